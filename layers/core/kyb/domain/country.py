@@ -1,0 +1,79 @@
+"""Jurisdictions as people type them: `GB`, `uk`, `United Kingdom`, `US-DE`, `us_de`."""
+
+import re
+from functools import cache
+
+import iso3166
+from anyascii import anyascii
+
+_EVERYDAY_NAMES = {
+    "AE": "UAE",
+    "BO": "Bolivia",
+    "BN": "Brunei",
+    "CI": "Ivory Coast",
+    "CV": "Cape Verde",
+    "CZ": "Czech Republic",
+    "DE": "Deutschland",
+    "ES": "Espana",
+    "GB": "UK, United Kingdom, Great Britain, England, Scotland, Wales, Northern Ireland, England and Wales",
+    "GR": "EL",
+    "IE": "Republic of Ireland",
+    "IR": "Iran",
+    "IT": "Italia",
+    "KP": "North Korea",
+    "KR": "South Korea",
+    "LA": "Laos",
+    "MD": "Moldova",
+    "MO": "Macau",
+    "NL": "Netherlands, Holland, Nederland",
+    "NO": "Norge",
+    "PL": "Polska",
+    "RU": "Russia",
+    "SY": "Syria",
+    "TR": "Turkey, Turkiye",
+    "TW": "Taiwan",
+    "TZ": "Tanzania",
+    "US": "United States",
+    "VE": "Venezuela",
+    "VG": "British Virgin Islands, BVI",
+    "VN": "Vietnam",
+}
+
+
+def parse_jurisdiction(text: str) -> str | None:
+    """The ISO 3166 code, with its region if one was given."""
+    if country := _countries().get(_letters(text)):
+        return country
+    regional = re.fullmatch(r"([A-Z]{2})[-_ ]([A-Z0-9]{1,3})", text.strip().upper())
+    if not regional or not (country := _countries().get(regional[1])):
+        return None
+    # The United Kingdom's nations share one register.
+    return country if country == "GB" else f"{country}-{regional[2]}"
+
+
+def country_of(jurisdiction: str) -> str:
+    return jurisdiction[:2]
+
+
+def within(jurisdiction: str, wanted: str) -> bool:
+    """Whether the two can be the same place: `US-DE` and `US` can, `US-DE` and `US-CA` cannot."""
+    return jurisdiction == wanted or wanted == country_of(jurisdiction) or jurisdiction == country_of(wanted)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"^THE |[ .,'()]", "", anyascii(text).upper().strip().replace("&", "AND"))
+
+
+@cache
+def _countries() -> dict[str, str]:
+    return {
+        _letters(name): country.alpha2
+        for country in iso3166.countries
+        for name in (
+            country.alpha2,
+            country.alpha3,
+            country.name,
+            *_EVERYDAY_NAMES.get(country.alpha2, "").split(","),
+        )
+        if name
+    }

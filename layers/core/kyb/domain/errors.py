@@ -1,0 +1,42 @@
+"""Conditions that stop a command or a request. Expected outcomes of a lookup are values: see `answer`."""
+
+from pydantic import ValidationError
+
+
+class KybError(Exception):
+    """Its message names the cause and can be shown as it is."""
+
+
+class BadInput(KybError):
+    pass
+
+
+class TooLarge(BadInput):
+    pass
+
+
+class NoSuchRecord(BadInput):
+    pass
+
+
+class Conflict(BadInput):
+    pass
+
+
+class BadSetting(BadInput):
+    pass
+
+
+class RateLimited(Exception):
+    """The step must wait. The state machine's `Retry` matches this class by name."""
+
+
+def describe(error: ValidationError) -> str:
+    """Names each field at fault without quoting its value, which may be personal data."""
+    problems = []
+    for problem in error.errors(include_input=False)[:10]:
+        field = ".".join(str(part)[:60] for part in problem["loc"])
+        unknown = problem["type"] == "extra_forbidden"
+        message = "unknown field" if unknown else problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{field}: {message}" if field else message)
+    return "; ".join(problems)

@@ -1,0 +1,101 @@
+"""The policy table: the only place where reasons become an outcome."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import ConfigDict, ValidationError
+
+from kyb.domain.errors import BadSetting, describe
+from kyb.domain.report import Reason
+from kyb.domain.value import Value, digest
+
+# Both run from best to worst.
+Outcome = Literal["clear", "request_information", "review"]
+Risk = Literal["low", "unknown", "medium", "high", "critical"]
+
+# A run with one of these did not complete, and only a completed run can be clear.
+_NEVER_CLEAR = ("run_failed", "company_ambiguous")
+
+
+class Rule(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    outcome: Outcome
+    risk: Risk
+    next_action: str
+
+
+class AssessedReason(Reason):
+    outcome: Outcome
+    risk: Risk
+
+
+class Assessment(Value):
+    """The defaults describe a run that has not finished."""
+
+    outcome: Outcome = "review"
+    review_required: bool = True
+    risk: Risk = "unknown"
+    policy_version: str | None = None
+    reasons: tuple[AssessedReason, ...] = ()
+
+
+class Policy(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    version: str
+    reasons: dict[str, Rule]
+
+    def assess(self, reasons: Iterable[Reason]) -> Assessment:
+        assessed = sorted(
+            (self._apply(reason) for reason in dict.fromkeys(reasons)),
+            key=lambda reason: severity(reason.outcome, reason.risk),
+            reverse=True,
+        )
+        outcome: Outcome = assessed[0].outcome if assessed else "clear"
+        risks: list[Risk] = ["low", *(reason.risk for reason in assessed)]
+        return Assessment(
+            outcome=outcome,
+            review_required=outcome != "clear",
+            risk=max(risks, key=get_args(Risk).index),
+            policy_version=self.version,
+            reasons=tuple(assessed),
+        )
+
+    def _apply(self, reason: Reason) -> AssessedReason:
+        rule = self.reasons.get(reason.code, self.reasons["unlisted_reason"])
+        fields = reason.model_dump() | {"next_action": reason.next_action or rule.next_action}
+        return AssessedReason(**fields, outcome=rule.outcome, risk=rule.risk)
+
+
+def severity(outcome: Outcome, risk: Risk) -> tuple[int, int]:
+    """Greater is worse."""
+    return get_args(Outcome).index(outcome), get_args(Risk).index(risk)
+
+
+def load_policy(overrides: Path | None = None) -> Policy:
+    """The shipped table, with the rows of a user's file laid over it."""
+    shipped = tomllib.loads(Path(__file__).with_name("policy.toml").read_text(encoding="utf-8"))
+    if overrides is None:
+        return Policy.model_validate(shipped)
+    try:
+        return _overlay(shipped, tomllib.loads(overrides.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise BadSetting(f"KYB_POLICY ({overrides}): {describe(error)}") from None
+    except (OSError, ValueError) as error:
+        raise BadSetting(f"KYB_POLICY ({overrides}): {error}") from None
+
+
+def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
+    rows = own.get("reasons")
+    if not isinstance(rows, dict) or not all(isinstance(row, dict) for row in rows.values()):
+        raise ValueError("expected one [reasons.CODE] table for each row")
+    if unknown := rows.keys() - shipped["reasons"].keys():
+        raise ValueError(f"no such reason code: {', '.join(sorted(unknown))}")
+    merged = {code: row | rows.get(code, {}) for code, row in shipped["reasons"].items()}
+    if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
+        raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
+    version = f"{shipped['version']}+{own.get('version', 'custom')}.{digest(rows)[:8]}"
+    return Policy.model_validate(own | {"version": version, "reasons": merged})

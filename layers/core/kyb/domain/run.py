@@ -1,0 +1,102 @@
+"""A run, from its acceptance to its result."""
+
+from datetime import datetime
+from typing import Literal
+
+from kyb.domain.company import Candidate, Company
+from kyb.domain.ownership import Ownership
+from kyb.domain.party import Officer
+from kyb.domain.policy import Assessment, Outcome, Risk
+from kyb.domain.report import Coverage, Reason, Report
+from kyb.domain.request import Request
+from kyb.domain.research import Research
+from kyb.domain.screening import Screening
+from kyb.domain.value import Value
+
+RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
+
+
+class Run(Value):
+    run_id: str
+    request: Request
+    created_at: datetime
+    previous_run_id: str | None = None
+    chosen: Company | None = None
+    """The candidate that an analyst picked in the previous run."""
+
+
+class Setup(Value):
+    """What a run may use, recorded by its first step so that all later steps agree."""
+
+    sources: tuple[str, ...]
+    """Enabled, and holding a key where they need one."""
+    lists: tuple[str, ...]
+    model: str | None
+    """None when the checklist researcher takes the model's seat."""
+    max_tool_hops: int
+    owner_threshold_pct: float
+    code_version: str
+
+
+class Facts(Value):
+    """The hard facts. Frozen before the researcher starts, who can only add to the reasons."""
+
+    company: Company | None = None
+    candidates: tuple[Candidate, ...] = ()
+    officers: tuple[Officer, ...] = ()
+    report: Report = Report()
+    ownership: Ownership = Ownership()
+    screening: Screening = Screening()
+    reasons: tuple[Reason, ...] = ()
+
+
+class Change(Value):
+    """A fact that differs from the last run with the same reference."""
+
+    fact: str
+    before: str | None
+    after: str | None
+
+
+class Result(Value):
+    format: Literal[1] = 1
+    run_id: str
+    previous_run_id: str | None = None
+    created_at: datetime
+    finished_at: datetime | None = None
+    request: Request
+    status: RunStatus
+    stage: str | None = None
+    """What an unfinished run is doing."""
+    company: Company | None = None
+    candidates: tuple[Candidate, ...] = ()
+    officers: tuple[Officer, ...] = ()
+    report: Report = Report()
+    coverage: tuple[Coverage, ...] = ()
+    ownership: Ownership = Ownership()
+    screening: Screening = Screening()
+    research: Research = Research()
+    assessment: Assessment = Assessment()
+    compared_with: str | None = None
+    """The run that `changes` are measured against."""
+    changes: tuple[Change, ...] = ()
+    code_version: str | None = None
+
+
+class RunSummary(Value):
+    """One line of the queue."""
+
+    run_id: str
+    created_at: datetime
+    name: str
+    country: str
+    number: str | None = None
+    reference: str | None = None
+    status: RunStatus
+    outcome: Outcome | None = None
+    risk: Risk = "unknown"
+    review_required: bool = True
+    reasons: tuple[str, ...] = ()
+    """Codes, worst first."""
+    decision: str | None = None
+    next_run_id: str | None = None

@@ -1,0 +1,53 @@
+"""What screening found, and against which lists."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from kyb.domain.ownership import SanctionsRegime
+from kyb.domain.value import Value
+
+
+class Comparison(Value):
+    """One field of the party beside the same field of the list entry."""
+
+    field: str
+    party: str | None
+    entry: str | None
+    verdict: Literal["agrees", "conflicts", "missing"]
+
+
+class Hit(Value):
+    id: str
+    """The same in every run for the same party, list and entry."""
+    party: str
+    party_name: str
+    list: str
+    entry_id: str
+    matched_name: str
+    score: float
+    status: Literal["confirmed", "potential", "discounted", "cleared"]
+    topic: Literal["sanction", "pep", "other"] = "sanction"
+    programmes: tuple[str, ...] = ()
+    freezes_in: tuple[SanctionsRegime, ...] = ()
+    """The regimes in which this entry is an asset freeze, and so passes down through ownership."""
+    comparisons: tuple[Comparison, ...] = ()
+    url: str | None = None
+    entry: dict[str, Any] = {}
+    """The entry as it stood, for the auditor."""
+    entry_hash: str
+    """Changes when the entry does, which reopens a cleared hit."""
+
+
+class ListVersion(Value):
+    list: str
+    status: Literal["current", "stale", "missing"]
+    version: str | None = None
+    published_at: datetime | None = None
+    refreshed_at: datetime | None = None
+    entries: int = 0
+
+
+class Screening(Value):
+    hits: tuple[Hit, ...] = ()
+    lists: tuple[ListVersion, ...] = ()
+    names_screened: int = 0

@@ -1,0 +1,111 @@
+"""Settings, read from the environment when they are needed and never at import."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+
+from kyb.domain.errors import BadSetting, describe
+from kyb.domain.value import Value
+
+SOURCES = (
+    "companies_house",
+    "pl_krs",
+    "pl_vat",
+    "fr_entreprises",
+    "no_brreg",
+    "vies",
+    "gleif",
+    "opencorporates",
+    "tavily",
+    "opensanctions",
+)
+LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
+
+
+class RateLimit(Value):
+    calls: int = Field(gt=0)
+    window_s: int = Field(gt=0)
+
+
+def _names(text: str) -> list[str]:
+    names = [name for name in re.split(r"[,\s]+", text.lower()) if name and name != "none"]
+    if names == ["all"]:
+        return [*SOURCES, *LISTS]
+    if unknown := [name for name in names if name not in (*SOURCES, *LISTS)]:
+        raise ValueError(f"unknown source {unknown[0]!r}; choose from {', '.join((*SOURCES, *LISTS))}")
+    return names
+
+
+def _rate_limits(text: str) -> dict[str, list[RateLimit]]:
+    limits: dict[str, list[RateLimit]] = {}
+    for item in text.replace(" ", "").split(","):
+        parts = re.fullmatch(r"(\w+)=([1-9]\d*)/([1-9]\d*)", item)
+        if not parts or parts[1] not in SOURCES:
+            raise ValueError("write each as SOURCE=CALLS/SECONDS, such as companies_house=600/300")
+        limits.setdefault(parts[1], []).append(RateLimit(calls=int(parts[2]), window_s=int(parts[3])))
+    return limits
+
+
+def _http_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", text):
+        raise ValueError("must be an http:// or https:// address with no user name or password in it")
+    return text.rstrip("/")
+
+
+HttpUrl = Annotated[str, AfterValidator(_http_url)]
+
+
+class Settings(Value):
+    enabled: Annotated[frozenset[str], BeforeValidator(_names)] = Field(
+        frozenset((*SOURCES, *LISTS)), alias="KYB_SOURCES"
+    )
+    urls: dict[str, HttpUrl] = {}
+    rate_limits: Annotated[dict[str, list[RateLimit]], BeforeValidator(_rate_limits)] = Field(
+        {}, alias="KYB_RATE_LIMITS"
+    )
+    opencorporates_max_results: int = Field(10, ge=1, le=100, alias="KYB_OPENCORPORATES_MAX_RESULTS")
+    owner_threshold_pct: float = Field(25, gt=0, le=100, alias="KYB_OWNER_THRESHOLD_PCT")
+    policy: Path | None = Field(None, alias="KYB_POLICY")
+    model: str = Field("gpt-6.2-sol", alias="KYB_MODEL")
+    model_url: HttpUrl | None = Field(None, alias="OPENAI_BASE_URL")
+    model_api: Literal["responses", "chat"] | None = Field(None, alias="KYB_MODEL_API")
+    model_timeout_s: int = Field(60, ge=1, le=800, alias="KYB_MODEL_TIMEOUT_S")
+    max_tool_hops: int = Field(4, ge=0, le=12, alias="KYB_MAX_TOOL_HOPS")
+    max_run_tokens: int = Field(100_000, ge=1, alias="KYB_MAX_RUN_TOKENS")
+    max_daily_tokens: int = Field(20_000_000, ge=1, alias="KYB_MAX_DAILY_TOKENS")
+
+    @property
+    def lists(self) -> tuple[str, ...]:
+        return tuple(name for name in LISTS if name in self.enabled)
+
+    def url(self, source: str) -> str | None:
+        """The address that replaces a source's or a list's own."""
+        return self.urls.get(url_variable(source))
+
+
+def url_variable(source: str) -> str:
+    return f"KYB_{source.upper()}_URL"
+
+
+def key_variable(source: str) -> str:
+    """Where a key is set locally. `model` names the model's key."""
+    return "OPENAI_API_KEY" if source == "model" else f"KYB_{source.upper()}_API_KEY"
+
+
+def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
+    """A blank variable counts as unset."""
+    environ = os.environ if environ is None else environ
+
+    def given(names: list[str]) -> dict[str, str]:
+        return {name: value for name in names if (value := environ.get(name, "").strip())}
+
+    variables = given([field.alias for field in Settings.model_fields.values() if field.alias])
+    urls = given([url_variable(name) for name in (*SOURCES, *LISTS)])
+    try:
+        return Settings.model_validate({**variables, "urls": urls})
+    except ValidationError as error:
+        raise BadSetting(describe(error).replace("urls.", "")) from None

@@ -1,0 +1,59 @@
+"""What a company register can be asked. A register overrides the lookups that it declares."""
+
+from typing import ClassVar, Literal
+
+from kyb.domain.answer import Capability, Missing
+from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.country import country_of
+from kyb.domain.party import Owners
+from kyb.settings import Settings
+from kyb.sources.source import Asker, Source
+
+
+class Registry:
+    source: ClassVar[Source]
+    countries: ClassVar[frozenset[str] | None]
+    """None for worldwide. For `vat_status` and `bank_account_match`, the VAT number's prefix."""
+    capabilities: ClassVar[frozenset[Capability]]
+    standing: ClassVar[Literal["official", "directory", "aggregator"]] = "official"
+    """Only an official register's "not found" shows that a company does not exist."""
+
+    def __init__(self, asker: Asker, settings: Settings) -> None:
+        self.asker = asker
+        self.settings = settings
+
+    @classmethod
+    def covers(cls, jurisdiction: str, capability: Capability) -> bool:
+        in_reach = cls.countries is None or country_of(jurisdiction) in cls.countries
+        return in_reach and capability in cls.capabilities
+
+    # legal_entity_data
+
+    def search(self, name: str, jurisdiction: str) -> Matches | Missing:
+        return self._not_offered("search by name")
+
+    def company(self, number: str, jurisdiction: str) -> Company | Missing:
+        """The record with this very number, never a near one."""
+        return self._not_offered("look up a company number")
+
+    def company_by_lei(self, lei: str) -> Company | Missing:
+        return self._not_offered("look up an LEI")
+
+    # The other capabilities. The company may have been identified by another source.
+
+    def officers(self, company: Company) -> Officers | Missing:
+        return self._not_offered("list officers")
+
+    def owners(self, company: Company) -> Owners | Missing:
+        return self._not_offered("list owners")
+
+    def vat_status(self, vat: str) -> VatStatus | Missing:
+        """A number that the tax office does not know is a `VatStatus` that is not valid."""
+        return self._not_offered("check a VAT number")
+
+    def bank_account(self, vat: str, iban: str) -> BankAccountMatch | Missing:
+        return self._not_offered("check a bank account")
+
+    def _not_offered(self, what: str) -> Missing:
+        detail = f"{self.source.title} cannot {what}."
+        return Missing(status="not_covered", source=self.source.name, detail=detail)

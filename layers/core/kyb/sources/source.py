@@ -1,0 +1,128 @@
+"""What a provider module declares, and how it asks its questions."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Protocol, TypeVar
+
+import httpx
+from pydantic_core import from_json
+
+from kyb.domain.answer import Missing, Provenance
+from kyb.domain.logs import CallOutcome, ProviderCall
+from kyb.domain.value import digest
+from kyb.settings import RateLimit
+
+T = TypeVar("T")
+
+
+def by_status(status: int, body: str) -> CallOutcome:
+    """How most providers mean their statuses."""
+    if status in (404, 410):
+        return "not_found"
+    if status == 429:
+        return "throttled"
+    if status == 408 or status >= 500:
+        return "outage"
+    return "answered" if 200 <= status < 300 else "refused"
+
+
+@dataclass(frozen=True)
+class Question:
+    operation: str
+    path: str
+    """Under the base URL, with outside text already escaped."""
+    params: Mapping[str, str | int] = field(default_factory=dict)
+    body: Mapping[str, Any] | None = None
+    """Makes the call a POST."""
+    may_be_absent: bool = False
+    """Whether a 404 is an answer. Anywhere else it means a wrong address, never "no such company"."""
+
+    def __str__(self) -> str:
+        target = f"{self.path}?{httpx.QueryParams(self.params)}" if self.params else self.path
+        return (
+            f"GET {target}"
+            if self.body is None
+            else f"POST {target} {json.dumps(self.body, ensure_ascii=False)}"
+        )
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    title: str
+    base_url: str
+    offers: str
+    """What it adds, in an analyst's words."""
+    probe: Question
+    """One cheap call that shows the source to be reachable and its key to be good."""
+    authorize: Callable[[str], dict[str, str]] | None = None
+    """The headers that carry the key. None for a source that needs no key."""
+    key_from: str | None = None
+    """Where a user gets a key."""
+    self_hostable: bool = False
+    """Whether an address of the user's own stands in for the key."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    rate_limits: tuple[RateLimit, ...] = ()
+    calls_per_run: int | None = None
+    classify: Callable[[int, str], CallOutcome] = by_status
+
+    def fingerprint(self, question: Question) -> str:
+        return digest(self.name, str(question))[:24]
+
+
+@dataclass(frozen=True)
+class Reply:
+    source: str
+    status: int
+    text: str
+    retrieved_at: datetime
+
+    def json(self) -> Any:
+        """Raises `ValueError` for what is not JSON or is nested more than 200 deep."""
+        return from_json(self.text.removeprefix("\ufeff"), allow_inf_nan=False)
+
+    def provenance(self, url: str, **details: Any) -> Provenance:
+        return Provenance(source=self.source, url=url, retrieved_at=self.retrieved_at, **details)
+
+
+class Asker(Protocol):
+    """The live gateway, or a replay of stored replies."""
+
+    @property
+    def asked_at(self) -> datetime:
+        """The run's own "now", so that a repeated step asks the very same questions."""
+
+    def ask(self, source: Source, question: Question, read: Callable[[Reply], T]) -> T | Missing:
+        """`read` may raise on any shape that it does not expect: that makes the reply unreadable."""
+
+
+_FAILURES: dict[CallOutcome, str] = {
+    "throttled": "kept asking us to slow down",
+    "outage": "did not answer properly",
+    "refused": "refused the call; check its key and its address",
+    "quota_spent": "has no calls left in its quota, or the plan does not cover this call",
+    "unreadable": "sent a reply that could not be read",
+}
+
+
+def interpret(source: Source, call: ProviderCall, read: Callable[[Reply], T]) -> T | Missing:
+    """Turns a logged call into a value."""
+    if call.outcome == "not_found":
+        return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such record.")
+    if call.outcome != "answered" or call.status is None:
+        return unavailable(source, call.outcome, call.error or f"HTTP {call.status}")
+    try:
+        return read(Reply(source.name, call.status, call.response, call.retrieved_at))
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+        return unavailable(source, "unreadable")
+
+
+def unavailable(source: Source, outcome: CallOutcome, cause: str | None = None) -> Missing:
+    return Missing(
+        status="unavailable",
+        source=source.name,
+        detail=f"{source.title} {_FAILURES[outcome]}{f' ({cause})' if cause else ''}.",
+        retryable=True,
+    )

@@ -1,0 +1,69 @@
+"""AWS clients, and the names of the stack's resources."""
+
+import os
+import threading
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+import boto3
+from botocore.config import Config
+
+if TYPE_CHECKING:
+    from mypy_boto3_dynamodb import DynamoDBClient
+    from mypy_boto3_events import EventBridgeClient
+    from mypy_boto3_s3 import S3Client
+    from mypy_boto3_ssm import SSMClient
+    from mypy_boto3_stepfunctions import SFNClient
+
+Resource = Literal[
+    "KYB_RUNS_TABLE",
+    "KYB_SHARED_TABLE",
+    "KYB_BODIES_BUCKET",
+    "KYB_LISTS_BUCKET",
+    "KYB_KEYS_PATH",
+    "KYB_STATE_MACHINE_ARN",
+    "KYB_EVENT_BUS",
+]
+
+# boto3's own timeouts of 60 s would outlast the functions.
+_CONFIG = Config(
+    connect_timeout=2,
+    read_timeout=5,
+    retries={"mode": "standard", "total_max_attempts": 3},
+    signature_version="v4",
+    max_pool_connections=20,
+)
+# A boto3 session is not thread-safe, and locally all functions share one process.
+_creating = threading.Lock()
+
+
+def resource(name: Resource) -> str:
+    """Raises `KeyError` when the template did not give this function the resource."""
+    return os.environ[name]
+
+
+def dynamodb() -> "DynamoDBClient":
+    return cast("DynamoDBClient", _client("dynamodb"))
+
+
+def s3() -> "S3Client":
+    return cast("S3Client", _client("s3"))
+
+
+def ssm() -> "SSMClient":
+    return cast("SSMClient", _client("ssm"))
+
+
+def events() -> "EventBridgeClient":
+    return cast("EventBridgeClient", _client("events"))
+
+
+def step_functions() -> "SFNClient":
+    return cast("SFNClient", _client("stepfunctions"))
+
+
+@cache
+def _client(service: Any) -> Any:
+    config = _CONFIG.merge(Config(signature_version="s3v4")) if service == "s3" else _CONFIG
+    with _creating:
+        return boto3.client(service, config=config)

@@ -1,0 +1,131 @@
+"""A run's case file: typed documents that are written once and never changed.
+
+The first write wins, which is what lets every step run twice.
+"""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from kyb.domain.errors import KybError
+from kyb.storage import aws
+
+FORMAT = 1
+# Above this, S3 is the cheaper place, and a query over a run's rows stays small.
+INLINE_BYTES = 32_000
+
+T = TypeVar("T", bound=BaseModel)
+Key = str | int
+
+
+@dataclass(frozen=True)
+class Document(Generic[T]):
+    """A kind of document. Its name is part of the stored format."""
+
+    name: str
+    model: type[T]
+
+    def sort_key(self, key: tuple[Key, ...]) -> str:
+        # Numbers are padded so that they sort in order.
+        parts = (f"{part:05}" if isinstance(part, int) else part for part in key)
+        return "#".join((self.name, *parts, ""))
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    run_id: str
+
+    def get(self, document: Document[T], *key: Key) -> T | None:
+        item = aws.dynamodb().get_item(
+            TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
+        )
+        return document.model.model_validate_json(_body(item["Item"])) if "Item" in item else None
+
+    def require(self, document: Document[T], *key: Key) -> T:
+        """For what an earlier step must have written."""
+        value = self.get(document, *key)
+        if value is None:
+            raise LookupError(f"{self.run_id} has no {document.sort_key(key)}")
+        return value
+
+    def has(self, document: Document[T], *key: Key) -> bool:
+        """Without fetching a large body."""
+        return "Item" in aws.dynamodb().get_item(
+            TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
+        )
+
+    def put(self, document: Document[T], value: T, *key: Key) -> T:
+        """Returns the value that stands, which is an earlier one if there was one."""
+        client = aws.dynamodb()
+        item = {**self._key(document, key), "format": {"N": str(FORMAT)}, **self._stored(value)}
+        try:
+            client.put_item(
+                TableName=aws.resource("KYB_RUNS_TABLE"),
+                Item=item,
+                ConditionExpression="attribute_not_exists(pk)",
+            )
+        except client.exceptions.ConditionalCheckFailedException:
+            return self.require(document, *key)
+        return value
+
+    def once(self, document: Document[T], compute: Callable[[], T], *key: Key) -> T:
+        """Replays the stored value, or computes and stores it."""
+        stored = self.get(document, *key)
+        return self.put(document, compute(), *key) if stored is None else stored
+
+    def all(self, document: Document[T], *key_prefix: Key) -> list[T]:
+        """In the order of their keys."""
+        values, after = self.page(document, *key_prefix)
+        while after:
+            more, after = self.page(document, *key_prefix, after=after)
+            values += more
+        return values
+
+    def page(
+        self, document: Document[T], *key_prefix: Key, after: str | None = None, limit: int = 1000
+    ) -> tuple[list[T], str | None]:
+        """Some documents, and the `after` that gives the next ones."""
+        start: dict[str, Any] = {}
+        if after:
+            start["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}
+        page = aws.dynamodb().query(
+            TableName=aws.resource("KYB_RUNS_TABLE"),
+            KeyConditionExpression="pk = :run AND begins_with(sk, :prefix)",
+            ExpressionAttributeValues={
+                ":run": {"S": self.run_id},
+                ":prefix": {"S": document.sort_key(key_prefix)},
+            },
+            ConsistentRead=True,
+            Limit=limit,
+            **start,
+        )
+        values = [document.model.model_validate_json(_body(item)) for item in page["Items"]]
+        return values, page["LastEvaluatedKey"]["sk"]["S"] if "LastEvaluatedKey" in page else None
+
+    def _key(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any]:
+        return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}
+
+    def _stored(self, value: BaseModel) -> dict[str, Any]:
+        text = value.model_dump_json()
+        body = text.encode()
+        if len(body) <= INLINE_BYTES:
+            return {"body": {"S": text}}
+        # Written before the row that points at it, and named by content, so a repeat is harmless.
+        blob = f"runs/{self.run_id}/{hashlib.sha256(body).hexdigest()}.json"
+        aws.s3().put_object(Bucket=aws.resource("KYB_BODIES_BUCKET"), Key=blob, Body=body)
+        return {"blob": {"S": blob}}
+
+
+def check_format(item: dict[str, Any]) -> None:
+    if int(item["format"]["N"]) > FORMAT:
+        raise KybError("This run was stored by a newer release of kyb; upgrade to read it.")
+
+
+def _body(item: dict[str, Any]) -> str | bytes:
+    check_format(item)
+    if "body" in item:
+        return str(item["body"]["S"])
+    return aws.s3().get_object(Bucket=aws.resource("KYB_BODIES_BUCKET"), Key=item["blob"]["S"])["Body"].read()

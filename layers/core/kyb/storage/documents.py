@@ -1,0 +1,17 @@
+"""The documents of a case file that more than one step reads. A step declares its private ones itself."""
+
+from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
+from kyb.domain.run import Facts, Result, Run, Setup
+from kyb.storage.casefile import Document
+
+RUN = Document("run", Run)
+SETUP = Document("setup", Setup)
+FACTS = Document("facts", Facts)
+RESULT = Document("result", Result)
+
+PROVIDER_CALL = Document("provider", ProviderCall)
+"""Keyed by source, fingerprint and attempt."""
+TOOL_CALL = Document("tool", ToolCall)
+"""Keyed by hop and position."""
+GUARD_REJECTION = Document("guard", GuardRejection)
+"""Keyed by hop, position and count."""

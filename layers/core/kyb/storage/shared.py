@@ -1,0 +1,106 @@
+"""What concurrent runs share: cached replies, rate limits and counters. Every row expires."""
+
+import time
+from typing import Any
+
+from kyb.domain.logs import ProviderCall
+from kyb.settings import RateLimit
+from kyb.storage import aws
+
+CACHE_LIFE_S = 24 * 3600
+MAX_CACHED_BYTES = 350_000
+# A window is counted in this many slots. Summing one slot more than a window holds keeps the limit over
+# any span of that length, wherever the provider starts its own clock.
+SLOTS = 10
+
+
+def cached_reply(key: str) -> ProviderCall | None:
+    row = _read(f"cache#{key}")
+    return ProviderCall.model_validate_json(row["body"]["S"]) if row else None
+
+
+def cache_reply(key: str, call: ProviderCall) -> None:
+    body = call.model_dump_json()
+    if len(body.encode()) <= MAX_CACHED_BYTES:
+        _write(f"cache#{key}", CACHE_LIFE_S, body={"S": body})
+
+
+def pause(provider: str, seconds: float) -> None:
+    """Holds back every run, after the provider said how long to wait."""
+    _write(f"pause#{provider}", seconds)
+
+
+def is_paused(provider: str) -> bool:
+    return bool(_read(f"pause#{provider}"))
+
+
+def take_call(provider: str, limit: RateLimit) -> bool:
+    """Counts one call against the limit, unless that would exceed it."""
+    key, slot = _limit_key(provider, limit), int(time.time() * SLOTS / limit.window_s)
+    counts = _slot_counts(key)
+    room = limit.calls - sum(count for at, count in counts.items() if at != slot and at >= slot - SLOTS)
+    spent = [f"s{at}" for at in counts if at < slot - SLOTS]
+    return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * limit.window_s, remove=spent)
+
+
+def calls_made(provider: str, limit: RateLimit) -> int:
+    """In the current window."""
+    slot = int(time.time() * SLOTS / limit.window_s)
+    return sum(count for at, count in _slot_counts(_limit_key(provider, limit)).items() if at >= slot - SLOTS)
+
+
+def add_to_counter(name: str, amount: int, *, below: int | None = None) -> bool:
+    """Adds, unless the counter has already reached `below`. A counter lasts two days."""
+    return _add(f"counter#{name}", "tally", amount, below=below, life_s=2 * 24 * 3600, remove=[])
+
+
+def read_counter(name: str) -> int:
+    row = _read(f"counter#{name}")
+    return int(row["tally"]["N"]) if row else 0
+
+
+def _limit_key(provider: str, limit: RateLimit) -> str:
+    return f"limit#{provider}#{limit.window_s}"
+
+
+def _slot_counts(key: str) -> dict[int, int]:
+    return {int(name[1:]): int(value["N"]) for name, value in _read(key).items() if name[1:].isdigit()}
+
+
+def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str]) -> bool:
+    client = aws.dynamodb()
+    values = {":amount": {"N": str(amount)}, ":expiry": _expiry(life_s)}
+    condition: dict[str, Any] = {}
+    if below is not None:
+        values[":below"] = {"N": str(below)}
+        condition["ConditionExpression"] = f"attribute_not_exists({field}) OR {field} < :below"
+    removal = f" REMOVE {', '.join(remove)}" if remove else ""
+    try:
+        client.update_item(
+            TableName=aws.resource("KYB_SHARED_TABLE"),
+            Key={"pk": {"S": key}},
+            UpdateExpression=f"SET expires_at = :expiry ADD {field} :amount{removal}",
+            ExpressionAttributeValues=values,
+            **condition,
+        )
+    except client.exceptions.ConditionalCheckFailedException:
+        return False
+    return True
+
+
+def _read(key: str) -> dict[str, Any]:
+    reply = aws.dynamodb().get_item(
+        TableName=aws.resource("KYB_SHARED_TABLE"), Key={"pk": {"S": key}}, ConsistentRead=True
+    )
+    row: dict[str, Any] = reply.get("Item", {})
+    # DynamoDB goes on serving an expired row for up to two days.
+    return row if row and int(row["expires_at"]["N"]) > time.time() else {}
+
+
+def _write(key: str, life_s: float, **fields: dict[str, str]) -> None:
+    item: dict[str, Any] = {"pk": {"S": key}, "expires_at": _expiry(life_s), **fields}
+    aws.dynamodb().put_item(TableName=aws.resource("KYB_SHARED_TABLE"), Item=item)
+
+
+def _expiry(life_s: float) -> dict[str, str]:
+    return {"N": str(int(time.time() + life_s) + 1)}
