@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
-from kyb.domain.answer import Provenance
+from kyb.domain.answer import Missing, Provenance
 from kyb.domain.value import Value, digest
 
 PartyKind = Literal["person", "company", "other"]
@@ -76,6 +76,12 @@ class Owners(Value):
     discloses_people: bool = True
     """False for a source that knows only corporate parents, and so can never complete a branch."""
     provenance: Provenance
+
+
+class OwnerAnswers(Value):
+    """What each source said of one company's owners, the best source first."""
+
+    answers: tuple[Owners | Missing, ...]
 
 
 def party_id(*identifying: object) -> str:

@@ -7,7 +7,7 @@ from kyb.domain.company import Candidate, Company
 from kyb.domain.ownership import Ownership
 from kyb.domain.party import Officer
 from kyb.domain.policy import Assessment, Outcome, Risk
-from kyb.domain.report import Coverage, Reason, Report
+from kyb.domain.report import Checked, Coverage, Reason, Report
 from kyb.domain.request import Request
 from kyb.domain.research import Research
 from kyb.domain.screening import Screening
@@ -36,6 +36,14 @@ class Setup(Value):
     max_tool_hops: int
     owner_threshold_pct: float
     code_version: str
+
+
+class Identity(Value):
+    """Which company the request names, with the `registration` and `name` checks."""
+
+    company: Company | None = None
+    candidates: tuple[Candidate, ...] = ()
+    checks: tuple[Checked, ...] = ()
 
 
 class Facts(Value):

@@ -1,11 +1,14 @@
 """The documents of a case file that more than one step reads. A step declares its private ones itself."""
 
 from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
-from kyb.domain.run import Facts, Result, Run, Setup
+from kyb.domain.party import OwnerAnswers
+from kyb.domain.run import Facts, Identity, Result, Run, Setup
 from kyb.storage.casefile import Document
 
 RUN = Document("run", Run)
 SETUP = Document("setup", Setup)
+IDENTITY = Document("identity", Identity)
+DIRECT_OWNERS = Document("direct-owners", OwnerAnswers)
 FACTS = Document("facts", Facts)
 RESULT = Document("result", Result)
 

@@ -27,7 +27,7 @@ class _Keys(BaseProvider):
         }
 
 
-_keys = _Keys()
+_keys = _Keys()  # type: ignore[no-untyped-call]
 
 
 def read_key(source: str) -> str | None:
