@@ -26,6 +26,7 @@ from kyb.domain.value import Value
 
 MAX_REQUEST_BYTES = 65_536
 MAX_METADATA_BYTES = 4_096
+_INCOMING = "incoming"
 
 Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
 
@@ -111,7 +112,8 @@ class Request(_Strict):
     @classmethod
     def _as_registered(cls, text: str | None, info: ValidationInfo) -> str | None:
         country = info.data.get("country")
-        if text is None or country is None:
+        # Only on the way in: a stored request must still open when the rules for a number have changed.
+        if text is None or country is None or info.context != _INCOMING:
             return text
         if not any(character.isalnum() for character in text):
             raise ValueError("holds no letter or digit")
@@ -157,6 +159,6 @@ def parse_request(body: str | bytes) -> Request:
     if len(encoded) > MAX_REQUEST_BYTES:
         raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
     try:
-        return Request.model_validate_json(encoded)
+        return Request.model_validate_json(encoded, context=_INCOMING)
     except ValidationError as error:
         raise BadInput(describe(error)) from None

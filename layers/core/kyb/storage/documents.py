@@ -1,5 +1,9 @@
 """The documents of a case file that more than one step reads. A step declares its private ones itself."""
 
+from pydantic import RootModel
+
+from kyb.domain.answer import Missing
+from kyb.domain.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
 from kyb.domain.party import OwnerAnswers
 from kyb.domain.run import Facts, Identity, Result, Run, Setup
@@ -9,11 +13,16 @@ RUN = Document("run", Run)
 SETUP = Document("setup", Setup)
 IDENTITY = Document("identity", Identity)
 DIRECT_OWNERS = Document("direct-owners", OwnerAnswers)
+OFFICERS = Document("officers", RootModel[Officers | Missing])
+VAT_STATUS = Document("vat", RootModel[VatStatus | Missing])
+BANK_ACCOUNT = Document("bank-account", RootModel[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
 RESULT = Document("result", Result)
 
 PROVIDER_CALL = Document("provider", ProviderCall)
 """Keyed by source, fingerprint and attempt."""
+UNANSWERED = Document("unanswered", Missing)
+"""Keyed by source and fingerprint: a question that ended as unavailable, whatever its calls' statuses."""
 TOOL_CALL = Document("tool", ToolCall)
 """Keyed by hop and position."""
 GUARD_REJECTION = Document("guard", GuardRejection)

@@ -1,0 +1,114 @@
+"""The API as the commands and the console use it, the same for the local stack and a deployed one."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
+from kyb.domain.logs import Calls
+from kyb.domain.review import Clearance, Decision, Export, Review
+from kyb.domain.run import Result, RunSummary
+from kyb.domain.sources import SourceState
+
+# A little longer than the state machine's own limit.
+LONGEST_RUN_S = 3900
+
+_ERRORS = {400: BadInput, 404: NoSuchRecord, 409: Conflict, 413: TooLarge}
+
+
+class Client:
+    def __init__(self, api: httpx.Client) -> None:
+        self._api = api
+
+    def start(self, request: Mapping[str, Any]) -> str:
+        return str(self._send("POST", "/v1/runs", json=request).json()["run_id"])
+
+    def wait(self, run_id: str, on_stage: Callable[[str], None] = lambda _: None) -> Result:
+        started = time.monotonic()
+        while not (result := self.result(run_id)).finished_at:
+            waited_s = time.monotonic() - started
+            if waited_s > LONGEST_RUN_S:
+                raise KybError(f"Run {run_id} has not ended; `kyb show {run_id}` tells where it stands.")
+            on_stage(result.stage or result.status)
+            time.sleep(min(2.0, 0.1 + waited_s / 40))
+        return result
+
+    def run(self, request: Mapping[str, Any]) -> Result:
+        return self.wait(self.start(request))
+
+    def result(self, run_id: str) -> Result:
+        return Result.model_validate_json(self._send("GET", _path(run_id)).content)
+
+    def runs(self, reference: str | None = None) -> Iterator[RunSummary]:
+        """Newest first."""
+        for page in self._pages("/v1/runs", {"reference": reference} if reference else {}):
+            yield from map(RunSummary.model_validate, page["runs"])
+
+    def calls(self, run_id: str) -> Calls:
+        """All three logs, whole and in order of time."""
+        pages = list(self._pages(_path(run_id, "calls"), {}))
+        calls = Calls.model_validate(
+            {log: [r for page in pages for r in page[log]] for log in Calls.model_fields}
+        )
+        in_order = tuple(sorted(calls.provider_calls, key=lambda call: call.called_at))
+        return calls.model_copy(update={"provider_calls": in_order})
+
+    def review(self, run_id: str) -> Review:
+        return Review.model_validate_json(self._send("GET", _path(run_id, "review")).content)
+
+    def sources(self) -> list[SourceState]:
+        return [SourceState.model_validate(row) for row in self._send("GET", "/v1/sources").json()]
+
+    def choose(self, run_id: str, candidate_id: str) -> str:
+        """The id of the run that continues."""
+        return str(self._post(run_id, "choice", candidate_id=candidate_id)["run_id"])
+
+    def decide(self, run_id: str, decision: str, reason: str, result_hash: str | None = None) -> Decision:
+        sent = self._post(run_id, "decisions", decision=decision, reason=reason, result_hash=result_hash)
+        return Decision.model_validate(sent)
+
+    def clear(self, run_id: str, hit_id: str, reason: str) -> Clearance:
+        return Clearance.model_validate(self._post(run_id, "clearances", hit_id=hit_id, reason=reason))
+
+    def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
+        made = self._post(run_id, "exports", format=format)
+        return Export.model_validate(made), self._download(made["url"]).content
+
+    def _post(self, run_id: str, action: str, **body: str | None) -> Any:
+        return self._send("POST", _path(run_id, action), json=body).json()
+
+    def _pages(self, path: str, params: dict[str, str]) -> Iterator[Any]:
+        while True:
+            page = self._send("GET", path, params=params).json()
+            yield page
+            if not page["next_cursor"]:
+                return
+            params = params | {"cursor": page["next_cursor"]}
+
+    def _download(self, url: str) -> httpx.Response:
+        # The address is signed already, and S3 refuses a second signature.
+        return self._send("GET", url, auth=None)
+
+    def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
+        try:
+            response = self._api.request(method, url, follow_redirects=False, **options)
+        except UnicodeEncodeError:
+            raise BadInput("An argument holds bytes that are not UTF-8 text.") from None
+        except httpx.TransportError as error:
+            raise KybError(f"The API did not answer: {error}") from None
+        if response.status_code == httpx.codes.SEE_OTHER:
+            return self._download(response.headers["Location"])
+        if response.is_success:
+            return response
+        if response.headers.get("Content-Type") == "application/problem+json":
+            raise _ERRORS.get(response.status_code, KybError)(response.json()["detail"])
+        raise KybError(f"The API answered {response.status_code}: {response.text[:300]}")
+
+
+def _path(run_id: str, *action: str) -> str:
+    if not run_id.strip(". "):
+        raise BadInput("The run's id is blank.")
+    return "/".join(("/v1/runs", quote(run_id.strip(), safe="", errors="replace"), *action))

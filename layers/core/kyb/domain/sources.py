@@ -1,0 +1,21 @@
+"""Whether a source or a sanctions list is in use."""
+
+from typing import Literal
+
+from kyb.domain.answer import Capability
+from kyb.domain.value import Value
+
+
+class SourceState(Value):
+    source: str
+    title: str
+    kind: Literal["source", "list"]
+    on: bool
+    why: str
+    turn_on: str | None = None
+    """What would turn it on."""
+    needs_key: bool = False
+    offers: str
+    countries: tuple[str, ...] | None = None
+    """None for worldwide."""
+    capabilities: tuple[Capability, ...] = ()
