@@ -1,0 +1,54 @@
+"""Takes a record from any source to the official register, and compares it with other sources' records."""
+
+from datetime import datetime
+
+from kyb.domain.company import Company
+from kyb.domain.names import resemblance
+from kyb.domain.report import Reason
+from kyb.sources.routing import Registries
+from kyb.verification.namesakes import WORTH_SHOWING, all_names
+from kyb.verification.reasons import outage
+from kyb.verification.registration import is_stale
+
+
+def corroborate(found: Company, registries: Registries, today: datetime) -> tuple[Company, list[Reason]]:
+    """The fullest record, and what speaks against it. A search row lacks the red flags of a full one."""
+    if not found.number:
+        return found, []
+    official: list[Company] = []
+    others, doubts = [found], []
+    for registry in registries.covering(found.country, "legal_entity_data"):
+        # The aggregator's quota is too small for second opinions.
+        is_official = registry.standing == "official"
+        if not is_official and (registry.standing == "aggregator" or not official):
+            continue
+        answer = registry.company(found.number, found.country)
+        if isinstance(answer, Company):
+            (official if is_official else others).append(answer)
+        elif is_official and answer.status == "unavailable":
+            doubts.append(outage(answer))
+        elif is_official and answer.status == "not_found":
+            message = f"{found.provenance.source} lists number {found.number}. {answer.detail}"
+            doubts.append(Reason(code="sources_disagree", message=message, source_url=found.provenance.url))
+    company = official[0] if official else found
+    for other in others:
+        if other.provenance.source != company.provenance.source and not is_stale(other, today):
+            doubts += _differences(company, other)
+    lei = company.lei or next((other.lei for other in others if other.lei), None)
+    return company.model_copy(update={"lei": lei}), doubts
+
+
+def _differences(company: Company, other: Company) -> list[Reason]:
+    differences = []
+    if {company.status, other.status} in ({"active", "dissolved"}, {"active", "insolvent"}):
+        differences.append(f"{company.status}, but {other.provenance.source} has it as {other.status}")
+    if all(resemblance(a, b) < WORTH_SHOWING for a in all_names(company) for b in all_names(other)):
+        differences.append(f"{company.name}, but {other.provenance.source} has it as {other.name}")
+    return [
+        Reason(
+            code="sources_disagree",
+            message=f"{company.provenance.source} has this company as {difference}.",
+            source_url=other.provenance.url,
+        )
+        for difference in differences
+    ]

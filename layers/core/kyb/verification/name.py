@@ -1,0 +1,28 @@
+"""The `name` check: whether the submitted name is the registered one."""
+
+from kyb.domain.company import Company
+from kyb.domain.names import compare_company_names
+from kyb.domain.report import Checked
+from kyb.domain.request import Request
+from kyb.verification.namesakes import is_named
+from kyb.verification.reasons import checked
+
+
+def name_check(request: Request, company: Company, chosen_by_analyst: bool) -> Checked:
+    url = company.provenance.url
+    if compare_company_names(request.name, company.name) == "same":
+        return checked("name", "pass", "The submitted name is the registered name.", url=url)
+    if is_named(request.name, [company.name]):
+        return checked("name", "pass", f"The name is {company.name}, legal form aside.", url=url)
+    if is_named(request.name, company.other_names):
+        summary = f"{request.name} is another registered name of {company.name}."
+        return checked("name", "warning", summary, "name_variant", url)
+    if is_named(request.name, company.former_names):
+        summary = f"{request.name} is a former name; the company is now {company.name}."
+        return checked("name", "warning", summary, "name_former", url)
+    if chosen_by_analyst:
+        return checked(
+            "name", "warning", f"An analyst chose {company.name} for {request.name}.", "name_variant", url
+        )
+    summary = f"The submitted name is {request.name}, but the record is of {company.name}."
+    return checked("name", "fail", summary, "name_mismatch", url)

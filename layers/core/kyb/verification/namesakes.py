@@ -1,0 +1,49 @@
+"""Which rows of a name search can be the company."""
+
+from collections.abc import Callable, Iterable
+
+from kyb.domain.company import Company, Matches
+from kyb.domain.country import within
+from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.names import compare_company_names, resemblance
+from kyb.domain.request import Request
+
+MAX_CANDIDATES = 10
+WORTH_SHOWING = 80
+
+
+def is_named(name: str, registered: Iterable[str]) -> bool:
+    return any(compare_company_names(name, other) != "different" for other in registered)
+
+
+def all_names(company: Company) -> tuple[str, ...]:
+    return company.name, *company.other_names, *company.former_names
+
+
+def fits(request: Request, company: Company) -> bool:
+    return within(company.country, request.country) and is_named(request.name, all_names(company))
+
+
+def pick(request: Request, matches: Matches) -> Company | list[Company]:
+    """The one company that the name identifies, or else those that an analyst must choose between."""
+    unique = {(row.country, row.number or row.lei or row): row for row in matches.companies}
+    rows = [row for row in unique.values() if within(row.country, request.country)]
+    fitting = [row for row in rows if fits(request, row)]
+    # A company that has given the name up yields to one that trades under it, but not to a dissolved one.
+    current = [row for row in fitting if is_named(request.name, (row.name, *row.other_names))]
+    best = _prefer(current or fitting, lambda row: row.status != "dissolved")
+    if all(row.status == "dissolved" for row in best):
+        best += [row for row in fitting if row.status != "dissolved"]
+    best = _prefer(best, lambda row: not row.is_branch)
+    if split_legal_form(request.name)[1]:
+        best = _prefer(best, lambda row: compare_company_names(request.name, row.name) == "same")
+    more_may_follow = not matches.complete and matches.companies[-1] in fitting
+    if len(best) == 1 and not more_may_follow:
+        return best[0]
+    near = [row for row in rows if resemblance(request.name, row.name) >= WORTH_SHOWING]
+    near.sort(key=lambda row: (row.status == "dissolved", -resemblance(request.name, row.name)))
+    return list(dict.fromkeys((*best, *fitting) if fitting else near))[:MAX_CANDIDATES]
+
+
+def _prefer(rows: list[Company], wanted: Callable[[Company], bool]) -> list[Company]:
+    return [row for row in rows if wanted(row)] or list(rows)

@@ -1,0 +1,27 @@
+"""Short ways to state a check and its reasons."""
+
+from kyb.domain.answer import Missing
+from kyb.domain.report import Check, Checked, CheckStatus, Reason
+
+STEP_FAILED = Missing(status="unavailable", detail="The lookup did not finish.", retryable=True)
+"""Stands in for an answer that was never stored."""
+
+
+def checked(
+    check: str, status: CheckStatus, summary: str, code: str | None = None, url: str | None = None
+) -> Checked:
+    """With a `code`, the summary is also the check's one reason."""
+    reasons = (Reason(code=code, message=summary, source_url=url),) if code else ()
+    return Checked(check=Check(check=check, status=status, summary=summary, source_url=url), reasons=reasons)
+
+
+def outage(missing: Missing) -> Reason:
+    return Reason(code="source_unavailable", message=missing.detail, retryable=missing.retryable)
+
+
+def unanswered(check: str, missing: Missing, not_covered_code: str) -> Checked:
+    if missing.status != "unavailable":
+        return checked(check, "not_covered", missing.detail, not_covered_code)
+    return Checked(
+        check=Check(check=check, status="inconclusive", summary=missing.detail), reasons=(outage(missing),)
+    )

@@ -1,0 +1,55 @@
+"""The `registration` check of an identified company: its status, and the red flags that registers state."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from kyb.domain.company import Company
+from kyb.domain.report import Check, Checked, CheckStatus, Reason
+
+YEAR = timedelta(days=365)
+
+# The first row with one of the reasons gives the check's status. Any other reason is a warning.
+_STATUSES: dict[CheckStatus, set[str]] = {
+    "fail": {"company_dissolved", "company_insolvent", "identifiers_conflict"},
+    "inconclusive": {"status_unknown", "registration_stale", "source_unavailable", "lei_not_found"},
+}
+
+
+def is_stale(company: Company, today: datetime) -> bool:
+    refreshed_at = company.provenance.refreshed_at
+    return refreshed_at is not None and today - refreshed_at > YEAR
+
+
+def registration_check(company: Company, doubts: Sequence[Reason], today: datetime) -> Checked:
+    url = company.provenance.url
+    stated = [Reason(code=code, message=message, source_url=url) for code, message in _stated(company, today)]
+    reasons = (*stated, *doubts)
+    codes = {reason.code for reason in reasons}
+    otherwise: CheckStatus = "warning" if codes else "pass"
+    status = next((status for status, causes in _STATUSES.items() if codes & causes), otherwise)
+    record = f"{company.name} ({' '.join(filter(None, (company.country, company.number)))})"
+    standing = f"{record} is active." if company.status == "active" else f"{record} is on record."
+    summary = " ".join((standing, *(reason.message for reason in reasons)))
+    return Checked(
+        check=Check(check="registration", status=status, summary=summary, source_url=url), reasons=reasons
+    )
+
+
+def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
+    wording = f' The register says "{company.status_text}".' if company.status_text else ""
+    if company.status == "dissolved":
+        when = f" on {company.dissolved_on}" if company.dissolved_on else ""
+        yield "company_dissolved", f"The company was dissolved{when}."
+    elif company.status == "insolvent":
+        yield "company_insolvent", f"The company is in insolvency or liquidation.{wording}"
+    elif company.status == "unknown":
+        yield "status_unknown", f"The source does not say whether the company is active.{wording}"
+    if is_stale(company, today):
+        refreshed = f"{company.provenance.refreshed_at:%Y-%m-%d}"
+        yield "registration_stale", f"The source last refreshed this record on {refreshed}, over a year ago."
+    if company.is_branch:
+        yield "company_is_branch", "The record is of a branch, not of the company that it belongs to."
+    for flag in company.red_flags:
+        yield flag.code, flag.detail
+    if company.incorporated_on and today.date() - company.incorporated_on < YEAR:
+        yield "recently_incorporated", f"Incorporated on {company.incorporated_on}, less than a year ago."
