@@ -1,0 +1,80 @@
+"""A name as plain words, and the legal form among them."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+
+from anyascii import anyascii
+
+# Chinese, Japanese and Korean leave no spaces, so each ideograph or syllable is taken as a word.
+_SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7a3]")
+_INITIALS = re.compile(r"\b(?:[a-z][./-])+[a-z]\b")
+
+
+def words(name: str) -> list[str]:
+    """Lower-case ASCII words. `S.A.` is one word, `&` is `and`, and an apostrophe divides nothing."""
+    if not name.isascii():
+        name = anyascii(_SYLLABLE.sub(r" \g<0> ", unicodedata.normalize("NFC", name)))
+    text = re.sub("['`]", "", name.lower()).replace("&", " and ")
+    text = _INITIALS.sub(lambda initials: initials[0][::2], text)
+    return re.findall("[a-z0-9]+", text)
+
+
+def split_legal_form(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    """The words that are no legal form (there may be none), and the forms under their canonical names."""
+    table = _table()
+    parts = table.parts(words(name))
+    end = len(parts)
+    while end and parts[end - 1].form:
+        end -= 1
+    taken = {at for at, part in enumerate(parts) if at >= end or (part.form and not part.ambiguous)}
+    if not taken:
+        taken = set(range(next((at for at, part in enumerate(parts) if not part.form), 0)))
+    rest = tuple(word for at, part in enumerate(parts) if at not in taken for word in part.words)
+    return rest, frozenset(parts[at].form for at in taken)
+
+
+@dataclass(slots=True)
+class _Part:
+    words: list[str]
+    form: str = ""
+    ambiguous: bool = False
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Spellings are kept with no spaces, so `S. A. de C. V.` and `SA de CV` are one."""
+
+    forms: dict[str, str]
+    ambiguous: frozenset[str]
+    beginnings: frozenset[str]
+
+    def parts(self, name: list[str]) -> list[_Part]:
+        """Cuts a name into single words and the longest runs that spell a form."""
+        parts, at = [], 0
+        while at < len(name):
+            part, spelling = _Part(name[at : at + 1]), ""
+            for end in range(at, len(name)):
+                spelling += name[end]
+                if spelling not in self.beginnings:
+                    break
+                if spelling in self.forms:
+                    part = _Part(name[at : end + 1], self.forms[spelling], spelling in self.ambiguous)
+            parts.append(part)
+            at += len(part.words)
+        return parts
+
+
+@cache
+def _table() -> _Table:
+    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    forms = {"".join(words(text)): form for form, spellings in data["forms"].items() for text in spellings}
+    return _Table(
+        forms=forms,
+        ambiguous=frozenset("".join(words(text)) for text in data["ambiguous"]),
+        beginnings=frozenset(beginning for spelling in forms for beginning in accumulate(spelling)),
+    )
