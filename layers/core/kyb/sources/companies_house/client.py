@@ -1,0 +1,162 @@
+"""Which questions are put to Companies House, and in what order."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
+
+from kyb.domain.answer import Missing, Provenance
+from kyb.domain.company import Company, Matches, Officers
+from kyb.domain.party import Owners
+from kyb.settings import RateLimit
+from kyb.sources.companies_house import companies, control, parties
+from kyb.sources.companies_house.companies import Profile
+from kyb.sources.fields import Row, as_number, as_rows
+from kyb.sources.registry import Registry
+from kyb.sources.source import Question, Reply, Source
+
+T = TypeVar("T")
+
+PAGE_SIZE = 100
+MAX_PAGES = 20
+MAX_SEARCH_ROWS = 100
+"""A search is loose and ranked: a common word finds thousands of companies, the closest first."""
+
+
+@dataclass(frozen=True)
+class _Page(Generic[T]):
+    values: list[T | None]
+    """None for a row that does not count, such as a resigned officer."""
+    start: int
+    total: int
+    provenance: Provenance
+
+
+@dataclass(frozen=True)
+class _List(Generic[T]):
+    values: tuple[T, ...]
+    complete: bool
+    provenance: Provenance
+
+
+class CompaniesHouse(Registry):
+    source = Source(
+        name="companies_house",
+        title="Companies House",
+        base_url="https://api.company-information.service.gov.uk",
+        offers="UK companies, their officers and their people with significant control",
+        probe=Question("search", "/search/companies", {"q": "bank", "items_per_page": 1}),
+        authorize=lambda key: {"Authorization": "Basic " + b64encode(f"{key}:".encode()).decode()},
+        key_from="https://developer.company-information.service.gov.uk",
+        rate_limits=(RateLimit(calls=600, window_s=300),),
+    )
+    countries = frozenset({"GB"})
+    capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
+
+    def search(self, name: str, jurisdiction: str) -> Matches | Missing:
+        question = Question("search", "/search/companies", {"q": name})
+        found = self._pages(question, companies.search_url(name), companies.read_search_row, MAX_SEARCH_ROWS)
+        if isinstance(found, Missing):
+            return found
+        if not found.values and found.complete:
+            return self._missing("Companies House has no such name.")
+        return Matches(companies=found.values, complete=found.complete, provenance=found.provenance)
+
+    def company(self, number: str, jurisdiction: str) -> Company | Missing:
+        profile = self._profile(number, jurisdiction)
+        return profile if isinstance(profile, Missing) else profile.company
+
+    def officers(self, company: Company) -> Officers | Missing:
+        profile = self._profile(company.number, company.country)
+        if isinstance(profile, Missing):
+            return profile
+        found = self._filed(profile, "officers", "officers", partial(parties.read_officer, profile.number))
+        if isinstance(found, Missing):
+            return found
+        return Officers(officers=found.values, complete=found.complete, provenance=found.provenance)
+
+    def owners(self, company: Company) -> Owners | Missing:
+        profile = self._profile(company.number, company.country)
+        if isinstance(profile, Missing):
+            return profile
+        path = "persons-with-significant-control"
+        found = self._filed(profile, "owners", path, partial(parties.read_owner, profile.number))
+        if isinstance(found, Missing):
+            return found
+        owners = found.values
+        if profile.has_protected_owner and not any(owner.protected for owner in owners):
+            owners = (*owners, parties.protected_owner(profile.number))
+        statements = self._filed(profile, "owner_statements", f"{path}-statements", control.read_statement)
+        exemption = self._exemption(profile) if profile.has_exemptions or not owners else None
+        # Owners that were read are still worth screening when a later call fails.
+        failure = next((part for part in (statements, exemption) if isinstance(part, Missing)), None)
+        if failure and not owners:
+            return failure
+        return Owners(
+            owners=owners,
+            statements=() if isinstance(statements, Missing) else statements.values,
+            exemption=None if isinstance(exemption, Missing) else exemption,
+            complete=found.complete and isinstance(statements, _List) and statements.complete,
+            provenance=found.provenance,
+        )
+
+    def _profile(self, filed_number: str | None, jurisdiction: str) -> Profile | Missing:
+        """Comes before any list: those of a company that does not exist are answered as empty."""
+        if jurisdiction != "GB" or not filed_number:
+            return self._not_offered("look up a company that has no UK number")
+        # A malformed number is answered with a 500, which would pass for an outage.
+        if not (number := as_number(filed_number, "GB")):
+            return self._missing("Companies House has no number of that form.")
+        question = Question("company", f"/company/{number}", may_be_absent=True)
+        return self.asker.ask(self.source, question, partial(companies.read_profile, number))
+
+    def _exemption(self, profile: Profile) -> str | Missing | None:
+        question = Question("exemptions", f"/company/{profile.number}/exemptions", may_be_absent=True)
+        answer = self.asker.ask(self.source, question, control.read_exemption)
+        return None if isinstance(answer, Missing) and answer.status == "not_found" else answer
+
+    def _filed(
+        self, profile: Profile, operation: str, path: str, read: Callable[[Row], T | None]
+    ) -> _List[T] | Missing:
+        """One of a company's lists. As the company exists, a 404 means that nothing was filed."""
+        question = Question(operation, f"/company/{profile.number}/{path}", may_be_absent=True)
+        url = f"{profile.company.provenance.url}/{path}"
+        found = self._pages(question, url, lambda row, _: read(row), MAX_PAGES * PAGE_SIZE)
+        if isinstance(found, Missing) and found.status == "not_found":
+            return _List((), True, profile.company.provenance.model_copy(update={"url": url}))
+        return found
+
+    def _pages(
+        self, question: Question, url: str, read: Callable[[Row, Reply], T | None], max_rows: int
+    ) -> _List[T] | Missing:
+        """Reads on to the total. A page that fails, repeats or comes empty leaves the list incomplete."""
+
+        def ask(start: int) -> _Page[T] | Missing:
+            params = {**question.params, "items_per_page": PAGE_SIZE, "start_index": start}
+            page = replace(question, params=params)
+            return self.asker.ask(self.source, page, partial(_read_page, url, read, start))
+
+        first = ask(0)
+        if isinstance(first, Missing):
+            return first
+        rows = list(first.values)
+        for _ in range(MAX_PAGES - 1):
+            if len(rows) >= min(first.total, max_rows):
+                break
+            page = ask(len(rows))
+            if isinstance(page, Missing) or not page.values or page.start != len(rows):
+                break
+            rows += page.values
+        values = tuple(value for value in rows if value is not None)
+        return _List(values, len(rows) >= first.total, first.provenance)
+
+    def _missing(self, detail: str) -> Missing:
+        return Missing(status="not_found", source=self.source.name, detail=detail)
+
+
+def _read_page(url: str, read: Callable[[Row, Reply], T | None], start: int, reply: Reply) -> _Page[T]:
+    body = reply.json()
+    total = int(body["total_results"])
+    values = [read(row, reply) for row in as_rows(body["items"] if total else body.get("items", []))]
+    return _Page(values, int(body.get("start_index", start)), total, reply.provenance(url))

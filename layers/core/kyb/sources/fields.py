@@ -1,0 +1,62 @@
+"""Fields that several providers send alike. Each reader raises on a shape that it does not know."""
+
+import re
+from datetime import date
+from typing import Any
+
+from kyb.domain import identifiers
+from kyb.domain.party import party_id
+
+Row = dict[str, Any]
+
+_TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "professor", "sir", "dame"})
+
+
+def as_rows(value: object) -> list[Row]:
+    """Refuses `{}` and `""`, which a loop would take for an empty list."""
+    if not isinstance(value, list) or not all(isinstance(row, dict) for row in value):
+        raise TypeError("expected a list of objects")
+    return value
+
+
+def as_line(text: str) -> str:
+    if not (line := " ".join(text.split())):
+        raise ValueError("expected some text")
+    return line
+
+
+def as_date(text: str | None) -> date | None:
+    return date.fromisoformat(text[:10]) if text else None
+
+
+def as_birth_date(born: Row | str | None) -> str | None:
+    """Registers publish the year and the month, as text or as an object."""
+    if isinstance(born, str):
+        return born[:10] if re.match(r"\d{4}(-|$)", born) else None
+    if not born or not born.get("year"):
+        return None
+    year = f"{int(born['year']):04}"
+    return f"{year}-{int(born['month']):02}" if born.get("month") else year
+
+
+def as_number(filed: str | None, jurisdiction: str | None) -> str | None:
+    """A number that someone filed as free text, if it can be one in that register."""
+    if not filed or not jurisdiction or not re.search(r"[1-9]", filed):
+        return None
+    try:
+        return identifiers.company_number(filed, jurisdiction)
+    except ValueError:
+        return None
+
+
+def person_id(name: str, birth_date: str | None, filed_at: str) -> str:
+    """One id across companies and roles where the birth date agrees. A name alone merges nobody."""
+    surname, _, forenames = name.casefold().partition(",")
+    words = [word for word in re.findall(r"\w+", f"{forenames} {surname}") if word not in _TITLES]
+    return party_id("person", words, birth_date or filed_at)
+
+
+def organisation_id(name: str, jurisdiction: str | None, number: str | None, filed_at: str) -> str:
+    if number:
+        return party_id("company", jurisdiction, number)
+    return party_id("organisation", name.casefold(), filed_at)

@@ -1,0 +1,84 @@
+"""Tavily's web search, for adverse media."""
+
+from contextlib import suppress
+from datetime import date
+from email.utils import parsedate_to_datetime
+
+from kyb.domain.answer import Missing
+from kyb.domain.logs import CallOutcome
+from kyb.domain.value import Value
+from kyb.settings import RateLimit
+from kyb.sources.fields import as_rows
+from kyb.sources.source import Asker, Question, Reply, Source, by_status
+
+MAX_QUERY_CHARACTERS = 400
+MAX_PAGES = 8
+
+
+class WebPage(Value):
+    url: str
+    title: str
+    text: str
+    """Fragments of the page, chosen by the search engine."""
+    published_on: date | None = None
+
+
+class WebResults(Value):
+    """No pages means that the search ran and found nothing."""
+
+    pages: tuple[WebPage, ...]
+
+
+def _question(query: str) -> Question:
+    body = {
+        "query": query[:MAX_QUERY_CHARACTERS],
+        "search_depth": "basic",
+        "topic": "general",
+        "max_results": MAX_PAGES,
+    }
+    return Question("search", "/search", body=body)
+
+
+def _classify(status: int, body: str) -> CallOutcome:
+    # Tavily's own statuses for a spent plan and a spent pay-as-you-go cap.
+    return "quota_spent" if status in (432, 433) else by_status(status, body)
+
+
+TAVILY = Source(
+    name="tavily",
+    title="Tavily",
+    base_url="https://api.tavily.com",
+    offers="Adverse media from the web",
+    probe=_question("company register"),
+    authorize=lambda key: {"Authorization": f"Bearer {key}"},
+    key_from="https://app.tavily.com",
+    rate_limits=(RateLimit(calls=100, window_s=60),),
+    classify=_classify,
+)
+
+
+def search_web(asker: Asker, query: str) -> WebResults | Missing:
+    return asker.ask(TAVILY, _question(query), _read_results)
+
+
+def _read_results(reply: Reply) -> WebResults:
+    # The reply's `answer` is left unread: a model writes it.
+    pages = (
+        WebPage(
+            url=row["url"],
+            title=row.get("title") or "",
+            text=row["content"] or "",
+            published_on=_published_on(row.get("published_date") or ""),
+        )
+        for row in as_rows(reply.json()["results"])
+    )
+    return WebResults(pages=tuple(pages))
+
+
+def _published_on(text: str) -> date | None:
+    """The format is undocumented: ISO 8601 and the e-mail form are both read."""
+    with suppress(ValueError):
+        return date.fromisoformat(text[:10])
+    with suppress(ValueError):
+        return parsedate_to_datetime(text).date()
+    return None
