@@ -26,6 +26,7 @@ from kyb.domain.value import Value
 
 MAX_REQUEST_BYTES = 65_536
 MAX_METADATA_BYTES = 4_096
+MAX_KEY_LENGTH = 256
 _INCOMING = "incoming"
 
 Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
@@ -104,7 +105,7 @@ class Request(_Strict):
     profile: Profile = "onboarding"
     metadata: dict[str, JsonValue] = {}
     reference: OptionalShort = None
-    idempotency_key: Annotated[Annotated[str, Field(max_length=256)] | None, _BlankIsAbsent] = None
+    idempotency_key: Annotated[Annotated[str, Field(max_length=MAX_KEY_LENGTH)] | None, _BlankIsAbsent] = None
     fresh: bool = False
     """Ask every provider again instead of reading the cache."""
 

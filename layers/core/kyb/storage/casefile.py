@@ -3,7 +3,6 @@
 The first write wins, which is what lets every step run twice.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -11,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from kyb.domain.errors import KybError
-from kyb.storage import aws
+from kyb.storage import aws, blobs
 
 FORMAT = 1
 # Above this, S3 is the cheaper place, and a query over a run's rows stays small.
@@ -39,10 +38,13 @@ class CaseFile:
     run_id: str
 
     def get(self, document: Document[T], *key: Key) -> T | None:
-        item = aws.dynamodb().get_item(
-            TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
-        )
-        return document.model.model_validate_json(_body(item["Item"])) if "Item" in item else None
+        stored = self.verbatim(document, *key)
+        return None if stored is None else document.model.model_validate_json(stored)
+
+    def verbatim(self, document: Document[T], *key: Key) -> bytes | None:
+        """The JSON as it was stored, whatever fields later releases add."""
+        item = self._item(document, key)
+        return _body(item) if item else None
 
     def require(self, document: Document[T], *key: Key) -> T:
         """For what an earlier step must have written."""
@@ -53,9 +55,7 @@ class CaseFile:
 
     def has(self, document: Document[T], *key: Key) -> bool:
         """Without fetching a large body."""
-        return "Item" in aws.dynamodb().get_item(
-            TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
-        )
+        return bool(self._item(document, key))
 
     def put(self, document: Document[T], value: T, *key: Key) -> T:
         """Returns the value that stands, which is an earlier one if there was one."""
@@ -75,6 +75,12 @@ class CaseFile:
         """Replays the stored value, or computes and stores it."""
         stored = self.get(document, *key)
         return self.put(document, compute(), *key) if stored is None else stored
+
+    def append(self, document: Document[T], value: T) -> None:
+        """Adds to a numbered series, after whatever another writer has just added."""
+        position = len(self.all(document))
+        while self.put(document, value, position) != value:
+            position += 1
 
     def all(self, document: Document[T], *key_prefix: Key) -> list[T]:
         """In the order of their keys."""
@@ -105,6 +111,15 @@ class CaseFile:
         values = [document.model.model_validate_json(_body(item)) for item in page["Items"]]
         return values, page["LastEvaluatedKey"]["sk"]["S"] if "LastEvaluatedKey" in page else None
 
+    def _item(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any] | None:
+        return (
+            aws.dynamodb()
+            .get_item(
+                TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
+            )
+            .get("Item")
+        )
+
     def _key(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any]:
         return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}
 
@@ -113,10 +128,8 @@ class CaseFile:
         body = text.encode()
         if len(body) <= INLINE_BYTES:
             return {"body": {"S": text}}
-        # Written before the row that points at it, and named by content, so a repeat is harmless.
-        blob = f"runs/{self.run_id}/{hashlib.sha256(body).hexdigest()}.json"
-        aws.s3().put_object(Bucket=aws.resource("KYB_BODIES_BUCKET"), Key=blob, Body=body)
-        return {"blob": {"S": blob}}
+        # Written before the row that points at it.
+        return {"blob": {"S": blobs.store(self.run_id, body, "json")}}
 
 
 def check_format(item: dict[str, Any]) -> None:
@@ -124,8 +137,6 @@ def check_format(item: dict[str, Any]) -> None:
         raise KybError("This run was stored by a newer release of kyb; upgrade to read it.")
 
 
-def _body(item: dict[str, Any]) -> str | bytes:
+def _body(item: dict[str, Any]) -> bytes:
     check_format(item)
-    if "body" in item:
-        return str(item["body"]["S"])
-    return aws.s3().get_object(Bucket=aws.resource("KYB_BODIES_BUCKET"), Key=item["blob"]["S"])["Body"].read()
+    return str(item["body"]["S"]).encode() if "body" in item else blobs.read(item["blob"]["S"])

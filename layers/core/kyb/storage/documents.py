@@ -6,6 +6,7 @@ from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
 from kyb.domain.party import OwnerAnswers
+from kyb.domain.review import Clearance, Decision, Export
 from kyb.domain.run import Facts, Identity, Result, Run, Setup
 from kyb.storage.casefile import Document
 
@@ -27,3 +28,8 @@ TOOL_CALL = Document("tool", ToolCall)
 """Keyed by hop and position."""
 GUARD_REJECTION = Document("guard", GuardRejection)
 """Keyed by hop, position and count."""
+
+DECISION = Document("decision", Decision)
+EXPORT = Document("export", Export)
+CLEARANCE = Document("clearance", Clearance)
+"""Keyed by basis: in the customer's file, and in that of each run that it was made on or applied to."""

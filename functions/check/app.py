@@ -1,0 +1,7 @@
+from kyb.steps.check import check
+from kyb.steps.telemetry import Event, lambda_handler
+
+
+@lambda_handler
+def handler(event: Event) -> None:
+    check(event["run_id"], event["capability"])

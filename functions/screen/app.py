@@ -1,0 +1,8 @@
+from kyb.steps.screen import screen
+
+from kyb.steps.telemetry import Event, lambda_handler
+
+
+@lambda_handler
+def handler(event: Event) -> object:
+    return screen(event["run_id"])

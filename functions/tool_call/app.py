@@ -1,0 +1,8 @@
+from kyb.steps.tool_call import tool_call
+
+from kyb.steps.telemetry import Event, lambda_handler
+
+
+@lambda_handler
+def handler(event: Event) -> None:
+    tool_call(event["run_id"], event["turn"], event["position"])

@@ -1,0 +1,50 @@
+"""What a run did and did not look at, read from its log and never from the model."""
+
+from collections.abc import Iterator
+
+from kyb.domain.logs import ProviderCall
+from kyb.domain.report import Coverage
+from kyb.domain.run import Facts, Run, Setup
+from kyb.sources.catalog import CATALOG, REGISTRIES
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
+
+_LEFT_UNDONE = {"tavily": "Adverse media was not searched.", "opensanctions": "PEPs were not screened."}
+
+
+def coverage(case: CaseFile, run: Run, facts: Facts) -> tuple[Coverage, ...]:
+    return (*_sources(case, run, case.get(SETUP)), *_lists(facts))
+
+
+def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage]:
+    last_calls: dict[str, ProviderCall] = {call.fingerprint: call for call in case.all(PROVIDER_CALL)}
+    failures = {
+        call.source: f"{CATALOG[call.source].title} did not answer every call."
+        for call in last_calls.values()
+        if call.outcome not in ("answered", "not_found")
+    } | {str(missing.source): missing.detail for missing in case.all(UNANSWERED)}
+    asked = {call.source for call in last_calls.values()}
+    elsewhere = {
+        kind.source.name
+        for kind in REGISTRIES
+        if not any(kind.covers(run.request.country, capability) for capability in kind.capabilities)
+    }
+    for name in CATALOG:
+        if name in failures:
+            yield Coverage(source=name, status="unavailable", detail=failures[name])
+        elif name in asked:
+            yield Coverage(source=name, status="checked")
+        elif name in elsewhere:
+            continue
+        elif setup and name not in setup.sources:
+            yield Coverage(source=name, status="off", detail=_LEFT_UNDONE.get(name, ""))
+        else:
+            yield Coverage(source=name, status="not_searched", detail=_LEFT_UNDONE.get(name, ""))
+
+
+def _lists(facts: Facts) -> Iterator[Coverage]:
+    for version in facts.screening.lists:
+        if version.status == "current":
+            yield Coverage(source=version.list, status="checked")
+        else:
+            yield Coverage(source=version.list, status="unavailable", detail=f"The list is {version.status}.")

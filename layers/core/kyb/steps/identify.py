@@ -1,0 +1,37 @@
+"""The first step: records what the run may use, and finds the company."""
+
+from kyb import __version__
+from kyb.domain.answer import Capability
+from kyb.domain.run import Setup
+from kyb.settings import load_settings
+from kyb.sources.availability import source_states
+from kyb.steps.context import Context
+from kyb.storage.documents import IDENTITY, SETUP
+from kyb.storage.keys import sources_with_keys
+from kyb.verification.identify import identify as find_company
+
+
+def identify(run_id: str) -> dict[str, object]:
+    context = Context(run_id)
+    context.case.once(SETUP, _setup)
+    identity = context.case.once(IDENTITY, lambda: find_company(context.run, context.registries))
+    request = context.run.request
+    wanted: dict[Capability, object] = {
+        "officers": identity.company,
+        "beneficial_owners": identity.company,
+        "vat_status": request.vat,
+        "bank_account_match": request.iban,
+    }
+    return {"run_id": run_id, "capabilities": [name for name, ground in wanted.items() if ground], "layer": 0}
+
+
+def _setup() -> Setup:
+    settings, keys = load_settings(), sources_with_keys()
+    return Setup(
+        sources=tuple(state.source for state in source_states(settings, keys) if state.on),
+        lists=settings.lists,
+        model=settings.model if "model" in keys or settings.model_url else None,
+        max_tool_hops=settings.max_tool_hops,
+        owner_threshold_pct=settings.owner_threshold_pct,
+        code_version=__version__,
+    )

@@ -1,0 +1,59 @@
+"""Logs and metrics. An exception's text can quote a name or a key, so only its kind and place get out."""
+
+import traceback
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any
+
+from aws_lambda_powertools import Logger
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+from botocore.exceptions import ClientError
+
+from kyb.domain.errors import BadSetting, RateLimited
+
+Event = dict[str, Any]
+
+
+class StepFailed(Exception):
+    pass
+
+
+@cache
+def logger() -> Logger:
+    return Logger(service="kyb")
+
+
+def count(**amounts: int) -> None:
+    metrics = EphemeralMetrics(namespace="kyb", service="kyb")
+    for name, amount in amounts.items():
+        metrics.add_metric(name, MetricUnit.Count, int(amount))
+    metrics.flush_metrics()
+
+
+def report_failure(error: Exception, run_id: str | None = None) -> str:
+    """Logs and counts it, and returns a description that is safe to pass on."""
+    cause = type(error).__name__
+    if isinstance(error, ClientError):
+        cause = f"{error.response.get('Error', {}).get('Code')} from {error.operation_name}"
+    elif isinstance(error, BadSetting):
+        cause = str(error)
+    frames = [
+        f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)
+    ]
+    logger().error("Step failed", cause=cause, frames=frames, run_id=run_id)
+    count(StepFailed=1)
+    return cause
+
+
+def lambda_handler(step: Callable[[Event], object]) -> Callable[[Event, object], object]:
+    @wraps(step)
+    def handler(event: Event, _context: object) -> object:
+        try:
+            return step(event)
+        except RateLimited:
+            raise
+        except Exception as error:
+            raise StepFailed(report_failure(error, event.get("run_id"))) from None
+
+    return handler
