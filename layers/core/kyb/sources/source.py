@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, TypeVar
+from urllib.parse import quote
 
 import httpx
 from pydantic_core import from_json
@@ -28,16 +29,23 @@ def by_status(status: int, body: str) -> CallOutcome:
     return "answered" if 200 <= status < 300 else "refused"
 
 
+def segment(text: str) -> str:
+    """Outside text as one segment of a path. Dots are escaped too, or `..` would climb out of it."""
+    return quote(text, safe="").replace(".", "%2E")
+
+
 @dataclass(frozen=True)
 class Question:
     operation: str
     path: str
-    """Under the base URL, with outside text already escaped."""
+    """Under the base URL, with outside text passed through `segment`."""
     params: Mapping[str, str | int] = field(default_factory=dict)
     body: Mapping[str, Any] | None = None
     """Makes the call a POST."""
     may_be_absent: bool = False
     """Whether a 404 is an answer. Anywhere else it means a wrong address, never "no such company"."""
+    limited: bool = True
+    """False for a call that the provider leaves out of the source's rate limits."""
 
     def __str__(self) -> str:
         target = f"{self.path}?{httpx.QueryParams(self.params)}" if self.params else self.path
@@ -110,13 +118,17 @@ _FAILURES: dict[CallOutcome, str] = {
 def interpret(source: Source, call: ProviderCall, read: Callable[[Reply], T]) -> T | Missing:
     """Turns a logged call into a value."""
     if call.outcome == "not_found":
-        return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such record.")
+        return not_found(source)
     if call.outcome != "answered" or call.status is None:
         return unavailable(source, call.outcome, call.error or f"HTTP {call.status}")
     try:
         return read(Reply(source.name, call.status, call.response, call.retrieved_at))
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
         return unavailable(source, "unreadable")
+
+
+def not_found(source: Source) -> Missing:
+    return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such record.")
 
 
 def unavailable(source: Source, outcome: CallOutcome, cause: str | None = None) -> Missing:
