@@ -10,6 +10,7 @@ from rapidfuzz.process import extractOne
 FULL_STOP = "."
 _SPACED_OUT = re.compile(r"(?<![^\W_])[^\W_]([ .*_/|+~,-]{1,3})(?:[^\W_]\1)+[^\W_](?![^\W_])")
 _TOKEN = re.compile(r"[a-z0-9@$]+(?:![a-z0-9]+)?|\.(?![a-z0-9])|[!?;:,\n\"()\[\]{}<>|=#]| -+ ")
+_EMAIL = re.compile(r"@(?=[a-z0-9-]{2,40}\.[a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PUNCTUATION = dict.fromkeys('.!?;"{}', FULL_STOP) | dict.fromkeys(":=", ":")
 _LEET = str.maketrans("0134578@$!", "oieastbasi")
@@ -21,7 +22,7 @@ def tokens(text: str) -> list[str]:
     """Lower-case words, with punctuation reduced to a full stop, a colon or a comma."""
     return [
         _skeleton(token) if token[0].isalnum() or token[0] in "@$" else _PUNCTUATION.get(token, ",")
-        for token in _TOKEN.findall(text.lower())
+        for token in _TOKEN.findall(_EMAIL.sub(" mailto ", text.lower()))
     ]
 
 
@@ -102,4 +103,6 @@ class Lexicon:
             end = best[start][1]
             spaced.append(f" {run[start:end]} " if end else run[start])
             start = end or start + 1
-        return [word for word in "".join(spaced).split() if len(word) > 1 or word == "a"]
+        words = [word for word in "".join(spaced).split() if len(word) > 2 or word in self._words]
+        # One known word and an ending is only an inflection.
+        return words if len(words) > 2 or sum(len(word) > 3 for word in words) == 2 else [run]
