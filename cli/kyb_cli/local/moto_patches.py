@@ -1,0 +1,63 @@
+"""Every change to moto's internals. `tests/local/test_moto_patches.py` fails when one is no longer needed."""
+
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from unittest.mock import patch
+
+from moto.dynamodb.models.dynamo_type import Item
+from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
+from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
+from moto.stepfunctions.parser.asl.utils import json_path
+from moto.stepfunctions.parser.utils import TMP_THREADS
+
+from kyb_cli.local.template import ACCOUNT, REGION
+
+
+@dataclass(frozen=True)
+class Host:
+    """Stands in for moto's `AWSExecutionDetails`, which every state of an execution can reach."""
+
+    invoke: Callable[[str, Any], Any]
+    retry_scale: float
+    account: str = ACCOUNT
+    region: str = REGION
+    role_arn: str = ""
+
+
+@cache
+def patch_engine() -> None:
+    draw_wait = JitterStrategyDecl._eval_body
+
+    def scaled_wait(jitter: JitterStrategyDecl, env: Any) -> None:
+        draw_wait(jitter, env)
+        env.stack[-1] *= env.aws_execution_details.retry_scale
+
+    # moto would run a function in Docker.
+    patch.object(lambda_eval_utils, "execute_lambda_function_integration", _invoke).start()
+    # moto really sleeps before a retry.
+    patch.object(JitterStrategyDecl, "_eval_body", scaled_wait).start()
+    # moto parses a path anew each time it is used.
+    patch.object(json_path, "parse", cache(json_path.parse)).start()  # type: ignore[attr-defined]
+    # moto logs a failed task, though the state machine handles it.
+    logging.getLogger("moto").addHandler(logging.NullHandler())
+
+
+def release_memory() -> None:
+    """moto keeps every item and every thread that it ever made."""
+    Item.instances_tracked.clear()  # type: ignore[attr-defined]
+    TMP_THREADS.clear()
+
+
+def _invoke(env: Any, parameters: dict[str, Any], **_: Any) -> None:
+    try:
+        reply = env.aws_execution_details.invoke(
+            parameters["FunctionName"], json.loads(parameters["Payload"])
+        )
+    except Exception as error:
+        failure = {"errorType": type(error).__name__, "errorMessage": str(error)}
+        raise lambda_eval_utils.LambdaFunctionErrorException("Unhandled", json.dumps(failure)) from None
+    env.stack.append({"Payload": reply, "StatusCode": 200})

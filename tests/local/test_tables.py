@@ -1,0 +1,112 @@
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from kyb.domain.errors import KybError
+from kyb.storage import aws as clients
+from kyb.storage import shared
+from kyb_cli.local import LocalStack
+
+NO_SOURCES = {"KYB_SOURCES": "none"}
+COUNT_FOREVER = """
+import sys
+from pathlib import Path
+from kyb.storage import shared
+from kyb_cli.local import LocalStack
+
+with LocalStack(Path(sys.argv[1]), {"KYB_SOURCES": "none"}):
+    while shared.add_to_counter("both", 1):
+        print(flush=True)
+"""
+
+
+def put(**attributes):
+    item = {name: {"S": value} for name, value in attributes.items()}
+    clients.dynamodb().put_item(TableName="RunsTable", Item=item)
+
+
+def query(**params):
+    pages = clients.dynamodb().get_paginator("query").paginate(TableName="RunsTable", **params)
+    return [(item["pk"]["S"], item["sk"]["S"]) for page in pages for item in page["Items"]]
+
+
+@pytest.mark.parametrize("forward", [True, False])
+@pytest.mark.parametrize("limit", [1, 4, 100])
+def test_an_index_pages_through_every_item_once_and_in_order(aws, forward, limit):
+    draw = random.Random(limit)
+    rows = [(draw.choice("ab"), draw.choice("123"), f"run{n}") for n in range(20)]
+    for shard, listed_at, pk in rows:
+        put(pk=pk, sk="index", shard=shard, listed_at=listed_at)
+    put(pk="run0", sk="unlisted")
+
+    found = query(
+        IndexName="by_time",
+        KeyConditionExpression="#shard = :shard AND listed_at < :before",
+        ExpressionAttributeNames={"#shard": "shard"},
+        ExpressionAttributeValues={":shard": {"S": "a"}, ":before": {"S": "3"}},
+        ScanIndexForward=forward,
+        Limit=limit,
+    )
+
+    wanted = sorted((row for row in rows if row[0] == "a" and row[1] < "3"), reverse=not forward)
+    assert found == [(pk, "index") for _, _, pk in wanted]
+
+
+def test_a_prefix_is_plain_text(aws):
+    for sk in ("a%#", "a%#Ż", "ab#", "A%#", "a%$"):
+        put(pk="run", sk=sk)
+    values = {":pk": {"S": "run"}, ":prefix": {"S": "a%#"}}
+    found = query(
+        KeyConditionExpression="pk = :pk AND begins_with(sk, :prefix)", ExpressionAttributeValues=values
+    )
+    assert found == [("run", "a%#"), ("run", "a%#Ż")]
+
+
+def test_an_item_over_400_kb_is_refused(aws):
+    with pytest.raises(clients.dynamodb().exceptions.ClientError, match="ValidationException"):
+        put(pk="run", sk="big", body="x" * 410_000)
+
+
+def test_a_condition_holds_across_threads(aws):
+    with ThreadPoolExecutor(8) as pool:
+        granted = list(pool.map(lambda _: shared.add_to_counter("n", 1, below=50), range(80)))
+    assert sum(granted) == shared.read_counter("n") == 50
+
+
+def test_two_processes_lose_nothing_even_when_one_is_killed(aws):
+    with subprocess.Popen([sys.executable, "-c", COUNT_FOREVER, aws.home], stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        for _ in range(50):
+            shared.add_to_counter("both", 1)
+        other.kill()
+        confirmed = 1 + len(other.stdout.readlines())
+    # It may have died between a write and saying so.
+    assert shared.read_counter("both") - 50 in (confirmed, confirmed + 1)
+
+
+def test_rows_outlive_the_stack_until_they_expire(tmp_path):
+    with LocalStack(tmp_path, NO_SOURCES):
+        for pk, life_s in (("old", -5), ("new", 500)):
+            item = {"pk": {"S": pk}, "expires_at": {"N": str(int(time.time()) + life_s)}}
+            clients.dynamodb().put_item(TableName="SharedTable", Item=item)
+    with LocalStack(tmp_path, NO_SOURCES):
+        assert "Item" in clients.dynamodb().get_item(TableName="SharedTable", Key={"pk": {"S": "new"}})
+        assert "Item" not in clients.dynamodb().get_item(TableName="SharedTable", Key={"pk": {"S": "old"}})
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    sqlite3.connect(tmp_path / "kyb.sqlite").execute("PRAGMA user_version = 99").connection.close()
+    with pytest.raises(KybError, match="newer release"), LocalStack(tmp_path, NO_SOURCES):
+        pass
+
+
+def test_a_damaged_file_is_named_and_left_alone(tmp_path):
+    (tmp_path / "kyb.sqlite").write_text("not a database" * 100)
+    with pytest.raises(KybError, match=r"kyb\.sqlite"), LocalStack(tmp_path, NO_SOURCES):
+        pass
+    assert (tmp_path / "kyb.sqlite").read_text() == "not a database" * 100

@@ -1,0 +1,25 @@
+"""The local stack as tests and benchmarks drive it."""
+
+from kyb_cli.client import Client
+from kyb_cli.local import LocalStack
+
+
+class Stack(LocalStack):
+    def __init__(self, home, environ=None, lists_dir=None):
+        super().__init__(home, environ or {}, lists_dir)
+        self.workflow.retry_scale = 0.01
+        self.client = Client(self.api)
+
+    def configure(self, environ):
+        """Only the sources that a test names are enabled."""
+        super().configure({"KYB_SOURCES": "none", **environ})
+
+    def run(self, request):
+        run_id = self.client.start(request)
+        assert self.workflow.wait(300), "an execution is still running"
+        result = self.client.result(run_id)
+        assert result.finished_at, "the execution ended and left its run open"
+        return result
+
+    def calls(self, run_id):
+        return self.client.calls(run_id)
