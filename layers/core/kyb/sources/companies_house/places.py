@@ -16,19 +16,24 @@ _MOST_WORDS = 40
 
 def register_of(identification: Row) -> str | None:
     """None unless every place named agrees: in the wrong register, a number is another company's."""
-    register = [identification.get(field) or "" for field in ("country_registered", "place_registered")]
-    law = identification.get("legal_authority") or ""
-    places = {place for text in (*register, law) for place in _places_in(text)}
-    if not places:
-        # Gibraltar's register has this name too, so it counts only where no place is named.
-        return "GB" if any("companies house" in text.lower() for text in register) else None
+    country, register, law = (
+        (identification.get(field) or "").lower()
+        for field in ("country_registered", "place_registered", "legal_authority")
+    )
+    places = {place for text in (country, register, law) for place in _places_in(text)}
+    # Gibraltar's register has this name too, so it counts only where no country is given.
+    if not places and "companies house" in (country or register):
+        return "GB"
+    # The islands are not in the United Kingdom, whatever is filed beside them.
+    if not places or ("GB" in places and "channel islands" in f"{country} {register} {law}"):
+        return None
     narrowest = max(places, key=len)
     return narrowest if all(within(place, narrowest) for place in places) else None
 
 
 def _places_in(text: str) -> list[str]:
     """The longest name wins, so that New Jersey is not Jersey."""
-    words = re.findall(r"[a-z]+", anyascii(text).lower().replace(".", ""))[:_MOST_WORDS]
+    words = re.findall(r"[a-z]+", anyascii(text).replace(".", ""))[:_MOST_WORDS]
     places = []
     while words:
         for length in range(min(_LONGEST_NAME_WORDS, len(words)), 0, -1):

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 from kyb.domain.company import Company, CompanyStatus, Matches, RedFlag
 from kyb.domain.country import country_of
+from kyb.domain.legal_forms import split_legal_form
 from kyb.domain.party import Officer, Party
 from kyb.domain.value import Value
 from kyb.sources.fields import Row, as_birth_date, as_date, as_line, as_rows, organisation_id, person_id
@@ -22,9 +23,6 @@ _INSOLVENT = re.compile(
 )
 _DOUBTFUL = re.compile(r"delinquent|suspend|forfeit|revoked|default|not in good|void|dissol|inactive|struck")
 _ACTIVE = re.compile(r"(current )?active\b|(in )?good standing")
-_LEGAL_FORM = re.compile(
-    r"\b(limited|ltd|llp|llc|lp|plc|inc|incorporated|corp|corporation|company|gmbh|ag|bv|nv|sa|sarl|sas|spa)$"
-)
 
 
 class CompanyDetails(Value):
@@ -56,9 +54,12 @@ def as_time(text: str | None) -> datetime | None:
 def read_matches(query: str, reply: Reply) -> Matches:
     results = reply.json()["results"]
     companies = tuple(_company(row["company"], reply) for row in as_rows(results["companies"]))
+    total = int(results.get("total_count") or 0)
+    if total and not companies:
+        raise ValueError("rows are counted and not given")
     return Matches(
         companies=companies,
-        complete=int(results.get("total_count") or 0) <= len(companies),
+        complete=total <= len(companies),
         provenance=reply.provenance(f"{SITE}/companies?{urlencode({'q': query})}"),
     )
 
@@ -85,10 +86,10 @@ def read_details(reply: Reply) -> CompanyDetails:
 
 
 def named_party(row: Row, filed_at: str) -> Party:
-    """Nothing but its legal form marks a company among officers and owners."""
+    """Only a legal form hints at a company among officers and owners, and some forms are also surnames."""
     name = as_line(row["name"])
-    if not row.get("date_of_birth") and _LEGAL_FORM.search(name.lower().replace(".", "")):
-        return Party(id=organisation_id(name, None, None, filed_at), name=name, kind="company")
+    if not row.get("date_of_birth") and split_legal_form(name)[1]:
+        return Party(id=organisation_id(name, None, None, filed_at), name=name, kind="other")
     return person(row, filed_at)
 
 

@@ -88,12 +88,13 @@ def _statement(row: Row, reply: Reply) -> ControlStatement:
             provenances=_provenances(row, reply),
         )
         for entity in controllers
+        if not _is_withheld(entity)
     )
-    nobody = OwnerStatement(kind="unidentified", text="a control statement that names no controller")
+    nobody = OwnerStatement(kind="unidentified", text="a control statement that does not name its controller")
     return ControlStatement(
         controlled=controlled,
         owners=owners,
-        in_place_of_owner=None if owners else nobody,
+        in_place_of_owner=None if owners and len(owners) == len(controllers) else nobody,
         ended=bool(dates.get("end_date") or dates.get("ceased_on")),
         url=row.get("opencorporates_url"),
     )
@@ -111,9 +112,15 @@ def _controlled(row: Row) -> Controlled:
 
 
 def _controllers(row: Row) -> list[Row]:
-    if row.get("no_controlling_entities_reasons"):
-        return as_rows(row.get("controlling_entities") or [])
-    return as_rows(_first(row, "controlling_entities", "subject_entities") or [row["controlling_entity"]])
+    listed = _first(row, "controlling_entities", "subject_entities")
+    if listed is None:
+        listed = [] if row.get("no_controlling_entities_reasons") else [row["controlling_entity"]]
+    return as_rows(listed)
+
+
+def _is_withheld(entity: Row) -> bool:
+    kind, fields = _unwrapped(entity)
+    return kind is not None and not fields.get("name")
 
 
 def _unwrapped(entity: Row) -> tuple[str | None, Row]:

@@ -1,0 +1,22 @@
+from kyb_cli.demo.wire import Received, Response
+from kyb_cli.demo.world import World, days_ago, mentions
+
+
+def answer(world: World, request: Received) -> Response:
+    if not request.headers.get("authorization", "").startswith("Bearer "):
+        return Response({"detail": {"error": "No key was sent"}}, 401)
+    query = request.body["query"]
+    results = [
+        {
+            "url": article.url,
+            "title": article.title,
+            "content": article.text,
+            "score": 0.9,
+            "published_date": days_ago(article.days_ago),
+        }
+        for article in world.articles
+        if mentions(query, article.about)
+    ]
+    return Response(
+        {"query": query, "answer": None, "results": results[: request.body.get("max_results", 5)]}
+    )

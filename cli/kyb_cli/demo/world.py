@@ -1,0 +1,109 @@
+"""Describes invented companies. Times are counted back from today, so a world never goes stale."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.value import now
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    """Forenames first."""
+    born: str | None = "1975-04"
+    nationality: str = "British"
+
+    @property
+    def surname_first(self) -> str:
+        forenames, _, surname = self.name.rpartition(" ")
+        return f"{surname.upper()}, {forenames}"
+
+
+@dataclass(frozen=True)
+class Stake:
+    holder: "Person | Firm | None"
+    """None for a person whose identity the register protects."""
+    pct: float = 100
+    """Of shares and of votes. Companies House publishes a band, and nothing for 25 or less."""
+    ceased: bool = False
+    via: str | None = None
+    """`trust` or `firm`."""
+
+
+@dataclass(frozen=True)
+class Firm:
+    name: str
+    number: str
+    country: str = "GB"
+    status: str = "active"
+    """In Companies House's words, such as `dissolved` or `liquidation`."""
+    officers: Sequence["Person | Firm"] = ()
+    owners: Sequence[Stake] = ()
+    address: str = "1 Example Street, Exampleton, ZZ1 1ZZ"
+    age_days: int = 3000
+    former_names: Sequence[str] = ()
+    exempt: bool = False
+    """Its shares are listed, so it files no owners."""
+    statements: Sequence[str] = ()
+    """Companies House's codes for what is filed in place of an owner."""
+    profile: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of its Companies House profile, as they go on the wire."""
+    refreshed_days_ago: int = 7
+    """When OpenCorporates last read its register."""
+
+
+@dataclass(frozen=True)
+class Article:
+    about: str
+    """A company's name. A search that holds it, legal form aside, finds the article."""
+    url: str
+    title: str
+    text: str
+    days_ago: int = 40
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An entry of OFAC's SDN list."""
+
+    party: Person | Firm
+    aliases: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class World:
+    firms: Sequence[Firm] = ()
+    """Their corporate owners are part of the world too. For a loop, name a firm again by its number."""
+    articles: Sequence[Article] = ()
+    listed: Sequence[Listed] = ()
+
+    @cached_property
+    def register(self) -> dict[tuple[str, str], Firm]:
+        """Every firm, by its country and its number."""
+        found: dict[tuple[str, str], Firm] = {}
+        queue = list(self.firms)
+        for firm in queue:
+            if (firm.country, firm.number) not in found:
+                found[firm.country, firm.number] = firm
+                queue += (stake.holder for stake in firm.owners if isinstance(stake.holder, Firm))
+        return found
+
+    def firms_named(self, query: str) -> list[Firm]:
+        return [
+            firm
+            for firm in self.register.values()
+            if any(mentions(name, query) for name in (firm.name, *firm.former_names))
+        ]
+
+
+def mentions(text: str, name: str) -> bool:
+    """As loosely as a search engine: every word of the name but its legal form."""
+    return set(split_legal_form(name)[0]) <= set(words(text))
+
+
+def days_ago(days: int) -> str:
+    return (now() - timedelta(days=days)).date().isoformat()
