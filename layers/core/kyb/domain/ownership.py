@@ -8,6 +8,21 @@ from kyb.domain.value import Value
 OwnerRegime = Literal["eu", "uk", "us"]
 SanctionsRegime = Literal["ofac", "uk", "eu"]
 Blocked = Literal["met", "possible", "not_met", "unknown"]
+GapCause = Literal[
+    "not_covered",
+    "not_found",
+    "no_data",
+    "outage",
+    "undisclosed",
+    "arrangement",
+    "unconfirmed",
+    "dissolved",
+    "bound",
+    "loop",
+]
+
+SUBJECT = "subject"
+"""The id of the company that a run is about."""
 
 
 class Holding(Interest):
@@ -15,6 +30,16 @@ class Holding(Interest):
     owned: str
     basis: Literal["register", "declared"] = "register"
     source_url: str | None = None
+    directness: Literal["direct", "indirect", "either"] = "direct"
+    """A PSC band is `either`: it includes what the owner holds through companies that it controls."""
+    role: str | None = None
+    """The owner's role in a trust or a nomination, such as `trustee`."""
+    restated: bool = False
+    """A declaration of what the register already shows. It is not counted a second time."""
+
+    @property
+    def is_accounting_link(self) -> bool:
+        return self.control in ("direct_parent", "ultimate_parent")
 
 
 class Gap(Value):
@@ -22,6 +47,15 @@ class Gap(Value):
     reason: str
     ask_for: str | None = None
     retryable: bool = False
+    cause: GapCause = "no_data"
+
+
+class End(Value):
+    """Why a branch is complete at a party that is not a person."""
+
+    party: str
+    cause: Literal["listed", "no_owner", "state", "declared"]
+    reason: str
 
 
 class BeneficialOwner(Value):
@@ -37,9 +71,22 @@ class Ownership(Value):
     parties: tuple[Party, ...] = ()
     holdings: tuple[Holding, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    ends: tuple[End, ...] = ()
+    threshold_pct: float = 25
     effective_pct: dict[str, tuple[float, float]] = {}
     beneficial_owners: dict[OwnerRegime, tuple[BeneficialOwner, ...]] = {"eu": (), "uk": (), "us": ()}
     blocked: dict[SanctionsRegime, Blocked] = {"ofac": "unknown", "uk": "unknown", "eu": "unknown"}
     blocked_paths: dict[SanctionsRegime, tuple[tuple[str, ...], ...]] = {}
     """Party ids, from a listed party down to the subject."""
+    loops: tuple[tuple[str, ...], ...] = ()
+    """Groups of parties that hold one another."""
+    over_allocated: tuple[str, ...] = ()
+    """Parties whose filed shares or votes come to more than 100%."""
+    unexplained_pct: dict[str, tuple[float, float]] = {}
+    """For each company with known shareholders, the part that may belong to others."""
+    senior_manager_fallback: bool = False
+    """The search is exhausted and nobody qualifies, so the senior managers must be identified instead."""
     notes: tuple[str, ...] = ()
+
+    def names(self) -> dict[str, str]:
+        return {party.id: party.name for party in self.parties}

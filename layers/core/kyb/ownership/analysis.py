@@ -1,0 +1,105 @@
+"""From a graph of parties and holdings to what the law makes of it."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from kyb.domain.ownership import Holding, Ownership, SanctionsRegime
+from kyb.ownership import stops
+from kyb.ownership.beneficial import beneficial_owners
+from kyb.ownership.blocking import Listed, blocked
+from kyb.ownership.chains import WHOLE, ZERO
+from kyb.ownership.graph import adjacency, components, reachable
+from kyb.ownership.stakes import Reading, Readings, read
+
+# Shares that were rounded for filing, such as six of 16.67%, may come to a little more than the whole.
+_ROUNDING_PCT = Decimal("0.1")
+
+
+def analyse(
+    graph: Ownership, subject: str, listed: Mapping[SanctionsRegime, Listed], threshold_pct: float
+) -> Ownership:
+    """Completes a graph that has its parties, holdings, gaps and ends."""
+    holders = adjacency((it.owned, it.owner) for it in graph.holdings if not it.restated)
+    above = set(reachable(holders, [subject]))
+    holdings = [holding for holding in graph.holdings if holding.owned in above]
+    readings = read(holdings)
+    people = dict.fromkeys(it.id for it in graph.parties if it.kind == "person" and it.id in above)
+    owners = beneficial_owners(readings, subject, people, Decimal(str(threshold_pct)))
+
+    real_holders = adjacency((it.owned, it.owner) for it in holdings if not it.is_accounting_link)
+    loops = [
+        group
+        for group in components(real_holders, [subject])
+        if len(group) > 1 or group[0] in real_holders.get(group[0], ())
+    ]
+    closed = [loop[0] for loop in loops if _is_closed(loop, real_holders, graph)]
+    reason = "It is held in a circle that has no known outside holder."
+    gaps = (*graph.gaps, *(stops.gap(party, "loop", reason) for party in closed))
+    unseen = [gap.party for gap in gaps] + [end.party for end in graph.ends if end.cause == "declared"]
+    verdicts = {regime: blocked(readings, subject, regime, on, unseen) for regime, on in listed.items()}
+    subject_is_listed = any(end.party == subject and end.cause == "listed" for end in graph.ends)
+    return graph.model_copy(
+        update={
+            "subject": subject,
+            "gaps": gaps,
+            "threshold_pct": threshold_pct,
+            "effective_pct": _effective(readings, subject),
+            "beneficial_owners": owners,
+            "blocked": {regime: verdict for regime, (verdict, _) in verdicts.items()},
+            "blocked_paths": {regime: paths for regime, (_, paths) in verdicts.items() if paths},
+            "loops": tuple(map(tuple, loops)),
+            "over_allocated": _over_allocated(readings.least, holdings),
+            "unexplained_pct": _unexplained(readings),
+            "senior_manager_fallback": not (unseen or owners["eu"] or subject_is_listed),
+        }
+    )
+
+
+def _is_closed(loop: list[str], holders: dict[str, list[str]], graph: Ownership) -> bool:
+    explained = {end.party for end in graph.ends}
+    return explained.isdisjoint(loop) and {owner for party in loop for owner in holders[party]} <= set(loop)
+
+
+def _effective(readings: Readings, subject: str) -> dict[str, tuple[float, float]]:
+    least, most = (reading.interests_in(subject)[0] for reading in readings)
+    return {
+        party: _shown(least.get(party, ZERO), most.get(party, ZERO))
+        for party in most | least
+        if party != subject
+    }
+
+
+def _unexplained(readings: Readings) -> dict[str, tuple[float, float]]:
+    def rest(reading: Reading, company: str) -> Decimal:
+        return max(WHOLE - sum(stake.shares for stake in reading.holders[company].values()), ZERO)
+
+    return {
+        company: _shown(rest(readings.most, company), rest(readings.least, company))
+        for company in readings.most.holders
+        if rest(readings.least, company) > _ROUNDING_PCT and rest(readings.most, company) < WHOLE
+    }
+
+
+def _over_allocated(least: Reading, holdings: list[Holding]) -> tuple[str, ...]:
+    # Each trustee or partner is filed with the whole of a joint holding, so theirs do not add.
+    filed = adjacency(
+        (it.owned, it.owner)
+        for it in holdings
+        if it.basis == "register" and it.directness != "indirect" and not it.via
+    )
+
+    def total(company: str, field: str) -> Decimal:
+        return sum((getattr(least.holders[company][owner], field) for owner in set(filed[company])), ZERO)
+
+    voted = {holding.owned for holding in holdings if holding.interest == "votes"}
+    return tuple(
+        company
+        for company in filed
+        if total(company, "shares") > WHOLE + _ROUNDING_PCT
+        or (company in voted and total(company, "votes") > WHOLE + _ROUNDING_PCT)
+    )
+
+
+def _shown(one: Decimal, other: Decimal) -> tuple[float, float]:
+    low, high = sorted((round(float(one), 10), round(float(other), 10)))
+    return low, high

@@ -1,0 +1,66 @@
+"""The parties met so far. Two mentions are one party only on more than a name."""
+
+from collections.abc import Iterable
+
+from kyb.domain.country import within
+from kyb.domain.identifiers import same_number
+from kyb.domain.names import same_person_name
+from kyb.domain.party import Party, party_id
+from kyb.ownership.visit import share_a_name
+
+
+class Roster:
+    def __init__(self) -> None:
+        self.parties: dict[str, Party] = {}
+
+    def find(self, mention: Party) -> str | None:
+        """The party that has this name and also this number, LEI or date of birth."""
+        return self.find_by_name(mention, (it.id for it in self.parties.values() if _identified(it, mention)))
+
+    def find_by_name(self, mention: Party, among: Iterable[str]) -> str | None:
+        """For where the place in the graph corroborates the name. No detail may contradict it."""
+        return next((it for it in among if _compatible(self.parties[it], mention)), None)
+
+    def add(self, party: Party) -> str:
+        """Namesakes can arrive with one id, so a later one is given another."""
+        own_id = party.id
+        while own_id in self.parties:
+            own_id = party_id(own_id)
+        self.parties[own_id] = party.model_copy(update={"id": own_id})
+        return own_id
+
+    def enrich(self, known_id: str, mention: Party) -> None:
+        """Keeps every name, since each must be screened, and fills in missing details."""
+        known = self.parties[known_id]
+        names = {name.casefold(): name for name in (*known.other_names, mention.name, *mention.other_names)}
+        names.pop(known.name.casefold(), None)
+        details = mention.model_dump(exclude_none=True) | known.model_dump(exclude_none=True)
+        self.parties[known_id] = Party(**details | {"other_names": tuple(names.values())})
+
+
+def _identified(one: Party, other: Party) -> bool:
+    if one.kind == "person":
+        # A year of birth is shared by too many namesakes.
+        return all(len(party.birth_date or "") >= len("1970-05") for party in (one, other))
+    if one.lei and one.lei == other.lei:
+        return True
+    return bool(one.number and other.number and one.country and other.country) and not _conflict(one, other)
+
+
+def _compatible(one: Party, other: Party) -> bool:
+    if (one.kind == "person") != (other.kind == "person") or _conflict(one, other):
+        return False
+    if one.kind == "person":
+        return same_person_name(one.name, other.name)
+    return share_a_name((one.name, *one.other_names), (other.name, *other.other_names))
+
+
+def _conflict(one: Party, other: Party) -> bool:
+    if one.kind == "person":
+        shorter, longer = sorted((one.birth_date or "", other.birth_date or ""), key=len)
+        return not longer.startswith(shorter)
+    if one.lei and other.lei:
+        return one.lei != other.lei
+    if one.country and other.country and not within(one.country, other.country):
+        return True
+    return bool(one.number and other.number and not same_number(one.number, other.number))

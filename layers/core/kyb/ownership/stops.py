@@ -1,0 +1,102 @@
+"""Why a branch stops, and what to ask the customer for when it stops short."""
+
+from kyb.domain.answer import Missing
+from kyb.domain.ownership import End, Gap, GapCause, Holding
+from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
+from kyb.ownership.graph import adjacency, reachable
+from kyb.ownership.visit import Visit, confirms
+
+_ASK_FOR: dict[GapCause, str | None] = {
+    "not_covered": "its shareholder register and a signed ownership chart down to natural persons",
+    "not_found": "its shareholder register and a signed ownership chart down to natural persons",
+    "no_data": "its shareholder register",
+    "outage": None,
+    "undisclosed": "the identity of the undisclosed owner, with evidence",
+    "arrangement": "the trust deed, partnership or nominee agreement, naming every party to it",
+    "unconfirmed": "a register extract that shows its name, number and shareholders",
+    "dissolved": "evidence of who holds its shares and rights now",
+    "bound": "a signed ownership chart down to natural persons",
+    "loop": "an ownership chart that shows who stands outside the circle",
+}
+
+
+def gap(party: str, cause: GapCause, reason: str) -> Gap:
+    return Gap(party=party, cause=cause, reason=reason, ask_for=_ASK_FOR[cause], retryable=cause == "outage")
+
+
+def that_matter(found: list[Gap | End], holdings: list[Holding], subject: str) -> list[Gap | End]:
+    """Above an accounting parent no owner is owed: the gap, if there is one, is at the company below it."""
+    holders = adjacency((it.owned, it.owner) for it in holdings if not it.is_accounting_link)
+    owners = set(reachable(holders, [subject]))
+    return [stop for stop in dict.fromkeys(found) if stop.party in owners or stop.cause == "outage"]
+
+
+def register_answer(answers: OwnerAnswers) -> Owners | None:
+    """The best answer that says anything of people. Adding a second would count each owner twice."""
+    disclosing = [it for it in answers.answers if isinstance(it, Owners) and it.discloses_people]
+    telling = (it for it in disclosing if it.owners or it.statements or it.exemption)
+    return next(telling, disclosing[0] if disclosing else None)
+
+
+def at_owner(party: str, owner: Owner) -> Gap | None:
+    if owner.protected:
+        return gap(party, "undisclosed", "The register protects this owner's identity.")
+    if via := next((interest.via for interest in owner.interests if interest.via), None):
+        return gap(
+            party, "arrangement", f"Holds through a {via} arrangement, whose parties are not on record."
+        )
+    return None
+
+
+def without_identifier(party: Party) -> Gap:
+    if party.kind == "other":
+        return gap(party.id, "not_covered", "It is neither a person nor a company in a register of owners.")
+    reason = "It has no number in a register that can be read, and a name alone is not followed."
+    return gap(party.id, "not_covered", reason)
+
+
+def at_record(party: Party, visit: Visit) -> Gap | None:
+    record = visit.record
+    if isinstance(record, Missing):
+        return _missing(party.id, record)
+    if not confirms(record, party):
+        return gap(party.id, "unconfirmed", f"The number filed for it belongs to {record.name}.")
+    if record.status == "dissolved":
+        return gap(party.id, "dissolved", "It is dissolved, so the chain of ownership is broken here.")
+    return None
+
+
+def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
+    register = register_answer(answers)
+    if register is None:
+        return [_without_register(party, answers)]
+    stops: list[Gap | End] = [
+        gap(party, "undisclosed", f"The register says: {statement.text}")
+        for statement in register.statements
+        if statement.kind in ("unidentified", "non_compliance")
+    ]
+    if not register.complete:
+        stops.append(gap(party, "bound", "The register lists more owners than were read."))
+    if register.exemption:
+        stops.append(End(party=party, cause="listed", reason=register.exemption))
+    if stops or register.owners:
+        return stops
+    if nobody := next((it for it in register.statements if it.kind == "no_owner"), None):
+        return [End(party=party, cause="no_owner", reason=nobody.text)]
+    said = " ".join(statement.text for statement in register.statements)
+    return [gap(party, "no_data", f"The register names no current owner and no exemption. {said}".strip())]
+
+
+def _without_register(party: str, answers: OwnerAnswers) -> Gap:
+    misses = [answer for answer in answers.answers if isinstance(answer, Missing)]
+    if outage := next((miss for miss in misses if miss.status == "unavailable"), None):
+        return _missing(party, outage)
+    if misses and len(misses) == len(answers.answers):
+        return _missing(party, misses[-1])
+    return gap(party, "not_found", "No source names its owners; at most its accounting parents are known.")
+
+
+def _missing(party: str, missing: Missing) -> Gap:
+    if missing.status == "unavailable":
+        return gap(party, "outage", missing.detail)
+    return gap(party, missing.status, missing.detail)

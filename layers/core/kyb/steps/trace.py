@@ -1,0 +1,40 @@
+"""Plans the next layer of the ownership walk from everything that is stored so far."""
+
+from typing import Any
+
+from kyb.domain.party import Party
+from kyb.domain.value import Value
+from kyb.ownership.walk import Visit, Walk, walk
+from kyb.steps.context import Context
+from kyb.storage.casefile import Document
+from kyb.storage.documents import DIRECT_OWNERS, IDENTITY
+
+
+class Layer(Value):
+    targets: tuple[Party, ...]
+
+
+LAYER = Document("owner-layer", Layer)
+"""Keyed by layer, from 1."""
+VISIT = Document("owner-visit", Visit)
+"""Keyed by layer and position."""
+
+
+def trace(run_id: str, layer: int) -> dict[str, Any]:
+    context = Context(run_id)
+    targets = context.case.once(LAYER, lambda: Layer(targets=stored_walk(context).pending), layer + 1).targets
+    return {
+        "run_id": run_id,
+        "layer": layer + 1,
+        "pending": len(targets),
+        "lookups": list(range(len(targets))),
+    }
+
+
+def stored_walk(context: Context) -> Walk:
+    """Whatever an earlier step failed to store becomes a gap."""
+    identity = context.case.get(IDENTITY)
+    company = identity.company if identity else None
+    if company is None:
+        return walk(context.run.request, None, None, ())
+    return walk(context.run.request, company, context.case.get(DIRECT_OWNERS), context.case.all(VISIT))
