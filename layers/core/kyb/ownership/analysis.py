@@ -1,6 +1,6 @@
 """From a graph of parties and holdings to what the law makes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from kyb.domain.ownership import Holding, Ownership, SanctionsRegime
@@ -38,7 +38,7 @@ def analyse(
     unseen = [gap.party for gap in gaps] + [end.party for end in graph.ends if end.cause == "declared"]
     verdicts = {regime: blocked(readings, subject, regime, on, unseen) for regime, on in listed.items()}
     subject_is_listed = any(end.party == subject and end.cause == "listed" for end in graph.ends)
-    return graph.model_copy(
+    analysed = graph.model_copy(
         update={
             "subject": subject,
             "gaps": gaps,
@@ -53,6 +53,24 @@ def analyse(
             "senior_manager_fallback": not (unseen or owners["eu"] or subject_is_listed),
         }
     )
+    return analysed.model_copy(update={"notes": (*graph.notes, *_notes(analysed))})
+
+
+def _notes(ownership: Ownership) -> Iterator[str]:
+    names = ownership.names()
+    for loop in ownership.loops:
+        yield describe_loop(loop, names)
+    for party in ownership.over_allocated:
+        yield f"The holdings filed for {names[party]} come to more than 100%."
+    if rest := ownership.unexplained_pct.get(str(ownership.subject)):
+        yield f"Up to {rest[1]:.4g}% of the company may belong to holders who are not on record."
+    if ownership.senior_manager_fallback:
+        yield "No beneficial owner was identified: record that, and identify all senior managing officials."
+
+
+def describe_loop(loop: tuple[str, ...], names: Mapping[str, str]) -> str:
+    more = f" and {len(loop) - 5} more" if len(loop) > 5 else ""
+    return f"Circular ownership: a loop runs through {', '.join(names[party] for party in loop[:5])}{more}."
 
 
 def _is_closed(loop: list[str], holders: dict[str, list[str]], graph: Ownership) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kyb.domain.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.screening import Screening
-from kyb.ownership.analysis import analyse
+from kyb.ownership.analysis import analyse, describe_loop
 from kyb.ownership.blocking import Listed
 from kyb.ownership.walk import Walk
 
@@ -61,8 +61,7 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
         if end.cause == "declared":
             yield Reason(code="ownership_declared_only", message=f"{names[end.party]}: {end.reason}")
     for loop in ownership.loops:
-        members = ", ".join(names[party] for party in loop)
-        yield Reason(code="ownership_loop", message=f"Ownership runs in a circle through {members}.")
+        yield Reason(code="ownership_loop", message=describe_loop(loop, names))
     for party in ownership.over_allocated:
         message = f"The holdings filed for {names[party]} come to more than 100%."
         yield Reason(code="ownership_inconsistent", message=message)

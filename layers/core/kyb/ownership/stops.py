@@ -41,11 +41,12 @@ def register_answer(answers: OwnerAnswers) -> Owners | None:
 def at_owner(party: str, owner: Owner) -> Gap | None:
     if owner.protected:
         return gap(party, "undisclosed", "The register protects this owner's identity.")
-    if via := next((interest.via for interest in owner.interests if interest.via), None):
-        return gap(
-            party, "arrangement", f"Holds through a {via} arrangement, whose parties are not on record."
-        )
-    return None
+    via = next((interest.via for interest in owner.interests if interest.via), None)
+    return held_for_others(party, via) if via else None
+
+
+def held_for_others(party: str, via: str) -> Gap:
+    return gap(party, "arrangement", f"Holds through a {via} arrangement, whose parties are not on record.")
 
 
 def without_identifier(party: Party) -> Gap:

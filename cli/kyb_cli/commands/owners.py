@@ -1,0 +1,42 @@
+"""`kyb owners`: the ownership tests on a BODS file. It starts no stack."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kyb_cli.options import Json
+
+MAX_FILE_BYTES = 50_000_000
+
+
+def owners(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="BODS 0.4 statements: JSON or JSON Lines.")],
+    subject: Annotated[str, typer.Option(metavar="ID", help="The recordId of the company to test.")],
+    listed: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ID", help="The recordId of a party to treat as frozen in every regime. Repeatable."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the beneficial owners in a BODS file, and whether sanctions reach the company through them."""
+    from kyb.domain.errors import BadInput, TooLarge
+    from kyb.ownership.bods_import import analyse_bods
+    from kyb.settings import load_settings
+    from kyb_cli.output import console, print_json
+    from kyb_cli.views.ownership import ownership_view
+
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise TooLarge(f"{file} is larger than {MAX_FILE_BYTES // 1_000_000} MB; cut it down to one group.")
+    ownership = analyse_bods(content, subject, listed or (), load_settings().owner_threshold_pct)
+    if as_json:
+        print_json(ownership)
+    else:
+        console.print(ownership_view(ownership, ()))

@@ -1,0 +1,139 @@
+"""A run's ownership as statements of the Beneficial Ownership Data Standard, version 0.4."""
+
+from collections import defaultdict
+from typing import Any
+
+from kyb.domain.ownership import SUBJECT, Holding, Ownership
+from kyb.domain.party import Party
+from kyb.domain.run import Result
+from kyb.domain.value import digest
+from kyb.ownership.bods_interests import PARENTS
+
+Json = dict[str, Any]
+
+_REGISTER_SCHEMES = {"GB": "GB-COH", "PL": "PL-KRS", "FR": "FR-RCS", "NO": "NO-BRC"}
+_REASONS = {
+    "listed": "subjectExemptFromDisclosure",
+    "no_owner": "noBeneficialOwners",
+}
+
+
+def to_bods(result: Result) -> list[Json]:
+    """Parties first, as the standard asks. A branch that stops names no owner, and gives the reason."""
+    ownership = result.ownership
+    links: dict[tuple[str, str, str], list[Holding]] = defaultdict(list)
+    for holding in ownership.holdings:
+        if not holding.restated:
+            links[holding.owner, holding.owned, holding.basis].append(holding)
+    linked = {SUBJECT, *(party for link in links for party in link[:2])}
+    parties = {party.id: party for party in ownership.parties if party.id in linked}
+    parties = parties or {SUBJECT: Party(id=SUBJECT, name=result.request.name, kind="company")}
+    withheld = {gap.party for gap in ownership.gaps if gap.cause == "undisclosed"}
+
+    statements = [
+        _statement(result, party.id, "person", _person(party, anonymous=party.id in withheld))
+        if party.kind == "person"
+        else _statement(result, party.id, "entity", _entity(party))
+        for party in parties.values()
+    ]
+    for (owner, owned, basis), holdings in links.items():
+        interests = [_interest(holding, ownership) for holding in holdings]
+        details = {"subject": owned, "interestedParty": owner, "interests": interests}
+        statement = _statement(result, _link_id(owner, owned, basis), "relationship", details)
+        statements.append(statement | {"source": _source(holdings[0])})
+    for stop in (*ownership.gaps, *ownership.ends):
+        if stop.party in parties and parties[stop.party].kind != "person" and stop.cause != "declared":
+            reason = _REASONS.get(stop.cause, "informationUnknownToPublisher")
+            details = {
+                "subject": stop.party,
+                "interestedParty": {"reason": reason, "description": stop.reason},
+            }
+            statements.append(_statement(result, _link_id(stop.party, stop.reason), "relationship", details))
+    return statements
+
+
+def _link_id(*parts: str) -> str:
+    return "r-" + digest(*parts)[:12]
+
+
+def _statement(result: Result, record_id: str, record_type: str, details: Json) -> Json:
+    day = (result.finished_at or result.created_at).date().isoformat()
+    return {
+        "statementId": digest(result.run_id, record_id),
+        "statementDate": day,
+        "declarationSubject": SUBJECT,
+        "publicationDetails": {"publicationDate": day, "bodsVersion": "0.4", "publisher": {"name": "kyb"}},
+        "recordId": record_id,
+        "recordType": record_type,
+        "recordStatus": "new",
+        "recordDetails": {"isComponent": False, **details},
+    }
+
+
+def _source(holding: Holding) -> Json:
+    if holding.basis == "declared":
+        return {"type": ["selfDeclaration"]}
+    # A holding does not say whether an aggregator relayed it; the address does.
+    return _present({"description": "A public register, read by kyb", "url": holding.source_url})
+
+
+def _person(party: Party, *, anonymous: bool) -> Json:
+    if anonymous:
+        return {
+            "personType": "anonymousPerson",
+            "unspecifiedPersonDetails": {"reason": "interestedPartyExemptFromDisclosure"},
+        }
+    names = [{"type": "legal", "fullName": party.name}]
+    names += [{"type": "alternative", "fullName": name} for name in party.other_names]
+    return _present({"personType": "knownPerson", "names": names, "birthDate": party.birth_date})
+
+
+def _entity(party: Party) -> Json:
+    identifiers = [{"id": party.lei, "scheme": "XI-LEI"}] if party.lei else []
+    if party.number and party.country:
+        scheme = _REGISTER_SCHEMES.get(party.country)
+        register = {"scheme": scheme} if scheme else {"schemeName": f"Company register of {party.country}"}
+        identifiers.append({"id": party.number, **register})
+    return _present(
+        {
+            "entityType": {"type": "registeredEntity" if party.kind == "company" else "legalEntity"},
+            "name": party.name,
+            "alternateNames": list(party.other_names),
+            "jurisdiction": party.country and {"name": party.country, "code": party.country},
+            "identifiers": identifiers,
+        }
+    )
+
+
+def _interest(holding: Holding, ownership: Ownership) -> Json:
+    interest: Json = {
+        "type": _interest_type(holding),
+        "directOrIndirect": "unknown" if holding.directness == "either" else holding.directness,
+        "share": _share(holding),
+        "details": next((code for code, kind in PARENTS.items() if kind == holding.control), None)
+        or (holding.via and f"held-as-{holding.via}"),
+    }
+    owners = {
+        it.party for found in ownership.beneficial_owners.values() for it in found if it.verdict == "met"
+    }
+    return _present(interest) | ({"beneficialOwnershipOrControl": True} if holding.owner in owners else {})
+
+
+def _interest_type(holding: Holding) -> str:
+    if holding.interest != "control":
+        return "shareholding" if holding.interest == "shares" else "votingRights"
+    return "appointmentOfBoard" if holding.control == "board" else "otherInfluenceOrControl"
+
+
+def _share(holding: Holding) -> Json:
+    if holding.min_pct is not None and holding.min_pct == holding.max_pct:
+        return {"exact": float(holding.min_pct)}
+    ends = {
+        "exclusiveMinimum" if holding.min_exclusive else "minimum": holding.min_pct,
+        "exclusiveMaximum" if holding.max_exclusive else "maximum": holding.max_pct,
+    }
+    return {name: float(pct) for name, pct in ends.items() if pct is not None}
+
+
+def _present(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value}

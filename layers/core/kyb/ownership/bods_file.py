@@ -1,0 +1,191 @@
+"""A BODS 0.4 file as the latest statement about each record. Only what the tests need is read."""
+
+import json
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+
+from kyb.domain.errors import BadInput, describe
+from kyb.domain.value import Value
+
+
+def _moment(value: object) -> datetime:
+    if not isinstance(value, str):
+        raise ValueError("must be a date, written as 2024-05-31")
+    try:
+        # Publishers often know only the year or the month.
+        moment = datetime.fromisoformat(value + {4: "-01-01", 7: "-01"}.get(len(value), ""))
+    except ValueError:
+        raise ValueError("must be a date, written as 2024-05-31") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Pct = Annotated[Decimal, Field(ge=0, le=100)]
+
+
+class _Part(Value):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            raise ValueError("must be a JSON object")
+        return {name: value for name, value in fields.items() if value is not None and value != ""}
+
+
+class Share(_Part):
+    # A misspelt key would otherwise turn a known share into an unknown one.
+    model_config = ConfigDict(extra="forbid")
+
+    exact: Pct | None = None
+    minimum: Pct | None = None
+    maximum: Pct | None = None
+    exclusive_minimum: Pct | None = None
+    exclusive_maximum: Pct | None = None
+
+    @property
+    def low(self) -> Decimal | None:
+        return next((it for it in (self.exact, self.exclusive_minimum, self.minimum) if it is not None), None)
+
+    @property
+    def high(self) -> Decimal | None:
+        return next((it for it in (self.exact, self.exclusive_maximum, self.maximum) if it is not None), None)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.low is not None and self.high is not None and self.low > self.high:
+            raise ValueError("the minimum is above the maximum")
+        return self
+
+
+class Interest(_Part):
+    type: str = "unknownInterest"
+    direct_or_indirect: Literal["direct", "indirect", "unknown"] = "unknown"
+    details: str = ""
+    share: Share = Field(default_factory=Share)
+    end_date: Moment | None = None
+
+
+class Unspecified(_Part):
+    reason: str
+    description: str = ""
+
+
+class Relationship(_Part):
+    subject: str | Unspecified
+    interested_party: str | Unspecified
+    interests: tuple[Interest, ...] = ()
+
+
+class Identifier(_Part):
+    id: str = ""
+    scheme: str = ""
+    scheme_name: str = ""
+
+
+class _Name(_Part):
+    type: str = "legal"
+    full_name: str = ""
+
+
+class Person(_Part):
+    person_type: str = "knownPerson"
+    names: tuple[_Name, ...] = ()
+    identifiers: tuple[Identifier, ...] = ()
+    birth_date: str | None = None
+
+
+class _EntityType(_Part):
+    type: str = "legalEntity"
+    subtype: str | None = None
+
+
+class _Listing(_Part):
+    has_public_listing: bool = False
+
+
+class _Jurisdiction(_Part):
+    code: str | None = None
+
+
+class Entity(_Part):
+    entity_type: _EntityType = _EntityType()
+    name: str = ""
+    alternate_names: tuple[str, ...] = ()
+    identifiers: tuple[Identifier, ...] = ()
+    jurisdiction: _Jurisdiction | None = None
+    incorporated_in_jurisdiction: _Jurisdiction | None = None
+    """The key of earlier versions, which published 0.4 data still uses."""
+    public_listing: _Listing = _Listing()
+    dissolution_date: Moment | None = None
+
+
+class _Statement(_Part):
+    record_id: str
+    record_type: Literal["entity", "person", "relationship"]
+    record_status: Literal["new", "updated", "closed"] = "new"
+    statement_date: Moment = datetime.combine(date.min, datetime.min.time(), UTC)
+    record_details: dict[str, Any]
+
+    @property
+    def recency(self) -> tuple[datetime, int]:
+        return self.statement_date, ("new", "updated", "closed").index(self.record_status)
+
+
+class Record(Value):
+    details: Entity | Person | Relationship
+    closed: bool
+
+
+_DETAILS: dict[str, type[Entity | Person | Relationship]] = {
+    "entity": Entity,
+    "person": Person,
+    "relationship": Relationship,
+}
+
+
+def read_records(content: bytes) -> dict[str, Record]:
+    """By `recordId`. Raises `BadInput` that names the statement and the field at fault."""
+    records: dict[str, Record] = {}
+    latest: dict[str, _Statement] = {}
+    for number, fields in enumerate(_statements(content), 1):
+        if isinstance(fields, dict) and "statementType" in fields:
+            raise BadInput(f"Statement {number} has a statementType: that is BODS 0.3 or older, not 0.4.")
+        try:
+            statement = _Statement.model_validate(fields)
+            details = _DETAILS[statement.record_type].model_validate(statement.record_details)
+        except ValidationError as error:
+            raise BadInput(f"Statement {number} is not valid BODS 0.4: {describe(error)}") from None
+        earlier = latest.setdefault(statement.record_id, statement)
+        if earlier.record_type != statement.record_type:
+            raise BadInput(f"Statement {number}: its recordId is also that of a record of another type.")
+        if statement.recency >= earlier.recency:
+            latest[statement.record_id] = statement
+            records[statement.record_id] = Record(details=details, closed=statement.record_status == "closed")
+    return records
+
+
+def _statements(content: bytes) -> list[Any]:
+    """The standard allows an array, or JSON Lines."""
+    try:
+        try:
+            document = json.loads(content, parse_float=Decimal)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            lines = ",\n".join(line for line in error.doc.split("\n") if line.strip())
+            document = json.loads(f"[{lines}]", parse_float=Decimal)
+    except UnicodeDecodeError:
+        raise BadInput("The file is not JSON in UTF-8; save it as UTF-8.") from None
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise BadInput(f"The file is not valid JSON: {error}.") from None
+    if not isinstance(document, list):
+        raise BadInput("A BODS file is a JSON array of statements, or one statement on each line.")
+    if not document:
+        raise BadInput("The file holds no statements.")
+    return document

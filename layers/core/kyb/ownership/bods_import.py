@@ -1,0 +1,199 @@
+"""Runs the ownership tests on a BODS 0.4 file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from kyb.domain.errors import BadInput
+from kyb.domain.ownership import End, Gap, Holding, Ownership, SanctionsRegime
+from kyb.domain.party import Party
+from kyb.domain.value import now
+from kyb.ownership import stops
+from kyb.ownership.analysis import analyse
+from kyb.ownership.blocking import Listed
+from kyb.ownership.bods_file import Entity, Person, Record, Relationship, Unspecified, read_records
+from kyb.ownership.bods_interests import as_holdings, current_interests
+from kyb.ownership.graph import adjacency, reachable
+
+_COMPANIES = ("registeredEntity", "legalEntity")
+_HIDDEN = ("anonymousPerson", "unknownPerson", "anonymousEntity", "unknownEntity")
+
+
+def analyse_bods(
+    content: bytes, subject: str, listed: Sequence[str] = (), threshold_pct: float = 25
+) -> Ownership:
+    """Ids are `recordId`s, and a listed party is frozen in every regime. Raises `BadInput`."""
+    records = read_records(content)
+    _require(records, subject, "The subject", (Entity,))
+    for party in listed:
+        _require(records, party, "The listed party", (Entity, Person))
+    file = _File(records, preferred=[subject, *listed])
+    frozen = Listed(confirmed={file.same[party] for party in listed})
+    return analyse(
+        file.above(subject), subject, dict.fromkeys(get_args(SanctionsRegime), frozen), threshold_pct
+    )
+
+
+def _require(records: dict[str, Record], record_id: str, label: str, kinds: tuple[type, ...]) -> None:
+    if record_id not in records:
+        entities = {key: it.details.name for key, it in records.items() if isinstance(it.details, Entity)}
+        near = [key for key, name in entities.items() if record_id.casefold() in f"{key} {name}".casefold()]
+        hint = ", ".join(f"{key} ({entities[key]})" for key in (near or list(entities))[:3])
+        raise BadInput(
+            f"{label} {record_id!r} is no recordId in the file. Its entities include: {hint or 'none'}."
+        )
+    if not isinstance(details := records[record_id].details, kinds):
+        wanted = " or ".join(kind.__name__.lower() for kind in kinds)
+        raise BadInput(f"{label} {record_id!r} is a {type(details).__name__.lower()}, not an {wanted}.")
+
+
+class _File:
+    def __init__(self, records: dict[str, Record], preferred: list[str]) -> None:
+        self._records = records
+        self._parties = {
+            key: it.details for key, it in records.items() if not isinstance(it.details, Relationship)
+        }
+        self._twins = _join(self._parties, preferred)
+        self.same = {twin: party for party, twins in self._twins.items() for twin in twins}
+        """The id under which each record's party appears."""
+        self._holdings: dict[str, list[Holding]] = defaultdict(list)
+        self._statements: dict[str, list[Gap | End]] = defaultdict(list)
+        self._first_stated: dict[Holding, tuple[str, str]] = {}
+        for key, record in records.items():
+            if isinstance(record.details, Relationship) and not record.closed:
+                self._read(key, record.details)
+
+    def _read(self, key: str, relationship: Relationship) -> None:
+        owner, owned = relationship.interested_party, relationship.subject
+        if not (interests := current_interests(relationship)) or isinstance(owned, Unspecified):
+            return
+        _require(self._records, owned, f"In relationship {key!r}, the subject", (Entity,))
+        company = self.same[owned]
+        if isinstance(owner, Unspecified):
+            self._statements[company].append(_unspecified(company, owner))
+            return
+        _require(self._records, owner, f"In relationship {key!r}, the interestedParty", (Entity, Person))
+        if owner != owned and self.same[owner] == company:
+            return
+        holdings = as_holdings(self.same[owner], company, interests)
+        # Two sources may each state the same holding, between their own records of the two parties.
+        self._holdings[company] += [
+            it for it in holdings if self._first_stated.setdefault(it, (owner, owned)) == (owner, owned)
+        ]
+
+    def above(self, subject: str) -> Ownership:
+        holders = {
+            company: [holding.owner for holding in holdings]
+            for company, holdings in self._holdings.items()
+            if company == subject or not self._is_closed(company)
+        }
+        parties = reachable(holders, [subject])
+        holdings = [holding for party in parties if party in holders for holding in self._holdings_of(party)]
+        found = [stop for party in parties for stop in self._stops(party)]
+        found += [stops.held_for_others(holding.owner, holding.via) for holding in holdings if holding.via]
+        found = stops.that_matter(found, holdings, subject)
+        return Ownership(
+            parties=tuple(
+                _party(party, [self._parties[it] for it in self._twins[party]]) for party in parties
+            ),
+            holdings=tuple(holdings),
+            gaps=tuple(stop for stop in found if isinstance(stop, Gap)),
+            ends=tuple(stop for stop in found if isinstance(stop, End)),
+        )
+
+    def _holdings_of(self, company: str) -> list[Holding]:
+        holdings = self._holdings[company]
+        if _type(self._parties[company]) != "arrangement":
+            return holdings
+        # An arrangement is no legal person: each of its holders holds jointly what it holds.
+        return holdings + [
+            Holding(owner=owner, owned=company, interest="control", control="influence", role="joint holder")
+            for owner in dict.fromkeys(it.owner for it in holdings if it.interest != "control")
+        ]
+
+    def _is_closed(self, party: str) -> bool:
+        twins = [self._records[twin] for twin in self._twins[party]]
+        dates = [it.details.dissolution_date for it in twins if isinstance(it.details, Entity)]
+        return all(twin.closed for twin in twins) or any(day and day <= now() for day in dates)
+
+    def _stops(self, party: str) -> Iterator[Gap | End]:
+        details = self._parties[party]
+        if self._is_closed(party):
+            yield stops.gap(
+                party, "dissolved", "Its record is closed, so the chain of ownership is broken here."
+            )
+        elif _type(details) in _HIDDEN:
+            yield stops.gap(
+                party, "undisclosed", "The file withholds or does not know this owner's identity."
+            )
+        elif isinstance(details, Entity):
+            yield from self._statements[party]
+            twins = [self._parties[twin] for twin in self._twins[party]]
+            if any(isinstance(it, Entity) and it.public_listing.has_public_listing for it in twins):
+                yield End(party=party, cause="listed", reason="Its shares are publicly listed.")
+            elif _type(details) in ("state", "stateBody"):
+                yield End(party=party, cause="state", reason="It is a state or a state body.")
+            elif details.entity_type.subtype == "trust":
+                yield stops.gap(
+                    party, "arrangement", "It is a trust; only its deed shows all of its parties."
+                )
+            elif not self._statements[party] and all(it.is_accounting_link for it in self._holdings[party]):
+                yield stops.gap(party, "no_data", "The file names no current owner of it.")
+
+
+def _join(parties: dict[str, Entity | Person], preferred: list[str]) -> dict[str, list[str]]:
+    """Records that share an identifier are one party, known by the first of their ids."""
+    links = [
+        (key, repr((type(details), it.scheme or it.scheme_name, it.id.upper().lstrip("0"))))
+        for key, details in parties.items()
+        for it in details.identifiers
+        # Placeholders such as "n/a" and "000000" identify nobody.
+        if (it.scheme or it.scheme_name) and any(digit in it.id for digit in "123456789")
+    ]
+    edges = adjacency([*links, *((identifier, key) for key, identifier in links)])
+    seen: set[str] = set()
+    return {
+        key: [twin for twin in reachable(edges, [key], seen) if twin in parties]
+        for key in (*preferred, *parties)
+        if key not in seen
+    }
+
+
+def _type(details: Entity | Person) -> str:
+    return details.person_type if isinstance(details, Person) else details.entity_type.type
+
+
+def _party(party: str, twins: list[Entity | Person]) -> Party:
+    name, *others = dict.fromkeys(name for twin in twins for name in _names(twin) if name) or [
+        "Unnamed party"
+    ]
+    if isinstance(first := twins[0], Person):
+        return Party(
+            id=party, name=name, other_names=tuple(others), kind="person", birth_date=first.birth_date
+        )
+    identifiers = [identifier for twin in twins for identifier in twin.identifiers if identifier.id]
+    jurisdiction = first.jurisdiction or first.incorporated_in_jurisdiction
+    return Party(
+        id=party,
+        name=name,
+        other_names=tuple(others),
+        kind="company" if _type(first) in _COMPANIES else "other",
+        number=next((it.id for it in identifiers if it.scheme != "XI-LEI"), None),
+        lei=next((it.id for it in identifiers if it.scheme == "XI-LEI"), None),
+        country=jurisdiction.code if jurisdiction else None,
+    )
+
+
+def _names(details: Entity | Person) -> list[str]:
+    if isinstance(details, Entity):
+        return [details.name, *details.alternate_names]
+    return [name.full_name for name in sorted(details.names, key=lambda name: name.type != "legal")]
+
+
+def _unspecified(company: str, owner: Unspecified) -> Gap | End:
+    said = f"{owner.description.rstrip('.') or 'In place of an owner, the file gives a reason'} ({owner.reason})."
+    if owner.reason == "noBeneficialOwners":
+        return End(party=company, cause="no_owner", reason=said)
+    if owner.reason == "subjectExemptFromDisclosure":
+        return End(party=company, cause="listed", reason=said)
+    return stops.gap(company, "undisclosed", said)
