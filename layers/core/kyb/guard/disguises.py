@@ -14,6 +14,7 @@ from anyascii import anyascii
 
 _MAX_NESTING = 3
 _NON_ASCII = re.compile(r"[^\t\n\r -~]")
+_INVISIBLE_RUN = re.compile(r"[\U000e0000-\U000e01ef\ufe00-\ufe0f]{8}|[\u200b-\u200d\u2060-\u2064]{24}")
 _TAG_OFFSET = 0xE0000
 _BACKSLASH_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|x[0-9a-fA-F]{2}|[nrt\"])")
 # Bounded, because `html.unescape` raises on a number of thousands of digits.
@@ -36,11 +37,16 @@ _ENCODINGS: list[tuple[re.Pattern[str], Callable[[str], bytes]]] = [
 ]
 
 
+def hides_text(text: str) -> bool:
+    """Whether it has more invisible characters in a row than any script or flag emoji needs."""
+    return _INVISIBLE_RUN.search(text) is not None
+
+
 def readings(text: str, nesting: int = 0) -> Iterator[str]:
-    """The text as it stands, then in ASCII by sound and by look, then whatever is encoded in it."""
+    """The text in ASCII by sound, by look and on one line, then whatever is encoded in it."""
     sounded = _NON_ASCII.sub(lambda found: _by_sound(found[0]), text)
     looked = _NON_ASCII.sub(lambda found: _by_look(found[0]), text)
-    yield from dict.fromkeys([sounded, looked])
+    yield from dict.fromkeys([sounded, looked, sounded.replace("\n", " ")])
     for scrambled in (sounded[::-1], codecs.encode(sounded, "rot13")):
         if _GIVEAWAY.search(scrambled.lower()):
             yield scrambled

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from kyb.guard.disguises import readings
+from kyb.guard.disguises import hides_text, readings
 from kyb.guard.wording import Wording
 
 
@@ -26,7 +26,7 @@ def flag(text: str) -> str | None:
                 return rule
         if broken := rules.wording.broken_rule(reading):
             return broken
-    return None
+    return "hidden-text" if hides_text(text) else None
 
 
 @cache

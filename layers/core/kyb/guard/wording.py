@@ -72,20 +72,24 @@ def _phrases(name: str, vocabularies: Mapping[str, str]) -> set[Phrase]:
 
 
 def _matches(terms: list[list[str]], spans: Spans, words: list[str]) -> bool:
-    # Most patterns need a word that the text lacks.
-    if any(term[0][0] not in "~!" and spans.keys().isdisjoint(term) for term in terms):
-        return False
+    present = spans.keys()
+    for term in terms:  # Most patterns need a word that the text lacks.
+        if present.isdisjoint(term) and term[0][0] not in "~!":
+            return False
     reached = set(range(len(words)))
     for term in terms:
-        if term[0].startswith("~"):
-            reached = _skip(reached, int(term[0][1:]), words)
-            continue
-        found = [span for name in term for span in spans.get(name.lstrip("!"), ())]
-        if term[0].startswith("!"):
-            reached -= {end for _, end in found}
-        else:
-            reached = {end for start, end in found if start in reached}
-    return bool(reached)
+        reached = set().union(*(_advance(reached, name, spans, words) for name in term))
+        if not reached:
+            return False
+    return True
+
+
+def _advance(positions: set[int], name: str, spans: Spans, words: list[str]) -> set[int]:
+    if name.startswith("~"):
+        return _skip(positions, int(name[1:]), words)
+    if name.startswith("!"):
+        return positions - {end for _, end in spans.get(name[1:], ())}
+    return {end for start, end in spans.get(name, ()) if start in positions}
 
 
 def _skip(positions: set[int], most: int, words: list[str]) -> set[int]:
