@@ -6,15 +6,29 @@ from kyb.domain.value import Value
 
 
 class Evidence(Value):
+    """A quote that code found in a stored source. The claim is the researcher's reading of it."""
+
     claim: str
     quote: str
+    """As the source wrote it."""
     source_url: str
     adverse: bool
+    source: str | None = None
+    title: str | None = None
+    before: str = ""
+    after: str = ""
+    """The source's text on either side of the quote."""
+    subject: str | None = None
+    date: str | None = None
+    stage: str | None = None
+    """These three are the researcher's, unverified."""
 
 
 class Ungrounded(Value):
     claim: str
     reason: str
+    source_url: str | None = None
+    """Set only when a tool returned it, so that an invented address never becomes a link."""
 
 
 class Research(Value):
@@ -26,6 +40,8 @@ class Research(Value):
     summary: str | None = None
     """The researcher's own words, unverified."""
     evidence: tuple[Evidence, ...] = ()
+    overlooked: tuple[Evidence, ...] = ()
+    """Adverse quotes that the checklist found and the model did not report."""
     ungrounded: tuple[Ungrounded, ...] = ()
     input_tokens: int = 0
     output_tokens: int = 0

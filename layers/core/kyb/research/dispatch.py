@@ -1,0 +1,113 @@
+"""Runs a tool call between the guards. No tool screens anything itself, so none can forget to."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from kyb.domain.answer import Missing
+from kyb.domain.errors import describe
+from kyb.domain.logs import GuardRejection
+from kyb.domain.value import now
+from kyb.guard import flag
+from kyb.research.tool import Desk, Found, Refused, Tool
+from kyb.research.transcript import Call, Entry, ToolResult
+
+MAX_SHOWN_CHARS = 6_000
+KEPT_CHARS = 300
+"""Of withheld text, in the guard's ledger."""
+
+
+def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, position: int) -> ToolResult:
+    def result(shown: dict[str, Any], **rest: Any) -> ToolResult:
+        return ToolResult(hop=hop, position=position, shown=to_text(shown), called_at=now(), **rest)
+
+    tool = next((tool for tool in offered if tool.name == call.tool), None)
+    if tool is None:
+        return result({"error": "Refused: no such tool was offered."})
+    arguments = read_arguments(call)
+    values = arguments.values() if isinstance(arguments, dict) else [arguments]
+    if rejection := _reject(f"{tool.source or 'registry'}-query-withheld", map(str, values), hop):
+        return result({"error": "Refused: the guard withheld this query."}, rejections=[rejection])
+    try:
+        found = _run(tool, call, desk)
+    except Refused as refusal:
+        return result({"error": f"Refused: {refusal}"})
+    outage = None
+    if isinstance(found, Missing):
+        outage = found if found.status == "unavailable" and found.retryable else None
+        found = Found(note=f"{found.status.replace('_', ' ').capitalize()}: {found.detail}")
+    entries, rejections = screen(found.entries, hop)
+    shown = present(entries, withheld=len(rejections), note=found.note)
+    # The last net: outside text that a tool put in its note, or an order split between two entries.
+    whole = "\n".join([*(row["text"] for row in shown["results"]), found.note])
+    if rejection := _reject("tool-result-withheld", [whole], hop):
+        shown, entries = {"error": "The guard withheld this result."}, []
+        rejections.append(rejection)
+    return result(shown, entries=entries, rejections=rejections, outage=outage)
+
+
+def read_arguments(call: Call) -> dict[str, Any] | str:
+    """As text when they are no JSON object."""
+    try:
+        arguments = from_json(call.arguments, allow_inf_nan=False)
+    except ValueError:
+        return call.arguments
+    return arguments if isinstance(arguments, dict) else call.arguments
+
+
+def screen(entries: Iterable[Entry], hop: int | None = None) -> tuple[list[Entry], list[GuardRejection]]:
+    """The entries that may be shown, and a rejection for each of the others."""
+    passed, rejections = [], []
+    for entry in entries:
+        texts = (entry.text, entry.title or "", entry.url)
+        if rejection := _reject(f"{entry.source}-result-withheld", texts, hop):
+            rejections.append(rejection)
+        else:
+            passed.append(entry)
+    return passed, rejections
+
+
+def present(
+    entries: Sequence[Entry], *, withheld: int, note: str = "", max_chars: int = MAX_SHOWN_CHARS
+) -> dict[str, Any]:
+    """What the researcher sees, with each URL once."""
+    results: dict[str, dict[str, str]] = {}
+    left_out = 0
+    for entry in entries:
+        text = entry.excerpt or entry.text
+        if (size := len(text) + (0 if entry.url in results else len(entry.url))) > max_chars:
+            left_out += 1
+            continue
+        max_chars -= size
+        title = {"title": entry.title} if entry.title else {}
+        row = results.setdefault(entry.url, {"source_url": entry.url, **title})
+        row["text"] = f"{row['text']}\n{text}" if "text" in row else text
+    notes = [note]
+    if withheld:
+        notes.append(f"Entries withheld by the guard: {withheld}.")
+    if left_out:
+        notes.append(f"Entries left out for length: {left_out}.")
+    remarks = {"note": " ".join(notes).strip()} if any(notes) else {}
+    return {"results": list(results.values()), **remarks}
+
+
+def to_text(shown: dict[str, Any]) -> str:
+    return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
+
+
+def _run(tool: Tool[Any], call: Call, desk: Desk) -> Found | Missing:
+    try:
+        arguments = tool.arguments.model_validate_json(call.arguments)
+    except ValidationError as error:
+        raise Refused(f"bad arguments ({describe(error)}).") from None
+    return tool.run(desk, arguments)
+
+
+def _reject(code: str, texts: Iterable[str], hop: int | None) -> GuardRejection | None:
+    for text in texts:
+        if text and (rule := flag(text)):
+            return GuardRejection(code=code, rule=rule, text=text[:KEPT_CHARS], hop=hop)
+    return None

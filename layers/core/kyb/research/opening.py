@@ -1,0 +1,50 @@
+"""The researcher's first message: the company and its people, screened like any tool's result."""
+
+from kyb.domain.request import Request
+from kyb.domain.run import Facts, Setup
+from kyb.research.checklist import searches
+from kyb.research.dispatch import present, screen, to_text
+from kyb.research.prompt import current_prompt
+from kyb.research.subject import Subject, identified
+from kyb.research.tools import offered
+from kyb.research.tools.facts import officer_entries, owner_entries
+from kyb.research.tools.records import company_entries, company_lines
+from kyb.research.tools.web import WEB_SEARCH
+from kyb.research.transcript import Entry, Opening
+
+MAX_OPENING_CHARS = 1_500
+REQUEST_URL = "urn:kyb:request"
+
+
+def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
+    company = identified(facts)
+    given = {"Name": request.name, "Website": request.website, "Address": request.address}
+    declared = [
+        *(f"{field} in the request: {text}" for field, text in given.items() if text),
+        *(f"Trades as {name}" for name in request.trading_names),
+    ]
+    # All are screened, though few may fit, so a hostile record is found whichever tools are called.
+    entries, rejections = screen(
+        [
+            *company_entries(company, company_lines(company)),
+            *(
+                Entry(source="request", url=REQUEST_URL, text=text, concerns_subject=False)
+                for text in declared
+            ),
+            *owner_entries(facts),
+            *officer_entries(facts),
+        ]
+    )
+    checks = ", ".join(f"{check.check} {check.status}" for check in facts.report.checks)
+    shown = present(entries, withheld=len(rejections), max_chars=MAX_OPENING_CHARS)
+    tools = offered(request.profile, setup.sources)
+    return Opening(
+        model=setup.model,
+        prompt=current_prompt(),
+        message=to_text({"task": "Research this company.", "report": checks, **shown}),
+        tools=tuple(tool.name for tool in tools),
+        max_hops=setup.max_tool_hops,
+        entries=tuple(entries),
+        rejections=tuple(rejections),
+        searches=searches(Subject(request, facts)) if WEB_SEARCH in tools else (),
+    )

@@ -1,0 +1,71 @@
+"""What the model is told, and the answer that it must give."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from kyb.domain.errors import describe
+from kyb.domain.value import Value
+
+MAX_FINDINGS = 30
+
+
+class Prompt(Value):
+    version: str
+    system: str
+    last_turn: str
+    ask_again: str
+
+
+class Finding(Value):
+    # A model writes the fields in this order, so it has quoted before it claims.
+    source_url: str
+    quote: str
+    claim: str
+    adverse: bool
+    confidence: float = Field(ge=0, le=1)
+    subject: str | None = None
+    date: str | None = None
+    stage: str | None = None
+
+
+class Answer(Value):
+    summary: str
+    findings: tuple[Finding, ...] = Field(max_length=MAX_FINDINGS)
+
+
+@cache
+def current_prompt() -> Prompt:
+    return Prompt.model_validate(tomllib.loads((files("kyb.research") / "prompt.toml").read_text("utf-8")))
+
+
+def parse_answer(text: str) -> Answer | str:
+    """The answer, or what is wrong with it. A code fence around it is forgiven; prose is not."""
+    fenced = re.fullmatch(r"```(?:json)?(.*)```", text.strip(), re.DOTALL)
+    try:
+        return Answer.model_validate_json(fenced[1] if fenced else text)
+    except ValidationError as error:
+        return describe(error)
+
+
+def strict_schema(model: type[BaseModel]) -> dict[str, Any]:
+    """The JSON Schema that every server takes: closed objects whose optional fields are nullable."""
+    schema = model.model_json_schema()
+
+    def strict(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            return strict(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node:
+            return {"type": [option["type"] for option in node["anyOf"]]}
+        if "items" in node:
+            return {"type": "array", "items": strict(node["items"])}
+        if node["type"] != "object":
+            return {key: node[key] for key in ("type", "enum") if key in node}
+        fields = {name: strict(field) for name, field in node["properties"].items()}
+        return {"type": "object", "properties": fields, "required": [*fields], "additionalProperties": False}
+
+    return strict(schema)

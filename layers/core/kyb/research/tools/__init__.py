@@ -1,0 +1,28 @@
+"""Every tool. Adding one is its definition and one line here."""
+
+from collections.abc import Collection
+from typing import Any
+
+from kyb.domain.request import Profile
+from kyb.research.profiles import root_of
+from kyb.research.tool import Tool
+from kyb.research.tools.facts import REGISTRY_LOOKUP, VERIFICATION_REPORT
+from kyb.research.tools.opencorporates import COMPANY_DETAILS, SEARCH_COMPANIES, SEARCH_OWNERS
+from kyb.research.tools.web import WEB_SEARCH
+
+TOOLS: tuple[Tool[Any], ...] = (
+    WEB_SEARCH,
+    REGISTRY_LOOKUP,
+    VERIFICATION_REPORT,
+    SEARCH_COMPANIES,
+    COMPANY_DETAILS,
+    SEARCH_OWNERS,
+)
+
+
+def offered(profile: Profile, sources: Collection[str]) -> tuple[Tool[Any], ...]:
+    """`registry_lookup` is always among them: research starts only once a register has found the company."""
+    root = root_of(profile)
+    return tuple(
+        tool for tool in TOOLS if tool.source in (None, *sources) and tool.root_profile in (None, root)
+    )

@@ -1,0 +1,146 @@
+"""The stored record of a run's research. Each step rebuilds the conversation from it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from kyb.domain.answer import Missing
+from kyb.domain.logs import GuardRejection
+from kyb.domain.value import Value
+from kyb.research.prompt import Answer, Prompt, parse_answer
+from kyb.storage.casefile import CaseFile, Document
+
+MAX_CALLS_PER_TURN = 6
+MAX_REASKS = 2
+
+
+class Entry(Value):
+    """The unit that is screened, withheld and cited: a page, a record, a name."""
+
+    source: str
+    url: str
+    text: str
+    title: str | None = None
+    excerpt: str | None = None
+    """What the researcher sees of a long text."""
+    concerns_subject: bool | None = None
+    """Whether a record is of the company or one of its parties. None where only the text can tell."""
+
+
+class Call(Value):
+    id: str
+    tool: str
+    arguments: str
+
+
+class Opening(Value):
+    """What the researcher starts from. It never changes, so every turn's request begins alike."""
+
+    model: str | None
+    prompt: Prompt
+    message: str
+    tools: tuple[str, ...]
+    max_hops: int
+    entries: tuple[Entry, ...]
+    rejections: tuple[GuardRejection, ...]
+    searches: tuple[Call, ...]
+    """The checklist's, which are made whoever researches."""
+
+
+class Turn(Value):
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    items: tuple[dict[str, Any], ...] = ()
+    """The Responses API's own output, which it wants back, reasoning included."""
+    had_tools: bool = False
+    floor: tuple[Call, ...] = ()
+    """The checklist's searches that the researcher did not make. It never sees their results."""
+    failure: Missing | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def is_hop(self) -> bool:
+        return self.had_tools and bool(self.calls)
+
+    @property
+    def dispatched(self) -> tuple[Call, ...]:
+        """By position."""
+        return (*(self.calls[:MAX_CALLS_PER_TURN] if self.had_tools else ()), *self.floor)
+
+
+class ToolResult(Value):
+    hop: int
+    position: int
+    shown: str
+    entries: tuple[Entry, ...] = ()
+    """Those that passed the guard, in full."""
+    rejections: tuple[GuardRejection, ...] = ()
+    outage: Missing | None = None
+    for_floor: bool = False
+    called_at: datetime
+
+
+OPENING = Document("opening", Opening)
+TURN = Document("turn", Turn)
+"""Keyed by its number, from 1. Hops come first, so a hop has its turn's number."""
+TOOL_RESULT = Document("tool-result", ToolResult)
+"""Keyed by hop and position."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    opening: Opening
+    turns: list[Turn]
+    results: list[ToolResult]
+
+    @property
+    def hops(self) -> int:
+        return sum(turn.is_hop for turn in self.turns)
+
+    @property
+    def tokens(self) -> int:
+        return sum(turn.input_tokens + turn.output_tokens for turn in self.turns)
+
+    @property
+    def ending(self) -> Answer | Missing | None:
+        """The answer, or why there will be none. None while the loop goes on."""
+        if not self.turns or (last := self.turns[-1]).is_hop:
+            return None
+        if last.failure:
+            return last.failure
+        if isinstance(answer := parse_answer(last.text), Answer):
+            return answer
+        if len(self.turns) - self.hops > MAX_REASKS:
+            return no_answer(f"The model gave no valid findings in {MAX_REASKS + 1} tries.")
+        return None
+
+    def entries(self, *, floor: bool) -> list[Entry]:
+        """What the researcher was shown and, with `floor`, what was fetched behind its back."""
+        results = [result for result in self.results if floor or not result.for_floor]
+        return [*self.opening.entries, *(entry for result in results for entry in result.entries)]
+
+    def result(self, hop: int, position: int) -> ToolResult | None:
+        return next((it for it in self.results if (it.hop, it.position) == (hop, position)), None)
+
+
+def no_answer(detail: str, *, retryable: bool = True) -> Missing:
+    return Missing(status="unavailable", source="model", detail=detail, retryable=retryable)
+
+
+def load(case: CaseFile) -> Transcript | None:
+    """None when research never started."""
+    opening = case.get(OPENING)
+    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT)) if opening else None
+
+
+def export(case: CaseFile) -> dict[str, Any] | None:
+    """The prompt and every turn, for the audit bundle. What the tools answered is in the tool-call log."""
+    opening = case.get(OPENING)
+    if opening is None:
+        return None
+    return {
+        "format": 1,
+        **opening.model_dump(mode="json", include={"model", "prompt", "message", "tools", "max_hops"}),
+        "turns": [turn.model_dump(mode="json", exclude={"items"}) for turn in case.all(TURN)],
+    }

@@ -1,0 +1,40 @@
+"""One tool call of one turn."""
+
+from kyb.domain.logs import ToolCall
+from kyb.research.dispatch import dispatch, read_arguments
+from kyb.research.tool import Desk
+from kyb.research.tools import offered
+from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Entry, ToolResult
+from kyb.steps.context import Context
+from kyb.storage.documents import FACTS, GUARD_REJECTION, TOOL_CALL
+
+
+def tool_call(run_id: str, turn: int, position: int) -> None:
+    context = Context(run_id)
+    case = context.case
+    taken = case.require(TURN, turn)
+    call = taken.dispatched[position]
+
+    def seen() -> list[Entry]:
+        earlier = [result for result in case.all(TOOL_RESULT) if result.hop < turn and not result.for_floor]
+        return [*case.require(OPENING).entries, *(entry for result in earlier for entry in result.entries)]
+
+    def run() -> ToolResult:
+        request, gateway = context.run.request, context.gateway
+        desk = Desk(request, case.require(FACTS), gateway, gateway.settings, seen)
+        result = dispatch(call, offered(request.profile, context.setup.sources), desk, turn, position)
+        return result.model_copy(update={"for_floor": position >= len(taken.dispatched) - len(taken.floor)})
+
+    result = case.once(TOOL_RESULT, run, turn, position)
+    for count, rejection in enumerate(result.rejections):
+        case.put(GUARD_REJECTION, rejection, turn, position, count)
+    if not result.for_floor:
+        logged = ToolCall(
+            hop=turn,
+            position=position,
+            tool=call.tool,
+            arguments=read_arguments(call),
+            result=result.shown,
+            called_at=result.called_at,
+        )
+        case.put(TOOL_CALL, logged, turn, position)
