@@ -38,6 +38,11 @@ def split_legal_form(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
     return rest, frozenset(parts[at].form for at in taken)
 
 
+def form_words() -> frozenset[str]:
+    """Every word that is used in writing a legal form."""
+    return _table().words
+
+
 @dataclass(slots=True)
 class _Part:
     words: list[str]
@@ -52,6 +57,7 @@ class _Table:
     forms: dict[str, str]
     ambiguous: frozenset[str]
     beginnings: frozenset[str]
+    words: frozenset[str]
 
     def parts(self, name: list[str]) -> list[_Part]:
         """Cuts a name into single words and the longest runs that spell a form."""
@@ -77,4 +83,5 @@ def _table() -> _Table:
         forms=forms,
         ambiguous=frozenset("".join(words(text)) for text in data["ambiguous"]),
         beginnings=frozenset(beginning for spelling in forms for beginning in accumulate(spelling)),
+        words=frozenset(word for texts in data["forms"].values() for word in words(" ".join(texts))),
     )

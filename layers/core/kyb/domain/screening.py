@@ -3,8 +3,13 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from kyb.domain.answer import Missing
 from kyb.domain.ownership import SanctionsRegime
-from kyb.domain.value import Value
+from kyb.domain.value import Value, digest
+
+HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
+"""From the gravest down."""
+Topic = Literal["sanction", "pep", "other"]
 
 
 class Comparison(Value):
@@ -25,8 +30,8 @@ class Hit(Value):
     entry_id: str
     matched_name: str
     score: float
-    status: Literal["confirmed", "potential", "discounted", "cleared"]
-    topic: Literal["sanction", "pep", "other"] = "sanction"
+    status: HitStatus
+    topic: Topic = "sanction"
     programmes: tuple[str, ...] = ()
     freezes_in: tuple[SanctionsRegime, ...] = ()
     """The regimes in which this entry is an asset freeze, and so passes down through ownership."""
@@ -51,3 +56,14 @@ class Screening(Value):
     hits: tuple[Hit, ...] = ()
     lists: tuple[ListVersion, ...] = ()
     names_screened: int = 0
+
+
+class Screened(Value):
+    screening: Screening
+    opensanctions_asked: bool = False
+    opensanctions_failure: Missing | None = None
+    """Why OpenSanctions did not answer in full for every party."""
+
+
+def hit_id(party_id: str, list_name: str, entry_id: str) -> str:
+    return "h-" + digest(party_id, list_name, entry_id)[:12]

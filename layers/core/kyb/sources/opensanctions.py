@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
+from pydantic import Field
+
 from kyb.domain.answer import Missing
 from kyb.domain.logs import CallOutcome
 from kyb.domain.party import Party
@@ -17,8 +19,9 @@ _SCHEMAS = {"person": "Person", "company": "Company", "other": "LegalEntity"}
 
 
 class Entity(Value):
-    id: str
+    id: str = Field(pattern=r"\S")
     caption: str
+    schema_name: str = Field(alias="schema")
     score: float
     datasets: tuple[str, ...] = ()
     properties: dict[str, list[Any]]

@@ -1,0 +1,85 @@
+"""The sanctions lists in the local state folder."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from rich.progress import BarColumn, DownloadColumn, Progress
+
+from kyb.domain.errors import BadInput, TooLarge
+from kyb.domain.screening import ListVersion
+from kyb.screening.download import refresh
+from kyb.screening.library import install, list_versions
+from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name
+from kyb.settings import Settings
+from kyb.storage.lists import FolderStore
+from kyb_cli.output import error_console, plain
+
+
+def update(folder: Path, names: Sequence[str], settings: Settings, *, force: bool = False) -> dict[str, str]:
+    """Downloads with a progress bar. Returns why each list that failed did."""
+    columns = "{task.description}", BarColumn(), DownloadColumn()
+    with Progress(
+        *columns, console=error_console, transient=True, disable=not error_console.is_terminal
+    ) as bars:
+        tasks = {name: bars.add_task(PUBLISHERS[name].title, total=None) for name in names}
+
+        def show(name: str, received: int, size: int | None) -> None:
+            bars.update(tasks[name], completed=received, total=size)
+
+        return refresh(FolderStore(folder), names, settings, force=force, progress=show)
+
+
+def fetch_missing(folder: Path, settings: Settings) -> None:
+    """Fetches the enabled lists that are missing or stale. A failure is only a warning."""
+    versions = list_versions(FolderStore(folder), settings.lists)
+    if wanted := [version.list for version in versions if version.status != "current"]:
+        error_console.print(f"Fetching sanctions lists: {', '.join(wanted)}")
+        failures = update(folder, wanted, settings)
+        for name, why in failures.items():
+            warn(f"{name} was not fetched: {why}.")
+        if failures:
+            error_console.print(
+                "With no network, bring the published files and use `kyb lists import LIST PATH`."
+            )
+
+
+def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> ListVersion:
+    """`path` is the published file, gzipped or not, or its folder. OFAC's other files lie beside it."""
+    publisher = PUBLISHERS[list_name(name)]
+    try:
+        main = _find(path, publisher.published_as) if path.is_dir() else path
+        if main is None:
+            raise BadInput(f"it holds no file named {' or '.join(publisher.published_as)}")
+        is_set = publisher.parts and ".xml" not in main.name.lower()
+        others = [_find(main.parent, [part]) for part in publisher.parts[1:] if is_set]
+        edition = publisher.read([_content(file) if file else b"" for file in (main, *others)])
+        version = install(FolderStore(folder), name, edition, force=force)
+    except OSError as error:
+        raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path} was not imported as the {publisher.title}: {error}.") from None
+    if others and others[0] is None:
+        warn(f"There is no {publisher.parts[1]} beside {main}, so aliases will not be screened.")
+    return version
+
+
+def warn(message: str) -> None:
+    error_console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)
+
+
+def _find(folder: Path, patterns: Sequence[str]) -> Path | None:
+    files = sorted(file for file in folder.iterdir() if file.is_file() and not file.name.startswith("."))
+    for pattern in patterns:
+        found = [file for file in files if fnmatch(file.name.lower().removesuffix(".gz"), pattern.lower())]
+        if len(found) > 1:
+            raise BadInput(f"both {found[0].name} and {found[1].name} could be meant; name one, or keep one")
+        if found:
+            return found[0]
+    return None
+
+
+def _content(file: Path) -> bytes:
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise TooLarge(f"{file.name} is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    return file.read_bytes()

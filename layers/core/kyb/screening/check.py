@@ -1,0 +1,75 @@
+"""The `sanctions` check, and the reasons that screening gives for a review."""
+
+from kyb.domain.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.screening import Hit, Screened
+from kyb.screening.library import STALE_AFTER
+from kyb.screening.publishers import PUBLISHERS
+from kyb.sources.opensanctions import OPENSANCTIONS
+
+_TITLES = {OPENSANCTIONS.name: OPENSANCTIONS.title} | {name: own.title for name, own in PUBLISHERS.items()}
+
+
+def sanctions_check(screened: Screened) -> Checked:
+    """Cleared and discounted hits give no reason. A pass needs every list in use to be current."""
+    screening = screened.screening
+    if not screening.lists and not screened.opensanctions_asked:
+        summary = "No sanctions list is enabled, so nobody was screened."
+        return Checked(
+            check=Check(check="sanctions", status="not_covered", summary=summary),
+            reasons=(Reason(code="sanctions_not_covered", message=summary),),
+        )
+    open_hits = [hit for hit in screening.hits if hit.status in ("confirmed", "potential")]
+    alerts, gaps = [_alert(hit) for hit in open_hits], _gaps(screened)
+    status: CheckStatus = "pass"
+    if any(alert.code == "sanctions_confirmed" for alert in alerts):
+        status = "fail"
+    elif gaps:
+        status = "inconclusive"
+    elif alerts:
+        status = "warning"
+    summary = " ".join([_tally(screened), *(gap.message for gap in gaps)])
+    url = open_hits[0].url if open_hits else None
+    return Checked(
+        check=Check(check="sanctions", status=status, summary=summary, source_url=url),
+        reasons=(*alerts, *gaps),
+    )
+
+
+def _alert(hit: Hit) -> Reason:
+    codes = {"sanction": f"sanctions_{hit.status}", "pep": "pep_potential", "other": "watchlist_potential"}
+    programmes = f"; {', '.join(hit.programmes)}" if hit.programmes else ""
+    return Reason(
+        code=codes[hit.topic],
+        message=f"{hit.party_name} {'is' if hit.status == 'confirmed' else 'may be'} {hit.matched_name} "
+        f"({_TITLES[hit.list]}, entry {hit.entry_id}{programmes}).",
+        source_url=hit.url,
+    )
+
+
+def _gaps(screened: Screened) -> list[Reason]:
+    problems = {"missing": "is missing", "stale": f"was last refreshed over {STALE_AFTER.days} days ago"}
+    gaps = [
+        Reason(
+            code="sanctions_list_unavailable",
+            message=f"The {_TITLES[version.list]} {problems[version.status]}.",
+            retryable=True,
+        )
+        for version in screened.screening.lists
+        if version.status != "current"
+    ]
+    if failure := screened.opensanctions_failure:
+        gaps.append(Reason(code="source_unavailable", message=failure.detail, retryable=failure.retryable))
+    return gaps
+
+
+def _tally(screened: Screened) -> str:
+    screening = screened.screening
+    used = [version.list for version in screening.lists if version.status != "missing"]
+    if screened.opensanctions_asked and (screening.hits or not screened.opensanctions_failure):
+        used.append(OPENSANCTIONS.name)
+    if not used:
+        return "Nobody could be screened."
+    statuses = [hit.status for hit in screening.hits]
+    found = ", ".join(f"{statuses.count(status)} {status}" for status in dict.fromkeys(statuses))
+    names = f"{screening.names_screened} name{'s' * (screening.names_screened != 1)}"
+    return f"Screened {names} against {', '.join(used)}. {f'Hits: {found}' if found else 'No hits'}."

@@ -1,0 +1,88 @@
+"""Sets a party's details beside a list entry's, and says what follows for the hit."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from kyb.domain.country import country_of, parse_jurisdiction
+from kyb.domain.party import Party
+from kyb.domain.screening import Comparison
+from kyb.screening.entry import Entry, Number
+from kyb.screening.numbers import number_key
+
+BIRTH_YEAR_TOLERANCE = 2
+# Here each court, state or emirate numbers its own companies, so a short number alone proves little.
+_LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
+# From this length two registers are unlikely to have issued the same number.
+_UNMISTAKABLE_LENGTH = 10
+
+Verdict = Literal["agrees", "conflicts", "missing"]
+
+
+def compare_birth_date(party: Party, entry: Entry) -> Comparison:
+    """Conflicts only when every listed date has a year, and each is too far from the party's."""
+    own, listed = _years(party.birth_date or ""), [_years(date) for date in entry.birth_dates]
+    verdict: Verdict = "missing"
+    if own and any(
+        years and min(years) - BIRTH_YEAR_TOLERANCE <= own[0] <= max(years) + BIRTH_YEAR_TOLERANCE
+        for years in listed
+    ):
+        verdict = "agrees"
+    elif own and listed and all(listed):
+        verdict = "conflicts"
+    return _comparison("birth_year", party.birth_date, entry.birth_dates, verdict)
+
+
+def compare_country(party: Party, entry: Entry) -> Comparison:
+    """Only informs: people hold several passports, and companies have many addresses."""
+    field, own = ("nationality", party.nationality) if entry.kind == "person" else ("country", party.country)
+    code, listed = parse_jurisdiction(own or ""), _country_codes(entry)
+    verdict: Verdict = "missing"
+    if code and country_of(code) in listed:
+        verdict = "agrees"
+    elif code and listed and None not in listed:
+        verdict = "conflicts"
+    return _comparison(field, own, entry.countries, verdict)
+
+
+def compare_number(party: Party, entry: Entry) -> Comparison:
+    """Lists mix registration, tax and licence numbers, so a conflict never discounts a hit."""
+    own = [number for number in (party.number, party.lei) if number]
+    verdict: Verdict = "conflicts" if party.number and entry.numbers else "missing"
+    if _shared_numbers(party, entry):
+        verdict = "agrees"
+    return _comparison("number", "; ".join(own), [number.number for number in entry.numbers], verdict)
+
+
+def status_by_number_alone(party: Party, entry: Entry) -> Literal["confirmed", "potential"] | None:
+    """What a shared number means when the names differ, as they do after a renaming."""
+    shared = _shared_numbers(party, entry)
+    if any(len(number_key(number.number)) >= _UNMISTAKABLE_LENGTH for number in shared):
+        return "confirmed"
+    country = party.country and country_of(party.country)
+    if country and any(number.country or country in _country_codes(entry) for number in shared):
+        return "potential" if country in _LOCALLY_NUMBERED else "confirmed"
+    return None
+
+
+def _shared_numbers(party: Party, entry: Entry) -> list[Number]:
+    def is_shared(listed: Number) -> bool:
+        key = number_key(listed.number)
+        elsewhere = (
+            listed.country and party.country and country_of(listed.country) != country_of(party.country)
+        )
+        return key == number_key(party.lei or "") or (key == number_key(party.number or "") and not elsewhere)
+
+    return list(filter(is_shared, entry.numbers))
+
+
+def _years(date: str) -> list[int]:
+    return [int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", date)]
+
+
+def _country_codes(entry: Entry) -> set[str | None]:
+    return {parse_jurisdiction(country) for country in entry.countries}
+
+
+def _comparison(field: str, own: str | None, listed: Sequence[str], verdict: Verdict) -> Comparison:
+    return Comparison(field=field, party=own or None, entry="; ".join(listed) or None, verdict=verdict)

@@ -1,0 +1,51 @@
+"""A list entry, in one shape whoever published it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from kyb.domain.value import Value
+
+EntryKind = Literal["person", "company", "craft"]
+"""`company` is any organisation, and `craft` a ship or an aircraft."""
+
+
+def _tidy(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(tidied for text in texts if (tidied := " ".join(text.split()))))
+
+
+Texts = Annotated[tuple[str, ...], AfterValidator(_tidy)]
+"""With no blanks, repeats or stray spaces."""
+
+
+class Number(Value):
+    """A number under which an organisation is registered."""
+
+    number: str
+    country: str | None = None
+
+
+class Entry(Value):
+    id: str = Field(min_length=1)
+    kind: EntryKind
+    names: Texts = Field(min_length=1)
+    """A person is `SURNAME, Given Names` where the list tells the two apart."""
+    weak_aliases: Texts = ()
+    programmes: Texts = ()
+    asset_freeze: bool = True
+    birth_dates: Texts = ()
+    """In the list's own words, such as `circa 1960` or `dd/mm/1945`."""
+    countries: Texts = ()
+    """A person's nationalities, or where an organisation has addresses."""
+    numbers: tuple[Number, ...] = ()
+    remarks: str = ""
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Edition:
+    entries: list[Entry]
+    published_at: datetime | None = None

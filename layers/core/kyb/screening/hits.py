@@ -1,0 +1,106 @@
+"""Screens one party against one list."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, get_args
+
+from kyb.domain.party import Party
+from kyb.domain.screening import Comparison, Hit, HitStatus, hit_id
+from kyb.domain.value import digest
+from kyb.screening.comparisons import (
+    compare_birth_date,
+    compare_country,
+    compare_number,
+    status_by_number_alone,
+)
+from kyb.screening.entry import Entry
+from kyb.screening.finder import Place
+from kyb.screening.index import Index
+from kyb.screening.names import readings
+from kyb.screening.numbers import number_key
+from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.vocabulary import NameKind
+
+
+class _NameMatch(NamedTuple):
+    score: float
+    written: str
+    at: int
+    """The position of the listed name among the entry's names and then its weak aliases."""
+
+
+def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
+    """Every entry that the party may be, each once. There is no cap: a cleared hit must hide no other."""
+    matches: dict[int, list[_NameMatch]] = {
+        position: []
+        for number in (party.number, party.lei)
+        for position in index.entries_by_number.get(number_key(number or ""), ())
+    }
+    for written in dict.fromkeys((party.name, *party.other_names)):
+        for (position, at), score in _name_matches(written, party, index):
+            matches.setdefault(position, []).append(_NameMatch(score, written, at))
+    hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())
+    return [hit for hit in hits if hit]
+
+
+def _name_matches(written: str, party: Party, index: Index) -> Iterator[tuple[Place, float]]:
+    names = {kind: readings(written, kind) for kind in get_args(NameKind)}
+    has_legal_form = any(name.forms for name in names["company"])
+    for kind, finder in index.finders.items():
+        expected = party.kind == kind or (party.kind == "other" and (kind == "company" or not has_legal_form))
+        for name in names[kind]:
+            if expected:
+                yield from finder.similar(name)
+            # A sole trader is a company with a person's name, and a company is often declared as a person.
+            elif len(name.words) > 1 or name.forms:
+                yield from ((place, 1.0) for place in finder.identical(name))
+
+
+def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) -> Hit | None:
+    if entry.kind == "craft" and party.kind != "other":
+        return None
+    ranked = sorted(matches, key=lambda match: (-match.score, match.at))
+    strong = next((match for match in ranked if match.at < len(entry.names)), None)
+    weak = next((match for match in ranked if match.at >= len(entry.names)), None)
+    detail = compare_birth_date(party, entry) if entry.kind == "person" else compare_number(party, entry)
+    status = _status(party, entry, detail, strong, weak)
+    if status is None:
+        return None
+    listed = (*entry.names, *entry.weak_aliases)
+    comparisons = [
+        Comparison(field=field, party=match.written, entry=listed[match.at], verdict="agrees")
+        for field, match in (("name", strong), ("weak_alias", weak))
+        if match
+    ] or [Comparison(field="name", party=party.name, entry=listed[0], verdict="conflicts")]
+    if party.kind not in (entry.kind, "other"):
+        comparisons.append(Comparison(field="kind", party=party.kind, entry=entry.kind, verdict="conflicts"))
+    best, regime = strong or weak, PUBLISHERS[list_name].regime
+    stored = entry.model_dump(mode="json", exclude_defaults=True)
+    return Hit(
+        id=hit_id(party.id, list_name, entry.id),
+        party=party.id,
+        party_name=party.name,
+        list=list_name,
+        entry_id=entry.id,
+        matched_name=listed[best.at if best else 0],
+        score=round(best.score, 3) if best else 1.0,
+        status=status,
+        programmes=entry.programmes,
+        freezes_in=(regime,) if regime and entry.asset_freeze else (),
+        comparisons=(*comparisons, detail, compare_country(party, entry)),
+        url=entry.url,
+        entry=stored,
+        entry_hash=digest(stored)[:16],
+    )
+
+
+def _status(
+    party: Party, entry: Entry, detail: Comparison, strong: _NameMatch | None, weak: _NameMatch | None
+) -> HitStatus | None:
+    if not strong and not weak:
+        return status_by_number_alone(party, entry)
+    if detail.verdict == "agrees":
+        return "potential" if entry.kind == "person" else "confirmed"
+    if not strong:
+        # A weak alias is a nickname or an acronym: it supports a hit, and raises none alone.
+        return None
+    return "discounted" if entry.kind == "person" and detail.verdict == "conflicts" else "potential"

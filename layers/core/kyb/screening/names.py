@@ -1,0 +1,102 @@
+"""Turns a written name into the words that are compared."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from kyb.domain.legal_forms import form_words, split_legal_form, words
+from kyb.screening.vocabulary import NameKind, vocabulary
+
+_ALSO_KNOWN = re.compile(
+    r"\b(?:t/a|trading as|d/?b/a|d\.?b\.?a|[af]/k/a|[af]\.k\.a|formerly(?: known as)?)\s", re.I
+)
+_BRACKETED_END = re.compile(r"\s*(?:\([^()]*\)?|[/\\]\w{2,3}[/\\])\s*$")
+# In Russian and its neighbours, the name proper stands in quotes after a description of the business.
+_QUOTED_END = re.compile(r'["«“„]([^"«»“”„]{4,})["»”“]+\s*$')
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+# Hebrew, Arabic, the scripts of South and South-East Asia, kana and hangul: their romanisation is rough.
+_ROUGH_SCRIPT = re.compile("[\u0590-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3]")
+_MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0370-\u04ff])\w+")
+_LOOKALIKES = "АВЕКМНОРСТУХІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTYXIJSaeopcyxijsABEZHIKMNOPTYXov"
+_AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES[1][:25], _LOOKALIKES[0][:25])
+
+
+class Name(NamedTuple):
+    kind: NameKind
+    words: tuple[str, ...]
+    """A person's are in spoken order."""
+    forms: frozenset[str] = frozenset()
+    surname_at: int = 0
+    """Where a person's surname starts: the last word, unless a comma said otherwise."""
+    rough: bool = False
+    """Romanised from a script whose vowels cannot be trusted."""
+
+
+def readings(written: str, kind: NameKind) -> list[Name]:
+    """Each name that the text may stand for. A legal form with nothing else gives none."""
+    if not written.isascii():
+        written = _MIXED_WORD.sub(_in_one_script, written)
+    texts = [written, *_ALSO_KNOWN.split(written), _BRACKETED_END.sub("", written)]
+    if kind == "company" and _CYRILLIC.search(written):
+        texts += _QUOTED_END.findall(written)
+    read = _people if kind == "person" else _companies
+    names = (name for text in dict.fromkeys(texts) for name in read(text))
+    return [name for name in dict.fromkeys(names) if not vocabulary(kind).fillers.issuperset(name.words)]
+
+
+def _in_one_script(word: re.Match[str]) -> str:
+    """Undoes the swap of a letter for one that looks the same, whether by accident or to slip past."""
+    latin = word[0].translate(_AS_LATIN)
+    return latin if latin.isascii() else word[0].translate(_AS_CYRILLIC)
+
+
+def _companies(text: str) -> list[Name]:
+    """As written, and with any word that looks like a misspelt legal form put right."""
+    rough = bool(_ROUGH_SCRIPT.search(text))
+    rest, forms = split_legal_form(text)
+    names = [Name("company", _with_phrases(rest, "company"), forms, rough=rough)]
+    if any(_form_word(word) != word for word in rest):
+        shorter, forms = split_legal_form(" ".join(map(_form_word, words(text))))
+        if len(shorter) < len(rest):
+            names.append(Name("company", _with_phrases(shorter, "company"), forms, rough=rough))
+    return names
+
+
+@lru_cache(maxsize=20_000)
+def _form_word(word: str) -> str:
+    if len(word) < 5 or word in form_words():
+        return word
+    spelt = process.extractOne(
+        word, _long_form_words(), scorer=OSA.distance, score_cutoff=1 + len(word) // 10
+    )
+    return spelt[0] if spelt else word
+
+
+@cache
+def _long_form_words() -> list[str]:
+    return sorted(word for word in form_words() if len(word) >= 6)
+
+
+def _people(text: str) -> list[Name]:
+    # With a space after each dot, initials stay apart.
+    before, _, after = text.replace(".", ". ").partition(",")
+    surname, given = (_with_phrases(tuple(words(part)), "person") for part in (before, after))
+    fillers = vocabulary("person").fillers
+    if fillers.issuperset(given):
+        last = max((at for at, word in enumerate(surname) if word not in fillers), default=0)
+        given, surname = surname[:last], surname[last:] + given
+    return [Name("person", given + surname, surname_at=len(given), rough=bool(_ROUGH_SCRIPT.search(text)))]
+
+
+def _with_phrases(written: tuple[str, ...], kind: NameKind) -> tuple[str, ...]:
+    """Two words that the vocabulary knows as a phrase become the one word that they stand for."""
+    synonyms = vocabulary(kind).synonyms
+    result, at = [], 0
+    while at < len(written):
+        phrase = synonyms.get(f"{written[at]}_{written[at + 1]}") if at + 1 < len(written) else None
+        result.append(phrase or written[at])
+        at += 2 if phrase else 1
+    return tuple(result)

@@ -1,0 +1,114 @@
+"""The UK Sanctions List, as CSV (many rows to an entry) or XML."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
+
+from kyb.screening.entry import Edition, Entry, EntryKind
+from kyb.screening.numbers import numbers_in
+from kyb.screening.readers.markup import elements, is_xml, moment, rows, surname_first, text, texts
+
+_KINDS: dict[str, EntryKind] = {"individual": "person", "ship": "craft"}
+_URL = "https://search-uk-sanctions-list.service.gov.uk/designations/{}/{}"
+# Each fact's column in the CSV, and its path in the XML.
+_FACTS = {
+    "type": ("designation type", "IndividualEntityShip"),
+    "non_latin": ("name non-latin script", ".//NameNonLatinScript"),
+    "regimes": ("regime name", "RegimeName"),
+    "sanctions": ("sanctions imposed", "SanctionsImposed"),
+    "birth_dates": ("d.o.b", ".//DOB"),
+    "nationalities": ("nationality(/ies)", ".//Nationality"),
+    "countries": ("address country", ".//AddressCountry"),
+    "numbers": ("business registration number (s)", ".//BusinessRegistrationNumber"),
+    "remarks": ("other information", "OtherInformation"),
+}
+_NAME_COLUMNS = tuple(f"name {part}" for part in range(1, 7))
+
+
+@dataclass
+class _Designation:
+    """Gathers an entry's facts, each once and in order."""
+
+    facts: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+
+    def add(self, fact: str, values: Iterable[str]) -> None:
+        self.facts[fact].update((value.strip(), None) for value in values if value.strip())
+
+    def add_name(self, parts: list[str], strength: str) -> None:
+        is_person = self._kind == "person"
+        name = surname_first(parts[5], " ".join(parts[:5])) if is_person else " ".join(parts)
+        self.add("weak" if strength.lower().startswith("low") else "names", [name])
+
+    def entry(self, unique_id: str) -> Entry:
+        facts = self.facts
+        strong = (*facts["names"], *facts["non_latin"])
+        sanctions = " ".join(facts["sanctions"]).lower()
+        return Entry(
+            id=unique_id,
+            kind=self._kind,
+            names=strong or tuple(facts["weak"]),
+            weak_aliases=tuple(facts["weak"]),
+            programmes=tuple(facts["regimes"]),
+            # Where the list does not say, the graver reading is the safe one.
+            asset_freeze="asset freeze" in sanctions or not sanctions,
+            birth_dates=tuple(facts["birth_dates"]),
+            countries=tuple(facts["nationalities" if self._kind == "person" else "countries"]),
+            numbers=tuple(number for written in facts["numbers"] for number in numbers_in(written)),
+            remarks=" ".join(facts["remarks"]),
+            url=_URL.format(quote(unique_id, safe=""), quote(self._type.title(), safe="")),
+        )
+
+    @property
+    def _type(self) -> str:
+        return next(iter(self.facts["type"]), "entity").lower()
+
+    @property
+    def _kind(self) -> EntryKind:
+        return _KINDS.get(self._type, "company")
+
+
+def read(content: bytes) -> Edition:
+    return _read_xml(content) if is_xml(content) else _read_csv(content)
+
+
+def _read_csv(content: bytes) -> Edition:
+    table, published_at = rows(content), None
+    header = next(table, [""])
+    if dated := re.match("Report Date:(.*)", header[0]):
+        published_at, header = moment(dated[1], "%d-%b-%Y"), next(table, [])
+    header = [column.lower() for column in header]
+    for column in ("unique id", "designation type", *_NAME_COLUMNS):
+        if column not in header:
+            raise ValueError(f"it has no column {column!r} among columns separated by commas")
+    designations: dict[str, _Designation] = defaultdict(_Designation)
+    for position, cells in enumerate(table, start=1):
+        if len(cells) != len(header):
+            raise ValueError(f"it is cut short or damaged: row {position} has {len(cells)} columns")
+        row = dict(zip(header, cells, strict=True))
+        designation = designations[row["unique id"]]
+        for fact, (column, _) in _FACTS.items():
+            designation.add(fact, [row.get(column, "")])
+        designation.add_name([row[column] for column in _NAME_COLUMNS], row.get("alias strength", ""))
+    return Edition([found.entry(unique_id) for unique_id, found in designations.items()], published_at)
+
+
+def _read_xml(content: bytes) -> Edition:
+    entries, published_at = [], None
+    for element in elements(content, "Designations", "Designation"):
+        if element.tag == "Designation":
+            entries.append(_from_element(element))
+        else:
+            published_at = moment(text(element, "DateGenerated"), "%d/%m/%Y")
+    return Edition(entries, published_at)
+
+
+def _from_element(element: Element) -> Entry:
+    designation = _Designation()
+    for fact, (_, path) in _FACTS.items():
+        designation.add(fact, texts(element, path))
+    for name in element.iterfind("Names/Name"):
+        designation.add_name([text(name, f"Name{part}") for part in range(1, 7)], text(name, "AliasStrength"))
+    return designation.entry(text(element, "UniqueID"))

@@ -1,0 +1,80 @@
+"""How alike two words are, allowing for transliteration and slips of the hand."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+SAME_SOUND = 0.95
+"""Anything less alike than this is a guess."""
+
+# Letters that one romanisation writes where another writes the key.
+_SPELLINGS = {
+    "s": "shch sch sh",
+    "c": "tsch tch ch cz",
+    "h": "kh",
+    "j": "dzh dj zh",
+    "z": "ts tz",
+    "k": "ck q",
+    "ks": "x",
+    "f": "ph",
+    "g": "gh",
+    "t": "th",
+    "d": "dh",
+    "v": "w",
+    "u": "ou oo o",
+    "i": "ee y",
+}
+_KEYS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_SPELLING = re.compile("|".join(sorted(_KEYS, key=len, reverse=True)))
+_HARD_C = re.compile("c(?![heiyzk])")
+_J_AS_VOWEL = re.compile("(?<=[aeiouy])j(?![aeiou])|(?<=[^aeioud])j(?=[aeiou])")
+_GLIDE = re.compile("i(?=[aeu])")
+_DOUBLE = re.compile(r"(\D)\1+")
+_CONSONANTS = str.maketrans("gpdzcj", "kbtsss", "aeiuvh")
+
+
+@lru_cache(maxsize=20_000)
+def sound(word: str) -> str:
+    """One key for Yevgeniy and Evgeny, or Qasim and Kassim."""
+    if len(word) < 3:
+        return word
+    key = _J_AS_VOWEL.sub("i", _HARD_C.sub("k", word))
+    key = _SPELLING.sub(lambda found: _KEYS[found[0]], key)
+    return _DOUBLE.sub(r"\1", _GLIDE.sub("", _DOUBLE.sub(r"\1", key)))
+
+
+def consonants(key: str) -> str:
+    """What is left of a sound in a script that writes no vowels, or voices its consonants differently."""
+    return _DOUBLE.sub(r"\1", key.translate(_CONSONANTS))
+
+
+def likeness(one: str, other: str) -> float:
+    """From 1 for the same word down to 0 for unrelated ones. Numbers are equal or unrelated."""
+    if one == other:
+        return 1.0
+    length = max(len(one), len(other))
+    if length < 3 or one.isdecimal() or other.isdecimal():
+        return 0.0
+    keys = sound(one), sound(other)
+    edits = OSA.distance(one, other, score_cutoff=3)
+    if keys[0] == keys[1]:
+        return SAME_SOUND if length > 4 else 0.85
+    if edits == 1:
+        return 1 - 0.9 / length
+    if length >= 5 and OSA.distance(*keys, score_cutoff=1) == 1:
+        return 1 - 1.3 / length
+    if length >= 7 and min(edits, OSA.distance(*keys, score_cutoff=2)) == 2:
+        return 1 - 2.2 / length
+    return 0.0
+
+
+def abbreviates(short: str, word: str) -> bool:
+    """Whether it is the start of the word (`petrochem`), or the word with vowels left out (`srvces`)."""
+    if not 3 <= len(short) < len(word) or short[0] != word[0]:
+        return False
+    letters = iter(word)
+    return (len(short) > 3 and word.startswith(short)) or (
+        all(letter in letters for letter in short)
+        and re.sub("[aeiou]|s$", "", short) == re.sub("[aeiou]|s$", "", word)
+    )
