@@ -1,5 +1,6 @@
 """The traced ownership graph and what the law makes of it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from kyb.domain.party import Interest, Party
@@ -40,6 +41,15 @@ class Holding(Interest):
     @property
     def is_accounting_link(self) -> bool:
         return self.control in ("direct_parent", "ultimate_parent")
+
+
+def holders_by_company(holdings: Iterable[Holding]) -> dict[str, list[str]]:
+    """Without accounting parents, which own nothing that is on record."""
+    holders: dict[str, list[str]] = {}
+    for holding in holdings:
+        if not holding.is_accounting_link:
+            holders.setdefault(holding.owned, []).append(holding.owner)
+    return holders
 
 
 class Gap(Value):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from kyb.domain.ownership import Holding, Ownership, SanctionsRegime
-from kyb.ownership import stops
+from kyb.domain.ownership import Holding, Ownership, SanctionsRegime, holders_by_company
 from kyb.ownership.beneficial import beneficial_owners
 from kyb.ownership.blocking import Listed, blocked
 from kyb.ownership.chains import WHOLE, ZERO
+from kyb.ownership.gaps import gap
 from kyb.ownership.graph import adjacency, components, reachable
 from kyb.ownership.stakes import Reading, Readings, read
 
@@ -26,7 +26,7 @@ def analyse(
     people = dict.fromkeys(it.id for it in graph.parties if it.kind == "person" and it.id in above)
     owners = beneficial_owners(readings, subject, people, Decimal(str(threshold_pct)))
 
-    real_holders = adjacency((it.owned, it.owner) for it in holdings if not it.is_accounting_link)
+    real_holders = holders_by_company(holdings)
     loops = [
         group
         for group in components(real_holders, [subject])
@@ -34,8 +34,8 @@ def analyse(
     ]
     closed = [loop[0] for loop in loops if _is_closed(loop, real_holders, graph)]
     reason = "It is held in a circle that has no known outside holder."
-    gaps = (*graph.gaps, *(stops.gap(party, "loop", reason) for party in closed))
-    unseen = [gap.party for gap in gaps] + [end.party for end in graph.ends if end.cause == "declared"]
+    gaps = (*graph.gaps, *(gap(party, "loop", reason) for party in closed))
+    unseen = [it.party for it in gaps] + [end.party for end in graph.ends if end.cause == "declared"]
     verdicts = {regime: blocked(readings, subject, regime, on, unseen) for regime, on in listed.items()}
     subject_is_listed = any(end.party == subject and end.cause == "listed" for end in graph.ends)
     analysed = graph.model_copy(
@@ -106,16 +106,17 @@ def _over_allocated(least: Reading, holdings: list[Holding]) -> tuple[str, ...]:
         if it.basis == "register" and it.directness != "indirect" and not it.via
     )
 
-    def total(company: str, field: str) -> Decimal:
-        return sum((getattr(least.holders[company][owner], field) for owner in set(filed[company])), ZERO)
-
+    banded = {holding.owned for holding in holdings if holding.min_pct != holding.max_pct}
     voted = {holding.owned for holding in holdings if holding.interest == "votes"}
-    return tuple(
-        company
-        for company in filed
-        if total(company, "shares") > WHOLE + _ROUNDING_PCT
-        or (company in voted and total(company, "votes") > WHOLE + _ROUNDING_PCT)
-    )
+
+    def exceeds(company: str) -> bool:
+        stakes = [least.holders[company][owner] for owner in set(filed[company])]
+        shares, votes = sum(stake.shares for stake in stakes), sum(stake.votes for stake in stakes)
+        return max(shares, votes if company in voted else 0) > WHOLE + (
+            0 if company in banded else _ROUNDING_PCT
+        )
+
+    return tuple(filter(exceeds, filed))
 
 
 def _shown(one: Decimal, other: Decimal) -> tuple[float, float]:

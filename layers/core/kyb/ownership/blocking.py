@@ -43,8 +43,9 @@ def blocked(
         return "possible", paths
     if not listed.searched:
         return "unknown", ()
+    # Behind a gap the kind of interest is unknown too, so the widest of the three tests is taken.
     for founders in _acting_together(regime, suspected) if unseen else []:
-        if subject in grow(readings.most, [*founders, *unseen], _CAPTURES[regime], subject).members:
+        if subject in grow(readings.most, [*founders, *unseen], _eu, subject).members:
             return "unknown", ()
     return "not_met", ()
 

@@ -25,6 +25,32 @@ def _moment(value: object) -> datetime:
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 Pct = Annotated[Decimal, Field(ge=0, le=100)]
+# A closed code list. An unknown code is refused, since guessing its kind could hide an owner.
+InterestType = Literal[
+    "shareholding",
+    "votingRights",
+    "appointmentOfBoard",
+    "otherInfluenceOrControl",
+    "seniorManagingOfficial",
+    "settlor",
+    "trustee",
+    "protector",
+    "beneficiaryOfLegalArrangement",
+    "rightsToSurplusAssetsOnDissolution",
+    "rightsToProfitOrIncome",
+    "rightsGrantedByContract",
+    "conditionalRightsGrantedByContract",
+    "controlViaCompanyRulesOrArticles",
+    "controlByLegalFramework",
+    "boardMember",
+    "boardChair",
+    "unknownInterest",
+    "unpublishedInterest",
+    "enjoymentAndUseOfAssets",
+    "rightToProfitOrIncomeFromAssets",
+    "nominee",
+    "nominator",
+]
 
 
 class _Part(Value):
@@ -50,11 +76,13 @@ class Share(_Part):
 
     @property
     def low(self) -> Decimal | None:
-        return next((it for it in (self.exact, self.exclusive_minimum, self.minimum) if it is not None), None)
+        bound = self.minimum if self.exclusive_minimum is None else self.exclusive_minimum
+        return bound if self.exact is None else self.exact
 
     @property
     def high(self) -> Decimal | None:
-        return next((it for it in (self.exact, self.exclusive_maximum, self.maximum) if it is not None), None)
+        bound = self.maximum if self.exclusive_maximum is None else self.exclusive_maximum
+        return bound if self.exact is None else self.exact
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -64,7 +92,7 @@ class Share(_Part):
 
 
 class Interest(_Part):
-    type: str = "unknownInterest"
+    type: InterestType = "unknownInterest"
     direct_or_indirect: Literal["direct", "indirect", "unknown"] = "unknown"
     details: str = ""
     share: Share = Field(default_factory=Share)

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from kyb.domain.errors import BadInput
+from kyb.domain.errors import BadInput, TooLarge
 from kyb.domain.ownership import End, Gap, Holding, Ownership, SanctionsRegime
 from kyb.domain.party import Party
 from kyb.domain.value import now
-from kyb.ownership import stops
 from kyb.ownership.analysis import analyse
 from kyb.ownership.blocking import Listed
 from kyb.ownership.bods_file import Entity, Person, Record, Relationship, Unspecified, read_records
 from kyb.ownership.bods_interests import as_holdings, current_interests
+from kyb.ownership.gaps import gap, held_for_others, that_matter
 from kyb.ownership.graph import adjacency, reachable
+
+MAX_PARTIES = 5_000
 
 _COMPANIES = ("registeredEntity", "legalEntity")
 _HIDDEN = ("anonymousPerson", "unknownPerson", "anonymousEntity", "unknownEntity")
@@ -87,11 +89,14 @@ class _File:
             for company, holdings in self._holdings.items()
             if company == subject or not self._is_closed(company)
         }
-        parties = reachable(holders, [subject])
+        above = set(reachable(holders, [subject]))
+        if len(above) > MAX_PARTIES:
+            raise TooLarge(f"{len(above)} parties stand above the subject; the limit is {MAX_PARTIES}.")
+        parties = [party for party in self._twins if party in above]
         holdings = [holding for party in parties if party in holders for holding in self._holdings_of(party)]
         found = [stop for party in parties for stop in self._stops(party)]
-        found += [stops.held_for_others(holding.owner, holding.via) for holding in holdings if holding.via]
-        found = stops.that_matter(found, holdings, subject)
+        found += [held_for_others(holding.owner, holding.via) for holding in holdings if holding.via]
+        found = that_matter(found, holdings, subject)
         return Ownership(
             parties=tuple(
                 _party(party, [self._parties[it] for it in self._twins[party]]) for party in parties
@@ -119,13 +124,9 @@ class _File:
     def _stops(self, party: str) -> Iterator[Gap | End]:
         details = self._parties[party]
         if self._is_closed(party):
-            yield stops.gap(
-                party, "dissolved", "Its record is closed, so the chain of ownership is broken here."
-            )
+            yield gap(party, "dissolved", "Its record is closed, so the chain of ownership is broken here.")
         elif _type(details) in _HIDDEN:
-            yield stops.gap(
-                party, "undisclosed", "The file withholds or does not know this owner's identity."
-            )
+            yield gap(party, "undisclosed", "The file withholds or does not know this owner's identity.")
         elif isinstance(details, Entity):
             yield from self._statements[party]
             twins = [self._parties[twin] for twin in self._twins[party]]
@@ -134,11 +135,9 @@ class _File:
             elif _type(details) in ("state", "stateBody"):
                 yield End(party=party, cause="state", reason="It is a state or a state body.")
             elif details.entity_type.subtype == "trust":
-                yield stops.gap(
-                    party, "arrangement", "It is a trust; only its deed shows all of its parties."
-                )
+                yield gap(party, "arrangement", "It is a trust; only its deed shows all of its parties.")
             elif not self._statements[party] and all(it.is_accounting_link for it in self._holdings[party]):
-                yield stops.gap(party, "no_data", "The file names no current owner of it.")
+                yield gap(party, "no_data", "The file names no current owner of it.")
 
 
 def _join(parties: dict[str, Entity | Person], preferred: list[str]) -> dict[str, list[str]]:
@@ -191,9 +190,10 @@ def _names(details: Entity | Person) -> list[str]:
 
 
 def _unspecified(company: str, owner: Unspecified) -> Gap | End:
-    said = f"{owner.description.rstrip('.') or 'In place of an owner, the file gives a reason'} ({owner.reason})."
+    description = owner.description.rstrip(".") or "The file gives a reason in place of an owner"
+    said = f"{description} ({owner.reason})."
     if owner.reason == "noBeneficialOwners":
         return End(party=company, cause="no_owner", reason=said)
     if owner.reason == "subjectExemptFromDisclosure":
         return End(party=company, cause="listed", reason=said)
-    return stops.gap(company, "undisclosed", said)
+    return gap(company, "undisclosed", said)

@@ -6,7 +6,7 @@ settled nearest first, and those that hold one another together, as a system of 
 
 from collections.abc import Collection, Mapping
 from decimal import Decimal, localcontext
-from operator import mul, sub
+from operator import add, mul
 
 from kyb.ownership.graph import components, reverse
 
@@ -85,13 +85,13 @@ def _sum_rounds(rows: list[Row], outside: list[Decimal], *, upper: bool) -> list
     (Collatz-Wielandt), so the rest lies between two geometric series. If the work runs out before the two
     agree, the outer one is taken, and the result is still a true bound.
     """
-    total = [ZERO] * len(rows)
-    added, bound = total, None
+    nothing = [ZERO] * len(rows)
+    total, added, bound = nothing, nothing.copy(), None
     for _ in range(max(100, _MAX_MULTIPLICATIONS // sum(len(columns) + 10 for columns, _ in rows))):
-        before, earlier = total.copy(), added
+        earlier = added.copy()
         for index, (columns, parts) in enumerate(rows):
-            total[index] = sum(map(mul, parts, map(total.__getitem__, columns)), outside[index])
-        added = list(map(sub, total, before))
+            added[index] = sum(map(mul, parts, map(added.__getitem__, columns)), outside[index])
+        total, outside = list(map(add, total, added)), nothing
         if max(added) < _NEGLIGIBLE * _KEPT:
             return total
         if any(now and not then for now, then in zip(added, earlier, strict=True)):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from kyb.domain.ownership import End, Gap, Holding
+from kyb.domain.ownership import End, Gap, Holding, holders_by_company
 from kyb.domain.party import Party, party_id
 from kyb.domain.report import Reason
 from kyb.domain.request import DeclaredParty, Request
-from kyb.ownership import stops
 from kyb.ownership.chains import WHOLE, ZERO
+from kyb.ownership.gaps import gap
 from kyb.ownership.graph import adjacency, reachable
 from kyb.ownership.stakes import read
 
@@ -77,7 +77,7 @@ def _in_place_of_register(company: str, declared: list[Holding]) -> list[Gap | E
     rest = WHOLE - sum(holding.max_pct or WHOLE for holding in declared)
     if rest < _UNREGISTERED_PCT:
         return [end]
-    return [end, stops.gap(company, "no_data", f"The declaration leaves {float(rest):g}% of it unexplained.")]
+    return [end, gap(company, "no_data", f"The declaration leaves {float(rest):g}% of it unexplained.")]
 
 
 class _Register:
@@ -87,9 +87,10 @@ class _Register:
         self, company: str, filed: list[Holding], found: list[Gap | End], names: Mapping[str, str]
     ) -> None:
         self._company, self._filed, self._names = company, filed, names
-        self._holders = adjacency((it.owned, it.owner) for it in filed if not it.is_accounting_link)
+        self._readings = read(filed)
+        self._holders = holders_by_company(filed)
         above = set(reachable(self._holders, [company]))
-        self._unseen = {it.party for it in found if isinstance(it, Gap) or it.cause == "declared"} & above
+        self._unseen = {it.party for it in found if it.cause != "no_owner"} & above
 
     def place(self, declared: Holding) -> Holding:
         """An owner whom the register does not name may stand behind a holder that could not be traced."""
@@ -121,6 +122,6 @@ class _Register:
         ranges = [
             (it.min_pct or ZERO, it.max_pct or WHOLE) for it in self._own(owner) if it.interest == "shares"
         ]
-        least, most = (it.interests_in(self._company)[0].get(owner, ZERO) for it in read(self._filed))
+        least, most = (it.interests_in(self._company)[0].get(owner, ZERO) for it in self._readings)
         ranges.append((least, most or WHOLE))
         return any(low - _ROUNDING_PCT <= pct <= high + _ROUNDING_PCT for low, high in ranges)

@@ -13,13 +13,13 @@ class Roster:
     def __init__(self) -> None:
         self.parties: dict[str, Party] = {}
 
-    def find(self, mention: Party) -> str | None:
-        """The party that has this name and also this number, LEI or date of birth."""
-        return self.find_by_name(mention, (it.id for it in self.parties.values() if _identified(it, mention)))
+    def find(self, mention: Party, expected: Iterable[str] = ()) -> str | None:
+        """The party with this name and no detail against it, if something more bears it out.
 
-    def find_by_name(self, mention: Party, among: Iterable[str]) -> str | None:
-        """For where the place in the graph corroborates the name. No detail may contradict it."""
-        return next((it for it in among if _compatible(self.parties[it], mention)), None)
+        That is a number, an LEI or a date of birth, or its being `expected` at this place in the graph.
+        """
+        identified = (party.id for party in self.parties.values() if _identified(party, mention))
+        return next((it for it in (*identified, *expected) if _compatible(self.parties[it], mention)), None)
 
     def add(self, party: Party) -> str:
         """Namesakes can arrive with one id, so a later one is given another."""
@@ -29,13 +29,16 @@ class Roster:
         self.parties[own_id] = party.model_copy(update={"id": own_id})
         return own_id
 
-    def enrich(self, known_id: str, mention: Party) -> None:
-        """Keeps every name, since each must be screened, and fills in missing details."""
+    def add_names(self, known_id: str, names: Iterable[str]) -> None:
+        """Every name is kept, since each must be screened."""
         known = self.parties[known_id]
-        names = {name.casefold(): name for name in (*known.other_names, mention.name, *mention.other_names)}
-        names.pop(known.name.casefold(), None)
-        details = mention.model_dump(exclude_none=True) | known.model_dump(exclude_none=True)
-        self.parties[known_id] = Party(**details | {"other_names": tuple(names.values())})
+        others = {name.casefold(): name for name in (*known.other_names, *names)}
+        others.pop(known.name.casefold(), None)
+        self.parties[known_id] = known.model_copy(update={"other_names": tuple(others.values())})
+
+    def add_lei(self, known_id: str, lei: str | None) -> None:
+        known = self.parties[known_id]
+        self.parties[known_id] = known.model_copy(update={"lei": known.lei or lei})
 
 
 def _identified(one: Party, other: Party) -> bool:

@@ -46,6 +46,8 @@ class Reading:
         self.holders: dict[str, dict[str, Stake]] = defaultdict(dict)
         """The same stakes by company, then by owner."""
         self._interests: dict[str, list[dict[str, Decimal]]] = {}
+        self._stated_totals: dict[str, dict[str, Decimal]] = defaultdict(dict)
+        """Direct and indirect shares as stated, by company. They cap chains whose links have no known size."""
         counted = [holding for holding in holdings if not holding.restated]
         for holding in counted:
             if holding.owned not in self.held[holding.owner]:
@@ -65,6 +67,9 @@ class Reading:
         """Each party's effective percentage, for each of the `chains`."""
         if company not in self._interests:
             self._interests[company] = [chains.interests_in([company]) for chains in self.chains]
+            equity = self._interests[company][0]
+            for owner, pct in self._stated_totals[company].items() if self.upper else ():
+                equity[owner] = min(equity.get(owner, ZERO), pct)
         return self._interests[company]
 
     def largest_first(self) -> dict[str, list[str]]:
@@ -147,6 +152,9 @@ class Reading:
                 stake.votes += rest
             else:
                 stake.equity += rest
+                if holding.basis == "register":
+                    totals = self._stated_totals[holding.owned]
+                    totals[holding.owner] = totals.get(holding.owner, directly) + self._pct(holding)
                 # Whether it comes through majorities, as the UK and the sanctions tests ask, is not stated.
                 stake.shares += rest if self.upper else ZERO
 

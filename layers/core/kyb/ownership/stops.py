@@ -1,34 +1,15 @@
-"""Why a branch stops, and what to ask the customer for when it stops short."""
+"""Why a branch of the walk stops, given what the registers answered."""
+
+from datetime import timedelta
 
 from kyb.domain.answer import Missing
-from kyb.domain.ownership import End, Gap, GapCause, Holding
+from kyb.domain.ownership import End, Gap
 from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
-from kyb.ownership.graph import adjacency, reachable
+from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
+from kyb.sources.catalog import REGISTRIES
 
-_ASK_FOR: dict[GapCause, str | None] = {
-    "not_covered": "its shareholder register and a signed ownership chart down to natural persons",
-    "not_found": "its shareholder register and a signed ownership chart down to natural persons",
-    "no_data": "its shareholder register",
-    "outage": None,
-    "undisclosed": "the identity of the undisclosed owner, with evidence",
-    "arrangement": "the trust deed, partnership or nominee agreement, naming every party to it",
-    "unconfirmed": "a register extract that shows its name, number and shareholders",
-    "dissolved": "evidence of who holds its shares and rights now",
-    "bound": "a signed ownership chart down to natural persons",
-    "loop": "an ownership chart that shows who stands outside the circle",
-}
-
-
-def gap(party: str, cause: GapCause, reason: str) -> Gap:
-    return Gap(party=party, cause=cause, reason=reason, ask_for=_ASK_FOR[cause], retryable=cause == "outage")
-
-
-def that_matter(found: list[Gap | End], holdings: list[Holding], subject: str) -> list[Gap | End]:
-    """Above an accounting parent no owner is owed: the gap, if there is one, is at the company below it."""
-    holders = adjacency((it.owned, it.owner) for it in holdings if not it.is_accounting_link)
-    owners = set(reachable(holders, [subject]))
-    return [stop for stop in dict.fromkeys(found) if stop.party in owners or stop.cause == "outage"]
+_STALE_AFTER = timedelta(days=365)
 
 
 def register_answer(answers: OwnerAnswers) -> Owners | None:
@@ -43,10 +24,6 @@ def at_owner(party: str, owner: Owner) -> Gap | None:
         return gap(party, "undisclosed", "The register protects this owner's identity.")
     via = next((interest.via for interest in owner.interests if interest.via), None)
     return held_for_others(party, via) if via else None
-
-
-def held_for_others(party: str, via: str) -> Gap:
-    return gap(party, "arrangement", f"Holds through a {via} arrangement, whose parties are not on record.")
 
 
 def without_identifier(party: Party) -> Gap:
@@ -78,6 +55,9 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
     ]
     if not register.complete:
         stops.append(gap(party, "bound", "The register lists more owners than were read."))
+    refreshed_at = register.provenance.refreshed_at
+    if refreshed_at and register.provenance.retrieved_at - refreshed_at > _STALE_AFTER:
+        stops.append(gap(party, "no_data", f"The source last read its owners on {refreshed_at.date()}."))
     if register.exemption:
         stops.append(End(party=party, cause="listed", reason=register.exemption))
     if stops or register.owners:
@@ -100,4 +80,9 @@ def _without_register(party: str, answers: OwnerAnswers) -> Gap:
 def _missing(party: str, missing: Missing) -> Gap:
     if missing.status == "unavailable":
         return gap(party, "outage", missing.detail)
-    return gap(party, missing.status, missing.detail)
+    if missing.status == "not_covered":
+        return gap(party, "not_covered", missing.detail)
+    # Only a company's own register can show that a record does not exist.
+    if any(it.source.name == missing.source and it.standing == "official" for it in REGISTRIES):
+        return gap(party, "unconfirmed", missing.detail)
+    return gap(party, "not_found", f"No register of its owners could be read. {missing.detail}")

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from kyb.domain.answer import Missing
 from kyb.domain.company import Company
-from kyb.domain.ownership import SUBJECT, End, Gap, Holding
+from kyb.domain.ownership import SUBJECT, End, Gap, Holding, holders_by_company
 from kyb.domain.party import Interest, Owner, OwnerAnswers, Owners, Party
 from kyb.domain.report import Reason
 from kyb.domain.request import Request
 from kyb.domain.value import Value
 from kyb.ownership import stops
 from kyb.ownership.declarations import declared_holding, declared_parties, settle
+from kyb.ownership.gaps import gap, that_matter
 from kyb.ownership.graph import adjacency, reachable
 from kyb.ownership.roster import Roster
 from kyb.ownership.visit import Visit, can_look_up, confirms, look_up, names_of
@@ -45,11 +46,9 @@ def walk(
     if direct:
         walker.read_answers(SUBJECT, direct)
     elif company:
-        walker.stop(stops.gap(SUBJECT, "outage", "The lookup of its owners did not finish."))
+        walker.stop(gap(SUBJECT, "outage", "The lookup of its owners did not finish."))
     else:
-        walker.stop(
-            stops.gap(SUBJECT, "not_found", "It was not identified, so its owners were not looked up.")
-        )
+        walker.stop(gap(SUBJECT, "not_found", "It was not identified, so its owners were not looked up."))
     walker.climb()
     walker.declare(request)
     return walker.finish(stops.register_answer(direct) if direct else None)
@@ -92,16 +91,14 @@ class _Walker:
             if not can_look_up(party):
                 self.stop(stops.without_identifier(party))
             elif self._depth[party.id] >= MAX_DEPTH:
-                self.stop(
-                    stops.gap(party.id, "bound", f"The walk stops {MAX_DEPTH} layers above the company.")
-                )
+                self.stop(gap(party.id, "bound", f"The walk stops {MAX_DEPTH} layers above the company."))
             elif visit := self._visits.get(party.id):
                 self.stop(stops.at_record(party, visit))
                 if visit.owners:
                     self.read_answers(party.id, visit.owners)
             else:
                 self._pending.append(party)
-                self.stop(stops.gap(party.id, "outage", "The lookup of its owners did not finish."))
+                self.stop(gap(party.id, "outage", "The lookup of its owners did not finish."))
 
     def read_answers(self, company: str, answers: OwnerAnswers) -> None:
         self._stops += stops.at_answers(company, answers)
@@ -129,10 +126,14 @@ class _Walker:
     def _read_owner(self, company: str, owner: Owner, answer: Owners, *, follow: bool) -> None:
         known = None if owner.protected else self.roster.find(owner.party)
         if known is None and len(self.roster.parties) >= MAX_PARTIES:
-            self.stop(stops.gap(company, "bound", f"The walk stops at {MAX_PARTIES} parties."))
+            self.stop(gap(company, "bound", f"The walk stops at {MAX_PARTIES} parties."))
             return
         party = self._admit(owner.party, known)
-        self._holdings += _holdings(party, company, owner, answer)
+        # A register may list one owner twice.
+        earlier = [
+            holding for holding in self._holdings if (holding.owner, holding.owned) == (party, company)
+        ]
+        self._holdings += [it for it in _holdings(party, company, owner, answer) if it not in earlier]
         self.stop(stops.at_owner(party, owner))
         if owner.flagged_as_sanctioned:
             self._flagged.append(party)
@@ -140,17 +141,13 @@ class _Walker:
             self._follow(party, company)
 
     def _admit(self, mention: Party, known: str | None) -> str:
+        """A later mention adds only its names: a declared birth date must not discount an owner's hit."""
         party = known or self.roster.add(mention)
-        self.roster.enrich(party, mention)
-        visit = self._visits.get(party)
-        if (
-            visit
-            and isinstance(record := visit.record, Company)
-            and confirms(record, self.roster.parties[party])
-        ):
-            self.roster.enrich(
-                party, mention.model_copy(update={"other_names": names_of(record), "lei": record.lei})
-            )
+        self.roster.add_names(party, (mention.name, *mention.other_names))
+        record = self._visits[party].record if party in self._visits else None
+        if isinstance(record, Company) and confirms(record, self.roster.parties[party]):
+            self.roster.add_names(party, names_of(record))
+            self.roster.add_lei(party, record.lei)
         return party
 
     def _follow(self, party: str, company: str) -> None:
@@ -159,26 +156,27 @@ class _Walker:
             self._queue.append(party)
 
     def declare(self, request: Request) -> None:
-        ids = {request.name.casefold(): SUBJECT}
+        companies = {request.name.casefold(): SUBJECT}
         for entry, mention in declared_parties(request):
-            company = ids.get((entry.owns or "").casefold(), SUBJECT)
-            holders = adjacency((it.owned, it.owner) for it in self._holdings if it.basis == "register")
-            above = reachable(holders, [company])[1:]
-            known = self.roster.find_by_name(mention, above) or self.roster.find(mention)
+            name, company = entry.name.casefold(), companies.get((entry.owns or "").casefold(), SUBJECT)
+            filed = [holding for holding in self._holdings if holding.basis == "register"]
+            candidates = [
+                *reachable(adjacency((it.owned, it.owner) for it in filed), [company])[1:],
+                *(it for it in (companies.get(name), mention.id) if it in self.roster.parties),
+            ]
+            party = self._admit(mention, self.roster.find(mention, candidates))
             if entry.kind == "company":
-                known = known or self.roster.find_by_name(mention, [ids.get(entry.name.casefold(), SUBJECT)])
-            party = self._admit(mention, known or (mention.id if mention.id in self.roster.parties else None))
-            if entry.kind == "company":
-                ids.setdefault(entry.name.casefold(), party)
-            if holding := declared_holding(entry, party, company, restated=party in above):
+                companies.setdefault(name, party)
+            restated = party in reachable(holders_by_company(filed), [company])[1:]
+            if holding := declared_holding(entry, party, company, restated=restated):
                 self._holdings.append(holding)
                 self._follow(party, company)
                 self.climb()
 
     def finish(self, register: Owners | None) -> Walk:
-        found = stops.that_matter(self._stops, self._holdings, SUBJECT)
+        found = that_matter(self._stops, self._holdings, SUBJECT)
         names = {party.id: party.name for party in self.roster.parties.values()}
-        holdings, found, differences = settle(list(dict.fromkeys(self._holdings)), found, names)
+        holdings, found, differences = settle(self._holdings, found, names)
         return Walk(
             parties=tuple(self.roster.parties.values()),
             holdings=tuple(holdings),
