@@ -317,6 +317,18 @@ def test_search(open_register):
     assert register.client.search("Nobody Ltd", "GB").status == "not_found"
 
 
+def test_a_search_row_gives_the_former_name_that_matched(open_register):
+    register = open_register(former_names=["OLD TIMES LIMITED", "ELDER LTD"])
+    [company] = register.client.search("Old Times Ltd", "GB").companies
+    assert company.former_names == ("OLD TIMES",)
+
+
+def test_a_search_that_counts_rows_and_gives_none_is_unreadable(open_register):
+    register = open_register()
+    register.answer("search", page(total=3))
+    assert register.client.search("Acme", "GB").status == "unavailable"
+
+
 def test_a_search_row_with_no_title_is_passed_over(open_register):
     register = open_register()
     register.answer("search", page({"company_number": "1"}, {"company_number": NUMBER, "title": "ACME  LTD"}))

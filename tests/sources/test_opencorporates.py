@@ -231,7 +231,8 @@ def test_recorded_company_with_ultimate_owners(client):
     assert (provenance.publisher, provenance.terms) == ("UK Companies House", "UK Crown Copyright")
     assert (len(details.officers), len(details.ultimate_beneficial_owners)) == (3, 3)
     found = client.owners(details.company)
-    assert ([owner.ultimate for owner in found.owners], found.complete) == ([True] * 3, False)
+    assert [owner.ultimate for owner in found.owners] == [True] * 3
+    assert [statement.kind for statement in found.statements] == ["unidentified"]
 
 
 @pytest.mark.usefixtures("play")

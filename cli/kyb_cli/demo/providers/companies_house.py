@@ -3,8 +3,9 @@ from typing import Any
 import iso3166
 
 from kyb.domain.country import country_of
+from kyb.domain.legal_forms import split_legal_form
 from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import Firm, Person, Stake, World, days_ago
+from kyb_cli.demo.world import Firm, Person, Stake, World, days_ago, mentions
 
 # Fewer than clients ask for, so that paging is exercised.
 PAGE_SIZE = 35
@@ -17,8 +18,9 @@ def answer(world: World, request: Received) -> Response:
         return Response({"error": "No key was sent", "type": "ch:service"}, 401)
     match request.path.split("/")[1:]:
         case ["search", "companies"]:
-            firms = world.firms_named(request.params.get("q", ""))
-            return _page(request, [_search_row(firm) for firm in firms if firm.country == "GB"])
+            query = request.params.get("q", "")
+            firms = world.firms_named(query)
+            return _page(request, [_search_row(firm, query) for firm in firms if firm.country == "GB"])
         case ["company", number, *part] if firm := world.register.get(("GB", number)):
             return _about(firm, part, request)
     return Response({"errors": [{"error": "company-profile-not-found", "type": "ch:service"}]}, 404)
@@ -60,8 +62,15 @@ def _summary(firm: Firm) -> dict[str, Any]:
     }
 
 
-def _search_row(firm: Firm) -> dict[str, Any]:
-    return _summary(firm) | {"title": firm.name, "company_type": _type(firm), "address_snippet": firm.address}
+def _search_row(firm: Firm, query: str) -> dict[str, Any]:
+    matched = (" ".join(split_legal_form(name)[0]) for name in firm.former_names if mentions(name, query))
+    return {
+        **_summary(firm),
+        "title": firm.name,
+        "snippet": " · ".join(matched).upper(),
+        "company_type": _type(firm),
+        "address_snippet": firm.address,
+    }
 
 
 def _type(firm: Firm) -> str:

@@ -14,7 +14,7 @@ from kyb.sources.companies_house import companies, control, parties
 from kyb.sources.companies_house.companies import Profile
 from kyb.sources.fields import Row, as_number, as_rows
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source
+from kyb.sources.source import Question, Reply, Source, unavailable
 
 T = TypeVar("T")
 
@@ -59,8 +59,9 @@ class CompaniesHouse(Registry):
         found = self._pages(question, companies.search_url(name), companies.read_search_row, MAX_SEARCH_ROWS)
         if isinstance(found, Missing):
             return found
-        if not found.values and found.complete:
-            return self._missing("Companies House has no such name.")
+        if not found.values:
+            unreadable = unavailable(self.source, "unreadable")
+            return self._missing("Companies House has no such name.") if found.complete else unreadable
         return Matches(companies=found.values, complete=found.complete, provenance=found.provenance)
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:

@@ -71,7 +71,10 @@ def read_search_row(row: Row, reply: Reply) -> Company | None:
     if row["company_number"] and not row.get("title"):
         return None
     address = row.get("address_snippet") or ""
-    return _company(row, reply, name=row["title"], form=row.get("company_type"), address=address)
+    company = _company(row, reply, name=row["title"], form=row.get("company_type"), address=address)
+    # The snippet holds the former names that the search matched, less their legal forms.
+    former_names = (name.strip() for name in (row.get("snippet") or "").split("·"))
+    return company.model_copy(update={"former_names": tuple(filter(None, former_names))})
 
 
 def _company(record: Row, reply: Reply, *, name: str, form: str | None, address: str) -> Company:

@@ -8,7 +8,7 @@ from kyb.domain.answer import Missing
 from kyb.domain.company import Company, Matches, Officers
 from kyb.domain.identifiers import same_number
 from kyb.domain.logs import CallOutcome
-from kyb.domain.party import Interest, Owner, Owners
+from kyb.domain.party import Interest, Owner, Owners, OwnerStatement
 from kyb.settings import RateLimit
 from kyb.sources.opencorporates import companies, statements
 from kyb.sources.opencorporates.companies import REGIONAL, CompanyDetails, jurisdiction_code
@@ -20,6 +20,9 @@ DAY_S = 86_400
 MAX_STATEMENT_PAGES = 3
 _NATIONLESS = ("us", "ae")
 """Countries that have regional registers only."""
+_ONLY_HINTED = OwnerStatement(
+    kind="unidentified", text="its ultimate owners are only named, with no share and no statement behind them"
+)
 
 
 def _classify(status: int, body: str) -> CallOutcome:
@@ -68,7 +71,7 @@ class OpenCorporates(Registry):
         owners = tuple(owner for row in ours for owner in row.owners)
         filed = tuple(row.in_place_of_owner for row in ours if row.in_place_of_owner)
         if not owners and (hinted := self._hinted_owners(company)):
-            return Owners(owners=hinted, statements=filed, complete=False, provenance=found.provenance)
+            owners, filed = hinted, (*filed, _ONLY_HINTED)
         # A statement that gives no number may be about this company, and cannot be used.
         complete = found.complete and all(row.controlled.number or row.ended for row in found.statements)
         return Owners(owners=owners, statements=filed, complete=complete, provenance=found.provenance)
