@@ -77,7 +77,7 @@ def _by_look(character: str) -> str:
     if not character.isalpha() or unicodedata.east_asian_width(character) in ("W", "F"):
         return _by_sound(character)
     # The library reads its table as it is imported.
-    from confusable_homoglyphs.confusables import confusables_data
+    from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 
     for lookalike in confusables_data.get(character, []):
         if unicodedata.name(lookalike["c"][0], "").startswith("LATIN"):
