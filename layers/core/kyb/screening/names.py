@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import islice, product
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -10,6 +11,8 @@ from rapidfuzz.distance import OSA
 from kyb.domain.legal_forms import form_words, split_legal_form, words
 from kyb.screening.vocabulary import NameKind, vocabulary
 
+_MAX_RESPELLINGS = 16
+_FORM_FILLERS = frozenset({"the", "and", "of", "company", "co", "limited", "corporation"})
 _ALSO_KNOWN = re.compile(
     r"\b(?:t/a|trading as|d/?b/a|d\.?b\.?a|[af]/k/a|[af]\.k\.a|formerly(?: known as)?)\s", re.I
 )
@@ -17,7 +20,8 @@ _BRACKETED_END = re.compile(r"\s*(?:\([^()]*\)?|[/\\]\w{2,3}[/\\])\s*$")
 # In Russian and its neighbours, the name proper stands in quotes after a description of the business.
 _QUOTED_END = re.compile(r'["«“„]([^"«»“”„]{4,})["»”“]+\s*$')
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
-# Hebrew, Arabic, the scripts of South and South-East Asia, kana and hangul: their romanisation is rough.
+_NO_VOWELS = re.compile("[\u0590-\u06ff]")
+# Those two, Hebrew and Arabic, with the scripts of South and South-East Asia, kana and hangul.
 _ROUGH_SCRIPT = re.compile("[\u0590-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3]")
 _MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0370-\u04ff])\w+")
 _LOOKALIKES = "АВЕКМНОРСТУХІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTYXIJSaeopcyxijsABEZHIKMNOPTYXov"
@@ -44,7 +48,7 @@ def readings(written: str, kind: NameKind) -> list[Name]:
         texts += _QUOTED_END.findall(written)
     read = _people if kind == "person" else _companies
     names = (name for text in dict.fromkeys(texts) for name in read(text))
-    return [name for name in dict.fromkeys(names) if not vocabulary(kind).fillers.issuperset(name.words)]
+    return [name for name in dict.fromkeys(names) if name.words]
 
 
 def _in_one_script(word: re.Match[str]) -> str:
@@ -54,30 +58,38 @@ def _in_one_script(word: re.Match[str]) -> str:
 
 
 def _companies(text: str) -> list[Name]:
-    """As written, and with any word that looks like a misspelt legal form put right."""
-    rough = bool(_ROUGH_SCRIPT.search(text))
-    rest, forms = split_legal_form(text)
-    names = [Name("company", _with_phrases(rest, "company"), forms, rough=rough)]
-    if any(_form_word(word) != word for word in rest):
-        shorter, forms = split_legal_form(" ".join(map(_form_word, words(text))))
-        if len(shorter) < len(rest):
-            names.append(Name("company", _with_phrases(shorter, "company"), forms, rough=rough))
-    return names
+    written = words(text)
+    splits = [split_legal_form(text)]
+    rest, forms = splits[0]
+    if rest and rest[0] != written[0]:
+        # The "AG" of "AG Barr" may be part of the name, as it is taken to be when a legal form follows.
+        splits.append((split_legal_form(f"{text} Ltd")[0], forms))
+    if any(len(_spellings(word)) > 1 for word in rest):
+        respelt = islice(product(*map(_spellings, written)), _MAX_RESPELLINGS)
+        fillers = vocabulary("company").fillers
+        options = (split_legal_form(" ".join(option)) for option in respelt)
+        splits.append(min(options, key=lambda split: sum(word not in fillers for word in split[0])))
+    # The consonants of a single word would match too many companies.
+    rough = len(rest) > 1 and bool(_NO_VOWELS.search(text))
+    return [
+        Name("company", _with_phrases(rest, "company"), forms, rough=rough)
+        for rest, forms in splits
+        if not _FORM_FILLERS.issuperset(rest)
+    ]
 
 
 @lru_cache(maxsize=20_000)
-def _form_word(word: str) -> str:
+def _spellings(word: str) -> tuple[str, ...]:
+    """The word, then any word of a legal form that it may be a misspelling of."""
     if len(word) < 5 or word in form_words():
-        return word
-    spelt = process.extractOne(
-        word, _long_form_words(), scorer=OSA.distance, score_cutoff=1 + len(word) // 10
-    )
-    return spelt[0] if spelt else word
+        return (word,)
+    near = process.extract(word, _long_form_words(), scorer=OSA.distance, score_cutoff=1 + len(word) // 10)
+    return (word, *(form_word for form_word, _, _ in near))
 
 
 @cache
 def _long_form_words() -> list[str]:
-    return sorted(word for word in form_words() if len(word) >= 6)
+    return sorted(word for word in form_words() if len(word) >= 5)
 
 
 def _people(text: str) -> list[Name]:

@@ -36,6 +36,8 @@ class _Pair(NamedTuple):
 
 def score(asked: Name, listed: Name, weigh: Weigh) -> float:
     """From 0 to 1. At `THRESHOLD` or above, someone should look."""
+    if "".join(asked.words) == "".join(listed.words):
+        return 1 - _doubt_of_forms(asked, listed)
     pairs = _align(asked, listed)
     weights = [min(1.5, sum(weigh(listed.words[at]) for at in pair.listed)) for pair in pairs]
     evidence = sum(weight * pair.alike for weight, pair in zip(weights, pairs, strict=True))
@@ -49,7 +51,11 @@ def score(asked: Name, listed: Name, weigh: Weigh) -> float:
         doubt += _doubt_of_person(asked, listed, asked_left, listed_left, pairs)
     else:
         doubt += sum(weigh(asked.words[at]) for at in asked_left)
-        doubt += sum(weigh(listed.words[at]) for at in listed_left)
+        # With no legal form it is an everyday name, which may well leave out "Technologies".
+        generic = frozenset() if asked.forms else vocabulary("company").generic
+        doubt += sum(
+            weigh(word) / (2 if word in generic else 1) for word in (listed.words[at] for at in listed_left)
+        )
         doubt += _doubt_of_company(asked, listed, pairs)
     return evidence / (evidence + doubt)
 
@@ -71,9 +77,6 @@ def _align(asked: Name, listed: Name) -> list[_Pair]:
 
 
 def _possible_pairs(asked: Name, listed: Name) -> Iterator[_Pair]:
-    if "".join(asked.words) == "".join(listed.words):
-        yield _Pair(1.0, range(len(asked.words)), range(len(listed.words)))
-        return
     for at, word in enumerate(asked.words):
         for listed_at, other in enumerate(listed.words):
             if alike := _word_likeness(word, other, asked, listed):
@@ -109,7 +112,9 @@ def _run_together(spaced: Name, joined: Name) -> Iterator[tuple[float, range, ra
                 if len(together) > len(word) + 2:
                     break
                 alike = likeness(together, word)
-                if alike >= 0.87 and alike > max(likeness(part, word) for part in run):
+                # A slip must not be able to swallow a short word whole.
+                enough = _ROUGH_SPELLING if min(map(len, run)) > 2 or spaced.kind == "person" else 1
+                if alike >= enough and alike > max(likeness(part, word) for part in run):
                     yield alike, range(start, end), range(at, at + 1)
 
 
@@ -126,10 +131,13 @@ def _left_over(name: Name, paired: list[range]) -> list[int]:
 
 def _doubt_of_company(asked: Name, listed: Name, pairs: list[_Pair]) -> float:
     order = [pair.listed.start for pair in sorted(pairs, key=lambda pair: pair.asked.start)]
-    doubt = _OTHER_ORDER * (order != sorted(order))
+    return _OTHER_ORDER * (order != sorted(order)) + _doubt_of_forms(asked, listed)
+
+
+def _doubt_of_forms(asked: Name, listed: Name) -> float:
     if asked.forms and listed.forms:
-        return doubt + _OTHER_FORM * asked.forms.isdisjoint(listed.forms)
-    return doubt + _MISSING_FORM * (asked.forms != listed.forms)
+        return _OTHER_FORM * asked.forms.isdisjoint(listed.forms)
+    return _MISSING_FORM * (asked.forms != listed.forms)
 
 
 def _doubt_of_person(
@@ -150,7 +158,7 @@ def _doubt_of_person(
     paired = sum(word not in fillers for word in listed.words) - len(listed_left) - initials
     if paired < 2 and not initials and (asked_left or listed_left):
         is_surname = pairs[0].alike >= SAME_SOUND and pairs[0].listed.start >= listed.surname_at
-        return _SURNAME_ALONE if is_surname and len(asked.words) == 1 else float("inf")
+        return _SURNAME_ALONE if is_surname and not asked_left else float("inf")
     longer, missing = (asked, asked_left) if asked_left else (listed, listed_left)
     first = next(at for at, word in enumerate(longer.words) if word not in fillers)
     return (_INITIAL if paired < 2 else _MISSING_MIDDLE_NAME) * initials + sum(

@@ -10,7 +10,7 @@ SAME_SOUND = 0.95
 
 # Letters that one romanisation writes where another writes the key.
 _SPELLINGS = {
-    "s": "shch sch sh",
+    "x": "shch sch sh",
     "c": "tsch tch ch cz",
     "h": "kh",
     "j": "dzh dj zh",
@@ -31,14 +31,12 @@ _HARD_C = re.compile("c(?![heiyzk])")
 _J_AS_VOWEL = re.compile("(?<=[aeiouy])j(?![aeiou])|(?<=[^aeioud])j(?=[aeiou])")
 _GLIDE = re.compile("i(?=[aeu])")
 _DOUBLE = re.compile(r"(\D)\1+")
-_CONSONANTS = str.maketrans("gpdzcj", "kbtsss", "aeiuvh")
+_CONSONANTS = str.maketrans("gpdzcjx", "kbtssss", "aeiuv")
 
 
 @lru_cache(maxsize=20_000)
 def sound(word: str) -> str:
     """One key for Yevgeniy and Evgeny, or Qasim and Kassim."""
-    if len(word) < 3:
-        return word
     key = _J_AS_VOWEL.sub("i", _HARD_C.sub("k", word))
     key = _SPELLING.sub(lambda found: _KEYS[found[0]], key)
     return _DOUBLE.sub(r"\1", _GLIDE.sub("", _DOUBLE.sub(r"\1", key)))
@@ -46,7 +44,7 @@ def sound(word: str) -> str:
 
 def consonants(key: str) -> str:
     """What is left of a sound in a script that writes no vowels, or voices its consonants differently."""
-    return _DOUBLE.sub(r"\1", key.translate(_CONSONANTS))
+    return _DOUBLE.sub(r"\1", key.translate(_CONSONANTS)).removesuffix("h")
 
 
 def likeness(one: str, other: str) -> float:
@@ -54,14 +52,15 @@ def likeness(one: str, other: str) -> float:
     if one == other:
         return 1.0
     length = max(len(one), len(other))
-    if length < 3 or one.isdecimal() or other.isdecimal():
+    if length < 2 or one.isdecimal() or other.isdecimal():
         return 0.0
     keys = sound(one), sound(other)
     edits = OSA.distance(one, other, score_cutoff=3)
     if keys[0] == keys[1]:
-        return SAME_SOUND if length > 4 else 0.85
-    if edits == 1:
-        return 1 - 0.9 / length
+        return min(SAME_SOUND, 0.5 + 0.1 * length)
+    if edits == 1 and length > 2:
+        # People rarely slip on the first letter.
+        return 1 - (0.9 if one[0] == other[0] else 1.3) / length
     if length >= 5 and OSA.distance(*keys, score_cutoff=1) == 1:
         return 1 - 1.3 / length
     if length >= 7 and min(edits, OSA.distance(*keys, score_cutoff=2)) == 2:
