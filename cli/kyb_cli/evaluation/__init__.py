@@ -1,0 +1,1 @@
+"""Measures a researcher on invented companies whose truth is known."""
