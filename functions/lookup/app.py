@@ -1,5 +1,4 @@
 from kyb.steps.lookup import lookup
-
 from kyb.steps.telemetry import Event, lambda_handler
 
 

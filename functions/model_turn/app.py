@@ -1,5 +1,4 @@
 from kyb.steps.model_turn import model_turn
-
 from kyb.steps.telemetry import Event, lambda_handler
 
 

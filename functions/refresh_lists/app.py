@@ -1,5 +1,4 @@
 from kyb.steps.refresh_lists import refresh_lists
-
 from kyb.steps.telemetry import Event, count, lambda_handler
 
 

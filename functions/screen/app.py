@@ -1,5 +1,4 @@
 from kyb.steps.screen import screen
-
 from kyb.steps.telemetry import Event, lambda_handler
 
 

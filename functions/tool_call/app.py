@@ -1,6 +1,5 @@
-from kyb.steps.tool_call import tool_call
-
 from kyb.steps.telemetry import Event, lambda_handler
+from kyb.steps.tool_call import tool_call
 
 
 @lambda_handler

@@ -1,6 +1,5 @@
-from kyb.steps.trace import trace
-
 from kyb.steps.telemetry import Event, lambda_handler
+from kyb.steps.trace import trace
 
 
 @lambda_handler

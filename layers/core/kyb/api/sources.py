@@ -1,0 +1,15 @@
+"""What the stack can consult."""
+
+from kyb.api.routing import Call
+from kyb.domain.sources import SourceState
+from kyb.screening.availability import list_states
+from kyb.settings import load_settings
+from kyb.sources.availability import source_states
+from kyb.storage.keys import sources_with_keys
+from kyb.storage.lists import BucketStore
+
+
+def list_sources(_: Call) -> list[SourceState]:
+    """Each source and sanctions list: on or off, why, and what would turn it on."""
+    settings = load_settings()
+    return [*source_states(settings, sources_with_keys()), *list_states(settings, BucketStore())]

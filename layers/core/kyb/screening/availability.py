@@ -1,0 +1,34 @@
+"""Which sanctions lists are on, why, and what would turn on the others."""
+
+from kyb.domain.screening import ListVersion
+from kyb.domain.sources import SourceState
+from kyb.screening.library import list_versions
+from kyb.screening.publishers import PUBLISHERS
+from kyb.settings import Settings
+from kyb.storage.lists import ListStore
+
+
+def list_states(settings: Settings, store: ListStore) -> list[SourceState]:
+    return [_state(version, settings) for version in list_versions(store, PUBLISHERS)]
+
+
+def _state(version: ListVersion, settings: Settings) -> SourceState:
+    name = version.list
+    turn_on: str | None = f"Run `kyb lists update`, or `kyb lists import {name} PATH`."
+    if name not in settings.lists:
+        why, turn_on = "not in KYB_SOURCES", f"Add {name} to KYB_SOURCES."
+    elif version.status == "missing":
+        why = "not fetched yet"
+    elif version.status == "stale":
+        why = f"stale: last refreshed on {version.refreshed_at:%Y-%m-%d}"
+    else:
+        why, turn_on = f"{version.entries:,} entries, refreshed on {version.refreshed_at:%Y-%m-%d}", None
+    return SourceState(
+        source=name,
+        title=PUBLISHERS[name].title,
+        kind="list",
+        on=name in settings.lists,
+        why=why,
+        turn_on=turn_on,
+        offers="sanctions screening",
+    )
