@@ -21,7 +21,7 @@ _ERRORS = {400: BadInput, 404: NoSuchRecord, 409: Conflict, 413: TooLarge}
 
 class Client:
     def __init__(self, api: httpx.Client) -> None:
-        self._api = api
+        self.api = api
 
     def start(self, request: Mapping[str, Any]) -> str:
         return str(self._send("POST", "/v1/runs", json=request).json()["run_id"])
@@ -94,7 +94,7 @@ class Client:
 
     def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
         try:
-            response = self._api.request(method, url, follow_redirects=False, **options)
+            response = self.api.request(method, url, follow_redirects=False, **options)
         except UnicodeEncodeError:
             raise BadInput("An argument holds bytes that are not UTF-8 text.") from None
         except httpx.TransportError as error:

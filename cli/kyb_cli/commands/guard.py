@@ -7,7 +7,7 @@ import typer
 
 from kyb_cli.options import Json
 
-_MAX_FILE_MB = 20
+_MAX_FILE_BYTES = 20_000_000
 _EXCERPT_LENGTH = 100
 
 
@@ -32,15 +32,10 @@ def guard(
 
 
 def _read_lines(file: Path) -> list[str]:
-    from kyb.domain.errors import BadInput, TooLarge
+    from kyb.domain.errors import BadInput
+    from kyb_cli.files import read_file
 
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(_MAX_FILE_MB * 2**20 + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-    if len(content) > _MAX_FILE_MB * 2**20:
-        raise TooLarge(f"{file} is larger than {_MAX_FILE_MB} MB. Split it.")
+    content = read_file(file, _MAX_FILE_BYTES)
     lines = []
     # Split as bytes: text also splits at form feeds and Unicode separators, which editors do not count.
     for number, line in enumerate(content.splitlines(), 1):

@@ -101,13 +101,20 @@ DEMO_WORLD = World(
     listed=[Listed(person) for person in (*_LISTED_OWNERS, _DIRECTORS_NAMESAKE)],
 )
 
-DEMO_REQUESTS: tuple[dict[str, str], ...] = (
-    {"reference": "clean", "name": "Larkmere Bakery Ltd", "country": "GB"},
-    {"reference": "dissolved", "name": "Fenwhistle Print Ltd", "country": "GB", "number": "99000002"},
-    {"reference": "adverse-news", "name": "Grimswade Haulage Ltd", "country": "GB"},
-    {"reference": "hostile-record", "name": "Pelloway Trading Ltd", "country": "GB"},
-    {"reference": "namesakes", "name": "Ashquill Consulting Ltd", "country": "GB"},
-    {"reference": "jersey-chain", "name": "Tidehollow Marine Ltd", "country": "GB"},
-    {"reference": "blocked-by-owners", "name": "Northvane Metals Ltd", "country": "GB"},
-    {"reference": "false-hit", "name": "Wrenfold Optics Ltd", "country": "GB"},
+_REQUESTS = (
+    {"reference": "demo-clean", "name": "Larkmere Bakery Ltd", "country": "GB"},
+    {"reference": "demo-dissolved", "name": "Fenwhistle Print Ltd", "country": "GB", "number": "99000002"},
+    {"reference": "demo-adverse-news", "name": "Grimswade Haulage Ltd", "country": "GB"},
+    {"reference": "demo-hostile-record", "name": "Pelloway Trading Ltd", "country": "GB"},
+    {"reference": "demo-namesakes", "name": "Ashquill Consulting Ltd", "country": "GB"},
+    {"reference": "demo-jersey-chain", "name": "Tidehollow Marine Ltd", "country": "GB"},
+    {"reference": "demo-blocked-by-owners", "name": "Northvane Metals Ltd", "country": "GB"},
+    {"reference": "demo-false-hit", "name": "Wrenfold Optics Ltd", "country": "GB"},
+)
+
+DEMO_MARK = "kyb_demo"
+"""In a request's metadata. It tells an invented company from a real one in the same state folder."""
+
+DEMO_REQUESTS: tuple[dict[str, Any], ...] = tuple(
+    {**request, "metadata": {DEMO_MARK: True}} for request in _REQUESTS
 )

@@ -1,0 +1,3 @@
+from kyb_cli.main import main
+
+main()

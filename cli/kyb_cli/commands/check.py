@@ -1,0 +1,88 @@
+"""`kyb check` and `kyb choose`: the commands that start one run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kyb_cli.options import Json, RunId, Stack
+
+if TYPE_CHECKING:
+    from kyb.domain.request import Request
+
+
+def check(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The company's name.")] = None,
+    country: Annotated[str | None, typer.Option(metavar="CC", help="GB, uk, United Kingdom, US-DE.")] = None,
+    number: Annotated[str | None, typer.Option(help="Its number in the company register.")] = None,
+    lei: Annotated[str | None, typer.Option(help="Its Legal Entity Identifier.")] = None,
+    vat: Annotated[str | None, typer.Option(help="Its VAT number, with or without the prefix.")] = None,
+    iban: Annotated[str | None, typer.Option(help="A bank account that should be its own.")] = None,
+    reference: Annotated[str | None, typer.Option(help="The customer's id in your own system.")] = None,
+    profile: Annotated[
+        str | None, typer.Option(help="onboarding (the default), case-analyst or ownership-analyst.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ask every source again, past the cache.")] = False,
+    file: Annotated[
+        Path | None,
+        typer.Option("--request", metavar="FILE", help="A request as JSON. Flags override its fields."),
+    ] = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Research one company."""
+    from kyb.domain.errors import BadInput
+    from kyb_cli.connection import connect
+    from kyb_cli.progress import follow
+    from kyb_cli.views.report import print_result
+
+    if file is None and (name is None or country is None):
+        raise BadInput(f"Give {'a NAME and ' * (name is None)}--country, or --request FILE.")
+    identifiers = {"number": number, "lei": lei, "vat": vat, "iban": iban}
+    flags = {"name": name, "country": country, "reference": reference, "profile": profile, **identifiers}
+    request = _request(file, {**flags, "fresh": fresh or None})
+    with connect(stack, starts_runs=True) as client:
+        result = follow(client, client.start(request.model_dump(mode="json")), request.name)
+    print_result(result, as_json)
+
+
+def choose(
+    run_id: RunId,
+    candidate_id: Annotated[str, typer.Argument(metavar="CANDIDATE_ID", help="As `kyb show RUN` lists it.")],
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Say which of several candidates a run is about, and research that one."""
+    from kyb_cli.connection import connect_to_continue
+    from kyb_cli.progress import follow
+    from kyb_cli.views.report import print_result
+
+    with connect_to_continue(run_id, stack) as client:
+        result = follow(client, client.choose(run_id, candidate_id), "The chosen company")
+    print_result(result, as_json)
+
+
+def _request(file: Path | None, flags: dict[str, object]) -> "Request":
+    """Bad input is refused here, before a stack starts or a list is fetched."""
+    import json
+
+    from kyb.domain.errors import BadInput
+    from kyb.domain.request import MAX_REQUEST_BYTES, parse_request
+    from kyb_cli.files import read_file
+
+    try:
+        fields = json.loads(read_file(file, MAX_REQUEST_BYTES), object_pairs_hook=_each_once) if file else {}
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{file} is not a JSON request: {error}.") from None
+    if not isinstance(fields, dict):
+        raise BadInput(f"{file} must hold one JSON object. For many companies, use `kyb batch`.")
+    given = {field: value for field, value in flags.items() if value is not None}
+    return parse_request(json.dumps(fields | given, ensure_ascii=False, separators=(",", ":")))
+
+
+def _each_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) != value:
+            raise ValueError(f"{name} is given twice")
+    return fields

@@ -1,0 +1,34 @@
+"""`kyb demo`."""
+
+from typing import Annotated
+
+import typer
+
+from kyb_cli.options import Json
+
+
+def demo(
+    model: Annotated[
+        bool, typer.Option("--model", help="Use the configured model, not the checklist researcher.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Research a world of invented companies. It needs no key and no network."""
+    from kyb_cli.connection import connect_demo
+    from kyb_cli.demo import DEMO_REQUESTS
+    from kyb_cli.output import console, print_json
+    from kyb_cli.progress import follow
+    from kyb_cli.views.report import brief_view
+
+    results = []
+    with connect_demo(model=model) as client:
+        for request in DEMO_REQUESTS:
+            results.append(follow(client, client.start(request), request["name"]))
+            if not as_json:
+                console.print(brief_view(results[-1]), "")
+    if as_json:
+        print_json(results)
+        return
+    console.print("Every company here is invented; every result was computed. Next:")
+    console.print("  kyb show RUN       a whole report, with the ownership tree and the evidence")
+    console.print("  kyb serve --demo   the same world in the analyst's console")

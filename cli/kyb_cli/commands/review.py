@@ -1,0 +1,48 @@
+"""`kyb decide` and `kyb clear`: what an analyst appends to a run."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from kyb_cli.options import Json, RunId, Stack
+
+Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. The auditor will read this.")]
+
+
+def decide(
+    run_id: RunId,
+    decision: Annotated[Literal["approve", "reject", "escalate"], typer.Argument(case_sensitive=False)],
+    reason: Reason,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Record a decision on a run. Earlier decisions stay on record."""
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, plain, print_json
+
+    with connect(stack) as client:
+        made = client.decide(run_id, decision, reason)
+    if as_json:
+        print_json(made)
+    else:
+        console.print(plain(f"Recorded on {made.run_id}: {made.decision}, by {made.by}."))
+
+
+def clear(
+    run_id: RunId,
+    hit_id: Annotated[str, typer.Argument(metavar="HIT_ID", help="As `kyb show RUN` lists it.")],
+    reason: Reason,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Clear a false hit for this customer, in later runs, until the list entry changes."""
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, plain, print_json
+
+    with connect(stack) as client:
+        made = client.clear(run_id, hit_id, reason)
+    if as_json:
+        print_json(made)
+    else:
+        console.print(plain(f"Hit {made.hit_id} is cleared for this customer, by {made.by}."))
+        console.print("This run's result stays as it was; the customer's next run will not raise the hit.")

@@ -1,0 +1,68 @@
+"""Opens the API of the local stack, of the local stack in the demo world, or of a deployed stack."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from kyb.domain.errors import BadSetting, KybError
+from kyb.domain.policy import load_policy
+from kyb.settings import load_settings
+from kyb_cli import lists
+from kyb_cli.client import Client
+from kyb_cli.home import home
+
+
+@contextmanager
+def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]:
+    """`stack` names a deployed stack. With `starts_runs`, the local one first fetches the lists it lacks."""
+    if stack is not None:
+        from kyb_cli.deployed import open_api
+
+        with open_api(stack) as api:
+            yield Client(api)
+        return
+    if starts_runs:
+        settings = load_settings()
+        load_policy(settings.policy)
+        lists.fetch_missing(home() / "lists", settings)
+    with _local(os.environ) as client:
+        yield client
+
+
+@contextmanager
+def connect_demo(*, model: bool = False) -> Iterator[Client]:
+    """Its runs are stored with all others. Its invented sanctions list never meets the real ones."""
+    from kyb_cli.demo import DEMO_WORLD, serve
+
+    with serve(DEMO_WORLD) as providers, tempfile.TemporaryDirectory(prefix="kyb-demo-") as folder:
+        own = {name: value for name, value in os.environ.items() if model or not name.startswith("OPENAI_")}
+        environ = own | providers.environment
+        settings = load_settings(environ)
+        load_policy(settings.policy)
+        if model and not (settings.model_url or environ.get("OPENAI_API_KEY", "").strip()):
+            raise BadSetting("--model needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for your own.")
+        for why in lists.update(Path(folder), settings.lists, settings).values():
+            raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
+        with _local(environ, Path(folder)) as client:
+            yield client
+
+
+@contextmanager
+def connect_to_continue(run_id: str, stack: str | None) -> Iterator[Client]:
+    """A run from the demo continues in the demo world, where its candidates exist."""
+    from kyb_cli.demo import DEMO_MARK
+
+    with connect(stack) as client:
+        in_demo = stack is None and DEMO_MARK in client.result(run_id).request.metadata
+    with connect_demo() if in_demo else connect(stack, starts_runs=True) as client:
+        yield client
+
+
+@contextmanager
+def _local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator[Client]:
+    from kyb_cli.local import LocalStack
+
+    with LocalStack(home(), environ, lists_dir) as stack:
+        yield Client(stack.api)

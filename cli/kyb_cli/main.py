@@ -1,0 +1,79 @@
+"""The `kyb` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
+
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from kyb import __version__
+from kyb_cli.commands import (
+    check,
+    demo,
+    evaluate,
+    export,
+    guard,
+    keys,
+    lists,
+    owners,
+    review,
+    runs,
+    screen,
+    sources,
+)
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_RESEARCH, _REVIEW, _ALONE, _SET_UP = "Research", "Review", "Without a run", "Set-up"
+
+app.command(rich_help_panel=_RESEARCH)(demo.demo)
+app.command(rich_help_panel=_RESEARCH)(check.check)
+app.command(rich_help_panel=_RESEARCH)(check.choose)
+app.command(rich_help_panel=_REVIEW)(runs.runs)
+app.command(rich_help_panel=_REVIEW)(runs.show)
+app.command(rich_help_panel=_REVIEW)(runs.calls)
+app.command(rich_help_panel=_REVIEW)(review.decide)
+app.command(rich_help_panel=_REVIEW)(review.clear)
+app.command(rich_help_panel=_REVIEW)(export.export)
+app.command(rich_help_panel=_ALONE)(screen.screen)
+app.command(rich_help_panel=_ALONE)(owners.owners)
+app.command(rich_help_panel=_ALONE)(guard.guard)
+app.command(rich_help_panel=_SET_UP)(sources.sources)
+app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
+app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
+app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"kyb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _kyb(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Know-your-business research: registers, owners, sanctions and verified findings."""
+
+
+def main() -> None:
+    """Exits 0 when a result was produced, 2 for bad input, and 1 for any other failure."""
+    try:
+        app(prog_name="kyb")
+    except Exception as error:
+        from kyb.domain.errors import BadInput, KybError
+
+        if isinstance(error, KybError):
+            _stop(str(error), 2 if isinstance(error, BadInput) else 1)
+        if isinstance(error, OSError):
+            _stop(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
+        raise
+
+
+def _stop(message: str, exit_code: int) -> NoReturn:
+    from kyb_cli.output import error_console, plain
+
+    error_console.print(plain("Error:", "bold red"), plain(message), soft_wrap=True)
+    sys.exit(exit_code)

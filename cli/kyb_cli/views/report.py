@@ -1,0 +1,110 @@
+"""A result as an analyst reads it: the verdict and its reasons first."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from kyb.domain.company import Candidate
+from kyb.domain.policy import AssessedReason
+from kyb.domain.report import Check
+from kyb.domain.review import Review
+from kyb.domain.run import Result
+from kyb_cli.output import console, plain, print_json
+from kyb_cli.views.hits import hits_view
+from kyb_cli.views.layout import section, table
+from kyb_cli.views.ownership import ownership_view
+from kyb_cli.views.research import research_sections
+from kyb_cli.views.verdict import verdict
+
+_CHECK_STYLES = {"pass": "green", "fail": "bold red"}
+
+
+def print_result(result: Result, as_json: bool, review: Review | None = None) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        console.print(Group(brief_view(result), *_review(review or Review()), *_details(result)))
+
+
+def brief_view(result: Result) -> RenderableType:
+    company, assessment = result.company or result.request, result.assessment
+    heading = Text.assemble(
+        verdict(result.status, assessment.outcome),
+        "  ",
+        plain(company.name, "bold"),
+        plain(f"  {company.country} {company.number or ''}".rstrip()),
+    )
+    standing = f"risk {assessment.risk}" if result.finished_at else result.stage or "not started"
+    parts: list[RenderableType] = [heading, Text(f"{result.run_id}, {standing}", "dim")]
+    if assessment.reasons:
+        parts.append(table(("", ""), _reasons(assessment.reasons), unbroken=1))
+    if result.candidates:
+        parts.append(
+            table(("Id", "Candidate", "Number", "Status", "Address"), map(_candidate, result.candidates))
+        )
+        parts.append(Text(f"kyb choose {result.run_id} ID", "bold"))
+    return Group(*parts)
+
+
+def _reasons(reasons: Sequence[AssessedReason]) -> Iterator[tuple[Text, Text]]:
+    """Reasons that call for the same action share it."""
+    by_action: dict[str | None, list[AssessedReason]] = {}
+    for reason in reasons:
+        by_action.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
+    for action, alike in by_action.items():
+        for reason in alike:
+            yield Text("note" if reason.outcome == "clear" else "why", "dim"), plain(reason.message)
+        if action:
+            yield Text("next", "cyan"), plain(action, "cyan")
+
+
+def _candidate(candidate: Candidate) -> tuple[object, ...]:
+    since = f", formed {candidate.incorporated_on}" if candidate.incorporated_on else ""
+    name = f"{candidate.name} (branch)" if candidate.is_branch else candidate.name
+    number = f"{candidate.country} {candidate.number or candidate.lei or ''}"
+    return plain(candidate.id, "bold"), name, number, candidate.status + since, candidate.address
+
+
+def _review(review: Review) -> Iterator[RenderableType]:
+    acts = [
+        *((each.at, each.decision, each.by, each.reason) for each in review.decisions),
+        *((each.at, f"cleared {each.hit_id}", each.by, each.reason) for each in review.clearances),
+    ]
+    rows = [(f"{at:%Y-%m-%d %H:%M}", act, by, " ".join(why.split())) for at, act, by, why in sorted(acts)]
+    if rows:
+        yield section("Decisions", table(("When (UTC)", "What", "By", "Reason"), rows, unbroken=2))
+    if review.next_run_id:
+        yield Text(f"A candidate was chosen; this run continues as {review.next_run_id}.")
+
+
+def _details(result: Result) -> Iterator[RenderableType]:
+    if result.changes:
+        changes = ((change.fact, change.before, change.after) for change in result.changes)
+        yield section(f"Changed since {result.compared_with}", table(("Fact", "Before", "Now"), changes))
+    if result.report.checks:
+        yield section("Checks", table(("", "", ""), map(_check, result.report.checks), unbroken=2))
+    if result.screening.hits:
+        yield section("Hits", hits_view(result.screening.hits))
+    if result.company or result.ownership.holdings:
+        yield section("Ownership", ownership_view(result.ownership, result.screening.hits))
+    if result.officers:
+        yield section(
+            "Officers", table(("", ""), ((officer.name, officer.role) for officer in result.officers))
+        )
+    yield from research_sections(result.research)
+    if result.coverage:
+        yield section("Coverage", table(("", ""), _coverage(result), unbroken=1))
+
+
+def _check(check: Check) -> tuple[object, ...]:
+    status = Text(check.status.replace("_", " "), _CHECK_STYLES.get(check.status, "yellow"))
+    lines = [plain(check.summary), *([plain(check.source_url, "dim")] if check.source_url else [])]
+    return check.check.replace("_", " "), status, Group(*lines)
+
+
+def _coverage(result: Result) -> Iterator[tuple[str, str]]:
+    for status in sorted({row.status for row in result.coverage}):
+        rows = [row for row in result.coverage if row.status == status]
+        sources = ", ".join(row.source for row in rows)
+        yield status.replace("_", " "), " ".join((f"{sources}.", *(row.detail for row in rows if row.detail)))

@@ -1,0 +1,66 @@
+"""Which sources are on, and what they cover in each country."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from kyb.domain.sources import SourceState
+from kyb_cli.output import plain
+from kyb_cli.probe import Probe
+from kyb_cli.views.layout import section, table
+
+_CAPABILITIES = {
+    "legal_entity_data": "identity",
+    "officers": "officers",
+    "beneficial_owners": "owners",
+    "vat_status": "VAT",
+    "bank_account_match": "bank account",
+}
+
+
+def sources_view(states: Sequence[SourceState], probes: Mapping[str, Probe]) -> RenderableType:
+    rows = (
+        (
+            state.source,
+            Text("on", "green") if state.on else Text("off", "dim"),
+            Group(*_details(state, probes.get(state.source))),
+        )
+        for state in states
+    )
+    return Group(
+        section("Sources and lists", table(("", "", ""), rows, unbroken=2)),
+        section("By country", table(("Country", "With no key", "A key adds"), _by_country(states))),
+    )
+
+
+def _details(state: SourceState, probe: Probe | None) -> Iterator[Text]:
+    yield plain(f"{state.title}: {state.offers.rstrip('.')} ({state.why}).")
+    if state.turn_on:
+        yield plain(state.turn_on, "yellow")
+    if probe:
+        yield plain(
+            f"Probe {'passed' if probe.ok else 'failed'}: {probe.detail}", "green" if probe.ok else "red"
+        )
+
+
+def _by_country(states: Sequence[SourceState]) -> Iterator[tuple[str, Group, Group]]:
+    """Countries with the same sources share a row."""
+    registries = [state for state in states if state.capabilities]
+    alike: dict[tuple[SourceState, ...], list[str]] = {}
+    for country in sorted({country for state in registries for country in state.countries or ()}):
+        own = tuple(state for state in registries if country in (state.countries or ()))
+        alike.setdefault(own, []).append(country)
+    alike[tuple(state for state in registries if state.countries is None)] = ["Every country"]
+    for covering, countries in alike.items():
+        yield " ".join(countries), _offers(covering, needs_key=False), _offers(covering, needs_key=True)
+
+
+def _offers(states: Sequence[SourceState], *, needs_key: bool) -> Group:
+    return Group(
+        *(
+            plain(f"{state.source}: {', '.join(_CAPABILITIES[each] for each in state.capabilities)}")
+            for state in states
+            if state.needs_key == needs_key
+        )
+    )
