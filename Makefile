@@ -1,0 +1,62 @@
+# `make demo` and `make test` need only Python 3.11 or later.
+
+PYTHON ?= python3
+TOOLS := $(CURDIR)/.tools
+LOCAL_UV := .tools/uv/bin/uv
+MISSING_UV := $(if $(shell uv --version 2>/dev/null),,$(LOCAL_UV))
+UV := $(or $(MISSING_UV),uv)
+RUN := $(UV) run --frozen
+EXPORT_LAYER := $(UV) export --quiet --frozen --only-group layer --no-hashes --no-annotate \
+	--no-header
+
+SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
+LAMBDA_PYTHON := .tools/lambda/bin/python3.13
+
+.PHONY: demo test lint format layer-requirements validate build test-build test-install
+
+demo: $(MISSING_UV)
+	$(RUN) --no-dev kyb demo
+
+test: $(MISSING_UV)
+	$(RUN) pytest -n auto --dist worksteal
+
+lint: $(MISSING_UV)
+	$(UV) lock --check
+	$(EXPORT_LAYER) | diff layers/core/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+format: $(MISSING_UV)
+	$(RUN) ruff check --fix
+	$(RUN) ruff format
+
+layer-requirements: $(MISSING_UV)
+	$(EXPORT_LAYER) > layers/core/requirements.txt
+
+# Needs Node.js. The linter does not read the state machine's definition.
+validate: $(MISSING_UV)
+	$(SAM) validate --lint --region us-east-1
+	npx --yes asl-validator@4.0.0 --json-path statemachine/research.asl.json
+
+build: $(LAMBDA_PYTHON)
+	PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build
+
+# Linux only: whole runs through the built handlers, each in Lambda's own runtime client.
+test-build: $(LAMBDA_PYTHON)
+	LAYER_CPU=$$(uname -m) PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build --build-dir .aws-sam/trial
+	$(UV) pip install --quiet --python $(LAMBDA_PYTHON) awslambdaric==4.2.3
+	$(RUN) pytest tests/packages/test_lambda_build.py
+
+test-install: $(MISSING_UV)
+	UV=$(abspath $(MISSING_UV)) $(RUN) pytest tests/packages/test_install.py
+
+# Debian's Python can lack venv's pip, and other Pythons their own.
+$(LOCAL_UV):
+	$(PYTHON) -m pip install --quiet --target .tools/uv uv || \
+		{ $(PYTHON) -m venv .tools/uv && .tools/uv/bin/pip install --quiet uv; }
+
+# uv does not see a version that pyenv has installed but not selected.
+$(LAMBDA_PYTHON): | $(MISSING_UV)
+	$(UV) venv --quiet --seed --python "$$(pyenv prefix 3.13 2>/dev/null || echo 3.13)" .tools/lambda
