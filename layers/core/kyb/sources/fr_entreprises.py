@@ -45,6 +45,7 @@ class FrenchCompanies(Registry):
         base_url="https://recherche-entreprises.api.gouv.fr",
         offers="French companies and their officers, but no owners",
         probe=_search("552032534"),
+        probe_field="results",
         rate_limits=(RateLimit(calls=7, window_s=1),),
     )
     countries = frozenset({"FR"})

@@ -14,7 +14,7 @@ from kyb.domain.logs import ProviderCall
 from kyb.domain.run import Run, Setup
 from kyb.domain.value import digest, now
 from kyb.settings import Settings, load_settings
-from kyb.sources.http import exchange, shared_client
+from kyb.sources.http import DEADLINE_S, exchange, shared_client
 from kyb.sources.source import Question, Reply, Source, interpret, unavailable
 from kyb.storage import shared
 from kyb.storage.casefile import CaseFile, Document
@@ -23,8 +23,6 @@ from kyb.storage.keys import read_key
 
 T = TypeVar("T")
 
-DEADLINE_S = 8.0
-"""For one question, its retries included."""
 ATTEMPTS = 3
 THROTTLED_ATTEMPTS = 8
 """A provider that says how long to wait is alive, and gets more tries."""

@@ -43,6 +43,7 @@ class Gleif(Registry):
         base_url="https://api.gleif.org/api/v1",
         offers="Companies that hold an LEI, in any country, and their accounting parents",
         probe=Question("company", "/lei-records/506700GE1G29325QX363"),
+        probe_field="data",
         headers={"Accept": "application/vnd.api+json"},
         rate_limits=(RateLimit(calls=60, window_s=60),),
     )

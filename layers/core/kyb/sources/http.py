@@ -10,6 +10,8 @@ from kyb.domain.logs import CallOutcome, ProviderCall
 from kyb.domain.value import now
 from kyb.sources.source import Question, Source
 
+DEADLINE_S = 8.0
+"""For one question, its retries included."""
 MAX_REPLY_BYTES = 8_000_000
 MAX_REDIRECTS = 3
 

@@ -38,6 +38,7 @@ class Bronnoysund(Registry):
         base_url="https://data.brreg.no/enhetsregisteret/api",
         offers="Norwegian companies, officers, VAT registration, group parents, partners and proprietors",
         probe=Question("company", "/enheter/974760673"),
+        probe_field="navn",
     )
     countries = frozenset({"NO"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners", "vat_status"})

@@ -57,6 +57,7 @@ OPENSANCTIONS = Source(
     base_url="https://api.opensanctions.org",
     offers="Politically exposed persons, and sanctions and watch lists beyond the five official ones",
     probe=_question([{"schema": "Company", "properties": {"name": ["Example Trading"]}}]),
+    probe_field="responses",
     authorize=lambda key: {"Authorization": f"ApiKey {key}"},
     key_from="https://www.opensanctions.org/api/",
     self_hostable=True,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -35,7 +36,8 @@ class PolishCourtRegister(Registry):
         title="Poland's court register (KRS)",
         base_url=_BASE_URL,
         offers="Polish companies by KRS number, and their corporate shareholders; people's names are masked",
-        probe=_extract("OdpisAktualny", "0000010681", "P"),
+        probe=replace(_extract("OdpisAktualny", "0000010681", "P"), may_be_absent=False),
+        probe_field="odpis",
     )
     countries = frozenset({"PL"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})

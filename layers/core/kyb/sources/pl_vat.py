@@ -31,6 +31,7 @@ class PolishVatList(Registry):
         base_url=_BASE_URL,
         offers="Polish VAT status, the KRS number behind a NIP, and whether a bank account is the company's",
         probe=Question("vat_status", "/api/search/nip/5260250274", {"date": "2026-01-02"}),
+        probe_field="result",
         rate_limits=(RateLimit(calls=100, window_s=24 * 3600),),
         classify=_classify,
     )

@@ -65,6 +65,8 @@ class Source:
     """What it adds, in an analyst's words."""
     probe: Question
     """One cheap call that shows the source to be reachable and its key to be good."""
+    probe_field: str
+    """A field of a good reply to it. A proxy's or a bot check's page has none."""
     authorize: Callable[[str], dict[str, str]] | None = None
     """The headers that carry the key. None for a source that needs no key."""
     key_from: str | None = None

@@ -50,6 +50,7 @@ TAVILY = Source(
     base_url="https://api.tavily.com",
     offers="Adverse media from the web",
     probe=_question("company register"),
+    probe_field="results",
     authorize=lambda key: {"Authorization": f"Bearer {key}"},
     key_from="https://app.tavily.com",
     rate_limits=(RateLimit(calls=100, window_s=60),),

@@ -38,6 +38,7 @@ class Vies(Registry):
         base_url="https://ec.europa.eu/taxation_customs/vies/rest-api",
         offers="Whether an EU VAT number is valid and, in most member states, whose it is",
         probe=_check("BE0244142664"),
+        probe_field="valid",
         classify=_classify,
     )
     countries = EU_VAT_PREFIXES

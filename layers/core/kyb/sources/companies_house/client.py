@@ -47,6 +47,7 @@ class CompaniesHouse(Registry):
         base_url="https://api.company-information.service.gov.uk",
         offers="UK companies, their officers and their people with significant control",
         probe=Question("search", "/search/companies", {"q": "bank", "items_per_page": 1}),
+        probe_field="items",
         authorize=lambda key: {"Authorization": "Basic " + b64encode(f"{key}:".encode()).decode()},
         key_from="https://developer.company-information.service.gov.uk",
         rate_limits=(RateLimit(calls=600, window_s=300),),

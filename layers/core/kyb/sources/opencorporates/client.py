@@ -36,6 +36,7 @@ class OpenCorporates(Registry):
         base_url="https://api.opencorporates.com/v0.4",
         offers="Companies in most countries, with officers and owners where their register publishes them",
         probe=Question("search", "/companies/search", {"q": "bank", "per_page": 1}),
+        probe_field="results",
         authorize=lambda key: {"X-API-TOKEN": key},
         key_from="https://opencorporates.com/api_accounts/new",
         rate_limits=(RateLimit(calls=200, window_s=DAY_S), RateLimit(calls=500, window_s=30 * DAY_S)),
