@@ -19,6 +19,7 @@ from kyb_cli.commands import (
     runs,
     screen,
     sources,
+    verify,
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -37,6 +38,7 @@ app.command(rich_help_panel=_REVIEW)(export.export)
 app.command(rich_help_panel=_ALONE)(screen.screen)
 app.command(rich_help_panel=_ALONE)(owners.owners)
 app.command(rich_help_panel=_ALONE)(guard.guard)
+app.command(rich_help_panel=_ALONE)(verify.verify)
 app.command(rich_help_panel=_SET_UP)(sources.sources)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
 app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)

@@ -35,6 +35,8 @@ class Setup(Value):
     """None when the checklist researcher takes the model's seat."""
     max_tool_hops: int
     owner_threshold_pct: float
+    opencorporates_max_results: int = 10
+    """Part of a search's address, which a replay must repeat."""
     code_version: str
 
 

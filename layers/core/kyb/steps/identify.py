@@ -33,5 +33,6 @@ def _setup() -> Setup:
         model=settings.model if "model" in keys or settings.model_url else None,
         max_tool_hops=settings.max_tool_hops,
         owner_threshold_pct=settings.owner_threshold_pct,
+        opencorporates_max_results=settings.opencorporates_max_results,
         code_version=__version__,
     )

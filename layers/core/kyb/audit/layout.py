@@ -1,0 +1,70 @@
+"""What a bundle holds, and under which names. docs/audit.md describes the format."""
+
+from typing import Any
+
+from pydantic import RootModel
+
+from kyb.domain.logs import GuardRejection, ToolCall
+from kyb.domain.review import Clearance, Decision
+from kyb.domain.run import Run, Setup
+from kyb.domain.value import Value
+
+FORMAT = 1
+
+MANIFEST = "manifest.json"
+RESULT = "result.json"
+RUN = "run.json"
+REVIEW = "review.json"
+PROVIDER_CALLS = "provider_calls.json"
+TOOL_CALLS = "tool_calls.json"
+GUARD_REJECTIONS = "guard_rejections.json"
+TRANSCRIPT = "transcript.json"
+
+
+class Manifest(Value):
+    format: int
+    run_id: str
+    sha256: dict[str, str]
+    """Of every other member."""
+
+
+class RunRecord(Value):
+    run: Run
+    setup: Setup | None
+    """None for a run that never started."""
+
+
+class ReviewRecord(Value):
+    decisions: tuple[Decision, ...]
+    clearances: tuple[Clearance, ...]
+
+
+class StoredReply(Value):
+    """In a provider call's row, it stands in place of the `response`."""
+
+    member: str
+    sha256: str
+
+
+ToolCalls = RootModel[tuple[ToolCall, ...]]
+GuardRejections = RootModel[tuple[GuardRejection, ...]]
+
+
+def extracts(result: dict[str, Any]) -> dict[str, object]:
+    """Parts of the result that an auditor asks for by name, each as a member of its own."""
+    research, screening = result["research"], result["screening"]
+    entry_fields = ("list", "entry_id", "entry_hash", "entry")
+    return {
+        "request.json": result["request"],
+        "versions.json": {
+            "code": result["code_version"],
+            "policy": result["assessment"]["policy_version"],
+            "prompt": research["prompt_version"],
+            "model": research["model"],
+            "lists": screening["lists"],
+        },
+        "list_entries.json": [
+            {"hit_id": hit["id"], **{field: hit[field] for field in entry_fields}}
+            for hit in screening["hits"]
+        ],
+    }
