@@ -16,11 +16,22 @@ EU_VAT_PREFIXES = frozenset(
     "AT BE BG CY CZ DE DK EE EL ES FI FR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK XI".split()  # noqa: SIM905
 )
 
+# What letterheads print before a number. `NO` alone is a prefix, of Norwegian VAT and of some UK companies.
+_LABEL = re.compile(
+    r"""^(?: (?: company | reg | registration | org | orgnr | crn | krs | siren | siret | lei | iban
+               | vat | nip | tva | btw | p\.?\ ?iva | cif | nif | ust\W?id(?:nr)? ) \b \W*
+             (?: (?: no | nr | number ) \b (?! \W* [\d ]{9,} MVA ) \W* )?
+           | (?: no[.:] | nr\b | n° | number\b ) \W*
+           | rcs \b \D*
+         )+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 def company_number(text: str, jurisdiction: str) -> str:
     """Numbers of registers that have no rule here are opaque, and only trimmed."""
     tidy = _NUMBER_RULES.get(country_of(jurisdiction))
-    return tidy(_bare(text)) if tidy else " ".join(text.split())
+    return tidy(_unlabelled(text)) if tidy else " ".join(text.split())
 
 
 def same_number(one: str, other: str) -> bool:
@@ -29,24 +40,24 @@ def same_number(one: str, other: str) -> bool:
 
 
 def lei(text: str) -> str:
-    bare = _bare(text)
+    bare = _unlabelled(text)
     if len(bare) != 20:
         raise ValueError("an LEI has 20 characters")
     return _validated("lei", bare, "LEI")
 
 
 def iban(text: str, jurisdiction: str) -> str:
-    bare = _bare(text).removeprefix("IBAN")
+    bare = _unlabelled(text).removeprefix("IBAN")
     # Domestic account numbers in Poland are the IBAN without its country.
     return _validated("iban", "PL" + bare if jurisdiction == "PL" and bare.isdigit() else bare, "IBAN")
 
 
 def vat_number(text: str, jurisdiction: str) -> str:
     """With its prefix, which is the company's country where none was typed."""
-    bare, country = _bare(text), country_of(jurisdiction)
+    bare, country = _unlabelled(text), country_of(jurisdiction)
     if bare.startswith("CHE"):
         return _validated("ch.vat", bare, "VAT number")
-    if country == "NO" or bare.startswith("NO"):
+    if bare.startswith("NO") or (country == "NO" and bare[:1].isdigit()):
         return "NO" + _validated("no.mva", bare.removesuffix("MVA") + "MVA", "VAT number")
     typed_prefix = bare[:2] in EU_VAT_PREFIXES | {"GB", "GR"}
     # A French key may be two letters, which look like a prefix.
@@ -57,12 +68,19 @@ def vat_number(text: str, jurisdiction: str) -> str:
     if prefix in ("GB", "XI"):
         return prefix + _validated("gb.vat", digits, "VAT number")
     if prefix in EU_VAT_PREFIXES:
+        # A spreadsheet drops the zeros that begin many Italian numbers.
+        digits = digits.zfill(11) if prefix == "IT" else digits
         return _validated("eu.vat", prefix + digits, "VAT number")
     return prefix + bare.removeprefix(prefix)
 
 
 def _is_eu_vat(number: str) -> bool:
     return bool(importlib.import_module("stdnum.eu.vat").is_valid(number))
+
+
+def _unlabelled(text: str) -> str:
+    # A spreadsheet may write a whole number as `445790.0`.
+    return _bare(re.sub(r"^(\d{4,})[.,]00?$", r"\1", _LABEL.sub("", text.strip())))
 
 
 def _bare(text: str) -> str:
@@ -83,8 +101,8 @@ def _validated(kind: str, number: str, label: str) -> str:
 
 
 def _british(number: str) -> str:
-    parts = re.fullmatch(r"([A-Z]{0,2})([0-9]+)([A-Z]{0,3})", number)
-    if not parts or len(number) > 8:
+    parts = re.fullmatch(r"([A-Z]{0,2})([0-9]+)([A-Z]{0,3})", number.lstrip("0"))
+    if not parts or len(parts[0]) > 8:
         raise ValueError("a UK company number has at most 8 characters, such as 01234567 or SC123456")
     prefix, digits, suffix = parts.groups()
     return prefix + digits.zfill(8 - len(prefix) - len(suffix)) + suffix
@@ -98,8 +116,8 @@ def _polish(number: str) -> str:
 
 
 def _french(number: str) -> str:
-    if len(number) == 14:
-        return _validated("fr.siret", number, "SIRET")[:9]
+    if len(number) > 11:
+        return _validated("fr.siret", number.zfill(14), "SIRET")[:9]
     return _validated("fr.siren", number.zfill(9), "SIREN")
 
 

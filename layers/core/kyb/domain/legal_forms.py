@@ -12,6 +12,7 @@ from anyascii import anyascii
 
 # Chinese, Japanese and Korean leave no spaces, so each ideograph or syllable is taken as a word.
 _SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7a3]")
+_COMBINING = frozenset({"co", "coop", "corp", "ltd", "pty", "pvt"})
 _INITIALS = re.compile(r"\b(?:[a-z][./-])+[a-z]\b")
 
 
@@ -29,13 +30,20 @@ def split_legal_form(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
     table = _table()
     parts = table.parts(words(name))
     end = len(parts)
-    while end and parts[end - 1].form:
+    while end and parts[end - 1].form and (end == len(parts) or _combines(parts[end - 1], parts[end])):
         end -= 1
     taken = {at for at, part in enumerate(parts) if at >= end or (part.form and not part.ambiguous)}
     if not taken:
         taken = set(range(next((at for at, part in enumerate(parts) if not part.form), 0)))
     rest = tuple(word for at, part in enumerate(parts) if at not in taken for word in part.words)
     return rest, frozenset(parts[at].form for at in taken)
+
+
+def without_legal_form(name: str) -> str:
+    """As it was written, less the words at its end that only spell a legal form."""
+    stem, written = split_legal_form(name)[0], name.split()
+    starts = (" ".join(written[:end]) for end in range(1, len(written)))
+    return next((start.rstrip(",") for start in starts if stem and tuple(words(start)) == stem), name)
 
 
 def form_words() -> frozenset[str]:
@@ -48,6 +56,11 @@ class _Part:
     words: list[str]
     form: str = ""
     ambiguous: bool = False
+
+
+def _combines(part: _Part, following: _Part) -> bool:
+    """`Co Ltd` and `AG & Co KG` are forms, but the `Spa` of `Lotus Spa Ltd` is a word."""
+    return not part.ambiguous or part.form in _COMBINING or following.words == ["and", "co"]
 
 
 @dataclass(frozen=True)

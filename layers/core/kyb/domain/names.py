@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Literal
 
 from rapidfuzz import fuzz
@@ -23,6 +24,10 @@ _ABBREVIATIONS = {
     "svcs": "services",
 }
 _FILLERS = frozenset({"the", "and"})
+_CONJUNCTION = re.compile(r"(?<=\s)(et|und|og|och|\+)(?=\s)")
+_PLUS = re.compile(r"\+(?!\w)")
+_ALSO_WORDS = frozenset({"co", "corp"})
+"""Forms that can end a name that goes on to its true form, as in `Smith & Co Ltd`."""
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "dame", "mme", "lord", "lady"})
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _NUMERAL = re.compile(r"\d+|[ivx]+")
@@ -53,6 +58,7 @@ def same_person_name(one: str, other: str) -> bool:
 def _spellings(name: str) -> tuple[str, str]:
     """`Müller` is typed as `Muller` and as `Mueller`."""
     lowered = _STATE_TAG.sub("", unicodedata.normalize("NFC", name).lower().strip())
+    lowered = _PLUS.sub(" plus ", _CONJUNCTION.sub("&", lowered))
     return lowered, lowered.translate(_SPELLED_OUT)
 
 
@@ -61,14 +67,19 @@ def _compare(one: str, other: str) -> Likeness:
     a, b = _run_together(words_a), _run_together(words_b)
     if not a or not b:
         return "same" if one.split() == other.split() else "different"
-    if a != b or _unwritten(one) != _unwritten(other):
+    if _unwritten(one) != _unwritten(other):
         return "different"
+    if a != b:
+        # What was taken for a form may be part of the name: `AG Barr` is `AG Barr plc`.
+        whole_a, whole_b = _run_together(words(one)), _run_together(words(other))
+        return "variant" if whole_a == b or whole_b == a else "different"
     if forms_a == forms_b:
         return "same"
-    return "different" if forms_a and forms_b else "variant"
+    fewer, more = sorted((forms_a, forms_b), key=len)
+    return "variant" if fewer < more and fewer <= _ALSO_WORDS else "different"
 
 
-def _run_together(name: tuple[str, ...]) -> str:
+def _run_together(name: Sequence[str]) -> str:
     """Spacing is spelling (`Wal Mart`), except between numerals (`1 2` is not `12`)."""
     kept = [_ABBREVIATIONS.get(word, word) for word in name if word not in _FILLERS]
     return "".join(

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 import httpx
 
@@ -18,14 +18,14 @@ from kyb.sources.http import DEADLINE_S, exchange, shared_client
 from kyb.sources.source import Question, Reply, Source, interpret, unavailable
 from kyb.storage import shared
 from kyb.storage.casefile import CaseFile, Document
-from kyb.storage.documents import PROVIDER_CALL
+from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
 from kyb.storage.keys import read_key
 
 T = TypeVar("T")
 
 ATTEMPTS = 3
-THROTTLED_ATTEMPTS = 8
-"""A provider that says how long to wait is alive, and gets more tries."""
+THROTTLED_ATTEMPTS = 4
+"""Of a provider that serves nobody. One that is serving other runs is waited for."""
 LONGEST_WAIT_S = 330
 """A limit that takes longer than this to pass is a spent quota, and is not waited for."""
 
@@ -48,23 +48,15 @@ class Gateway:
         """Raises `RateLimited` when the state machine should wait and run the step again."""
         if source.name not in self.setup.sources:
             return Missing(status="not_covered", source=source.name, detail=f"{source.title} is off.")
-        earlier = self._case.all(PROVIDER_CALL, source.name, source.fingerprint(question))
-        if earlier and _is_final(earlier):
-            return interpret(source, earlier[-1], read)
-        cache_key = digest(self._provider(source), str(question))
-        if not self.run.request.fresh and (hit := shared.cached_reply(cache_key)):
-            reused = hit.model_copy(update={"cached": True, "called_at": now(), "duration_ms": 0})
-            return interpret(source, self._log(reused, len(earlier)), read)
-        call = self._case.get(GIVEN_UP, source.name) or self._call(source, question, earlier)
-        if isinstance(call, Missing):
-            return call
-        answer = interpret(source, call, read)
-        if not (isinstance(answer, Missing) and answer.status == "unavailable"):
-            shared.cache_reply(cache_key, call)
-        elif call.status in (None, 401, 429) or call.outcome == "quota_spent" or call.duration_ms > 1000:
-            # A prompt error about one question says little about the next, and costs no time.
-            self._case.put(GIVEN_UP, answer, source.name)
-        return answer
+        key = source.name, source.fingerprint(question)
+        calls = self._case.all(PROVIDER_CALL, *key)
+        if calls and calls[-1].outcome not in ("throttled", "outage"):
+            answer = interpret(source, calls[-1], read)
+        elif calls and (settled := self._case.get(UNANSWERED, *key)):
+            return settled
+        else:
+            answer = self._answer(source, question, read, calls)
+        return self._case.put(UNANSWERED, answer, *key) if _is_unavailable(answer) else answer
 
     @property
     def _case(self) -> CaseFile:
@@ -74,61 +66,108 @@ class Gateway:
         return self.settings.url(source.name) or source.base_url
 
     def _provider(self, source: Source) -> str:
-        return provider_key(source, self.settings)
+        """Names a source at one address, so that a mock shares no cache or quota with the real service."""
+        return f"{source.name}#{digest(self._base_url(source))[:12]}"
+
+    def _answer(
+        self, source: Source, question: Question, read: Callable[[Reply], T], calls: list[ProviderCall]
+    ) -> T | Missing:
+        provider = self._provider(source)
+        cache_key = digest(provider, str(question))
+        if not self.run.request.fresh and (hit := shared.cached_reply(cache_key)):
+            reused = hit.model_copy(update={"cached": True, "called_at": now(), "duration_ms": 0})
+            return interpret(source, self._log(reused, len(calls)), read)
+        made = self._case.get(GIVEN_UP, source.name) or self._call(source, question, calls)
+        if isinstance(made, Missing):
+            return made
+        answer = interpret(source, made[-1], read)
+        if not _is_unavailable(answer):
+            shared.cache_reply(cache_key, made[-1])
+            shared.note_answer(provider)
+        elif _bodes_ill(made):
+            self._case.put(GIVEN_UP, answer, source.name)
+        return answer
+
+    def _call(
+        self, source: Source, question: Question, calls: list[ProviderCall]
+    ) -> list[ProviderCall] | Missing:
+        """Every attempt at the question, once no other is worth making."""
+        while True:
+            if refusal := self._take_turn(source, question):
+                return refusal
+            call = self._attempt(source, question, calls)
+            calls = [*calls, call]
+            if call.outcome == "throttled" and self._worth_waiting(source, calls):
+                if call.retry_after_s:
+                    shared.pause(self._provider(source), call.retry_after_s)
+                raise RateLimited(source.name)
+            outages = sum(each.outcome == "outage" for each in calls)
+            if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(calls) < 1:
+                return calls
+            time.sleep(0.1 * outages)
+
+    def _attempt(self, source: Source, question: Question, earlier: list[ProviderCall]) -> ProviderCall:
+        """Steps of a run that ask the same thing side by side share one call."""
+        key = read_key(source.name) if source.authorize else None
+        place = source.name, source.fingerprint(question), len(earlier)
+        while True:
+            with shared.claim(digest(self.run.run_id, *place), DEADLINE_S) as ours:
+                if ours:
+                    call = exchange(
+                        self.client,
+                        source,
+                        question,
+                        base_url=self._base_url(source),
+                        key=key,
+                        timeout_s=max(1.0, _time_left_s(earlier)),
+                    )
+                    return self._log(call, len(earlier))
+            time.sleep(0.1)
+            if theirs := self._case.get(PROVIDER_CALL, *place):
+                return theirs
 
     def _log(self, call: ProviderCall, attempt: int) -> ProviderCall:
         return self._case.put(PROVIDER_CALL, call, call.source, call.fingerprint, attempt)
 
-    def _call(self, source: Source, question: Question, calls: list[ProviderCall]) -> ProviderCall | Missing:
-        key = read_key(source.name) if source.authorize else None
-        deadline = time.monotonic() + DEADLINE_S
-        while True:
-            if refusal := self._take_turn(source):
-                return refusal
-            timeout_s = deadline - time.monotonic()
-            call = exchange(
-                self.client, source, question, base_url=self._base_url(source), key=key, timeout_s=timeout_s
-            )
-            calls = [*calls, self._log(call, len(calls))]
-            if _is_final(calls) or deadline - time.monotonic() < 1:
-                return calls[-1]
-            if call.outcome == "throttled":
-                if call.retry_after_s:
-                    shared.pause(self._provider(source), call.retry_after_s)
-                raise RateLimited(source.name)
-            time.sleep(0.1 * len(calls))
-
-    def _take_turn(self, source: Source) -> Missing | None:
-        provider = self._provider(source)
+    def _take_turn(self, source: Source, question: Question) -> Missing | None:
+        provider, allowance = self._provider(source), f"{self.run.run_id}#{source.name}"
         if shared.is_paused(provider):
             raise RateLimited(source.name)
-        if source.calls_per_run and not shared.add_to_counter(
-            f"{self.run.run_id}#{source.name}", 1, below=source.calls_per_run
-        ):
+        if source.calls_per_run and not shared.add_to_counter(allowance, 1, below=source.calls_per_run):
             detail = f"This run has used its {source.calls_per_run} calls to {source.title}."
             return Missing(status="unavailable", source=source.name, detail=detail)
-        for limit in self.settings.rate_limits.get(source.name, source.rate_limits):
+        limits = self.settings.rate_limits.get(source.name, source.rate_limits) if question.limited else ()
+        # The shortest window first, so that a step that waits spends none of a longer one's calls.
+        for limit in sorted(limits, key=lambda limit: limit.window_s):
             if shared.take_call(provider, limit):
                 continue
             if limit.window_s > LONGEST_WAIT_S:
                 return unavailable(source, "quota_spent", "by our own count; see KYB_RATE_LIMITS")
             if source.calls_per_run:
-                shared.add_to_counter(f"{self.run.run_id}#{source.name}", -1)
+                shared.add_to_counter(allowance, -1)
             raise RateLimited(source.name)
         return None
 
+    def _worth_waiting(self, source: Source, calls: list[ProviderCall]) -> bool:
+        waited_s = (calls[-1].called_at - calls[0].called_at).total_seconds()
+        if waited_s + (calls[-1].retry_after_s or 0) > LONGEST_WAIT_S:
+            return False
+        if sum(call.outcome == "throttled" for call in calls) < THROTTLED_ATTEMPTS:
+            return True
+        log = self._case.all(PROVIDER_CALL, source.name)
+        ours = sum(call.outcome in ("answered", "not_found") and not call.cached for call in log)
+        return shared.recent_answers(self._provider(source)) > ours
 
-def provider_key(source: Source, settings: Settings) -> str:
-    """Names a source at one address, so that a mock shares no cache or quota with the real service."""
-    return f"{source.name}#{digest(settings.url(source.name) or source.base_url)[:12]}"
+
+def _is_unavailable(answer: object) -> TypeGuard[Missing]:
+    return isinstance(answer, Missing) and answer.status == "unavailable"
 
 
-def _is_final(calls: list[ProviderCall]) -> bool:
-    last = calls[-1]
-    if last.outcome == "throttled" and last.retry_after_s is not None:
-        waited_s = (last.called_at - calls[0].called_at).total_seconds()
-        return len(calls) >= THROTTLED_ATTEMPTS or waited_s + last.retry_after_s > LONGEST_WAIT_S
-    if last.outcome in ("throttled", "outage"):
-        alike = [call for call in calls if call.outcome == last.outcome]
-        return len(alike) >= ATTEMPTS or sum(call.duration_ms for call in alike) > (DEADLINE_S - 1) * 1000
-    return True
+def _time_left_s(calls: list[ProviderCall]) -> float:
+    return DEADLINE_S - sum(call.duration_ms for call in calls if call.outcome == "outage") / 1000
+
+
+def _bodes_ill(calls: list[ProviderCall]) -> bool:
+    """A prompt error about one question says little about the next, and costs no time."""
+    last, slow = calls[-1], sum(call.duration_ms for call in calls) > 1000
+    return slow or last.status in (None, 401, 429) or last.outcome == "quota_spent"

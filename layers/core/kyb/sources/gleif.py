@@ -50,6 +50,7 @@ class Gleif(Registry):
     countries = None
     capabilities = frozenset({"legal_entity_data", "beneficial_owners"})
     standing = "directory"
+    searches_literally = True
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         def read(reply: Reply) -> Matches | Missing:

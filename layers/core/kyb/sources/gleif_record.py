@@ -16,7 +16,7 @@ NATIONAL_REGISTERS = {
     "NO": ("RA000472",),
     "US-DE": ("RA000602",),
 }
-"""GLEIF's codes for the company register. A number from a regulator or a tax office is not that register's."""
+"""GLEIF's codes for the company register. A regulator's or a tax office's number is not that register's."""
 _NO_REGISTER = ("RA777777", "RA888888", "RA999999")
 _VOID = ("ANNULLED", "DUPLICATE")
 _INSOLVENCY = ("BANKRUPTCY", "INSOLVENCY", "LIQUIDATION", "VOLUNTARY_ARRANGEMENT")

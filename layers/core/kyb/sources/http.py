@@ -1,6 +1,8 @@
 """One HTTP exchange with a provider, bounded in time and size."""
 
+import threading
 import time
+from concurrent.futures import Future
 from functools import cache
 
 import httpx
@@ -49,7 +51,7 @@ def exchange(
             headers=headers | secret_headers,
             timeout=timeout_s,
         )
-        response, body = _receive(client, request, deadline=started + timeout_s)
+        response, body = _receive_within(client, request, timeout_s)
         status, retry_after_s = response.status_code, _retry_after_s(response.headers)
         text = body.decode("utf-8", errors="backslashreplace")
         outcome = source.classify(status, text)
@@ -59,7 +61,7 @@ def exchange(
         outcome, error = "unreadable", f"larger than {MAX_REPLY_BYTES} bytes"
     except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):
         outcome, error = "refused", "the key or the address holds a character that HTTP cannot carry"
-    except httpx.HTTPError as failure:
+    except (httpx.HTTPError, TimeoutError) as failure:
         # Only the class: the message can quote a header.
         outcome, error = "outage", type(failure).__name__
     return ProviderCall(
@@ -78,6 +80,23 @@ def exchange(
     )
 
 
+def _receive_within(
+    client: httpx.Client, request: httpx.Request, timeout_s: float
+) -> tuple[httpx.Response, bytes]:
+    """httpx times each phase and each read apart, and the name lookup not at all."""
+    deadline = time.monotonic() + timeout_s
+    received: Future[tuple[httpx.Response, bytes]] = Future()
+
+    def receive() -> None:
+        try:
+            received.set_result(_receive(client, request, deadline))
+        except BaseException as failure:
+            received.set_exception(failure)
+
+    threading.Thread(target=receive, daemon=True).start()
+    return received.result(timeout_s)
+
+
 def _receive(client: httpx.Client, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
     for _ in range(MAX_REDIRECTS + 1):
         response = client.send(request, stream=True)
@@ -87,9 +106,8 @@ def _receive(client: httpx.Client, request: httpx.Request, deadline: float) -> t
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
                     raise _TooLarge
-                # httpx times each read, so a reply that drips would never time out.
                 if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("deadline")
+                    raise TimeoutError
         finally:
             response.close()
         onward = response.next_request

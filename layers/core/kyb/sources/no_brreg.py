@@ -42,6 +42,7 @@ class Bronnoysund(Registry):
     )
     countries = frozenset({"NO"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners", "vat_status"})
+    searches_literally = True
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         # By default any one word matches, and "AS" is in most names.
@@ -182,7 +183,7 @@ def _officers(reply: Reply, number: str) -> Officers:
         for role in _current_roles(reply)
         if role["type"]["kode"] not in _OUTSIDE_ROLES
     )
-    return Officers(officers=officers, provenance=_provenance(reply, number))
+    return Officers(officers=officers, complete=bool(officers), provenance=_provenance(reply, number))
 
 
 def _partners(reply: Reply, number: str) -> Owners:

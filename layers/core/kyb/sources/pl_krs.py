@@ -41,6 +41,7 @@ class PolishCourtRegister(Registry):
     )
     countries = frozenset({"PL"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
+    needs = "the KRS number, or the NIP as the VAT number"
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:
         return self._read(number, _company, self._struck_off)

@@ -17,6 +17,10 @@ class Registry:
     capabilities: ClassVar[frozenset[Capability]]
     standing: ClassVar[Literal["official", "directory", "aggregator"]] = "official"
     """Only an official register's "not found" shows that a company does not exist."""
+    needs: ClassVar[str | None] = None
+    """What a request must hold, for a register that cannot be searched by name."""
+    searches_literally: ClassVar[bool] = False
+    """Whether a legal form that is spelled another way makes its search miss the company."""
 
     def __init__(self, asker: Asker, settings: Settings) -> None:
         self.asker = asker

@@ -1,15 +1,16 @@
 """Sends each lookup to the registers that cover it: the official one first, the aggregator last."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from kyb.domain.answer import Capability, Missing
 from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.legal_forms import without_legal_form
 from kyb.domain.party import Owners
 from kyb.settings import Settings, key_variable
 from kyb.sources.catalog import REGISTRIES
 from kyb.sources.registry import Registry
-from kyb.sources.source import Asker
+from kyb.sources.source import Asker, not_found
 
 T = TypeVar("T")
 
@@ -30,32 +31,46 @@ class Registries:
         return [registry for registry in self._enabled if registry.covers(jurisdiction, capability)]
 
     def search(self, name: str, jurisdiction: str, fits: Callable[[Company], bool]) -> Matches | Missing:
-        """The first source's rows that hold a fit, or else the first rows that there were."""
+        """The first rows that hold a fit, or else all the rows that there were."""
         near: list[Matches] = []
 
         def ask(registry: Registry) -> Matches | Missing:
-            matches = registry.search(name, jurisdiction)
-            if isinstance(matches, Missing) or any(map(fits, matches.companies)):
-                return matches
-            near.append(matches)
-            source = registry.source
-            return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such name.")
+            spellings = (name, without_legal_form(name)) if registry.searches_literally else (name,)
+            for spelling in dict.fromkeys(spellings):
+                answer = registry.search(spelling, jurisdiction)
+                if isinstance(answer, Matches) and not any(map(fits, answer.companies)):
+                    near.append(answer)
+                    answer = not_found(registry.source)
+                if not (isinstance(answer, Missing) and answer.status == "not_found"):
+                    break
+            return answer
 
         answer = self._first(jurisdiction, "legal_entity_data", ask)
-        return near[0] if near and isinstance(answer, Missing) and answer.status != "unavailable" else answer
+        if not near or not isinstance(answer, Missing) or answer.status == "unavailable":
+            return answer
+        rows = tuple(row for matches in near for row in matches.companies)
+        return near[-1].model_copy(update={"companies": rows})
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:
         return self._first(jurisdiction, "legal_entity_data", lambda it: it.company(number, jurisdiction))
 
     def company_by_lei(self, lei: str, jurisdiction: str) -> Company | Missing:
-        return self._first(jurisdiction, "legal_entity_data", lambda it: it.company_by_lei(lei))
+        answer = self._first(jurisdiction, "legal_entity_data", lambda it: it.company_by_lei(lei))
+        if isinstance(answer, Missing) and answer.status == "not_covered":
+            return Missing(status="not_covered", detail="An LEI is looked up only with gleif in KYB_SOURCES.")
+        return answer
 
     def officers(self, company: Company) -> Officers | Missing:
-        return self._first(company.country, "officers", lambda it: it.officers(company))
+        def in_place_of_register(officers: Officers, _: Missing) -> Officers:
+            # A copy's names are worth screening, but it may lack whoever was appointed since.
+            return officers.model_copy(update={"complete": False})
+
+        return self._first(company.country, "officers", lambda it: it.officers(company), in_place_of_register)
 
     def owners(self, company: Company) -> list[Owners | Missing]:
         """One answer from each source that adds something, the best first. Never empty."""
         answers: list[Owners | Missing] = []
+        declined: list[Missing] = []
         settled = False
         for registry in self.covering(company.country, "beneficial_owners"):
             # Corporate parents are worth having beside any register; the aggregator's quota is not.
@@ -65,54 +80,68 @@ class Registries:
             settled = settled or (isinstance(answer, Owners) and answer.discloses_people)
             if not (isinstance(answer, Missing) and answer.status == "not_covered"):
                 answers.append(answer)
-        return answers or [self._not_covered(company.country, "beneficial_owners")]
+            elif registry.standing == "official":
+                declined.append(answer)
+        return answers or [self.not_covered(company.country, "beneficial_owners", declined)]
 
     def vat_status(self, vat: str) -> VatStatus | Missing:
-        return self._first(vat[:2], "vat_status", lambda it: it.vat_status(vat))
+        def in_place_of_register(status: VatStatus, outage: Missing) -> VatStatus | Missing:
+            # VIES does not know a taxpayer who trades only at home.
+            return status if status.valid else outage
+
+        return self._first(vat[:2], "vat_status", lambda it: it.vat_status(vat), in_place_of_register)
+
+    def taxpayer(self, vat: str) -> VatStatus | Missing:
+        """What the best source alone says: no other can give the register number behind a VAT number."""
+        best = next(iter(self.covering(vat[:2], "vat_status")), None)
+        return best.vat_status(vat) if best else self.not_covered(vat[:2], "vat_status")
 
     def bank_account(self, vat: str, iban: str) -> BankAccountMatch | Missing:
         return self._first(vat[:2], "bank_account_match", lambda it: it.bank_account(vat, iban))
 
     def _first(
-        self, jurisdiction: str, capability: Capability, ask: Callable[[Registry], T | Missing]
+        self,
+        jurisdiction: str,
+        capability: Capability,
+        ask: Callable[[Registry], T | Missing],
+        in_place_of_register: Callable[[T, Missing], T | Missing] = lambda answer, _: answer,
     ) -> T | Missing:
-        misses = []
+        """`in_place_of_register` weighs what another source says while an earlier one is down."""
+        outage, absence, declined = None, None, []
         for registry in self.covering(jurisdiction, capability):
             answer = ask(registry)
             if not isinstance(answer, Missing):
-                return answer
-            if answer.status == "not_found" and registry.standing == "official":
-                return answer
-            misses.append(answer)
+                return in_place_of_register(answer, outage) if outage else answer
+            if answer.status == "unavailable":
+                outage = outage or answer
+            elif answer.status == "not_found":
+                absence = answer
+                if registry.standing == "official":
+                    break
+            elif registry.standing == "official":
+                declined.append(answer)
         # An outage outranks "not found": the source that was down may have known better.
-        return (
-            _with_status(misses, "unavailable")
-            or _with_status(misses, "not_found")
-            or self._not_covered(jurisdiction, capability)
-        )
+        return outage or absence or self.not_covered(jurisdiction, capability, declined)
 
-    def _not_covered(self, jurisdiction: str, capability: Capability) -> Missing:
-        detail = f"No enabled source covers {_SUBJECTS[capability]} in {jurisdiction}."
-        return Missing(
-            status="not_covered", detail=f"{detail} {self.remedy(jurisdiction, capability)}".strip()
-        )
+    def not_covered(
+        self, jurisdiction: str, capability: Capability, declined: Sequence[Missing] = ()
+    ) -> Missing:
+        """`declined` holds official registers' own accounts of what they cannot do."""
+        general = f"No enabled source covers {_SUBJECTS[capability]} in {jurisdiction}."
+        detail = f"{declined[0].detail if declined else general} {self.remedy(jurisdiction, capability)}"
+        return Missing(status="not_covered", detail=detail.strip())
+
+    def standing(self, source: str | None) -> str | None:
+        return next((it.standing for it in self._enabled if it.source.name == source), None)
 
     def remedy(self, jurisdiction: str, capability: Capability) -> str:
         """A sentence that names the key or the source that would add cover, if there is one."""
-        enabled = {registry.source.name for registry in self._enabled}
         for kind in REGISTRIES:
             source = kind.source
-            if (
-                source.name in enabled
-                or kind.standing == "directory"
-                or not kind.covers(jurisdiction, capability)
-            ):
-                continue
-            if source.authorize:
-                return f"{source.title} would, with a key in {key_variable(source.name)}."
-            return f"{source.title} would, with {source.name} in KYB_SOURCES."
+            off = self.standing(source.name) is None
+            if off and kind.standing != "directory" and kind.covers(jurisdiction, capability):
+                key = f"a key in {key_variable(source.name)}"
+                needs = key if source.authorize else f"{source.name} in KYB_SOURCES"
+                verb = "covers" if kind.standing == "official" else "may cover"
+                return f"{source.title} {verb} this, with {needs}."
         return ""
-
-
-def _with_status(misses: Iterable[Missing], status: str) -> Missing | None:
-    return next((miss for miss in misses if miss.status == status), None)

@@ -1,6 +1,9 @@
 """What concurrent runs share: cached replies, rate limits and counters. Every row expires."""
 
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from kyb.domain.logs import ProviderCall
@@ -9,6 +12,7 @@ from kyb.storage import aws
 
 CACHE_LIFE_S = 24 * 3600
 MAX_CACHED_BYTES = 350_000
+RECENT_S = 60
 # A window is counted in this many slots. Summing one slot more than a window holds keeps the limit over
 # any span of that length, wherever the provider starts its own clock.
 SLOTS = 10
@@ -36,17 +40,39 @@ def is_paused(provider: str) -> bool:
 
 def take_call(provider: str, limit: RateLimit) -> bool:
     """Counts one call against the limit, unless that would exceed it."""
-    key, slot = _limit_key(provider, limit), int(time.time() * SLOTS / limit.window_s)
-    counts = _slot_counts(key)
-    room = limit.calls - sum(count for at, count in counts.items() if at != slot and at >= slot - SLOTS)
-    spent = [f"s{at}" for at in counts if at < slot - SLOTS]
-    return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * limit.window_s, remove=spent)
+    return _count(f"limit#{provider}#{limit.window_s}", limit.window_s, limit.calls)
 
 
-def calls_made(provider: str, limit: RateLimit) -> int:
-    """In the current window."""
-    slot = int(time.time() * SLOTS / limit.window_s)
-    return sum(count for at, count in _slot_counts(_limit_key(provider, limit)).items() if at >= slot - SLOTS)
+def note_answer(provider: str) -> None:
+    _count(f"answers#{provider}", RECENT_S, sys.maxsize)
+
+
+def recent_answers(provider: str) -> int:
+    """How many questions the provider has answered, for any run, in about the last minute."""
+    oldest = _slot(RECENT_S) - SLOTS
+    return sum(count for at, count in _slot_counts(f"answers#{provider}").items() if at >= oldest)
+
+
+@contextmanager
+def claim(name: str, life_s: float) -> Iterator[bool]:
+    """True for one claimant only, until the claim lapses or its holder raises."""
+    client, key = aws.dynamodb(), f"claim#{name}"
+    try:
+        client.put_item(
+            TableName=aws.resource("KYB_SHARED_TABLE"),
+            Item={"pk": {"S": key}, "expires_at": _expiry(life_s)},
+            ConditionExpression="attribute_not_exists(pk) OR expires_at <= :now",
+            ExpressionAttributeValues={":now": {"N": str(int(time.time()))}},
+        )
+        ours = True
+    except client.exceptions.ConditionalCheckFailedException:
+        ours = False
+    try:
+        yield ours
+    except BaseException:
+        if ours:
+            _write(key, -1)
+        raise
 
 
 def add_to_counter(name: str, amount: int, *, below: int | None = None) -> bool:
@@ -59,12 +85,20 @@ def read_counter(name: str) -> int:
     return int(row["tally"]["N"]) if row else 0
 
 
-def _limit_key(provider: str, limit: RateLimit) -> str:
-    return f"limit#{provider}#{limit.window_s}"
+def _slot(window_s: int) -> int:
+    return int(time.time() * SLOTS / window_s)
+
+
+def _count(key: str, window_s: int, most: int) -> bool:
+    slot, counts = _slot(window_s), _slot_counts(key)
+    room = most - sum(count for at, count in counts.items() if at != slot and at >= slot - SLOTS)
+    spent = [f"s{at}" for at in counts if at < slot - SLOTS]
+    return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * window_s, remove=spent)
 
 
 def _slot_counts(key: str) -> dict[int, int]:
-    return {int(name[1:]): int(value["N"]) for name, value in _read(key).items() if name[1:].isdigit()}
+    """Of an expired row too, so that its spent slots are removed when it comes back into use."""
+    return {int(name[1:]): int(value["N"]) for name, value in _row(key).items() if name[1:].isdigit()}
 
 
 def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str]) -> bool:
@@ -88,11 +122,15 @@ def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, r
     return True
 
 
-def _read(key: str) -> dict[str, Any]:
+def _row(key: str) -> dict[str, Any]:
     reply = aws.dynamodb().get_item(
         TableName=aws.resource("KYB_SHARED_TABLE"), Key={"pk": {"S": key}}, ConsistentRead=True
     )
-    row: dict[str, Any] = reply.get("Item", {})
+    return reply.get("Item", {})
+
+
+def _read(key: str) -> dict[str, Any]:
+    row = _row(key)
     # DynamoDB goes on serving an expired row for up to two days.
     return row if row and int(row["expires_at"]["N"]) > time.time() else {}
 

@@ -6,7 +6,7 @@ from kyb.domain.company import Company
 from kyb.domain.names import resemblance
 from kyb.domain.report import Reason
 from kyb.sources.routing import Registries
-from kyb.verification.namesakes import WORTH_SHOWING, all_names
+from kyb.verification.namesakes import WORTH_SHOWING, all_names, is_named
 from kyb.verification.reasons import outage
 from kyb.verification.registration import is_stale
 
@@ -20,7 +20,8 @@ def corroborate(found: Company, registries: Registries, today: datetime) -> tupl
     for registry in registries.covering(found.country, "legal_entity_data"):
         # The aggregator's quota is too small for second opinions.
         is_official = registry.standing == "official"
-        if not is_official and (registry.standing == "aggregator" or not official):
+        has_spoken = registry.source.name == found.provenance.source
+        if not is_official and (registry.standing == "aggregator" or has_spoken or not official):
             continue
         answer = registry.company(found.number, found.country)
         if isinstance(answer, Company):
@@ -34,8 +35,23 @@ def corroborate(found: Company, registries: Registries, today: datetime) -> tupl
     for other in others:
         if other.provenance.source != company.provenance.source and not is_stale(other, today):
             doubts += _differences(company, other)
+            company = _with_names_of(other, company)
     lei = company.lei or next((other.lei for other in others if other.lei), None)
     return company.model_copy(update={"lei": lei}), doubts
+
+
+def _with_names_of(other: Company, company: Company) -> Company:
+    """Some registers give no former names, which a request may use and a sanctions list may hold."""
+    if not is_named(other.name, [company.name]):
+        return company
+    known = all_names(company)
+    former, others = (
+        tuple(name for name in names if not is_named(name, known))
+        for names in (other.former_names, other.other_names)
+    )
+    return company.model_copy(
+        update={"former_names": company.former_names + former, "other_names": company.other_names + others}
+    )
 
 
 def _differences(company: Company, other: Company) -> list[Reason]:

@@ -1,31 +1,34 @@
 """Which company a request names. An identifier settles it; a name does so only when one record fits."""
 
 from kyb.domain.answer import Missing
-from kyb.domain.company import Candidate, Company, VatStatus
-from kyb.domain.country import within
+from kyb.domain.company import Candidate, Company, Matches, VatStatus
 from kyb.domain.identifiers import same_number
-from kyb.domain.report import Reason
+from kyb.domain.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.request import Request
 from kyb.domain.run import Identity, Run
 from kyb.sources.routing import Registries
+from kyb.verification.conflicts import lei_doubts, number_behind_vat, vat_doubts
 from kyb.verification.corroboration import corroborate
 from kyb.verification.name import name_check
-from kyb.verification.namesakes import all_names, fits, is_named, pick
-from kyb.verification.reasons import checked, outage, unanswered
+from kyb.verification.namesakes import fits, is_named, pick
+from kyb.verification.reasons import checked, unanswered
 from kyb.verification.registration import registration_check
+
+_SHARED_NUMBERS = frozenset({"DE", "US", "CA", "AE"})
+"""Where each court or region gives out the same numbers."""
 
 
 def identify(run: Run, registries: Registries) -> Identity:
     request = run.request
     by_lei = registries.company_by_lei(request.lei, request.country) if request.lei else None
-    by_vat = registries.vat_status(request.vat) if request.vat else None
+    by_vat = registries.taxpayer(request.vat) if request.vat else None
     found = run.chosen or _find(request, registries, by_lei, by_vat)
     if isinstance(found, Missing):
         return _not_found(request, found, registries)
     if isinstance(found, list):
         return _ambiguous(found)
     company, doubts = corroborate(found, registries, run.created_at)
-    doubts += [*_lei_doubts(request, company, by_lei), *_vat_doubts(request, company, by_vat)]
+    doubts += [*lei_doubts(request, company, by_lei), *vat_doubts(request, company, by_vat)]
     registration = registration_check(company, doubts, run.created_at)
     return Identity(company=company, checks=(registration, name_check(request, company, bool(run.chosen))))
 
@@ -36,44 +39,58 @@ def _find(
     by_lei: Company | Missing | None,
     by_vat: VatStatus | Missing | None,
 ) -> Company | list[Company] | Missing:
-    if isinstance(by_lei, Company) and not request.number:
+    if isinstance(by_lei, Company) and (not request.number or _has_number(by_lei, request.number)):
         return by_lei
-    found: Company | list[Company] | Missing
-    if number := request.number or _number_behind_vat(request, by_vat):
-        found = registries.company(number, request.country)
-    else:
-        matches = registries.search(request.name, request.country, lambda row: fits(request, row))
-        found = (
-            matches
-            if isinstance(matches, Missing)
-            else pick(request, matches) or _no_fit(matches.provenance.source)
-        )
-    if isinstance(found, Missing) and _says_nothing(found, request, registries):
-        return by_lei if isinstance(by_lei, Company) else _taxpayer(request, by_vat) or found
-    return found
+    number = request.number or number_behind_vat(request, by_vat)
+    found = _by_number(number, request, registries) if number else _by_name(request, registries)
+    if not (isinstance(found, Missing) and _says_nothing(found, registries)):
+        return found
+    if isinstance(by_lei, Company):
+        return by_lei
+    # Poland's register is reached only through the number that its tax office gives.
+    if request.country == "PL" and isinstance(by_vat, Missing) and by_vat.status == "unavailable":
+        return by_vat
+    return _taxpayer(request, by_vat) or found
 
 
-def _no_fit(source: str) -> Missing:
-    return Missing(status="not_found", source=source, detail="No record has this name.")
+def _by_number(number: str, request: Request, registries: Registries) -> Company | list[Company] | Missing:
+    found = registries.company(number, request.country)
+    if isinstance(found, Company):
+        if request.country not in _SHARED_NUMBERS or fits(request, found):
+            return found
+        detail = "The record with this number has another name, and may be in another court's register."
+        found = Missing(status="not_found", source=found.provenance.source, detail=detail)
+    if registries.standing(found.source) != "directory" or found.status != "not_found":
+        return found
+
+    # A directory keeps a number with whatever dots and dashes it was filed, so the name may still find it.
+    def is_it(row: Company) -> bool:
+        return _has_number(row, number) and fits(request, row)
+
+    matches = registries.search(request.name, request.country, is_it)
+    rows = list(filter(is_it, matches.companies)) if isinstance(matches, Matches) else []
+    return rows[0] if len(rows) == 1 else rows or found
 
 
-def _says_nothing(missing: Missing, request: Request, registries: Registries) -> bool:
-    """A directory such as GLEIF holds few of a country's companies, so absence from it proves nothing."""
-    covering = registries.covering(request.country, "legal_entity_data")
-    directories = [registry.source.name for registry in covering if registry.standing == "directory"]
-    return missing.status == "not_covered" or (
-        missing.status == "not_found" and missing.source in directories
+def _by_name(request: Request, registries: Registries) -> Company | list[Company] | Missing:
+    matches = registries.search(request.name, request.country, lambda row: fits(request, row))
+    if isinstance(matches, Missing):
+        return matches
+    detail = "No record has this name." if matches.complete else "None of the closest records has this name."
+    return pick(request, matches) or Missing(
+        status="not_found", source=matches.provenance.source, detail=detail
     )
 
 
-def _number_behind_vat(request: Request, by_vat: VatStatus | Missing | None) -> str | None:
-    vat = request.vat or ""
-    if vat[:2] != request.country:
-        return None
-    if isinstance(by_vat, VatStatus) and by_vat.number:
-        return by_vat.number
-    # These two countries build the VAT number from the register number.
-    return {"FR": vat[4:], "NO": vat[2:11]}.get(request.country)
+def _has_number(company: Company, number: str) -> bool:
+    return same_number(company.number or "", number)
+
+
+def _says_nothing(missing: Missing, registries: Registries) -> bool:
+    """A directory such as GLEIF holds few of a country's companies, so absence from it proves nothing."""
+    return missing.status == "not_covered" or (
+        missing.status == "not_found" and registries.standing(missing.source) == "directory"
+    )
 
 
 def _taxpayer(request: Request, by_vat: VatStatus | Missing | None) -> Company | None:
@@ -92,48 +109,37 @@ def _taxpayer(request: Request, by_vat: VatStatus | Missing | None) -> Company |
     )
 
 
-def _lei_doubts(request: Request, company: Company, by_lei: Company | Missing | None) -> list[Reason]:
-    if by_lei is None:
-        return []
-    if isinstance(by_lei, Missing):
-        if by_lei.status == "unavailable":
-            return [outage(by_lei)]
-        code = "lei_not_found" if by_lei.status == "not_found" else "lei_not_covered"
-        return [Reason(code=code, message=f"The LEI {request.lei} could not be confirmed. {by_lei.detail}")]
-    number = request.number or company.number
-    if number and by_lei.number:
-        agrees = any(same_number(by_lei.number, known or number) for known in (number, company.number))
-    else:
-        agrees = any(is_named(name, all_names(company)) for name in all_names(by_lei))
-    if agrees and within(by_lei.country, request.country):
-        return []
-    message = (
-        f"The LEI belongs to {by_lei.name} ({by_lei.country} {by_lei.number or 'with no number'}), "
-        f"not to the company requested ({request.country} {number or request.name})."
-    )
-    return [Reason(code="identifiers_conflict", message=message, source_url=by_lei.provenance.url)]
-
-
-def _vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing | None) -> list[Reason]:
-    number = _number_behind_vat(request, by_vat)
-    if not number or not company.number or same_number(number, company.number):
-        return []
-    message = f"The VAT number belongs to company {number}, not to {company.number}."
-    return [Reason(code="identifiers_conflict", message=message)]
-
-
 def _not_found(request: Request, missing: Missing, registries: Registries) -> Identity:
-    if missing.status != "not_found":
+    if missing.status == "unavailable":
         check = unanswered("registration", missing, "registration_not_covered")
-    elif _says_nothing(missing, request, registries):
-        remedy = registries.remedy(request.country, "legal_entity_data") or "The company's number would help."
-        summary = f"Not in the LEI directory, which proves nothing: most firms have no LEI. {remedy}"
-        check = checked("registration", "inconclusive", summary, "registration_not_covered")
+    elif _says_nothing(missing, registries):
+        check = _beyond_reach(request, missing, registries)
     else:
         asked = f"number {request.number}" if request.number else f"a company named {request.name}"
         summary = f"Could not find {asked} in {request.country}. {missing.detail}"
         check = checked("registration", "fail", summary, "company_not_found")
     return Identity(checks=(check,))
+
+
+def _beyond_reach(request: Request, missing: Missing, registries: Registries) -> Checked:
+    """Says what would let a register be read."""
+    registers = [it for it in registries.covering(request.country, "legal_entity_data") if it.needs]
+    advice = [f"{it.source.title} needs {it.needs}." for it in registers]
+    status: CheckStatus = "not_covered"
+    detail = missing.detail
+    if missing.status == "not_found":
+        status, detail = (
+            "inconclusive",
+            "Not in the LEI directory, which proves nothing: most firms have no LEI.",
+        )
+        advice = advice or [registries.remedy(request.country, "legal_entity_data")]
+    summary = " ".join((detail, *advice)).strip()
+    reason = Reason(
+        code="registration_not_covered",
+        message=summary,
+        next_action=f"Run the check again with {registers[0].needs}." if registers else None,
+    )
+    return Checked(check=Check(check="registration", status=status, summary=summary), reasons=(reason,))
 
 
 def _ambiguous(companies: list[Company]) -> Identity:

@@ -4,7 +4,7 @@ from kyb.domain.company import Company
 from kyb.domain.names import compare_company_names
 from kyb.domain.report import Checked
 from kyb.domain.request import Request
-from kyb.verification.namesakes import is_named
+from kyb.verification.namesakes import full_name, is_named
 from kyb.verification.reasons import checked
 
 
@@ -12,8 +12,11 @@ def name_check(request: Request, company: Company, chosen_by_analyst: bool) -> C
     url = company.provenance.url
     if compare_company_names(request.name, company.name) == "same":
         return checked("name", "pass", "The submitted name is the registered name.", url=url)
-    if is_named(request.name, [company.name]):
+    if is_named(request.name, [full_name(company)]):
         return checked("name", "pass", f"The name is {company.name}, legal form aside.", url=url)
+    if is_named(request.name, [company.name]):
+        summary = f"The name is {company.name}, but its legal form is {company.legal_form}."
+        return checked("name", "warning", summary, "name_variant", url)
     if is_named(request.name, company.other_names):
         summary = f"{request.name} is another registered name of {company.name}."
         return checked("name", "warning", summary, "name_variant", url)

@@ -21,12 +21,20 @@ def all_names(company: Company) -> tuple[str, ...]:
 
 
 def fits(request: Request, company: Company) -> bool:
-    return within(company.country, request.country) and is_named(request.name, all_names(company))
+    names = (full_name(company), *company.other_names, *company.former_names)
+    return within(company.country, request.country) and is_named(request.name, names)
+
+
+def full_name(company: Company) -> str:
+    """With its legal form, which some registers keep apart from the name."""
+    words, forms = split_legal_form(company.legal_form or "")
+    stands_apart = len(forms) == 1 and not words and not split_legal_form(company.name)[1]
+    return f"{company.name} {company.legal_form}" if stands_apart else company.name
 
 
 def pick(request: Request, matches: Matches) -> Company | list[Company]:
     """The one company that the name identifies, or else those that an analyst must choose between."""
-    unique = {(row.country, row.number or row.lei or row): row for row in matches.companies}
+    unique = {_key(row): row for row in matches.companies}
     rows = [row for row in unique.values() if within(row.country, request.country)]
     fitting = [row for row in rows if fits(request, row)]
     # A company that has given the name up yields to one that trades under it, but not to a dissolved one.
@@ -36,13 +44,18 @@ def pick(request: Request, matches: Matches) -> Company | list[Company]:
         best += [row for row in fitting if row.status != "dissolved"]
     best = _prefer(best, lambda row: not row.is_branch)
     if split_legal_form(request.name)[1]:
-        best = _prefer(best, lambda row: compare_company_names(request.name, row.name) == "same")
+        best = _prefer(best, lambda row: compare_company_names(request.name, full_name(row)) == "same")
     more_may_follow = not matches.complete and matches.companies[-1] in fitting
     if len(best) == 1 and not more_may_follow:
         return best[0]
     near = [row for row in rows if resemblance(request.name, row.name) >= WORTH_SHOWING]
     near.sort(key=lambda row: (row.status == "dissolved", -resemblance(request.name, row.name)))
     return list(dict.fromkeys((*best, *fitting) if fitting else near))[:MAX_CANDIDATES]
+
+
+def _key(row: Company) -> object:
+    """A number alone is no key: a branch may carry its company's, and two courts may give out the same one."""
+    return row.country, row.number or row.lei or row, row.name.casefold(), row.is_branch
 
 
 def _prefer(rows: list[Company], wanted: Callable[[Company], bool]) -> list[Company]:

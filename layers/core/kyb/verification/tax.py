@@ -3,11 +3,15 @@
 from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Company, VatStatus
 from kyb.domain.identifiers import same_number
+from kyb.domain.legal_forms import split_legal_form, words
 from kyb.domain.report import Checked
 from kyb.domain.request import Request
 from kyb.sources.routing import Registries
 from kyb.verification.namesakes import all_names, is_named
 from kyb.verification.reasons import checked, unanswered
+
+SHORTEST_CUT_NAME = 30
+"""Some tax offices cut a long name short. A name under this length is taken to be whole."""
 
 
 def vat_check(request: Request, company: Company | None, answer: VatStatus | Missing) -> Checked:
@@ -21,19 +25,36 @@ def vat_check(request: Request, company: Company | None, answer: VatStatus | Mis
         return checked(
             "vat", "fail", f"{answer.vat} is not an active VAT number.{wording}", "vat_invalid", url
         )
-    if company and company.number and answer.number and answer.vat[:2] == company.country:
-        belongs = same_number(company.number, answer.number)
-    elif company and company.vat == answer.vat:
-        belongs = True
-    elif answer.name:
-        belongs = is_named(answer.name, all_names(company) if company else [request.name])
-    else:
-        summary = f"{answer.vat} is valid, but the tax office does not say whose it is."
+    belongs = _belongs(request, company, answer)
+    if belongs is None:
+        told = f"gives only the start of its holder's name: {answer.name}" if answer.name else None
+        summary = f"{answer.vat} is valid, but the tax office {told or 'does not say whose it is'}."
         return checked("vat", "warning", summary, "vat_name_withheld", url)
     if belongs:
-        return checked("vat", "pass", f"{answer.vat} is valid and is this company's.", url=url)
-    summary = f"{answer.vat} is valid, but belongs to {answer.name or answer.number}."
+        holder = company.name if company else answer.name
+        return checked("vat", "pass", f"{answer.vat} is valid and belongs to {holder}.", url=url)
+    summary = f"{answer.vat} is valid, but belongs to {answer.name or f'company {answer.number}'}."
     return checked("vat", "fail", summary, "vat_name_mismatch", url)
+
+
+def _belongs(request: Request, company: Company | None, status: VatStatus) -> bool | None:
+    """None when the tax office does not say enough."""
+    if company and company.number and status.number and status.vat[:2] == company.country:
+        return same_number(company.number, status.number)
+    if company and company.vat == status.vat:
+        return True
+    if not status.name:
+        return None
+    names = all_names(company) if company else (request.name,)
+    # Greece gives the trading name after the registered one.
+    if any(is_named(holder, names) for holder in status.name.split("||")):
+        return True
+    return None if any(_is_cut_from(name, status.name) for name in names) else False
+
+
+def _is_cut_from(name: str, start: str) -> bool:
+    cut, whole = "".join(words(start)), "".join(words(name))
+    return len(start) >= SHORTEST_CUT_NAME and whole.startswith(cut) and not split_legal_form(start)[1]
 
 
 def ask_bank_account(
@@ -41,8 +62,17 @@ def ask_bank_account(
 ) -> BankAccountMatch | Missing:
     # The register's own VAT number comes first: the account must be this company's, not just anyone's.
     vat = (company.vat if company else None) or request.vat
+    if not registries.covering(vat[:2] if vat else request.country, "bank_account_match"):
+        return registries.not_covered(request.country, "bank_account_match")
     if not vat or not request.iban:
         return Missing(status="not_covered", detail="A bank account can be checked only with a VAT number.")
+    if not (company and company.vat):
+        holder = registries.taxpayer(vat)
+        if isinstance(holder, Missing) and holder.status == "unavailable":
+            return holder
+        if isinstance(holder, VatStatus) and _belongs(request, company, holder) is False:
+            detail = "The account was not checked, because the VAT number is another company's."
+            return Missing(status="not_covered", detail=detail)
     return registries.bank_account(vat, request.iban)
 
 

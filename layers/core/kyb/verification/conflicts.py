@@ -1,0 +1,56 @@
+"""Whether the LEI and the VAT number of a request point at the company that was found."""
+
+from kyb.domain.answer import Missing
+from kyb.domain.company import Company, VatStatus
+from kyb.domain.country import within
+from kyb.domain.identifiers import same_number
+from kyb.domain.report import Reason
+from kyb.domain.request import Request
+from kyb.verification.namesakes import all_names, is_named
+from kyb.verification.reasons import outage
+
+
+def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | None) -> list[Reason]:
+    if by_lei is None:
+        return []
+    if isinstance(by_lei, Missing):
+        if by_lei.status == "unavailable":
+            return [outage(by_lei)]
+        code = "lei_not_found" if by_lei.status == "not_found" else "lei_not_covered"
+        return [Reason(code=code, message=f"The LEI {request.lei} could not be confirmed. {by_lei.detail}")]
+    number = request.number or company.number
+    if number and by_lei.number:
+        agrees = same_number(by_lei.number, number)
+    else:
+        named = any(is_named(name, all_names(company)) for name in all_names(by_lei))
+        agrees = named and company.lei in (None, by_lei.lei)
+    if agrees and within(by_lei.country, request.country):
+        return []
+    message = (
+        f"The LEI belongs to {by_lei.name} ({by_lei.country} {by_lei.number or 'with no number'}), "
+        f"not to the company requested ({request.country} {number or request.name})."
+    )
+    return [Reason(code="identifiers_conflict", message=message, source_url=by_lei.provenance.url)]
+
+
+def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing | None) -> list[Reason]:
+    number = number_behind_vat(request, by_vat)
+    if number and company.number:
+        if same_number(number, company.number):
+            return []
+        message = f"The VAT number belongs to company {number}, not to {company.number}."
+    elif company.vat and request.vat and company.vat[:2] == request.vat[:2] and company.vat != request.vat:
+        message = f"The register gives the company's VAT number as {company.vat}, not {request.vat}."
+    else:
+        return []
+    return [Reason(code="identifiers_conflict", message=message)]
+
+
+def number_behind_vat(request: Request, by_vat: VatStatus | Missing | None) -> str | None:
+    vat = request.vat or ""
+    if vat[:2] != request.country:
+        return None
+    if isinstance(by_vat, VatStatus) and by_vat.number:
+        return by_vat.number
+    # These two countries build the VAT number from the register number.
+    return {"FR": vat[4:], "NO": vat[2:11]}.get(request.country)
