@@ -7,6 +7,7 @@ import typer
 
 from kyb import __version__
 from kyb_cli.commands import (
+    batch,
     check,
     demo,
     evaluate,
@@ -29,6 +30,7 @@ _RESEARCH, _REVIEW, _ALONE, _SET_UP = "Research", "Review", "Without a run", "Se
 app.command(rich_help_panel=_RESEARCH)(demo.demo)
 app.command(rich_help_panel=_RESEARCH)(check.check)
 app.command(rich_help_panel=_RESEARCH)(check.choose)
+app.command(rich_help_panel=_RESEARCH)(batch.batch)
 app.command(rich_help_panel=_REVIEW)(runs.runs)
 app.command(rich_help_panel=_REVIEW)(runs.show)
 app.command(rich_help_panel=_REVIEW)(runs.calls)

@@ -37,10 +37,8 @@ def read_parties(path: Path, defaults: Mapping[str, str]) -> list[Party]:
     parties = []
     for row in read_table(path, _COLUMNS, required=["name"]).rows:
         try:
-            if row.overflows:
-                raise BadInput(
-                    "The row has more cells than the header; put quotes round a name with a comma."
-                )
+            if row.fault:
+                raise BadInput(row.fault)
             parties.append(as_party({**defaults, **row.fields}))
         except BadInput as error:
             raise BadInput(f"{path}, line {row.line}: {error}") from None

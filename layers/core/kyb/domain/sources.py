@@ -14,6 +14,8 @@ class SourceState(Value):
     why: str
     turn_on: str | None = None
     """What would turn it on."""
+    version: str | None = None
+    """Of a list. It changes when the entries do."""
     needs_key: bool = False
     offers: str
     countries: tuple[str, ...] | None = None

@@ -30,5 +30,6 @@ def _state(version: ListVersion, settings: Settings) -> SourceState:
         on=name in settings.lists,
         why=why,
         turn_on=turn_on,
+        version=version.version,
         offers="sanctions screening",
     )

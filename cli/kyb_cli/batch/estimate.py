@@ -1,0 +1,76 @@
+"""The calls that a batch would spend, for companies that are found and are owned by people alone."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from kyb.domain.answer import Capability
+from kyb.domain.request import Request
+from kyb.domain.value import Value
+from kyb.settings import RateLimit
+from kyb.sources.catalog import CATALOG, REGISTRIES
+from kyb.sources.gateway import LONGEST_WAIT_S
+
+# Any other lookup is one call. One that is free is read from the company's own record.
+_CALLS: dict[tuple[str, Capability], int] = {
+    ("companies_house", "beneficial_owners"): 2,
+    ("fr_entreprises", "officers"): 0,
+    ("no_brreg", "vat_status"): 0,
+    ("opencorporates", "officers"): 0,
+    ("pl_krs", "officers"): 0,
+    ("pl_krs", "beneficial_owners"): 0,
+}
+
+
+class Spending(Value):
+    source: str
+    calls: int
+    limits: tuple[RateLimit, ...]
+    wait_s: int
+    """For rate limits to pass."""
+    over_quota: bool
+    """A limit that is too long to wait for would be reached. The rows after that end as outages."""
+
+
+def estimate(
+    requests: Iterable[Request], on: Collection[str], own_limits: Mapping[str, Sequence[RateLimit]]
+) -> list[Spending]:
+    calls: Counter[str] = Counter()
+    for request in requests:
+        for source, count in _calls(request, on):
+            calls[source] += count
+    return [
+        _spending(name, calls[name], own_limits.get(name, source.rate_limits))
+        for name, source in CATALOG.items()
+        if name in on
+    ]
+
+
+def _calls(request: Request, on: Collection[str]) -> Iterator[tuple[str, int]]:
+    enabled = [kind for kind in REGISTRIES if kind.source.name in on]
+    registers = [kind for kind in enabled if kind.standing != "directory"]
+    lookups: list[tuple[Capability, str]] = [
+        ("legal_entity_data", request.country),
+        ("officers", request.country),
+        ("beneficial_owners", request.country),
+    ]
+    if not (request.number or request.lei):
+        lookups.append(("legal_entity_data", request.country))
+    if request.vat:
+        lookups.append(("vat_status", request.vat[:2]))
+    for capability, place in lookups:
+        if source := next((kind.source.name for kind in registers if kind.covers(place, capability)), None):
+            yield source, _CALLS.get((source, capability), 1)
+    # A directory, the web and the watchlists are each asked about every company.
+    yield from ((name, 1) for name in on if name not in (kind.source.name for kind in registers))
+
+
+def _spending(source: str, calls: int, limits: Sequence[RateLimit]) -> Spending:
+    reached = [limit for limit in limits if calls > limit.calls]
+    waits = [(calls - 1) // it.calls * it.window_s for it in reached if it.window_s <= LONGEST_WAIT_S]
+    return Spending(
+        source=source,
+        calls=calls,
+        limits=tuple(limits),
+        wait_s=max(waits, default=0),
+        over_quota=len(waits) < len(reached),
+    )

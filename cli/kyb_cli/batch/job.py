@@ -1,0 +1,94 @@
+"""A batch from its rows to its file of results, with progress on standard error."""
+
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from kyb import __version__
+from kyb.domain.policy import load_policy
+from kyb.domain.value import Value
+from kyb.settings import Settings
+from kyb_cli.batch.estimate import Spending, estimate
+from kyb_cli.batch.results import write_results
+from kyb_cli.batch.resume import Plan, Verdict, make_plan
+from kyb_cli.batch.runner import run_all
+from kyb_cli.batch.sheet import Sheet, fingerprint
+from kyb_cli.client import Client
+from kyb_cli.output import error_console
+
+LOG_EVERY_RUNS = 10
+
+
+class RowError(Value):
+    line: int
+    error: str
+
+
+class Summary(Value):
+    rows: int
+    columns: dict[str, str]
+    """The header that each field was read from."""
+    other_columns: list[str]
+    errors: list[RowError]
+    duplicates: int
+    reused: int
+    runs: int
+    calls: list[Spending]
+    """As estimated before the first run."""
+    file: Path | None = None
+    """This and the rest are None on a dry run."""
+    outcomes: dict[str, int] | None = None
+    """Rows, by outcome."""
+    outages: int | None = None
+
+
+def prepare(client: Client, sheet: Sheet, max_age: timedelta, local: Settings | None) -> tuple[Plan, Summary]:
+    """`local` is None for a deployed stack, whose settings cannot be read from here."""
+    on = {state.source: state.version for state in client.sources() if state.on}
+    rules = local and (load_policy(local.policy).version, local.owner_threshold_pct, local.model, __version__)
+    requests = sheet.requests
+    plan = make_plan(client, requests, (on, rules), max_age)
+    errors = [RowError(line=entry.row.line, error=entry.error) for entry in sheet.entries if entry.error]
+    header, positions = sheet.table.header, sheet.table.positions
+    return plan, Summary(
+        rows=len(sheet.entries),
+        columns={field: header[at] for field, at in positions.items()},
+        other_columns=[title for at, title in enumerate(header) if title and at not in positions.values()],
+        errors=errors,
+        duplicates=len(sheet.entries) - len(errors) - len(requests),
+        reused=len(plan.reused),
+        runs=len(plan.to_run),
+        calls=estimate(plan.to_run.values(), on, local.rate_limits if local else {}),
+    )
+
+
+def carry_out(client: Client, sheet: Sheet, plan: Plan, out: Path, parallel: int) -> dict[str, object]:
+    """Returns the fields of the summary that a dry run leaves empty."""
+    verdicts = plan.reused | _follow(client, plan, parallel)
+    write_results(out, sheet, verdicts)
+    by_row = [verdicts[fingerprint(entry.request)] for entry in sheet.entries if entry.request]
+    return {
+        "file": out,
+        "outcomes": dict(Counter(verdict.assessment.outcome for verdict in by_row)),
+        "outages": sum(verdict.met_outage for verdict in by_row),
+    }
+
+
+def _follow(client: Client, plan: Plan, parallel: int) -> dict[str, Verdict]:
+    verdicts: dict[str, Verdict] = {}
+    total, live = len(plan.to_run), error_console.is_terminal
+    columns = "Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=error_console, transient=True, disable=not live) as bar:
+        task = bar.add_task("", total=total)
+        try:
+            for row, verdict in run_all(client, plan.to_run, parallel):
+                verdicts[row] = verdict
+                bar.advance(task)
+                if not live and (len(verdicts) % LOG_EVERY_RUNS == 0 or len(verdicts) == total):
+                    error_console.print(f"Checked {len(verdicts)} of {total}")
+        finally:
+            if len(verdicts) < total:
+                error_console.print(f"Stopped after {len(verdicts)} of {total}. The same command resumes.")
+    return verdicts
