@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from kyb.domain.answer import Provenance
+from kyb.domain.answer import Missing, Provenance
 from kyb.domain.party import Officer
 from kyb.domain.value import Value
 
@@ -60,6 +60,8 @@ class Officers(Value):
     officers: tuple[Officer, ...]
     complete: bool = True
     """False when the register holds officers that were not read, or masks their names."""
+    failure: Missing | None = None
+    """The call that failed after some officers had been read."""
     provenance: Provenance
 
 

@@ -73,6 +73,8 @@ class Owners(Value):
     """A current exemption for a company whose shares are listed."""
     complete: bool = True
     """False when the register holds rows that were not read."""
+    failure: Missing | None = None
+    """The call that failed after some owners had been read."""
     discloses_people: bool = True
     """False for a source that knows only corporate parents, and so can never complete a branch."""
     provenance: Provenance

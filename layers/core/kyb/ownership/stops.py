@@ -53,7 +53,9 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
         for statement in register.statements
         if statement.kind in ("unidentified", "non_compliance")
     ]
-    if not register.complete:
+    if register.failure and register.failure.status == "unavailable":
+        stops.append(gap(party, "outage", register.failure.detail))
+    elif not register.complete:
         stops.append(gap(party, "bound", "The register lists more owners than were read."))
     refreshed_at = register.provenance.refreshed_at
     if refreshed_at and register.provenance.retrieved_at - refreshed_at > _STALE_AFTER:

@@ -90,6 +90,8 @@ def _unscreened_officers(lookups: Lookups) -> Reason | None:
     if not lookups.identity.company or (isinstance(officers, Officers) and officers.complete):
         return None
     if isinstance(officers, Officers):
+        if officers.failure and officers.failure.status == "unavailable":
+            return outage(officers.failure)
         message = "The register holds officers whose names could not be read, so they were not screened."
         return Reason(code="officers_incomplete", message=message, source_url=officers.provenance.url)
     if officers.status == "unavailable":

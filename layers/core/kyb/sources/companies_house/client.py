@@ -38,6 +38,8 @@ class _List(Generic[T]):
     values: tuple[T, ...]
     complete: bool
     provenance: Provenance
+    failure: Missing | None = None
+    """Why a later page was not read."""
 
 
 class CompaniesHouse(Registry):
@@ -76,7 +78,9 @@ class CompaniesHouse(Registry):
         found = self._filed(profile, "officers", "officers", partial(parties.read_officer, profile.number))
         if isinstance(found, Missing):
             return found
-        return Officers(officers=found.values, complete=found.complete, provenance=found.provenance)
+        return Officers(
+            officers=found.values, complete=found.complete, failure=found.failure, provenance=found.provenance
+        )
 
     def owners(self, company: Company) -> Owners | Missing:
         profile = self._profile(company.number, company.country)
@@ -100,6 +104,7 @@ class CompaniesHouse(Registry):
             statements=() if isinstance(statements, Missing) else statements.values,
             exemption=None if isinstance(exemption, Missing) else exemption,
             complete=found.complete and isinstance(statements, _List) and statements.complete,
+            failure=found.failure or failure,
             provenance=found.provenance,
         )
 
@@ -143,6 +148,7 @@ class CompaniesHouse(Registry):
         if isinstance(first, Missing):
             return first
         rows = list(first.values)
+        page: _Page[T] | Missing = first
         for _ in range(MAX_PAGES - 1):
             if len(rows) >= min(first.total, max_rows):
                 break
@@ -151,7 +157,9 @@ class CompaniesHouse(Registry):
                 break
             rows += page.values
         values = tuple(value for value in rows if value is not None)
-        return _List(values, len(rows) >= first.total, first.provenance)
+        return _List(
+            values, len(rows) >= first.total, first.provenance, page if isinstance(page, Missing) else None
+        )
 
     def _missing(self, detail: str) -> Missing:
         return Missing(status="not_found", source=self.source.name, detail=detail)
