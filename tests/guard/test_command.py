@@ -34,7 +34,7 @@ def test_the_listing_shows_no_secret_and_drives_no_terminal(file, capsys):
     [
         ("Orvale\nSociété".encode("cp1252"), "line 2: not UTF-8"),
         ("Orvale".encode("utf-16"), "line 1: not UTF-8"),
-        (b"a" * (20 * 2**20 + 1), "larger than 20 MB"),
+        (b"a" * 20_000_001, "larger than the limit of 20,000,000 bytes"),
     ],
     ids=["cp1252", "utf-16", "too large"],
 )
