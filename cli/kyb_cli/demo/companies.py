@@ -52,7 +52,11 @@ _MIDDLE = Firm(
 _LAYERED = Firm("TIDEHOLLOW MARINE LTD", "99000006", officers=[_CHAIN_DIRECTOR], owners=[Stake(_MIDDLE)])
 
 # Neither holds a majority, and the company is on no list. Together they hold over half, which blocks it.
-_LISTED_OWNERS = [Person("Radomir Velkazhny", "1961-08-14"), Person("Ilyana Drozvetkin", "1966-05-02")]
+# The list gives their company numbers, so the hits are confirmed.
+_LISTED_OWNERS = [
+    _owner_managed("VELKAZHNY RESOURCES LIMITED", "99000011", Person("Radomir Velkazhny", "1961-08")),
+    _owner_managed("DROZVETKIN CAPITAL LIMITED", "99000012", Person("Ilyana Drozvetkin", "1966-05")),
+]
 _BLOCKED = Firm(
     "NORTHVANE METALS LTD",
     "99000009",
@@ -98,7 +102,7 @@ DEMO_WORLD = World(
             days_ago=200,
         ),
     ],
-    listed=[Listed(person) for person in (*_LISTED_OWNERS, _DIRECTORS_NAMESAKE)],
+    listed=[Listed(party) for party in (*_LISTED_OWNERS, _DIRECTORS_NAMESAKE)],
 )
 
 _REQUESTS = (

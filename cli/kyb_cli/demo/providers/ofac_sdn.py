@@ -31,7 +31,8 @@ def answer(world: World, request: Received) -> Response:
 def _entry(entry_id: int, party: Person | Firm) -> _Row:
     unused: _Row = [None] * 7
     if isinstance(party, Firm):
-        return [entry_id, party.name.upper(), None, "DEMO", *unused, None]
+        number = f"Company Number {party.number} ({party.country})."
+        return [entry_id, party.name.upper(), None, "DEMO", *unused, number]
     remarks = f"DOB {_birth_date(party.born)}." if party.born else None
     return [entry_id, party.surname_first, "individual", "DEMO", *unused, remarks]
 

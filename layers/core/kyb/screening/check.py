@@ -38,9 +38,10 @@ def sanctions_check(screened: Screened) -> Checked:
 def _alert(hit: Hit) -> Reason:
     codes = {"sanction": f"sanctions_{hit.status}", "pep": "pep_potential", "other": "watchlist_potential"}
     programmes = f"; {', '.join(hit.programmes)}" if hit.programmes else ""
+    verb = "is" if hit.status == "confirmed" else "may be"
     return Reason(
         code=codes[hit.topic],
-        message=f"{hit.party_name} {'is' if hit.status == 'confirmed' else 'may be'} {hit.matched_name} "
+        message=f"{hit.party_name} {verb} the party listed as {hit.matched_name} "
         f"({_TITLES[hit.list]}, entry {hit.entry_id}{programmes}).",
         source_url=hit.url,
     )

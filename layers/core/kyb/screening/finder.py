@@ -126,7 +126,7 @@ class Finder:
                 elif tail in self.rows_with and head in self.rows_with:
                     rows.update(set(self.rows_with[tail]).intersection(self.rows_with[head]))
         for at, (word, following) in enumerate(pairwise(name.words)):
-            for term in self._alike(word + following, rough=False):
+            for term in self._alike(word + following, name.rough):
                 found[at].update(self.rows_with[term])
                 found[at + 1].update(self.rows_with[term])
         return found
@@ -142,4 +142,4 @@ class Finder:
 
 
 def _buckets(word: str) -> tuple[str, str, str]:
-    return f"{word[:2]}-", f"-{word[-2:]}", consonants(sound(word))
+    return f"{word[:2]}-", f"-{word[-2:]}", consonants(word)

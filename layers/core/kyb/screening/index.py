@@ -82,14 +82,6 @@ def _names(entries: Sequence[Entry], kind: NameKind) -> Iterator[tuple[Place, Na
 def _rules() -> str:
     """A digest of all that shapes an index. One built by other rules would miss names, so it is rebuilt."""
     here, forms = Path(__file__).parent, Path(legal_forms.__file__)
-    own = (
-        "finder.py",
-        "index.py",
-        "names.py",
-        "numbers.py",
-        "spelling.py",
-        "vocabulary.py",
-        "vocabulary.toml",
-    )
-    files = (forms, forms.with_suffix(".toml"), *(here / name for name in own))
+    own = ("finder", "index", "names", "numbers", "scripts", "spelling", "vocabulary")
+    files = (forms, forms.with_suffix(".toml"), here / "vocabulary.toml", *(here / f"{it}.py" for it in own))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

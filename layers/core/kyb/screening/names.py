@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kyb.domain.legal_forms import form_words, split_legal_form, words
+from kyb.screening import scripts
 from kyb.screening.vocabulary import NameKind, vocabulary
 
 _MAX_RESPELLINGS = 16
@@ -17,15 +18,10 @@ _ALSO_KNOWN = re.compile(
     r"\b(?:t/a|trading as|d/?b/a|d\.?b\.?a|[af]/k/a|[af]\.k\.a|formerly(?: known as)?)\s", re.I
 )
 _BRACKETED_END = re.compile(r"\s*(?:\([^()]*\)?|[/\\]\w{2,3}[/\\])\s*$")
-# In Russian and its neighbours, the name proper stands in quotes after a description of the business.
-_QUOTED_END = re.compile(r'["«“„]([^"«»“”„]{4,})["»”“]+\s*$')
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_NO_VOWELS = re.compile("[\u0590-\u06ff]")
-# Those two, Hebrew and Arabic, with the scripts of South and South-East Asia, kana and hangul.
-_ROUGH_SCRIPT = re.compile("[\u0590-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3]")
-_MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0370-\u04ff])\w+")
-_LOOKALIKES = "АВЕКМНОРСТУХІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTYXIJSaeopcyxijsABEZHIKMNOPTYXov"
-_AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES[1][:25], _LOOKALIKES[0][:25])
+_BRACKETED = re.compile(r"\([^()]*\)")
+_JOINED_FORM = re.compile(r"(?<=[a-z]{3})(?=(?:[A-Z]{2,4}|GmbH|Ltd|Inc|Limited)\.?$)")
+_JOINED_INITIALS = re.compile(r"^[B-DF-HJ-NP-TV-XZ]{2,3}(?= )")
+_SHORT_FORMS = {"ltd": "limited", "co": "company", "corp": "corporation"}
 
 
 class Name(NamedTuple):
@@ -41,20 +37,22 @@ class Name(NamedTuple):
 
 def readings(written: str, kind: NameKind) -> list[Name]:
     """Each name that the text may stand for. A legal form with nothing else gives none."""
-    if not written.isascii():
-        written = _MIXED_WORD.sub(_in_one_script, written)
-    texts = [written, *_ALSO_KNOWN.split(written), _BRACKETED_END.sub("", written)]
-    if kind == "company" and _CYRILLIC.search(written):
-        texts += _QUOTED_END.findall(written)
+    texts = (text for spoken in scripts.pronunciations(written) for text in _wordings(spoken, kind))
     read = _people if kind == "person" else _companies
     names = (name for text in dict.fromkeys(texts) for name in read(text))
     return [name for name in dict.fromkeys(names) if name.words]
 
 
-def _in_one_script(word: re.Match[str]) -> str:
-    """Undoes the swap of a letter for one that looks the same, whether by accident or to slip past."""
-    latin = word[0].translate(_AS_LATIN)
-    return latin if latin.isascii() else word[0].translate(_AS_CYRILLIC)
+def _wordings(written: str, kind: NameKind) -> list[str]:
+    texts = [written, *_ALSO_KNOWN.split(written), _BRACKETED_END.sub("", written)]
+    if kind == "person":
+        return [*texts, _JOINED_INITIALS.sub(lambda initials: " ".join(initials[0]), written)]
+    return [
+        *texts,
+        *scripts.quoted_names(written),
+        _BRACKETED.sub(" ", written),
+        _JOINED_FORM.sub(" ", written),
+    ]
 
 
 def _companies(text: str) -> list[Name]:
@@ -64,13 +62,13 @@ def _companies(text: str) -> list[Name]:
     if rest and rest[0] != written[0]:
         # The "AG" of "AG Barr" may be part of the name, as it is taken to be when a legal form follows.
         splits.append((split_legal_form(f"{text} Ltd")[0], forms))
-    if any(len(_spellings(word)) > 1 for word in rest):
+    if any(len(_spellings(word)) > 1 for word in written):
         respelt = islice(product(*map(_spellings, written)), _MAX_RESPELLINGS)
         fillers = vocabulary("company").fillers
         options = (split_legal_form(" ".join(option)) for option in respelt)
         splits.append(min(options, key=lambda split: sum(word not in fillers for word in split[0])))
     # The consonants of a single word would match too many companies.
-    rough = len(rest) > 1 and bool(_NO_VOWELS.search(text))
+    rough = len(rest) > 1 and scripts.lacks_vowels(text)
     return [
         Name("company", _with_phrases(rest, "company"), forms, rough=rough)
         for rest, forms in splits
@@ -80,11 +78,14 @@ def _companies(text: str) -> list[Name]:
 
 @lru_cache(maxsize=20_000)
 def _spellings(word: str) -> tuple[str, ...]:
-    """The word, then any word of a legal form that it may be a misspelling of."""
-    if len(word) < 5 or word in form_words():
+    """The word, then any word of a legal form that it may be short for, or a misspelling of."""
+    if word in _SHORT_FORMS:
+        return word, _SHORT_FORMS[word]
+    if len(word) < 5:
         return (word,)
-    near = process.extract(word, _long_form_words(), scorer=OSA.distance, score_cutoff=1 + len(word) // 10)
-    return (word, *(form_word for form_word, _, _ in near))
+    edits = 1 + len(word) // 10
+    near = process.extract(word, _long_form_words(), scorer=OSA.distance, score_cutoff=edits)
+    return word, *(form_word for form_word, _, _ in near if form_word != word)
 
 
 @cache
@@ -100,7 +101,7 @@ def _people(text: str) -> list[Name]:
     if fillers.issuperset(given):
         last = max((at for at, word in enumerate(surname) if word not in fillers), default=0)
         given, surname = surname[:last], surname[last:] + given
-    return [Name("person", given + surname, surname_at=len(given), rough=bool(_ROUGH_SCRIPT.search(text)))]
+    return [Name("person", given + surname, surname_at=len(given), rough=scripts.romanises_roughly(text))]
 
 
 def _with_phrases(written: tuple[str, ...], kind: NameKind) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kyb.screening.names import Name
-from kyb.screening.spelling import SAME_SOUND, abbreviates, consonants, likeness, sound
+from kyb.screening.spelling import SAME_SOUND, abbreviates, consonants, likeness
 from kyb.screening.vocabulary import vocabulary
 
 THRESHOLD = 0.8
@@ -19,6 +19,7 @@ _SYNONYM = 0.98
 _ABBREVIATION = 0.9
 _ROUGH_SPELLING = 0.87
 _FURTHER_GUESS = 0.15
+_GUESS_AND_MORE = 0.08
 _OTHER_FORM = 0.1
 _MISSING_FORM = 0.02
 _OTHER_ORDER = 0.03
@@ -43,8 +44,7 @@ def score(asked: Name, listed: Name, weigh: Weigh) -> float:
     evidence = sum(weight * pair.alike for weight, pair in zip(weights, pairs, strict=True))
     if not evidence:
         return 0.0
-    guesses = sum(pair.alike < _ROUGH_SPELLING or _is_guess(pair, asked, listed) for pair in pairs)
-    doubt = sum(weights) - evidence + _FURTHER_GUESS * max(0, guesses - 1)
+    doubt = sum(weights) - evidence + _doubt_of_guesses(asked, listed, pairs)
     asked_left = _left_over(asked, [pair.asked for pair in pairs])
     listed_left = _left_over(listed, [pair.listed for pair in pairs])
     if asked.kind == "person":
@@ -56,12 +56,26 @@ def score(asked: Name, listed: Name, weigh: Weigh) -> float:
         doubt += sum(
             weigh(word) / (2 if word in generic else 1) for word in (listed.words[at] for at in listed_left)
         )
-        doubt += _doubt_of_company(asked, listed, pairs)
+        doubt += _OTHER_ORDER * (not _in_order(pairs)) + _doubt_of_forms(asked, listed)
     return evidence / (evidence + doubt)
 
 
-def _is_guess(pair: _Pair, asked: Name, listed: Name) -> bool:
-    return pair.alike < 0.9 and asked.rough == listed.rough
+def _doubt_of_guesses(asked: Name, listed: Name, pairs: list[_Pair]) -> float:
+    """One slip is likely. A second, or one in a name that differs in other ways too, is much less so."""
+    sure = _ROUGH_SPELLING if asked.rough != listed.rough else 0.9
+    guesses = sum(pair.alike < sure for pair in pairs)
+    if not guesses:
+        return 0.0
+    if asked.kind == "person":
+        differs = len(asked.words) != len(listed.words) and not _in_order(pairs)
+    else:
+        differs = _doubt_of_forms(asked, listed) >= _OTHER_FORM or not _in_order(pairs)
+    return _FURTHER_GUESS * (guesses - 1) + _GUESS_AND_MORE * differs
+
+
+def _in_order(pairs: list[_Pair]) -> bool:
+    order = [pair.listed.start for pair in sorted(pairs, key=lambda pair: pair.asked.start)]
+    return order == sorted(order)
 
 
 def _align(asked: Name, listed: Name) -> list[_Pair]:
@@ -92,10 +106,10 @@ def _word_likeness(word: str, other: str, asked: Name, listed: Name) -> float:
         alike = max(alike, _SYNONYM * likeness(known.standard(word), known.standard(other)))
     if alike >= _ABBREVIATION:
         return alike
-    if asked.rough != listed.rough and consonants(sound(word)) == consonants(sound(other)):
+    if asked.rough != listed.rough and consonants(word) == consonants(other):
         return _ROUGH_SPELLING
-    generic = known.generic
-    if (other in generic and abbreviates(word, other)) or (word in generic and abbreviates(other, word)):
+    short, full = sorted((word, other), key=len)
+    if full in known.generic and short not in known.generic and abbreviates(short, full):
         return _ABBREVIATION
     return alike
 
@@ -112,6 +126,8 @@ def _run_together(spaced: Name, joined: Name) -> Iterator[tuple[float, range, ra
                 if len(together) > len(word) + 2:
                     break
                 alike = likeness(together, word)
+                if spaced.rough != joined.rough and consonants(together) == consonants(word):
+                    alike = max(alike, _ROUGH_SPELLING)
                 # A slip must not be able to swallow a short word whole.
                 enough = _ROUGH_SPELLING if min(map(len, run)) > 2 or spaced.kind == "person" else 1
                 if alike >= enough and alike > max(likeness(part, word) for part in run):
@@ -127,11 +143,6 @@ def _left_over(name: Name, paired: list[range]) -> list[int]:
         for at, word in enumerate(name.words)
         if not any(at in run for run in paired) and word not in fillers and word not in accounted_for
     ]
-
-
-def _doubt_of_company(asked: Name, listed: Name, pairs: list[_Pair]) -> float:
-    order = [pair.listed.start for pair in sorted(pairs, key=lambda pair: pair.asked.start)]
-    return _OTHER_ORDER * (order != sorted(order)) + _doubt_of_forms(asked, listed)
 
 
 def _doubt_of_forms(asked: Name, listed: Name) -> float:
@@ -154,7 +165,9 @@ def _doubt_of_person(
                 break
     if asked_left and listed_left:
         return float("inf")
-    fillers = vocabulary("person").fillers
+    known = vocabulary("person")
+    # A title that both names have may be what the person goes by, as in Haji Noor.
+    fillers = known.fillers - known.titles.intersection(asked.words, listed.words)
     paired = sum(word not in fillers for word in listed.words) - len(listed_left) - initials
     if paired < 2 and not initials and (asked_left or listed_left):
         is_surname = pairs[0].alike >= SAME_SOUND and pairs[0].listed.start >= listed.surname_at

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 SAME_SOUND = 0.95
 """Anything less alike than this is a guess."""
+_OTHER_SHORT_WORD = 0.62
 
 # Letters that one romanisation writes where another writes the key.
 _SPELLINGS = {
@@ -30,6 +31,8 @@ _SPELLING = re.compile("|".join(sorted(_KEYS, key=len, reverse=True)))
 _HARD_C = re.compile("c(?![heiyzk])")
 _J_AS_VOWEL = re.compile("(?<=[aeiouy])j(?![aeiou])|(?<=[^aeioud])j(?=[aeiou])")
 _GLIDE = re.compile("i(?=[aeu])")
+_FINAL_FF = re.compile("(?<=[eo])ff$")
+_VOWEL = re.compile("[aeiou]")
 _DOUBLE = re.compile(r"(\D)\1+")
 _CONSONANTS = str.maketrans("gpdzcjx", "kbtssss", "aeiuv")
 
@@ -37,16 +40,18 @@ _CONSONANTS = str.maketrans("gpdzcjx", "kbtssss", "aeiuv")
 @lru_cache(maxsize=20_000)
 def sound(word: str) -> str:
     """One key for Yevgeniy and Evgeny, or Qasim and Kassim."""
-    key = _J_AS_VOWEL.sub("i", _HARD_C.sub("k", word))
+    key = _J_AS_VOWEL.sub("i", _HARD_C.sub("k", _FINAL_FF.sub("v", word)))
     key = _SPELLING.sub(lambda found: _KEYS[found[0]], key)
     return _DOUBLE.sub(r"\1", _GLIDE.sub("", _DOUBLE.sub(r"\1", key)))
 
 
-def consonants(key: str) -> str:
-    """What is left of a sound in a script that writes no vowels, or voices its consonants differently."""
-    return _DOUBLE.sub(r"\1", key.translate(_CONSONANTS)).removesuffix("h")
+@lru_cache(maxsize=20_000)
+def consonants(word: str) -> str:
+    """What is left of a word in a script that writes no vowels, or voices its consonants differently."""
+    return _DOUBLE.sub(r"\1", sound(word).translate(_CONSONANTS)).removesuffix("h")
 
 
+@lru_cache(maxsize=50_000)
 def likeness(one: str, other: str) -> float:
     """From 1 for the same word down to 0 for unrelated ones. Numbers are equal or unrelated."""
     if one == other:
@@ -59,10 +64,16 @@ def likeness(one: str, other: str) -> float:
     if keys[0] == keys[1]:
         return min(SAME_SOUND, 0.5 + 0.1 * length)
     if edits == 1 and length > 2:
+        if length < 5 and len(one) == len(other) and sorted(one) != sorted(other):
+            # Wei and Wen, or Kang and Wang, are more often two names than one with a slip.
+            return _OTHER_SHORT_WORD
         # People rarely slip on the first letter.
         return 1 - (0.9 if one[0] == other[0] else 1.3) / length
     if length >= 5 and OSA.distance(*keys, score_cutoff=1) == 1:
         return 1 - 1.3 / length
+    if length >= 8 and edits == 2 and _VOWEL.sub("a", one) == _VOWEL.sub("a", other):
+        # Arabic and Persian write no short vowels, so each romanisation picks its own.
+        return 1 - 1.5 / length
     if length >= 7 and min(edits, OSA.distance(*keys, score_cutoff=2)) == 2:
         return 1 - 2.2 / length
     return 0.0

@@ -14,6 +14,7 @@ class Vocabulary:
     """The groups are explained in vocabulary.toml. Each includes the synonyms of its words."""
 
     fillers: frozenset[str]
+    titles: frozenset[str]
     loose: frozenset[str]
     generic: frozenset[str]
     synonyms: dict[str, str]
@@ -32,4 +33,6 @@ def vocabulary(kind: NameKind) -> Vocabulary:
         members = frozenset(data[kind].get(name, "").split())
         return members | {other for other, word in synonyms.items() if word in members}
 
-    return Vocabulary(group("fillers"), group("loose"), group("generic"), synonyms)
+    return Vocabulary(
+        group("fillers") | group("titles"), group("titles"), group("loose"), group("generic"), synonyms
+    )

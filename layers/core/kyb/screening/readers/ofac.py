@@ -27,9 +27,15 @@ def read(main: bytes, aliases: bytes = b"", addresses: bytes = b"", comments: by
     overflow = _column(comments, width=2, at=1)
     # Entries come in order, so a file that was cut at the end of a line leaves later aliases with no entry.
     last = max((int(row[0]) for row in table), default=0)
-    if not main.rstrip().endswith(b"\x1a") and any(int(number) > last for number in names):
+    if not _is_closed(main) and any(int(number) > last for number in names):
         raise ValueError("it is cut short: there are aliases for entries after its last one")
+    if _is_closed(main) and aliases and not _is_closed(aliases):
+        raise ValueError("its file of aliases is cut short: it lacks OFAC's end-of-file mark")
     return Edition([_from_row(row, names[row[0]], countries[row[0]], overflow[row[0]]) for row in table])
+
+
+def _is_closed(content: bytes) -> bool:
+    return b"\x1a" in content[-64:]
 
 
 def _table(content: bytes, width: int) -> list[list[str]]:

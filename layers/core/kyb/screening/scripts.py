@@ -1,0 +1,58 @@
+"""What must be done to a name in another script before its letters are romanised."""
+
+import re
+
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+# In Russian and its neighbours, the name proper stands in quotes after a description of the business.
+_QUOTED_END = re.compile(r'["«“„]([^"«»“”„]{4,})["»”“]+\s*$')
+_NO_VOWELS = re.compile("[\u0590-\u06ff]")
+# Those two, Hebrew and Arabic, with the scripts of South and South-East Asia, kana and hangul.
+_ROUGH = re.compile("[\u0590-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3]")
+_MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0370-\u04ff])\w+")
+_LOOKALIKES = "АВЕКМНОРСТУХІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTYXIJSaeopcyxijsABEZHIKMNOPTYXov"
+_AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES[1][:25], _LOOKALIKES[0][:25])
+# Arabic joins its article to the next word, and letter-by-letter romanisation drops its long a.
+_ARABIC = [
+    (re.compile(pattern), latin)
+    for pattern, latin in (
+        ("[\u0640\u064b-\u0652]", ""),
+        (r"\bعبد\s*الله", "abdullah"),
+        (r"\bعبد\s*(?:ال)?(?=\w)", "abdul "),
+        (r"\s*الله\b", "ullah"),
+        (r"\s*الدين\b", "uddin"),
+        (r"\bال(?=\w\w)", "al "),
+        (r"\bبن\b", "bin"),
+        (r"\bولد\b", "ould"),
+        ("[اأآعة]", "a"),
+        ("إ", "i"),
+    )
+]
+_AS_PERSIAN = str.maketrans("ضظذث", "زززس")
+
+
+def pronunciations(written: str) -> list[str]:
+    """The name made ready for romanising: once, or twice where Persian reads a letter its own way."""
+    if written.isascii():
+        return [written]
+    written = _MIXED_WORD.sub(_in_one_script, written)
+    for pattern, latin in _ARABIC if _NO_VOWELS.search(written) else ():
+        written = pattern.sub(latin, written)
+    return list(dict.fromkeys((written, written.translate(_AS_PERSIAN))))
+
+
+def _in_one_script(word: re.Match[str]) -> str:
+    """Undoes the swap of a letter for one that looks the same, whether by accident or to slip past."""
+    latin = word[0].translate(_AS_LATIN)
+    return latin if latin.isascii() else word[0].translate(_AS_CYRILLIC)
+
+
+def quoted_names(written: str) -> list[str]:
+    return _QUOTED_END.findall(written) if _CYRILLIC.search(written) else []
+
+
+def lacks_vowels(written: str) -> bool:
+    return bool(_NO_VOWELS.search(written))
+
+
+def romanises_roughly(written: str) -> bool:
+    return bool(_ROUGH.search(written))
