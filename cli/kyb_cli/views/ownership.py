@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from decimal import Decimal
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -11,19 +10,13 @@ from rich.tree import Tree
 
 from kyb.domain.ownership import Holding, Ownership
 from kyb.domain.screening import Hit
+from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb_cli.output import plain
 
 # What a terminal can show. The JSON has everything.
 _MAX_LINES = 300
 _MAX_DEPTH = 12
 
-_CONTROL = {
-    "board": "appoints the board",
-    "influence": "significant influence",
-    "direct_parent": "accounting parent",
-    "ultimate_parent": "ultimate accounting parent",
-}
-_LAWS = {"eu": "EU AMLR", "uk": "UK PSC", "us": "US CDD"}
 _STYLES = {"met": "bold red", "possible": "yellow", "unknown": "yellow", "not_met": "green"}
 
 
@@ -72,27 +65,7 @@ def _marks(ownership: Ownership, hits: Iterable[Hit]) -> dict[str, list[Text]]:
 
 
 def _describe(holdings: list[Holding]) -> str:
-    return ", ".join(dict.fromkeys(map(_interest, holdings)))
-
-
-def _interest(holding: Holding) -> str:
-    if holding.interest == "control":
-        text = holding.role or _CONTROL.get(str(holding.control), "control")
-    elif holding.min_pct is None and holding.max_pct is None:
-        text = f"{holding.interest} of unknown size"
-    else:
-        most = 100 if holding.max_pct is None else holding.max_pct
-        text = f"{_range(holding.min_pct or 0, most)} {holding.interest}"
-    qualifiers = [
-        holding.via and f"as {holding.via}",
-        "indirect" if holding.directness == "indirect" else None,
-        "declared" if holding.basis == "declared" else None,
-    ]
-    return text + "".join(f" ({qualifier})" for qualifier in qualifiers if qualifier)
-
-
-def _range(low: float | Decimal, high: float | Decimal) -> str:
-    return "–".join(dict.fromkeys(f"{round(float(end), 4):g}" for end in (low, high))) + "%"
+    return ", ".join(dict.fromkeys(map(describe_holding, holdings)))
 
 
 def _tests(ownership: Ownership) -> Table:
@@ -104,14 +77,14 @@ def _tests(ownership: Ownership) -> Table:
         lines = [
             Text.assemble(
                 plain(names[owner.party]),
-                f", {_range(*pct)}" if (pct := ownership.effective_pct.get(owner.party)) else "",
+                f", {pct_range(*pct)}" if (pct := ownership.effective_pct.get(owner.party)) else "",
                 (f": {owner.verdict}", "green" if owner.verdict == "met" else "yellow"),
                 (f" ({'; '.join(ground.partition(':')[0] for ground in owner.grounds)})", "dim"),
             )
             for owner in owners[:_MAX_LINES]
         ]
         nobody = "none found; the chain has gaps" if ownership.gaps else "none"
-        table.add_row(_LAWS[regime], Text("\n").join(lines) if lines else Text(nobody, style="dim"))
+        table.add_row(LAWS[regime], Text("\n").join(lines) if lines else Text(nobody, style="dim"))
     for sanctions, verdict in ownership.blocked.items():
         listed = dict.fromkeys(names[path[0]] for path in ownership.blocked_paths.get(sanctions, ()))
         through = plain(f" (listed: {', '.join(listed)})" if listed else "")

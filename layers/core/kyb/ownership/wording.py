@@ -1,0 +1,34 @@
+"""Holdings in words, the same in the terminal and on the page."""
+
+from decimal import Decimal
+
+from kyb.domain.ownership import Holding
+
+LAWS = {"eu": "EU AMLR", "uk": "UK PSC", "us": "US CDD"}
+
+_CONTROL = {
+    "board": "appoints the board",
+    "influence": "significant influence",
+    "direct_parent": "accounting parent",
+    "ultimate_parent": "ultimate accounting parent",
+}
+
+
+def describe_holding(holding: Holding) -> str:
+    if holding.interest == "control":
+        text = holding.role or _CONTROL.get(str(holding.control), "control")
+    elif holding.min_pct is None and holding.max_pct is None:
+        text = f"{holding.interest} of unknown size"
+    else:
+        most = 100 if holding.max_pct is None else holding.max_pct
+        text = f"{pct_range(holding.min_pct or 0, most)} {holding.interest}"
+    qualifiers = [
+        holding.via and f"as {holding.via}",
+        "indirect" if holding.directness == "indirect" else None,
+        "declared" if holding.basis == "declared" else None,
+    ]
+    return text + "".join(f" ({qualifier})" for qualifier in qualifiers if qualifier)
+
+
+def pct_range(low: float | Decimal, high: float | Decimal) -> str:
+    return "–".join(dict.fromkeys(f"{round(float(end), 4):g}" for end in (low, high))) + "%"
