@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.support.cli"]
+
 
 @pytest.fixture(autouse=True, scope="session")
 def isolation(tmp_path_factory):

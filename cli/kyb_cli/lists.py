@@ -6,13 +6,14 @@ from pathlib import Path
 
 from rich.progress import BarColumn, DownloadColumn, Progress
 
-from kyb.domain.errors import BadInput, TooLarge
+from kyb.domain.errors import BadInput
 from kyb.domain.screening import ListVersion
 from kyb.screening.download import refresh
 from kyb.screening.library import install, list_versions
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name
 from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
+from kyb_cli.files import read_file
 from kyb_cli.output import error_console, plain
 
 
@@ -53,14 +54,16 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
             raise BadInput(f"it holds no file named {' or '.join(publisher.published_as)}")
         is_set = publisher.parts and ".xml" not in main.name.lower()
         others = [_find(main.parent, [part]) for part in publisher.parts[1:] if is_set]
-        edition = publisher.read([_content(file) if file else b"" for file in (main, *others)])
+        edition = publisher.read([read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)])
         version = install(FolderStore(folder), name, edition, force=force)
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except BadInput as error:
-        raise BadInput(f"{path} was not imported as the {publisher.title}: {error}.") from None
+        raise BadInput(f"{path} was not imported as the {publisher.title}: {str(error).rstrip('.')}.") from None
     if others and others[0] is None:
         warn(f"There is no {publisher.parts[1]} beside {main}, so aliases will not be screened.")
+    if version.entries < publisher.fewest_entries:
+        warn(f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries.")
     return version
 
 
@@ -79,7 +82,3 @@ def _find(folder: Path, patterns: Sequence[str]) -> Path | None:
     return None
 
 
-def _content(file: Path) -> bytes:
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise TooLarge(f"{file.name} is larger than {MAX_FILE_BYTES // 1_000_000} MB")
-    return file.read_bytes()

@@ -19,6 +19,7 @@ from kyb_cli.commands import (
     review,
     runs,
     screen,
+    serve,
     sources,
     verify,
 )
@@ -31,6 +32,7 @@ app.command(rich_help_panel=_RESEARCH)(demo.demo)
 app.command(rich_help_panel=_RESEARCH)(check.check)
 app.command(rich_help_panel=_RESEARCH)(check.choose)
 app.command(rich_help_panel=_RESEARCH)(batch.batch)
+app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(runs.runs)
 app.command(rich_help_panel=_REVIEW)(runs.show)
 app.command(rich_help_panel=_REVIEW)(runs.calls)

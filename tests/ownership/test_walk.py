@@ -24,7 +24,7 @@ def person(name, pct=100, born="1970-05", **fields):
     return holder(Party(id=name, name=name, kind="person", birth_date=born), pct, **fields)
 
 
-def firm(number, pct=100, **details):
+def firm(number, pct=100, /, **details):
     details = {"name": f"Firm {number} Ltd", "number": str(number), "country": "GB"} | details
     return holder(Party(id=f"firm-{number}", kind="company", **details), pct)
 

@@ -76,8 +76,11 @@ def _request(file: Path | None, flags: dict[str, object]) -> "Request":
         raise BadInput(f"{file} is not a JSON request: {error}.") from None
     if not isinstance(fields, dict):
         raise BadInput(f"{file} must hold one JSON object. For many companies, use `kyb batch`.")
-    given = {field: value for field, value in flags.items() if value is not None}
-    return parse_request(json.dumps(fields | given, ensure_ascii=False, separators=(",", ":")))
+    fields |= {field: value for field, value in flags.items() if value is not None}
+    try:
+        return parse_request(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
+    except UnicodeEncodeError:
+        raise BadInput("The request holds bytes that are not UTF-8 text.") from None
 
 
 def _each_once(pairs: list[tuple[str, object]]) -> dict[str, object]:

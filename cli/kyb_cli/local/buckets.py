@@ -1,41 +1,46 @@
-"""S3: a bucket is a folder, and an object a file in it."""
+"""S3: the objects of a run lie in the database, and the lists in the folder that `kyb screen` reads too."""
 
 import io
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from botocore.response import StreamingBody
 
+from kyb.storage.lists import FolderStore, ListStore
 from kyb_cli.local.calls import aws_error
+from kyb_cli.local.database import Database
 
 
 class Buckets:
-    def __init__(self, folders: dict[str, Path]) -> None:
-        self._folders = folders
+    def __init__(self, database: Database, lists_dir: Path) -> None:
+        self._stores: dict[str, ListStore] = {
+            "BodiesBucket": _Bodies(database),
+            "ListsBucket": FolderStore(lists_dir),
+        }
 
     def get_object(self, params: dict[str, Any]) -> dict[str, Any]:
-        try:
-            body = self._path(params).read_bytes()
-        except FileNotFoundError:
-            raise aws_error("NoSuchKey", params["Key"]) from None
+        body = self._stores[params["Bucket"]].get(params["Key"])
+        if body is None:
+            raise aws_error("NoSuchKey", params["Key"])
         return {"Body": StreamingBody(io.BytesIO(body), len(body)), "ContentLength": len(body)}  # type: ignore[arg-type]
 
     def put_object(self, params: dict[str, Any]) -> dict[str, Any]:
-        path, body = self._path(params), params["Body"]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A reader sees the whole object or none of it, even if this process is killed.
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
-            draft.write(body.encode() if isinstance(body, str) else body)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
+        body = params["Body"]
+        self._stores[params["Bucket"]].put(params["Key"], body.encode() if isinstance(body, str) else body)
         return {}
 
-    def _path(self, params: dict[str, Any]) -> Path:
-        folder = self._folders[params["Bucket"]].resolve()
-        path = (folder / params["Key"]).resolve()
-        if folder not in path.parents:
-            raise aws_error("NoSuchKey", params["Key"])
-        return path
+
+class _Bodies:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        with database.transaction("IMMEDIATE") as db:
+            db.execute("CREATE TABLE IF NOT EXISTS BodiesBucket (key TEXT PRIMARY KEY, body BLOB NOT NULL)")
+
+    def get(self, key: str) -> bytes | None:
+        with self._database.transaction("DEFERRED") as db:
+            row = db.execute("SELECT body FROM BodiesBucket WHERE key = ?", [key]).fetchone()
+        return row[0] if row else None
+
+    def put(self, key: str, content: bytes) -> None:
+        with self._database.transaction("IMMEDIATE") as db:
+            db.execute("INSERT OR REPLACE INTO BodiesBucket VALUES (?, ?)", [key, content])

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import os
 import threading
 import time
 import uuid
@@ -14,17 +13,11 @@ from typing import Any
 
 from kyb_cli.local.calls import Call
 from kyb_cli.local.interception import Scope, in_thread
-from kyb_cli.local.template import REGION, Function
+from kyb_cli.local.template import NO_ACCOUNT, Function
 
 MAX_PAYLOAD_BYTES = 6 * 1024 * 1024
 
-RUNTIME_VARIABLES = {
-    "AWS_ACCESS_KEY_ID": "local",
-    "AWS_SECRET_ACCESS_KEY": "local",
-    "AWS_DEFAULT_REGION": REGION,
-    "AWS_EC2_METADATA_DISABLED": "true",
-    "AWS_CONFIG_FILE": os.devnull,
-    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+RUNTIME_VARIABLES = NO_ACCOUNT | {
     # Standard output belongs to the command, and a changed key counts at once.
     "POWERTOOLS_LOG_LEVEL": "CRITICAL",
     "POWERTOOLS_METRICS_DISABLED": "true",

@@ -10,7 +10,6 @@ from typing import Any
 import httpx
 from botocore.exceptions import ClientError
 
-from kyb_cli.local.buckets import Buckets
 from kyb_cli.local.template import ACCOUNT
 
 HOST = "kyb.local"
@@ -19,13 +18,13 @@ HOST = "kyb.local"
 class Gateway(httpx.BaseTransport):
     """It also answers the presigned S3 addresses that the API gives out."""
 
-    def __init__(self, invoke: Callable[[dict[str, Any]], Any], buckets: Buckets) -> None:
+    def __init__(self, invoke: Callable[[dict[str, Any]], Any], download: Callable[[str], bytes]) -> None:
         self._invoke = invoke
-        self._buckets = buckets
+        self._download = download
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         if request.url.host != HOST:
-            return self._download(request.url)
+            return self._presigned(request.url)
         if not request.url.path.startswith("/v1/"):
             return httpx.Response(404, json={"message": "Not Found"})
         try:
@@ -36,12 +35,12 @@ class Gateway(httpx.BaseTransport):
         content = base64.b64decode(body) if reply.get("isBase64Encoded") else body.encode()
         return httpx.Response(reply["statusCode"], headers=reply.get("headers"), content=content)
 
-    def _download(self, url: httpx.URL) -> httpx.Response:
-        # A bucket whose name has capitals, as all do here, is named in the path.
-        bucket, _, key = url.path.removeprefix("/").partition("/")
+    def _presigned(self, url: httpx.URL) -> httpx.Response:
+        # A bucket whose name has capitals, as it does here, is named in the path.
+        key = url.path.removeprefix("/BodiesBucket/")
         try:
-            body = self._buckets.get_object({"Bucket": bucket, "Key": key})["Body"].read()
-        except (ClientError, KeyError):
+            body = self._download(key)
+        except ClientError:
             return httpx.Response(404)
         overrides = ((name.partition("response-")[2], value) for name, value in url.params.items())
         return httpx.Response(200, headers={name: value for name, value in overrides if name}, content=body)

@@ -2,9 +2,11 @@
 
 import json
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
@@ -15,6 +17,8 @@ from moto.stepfunctions.parser.asl.utils import json_path
 from moto.stepfunctions.parser.utils import TMP_THREADS
 
 from kyb_cli.local.template import ACCOUNT, REGION
+
+BATCH_TASKS = "moto.stepfunctions.parser.asl.component.state.exec.state_task.service.state_task_service_batch"
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,15 @@ def patch_engine() -> None:
     patch.object(json_path, "parse", cache(json_path.parse)).start()  # type: ignore[attr-defined]
     # moto logs a failed task, though the state machine handles it.
     logging.getLogger("moto").addHandler(logging.NullHandler())
+
+
+@cache
+def parse(definition: str) -> Any:
+    # moto's Batch tasks would import its model of EC2, which takes longer than a whole run.
+    sys.modules.setdefault(BATCH_TASKS, SimpleNamespace(StateTaskServiceBatch=None))  # type: ignore[arg-type]
+    from moto.stepfunctions.parser.asl.parse.asl_parser import AmazonStateLanguageParser
+
+    return AmazonStateLanguageParser.parse(definition)[0]
 
 
 def release_memory() -> None:

@@ -5,7 +5,7 @@ import os
 import uuid
 from collections import deque
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +17,7 @@ from kyb.domain.errors import KybError
 from kyb.settings import SOURCES, key_variable, load_settings
 from kyb_cli.local.buckets import Buckets
 from kyb_cli.local.calls import Call, aws_error
+from kyb_cli.local.database import Database, occupy
 from kyb_cli.local.functions import RUNTIME_VARIABLES, host_variables, run_function
 from kyb_cli.local.gateway import HOST, Gateway
 from kyb_cli.local.interception import in_process
@@ -24,7 +25,7 @@ from kyb_cli.local.tables import Tables
 from kyb_cli.local.template import ACCOUNT, REGION, load_template
 from kyb_cli.local.workflow import Workflow
 
-# Longer than an execution can last, since a younger run may be under way in another process.
+# Longer than an execution can last, since another process may still be at work on a younger run.
 ABANDONED_AFTER_S = 3700
 # A result can be read a moment before its execution ends.
 LAST_STEPS_S = 10
@@ -47,10 +48,8 @@ class LocalStack:
         """Function, action and resource of each call that IAM refused."""
         self._environ = dict(environ)
         self._template = load_template()
-        self._buckets = Buckets({"BodiesBucket": home / "bodies", "ListsBucket": self.lists_dir})
         self.workflow = Workflow(self._template.definition(), self._invoke_task, self._report_failure)
-        gateway = Gateway(lambda event: self.invoke("api", event), self._buckets)
-        self.api = httpx.Client(base_url=f"http://{HOST}", transport=gateway)
+        self.api = httpx.Client(base_url=f"http://{HOST}", transport=Gateway(self._call_api, self._download))
 
     def __enter__(self) -> Self:
         try:
@@ -58,11 +57,13 @@ class LocalStack:
         except OSError as error:
             raise KybError(f"Cannot use {self.home} as the state folder: {error.strerror}.") from None
         with ExitStack() as opened:
-            self._tables = Tables(self.home / "kyb.sqlite", self._template.resources("AWS::DynamoDB::Table"))
-            opened.callback(self._tables.close)
+            database = opened.enter_context(closing(Database(self.home / "kyb.sqlite")))
+            database.prepare()
+            self._tables = Tables(database, self._template.resources("AWS::DynamoDB::Table"))
+            self._buckets = Buckets(database, self.lists_dir)
             opened.enter_context(in_process(self._serve))
             self.configure(self._environ)
-            self._deliver("close", {"older_than_s": ABANDONED_AFTER_S})
+            opened.enter_context(occupy(self.home / "kyb.lock", self._sweep))
             self._opened = opened.pop_all()
         return self
 
@@ -104,6 +105,15 @@ class LocalStack:
         record = {"messageId": str(uuid.uuid4()), "eventSource": "aws:sqs", "body": json.dumps(event)}
         reply = self._deliver("intake", {"Records": [record]})
         return reply is not None and not reply["batchItemFailures"]
+
+    def _sweep(self, alone: bool) -> None:
+        self._deliver("close", {"older_than_s": 0 if alone else ABANDONED_AFTER_S})
+
+    def _call_api(self, event: dict[str, Any]) -> Any:
+        return self.invoke("api", event)
+
+    def _download(self, key: str) -> Any:
+        return self._buckets.get_object({"Bucket": "BodiesBucket", "Key": key})["Body"].read()
 
     def _deliver(self, function: str, event: dict[str, Any]) -> Any:
         """The sender of an event never learns that its target failed."""

@@ -2,11 +2,7 @@
 
 import json
 import sqlite3
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from botocore import xform_name
@@ -17,12 +13,11 @@ from moto.dynamodb.models.utilities import dynamo_to_dict
 from moto.dynamodb.parsing.key_condition_expression import parse_expression
 from moto.dynamodb.responses import DynamoHandler
 
-from kyb.domain.errors import KybError
 from kyb_cli.local.calls import aws_error
+from kyb_cli.local.database import Database
 from kyb_cli.local.moto_patches import release_memory
 from kyb_cli.local.template import ACCOUNT, REGION
 
-FORMAT = 1
 READS = ("GetItem", "Query")
 WRITES = ("PutItem", "UpdateItem", "DeleteItem")
 
@@ -30,35 +25,23 @@ WRITES = ("PutItem", "UpdateItem", "DeleteItem")
 class Tables:
     """Keys are strings, as they are in the template."""
 
-    def __init__(self, path: Path, definitions: dict[str, dict[str, Any]]) -> None:
-        self._path = path
-        self._lock = threading.Lock()
+    def __init__(self, database: Database, definitions: dict[str, dict[str, Any]]) -> None:
+        self._database = database
         self._moto = _Handler()
-        with self._explained():
-            self._db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
-            # With a rollback journal, processes that start together queue; a switch to WAL would fail for one.
-            self._db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON")
-        with self._transaction("IMMEDIATE"):
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise KybError(f"{path} was written by a newer release of kyb; upgrade to read it.")
-            self._db.execute(f"PRAGMA user_version = {FORMAT}")
+        with database.transaction("IMMEDIATE") as db:
             for name, definition in definitions.items():
-                self._create(name, definition)
+                self._create(db, name, definition)
 
     def serve(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:
         if operation not in READS + WRITES:
             raise NotImplementedError(f"The local stack has no dynamodb:{operation}")
         try:
-            with self._transaction("DEFERRED" if operation in READS else "IMMEDIATE"):
-                return self._evaluate(operation, params)
+            with self._database.transaction("DEFERRED" if operation in READS else "IMMEDIATE") as db:
+                return self._evaluate(db, operation, params)
         except JsonRESTError as error:
             raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
 
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
-
-    def _create(self, name: str, definition: dict[str, Any]) -> None:
+    def _create(self, db: sqlite3.Connection, name: str, definition: dict[str, Any]) -> None:
         indexes = definition.get("GlobalSecondaryIndexes", [])
         self._moto.dynamodb_backend.create_table(
             name,
@@ -68,12 +51,12 @@ class Tables:
             billing_mode=definition["BillingMode"],
             **dict.fromkeys(_UNUSED_TABLE_OPTIONS),  # type: ignore[arg-type]
         )
-        self._db.execute(f"CREATE TABLE IF NOT EXISTS {name} (item TEXT NOT NULL)")
+        db.execute(f"CREATE TABLE IF NOT EXISTS {name} (item TEXT NOT NULL)")
         key = _columns(definition["KeySchema"])
-        self._db.execute(f"CREATE UNIQUE INDEX IF NOT EXISTS {name}_key ON {name} ({', '.join(key)})")
+        db.execute(f"CREATE UNIQUE INDEX IF NOT EXISTS {name}_key ON {name} ({', '.join(key)})")
         for index in indexes:
             columns = _columns(index["KeySchema"])
-            self._db.execute(
+            db.execute(
                 f"CREATE INDEX IF NOT EXISTS {name}_{index['IndexName']} ON {name} ({', '.join(columns + key)})"
                 f" WHERE {columns[0]} IS NOT NULL"
             )
@@ -81,38 +64,25 @@ class Tables:
             expiry = (
                 f"CAST({_column(definition['TimeToLiveSpecification']['AttributeName'], 'N')} AS INTEGER)"
             )
-            self._db.execute(f"CREATE INDEX IF NOT EXISTS {name}_expiry ON {name} ({expiry})")
-            self._db.execute(f"DELETE FROM {name} WHERE {expiry} < ?", [time.time()])
+            db.execute(f"CREATE INDEX IF NOT EXISTS {name}_expiry ON {name} ({expiry})")
+            db.execute(f"DELETE FROM {name} WHERE {expiry} < ?", [time.time()])
 
-    def _evaluate(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:
+    def _evaluate(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
         table = self._moto.dynamodb_backend.get_table(params["TableName"])
         where, values = _query_range(table, params) if operation == "Query" else _one_key(table, params)
         table.items.clear()
-        for (text,) in self._db.execute(f"SELECT item FROM {table.name} WHERE {where}", values):
+        for (text,) in db.execute(f"SELECT item FROM {table.name} WHERE {where}", values):
             _load(table, json.loads(text))
         self._moto.body = params
         reply: dict[str, Any] = dynamo_to_dict(getattr(self._moto, xform_name(operation))().result)
         if operation in WRITES:
-            self._db.execute(f"DELETE FROM {table.name} WHERE {where}", values)
+            db.execute(f"DELETE FROM {table.name} WHERE {where}", values)
             for item in table.all_items():
-                self._db.execute(
+                db.execute(
                     f"INSERT INTO {table.name} VALUES (?)", [json.dumps(dynamo_to_dict(item.attrs))]
                 )
         release_memory()
         return reply
-
-    @contextmanager
-    def _transaction(self, mode: str) -> Iterator[None]:
-        with self._lock, self._explained(), self._db:
-            self._db.execute(f"BEGIN {mode}")
-            yield
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise KybError(f"Cannot use {self._path}: {error}.") from None
 
 
 _UNUSED_TABLE_OPTIONS = (

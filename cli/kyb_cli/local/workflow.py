@@ -5,17 +5,15 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 from moto.stepfunctions.parser.api import StateMachineType
 from moto.stepfunctions.parser.asl.eval.environment import Environment
 from moto.stepfunctions.parser.asl.eval.event.event_manager import EventHistoryContext
 from moto.stepfunctions.parser.asl.eval.program_state import ProgramEnded, ProgramStopped, ProgramTimedOut
-from moto.stepfunctions.parser.asl.parse.asl_parser import AmazonStateLanguageParser
 
 from kyb_cli.local.calls import aws_error
-from kyb_cli.local.moto_patches import Host, patch_engine, release_memory
+from kyb_cli.local.moto_patches import Host, parse, patch_engine, release_memory
 
 HISTORIES_KEPT = 20
 
@@ -24,7 +22,6 @@ _STATUSES: dict[type, str] = {
     ProgramStopped: "ABORTED",
     ProgramTimedOut: "TIMED_OUT",
 }
-_parse = cache(AmazonStateLanguageParser.parse)
 
 
 class Workflow:
@@ -84,7 +81,7 @@ class Workflow:
         self.wait()
 
     def _start(self, name: str) -> None:
-        program: Any = _parse(self._definition)[0]
+        program = parse(self._definition)
         execution = self._descriptions[name]
         context: Any = {
             "Execution": {

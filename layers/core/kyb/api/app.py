@@ -1,6 +1,8 @@
 """Turns API Gateway's event into a route's call, and the route's answer or error into a response."""
 
 import base64
+import codecs
+import re
 import threading
 from functools import cache
 from http import HTTPStatus
@@ -8,7 +10,6 @@ from typing import Any
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
-from botocore.exceptions import BotoCoreError, ClientError
 from pydantic_core import to_json
 
 from kyb.api.routes import ROUTES
@@ -16,7 +17,7 @@ from kyb.api.routing import Call, Route
 from kyb.api.schemas import Accepted, Problem
 from kyb.domain.errors import BadInput, BadSetting, Conflict, KybError, NoSuchRecord, TooLarge
 from kyb.steps.telemetry import Event, report_failure
-from kyb.storage import blobs
+from kyb.storage import aws, blobs
 from kyb.storage.events import EventNotSent
 
 # Lambda replies stop at 6 MB, and escaping the body can treble it.
@@ -29,9 +30,7 @@ _STATUSES: dict[type[Exception], HTTPStatus] = {
     Conflict: HTTPStatus.CONFLICT,
     TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     BadInput: HTTPStatus.BAD_REQUEST,
-    ClientError: HTTPStatus.SERVICE_UNAVAILABLE,
-    BotoCoreError: HTTPStatus.SERVICE_UNAVAILABLE,
-    EventNotSent: HTTPStatus.SERVICE_UNAVAILABLE,
+    **dict.fromkeys((*aws.ERRORS, EventNotSent), HTTPStatus.SERVICE_UNAVAILABLE),
     Exception: HTTPStatus.INTERNAL_SERVER_ERROR,
 }
 # Powertools keeps the current event on its class, and locally one process serves every call.
@@ -50,18 +49,19 @@ def _resolver() -> APIGatewayHttpResolver:
         app.route(route.path.replace("{id}", "<run_id>"), route.method)(
             lambda run_id="", route=route: _answer(route, _call(app, run_id))
         )
-    app.not_found(lambda _: _problem(NoSuchRecord("There is no such route.")))
-    app.exception_handler(Exception)(_problem)
+    app.not_found(lambda _: _no_route(app.current_event.path))
+    app.exception_handler(Exception)(_failure)
     return app
 
 
 def _call(app: APIGatewayHttpResolver, run_id: str) -> Call:
     event = app.current_event
-    body = event.body or ""
+    sent = event.body or ""
+    body = base64.b64decode(sent) if event.is_base64_encoded else sent.encode(errors="surrogatepass")
     return Call(
         run_id=unquote(run_id),
         caller=event["requestContext"].get("authorizer", {}).get("iam", {}).get("userArn", "unauthenticated"),
-        body=base64.b64decode(body) if event.is_base64_encoded else body.encode(errors="surrogatepass"),
+        body=body.removeprefix(codecs.BOM_UTF8),
         query=event.query_string_parameters,
         headers=event.headers,
     )
@@ -77,11 +77,22 @@ def _answer(route: Route, call: Call) -> Response[str]:
     return Response(route.status, "application/json", body.decode(), headers)
 
 
-def _problem(error: Exception) -> Response[str]:
+def _no_route(path: str) -> Response[str]:
+    methods = [route.method for route in ROUTES if re.fullmatch(route.path.replace("{id}", "[^/]+"), path)]
+    if not methods:
+        return _problem(HTTPStatus.NOT_FOUND, "There is no such route.")
+    return _problem(HTTPStatus.METHOD_NOT_ALLOWED, f"Use {' or '.join(methods)}.", Allow=", ".join(methods))
+
+
+def _failure(error: Exception) -> Response[str]:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
     detail = str(error)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         cause = report_failure(error)
         detail = detail if isinstance(error, KybError) else f"The call failed ({cause}); try it again."
+    return _problem(status, detail)
+
+
+def _problem(status: HTTPStatus, detail: str, **headers: str) -> Response[str]:
     problem = Problem(title=status.phrase, status=status.value, detail=detail)
-    return Response(status.value, "application/problem+json", problem.model_dump_json())
+    return Response(status.value, "application/problem+json", problem.model_dump_json(), headers)

@@ -1,6 +1,7 @@
 """Starting runs and reading them."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from kyb.api.routing import Call
@@ -22,7 +23,8 @@ from kyb.storage.documents import (
     TOOL_CALL,
 )
 
-ROWS_PER_PAGE = 25
+PAGE_BYTES = 1_000_000
+"""Of the logs. A row that is larger has a page to itself."""
 
 _LOGS: dict[str, Document[Any]] = {
     "provider_calls": PROVIDER_CALL,
@@ -75,17 +77,25 @@ def get_run(call: Call) -> Result | bytes:
 
 def list_calls(call: Call) -> CallsPage:
     """The run's three logs, a page at a time."""
-    cursor = call.parsed_query(CallsQuery).cursor
-    case = CaseFile(stored_run(call).run_id)
-    logs = list(_LOGS.items())
-    first = [document.name for _, document in logs].index(cursor.partition("#")[0])
-    rows: dict[str, Any] = {}
-    after: str | None = cursor
-    for log, document in logs[first:]:
-        rows[log], after = case.page(document, after=after, limit=ROWS_PER_PAGE)
-        if after:
-            break
-    return CallsPage(**rows, next_cursor=after)
+    query = call.parsed_query(CallsQuery)
+    page: dict[str, Any] = {log: [] for log in _LOGS}
+    size, last_key = 0, ""
+    for count, (log, key, body) in enumerate(_log_rows(stored_run(call).run_id, query.cursor)):
+        size += len(body)
+        if count and (count == query.limit or size > PAGE_BYTES):
+            # In an address, `#` would end the query.
+            return CallsPage(**page, next_cursor=last_key.replace("#", "."))
+        page[log].append(_LOGS[log].model.model_validate_json(body))
+        last_key = key
+    return CallsPage(**page, next_cursor=None)
+
+
+def _log_rows(run_id: str, cursor: str | None) -> Iterator[tuple[str, str, bytes]]:
+    after = cursor and cursor.replace(".", "#")
+    for log, document in _LOGS.items():
+        if not after or after.startswith(document.name):
+            yield from ((log, *row) for row in CaseFile(run_id).rows(document, after=after))
+            after = None
 
 
 def stored_run(call: Call) -> Run:

@@ -1,8 +1,9 @@
 """Replies and queries that only the API has."""
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from kyb.domain.logs import Calls
+from kyb.domain.request import Short
 from kyb.domain.review import Export
 from kyb.domain.run import RunSummary
 from kyb.domain.value import Value
@@ -12,10 +13,15 @@ class Accepted(Value):
     run_id: str
 
 
-class RunsQuery(Value):
+class _Query(Value):
+    # A misspelt filter must not pass for no filter.
+    model_config = ConfigDict(extra="forbid")
+
+
+class RunsQuery(_Query):
     limit: int = Field(100, ge=1, le=500)
     cursor: str | None = Field(None, pattern=r"^[0-9T]{21}r-[0-9a-f]{20}$")
-    reference: str | None = Field(None, max_length=128)
+    reference: Short | None = None
 
 
 class RunsPage(Value):
@@ -23,8 +29,9 @@ class RunsPage(Value):
     next_cursor: str | None
 
 
-class CallsQuery(Value):
-    cursor: str = Field("provider#", pattern=r"^(provider|tool|guard)#[a-z0-9_#]{0,100}$")
+class CallsQuery(_Query):
+    limit: int = Field(100, ge=1, le=500)
+    cursor: str | None = Field(None, pattern=r"^(provider|tool|guard)\.[a-z0-9_.]{1,100}$")
 
 
 class CallsPage(Calls):

@@ -49,7 +49,8 @@ def lei(text: str) -> str:
 def iban(text: str, jurisdiction: str) -> str:
     bare = _unlabelled(text).removeprefix("IBAN")
     # Domestic account numbers in Poland are the IBAN without its country.
-    return _validated("iban", "PL" + bare if jurisdiction == "PL" and bare.isdigit() else bare, "IBAN")
+    domestic = jurisdiction == "PL" and bare.isdigit()
+    return _validated("iban", "PL" + bare.zfill(26) if domestic else bare, "IBAN")
 
 
 def vat_number(text: str, jurisdiction: str) -> str:
@@ -80,7 +81,9 @@ def _is_eu_vat(number: str) -> bool:
 
 def _unlabelled(text: str) -> str:
     # A spreadsheet may write a whole number as `445790.0`.
-    return _bare(re.sub(r"^(\d{4,})[.,]00?$", r"\1", _LABEL.sub("", text.strip())))
+    if bare := _bare(re.sub(r"^(\d{4,})[.,]00?$", r"\1", _LABEL.sub("", text.strip()))):
+        return bare
+    raise ValueError("holds only a label, and no number")
 
 
 def _bare(text: str) -> str:
@@ -115,7 +118,9 @@ def _polish(number: str) -> str:
     return digits.zfill(10)
 
 
-def _french(number: str) -> str:
+def _french(typed: str) -> str:
+    # The town whose court keeps the entry often follows, as in `552 032 534 RCS Paris`.
+    number = typed.partition("RCS")[0]
     if len(number) > 11:
         return _validated("fr.siret", number.zfill(14), "SIRET")[:9]
     return _validated("fr.siren", number.zfill(9), "SIREN")

@@ -13,6 +13,8 @@ class Evidence(Value):
     """As the source wrote it."""
     source_url: str
     adverse: bool
+    restated: bool = False
+    """The researcher's claim held words that the source does not bear out, so `claim` is the source's own."""
     source: str | None = None
     title: str | None = None
     before: str = ""
@@ -37,6 +39,8 @@ class Research(Value):
     hops: int = 0
     prompt_version: str | None = None
     model: str | None = None
+    searches: tuple[str, ...] = ()
+    """The web searches that the researcher itself made, from the log."""
     summary: str | None = None
     """The researcher's own words, unverified."""
     evidence: tuple[Evidence, ...] = ()

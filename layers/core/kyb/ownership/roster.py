@@ -18,8 +18,8 @@ class Roster:
 
         That is a number, an LEI or a date of birth, or its being `expected` at this place in the graph.
         """
-        identified = (party.id for party in self.parties.values() if _identified(party, mention))
-        return next((it for it in (*identified, *expected) if _compatible(self.parties[it], mention)), None)
+        certain = (party.id for party in self.parties.values() if identified(party, mention))
+        return next((it for it in (*certain, *expected) if compatible(self.parties[it], mention)), None)
 
     def add(self, party: Party) -> str:
         """Namesakes can arrive with one id, so a later one is given another."""
@@ -41,7 +41,8 @@ class Roster:
         self.parties[known_id] = known.model_copy(update={"lei": known.lei or lei})
 
 
-def _identified(one: Party, other: Party) -> bool:
+def identified(one: Party, other: Party) -> bool:
+    """Both carry a detail that would tell namesakes apart."""
     if one.kind == "person":
         # A year of birth is shared by too many namesakes.
         return all(len(party.birth_date or "") >= len("1970-05") for party in (one, other))
@@ -50,7 +51,8 @@ def _identified(one: Party, other: Party) -> bool:
     return bool(one.number and other.number and one.country and other.country) and not _conflict(one, other)
 
 
-def _compatible(one: Party, other: Party) -> bool:
+def compatible(one: Party, other: Party) -> bool:
+    """They share a name, and no detail tells them apart."""
     if (one.kind == "person") != (other.kind == "person") or _conflict(one, other):
         return False
     if one.kind == "person":

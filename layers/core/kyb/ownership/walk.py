@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable
 
 from kyb.domain.answer import Missing
-from kyb.domain.company import Company
+from kyb.domain.company import Company, Officers
 from kyb.domain.ownership import SUBJECT, End, Gap, Holding, holders_by_company
-from kyb.domain.party import Interest, Owner, OwnerAnswers, Owners, Party
+from kyb.domain.party import Interest, Officer, Owner, OwnerAnswers, Owners, Party
 from kyb.domain.report import Reason
 from kyb.domain.request import Request
 from kyb.domain.value import Value
@@ -14,6 +14,7 @@ from kyb.ownership import stops
 from kyb.ownership.declarations import declared_holding, declared_parties, settle
 from kyb.ownership.gaps import gap, that_matter
 from kyb.ownership.graph import adjacency, reachable
+from kyb.ownership.officers import as_on_register, unregistered_directors, with_shared_ids
 from kyb.ownership.roster import Roster
 from kyb.ownership.visit import Visit, can_look_up, confirms, look_up, names_of
 
@@ -26,6 +27,8 @@ MAX_PARTIES = 200
 class Walk(Value):
     parties: tuple[Party, ...]
     """Everyone to be screened: the company itself first, its owners, and all declared people."""
+    officers: tuple[Officer, ...]
+    """An officer who is also one of the `parties` has that party's id."""
     holdings: tuple[Holding, ...]
     gaps: tuple[Gap, ...]
     ends: tuple[End, ...]
@@ -39,9 +42,14 @@ class Walk(Value):
 
 
 def walk(
-    request: Request, company: Company | None, direct: OwnerAnswers | None, visits: Iterable[Visit]
+    request: Request,
+    company: Company | None,
+    direct: OwnerAnswers | None,
+    visits: Iterable[Visit],
+    officers: Officers | Missing | None = None,
 ) -> Walk:
-    walker = _Walker(visits)
+    """The officers have no bearing on what is `pending`."""
+    walker = _Walker(visits, officers if isinstance(officers, Officers) else None)
     walker.roster.add(_subject(request, company))
     if direct:
         walker.read_answers(SUBJECT, direct)
@@ -69,8 +77,10 @@ def _subject(request: Request, company: Company | None) -> Party:
 
 
 class _Walker:
-    def __init__(self, visits: Iterable[Visit]) -> None:
+    def __init__(self, visits: Iterable[Visit], officers: Officers | None) -> None:
         self.roster = Roster()
+        self._board = officers
+        self._officers = officers.officers if officers else ()
         self._visits = {visit.party: visit for visit in visits}
         self._depth = {SUBJECT: 0}
         self._queue: deque[str] = deque()
@@ -95,6 +105,7 @@ class _Walker:
             elif visit := self._visits.get(party.id):
                 self.stop(stops.at_record(party, visit))
                 if visit.owners:
+                    self._reasons += stops.insolvency(party, visit)
                     self.read_answers(party.id, visit.owners)
             else:
                 self._pending.append(party)
@@ -106,22 +117,14 @@ class _Walker:
         name = self.roster.parties[company].name
         for answer in answers.answers:
             if isinstance(answer, Missing):
-                if register and answer.status == "unavailable":
+                if register and answer.status == "unavailable" and not stops.is_official(answer.source):
                     self._notes.append(f"{name}: {answer.detail}")
             elif answer is register or not answer.discloses_people:
                 for owner in answer.owners:
                     # Beside a register's answer, an accounting parent is only there to be screened.
                     self._read_owner(company, owner, answer, follow=register is None or answer is register)
         if register:
-            self._reasons += [
-                Reason(
-                    code="ownership_non_compliance",
-                    message=f"{name}: {it.text}",
-                    source_url=register.provenance.url,
-                )
-                for it in register.statements
-                if it.kind == "non_compliance"
-            ]
+            self._reasons += stops.non_compliance(name, register)
 
     def _read_owner(self, company: str, owner: Owner, answer: Owners, *, follow: bool) -> None:
         known = None if owner.protected else self.roster.find(owner.party)
@@ -157,7 +160,11 @@ class _Walker:
 
     def declare(self, request: Request) -> None:
         companies = {request.name.casefold(): SUBJECT}
-        for entry, mention in declared_parties(request):
+        declared = declared_parties(request)
+        if self._board:
+            self._reasons += unregistered_directors(declared, self._board)
+        for entry, as_declared in declared:
+            mention = as_on_register(entry, as_declared, self._officers)
             name, company = entry.name.casefold(), companies.get((entry.owns or "").casefold(), SUBJECT)
             filed = [holding for holding in self._holdings if holding.basis == "register"]
             candidates = [
@@ -179,6 +186,7 @@ class _Walker:
         holdings, found, differences = settle(self._holdings, found, names)
         return Walk(
             parties=tuple(self.roster.parties.values()),
+            officers=with_shared_ids(self._officers, self.roster, holders_by_company(holdings).get(SUBJECT, ())),
             holdings=tuple(holdings),
             gaps=tuple(stop for stop in found if isinstance(stop, Gap)),
             ends=tuple(stop for stop in found if isinstance(stop, End)),

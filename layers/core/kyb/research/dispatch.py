@@ -15,7 +15,7 @@ from kyb.guard import flag
 from kyb.research.tool import Desk, Found, Refused, Tool
 from kyb.research.transcript import Call, Entry, ToolResult
 
-MAX_SHOWN_CHARS = 6_000
+MAX_SHOWN_CHARS = 8_000
 KEPT_CHARS = 300
 """Of withheld text, in the guard's ledger."""
 
@@ -24,17 +24,20 @@ def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, pos
     def result(shown: dict[str, Any], **rest: Any) -> ToolResult:
         return ToolResult(hop=hop, position=position, shown=to_text(shown), called_at=now(), **rest)
 
+    def refusal(why: object, *rejections: GuardRejection) -> ToolResult:
+        return result({"error": f"Refused: {why}"}, refused=True, rejections=rejections)
+
     tool = next((tool for tool in offered if tool.name == call.tool), None)
     if tool is None:
-        return result({"error": "Refused: no such tool was offered."})
+        return refusal("no such tool was offered.")
     arguments = read_arguments(call)
     values = arguments.values() if isinstance(arguments, dict) else [arguments]
     if rejection := _reject(f"{tool.source or 'registry'}-query-withheld", map(str, values), hop):
-        return result({"error": "Refused: the guard withheld this query."}, rejections=[rejection])
+        return refusal("the guard withheld this query.", rejection)
     try:
         found = _run(tool, call, desk)
-    except Refused as refusal:
-        return result({"error": f"Refused: {refusal}"})
+    except Refused as why:
+        return refusal(why)
     outage = None
     if isinstance(found, Missing):
         outage = found if found.status == "unavailable" and found.retryable else None
@@ -42,7 +45,8 @@ def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, pos
     entries, rejections = screen(found.entries, hop)
     shown = present(entries, withheld=len(rejections), note=found.note)
     # The last net: outside text that a tool put in its note, or an order split between two entries.
-    whole = "\n".join([*(row["text"] for row in shown["results"]), found.note])
+    rows = (text for row in shown["results"] for field, text in row.items() if field != "source_url")
+    whole = "\n".join([*rows, found.note])
     if rejection := _reject("tool-result-withheld", [whole], hop):
         shown, entries = {"error": "The guard withheld this result."}, []
         rejections.append(rejection)
@@ -78,7 +82,7 @@ def present(
     left_out = 0
     for entry in entries:
         text = entry.excerpt or entry.text
-        if (size := len(text) + (0 if entry.url in results else len(entry.url))) > max_chars:
+        if (size := len(text) + (0 if entry.url in results else len(entry.url + (entry.title or "")))) > max_chars:
             left_out += 1
             continue
         max_chars -= size

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import openai
 from pydantic_core import from_json
 
+from kyb.research.dispatch import read_arguments
 from kyb.research.prompt import Answer, parse_answer, strict_schema
 from kyb.research.tool import Tool
 from kyb.research.transcript import MAX_CALLS_PER_TURN, Call, Transcript, Turn, no_answer
@@ -28,6 +29,7 @@ Message = str | Turn | tuple[Call, str]
 """The user's words, the model's turn, or a call with its result."""
 
 _CUT_OFF = no_answer("The model's reply was cut off.")
+_TOO_LONG = no_answer(f"The model's reply was larger than {MAX_REPLY_BYTES:,} bytes.")
 _REFUSED = no_answer("The model refused to answer.", retryable=False)
 
 
@@ -50,7 +52,7 @@ def ask_model(transcript: Transcript, tools: Sequence[Tool[Any]], settings: Sett
     except openai.APIError:
         return Turn(failure=no_answer("The model's server did not answer."))
     try:
-        turn = read(from_json(body)) if len(body) <= MAX_REPLY_BYTES else Turn(failure=_CUT_OFF)
+        turn = read(from_json(body)) if len(body) <= MAX_REPLY_BYTES else Turn(failure=_TOO_LONG)
     except (ValueError, LookupError, TypeError, AttributeError):
         turn = Turn(failure=no_answer("The model's server sent a reply that could not be read."))
     if turn.input_tokens > 0 and turn.output_tokens >= 0:
@@ -114,11 +116,13 @@ def _chat_message(message: Message) -> Json:
         return {"role": "tool", "tool_call_id": message[0].id, "content": message[1]}
     if not message.calls:
         return {"role": "assistant", "content": message.text}
-    calls = [
-        {"id": call.id, "type": "function", "function": {"name": call.tool, "arguments": call.arguments}}
-        for call in message.calls
-    ]
-    return {"role": "assistant", "content": message.text or None, "tool_calls": calls}
+    return {"role": "assistant", "content": message.text or None, "tool_calls": [*map(_chat_call, message.calls)]}
+
+
+def _chat_call(call: Call) -> Json:
+    # Self-hosted servers parse the history for their chat template, and fail on broken arguments.
+    arguments = call.arguments if isinstance(read_arguments(call), dict) else "{}"
+    return {"id": call.id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
 
 
 def _chat_turn(reply: Json) -> Turn:

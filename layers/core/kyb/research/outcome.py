@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kyb.domain.report import Reason
 from kyb.domain.research import Evidence, Research, Ungrounded
-from kyb.research.checklist import adverse_findings
+from kyb.research.checklist import adverse_findings, queries_made
 from kyb.research.grounding import ground
 from kyb.research.prompt import Answer
 from kyb.research.subject import Subject
@@ -28,7 +28,7 @@ def research_outcome(case: CaseFile) -> tuple[Research, tuple[Reason, ...]]:
 
 def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Reason, ...]]:
     answer = transcript.ending if isinstance(transcript.ending, Answer) else None
-    shown, fetched = transcript.entries(floor=False), transcript.entries(floor=True)
+    shown, fetched = transcript.shown, transcript.fetched
     reported: list[Evidence | Ungrounded] = []
     for finding in answer.findings if answer else ():
         verdict = ground(finding, shown, subject)
@@ -43,6 +43,7 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
         hops=transcript.hops,
         prompt_version=transcript.opening.prompt.version,
         model=transcript.opening.model or "checklist",
+        searches=tuple(queries_made(transcript)),
         summary=answer.summary if answer else None,
         evidence=tuple(dict.fromkeys(it for it in reported if isinstance(it, Evidence))),
         overlooked=tuple(it for it in floor if isinstance(it, Evidence)),

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -12,6 +12,9 @@ from kyb.domain.errors import describe
 from kyb.domain.value import Value
 
 MAX_FINDINGS = 30
+MAX_TEXT_CHARS = 2_000
+
+Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
 
 
 class Prompt(Value):
@@ -23,18 +26,18 @@ class Prompt(Value):
 
 class Finding(Value):
     # A model writes the fields in this order, so it has quoted before it claims.
-    source_url: str
-    quote: str
-    claim: str
+    source_url: Text
+    quote: Text
+    claim: Text
     adverse: bool
     confidence: float = Field(ge=0, le=1)
-    subject: str | None = None
-    date: str | None = None
-    stage: str | None = None
+    subject: Text | None = None
+    date: Text | None = None
+    stage: Text | None = None
 
 
 class Answer(Value):
-    summary: str
+    summary: Text
     findings: tuple[Finding, ...] = Field(max_length=MAX_FINDINGS)
 
 

@@ -1,5 +1,6 @@
 """The stored record of a run's research. Each step rebuilds the conversation from it."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -44,7 +45,7 @@ class Opening(Value):
     entries: tuple[Entry, ...]
     rejections: tuple[GuardRejection, ...]
     searches: tuple[Call, ...]
-    """The checklist's, which are made whoever researches."""
+    """The checklist's. Code makes those that the researcher leaves out."""
 
 
 class Turn(Value):
@@ -54,7 +55,7 @@ class Turn(Value):
     """The Responses API's own output, which it wants back, reasoning included."""
     had_tools: bool = False
     floor: tuple[Call, ...] = ()
-    """The checklist's searches that the researcher did not make. It never sees their results."""
+    """On the last turn, the checklist's searches that the researcher left out. It never sees them."""
     failure: Missing | None = None
     input_tokens: int = 0
     output_tokens: int = 0
@@ -66,7 +67,7 @@ class Turn(Value):
     @property
     def dispatched(self) -> tuple[Call, ...]:
         """By position."""
-        return (*(self.calls[:MAX_CALLS_PER_TURN] if self.had_tools else ()), *self.floor)
+        return self.calls[:MAX_CALLS_PER_TURN] if self.is_hop else self.floor
 
 
 class ToolResult(Value):
@@ -77,7 +78,7 @@ class ToolResult(Value):
     """Those that passed the guard, in full."""
     rejections: tuple[GuardRejection, ...] = ()
     outage: Missing | None = None
-    for_floor: bool = False
+    refused: bool = False
     called_at: datetime
 
 
@@ -115,10 +116,26 @@ class Transcript:
             return no_answer(f"The model gave no valid findings in {MAX_REASKS + 1} tries.")
         return None
 
-    def entries(self, *, floor: bool) -> list[Entry]:
-        """What the researcher was shown and, with `floor`, what was fetched behind its back."""
-        results = [result for result in self.results if floor or not result.for_floor]
-        return [*self.opening.entries, *(entry for result in results for entry in result.entries)]
+    @property
+    def fetched(self) -> list[Entry]:
+        return [*self.opening.entries, *(entry for result in self.results for entry in result.entries)]
+
+    @property
+    def shown(self) -> list[Entry]:
+        """The entries whose URL the researcher has seen."""
+        parts = [(self.opening.message, self.opening.entries)]
+        parts += [(result.shown, result.entries) for _, result in self.answered]
+        return [
+            entry
+            for text, entries in parts
+            for entry in entries
+            if json.dumps(entry.url, ensure_ascii=False) in text
+        ]
+
+    @property
+    def answered(self) -> list[tuple[Call, ToolResult]]:
+        """The researcher's own calls, each with its result."""
+        return [(self.turns[it.hop - 1].calls[it.position], it) for it in self.results if it.hop <= self.hops]
 
     def result(self, hop: int, position: int) -> ToolResult | None:
         return next((it for it in self.results if (it.hop, it.position) == (hop, position)), None)

@@ -21,7 +21,7 @@ _BRACKETED_END = re.compile(r"\s*(?:\([^()]*\)?|[/\\]\w{2,3}[/\\])\s*$")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _JOINED_FORM = re.compile(r"(?<=[a-z]{3})(?=(?:[A-Z]{2,4}|GmbH|Ltd|Inc|Limited)\.?$)")
 _JOINED_INITIALS = re.compile(r"^[B-DF-HJ-NP-TV-XZ]{2,3}(?= )")
-_SHORT_FORMS = {"ltd": "limited", "co": "company", "corp": "corporation"}
+_SHORT_FORMS = {"ltd": "limited", "ltda": "limitada", "co": "company", "corp": "corporation"}
 
 
 class Name(NamedTuple):
@@ -62,6 +62,9 @@ def _companies(text: str) -> list[Name]:
     if rest and rest[0] != written[0]:
         # The "AG" of "AG Barr" may be part of the name, as it is taken to be when a legal form follows.
         splits.append((split_legal_form(f"{text} Ltd")[0], forms))
+    if written and written[0] in form_words() and forms:
+        # Or it may be a legal form that was moved to the front, ahead of a second one.
+        splits.append(split_legal_form(" ".join((*written[1:], written[0]))))
     if any(len(_spellings(word)) > 1 for word in written):
         respelt = islice(product(*map(_spellings, written)), _MAX_RESPELLINGS)
         fillers = vocabulary("company").fillers
@@ -90,7 +93,7 @@ def _spellings(word: str) -> tuple[str, ...]:
 
 @cache
 def _long_form_words() -> list[str]:
-    return sorted(word for word in form_words() if len(word) >= 5)
+    return sorted(word for word in form_words() | vocabulary("company").fillers if len(word) >= 5)
 
 
 def _people(text: str) -> list[Name]:

@@ -197,9 +197,12 @@ def _partners(reply: Reply, number: str) -> Owners:
 
 def _parents(reply: Reply, number: str) -> Owners:
     """The reply is the whole group, in which a company stands once under each of its parents."""
+    top = reply.json()
+    if "organisasjonsnummer" not in top:
+        raise ValueError("no group")
     owners = {
         parent["organisasjonsnummer"]: Owner(party=_organisation(parent), interests=(_stake(child),))
-        for parent, child in _links(reply.json())
+        for parent, child in _links(top)
         if child["organisasjonsnummer"] == number
     }
     return Owners(

@@ -21,7 +21,7 @@ _BOOKS = ("P", "S")
 _WINDING_UP = re.compile(r"likwidac|upadlos|restrukturyz|uklad|naprawcz|rozwiazan", re.IGNORECASE)
 _WINDING_UP_SUFFIX = re.compile(r"\bW (LIKWIDACJI|UPADŁOŚCI|RESTRUKTURYZACJI)\b")
 _MERGER = re.compile(r"polacz|podzial|przeksztal", re.IGNORECASE)
-_STAKE = re.compile(r"WARTOŚ(?:CI|Ć)\D*?(\d+(?:[ .]\d{3})*(?:,\d\d?)?)(?![.,]?\d)")
+_STAKE = re.compile(r"(?:WARTOŚ|WYSOKOŚ)\D*?(\d+(?:[ .]\d{3})*+(?:,\d\d?)?)(?![.,]?\d| ?(?:TYS|MLN|MIL))")
 _UNKNOWN_STAKE = Interest(interest="shares")
 
 
@@ -196,7 +196,7 @@ def _stake(entry: Any, capital: Decimal) -> Interest:
     if entry.get("czyPosiadaCaloscUdzialow"):
         return _exactly(Decimal(100))
     sentence = " ".join(entry.get("posiadaneUdzialy", "").upper().split())
-    if "ŁĄCZN" in sentence:
+    if is_total := "ŁĄCZN" in sentence:
         sentence = sentence[sentence.index("ŁĄCZN") :]
     elif re.search(r"\b(KAŻD|PO\b)", sentence):
         # The value of each share, which is no total.
@@ -204,7 +204,9 @@ def _stake(entry: Any, capital: Decimal) -> Interest:
     values = _STAKE.findall(sentence)
     if len(values) != 1 or not 0 < _amount(values[0]) <= capital:
         return _UNKNOWN_STAKE
-    return _exactly(100 * _amount(values[0]) / capital)
+    pct = 100 * _amount(values[0]) / capital
+    # Only holders of a tenth are listed, so a smaller value is likely that of one share.
+    return _exactly(pct) if is_total or pct >= 10 else _UNKNOWN_STAKE
 
 
 def _amount(text: str) -> Decimal:

@@ -68,7 +68,10 @@ class Registries:
         return self._first(company.country, "officers", lambda it: it.officers(company), in_place_of_register)
 
     def owners(self, company: Company) -> list[Owners | Missing]:
-        """One answer from each source that adds something, the best first. Never empty."""
+        """One answer from each source that adds something, the best first.
+
+        Where no register of owners could be asked, the last says so, and what would add one.
+        """
         answers: list[Owners | Missing] = []
         declined: list[Missing] = []
         settled = False
@@ -82,7 +85,13 @@ class Registries:
                 answers.append(answer)
             elif registry.standing == "official":
                 declined.append(answer)
-        return answers or [self.not_covered(company.country, "beneficial_owners", declined)]
+        if all(self._is_from_directory(answer) for answer in answers):
+            answers.append(self.not_covered(company.country, "beneficial_owners", declined))
+        return answers
+
+    def _is_from_directory(self, answer: Owners | Missing) -> bool:
+        source = answer.source if isinstance(answer, Missing) else answer.provenance.source
+        return self.standing(source) == "directory"
 
     def vat_status(self, vat: str) -> VatStatus | Missing:
         def in_place_of_register(status: VatStatus, outage: Missing) -> VatStatus | Missing:

@@ -6,11 +6,12 @@ from kyb.domain.value import now
 from kyb.steps.conclude import conclude
 from kyb.steps.telemetry import report_failure
 from kyb.storage import executions, queue
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import RUN
 
 
 def close(run_id: str, execution_status: str) -> None:
-    if queue.is_open(run_id):
-        conclude(run_id, f"The run's execution ended as {execution_status}.")
+    _close(run_id, f"The run's execution ended as {execution_status}.")
 
 
 def sweep(older_than_s: float) -> dict[str, int]:
@@ -19,9 +20,18 @@ def sweep(older_than_s: float) -> dict[str, int]:
     for run_id in queue.open_since(now() - timedelta(seconds=older_than_s)):
         try:
             if not executions.is_running(run_id):
-                conclude(run_id, "The run never started, or was stopped before it ended.")
-                closed += 1
+                closed += _close(run_id, "The run never started, or was stopped before it ended.")
         except Exception as error:
             # One run that cannot be closed must not hold up the rest; the next sweep tries it again.
             report_failure(error, run_id)
     return {"closed": closed}
+
+
+def _close(run_id: str, failure: str) -> bool:
+    # The sweep's index lags, and a status event can come twice.
+    if not queue.is_open(run_id):
+        return False
+    # Intake may have failed before it listed the run.
+    queue.add(CaseFile(run_id).require(RUN))
+    conclude(run_id, failure)
+    return True

@@ -11,8 +11,8 @@ from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
 from kyb.settings import load_settings
 from kyb.steps.coverage import coverage
-from kyb.steps.telemetry import count
-from kyb.storage import events, queue
+from kyb.steps.telemetry import count, report_failure
+from kyb.storage import aws, events, queue
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import FACTS, RESULT, RUN
 
@@ -43,10 +43,25 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
 def _result(case: CaseFile, failure: str | None) -> Result:
     run = case.require(RUN)
     facts = case.get(FACTS) or Facts(reasons=(_failed("The checks and the screening did not finish."),))
-    research, findings = research_outcome(case) if facts.company else (Research(), ())
-    assessment = _assess([*([_failed(failure)] if failure else []), *facts.reasons, *findings])
+    failures = [_failed(failure)] if failure else []
+    try:
+        research, findings = research_outcome(case) if facts.company else (Research(), ())
+        result = _assessed(run, facts, [*failures, *facts.reasons, *findings])
+        details = {"research": research, "coverage": coverage(case, run, facts), **_changes(result)}
+        return result.model_copy(update=details)
+    except Exception as error:
+        if not failure or isinstance(error, aws.ERRORS):
+            raise
+        # The fault that ended the execution would otherwise keep the run open for ever.
+        cause = report_failure(error, run.run_id)
+        left_out = _failed(f"Research and coverage are left out of this result ({cause}).")
+        return _assessed(run, facts, [*failures, left_out, *facts.reasons])
+
+
+def _assessed(run: Run, facts: Facts, reasons: list[Reason]) -> Result:
+    assessment = _assess(reasons)
     status: RunStatus = "needs_input" if facts.candidates else "completed"
-    result = Result(
+    return Result(
         **{name: value for name, value in facts if name != "reasons"},
         run_id=run.run_id,
         previous_run_id=run.previous_run_id,
@@ -54,16 +69,8 @@ def _result(case: CaseFile, failure: str | None) -> Result:
         finished_at=now(),
         request=run.request,
         status="failed" if any(reason.code == "run_failed" for reason in assessment.reasons) else status,
-        coverage=coverage(case, run, facts),
-        research=research,
         assessment=assessment,
         code_version=__version__,
-    )
-    earlier = _earlier_result(run) if result.status == "completed" else None
-    if earlier is None:
-        return result
-    return result.model_copy(
-        update={"compared_with": earlier.run_id, "changes": changes_between(earlier, result)}
     )
 
 
@@ -79,10 +86,11 @@ def _assess(reasons: list[Reason]) -> Assessment:
         return load_policy().assess([_failed(str(error)), *reasons])
 
 
-def _earlier_result(run: Run) -> Result | None:
-    if not run.request.reference:
-        return None
-    earlier = queue.newest(
-        EARLIER_RUNS, before=queue.position(run.created_at), reference=run.request.reference
-    )
-    return next((CaseFile(row.run_id).get(RESULT) for row in earlier if row.status == "completed"), None)
+def _changes(result: Result) -> dict[str, object]:
+    """Against the last completed run with the same reference."""
+    reference = result.request.reference
+    if not reference or result.status != "completed":
+        return {}
+    rows = queue.newest(EARLIER_RUNS, before=queue.position(result.created_at), reference=reference)
+    earlier = next((CaseFile(row.run_id).get(RESULT) for row in rows if row.status == "completed"), None)
+    return {"compared_with": earlier.run_id, "changes": changes_between(earlier, result)} if earlier else {}

@@ -17,13 +17,15 @@ def coverage(case: CaseFile, run: Run, facts: Facts) -> tuple[Coverage, ...]:
 
 
 def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage]:
-    last_calls: dict[str, ProviderCall] = {call.fingerprint: call for call in case.all(PROVIDER_CALL)}
+    # One at a time, since each reply can hold megabytes.
+    calls = (ProviderCall.model_validate_json(body) for _, body in case.rows(PROVIDER_CALL))
+    last_outcomes = {(call.source, call.fingerprint): call.outcome for call in calls}
     failures = {
-        call.source: f"{CATALOG[call.source].title} did not answer every call."
-        for call in last_calls.values()
-        if call.outcome not in ("answered", "not_found")
+        source: f"{CATALOG[source].title} did not answer every call."
+        for (source, _), outcome in last_outcomes.items()
+        if outcome not in ("answered", "not_found")
     } | {str(missing.source): missing.detail for missing in case.all(UNANSWERED)}
-    asked = {call.source for call in last_calls.values()}
+    asked = {source for source, _ in last_outcomes}
     elsewhere = {
         kind.source.name
         for kind in REGISTRIES

@@ -9,7 +9,7 @@ from kyb.domain.run import Run
 from kyb.domain.value import digest, now
 from kyb.storage import executions, queue
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import RESULT, RUN
+from kyb.storage.documents import RESULT
 
 
 def start_run(request: Request, default_key: str | None = None) -> str:
@@ -34,12 +34,11 @@ def _run_id(*key: object) -> str:
 
 
 def _start(run: Run) -> str:
-    case = CaseFile(run.run_id)
-    stored = case.put(RUN, run)
+    stored = queue.open_run(run)
     if _body(stored.request) != _body(run.request):
         raise Conflict(f"idempotency_key: already used for another request, in run {run.run_id}.")
     # A repeat finishes whatever the first attempt left undone.
-    if stored is run or not case.has(RESULT):
+    if stored is run or not CaseFile(run.run_id).has(RESULT):
         queue.add(stored)
         executions.start(run.run_id)
     return run.run_id

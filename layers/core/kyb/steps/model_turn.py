@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kyb.domain.value import now
-from kyb.research.checklist import checklist_turn
+from kyb.research.checklist import checklist_turn, searches_left_out
 from kyb.research.opening import open_research
 from kyb.research.subject import Subject
 from kyb.research.tools import TOOLS
@@ -36,9 +36,10 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
         for count, rejection in enumerate(opening.rejections):
             case.put(GUARD_REJECTION, rejection, 0, 0, count)
     stored = case.all(TURN)
-    transcript = Transcript(opening, stored[:turn], case.all(TOOL_RESULT) if turn else [])
+    results = [result for result in case.all(TOOL_RESULT) if result.hop <= turn] if turn else []
+    transcript = Transcript(opening, stored[:turn], results)
     pending = 0
-    # An answer given at once comes back here, after the checklist's searches have been made beneath it.
+    # An answer comes back here when the searches that the researcher left out have been made.
     if transcript.ending is None:
         taken = stored[turn] if turn < len(stored) else _take(context, transcript)
         transcript = replace(transcript, turns=[*transcript.turns, taken])
@@ -46,7 +47,8 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
     return {
         "run_id": run_id,
         "turn": turn + 1,
-        "max_turns": opening.max_hops + 1 + MAX_REASKS,
+        # The hops, the answer and its retries, and one more for the searches that were left out.
+        "max_turns": opening.max_hops + 1 + MAX_REASKS + 1,
         "done": transcript.ending is not None and not pending,
         "pending": pending,
         "calls": list(range(pending)),
@@ -62,13 +64,11 @@ def _take(context: Context, transcript: Transcript) -> Turn:
     else:
         subject = Subject(context.run.request, context.case.require(FACTS))
         turn = checklist_turn(transcript, subject, has_tools=has_tools)
-    floor = (
-        () if taken else tuple(call for call in opening.searches if opening.model or call not in turn.calls)
-    )
-    # Stored before anything else can fail, so that a turn is paid for once.
-    stands = context.case.put(
-        TURN, turn.model_copy(update={"had_tools": has_tools, "floor": floor}), taken + 1
-    )
+    turn = turn.model_copy(update={"had_tools": has_tools})
+    if replace(transcript, turns=[*transcript.turns, turn]).ending is not None:
+        turn = turn.model_copy(update={"floor": searches_left_out(transcript)})
+    # Stored before any other call can fail, so that a turn is paid for once.
+    stands = context.case.put(TURN, turn, taken + 1)
     if tokens := turn.input_tokens + turn.output_tokens:
         shared.add_to_counter(_todays_tokens(), tokens)
     return stands

@@ -16,19 +16,18 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
     call = taken.dispatched[position]
 
     def seen() -> list[Entry]:
-        earlier = [result for result in case.all(TOOL_RESULT) if result.hop < turn and not result.for_floor]
+        earlier = [result for result in case.all(TOOL_RESULT) if result.hop < turn]
         return [*case.require(OPENING).entries, *(entry for result in earlier for entry in result.entries)]
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
         desk = Desk(request, case.require(FACTS), gateway, gateway.settings, seen)
-        result = dispatch(call, offered(request.profile, context.setup.sources), desk, turn, position)
-        return result.model_copy(update={"for_floor": position >= len(taken.dispatched) - len(taken.floor)})
+        return dispatch(call, offered(request.profile, context.setup.sources), desk, turn, position)
 
     result = case.once(TOOL_RESULT, run, turn, position)
     for count, rejection in enumerate(result.rejections):
         case.put(GUARD_REJECTION, rejection, turn, position, count)
-    if not result.for_floor:
+    if taken.is_hop:
         logged = ToolCall(
             hop=turn,
             position=position,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 import boto3
 from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -24,6 +25,9 @@ Resource = Literal[
     "KYB_STATE_MACHINE_ARN",
     "KYB_EVENT_BUS",
 ]
+
+ERRORS = (BotoCoreError, ClientError)
+"""What a call to AWS raises. A later try may well succeed."""
 
 # boto3's own timeouts of 60 s would outlast the functions.
 _CONFIG = Config(

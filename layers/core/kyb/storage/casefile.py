@@ -3,7 +3,7 @@
 The first write wins, which is what lets every step run twice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -57,10 +57,10 @@ class CaseFile:
         """Without fetching a large body."""
         return bool(self._item(document, key))
 
-    def put(self, document: Document[T], value: T, *key: Key) -> T:
+    def put(self, document: Document[T], value: T, *key: Key, **index_keys: str) -> T:
         """Returns the value that stands, which is an earlier one if there was one."""
         client = aws.dynamodb()
-        item = {**self._key(document, key), "format": {"N": str(FORMAT)}, **self._stored(value)}
+        item = {**self.row_key(document, *key), **attributes(index_keys), **self._stored(value)}
         try:
             client.put_item(
                 TableName=aws.resource("KYB_RUNS_TABLE"),
@@ -84,44 +84,31 @@ class CaseFile:
 
     def all(self, document: Document[T], *key_prefix: Key) -> list[T]:
         """In the order of their keys."""
-        values, after = self.page(document, *key_prefix)
-        while after:
-            more, after = self.page(document, *key_prefix, after=after)
-            values += more
-        return values
+        return [document.model.model_validate_json(body) for _, body in self.rows(document, *key_prefix)]
 
-    def page(
-        self, document: Document[T], *key_prefix: Key, after: str | None = None, limit: int = 1000
-    ) -> tuple[list[T], str | None]:
-        """Some documents, and the `after` that gives the next ones."""
-        start: dict[str, Any] = {}
-        if after:
-            start["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}
-        page = aws.dynamodb().query(
-            TableName=aws.resource("KYB_RUNS_TABLE"),
-            KeyConditionExpression="pk = :run AND begins_with(sk, :prefix)",
-            ExpressionAttributeValues={
+    def rows(
+        self, document: Document[T], *key_prefix: Key, after: str | None = None
+    ) -> Iterator[tuple[str, bytes]]:
+        """Each document's sort key and JSON. A large body is fetched only when its turn comes."""
+        query: dict[str, Any] = {
+            "TableName": aws.resource("KYB_RUNS_TABLE"),
+            "KeyConditionExpression": "pk = :run AND begins_with(sk, :prefix)",
+            "ExpressionAttributeValues": {
                 ":run": {"S": self.run_id},
                 ":prefix": {"S": document.sort_key(key_prefix)},
             },
-            ConsistentRead=True,
-            Limit=limit,
-            **start,
-        )
-        values = [document.model.model_validate_json(_body(item)) for item in page["Items"]]
-        return values, page["LastEvaluatedKey"]["sk"]["S"] if "LastEvaluatedKey" in page else None
+            "ConsistentRead": True,
+        }
+        if after:
+            query["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}
+        for page in aws.dynamodb().get_paginator("query").paginate(**query):
+            yield from ((item["sk"]["S"], _body(item)) for item in page["Items"])
 
-    def _item(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any] | None:
-        return (
-            aws.dynamodb()
-            .get_item(
-                TableName=aws.resource("KYB_RUNS_TABLE"), Key=self._key(document, key), ConsistentRead=True
-            )
-            .get("Item")
-        )
-
-    def _key(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any]:
+    def row_key(self, document: Document[T], *key: Key) -> dict[str, Any]:
         return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}
+
+    def _item(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any]:
+        return read_row(self.row_key(document, *key))
 
     def _stored(self, value: BaseModel) -> dict[str, Any]:
         text = value.model_dump_json()
@@ -130,6 +117,17 @@ class CaseFile:
             return {"body": {"S": text}}
         # Written before the row that points at it.
         return {"blob": {"S": blobs.store(self.run_id, body, "json")}}
+
+
+def read_row(key: dict[str, Any]) -> dict[str, Any]:
+    """Empty when there is none."""
+    table = aws.resource("KYB_RUNS_TABLE")
+    return aws.dynamodb().get_item(TableName=table, Key=key, ConsistentRead=True).get("Item", {})
+
+
+def attributes(texts: Mapping[str, str]) -> dict[str, Any]:
+    """With the format, which every row carries."""
+    return {"format": {"N": str(FORMAT)}, **{name: {"S": text} for name, text in texts.items()}}
 
 
 def check_format(item: dict[str, Any]) -> None:

@@ -1,8 +1,10 @@
 """API keys, which live in SSM as SecureStrings and nowhere else."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from aws_lambda_powertools.utilities.parameters import BaseProvider
+from aws_lambda_powertools.utilities.parameters import BaseProvider, GetParameterError
 
 from kyb.storage import aws
 
@@ -19,21 +21,32 @@ class _Keys(BaseProvider):
 
     def _get_multiple(self, path: str, **_: Any) -> dict[str, str]:
         # Describing gives names without values, so a function can learn of a key that it may not read.
-        pages = aws.ssm().get_paginator("describe_parameters")
-        return {
-            parameter["Name"].removeprefix(f"{path}/"): ""
-            for page in pages.paginate(ParameterFilters=[{"Key": "Path", "Values": [path]}])
-            for parameter in page["Parameters"]
-        }
+        pages = (
+            aws.ssm()
+            .get_paginator("describe_parameters")
+            .paginate(ParameterFilters=[{"Key": "Path", "Values": [path]}], PaginationConfig={"PageSize": 50})
+        )
+        return {row["Name"].removeprefix(f"{path}/"): "" for page in pages for row in page["Parameters"]}
 
 
 _keys = _Keys()  # type: ignore[no-untyped-call]
 
 
 def read_key(source: str) -> str | None:
-    return str(_keys.get(f"{aws.resource('KYB_KEYS_PATH')}/{source}") or "") or None
+    with _unwrapped():
+        return str(_keys.get(f"{aws.resource('KYB_KEYS_PATH')}/{source}") or "") or None
 
 
 def sources_with_keys() -> frozenset[str]:
     """Holds `model` when the model has a key."""
-    return frozenset(_keys.get_multiple(aws.resource("KYB_KEYS_PATH")))
+    with _unwrapped():
+        return frozenset(_keys.get_multiple(aws.resource("KYB_KEYS_PATH")))
+
+
+@contextmanager
+def _unwrapped() -> Iterator[None]:
+    """Powertools wraps every error in one of its own, which hides a throttle from the logs and the API."""
+    try:
+        yield
+    except GetParameterError as error:
+        raise error.__context__ or error from None

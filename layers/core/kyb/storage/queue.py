@@ -1,4 +1,4 @@
-"""The list of runs: one summary row for each, and the only row of a run that ever changes."""
+"""The list of runs, which has a summary row for each, and the index of those that are still open."""
 
 import contextlib
 from collections.abc import Iterator
@@ -9,15 +9,22 @@ from typing import Any, Literal
 from kyb.domain.run import Result, Run, RunSummary
 from kyb.domain.value import digest
 from kyb.storage import aws
-from kyb.storage.casefile import FORMAT, check_format
+from kyb.storage.casefile import CaseFile, attributes, check_format, read_row
+from kyb.storage.documents import RUN
 
 # An index keyed on one value would put every write on one partition.
 SHARDS = ("0", "1", "2", "3")
 _HASH_KEYS = {"by_time": "shard", "unfinished": "open_shard", "by_reference": "reference_key"}
 
 
+def open_run(run: Run) -> Run:
+    """Stores the run and puts it in the sweep's sight, in one write. Returns the run that stands."""
+    listed_at = position(run.created_at, run.run_id)
+    return CaseFile(run.run_id).put(RUN, run, open_shard=_shard(run), listed_at=listed_at)
+
+
 def add(run: Run) -> None:
-    request, shard = run.request, SHARDS[int(digest(run.run_id), 16) % len(SHARDS)]
+    request = run.request
     summary = RunSummary(
         run_id=run.run_id,
         created_at=run.created_at,
@@ -30,20 +37,14 @@ def add(run: Run) -> None:
     fields = {
         "body": summary.model_dump_json(),
         "listed_at": position(run.created_at, run.run_id),
-        "shard": shard,
-        "open_shard": shard,
+        "shard": _shard(run),
         **({"reference_key": digest(request.reference)} if request.reference else {}),
     }
-    item = (
-        _key(run.run_id)
-        | {"format": {"N": str(FORMAT)}}
-        | {name: {"S": text} for name, text in fields.items()}
-    )
     client = aws.dynamodb()
     with contextlib.suppress(client.exceptions.ConditionalCheckFailedException):
         client.put_item(
             TableName=aws.resource("KYB_RUNS_TABLE"),
-            Item=item,
+            Item=_key(run.run_id) | attributes(fields),
             ConditionExpression="attribute_not_exists(pk)",
         )
 
@@ -79,17 +80,17 @@ def note(run_id: str, field: Literal["body", "decision", "next_run_id"], text: s
 def close(run_id: str) -> None:
     """Takes the run out of the sweep's sight."""
     aws.dynamodb().update_item(
-        TableName=aws.resource("KYB_RUNS_TABLE"), Key=_key(run_id), UpdateExpression="REMOVE open_shard"
+        TableName=aws.resource("KYB_RUNS_TABLE"), Key=CaseFile(run_id).row_key(RUN), UpdateExpression="REMOVE open_shard"
     )
 
 
 def summary_of(run_id: str) -> RunSummary | None:
-    item = _row(run_id)
+    item = read_row(_key(run_id))
     return _summary(item) if item else None
 
 
 def is_open(run_id: str) -> bool:
-    return "open_shard" in _row(run_id)
+    return "open_shard" in read_row(CaseFile(run_id).row_key(RUN))
 
 
 def position(created_at: datetime, run_id: str = "") -> str:
@@ -99,16 +100,16 @@ def position(created_at: datetime, run_id: str = "") -> str:
 
 def newest(limit: int, *, before: str | None = None, reference: str | None = None) -> list[RunSummary]:
     index, keys = ("by_reference", (digest(reference),)) if reference else ("by_time", SHARDS)
-    rows = [row for key in keys for row in islice(_older(index, key, before or "~", limit), limit)]
+    rows = [_summary(item) for key in keys for item in islice(_older(index, key, before or "~", limit), limit)]
     return sorted(rows, key=lambda row: position(row.created_at, row.run_id), reverse=True)[:limit]
 
 
 def open_since(moment: datetime) -> Iterator[str]:
     """The ids of runs that were accepted before the moment and have not been closed."""
-    return (row.run_id for shard in SHARDS for row in _older("unfinished", shard, position(moment), 100))
+    return (item["pk"]["S"] for shard in SHARDS for item in _older("unfinished", shard, position(moment), 100))
 
 
-def _older(index: str, key: str, before: str, page_size: int) -> Iterator[RunSummary]:
+def _older(index: str, key: str, before: str, page_size: int) -> Iterator[dict[str, Any]]:
     pages = (
         aws.dynamodb()
         .get_paginator("query")
@@ -122,16 +123,15 @@ def _older(index: str, key: str, before: str, page_size: int) -> Iterator[RunSum
             PaginationConfig={"PageSize": page_size},
         )
     )
-    return (_summary(item) for page in pages for item in page["Items"])
+    return (item for page in pages for item in page["Items"])
+
+
+def _shard(run: Run) -> str:
+    return SHARDS[int(digest(run.run_id), 16) % len(SHARDS)]
 
 
 def _key(run_id: str) -> dict[str, Any]:
     return {"pk": {"S": run_id}, "sk": {"S": "summary#"}}
-
-
-def _row(run_id: str) -> dict[str, Any]:
-    table = aws.resource("KYB_RUNS_TABLE")
-    return aws.dynamodb().get_item(TableName=table, Key=_key(run_id), ConsistentRead=True).get("Item", {})
 
 
 def _summary(item: dict[str, Any]) -> RunSummary:

@@ -24,9 +24,9 @@ def identify(run: Run, registries: Registries) -> Identity:
     by_vat = registries.taxpayer(request.vat) if request.vat else None
     found = run.chosen or _find(request, registries, by_lei, by_vat)
     if isinstance(found, Missing):
-        return _not_found(request, found, registries)
+        return _not_found(request, request.number or number_behind_vat(request, by_vat), found, registries)
     if isinstance(found, list):
-        return _ambiguous(found)
+        return _ambiguous(request, found, registries)
     company, doubts = corroborate(found, registries, run.created_at)
     doubts += [*lei_doubts(request, company, by_lei), *vat_doubts(request, company, by_vat)]
     registration = registration_check(company, doubts, run.created_at)
@@ -109,13 +109,13 @@ def _taxpayer(request: Request, by_vat: VatStatus | Missing | None) -> Company |
     )
 
 
-def _not_found(request: Request, missing: Missing, registries: Registries) -> Identity:
+def _not_found(request: Request, number: str | None, missing: Missing, registries: Registries) -> Identity:
     if missing.status == "unavailable":
         check = unanswered("registration", missing, "registration_not_covered")
     elif _says_nothing(missing, registries):
         check = _beyond_reach(request, missing, registries)
     else:
-        asked = f"number {request.number}" if request.number else f"a company named {request.name}"
+        asked = f"number {number}" if number else f"a company named {request.name}"
         summary = f"Could not find {asked} in {request.country}. {missing.detail}"
         check = checked("registration", "fail", summary, "company_not_found")
     return Identity(checks=(check,))
@@ -142,15 +142,16 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
     return Checked(check=Check(check="registration", status=status, summary=summary), reasons=(reason,))
 
 
-def _ambiguous(companies: list[Company]) -> Identity:
+def _ambiguous(request: Request, companies: list[Company], registries: Registries) -> Identity:
     candidates = tuple(
         Candidate(id=f"c{at}", **dict(company)) for at, company in enumerate(companies, start=1)
     )
-    summary = (
-        f"{len(candidates)} records could be this company."
-        if len(candidates) > 1
-        else "One record comes close, but the name alone does not settle it."
-    )
+    count = f"{len(companies)} records" if len(companies) > 1 else "One record"
+    summary = f"{count} could be this company, and the name does not settle it."
+    if not any(fits(request, company) for company in companies):
+        summary = f"No record has this very name. {count} came close."
+    if all(registries.standing(company.provenance.source) == "directory" for company in companies):
+        summary += " Only the LEI directory was searched, and most firms are not in it."
     return Identity(
         candidates=candidates, checks=(checked("registration", "inconclusive", summary, "company_ambiguous"),)
     )

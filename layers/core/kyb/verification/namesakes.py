@@ -40,11 +40,11 @@ def pick(request: Request, matches: Matches) -> Company | list[Company]:
     # A company that has given the name up yields to one that trades under it, but not to a dissolved one.
     current = [row for row in fitting if is_named(request.name, (row.name, *row.other_names))]
     best = _prefer(current or fitting, lambda row: row.status != "dissolved")
-    if all(row.status == "dissolved" for row in best):
-        best += [row for row in fitting if row.status != "dissolved"]
     best = _prefer(best, lambda row: not row.is_branch)
     if split_legal_form(request.name)[1]:
         best = _prefer(best, lambda row: compare_company_names(request.name, full_name(row)) == "same")
+    if all(row.status == "dissolved" for row in best):
+        best += [row for row in fitting if row.status != "dissolved"]
     more_may_follow = not matches.complete and matches.companies[-1] in fitting
     if len(best) == 1 and not more_may_follow:
         return best[0]
@@ -54,7 +54,7 @@ def pick(request: Request, matches: Matches) -> Company | list[Company]:
 
 
 def _key(row: Company) -> object:
-    """A number alone is no key: a branch may carry its company's, and two courts may give out the same one."""
+    """A number is not enough: a branch may carry its parent's, and two courts may give out the same one."""
     return row.country, row.number or row.lei or row, row.name.casefold(), row.is_branch
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from kyb.domain.company import Company
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
+from kyb.sources.catalog import CATALOG
 
 YEAR = timedelta(days=365)
 
@@ -36,6 +37,7 @@ def registration_check(company: Company, doubts: Sequence[Reason], today: dateti
 
 
 def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
+    source = CATALOG[company.provenance.source].title
     wording = f' The register says "{company.status_text}".' if company.status_text else ""
     if company.status == "dissolved":
         when = f" on {company.dissolved_on}" if company.dissolved_on else ""
@@ -43,10 +45,10 @@ def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
     elif company.status == "insolvent":
         yield "company_insolvent", f"The company is in insolvency or liquidation.{wording}"
     elif company.status == "unknown":
-        yield "status_unknown", f"The source does not say whether the company is active.{wording}"
+        yield "status_unknown", f"{source} does not say whether the company is active.{wording}"
     if is_stale(company, today):
         refreshed = f"{company.provenance.refreshed_at:%Y-%m-%d}"
-        yield "registration_stale", f"The source last refreshed this record on {refreshed}, over a year ago."
+        yield "registration_stale", f"{source} last refreshed this record on {refreshed}, over a year ago."
     if company.is_branch:
         yield "company_is_branch", "The record is of a branch, not of the company that it belongs to."
     for flag in company.red_flags:

@@ -11,7 +11,7 @@ from kyb.domain.country import parse_jurisdiction, within
 from kyb.domain.identifiers import same_number
 from kyb.research.subject import identified
 from kyb.research.tool import Arguments, Desk, Found, Refused, Tool
-from kyb.research.tools.records import company_entries, company_line, company_lines, interests_text, line
+from kyb.research.tools.records import company_entries, company_lines, interests_text, line
 from kyb.research.transcript import Entry
 from kyb.sources.opencorporates import ControlStatement, OpenCorporates, jurisdiction_code
 
@@ -42,7 +42,7 @@ def _search(desk: Desk, arguments: ByName) -> Found | Missing:
     found = OpenCorporates(desk.asker, desk.settings).search_by_name(arguments.name, code)
     if isinstance(found, Missing):
         return found
-    entries = [entry for it in found.companies for entry in _entries(desk, it, [company_line(it)])]
+    entries = [entry for it in found.companies for entry in _entries(desk, it, company_lines(it))]
     return Found(entries, "" if found.complete else "There are more matches.")
 
 

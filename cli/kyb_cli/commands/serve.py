@@ -1,0 +1,37 @@
+"""`kyb serve`."""
+
+from typing import Annotated
+
+import typer
+
+from kyb_cli.options import Stack
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. With 0, any free port.")] = 8400,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Fill it with the demo's invented companies, and research only those.")
+    ] = False,
+    stack: Stack = None,
+) -> None:
+    """Serve the analyst's console and the API, until Ctrl-C."""
+    import signal
+
+    from kyb.domain.errors import BadInput
+    from kyb_cli.connection import connect, connect_demo
+    from kyb_cli.console import Desk, listen, make_server
+    from kyb_cli.output import console, error_console
+
+    if demo and stack is not None:
+        raise BadInput("--demo runs on the local stack, so it cannot go with --stack.")
+    # A service manager's stop then closes the stack as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with listen(port) as listener, connect_demo() if demo else connect(stack, starts_runs=True) as client:
+        desk = Desk(client, stack=stack, is_demo=demo)
+        if demo:
+            with error_console.status("Researching the demo's companies"):
+                desk.fill_with_demo()
+        server = make_server(desk, listener)
+        address = f"http://127.0.0.1:{server.port}"
+        console.print(f"Console  {address}/\nAPI      {address}/v1/runs\nPress Ctrl-C to stop.")
+        server.serve_forever()

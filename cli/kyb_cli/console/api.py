@@ -1,0 +1,87 @@
+"""`/v1`, passed on to the stack."""
+
+import json
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import quote
+
+import httpx
+from flask import Blueprint, Response, abort, current_app, request, url_for
+from itsdangerous import BadData, URLSafeTimedSerializer
+
+from kyb.api.schemas import Problem
+from kyb.storage.blobs import LINK_LIFE_S
+from kyb_cli.console.desk import current_desk
+
+routes = Blueprint("api", __name__)
+
+_HEADERS_IN = ("Content-Type", "Idempotency-Key")
+_HEADERS_OUT = ("Content-Type", "Location", "Retry-After")
+
+
+@routes.route("/v1/<path:_>", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+def any_route(_: str) -> Response:
+    return _relay(_ask(request.get_data()))
+
+
+@routes.post("/v1/runs")
+def create_run() -> Response:
+    desk, body = current_desk(), request.get_data()
+    # What is wrong with a body is for the API to say.
+    with suppress(ValueError, RecursionError):
+        if desk.is_demo and isinstance(sent := json.loads(body), dict):
+            body = json.dumps(desk.marked(sent), ensure_ascii=False).encode()
+    return _relay(_ask(body))
+
+
+@routes.post("/v1/runs/<run_id>/choice")
+def choose_candidate(run_id: str) -> Response:
+    desk = current_desk()
+    desk.require_same_world(desk.client.result(run_id))
+    return _relay(_ask(request.get_data()))
+
+
+@routes.post("/v1/runs/<_>/exports")
+def add_export(_: str) -> Response:
+    """The local stack's buckets have no address outside this process, so the file is served from here."""
+    reply = _ask(request.get_data())
+    response = _relay(reply)
+    if reply.is_success:
+        made = reply.json()
+        url = url_for(".download", token=_signer().dumps(made["url"]), _external=True)
+        response.set_data(json.dumps(made | {"url": url}))
+    return response
+
+
+@routes.get("/downloads/<token>")
+def download(token: str) -> Response:
+    try:
+        url = _signer().loads(token, max_age=LINK_LIFE_S)
+    except BadData:
+        abort(404, "This address has expired. Export the run again.")
+    content = current_desk().client.download(url).content
+    return Response(content, mimetype="application/octet-stream")
+
+
+def problem(status: HTTPStatus, detail: str) -> Response:
+    body = Problem(title=status.phrase, status=status.value, detail=detail).model_dump_json()
+    return Response(body, status, mimetype="application/problem+json")
+
+
+def _ask(body: bytes) -> httpx.Response:
+    return current_desk().client.exchange(
+        "GET" if request.method == "HEAD" else request.method,
+        quote(request.path),
+        params=list(request.args.items(multi=True)),
+        headers={name: request.headers[name].encode("latin-1") for name in _HEADERS_IN if name in request.headers},
+        content=body,
+    )
+
+
+def _relay(reply: httpx.Response) -> Response:
+    headers = {name: reply.headers[name] for name in _HEADERS_OUT if name in reply.headers}
+    return Response(reply.content, reply.status_code, headers)
+
+
+def _signer() -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"])

@@ -1,0 +1,58 @@
+"""The stack behind the console."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, cast
+
+from flask import current_app
+
+from kyb.domain.errors import Conflict
+from kyb.domain.run import Result
+from kyb_cli.client import Client
+from kyb_cli.demo import DEMO_MARK, DEMO_REQUESTS
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Demo runs and real ones share the state folder, but neither may continue in the other's world."""
+
+    client: Client
+    stack: str | None = None
+    is_demo: bool = False
+
+    def fill_with_demo(self) -> None:
+        """Runs the demo's requests that the state folder lacks."""
+        for request in DEMO_REQUESTS:
+            if not any(run.status in ("completed", "needs_input") for run in self.client.runs(request["reference"])):
+                self.client.run(request)
+
+    def marked(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
+        metadata = request.get("metadata") or {}
+        if self.is_demo and isinstance(metadata, dict):
+            return {**request, "metadata": metadata | {DEMO_MARK: True}}
+        return request
+
+    def require_same_world(self, result: Result) -> None:
+        is_invented = DEMO_MARK in result.request.metadata
+        if is_invented and not self.is_demo:
+            raise Conflict("This run is about an invented company. Continue it under `kyb serve --demo`.")
+        if self.is_demo and not is_invented:
+            raise Conflict("This run is not from the demo. Continue it under `kyb serve`, without --demo.")
+
+    def choose(self, run_id: str, candidate_id: str) -> str:
+        self.require_same_world(self.client.result(run_id))
+        return self.client.choose(run_id, candidate_id)
+
+    def run_again(self, run_id: str, key: str, *, fresh: bool) -> str:
+        result = self.client.result(run_id)
+        self.require_same_world(result)
+        request = result.request.model_dump(mode="json") | {"idempotency_key": key, "fresh": fresh}
+        # The analyst has picked this company from its namesakes once already.
+        if result.previous_run_id and (company := result.company):
+            identifier = {"number": company.number} if company.number else {"lei": company.lei}
+            request |= {"country": company.country, **identifier}
+        return self.client.start(request)
+
+
+def current_desk() -> Desk:
+    return cast(Desk, current_app.config["DESK"])

@@ -1,0 +1,79 @@
+"""What the case page shows of a finished run."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import get_args
+
+from jinja2 import Template
+
+from kyb.domain.logs import Calls
+from kyb.domain.ownership import BeneficialOwner, OwnerRegime
+from kyb.domain.policy import AssessedReason
+from kyb.domain.review import Clearance, Review, clearance_basis
+from kyb.domain.run import Result
+from kyb.domain.screening import Hit, HitStatus
+from kyb.dossier.diagram import Diagram, draw
+from kyb.dossier.pages import environment
+from kyb.dossier.timeline import Step, step_that_returned, timeline
+
+
+def render_dossier(result: Result, review: Review, calls: Calls) -> str:
+    """The case page as one HTML file that loads nothing and runs no script."""
+    return _template().render(case=Case(result, review, calls))
+
+
+@cache
+def _template() -> Template:
+    return environment().get_template("case.html")
+
+
+@dataclass(frozen=True)
+class Case:
+    result: Result
+    review: Review
+    calls: Calls
+
+    @property
+    def verdict(self) -> str:
+        """The outcome, which only a completed run may lead with."""
+        return self.result.assessment.outcome if self.result.status == "completed" else self.result.status
+
+    @cached_property
+    def actions(self) -> dict[str | None, list[AssessedReason]]:
+        """Each next action with the reasons that call for it, worst first. Notes call for none."""
+        actions: dict[str | None, list[AssessedReason]] = {}
+        for reason in self.result.assessment.reasons:
+            actions.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
+        return actions
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        return sorted(self.result.screening.hits, key=lambda hit: get_args(HitStatus).index(hit.status))
+
+    @cached_property
+    def open_hits(self) -> list[Hit]:
+        return [hit for hit in self.hits if hit.status in ("confirmed", "potential")]
+
+    @cached_property
+    def beneficial_owners(self) -> dict[str, dict[OwnerRegime, BeneficialOwner]]:
+        """By party, and then by the law under which it qualifies."""
+        parties: dict[str, dict[OwnerRegime, BeneficialOwner]] = {}
+        for regime, owners in self.result.ownership.beneficial_owners.items():
+            for owner in owners:
+                parties.setdefault(owner.party, {})[regime] = owner
+        return parties
+
+    @cached_property
+    def diagram(self) -> Diagram | None:
+        return draw(self.result.ownership, self.open_hits)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return timeline(self.calls)
+
+    def step_for(self, url: str) -> Step | None:
+        return step_that_returned(self.steps, url)
+
+    def clearance(self, hit: Hit) -> Clearance | None:
+        basis = clearance_basis(hit)
+        return next((it for it in self.review.clearances if it.basis == basis), None)

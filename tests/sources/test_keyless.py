@@ -1,0 +1,153 @@
+"""What the contracts of the keyless registers describe and no sample shows, and routing between sources."""
+
+import pytest
+
+from kyb_cli.demo import Firm, Person, World
+from kyb_cli.demo.providers import opencorporates
+from kyb_cli.demo.wire import Response
+from tests.support import wire_records as wire
+from tests.support.keyless import KEYLESS, InProcess
+
+DOWN = Response(status=503)
+
+
+@pytest.fixture
+def registers():
+    return wire.invented()
+
+
+@pytest.fixture
+def registries(registers):
+    return InProcess(registers.answer).registries
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pct"),
+    [
+        ("500 UDZIAŁÓW O ŁĄCZNEJ WARTOŚCI 25.000,00 ZŁ", 50),
+        ("500 udziałów o łącznej wysokości 25 000 zł", 50),
+        ("500 UDZIAŁÓW O WARTOŚCI 50 ZŁ KAŻDY, O ŁĄCZNEJ WARTOŚCI 25\u00a0000,- ZŁ", 50),
+        ("500 UDZIAŁÓW O ŁĄCZNEJ WARTOŚCI NOMINALNEJ 25.000,00 (DWADZIEŚCIA PIĘĆ TYSIĘCY) ZŁOTYCH", 50),
+        ("500 UDZIAŁÓW O WARTOŚCI 50 ZŁ KAŻDY", None),
+        ("500 UDZIAŁÓW O ŁĄCZNEJ WARTOŚCI 25 TYS. ZŁ", None),
+        ("500 UDZIAŁÓW O ŁĄCZNEJ WARTOŚCI 25,000.00 ZŁ", None),
+        ("500 UDZIAŁÓW O ŁĄCZNEJ WARTOŚCI 250.000,00 ZŁ", None),
+        ("500 UDZIAŁÓW O WARTOŚCI NOMINALNEJ 50 ZŁ", None),
+        ("500 UDZIAŁÓW", None),
+    ],
+)
+def test_a_polish_stake_is_exact_or_unknown(registers, registries, sentence, pct):
+    registers.extracts = [wire.extract(wire.KRS, "A", wire.NIP, [wire.masked(posiadaneUdzialy=sentence)])]
+    (owner,) = registries.owners(registries.company(wire.KRS, "PL"))[0].owners
+    assert (owner.interests[0].min_pct, owner.interests[0].max_pct) == (pct, pct)
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "status"),
+    [
+        ("FUNDACJA WIERZBA", {"book": "S"}, "active"),
+        ("WIERZBEX S.A. W LIKWIDACJI", {}, "insolvent"),
+        ("WIERZBEX S.A.", {"dzial6": {"postepowanieUpadlosciowe": [{"a": 1}]}}, "insolvent"),
+        ("WIERZBEX S.A.", {"dzial6": {"polaczeniePodzialPrzeksztalcenie": [{"a": 1}]}}, "active"),
+        ("WIERZBEX S.A.", {"dzial6": {"neverSeenBefore": [{"a": 1}]}}, "unknown"),
+    ],
+)
+def test_polish_status(registers, registries, name, fields, status):
+    registers.extracts = [wire.extract(wire.KRS, name, wire.NIP, **fields)]
+    assert registries.company(wire.KRS, "PL").status == status
+
+
+def test_an_empty_polish_extract_means_struck_off(registers, registries):
+    history = {"dzial1": {"danePodmiotu": {"nazwa": [{"nazwa": "OLD S.A."}, {"nazwa": "LAST S.A."}]}}}
+    registers.pages["pl_krs", "/api/krs/OdpisAktualny"] = Response(status=204)
+    registers.pages["pl_krs", "/api/krs/OdpisPelny"] = {"odpis": {"dane": history}}
+    company = registries.company(wire.KRS, "PL")
+    assert (company.status, company.name, company.former_names) == ("dissolved", "LAST S.A.", ("OLD S.A.",))
+
+
+def test_a_french_company_with_a_liquidator_is_insolvent(registers, registries):
+    registers.french = [wire.french(wire.SIREN, "BRUMELLE", role="Liquidateur")]
+    assert registries.company(wire.SIREN, "FR").status == "insolvent"
+
+
+def test_a_norwegian_number_may_be_a_branchs(registers, registries):
+    registers.pages["no_brreg", "/underenheter/999000029"] = wire.norwegian("999000029", "AVD", ("BEDR", ""))
+    assert registries.company("999000029", "NO").is_branch
+
+
+def test_only_the_parent_in_a_norwegian_group_is_an_owner(registers, registries):
+    def node(number, *children):
+        link = {"knytningsform": {"kode": "KDAT"}, "grunnlag": "99,5%"}
+        return {"organisasjonsnummer": number, "navn": f"N{number} AS", "children": children, **link}
+
+    group = node("1", node("2", node(wire.ORGNR, node("3")), node("4")))
+    registers.pages["no_brreg", "/konsernstruktur"] = group
+    (answer,) = registries.owners(registries.company(wire.ORGNR, "NO"))
+    assert [(it.party.number, it.interests[0].min_pct) for it in answer.owners] == [("2", 99.5)]
+
+
+def test_a_number_from_another_authority_is_not_the_registers(registers, registries):
+    registers.leis = [wire.lei_record(7, "Fenwick Fund", "GB", "123456", at="RA000592")]
+    assert registries.company_by_lei(wire.lei(7), "GB").number is None
+    assert registries.company("00123456", "GB").status == "not_found"
+
+
+def test_a_parent_that_cannot_be_fetched_is_an_outage(registers, registries):
+    registers.pages = {("gleif", f"/lei-records/{wire.lei(1)}/"): DOWN}
+    assert registries.owners(registries.company_by_lei(wire.lei(1), "DE"))[0].status == "unavailable"
+
+
+@pytest.mark.parametrize(
+    ("source", "look_up"),
+    [
+        ("fr_entreprises", lambda it: it.company(wire.SIREN, "FR")),
+        ("fr_entreprises", lambda it: it.search("Brumelle", "FR", lambda _: True)),
+        ("pl_krs", lambda it: it.company("0000000007", "PL")),
+        ("pl_vat", lambda it: it.vat_status("PL9990000020")),
+        ("gleif", lambda it: it.company("HRB 1", "DE")),
+    ],
+)
+def test_an_outage_is_never_masked_by_another_sources_no(registers, source, look_up):
+    registers.pages[source, ""] = DOWN
+    answer = look_up(with_aggregator(registers))
+    assert (answer.status, answer.source) == ("unavailable", source)
+
+
+def with_aggregator(registers, *firms):
+    def answer(request):
+        if request.source == "opencorporates":
+            return opencorporates.answer(World(firms), request)
+        return registers.answer(request)
+
+    return InProcess(answer, (*KEYLESS, "opencorporates")).registries
+
+
+def test_vies_confirms_a_number_while_the_tax_office_is_down(registers, registries):
+    registers.pages["pl_vat", ""] = DOWN
+    assert registries.vat_status(f"PL{wire.NIP}").provenance.source == "vies"
+
+
+def test_an_aggregators_officers_are_screened_but_do_not_stand_in_for_the_registers(registers):
+    registries = with_aggregator(registers, Firm("BRUMELLE", wire.SIREN, "FR", officers=[Person("Ada Quillon")]))
+    company = registries.company(wire.SIREN, "FR")
+    registers.pages["fr_entreprises", ""] = DOWN
+    officers = registries.officers(company)
+    assert (len(officers.officers), officers.complete) == (1, False)
+
+
+def test_the_official_registers_no_is_final(registers):
+    asker = InProcess(registers.answer)
+    assert asker.registries.company(wire.siren(9), "FR").source == "fr_entreprises"
+    assert {call.source for call in asker.calls} == {"fr_entreprises"}
+
+
+def test_the_aggregators_no_outranks_the_directorys(registers):
+    assert with_aggregator(registers).company("1", "SE").source == "opencorporates"
+
+
+def test_what_is_not_covered_names_the_key_that_would_help(registers, registries):
+    registers.leis = [wire.lei_record(7, "Fenwick Ltd", "GB", "123456", at="RA000585")]
+    company = registries.company_by_lei(wire.lei(7), "GB")
+    for missing in (registries.officers(company), registries.owners(company)[-1]):
+        assert missing.status == "not_covered"
+        assert "KYB_COMPANIES_HOUSE_API_KEY" in missing.detail
