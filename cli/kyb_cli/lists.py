@@ -54,16 +54,22 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
             raise BadInput(f"it holds no file named {' or '.join(publisher.published_as)}")
         is_set = publisher.parts and ".xml" not in main.name.lower()
         others = [_find(main.parent, [part]) for part in publisher.parts[1:] if is_set]
-        edition = publisher.read([read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)])
+        edition = publisher.read(
+            [read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)]
+        )
         version = install(FolderStore(folder), name, edition, force=force)
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except BadInput as error:
-        raise BadInput(f"{path} was not imported as the {publisher.title}: {str(error).rstrip('.')}.") from None
+        raise BadInput(
+            f"{path} was not imported as the {publisher.title}: {str(error).rstrip('.')}."
+        ) from None
     if others and others[0] is None:
         warn(f"There is no {publisher.parts[1]} beside {main}, so aliases will not be screened.")
     if version.entries < publisher.fewest_entries:
-        warn(f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries.")
+        warn(
+            f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries."
+        )
     return version
 
 
@@ -80,5 +86,3 @@ def _find(folder: Path, patterns: Sequence[str]) -> Path | None:
         if found:
             return found[0]
     return None
-
-

@@ -43,14 +43,18 @@ def crowd(stack, runs, calls, window_s, limit):
             wait_s = latest[0] + window_s - time.monotonic() if len(latest) == calls else 0
             if wait_s > 0:
                 outcome.refused += 1
-                return Response("", 429, {"Retry-After": str(int(wait_s) + 1)} if limit == "announced" else {})
+                return Response(
+                    "", 429, {"Retry-After": str(int(wait_s) + 1)} if limit == "announced" else {}
+                )
             latest.append(time.monotonic())
             outcome.served += 1
         return registers.answer(request)
 
     known = f"no_brreg={calls}/{window_s}" if limit == "known" else ""
     with without_keys(stack, answer, sources=["no_brreg"], KYB_RATE_LIMITS=known):
-        ids = [stack.client.start({"name": f"Snekkeri {it}", "country": "NO", "number": it}) for it in numbers]
+        ids = [
+            stack.client.start({"name": f"Snekkeri {it}", "country": "NO", "number": it}) for it in numbers
+        ]
         stack.workflow.wait(900)
     outcome.clear = sum(stack.client.result(run_id).assessment.outcome == "clear" for run_id in ids)
     return outcome
@@ -62,7 +66,9 @@ def main():
             stack.workflow.retry_scale = 1
             started = time.monotonic()
             outcome = crowd(stack, runs=50, calls=20, window_s=10, limit=limit)
-            print(f"50 runs, 20 calls in 10 s ({description}): {outcome} in {time.monotonic() - started:.0f} s")
+            print(
+                f"50 runs, 20 calls in 10 s ({description}): {outcome} in {time.monotonic() - started:.0f} s"
+            )
 
 
 if __name__ == "__main__":

@@ -139,7 +139,9 @@ def test_sources_says_why_each_is_off_and_what_would_turn_it_on(kyb, monkeypatch
 
 def test_a_probe_makes_one_call_to_each_source_that_is_on(kyb, world):
     world.override("tavily", 401)
-    probes = {row["source"]: row["probe"]["ok"] for row in kyb("sources", "--probe", "--json").json if row["probe"]}
+    probes = {
+        row["source"]: row["probe"]["ok"] for row in kyb("sources", "--probe", "--json").json if row["probe"]
+    }
     assert probes.keys() == {"companies_house", "opencorporates", "tavily"}
     assert not probes["tavily"]
     assert sorted(request.source for request in world.requests) == sorted(probes)

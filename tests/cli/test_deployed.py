@@ -17,7 +17,9 @@ SECRET = "test"
 
 def expected_signature(method, target, headers, body):
     """SigV4 as AWS describes it, worked out from what arrived."""
-    scope, signed = re.search(r"Credential=\w+/(\S+), SignedHeaders=(\S+),", headers["Authorization"]).groups()
+    scope, signed = re.search(
+        r"Credential=\w+/(\S+), SignedHeaders=(\S+),", headers["Authorization"]
+    ).groups()
     url = urlsplit(target)
     query = sorted(f"{quote(name, safe='')}={quote(value, safe='')}" for name, value in parse_qsl(url.query))
     header_lines = "".join(f"{name}:{headers[name]}\n" for name in signed.split(";"))
@@ -25,14 +27,18 @@ def expected_signature(method, target, headers, body):
     request_hash = hashlib.sha256("\n".join(parts).encode()).hexdigest()
     text = "\n".join(("AWS4-HMAC-SHA256", headers["X-Amz-Date"], scope, request_hash))
     return reduce(
-        lambda key, part: hmac.digest(key, part.encode(), "sha256"), (*scope.split("/"), text), f"AWS4{SECRET}".encode()
+        lambda key, part: hmac.digest(key, part.encode(), "sha256"),
+        (*scope.split("/"), text),
+        f"AWS4{SECRET}".encode(),
     ).hex()
 
 
 class Aws(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.headers["Authorization"].endswith(expected_signature(self.command, self.path, self.headers, body)):
+        if not self.headers["Authorization"].endswith(
+            expected_signature(self.command, self.path, self.headers, body)
+        ):
             return self.reply(403, '{"message": "Forbidden"}')
         self.server.received.append((self.path, self.headers["Authorization"], body))
         if b"DescribeStacks" in body:
@@ -86,7 +92,12 @@ def test_queries_and_bodies_are_signed_for_the_api(kyb, received):
 def test_a_key_is_stored_as_a_secure_string_and_never_shown(kyb, received, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(" not-a-real-key\n"))
     finished = kyb("keys", "set", "tavily", "--stack", "kyb")
-    stored = {"Name": "/kyb/kyb/keys/tavily", "Value": "not-a-real-key", "Type": "SecureString", "Overwrite": True}
+    stored = {
+        "Name": "/kyb/kyb/keys/tavily",
+        "Value": "not-a-real-key",
+        "Type": "SecureString",
+        "Overwrite": True,
+    }
     assert (finished.code, json.loads(received[-1][2])) == (0, stored)
     assert "not-a-real-key" not in finished.out + finished.err
 

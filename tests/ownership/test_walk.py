@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company
-from kyb.domain.party import Interest, Owner, OwnerAnswers, Owners, OwnerStatement, Party
+from kyb.domain.company import Company, Officers
+from kyb.domain.party import Interest, Officer, Owner, OwnerAnswers, Owners, OwnerStatement, Party
 from kyb.domain.request import parse_request
 from kyb.domain.screening import Hit, ListVersion, Screening
 from kyb.domain.value import now
@@ -113,6 +113,7 @@ GAP, OUTAGE = {"ownership_gap"}, {"source_unavailable"}
         (answer(firm(2, number=None)), "inconclusive", GAP),
         (answer(firm(2, number="123456789")), "inconclusive", GAP),
         (parents(), "inconclusive", GAP),
+        ([DOWN.model_copy(update={"source": "companies_house"}), answer(ANN)], "inconclusive", OUTAGE),
         ([DOWN, parents()], "inconclusive", OUTAGE),
         (UNCOVERED, "not_covered", {"ownership_not_covered"}),
     ],
@@ -136,6 +137,12 @@ def test_a_parent_is_followed_only_if_its_record_bears_it_out(record, codes):
     traced = Registers({1: answer(firm(2)), 2: answer(ANN)}, {2: record}).trace()
     assert traced.codes == codes
     assert ("Ann Aldous" in traced.ownership.names()) == (not codes)
+
+
+def test_an_insolvent_parent_is_reported_and_still_followed():
+    traced = Registers({1: answer(firm(2)), 2: answer(ANN)}, {2: {"status": "insolvent"}}).trace()
+    assert (traced.status, traced.codes) == ("warning", {"ownership_parent_insolvent"})
+    assert "Ann Aldous" in traced.ownership.names()
 
 
 def test_a_parents_present_name_is_screened_too():
@@ -241,6 +248,36 @@ def test_a_declaration_neither_adds_to_a_registered_holding_nor_changes_its_hold
 def test_a_declared_company_is_followed_by_its_number():
     traced = Registers({1: UNCOVERED, 2: answer(ANN)}).trace(HOLDCO | {"number": "2", "country": "GB"})
     assert traced.ownership.effective_pct["Ann Aldous"] == (75, 100)
+
+
+def with_officers(*people, born=("1970-05",), complete=True):
+    board = [
+        Officer(id=f"o{n}", name="ALDOUS, Ann", kind="person", role="director", birth_date=it)
+        for n, it in enumerate(born)
+    ]
+    officers = Officers(officers=board, complete=complete, provenance=SOURCE)
+    company = Registers({}).company("1", "GB")
+    return walk(request(*people), company, OwnerAnswers(answers=[answer(ANN)]), [], officers)
+
+
+@pytest.mark.parametrize(
+    ("born", "ids"),
+    [(["1970-05"], ["Ann Aldous"]), (["1944-01"], ["o0"]), (["1970-05", None], ["Ann Aldous"] * 2)],
+)
+def test_an_officer_who_is_also_the_owner_is_one_party(born, ids):
+    assert [officer.id for officer in with_officers(born=born).officers] == ids
+
+
+def test_a_declared_director_is_the_officer_of_that_name():
+    walked = with_officers({"name": "Ann Aldous", "roles": ["director"]})
+    assert [party.id for party in walked.parties] == ["subject", "Ann Aldous"]
+    assert not walked.reasons
+
+
+@pytest.mark.parametrize(("complete", "codes"), [(True, ["ownership_discrepancy"]), (False, [])])
+def test_a_declared_director_who_is_no_officer_is_a_discrepancy(complete, codes):
+    walked = with_officers({"name": "Bo Birch", "roles": ["director"]}, complete=complete)
+    assert [reason.code for reason in walked.reasons] == codes
 
 
 def hit(status, party="Ann Aldous"):

@@ -48,7 +48,9 @@ class Provider:
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         if callable(reply):
             return reply(request)
-        return httpx.Response(reply, text="Sorry") if isinstance(reply, int) else httpx.Response(200, text=reply)
+        return (
+            httpx.Response(reply, text="Sorry") if isinstance(reply, int) else httpx.Response(200, text=reply)
+        )
 
 
 class Asking:
@@ -56,7 +58,9 @@ class Asking:
 
     def __init__(self, provider, fresh=False, enabled=("tavily",), **environ):
         run = Run(
-            run_id=str(uuid.uuid4()), request=Request(name="Acme", country="GB", fresh=fresh), created_at=now()
+            run_id=str(uuid.uuid4()),
+            request=Request(name="Acme", country="GB", fresh=fresh),
+            created_at=now(),
         )
         setup = Setup(
             sources=enabled, lists=(), model=None, max_tool_hops=0, owner_threshold_pct=25, code_version="0"
@@ -271,7 +275,9 @@ def test_a_quota_spent_by_our_own_count_is_not_waited_for_and_spares_calls_outsi
     assert run.ask(replace(SECOND, path="/3", limited=False)) == "Zażółć Ltd"
 
 
-@pytest.mark.parametrize("provider", [Provider(403, classify=lambda *_: "quota_spent"), Provider(throttled(9000))])
+@pytest.mark.parametrize(
+    "provider", [Provider(403, classify=lambda *_: "quota_spent"), Provider(throttled(9000))]
+)
 def test_a_quota_that_the_provider_calls_spent_is_not_retried(provider):
     run = Asking(provider)
     assert [run.ask(FIRST).status, run.ask(SECOND).status] == ["unavailable"] * 2

@@ -128,7 +128,9 @@ def test_vies_confirms_a_number_while_the_tax_office_is_down(registers, registri
 
 
 def test_an_aggregators_officers_are_screened_but_do_not_stand_in_for_the_registers(registers):
-    registries = with_aggregator(registers, Firm("BRUMELLE", wire.SIREN, "FR", officers=[Person("Ada Quillon")]))
+    registries = with_aggregator(
+        registers, Firm("BRUMELLE", wire.SIREN, "FR", officers=[Person("Ada Quillon")])
+    )
     company = registries.company(wire.SIREN, "FR")
     registers.pages["fr_entreprises", ""] = DOWN
     officers = registries.officers(company)

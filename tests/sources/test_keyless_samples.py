@@ -42,7 +42,10 @@ CASES = {
         "chain_bloomberg/record.json": (lei(BLOOMBERG), {"country": "US-DE", "number": "4348344"}),
         "chain_bloomberg/direct-parent.json": (lei("549300B56MD0ZC402L06"), {"name": "Bloomberg L.P."}),
         "chain_bloomberg/ultimate-parent.json": (lei("549300RMUDWPHCUQNE66"), {"name": "Bloomberg Inc."}),
-        "record_shell_plc.json": (lei(SHELL), {"number": "04366849", "former_names": ("ROYAL DUTCH SHELL PLC",)}),
+        "record_shell_plc.json": (
+            lei(SHELL),
+            {"number": "04366849", "former_names": ("ROYAL DUTCH SHELL PLC",)},
+        ),
         "record_puma_de.json": (lei(PUMA), {"number": "HRB 13085", "incorporated_on": date(2011, 7, 25)}),
         "record_unilever.json": (lei(UNILEVER), {"number": "00041424", "status": "active"}),
         "record_lapsed_fund.json": (lei(FUND), {"number": None, "status_text": "ACTIVE, LEI LAPSED"}),
@@ -54,7 +57,10 @@ CASES = {
         "chain_bloomberg/ultimate-parent-relationship.json": (lei(BLOOMBERG), DOWN),
     },
     "vies": {
-        "post_valid_be.json": (vat("BE0244142664"), {"valid": True, "address": "Auguste Reyerslaan 52, 1030 Schaarbeek"}),
+        "post_valid_be.json": (
+            vat("BE0244142664"),
+            {"valid": True, "address": "Auguste Reyerslaan 52, 1030 Schaarbeek"},
+        ),
         "post_invalid_be.json": (vat("BE1234567890"), {"valid": False, "name": None}),
         "post_valid_es_name_withheld.json": (vat("ESB85905495"), {"valid": True, "name": None}),
         "post_error_ms_unavailable.json": (vat("BE0244142664"), "outage"),
@@ -65,7 +71,10 @@ CASES = {
     },
     "pl_krs": {
         "current_0000413516.json": (company("0000413516", "PL"), {"status": "active", "vat": "PL9721237317"}),
-        "current_0000405063_mixed_owners.json": (company("0000405063", "PL"), {"incorporated_on": date(2011, 12, 13)}),
+        "current_0000405063_mixed_owners.json": (
+            company("0000405063", "PL"),
+            {"incorporated_on": date(2011, 12, 13)},
+        ),
         "current_0001268296_corporate_owner.json": (company("0001268296", "PL"), {"status": "active"}),
         "error_404.json": (company("0000000001", "PL"), ABSENT),
     },
@@ -89,7 +98,10 @@ CASES = {
         "error_400.json": (search("FR"), "refused"),
     },
     "no_brreg": {
-        "enhet_deleted.json": (company("989566733", "NO"), {"status": "dissolved", "former_names": ("FJAS AS",)}),
+        "enhet_deleted.json": (
+            company("989566733", "NO"),
+            {"status": "dissolved", "former_names": ("FJAS AS",)},
+        ),
         "enhet_bankrupt.json": (company("915330193", "NO"), {"status": "insolvent", "vat": None}),
         "search_empty.json": (search("NO"), ABSENT),
         # A list of branches is no list of companies.
@@ -115,7 +127,11 @@ def registries(reference_data):
 
 def test_no_sample_is_left_out(reference_data):
     published = {name for source in FOLDERS for name in statuses(reference_data, source)}
-    assert published == {*(name for cases in CASES.values() for name in cases), *EXCEPTIONS, "roller_bankrupt.json"}
+    assert published == {
+        *(name for cases in CASES.values() for name in cases),
+        *EXCEPTIONS,
+        "roller_bankrupt.json",
+    }
 
 
 @pytest.mark.parametrize(("source", "name"), [(source, name) for source in CASES for name in CASES[source]])

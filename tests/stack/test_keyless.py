@@ -35,11 +35,18 @@ def test_a_company_whose_register_names_its_owner_is_clear_and_nothing_is_asked_
 
 def test_a_nip_leads_to_the_court_register_and_the_account_is_checked(stack):
     with without_keys(stack, wire.invented().answer):
-        result = stack.run({"name": "Wierzbex sp. z o.o.", "country": "PL", "vat": wire.NIP, "iban": wire.ACCOUNT})
+        result = stack.run(
+            {"name": "Wierzbex sp. z o.o.", "country": "PL", "vat": wire.NIP, "iban": wire.ACCOUNT}
+        )
     assert (result.company.number, result.company.lei) == (wire.KRS, wire.lei(2))
-    assert checks(result).items() >= {(name, "pass") for name in ("registration", "name", "vat", "bank_account")}
+    assert checks(result).items() >= {
+        (name, "pass") for name in ("registration", "name", "vat", "bank_account")
+    }
     # The register masks people.
-    assert (result.assessment.outcome, codes(result)) == ("request_information", {"ownership_gap", "officers_incomplete"})
+    assert (result.assessment.outcome, codes(result)) == (
+        "request_information",
+        {"ownership_gap", "officers_incomplete"},
+    )
 
 
 def test_an_accounting_parent_is_screened_and_is_no_beneficial_owner(stack):
@@ -64,13 +71,20 @@ def test_namesakes_end_in_a_choice_that_starts_another_run(stack):
 
 def test_a_busy_vies_is_inconclusive_retried_and_not_cached(stack):
     registers = wire.invented()
-    registers.pages["vies", ""] = {"actionSucceed": False, "errorWrappers": [{"error": "MS_MAX_CONCURRENT_REQ"}]}
+    registers.pages["vies", ""] = {
+        "actionSucceed": False,
+        "errorWrappers": [{"error": "MS_MAX_CONCURRENT_REQ"}],
+    }
     request = {"name": "Molenwiek BV", "country": "NL", "vat": wire.DUTCH_VAT}
     with without_keys(stack, registers.answer, sources=["vies"]):
         busy = stack.run(request)
         registers.pages.clear()
         later = stack.run(request)
-    assert (checks(busy)["vat"], coverage(busy)["vies"], busy.assessment.outcome) == ("inconclusive", "unavailable", "review")
+    assert (checks(busy)["vat"], coverage(busy)["vies"], busy.assessment.outcome) == (
+        "inconclusive",
+        "unavailable",
+        "review",
+    )
     assert any(reason.retryable for reason in busy.assessment.reasons)
     assert len(stack.calls(busy.run_id).provider_calls) > 1
     assert (checks(later)["vat"], coverage(later)["vies"]) == ("pass", "checked")
@@ -93,10 +107,18 @@ def test_runs_side_by_side_lose_no_check_to_a_limit(stack, limit):
 @pytest.mark.parametrize(
     ("request_", "parties", "expected"),
     [
-        ({"name": "EasySolar sp. z o.o.", "country": "PL", "number": "405063"}, 4, {"ownership_gap", "officers_incomplete"}),
+        (
+            {"name": "EasySolar sp. z o.o.", "country": "PL", "number": "405063"},
+            4,
+            {"ownership_gap", "officers_incomplete"},
+        ),
         ({"name": "Danone SA", "country": "FR"}, 1, {"ownership_not_covered"}),
         ({"name": "1Vask A/S", "country": "NO"}, 1, {"company_insolvent", "ownership_not_covered"}),
-        ({"name": "Bloomberg Finance LP", "country": "US", "lei": BLOOMBERG}, 3, {"ownership_gap", "officers_incomplete"}),
+        (
+            {"name": "Bloomberg Finance LP", "country": "US", "lei": BLOOMBERG},
+            3,
+            {"ownership_gap", "officers_incomplete"},
+        ),
         (
             {"name": "Unilever plc", "country": "GB", "number": "41424", "lei": SHELL},
             1,
@@ -107,4 +129,8 @@ def test_runs_side_by_side_lose_no_check_to_a_limit(stack, limit):
 def test_real_replies(stack, reference_data, request_, parties, expected):
     with without_keys(stack, recorded(reference_data).answer):
         result = stack.run(request_)
-    assert (checks(result)["name"], len(result.ownership.parties), codes(result)) == ("pass", parties, expected)
+    assert (checks(result)["name"], len(result.ownership.parties), codes(result)) == (
+        "pass",
+        parties,
+        expected,
+    )

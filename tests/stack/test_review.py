@@ -14,7 +14,13 @@ OWNER = Person("Ada Quillon", "1970-05")
 DIRECTOR = Person("Anton Kessimer", "1990-04")
 ACME = Firm("ACME WIDGETS LTD", "99000001", officers=[DIRECTOR], owners=[Stake(OWNER)])
 NAMESAKE = Listed(Person(DIRECTOR.name, born=None))
-REQUEST = {"name": ACME.name, "country": "GB", "number": ACME.number, "reference": "customer-1", "fresh": True}
+REQUEST = {
+    "name": ACME.name,
+    "country": "GB",
+    "number": ACME.number,
+    "reference": "customer-1",
+    "fresh": True,
+}
 
 
 def run(stack, listed, firm=ACME, **changes):
@@ -80,7 +86,10 @@ def test_decisions_are_appended_bound_to_the_result_and_announced(stack):
     stack.client.decide(result.run_id, "escalate", "Unsure.", seen)
     stack.client.decide(result.run_id, "approve", "Passport seen.")
     decisions = stack.client.review(result.run_id).decisions
-    assert [(each.decision, each.result_hash) for each in decisions] == [("escalate", seen), ("approve", seen)]
+    assert [(each.decision, each.result_hash) for each in decisions] == [
+        ("escalate", seen),
+        ("approve", seen),
+    ]
     assert all(getpass.getuser() in each.by for each in decisions)
     announced = [event["detail"] for event in stack.emitted if event["detail-type"] == "Decision Recorded"]
     assert [detail["decision"] for detail in announced] == ["escalate", "approve"]

@@ -51,7 +51,9 @@ def extract(number, name, nip, holders=(), book="P", **sections):
             "dane": {
                 "dzial1": {
                     "danePodmiotu": {"nazwa": name, "identyfikatory": {"nip": nip}},
-                    "siedzibaIAdres": {"adres": {"ulica": "UL. PRÓBNA", "nrDomu": "1", "miejscowosc": "ŁÓDŹ"}},
+                    "siedzibaIAdres": {
+                        "adres": {"ulica": "UL. PRÓBNA", "nrDomu": "1", "miejscowosc": "ŁÓDŹ"}
+                    },
                     "wspolnicySpzoo": list(holders),
                     "kapital": {"wysokoscKapitaluZakladowego": {"wartosc": "50000,00"}},
                 },
@@ -124,7 +126,11 @@ def invented():
             norwegian(ORGNR, "TÅKEFJELL AS"),
             norwegian(PROPRIETOR, "TINDVIK SNEKKERI", ("ENK", "Enkeltpersonforetak")),
         ],
-        verdicts=[verdict(GERMAN_VAT), verdict(DUTCH_VAT, "MOLENWIEK B.V."), verdict(f"PL{NIP}", POLISH_NAME)],
+        verdicts=[
+            verdict(GERMAN_VAT),
+            verdict(DUTCH_VAT, "MOLENWIEK B.V."),
+            verdict(f"PL{NIP}", POLISH_NAME),
+        ],
         pages={
             ("gleif", f"/lei-records/{lei(1)}/direct-parent"): {
                 "data": lei_record(3, "Zorvik Industrial Holding AG", "CH", "CHE-999.000.001")

@@ -41,7 +41,9 @@ class Case:
 
     @property
     def vat(self):
-        return vat_check(self.request, self.company, self.registries.vat_status(self.request.vat)).check.status
+        return vat_check(
+            self.request, self.company, self.registries.vat_status(self.request.vat)
+        ).check.status
 
     @property
     def bank_account(self):
@@ -63,7 +65,11 @@ def named(serial, name, **fields):
         ("Norvane", [named(1, "Norvane HB"), named(2, "Norvane AB")], ["1", "2"]),
         ("Norvane AB", [named(1, "Norvane AB"), named(2, "Norvane AB")], ["1", "2"]),
         ("Norvane AB", [named(1, "Norvane Holding AB")], ["1"]),
-        ("Norvane AB", [named(1, "Norvane AB", status="INACTIVE"), named(2, "X", former=["Norvane AB"])], ["1", "2"]),
+        (
+            "Norvane AB",
+            [named(1, "Norvane AB", status="INACTIVE"), named(2, "X", former=["Norvane AB"])],
+            ["1", "2"],
+        ),
     ],
 )
 def test_a_name_identifies_one_company_or_gives_candidates(registers, name, rows, outcome):
@@ -73,7 +79,8 @@ def test_a_name_identifies_one_company_or_gives_candidates(registers, name, rows
 
 
 @pytest.mark.parametrize(
-    ("name", "outcome"), [("Brumelle SAS", 1), ("Brumelle S.A.R.L.", 2), ("Brumelle", None), ("Brumelle SA", None)]
+    ("name", "outcome"),
+    [("Brumelle SAS", 1), ("Brumelle S.A.R.L.", 2), ("Brumelle", None), ("Brumelle SA", None)],
 )
 def test_a_legal_form_that_the_register_keeps_apart_tells_namesakes_apart(registers, name, outcome):
     registers.french = [
@@ -98,7 +105,13 @@ def test_a_legal_form_that_the_register_keeps_apart_tells_namesakes_apart(regist
         ("Wierzbex", "PL", {"number": "7"}, None, {"company_not_found"}),
         ("Tåkefjell A/S", "NO", {}, wire.ORGNR, set()),
         ("Tåkefjell", "NO", {"vat": wire.ORGNR}, wire.ORGNR, set()),
-        ("Tåkefjell", "NO", {"number": wire.ORGNR, "vat": wire.PROPRIETOR}, wire.ORGNR, {"identifiers_conflict"}),
+        (
+            "Tåkefjell",
+            "NO",
+            {"number": wire.ORGNR, "vat": wire.PROPRIETOR},
+            wire.ORGNR,
+            {"identifiers_conflict"},
+        ),
         ("Nobody AS", "NO", {}, None, {"company_not_found"}),
         ("Brumelle & Fils SARL", "FR", {"number": wire.SIREN}, wire.SIREN, {"name_variant"}),
         ("Falkenried Maschinen", "DE", {"number": "hrb-99001"}, "HRB 99001", set()),
@@ -124,7 +137,8 @@ def test_a_polish_name_alone_asks_for_the_number(registers):
 
 
 @pytest.mark.parametrize(
-    ("down", "fields"), [("pl_krs", {"lei": wire.lei(2)}), ("pl_krs", {"number": "7"}), ("pl_vat", {"vat": wire.NIP})]
+    ("down", "fields"),
+    [("pl_krs", {"lei": wire.lei(2)}), ("pl_krs", {"number": "7"}), ("pl_vat", {"vat": wire.NIP})],
 )
 def test_a_register_that_is_down_leaves_the_registration_open(registers, down, fields):
     registers.pages[down, ""] = Response(status=503)
@@ -140,10 +154,18 @@ def test_a_register_that_is_down_leaves_the_registration_open(registers, down, f
         ({"status": "dissolved"}, "fail", "company_dissolved"),
         ({"age_days": 100}, "warning", "recently_incorporated"),
         ({"profile": {"has_insolvency_history": True}}, "warning", "insolvency_history"),
-        ({"profile": {"company_status_detail": "active-proposal-to-strike-off"}}, "warning", "strike_off_proposed"),
+        (
+            {"profile": {"company_status_detail": "active-proposal-to-strike-off"}},
+            "warning",
+            "strike_off_proposed",
+        ),
         ({"profile": {"accounts": {"overdue": True}}}, "warning", "filings_overdue"),
         ({"profile": {"registered_office_is_in_dispute": True}}, "warning", "address_disputed"),
-        ({"address": "99000001 - COMPANIES HOUSE DEFAULT ADDRESS, Cardiff, CF14 8LH"}, "warning", "address_default"),
+        (
+            {"address": "99000001 - COMPANIES HOUSE DEFAULT ADDRESS, Cardiff, CF14 8LH"},
+            "warning",
+            "address_default",
+        ),
     ],
 )
 def test_red_flags_are_found_from_a_name_alone(registers, fields, status, code):
@@ -195,7 +217,12 @@ def test_vat_is_checked_with_no_register(registers, name, holder, status, identi
     [
         ("Wierzbex", "PL", {"number": wire.KRS, "iban": wire.ACCOUNT}, "pass"),
         ("Wierzbex", "PL", {"number": wire.KRS, "iban": "78999000000000000000000002"}, "fail"),
-        ("Wierzbex", "PL", {"number": wire.KRS, "vat": OTHER_NIP, "iban": "78999000000000000000000002"}, "fail"),
+        (
+            "Wierzbex",
+            "PL",
+            {"number": wire.KRS, "vat": OTHER_NIP, "iban": "78999000000000000000000002"},
+            "fail",
+        ),
         ("Wierzbex", "PL", {"number": wire.KRS, "iban": "GB82WEST12345698765432"}, "not_covered"),
         ("Jan Próbny", "PL", {"vat": OTHER_NIP, "iban": "78999000000000000000000002"}, "pass"),
         ("Someone Else", "PL", {"vat": OTHER_NIP, "iban": "78999000000000000000000002"}, "not_covered"),
@@ -203,5 +230,7 @@ def test_vat_is_checked_with_no_register(registers, name, holder, status, identi
     ],
 )
 def test_an_account_passes_only_as_this_companys(registers, name, country, fields, status):
-    registers.taxpayers.append(wire.taxpayer(OTHER_NIP, "JAN PRÓBNY", accounts=["78999000000000000000000002"]))
+    registers.taxpayers.append(
+        wire.taxpayer(OTHER_NIP, "JAN PRÓBNY", accounts=["78999000000000000000000002"])
+    )
     assert Case(registers, name, country, **fields).bank_account == status

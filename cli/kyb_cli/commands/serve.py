@@ -10,7 +10,8 @@ from kyb_cli.options import Stack
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. With 0, any free port.")] = 8400,
     demo: Annotated[
-        bool, typer.Option("--demo", help="Fill it with the demo's invented companies, and research only those.")
+        bool,
+        typer.Option("--demo", help="Fill it with the demo's invented companies, and research only those."),
     ] = False,
     stack: Stack = None,
 ) -> None:

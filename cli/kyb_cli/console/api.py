@@ -73,7 +73,9 @@ def _ask(body: bytes) -> httpx.Response:
         "GET" if request.method == "HEAD" else request.method,
         quote(request.path),
         params=list(request.args.items(multi=True)),
-        headers={name: request.headers[name].encode("latin-1") for name in _HEADERS_IN if name in request.headers},
+        headers={
+            name: request.headers[name].encode("latin-1") for name in _HEADERS_IN if name in request.headers
+        },
         content=body,
     )
 

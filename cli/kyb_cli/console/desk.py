@@ -23,7 +23,9 @@ class Desk:
     def fill_with_demo(self) -> None:
         """Runs the demo's requests that the state folder lacks."""
         for request in DEMO_REQUESTS:
-            if not any(run.status in ("completed", "needs_input") for run in self.client.runs(request["reference"])):
+            if not any(
+                run.status in ("completed", "needs_input") for run in self.client.runs(request["reference"])
+            ):
                 self.client.run(request)
 
     def marked(self, request: Mapping[str, Any]) -> Mapping[str, Any]:

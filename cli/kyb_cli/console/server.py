@@ -25,7 +25,11 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except OSError as error:
-        why = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({os.strerror(error.errno or 0)})"
+        why = (
+            "is in use"
+            if error.errno == errno.EADDRINUSE
+            else f"cannot be used ({os.strerror(error.errno or 0)})"
+        )
         raise BadInput(f"Port {port} {why}. Choose another with --port.") from None
 
 
@@ -44,7 +48,9 @@ def _application(desk: Desk) -> Flask:
     for part in (api, queue, start, cases):
         app.register_blueprint(part.routes)
     app.register_error_handler(KybError, lambda error: _problem(status_of(error), str(error)))
-    app.register_error_handler(HTTPException, lambda error: _problem(HTTPStatus(error.code), error.description))
+    app.register_error_handler(
+        HTTPException, lambda error: _problem(HTTPStatus(error.code), error.description)
+    )
     return app
 
 

@@ -78,9 +78,7 @@ class Tables:
         if operation in WRITES:
             db.execute(f"DELETE FROM {table.name} WHERE {where}", values)
             for item in table.all_items():
-                db.execute(
-                    f"INSERT INTO {table.name} VALUES (?)", [json.dumps(dynamo_to_dict(item.attrs))]
-                )
+                db.execute(f"INSERT INTO {table.name} VALUES (?)", [json.dumps(dynamo_to_dict(item.attrs))])
         release_memory()
         return reply
 

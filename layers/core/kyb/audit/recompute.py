@@ -98,14 +98,15 @@ def _lookups(run: Run, registries: Registries) -> Lookups:
     request, identity = run.request, identify(run, registries)
     company = identity.company
     direct = OwnerAnswers(answers=tuple(registries.owners(company))) if company else None
+    officers = registries.officers(company) if company else STEP_FAILED
     visits: list[Visit] = []
-    while (walked := walk(request, company, direct, visits)).pending and company:
+    while (walked := walk(request, company, direct, visits, officers)).pending and company:
         visits += (look_up(target, registries) for target in walked.pending)
     return Lookups(
         request=request,
         identity=identity,
         walk=walked,
-        officers=registries.officers(company) if company else STEP_FAILED,
+        officers=officers,
         vat=registries.vat_status(request.vat) if request.vat else STEP_FAILED,
         bank_account=ask_bank_account(request, company, registries) if request.iban else STEP_FAILED,
     )

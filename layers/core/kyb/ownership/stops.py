@@ -3,8 +3,10 @@
 from datetime import timedelta
 
 from kyb.domain.answer import Missing
+from kyb.domain.company import Company
 from kyb.domain.ownership import End, Gap
 from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
+from kyb.domain.report import Reason
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
 from kyb.sources.catalog import REGISTRIES
@@ -17,6 +19,28 @@ def register_answer(answers: OwnerAnswers) -> Owners | None:
     disclosing = [it for it in answers.answers if isinstance(it, Owners) and it.discloses_people]
     telling = (it for it in disclosing if it.owners or it.statements or it.exemption)
     return next(telling, disclosing[0] if disclosing else None)
+
+
+def is_official(source: str | None) -> bool:
+    return any(it.source.name == source and it.standing == "official" for it in REGISTRIES)
+
+
+def insolvency(party: Party, visit: Visit) -> list[Reason]:
+    """The chain goes on above an insolvent parent, but its owners may no longer be in control."""
+    record = visit.record
+    if not (isinstance(record, Company) and record.status == "insolvent"):
+        return []
+    message = f"{party.name}, a parent company, is in insolvency or liquidation."
+    return [Reason(code="ownership_parent_insolvent", message=message, source_url=record.provenance.url)]
+
+
+def non_compliance(name: str, register: Owners) -> list[Reason]:
+    url = register.provenance.url
+    return [
+        Reason(code="ownership_non_compliance", message=f"{name}: {statement.text}", source_url=url)
+        for statement in register.statements
+        if statement.kind == "non_compliance"
+    ]
 
 
 def at_owner(party: str, owner: Owner) -> Gap | None:
@@ -53,6 +77,12 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
         for statement in register.statements
         if statement.kind in ("unidentified", "non_compliance")
     ]
+    # A copy of the register may lack whoever has bought in since.
+    stops += [
+        gap(party, "outage", it.detail)
+        for it in answers.answers
+        if isinstance(it, Missing) and it.status == "unavailable" and is_official(it.source)
+    ]
     if register.failure and register.failure.status == "unavailable":
         stops.append(gap(party, "outage", register.failure.detail))
     elif not register.complete:
@@ -85,6 +115,6 @@ def _missing(party: str, missing: Missing) -> Gap:
     if missing.status == "not_covered":
         return gap(party, "not_covered", missing.detail)
     # Only a company's own register can show that a record does not exist.
-    if any(it.source.name == missing.source and it.standing == "official" for it in REGISTRIES):
+    if is_official(missing.source):
         return gap(party, "unconfirmed", missing.detail)
     return gap(party, "not_found", f"No register of its owners could be read. {missing.detail}")

@@ -186,7 +186,9 @@ class _Walker:
         holdings, found, differences = settle(self._holdings, found, names)
         return Walk(
             parties=tuple(self.roster.parties.values()),
-            officers=with_shared_ids(self._officers, self.roster, holders_by_company(holdings).get(SUBJECT, ())),
+            officers=with_shared_ids(
+                self._officers, self.roster, holders_by_company(holdings).get(SUBJECT, ())
+            ),
             holdings=tuple(holdings),
             gaps=tuple(stop for stop in found if isinstance(stop, Gap)),
             ends=tuple(stop for stop in found if isinstance(stop, End)),

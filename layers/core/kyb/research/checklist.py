@@ -50,7 +50,11 @@ def searches_left_out(transcript: Transcript) -> tuple[Call, ...]:
 
 def queries_made(transcript: Transcript) -> list[str]:
     """The researcher's own web searches."""
-    return [_query(call) for call, result in transcript.answered if call.tool == "web_search" and not result.refused]
+    return [
+        _query(call)
+        for call, result in transcript.answered
+        if call.tool == "web_search" and not result.refused
+    ]
 
 
 def _query(search: Call) -> str:

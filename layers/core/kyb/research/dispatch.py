@@ -82,7 +82,9 @@ def present(
     left_out = 0
     for entry in entries:
         text = entry.excerpt or entry.text
-        if (size := len(text) + (0 if entry.url in results else len(entry.url + (entry.title or "")))) > max_chars:
+        if (
+            size := len(text) + (0 if entry.url in results else len(entry.url + (entry.title or "")))
+        ) > max_chars:
             left_out += 1
             continue
         max_chars -= size

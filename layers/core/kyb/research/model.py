@@ -116,7 +116,11 @@ def _chat_message(message: Message) -> Json:
         return {"role": "tool", "tool_call_id": message[0].id, "content": message[1]}
     if not message.calls:
         return {"role": "assistant", "content": message.text}
-    return {"role": "assistant", "content": message.text or None, "tool_calls": [*map(_chat_call, message.calls)]}
+    return {
+        "role": "assistant",
+        "content": message.text or None,
+        "tool_calls": [*map(_chat_call, message.calls)],
+    }
 
 
 def _chat_call(call: Call) -> Json:

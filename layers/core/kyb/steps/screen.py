@@ -38,14 +38,14 @@ def _facts(context: Context) -> Facts:
 
 def _lookups(context: Context) -> Lookups:
     case, request = context.case, context.run.request
-    officers = case.get(OFFICERS)
+    officers = stored.root if (stored := case.get(OFFICERS)) else STEP_FAILED
     vat = case.get(VAT_STATUS) if request.vat else None
     bank_account = case.get(BANK_ACCOUNT) if request.iban else None
     return Lookups(
         request=request,
         identity=case.get(IDENTITY) or _NOT_LOOKED_UP,
-        walk=stored_walk(context),
-        officers=officers.root if officers else STEP_FAILED,
+        walk=stored_walk(context, officers),
+        officers=officers,
         vat=vat.root if vat else STEP_FAILED,
         bank_account=bank_account.root if bank_account else STEP_FAILED,
     )

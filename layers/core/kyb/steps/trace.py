@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from kyb.domain.answer import Missing
+from kyb.domain.company import Officers
 from kyb.domain.party import Party
 from kyb.domain.value import Value
 from kyb.ownership.walk import Visit, Walk, walk
@@ -31,10 +33,11 @@ def trace(run_id: str, layer: int) -> dict[str, Any]:
     }
 
 
-def stored_walk(context: Context) -> Walk:
+def stored_walk(context: Context, officers: Officers | Missing | None = None) -> Walk:
     """Whatever an earlier step failed to store becomes a gap."""
     identity = context.case.get(IDENTITY)
     company = identity.company if identity else None
     if company is None:
         return walk(context.run.request, None, None, ())
-    return walk(context.run.request, company, context.case.get(DIRECT_OWNERS), context.case.all(VISIT))
+    direct, visits = context.case.get(DIRECT_OWNERS), context.case.all(VISIT)
+    return walk(context.run.request, company, direct, visits, officers)

@@ -80,7 +80,9 @@ def note(run_id: str, field: Literal["body", "decision", "next_run_id"], text: s
 def close(run_id: str) -> None:
     """Takes the run out of the sweep's sight."""
     aws.dynamodb().update_item(
-        TableName=aws.resource("KYB_RUNS_TABLE"), Key=CaseFile(run_id).row_key(RUN), UpdateExpression="REMOVE open_shard"
+        TableName=aws.resource("KYB_RUNS_TABLE"),
+        Key=CaseFile(run_id).row_key(RUN),
+        UpdateExpression="REMOVE open_shard",
     )
 
 
@@ -100,13 +102,17 @@ def position(created_at: datetime, run_id: str = "") -> str:
 
 def newest(limit: int, *, before: str | None = None, reference: str | None = None) -> list[RunSummary]:
     index, keys = ("by_reference", (digest(reference),)) if reference else ("by_time", SHARDS)
-    rows = [_summary(item) for key in keys for item in islice(_older(index, key, before or "~", limit), limit)]
+    rows = [
+        _summary(item) for key in keys for item in islice(_older(index, key, before or "~", limit), limit)
+    ]
     return sorted(rows, key=lambda row: position(row.created_at, row.run_id), reverse=True)[:limit]
 
 
 def open_since(moment: datetime) -> Iterator[str]:
     """The ids of runs that were accepted before the moment and have not been closed."""
-    return (item["pk"]["S"] for shard in SHARDS for item in _older("unfinished", shard, position(moment), 100))
+    return (
+        item["pk"]["S"] for shard in SHARDS for item in _older("unfinished", shard, position(moment), 100)
+    )
 
 
 def _older(index: str, key: str, before: str, page_size: int) -> Iterator[dict[str, Any]]:

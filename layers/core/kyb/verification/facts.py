@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.ownership import Ownership
-from kyb.domain.party import Officer, Party
+from kyb.domain.party import Party
 from kyb.domain.report import Checked, Reason, Report
 from kyb.domain.request import Request
 from kyb.domain.review import clearance_basis
@@ -32,13 +32,9 @@ class Lookups:
     bank_account: BankAccountMatch | Missing
 
     @property
-    def current_officers(self) -> tuple[Officer, ...]:
-        return self.officers.officers if isinstance(self.officers, Officers) else ()
-
-    @property
     def parties(self) -> tuple[Party, ...]:
         """Everyone to be screened."""
-        return (*self.walk.parties, *self.current_officers)
+        return (*self.walk.parties, *self.walk.officers)
 
 
 def with_clearances(screened: Screened, cleared: Collection[str]) -> Screened:
@@ -66,7 +62,7 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
     return Facts(
         company=identity.company,
         candidates=identity.candidates,
-        officers=lookups.current_officers,
+        officers=lookups.walk.officers,
         report=Report(checks=tuple(each.check for each in checks)),
         ownership=ownership,
         screening=screened.screening,
