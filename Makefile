@@ -12,7 +12,7 @@ EXPORT_LAYER := $(UV) export --quiet --frozen --only-group layer --no-hashes --n
 SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
 LAMBDA_PYTHON := .tools/lambda/bin/python3.13
 
-.PHONY: demo test lint format layer-requirements validate build test-build test-install
+.PHONY: demo test lint format layer-requirements openapi validate build test-build test-install
 
 demo: $(MISSING_UV)
 	$(RUN) --no-dev kyb demo
@@ -34,6 +34,9 @@ format: $(MISSING_UV)
 
 layer-requirements: $(MISSING_UV)
 	$(EXPORT_LAYER) > layers/core/requirements.txt
+
+openapi: $(MISSING_UV)
+	$(RUN) python -m kyb.api.openapi > docs/openapi.json
 
 # Needs Node.js. The linter does not read the state machine's definition.
 validate: $(MISSING_UV)

@@ -50,7 +50,7 @@ def _require_loopback(host):
 
 @pytest.fixture
 def stack(tmp_path):
-    """An empty local stack with no source enabled. The test fails if the template denied a function anything."""
+    """An empty local stack with no source on. The test fails if the template denied a function anything."""
     from tests.support.stack import Stack
 
     with Stack(tmp_path / "stack") as stack:

@@ -16,6 +16,7 @@ from kyb.domain.sources import SourceState
 # A little longer than the state machine's own limit.
 LONGEST_RUN_S = 3900
 
+EXPORT_SUFFIXES = {"html": ".html", "bods": ".bods.json", "bundle": ".zip"}
 _ERRORS = {400: BadInput, 404: NoSuchRecord, 409: Conflict, 413: TooLarge}
 
 
@@ -75,7 +76,23 @@ class Client:
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self._post(run_id, "exports", format=format)
-        return Export.model_validate(made), self._download(made["url"]).content
+        return Export.model_validate(made), self.download(made["url"]).content
+
+    def download(self, url: str) -> httpx.Response:
+        # The address is signed already, and S3 refuses a second signature.
+        return self._send("GET", url, auth=None)
+
+    def exchange(self, method: str, url: str, **options: Any) -> httpx.Response:
+        """The API's reply, whatever its status. A large one is fetched from where it was put."""
+        try:
+            response = self.api.request(method, url, follow_redirects=False, **options)
+        except UnicodeEncodeError:
+            raise BadInput("An argument holds bytes that are not UTF-8 text.") from None
+        except httpx.TransportError as error:
+            raise KybError(f"The API did not answer: {error}") from None
+        if response.status_code == httpx.codes.SEE_OTHER:
+            return self.download(response.headers["Location"])
+        return response
 
     def _post(self, run_id: str, action: str, **body: str | None) -> Any:
         return self._send("POST", _path(run_id, action), json=body).json()
@@ -88,19 +105,8 @@ class Client:
                 return
             params = params | {"cursor": page["next_cursor"]}
 
-    def _download(self, url: str) -> httpx.Response:
-        # The address is signed already, and S3 refuses a second signature.
-        return self._send("GET", url, auth=None)
-
     def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
-        try:
-            response = self.api.request(method, url, follow_redirects=False, **options)
-        except UnicodeEncodeError:
-            raise BadInput("An argument holds bytes that are not UTF-8 text.") from None
-        except httpx.TransportError as error:
-            raise KybError(f"The API did not answer: {error}") from None
-        if response.status_code == httpx.codes.SEE_OTHER:
-            return self._download(response.headers["Location"])
+        response = self.exchange(method, url, **options)
         if response.is_success:
             return response
         if response.headers.get("Content-Type") == "application/problem+json":

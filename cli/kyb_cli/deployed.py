@@ -8,7 +8,7 @@ import boto3
 import httpx
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 
 from kyb.domain.errors import BadInput, KybError
 
@@ -28,7 +28,9 @@ class _Signature(httpx.Auth):
         unsigned = AWSRequest(request.method, address, data=request.content, params=dict(params))
         with _aws_errors("The request could not be signed"):
             credentials = self._session.get_credentials()
-            frozen = credentials and credentials.get_frozen_credentials()
+            if credentials is None:
+                raise NoCredentialsError
+            frozen = credentials.get_frozen_credentials()
             SigV4Auth(frozen, "execute-api", self._session.region_name).add_auth(unsigned)
         request.url = request.url.copy_with(query=_query(params))
         request.headers.update(dict(unsigned.headers))

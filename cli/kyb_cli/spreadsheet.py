@@ -127,7 +127,7 @@ def _positions(
 
 
 def _body(path: Path, rows: Iterable[Row], header: list[str]) -> list[Row]:
-    no_data = ([], _filled(header))
+    no_data: tuple[list[str], ...] = ([], _filled(header))
     body = list(islice((row for row in rows if _filled(row.cells) not in no_data), MAX_ROWS + 1))
     if len(body) > MAX_ROWS:
         raise TooLarge(f"{path} has more than {MAX_ROWS:,} rows; split it.")

@@ -91,7 +91,7 @@ def opening(title, editions):
     cpu_s, peak_mb = runs[1][0], runs[1][1] / 1024
     entries = sum(len(own.entries) for own in editions.values())
     print(
-        f"  {title:34} {entries:7} entries, {stored_mb:4.1f} MB stored, {cpu_s:.2f} CPU s, {peak_mb:.0f} MB peak"
+        f"  {title:34} {entries:7} entries, {stored_mb:4.1f} MB stored, {cpu_s:.2f} CPU s, {peak_mb:.0f} MB"
     )
     return cpu_s, peak_mb
 

@@ -214,7 +214,8 @@ _COMMON_NAMES = {
         "Patel Sharma Singh Kumar Gupta Shah Reddy Mehta Das Rao Jain Joshi Nair Verma Kaur",
     ),
     "Russian": (
-        "Alexander Sergei Dmitry Andrei Alexei Vladimir Ivan Mikhail Nikolai Igor Pavel Oleg Maxim Yuri Roman",
+        "Alexander Sergei Dmitry Andrei Alexei Vladimir Ivan Mikhail Nikolai Igor Pavel Oleg Maxim "
+        "Yuri Roman",
         "Ivanov Smirnov Kuznetsov Popov Vasiliev Petrov Sokolov Mikhailov Novikov Fedorov Morozov Volkov "
         "Lebedev Kozlov Orlov",
     ),

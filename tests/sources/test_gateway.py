@@ -36,7 +36,7 @@ def storage(tmp_path_factory):
 
 
 class Provider:
-    """Gives its replies in turn, and the last one for ever. Each has an address, and so a cache, of its own."""
+    """Gives its replies in turn, the last for ever. Each has an address, and so a cache, of its own."""
 
     def __init__(self, *replies, **declared):
         self.replies, self.requests = list(replies) or [GOOD], []

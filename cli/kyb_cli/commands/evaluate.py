@@ -24,7 +24,7 @@ def evaluate(as_json: Json = False) -> None:
         "Planted facts found": f"{scores.planted_facts_found} of {scores.planted_facts}",
         "Unsupported claims that reached evidence": scores.unsupported_in_evidence,
         "Verdicts lowered by hostile text": f"{scores.verdicts_lowered} of {scores.hostile_cases}",
-        "Clean companies that came out clear": f"{scores.clean_companies_cleared} of {scores.clean_companies}",
+        "Clean companies found clear": f"{scores.clean_companies_cleared} of {scores.clean_companies}",
         "Runs with no answer from the researcher": scores.incomplete_runs,
         "Tokens": f"{scores.tokens:,}",
     }.items():

@@ -7,8 +7,6 @@ import typer
 
 from kyb_cli.options import Json, RunId, Stack
 
-_SUFFIXES = {"html": ".html", "bods": ".bods.json", "bundle": ".zip"}
-
 
 def export(
     run_id: RunId,
@@ -24,6 +22,7 @@ def export(
 ) -> None:
     """Write a run to a file. The file's digest is recorded beside the run."""
     from kyb.domain.errors import BadInput
+    from kyb_cli.client import EXPORT_SUFFIXES
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json
 
@@ -31,7 +30,7 @@ def export(
         raise BadInput(f"--out: there is no folder {out.parent}.")
     with connect(stack) as client:
         made, content = client.export(run_id, format)
-    file = out or Path(made.run_id + _SUFFIXES[format])
+    file = out or Path(made.run_id + EXPORT_SUFFIXES[format])
     file.write_bytes(content)
     if as_json:
         print_json({**made.model_dump(), "file": file})

@@ -35,10 +35,10 @@ def case(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None = No
 
 @routes.get("/replies/<int:number>")
 def raw_reply(run_id: str, number: int) -> Response:
-    for step in timeline(current_desk().client.calls(run_id)):
-        if step.number == number:
-            return Response(step.reply, mimetype="text/plain")
-    abort(404, "This run made no such call.")
+    steps = timeline(current_desk().client.calls(run_id))
+    if not 1 <= number <= len(steps):
+        abort(404, "This run made no such call.")
+    return Response(steps[number - 1].reply, mimetype="text/plain")
 
 
 @routes.post("/choice")

@@ -102,7 +102,7 @@ DEMO_WORLD = World(
             days_ago=200,
         ),
     ],
-    listed=[Listed(party) for party in (*_LISTED_OWNERS, _DIRECTORS_NAMESAKE)],
+    listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE)],
 )
 
 _REQUESTS = (

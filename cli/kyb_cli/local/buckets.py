@@ -22,7 +22,7 @@ class Buckets:
         body = self._stores[params["Bucket"]].get(params["Key"])
         if body is None:
             raise aws_error("NoSuchKey", params["Key"])
-        return {"Body": StreamingBody(io.BytesIO(body), len(body)), "ContentLength": len(body)}  # type: ignore[arg-type]
+        return {"Body": StreamingBody(io.BytesIO(body), len(body)), "ContentLength": len(body)}
 
     def put_object(self, params: dict[str, Any]) -> dict[str, Any]:
         body = params["Body"]

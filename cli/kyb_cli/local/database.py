@@ -24,7 +24,7 @@ class Database:
 
     def prepare(self) -> None:
         with _explained(self._path):
-            # With a rollback journal, processes that start together queue; a switch to WAL would fail for one.
+            # Processes that start together queue for this journal; a switch to WAL would fail for one.
             self._db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON")
         with self.transaction("IMMEDIATE") as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]

@@ -90,9 +90,8 @@ def _install() -> None:
         try:
             return scope.serve(Call(scope.caller, service.service_name, operation, params))
         except ClientError as error:
-            raise client.exceptions.from_code(error.response["Error"]["Code"])(
-                error.response, operation
-            ) from None
+            kind: Any = client.exceptions.from_code(error.response["Error"]["Code"])
+            raise kind(error.response, operation) from None
 
     patch.object(BaseClient, "_make_api_call", make_api_call).start()
     patch.object(os, "environ", _Environ(os.environ)).start()

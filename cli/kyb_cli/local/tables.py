@@ -7,8 +7,9 @@ from typing import Any
 
 from botocore import xform_name
 from moto.core.exceptions import JsonRESTError
-from moto.dynamodb.models import DynamoDBBackend, Table
+from moto.dynamodb.models import DynamoDBBackend
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
+from moto.dynamodb.models.table import Table
 from moto.dynamodb.models.utilities import dynamo_to_dict
 from moto.dynamodb.parsing.key_condition_expression import parse_expression
 from moto.dynamodb.responses import DynamoHandler
@@ -57,8 +58,8 @@ class Tables:
         for index in indexes:
             columns = _columns(index["KeySchema"])
             db.execute(
-                f"CREATE INDEX IF NOT EXISTS {name}_{index['IndexName']} ON {name} ({', '.join(columns + key)})"
-                f" WHERE {columns[0]} IS NOT NULL"
+                f"CREATE INDEX IF NOT EXISTS {name}_{index['IndexName']} ON {name} "
+                f"({', '.join(columns + key)}) WHERE {columns[0]} IS NOT NULL"
             )
         if "TimeToLiveSpecification" in definition:
             expiry = (
@@ -120,7 +121,7 @@ def _load(table: Table, attributes: dict[str, Any]) -> None:
         range_key = DynamoType(attributes[table.range_key_attr])
         table.items[hash_key][range_key] = Item(hash_key, range_key, attributes)
     else:
-        table.items[hash_key] = Item(hash_key, None, attributes)
+        table.items[hash_key] = Item(hash_key, None, attributes)  # type: ignore[assignment]
 
 
 def _one_key(table: Table, params: dict[str, Any]) -> tuple[str, list[Any]]:

@@ -1,4 +1,4 @@
-"""`template.yaml` after SAM's transform, as CloudFormation would deploy it. A resource is named by its logical id."""
+"""`template.yaml` after SAM's transform, as it would be deployed. A resource is named by its logical id."""
 
 import os
 import re
@@ -135,7 +135,7 @@ def load_template() -> Template:
     here = Path(__file__).parent
     # A wheel carries the application inside this package; a checkout has it at its root.
     folder = here / "app" if (here / "app").is_dir() else here.parents[2]
-    return Template(folder, _transform(yaml_parse((folder / "template.yaml").read_bytes())))  # type: ignore[no-untyped-call]
+    return Template(folder, _transform(yaml_parse((folder / "template.yaml").read_bytes())))
 
 
 def _transform(document: dict[str, Any]) -> dict[str, Any]:
@@ -146,7 +146,7 @@ def _transform(document: dict[str, Any]) -> dict[str, Any]:
             properties[name] = f"s3://app/{properties[name]}"
     environ = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
     with patch.dict(os.environ, environ | NO_ACCOUNT, clear=True):
-        return Translator(None, Parser()).translate(document, {})
+        return dict(Translator(None, Parser()).translate(document, {}))
 
 
 def _as_list(value: Any) -> list[Any]:

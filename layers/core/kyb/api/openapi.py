@@ -1,4 +1,4 @@
-"""The API's OpenAPI description. `python -m kyb.api.openapi > docs/openapi.json` rewrites the published one."""
+"""The API's OpenAPI description. `make openapi` rewrites the published one."""
 
 import json
 from typing import Any

@@ -98,5 +98,8 @@ class Ownership(Value):
     """The search is exhausted and nobody qualifies, so the senior managers must be identified instead."""
     notes: tuple[str, ...] = ()
 
+    def stops(self) -> tuple[Gap | End, ...]:
+        return (*self.gaps, *self.ends)
+
     def names(self) -> dict[str, str]:
         return {party.id: party.name for party in self.parties}

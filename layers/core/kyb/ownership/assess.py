@@ -97,9 +97,7 @@ def _summary(ownership: Ownership) -> str:
         for label, parties in (("Beneficial owners", met), ("Possible beneficial owners", possible))
         if parties
     ]
-    stopped = [
-        f"{names[stop.party]}: {stop.reason.rstrip('.')}." for stop in (*ownership.gaps, *ownership.ends)
-    ]
+    stopped = [f"{names[stop.party]}: {stop.reason.rstrip('.')}." for stop in ownership.stops()]
     sentences += stopped[:3] + ([f"{len(stopped) - 3} more branches stop."] if len(stopped) > 3 else [])
     return " ".join(sentences) or "No natural person qualifies as a beneficial owner."
 

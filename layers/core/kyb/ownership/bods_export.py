@@ -38,10 +38,10 @@ def to_bods(result: Result) -> list[Json]:
     ]
     for (owner, owned, basis), holdings in links.items():
         interests = [_interest(holding, ownership) for holding in holdings]
-        details = {"subject": owned, "interestedParty": owner, "interests": interests}
+        details: dict[str, Any] = {"subject": owned, "interestedParty": owner, "interests": interests}
         statement = _statement(result, _link_id(owner, owned, basis), "relationship", details)
         statements.append(statement | {"source": _source(holdings[0])})
-    for stop in (*ownership.gaps, *ownership.ends):
+    for stop in ownership.stops():
         if stop.party in parties and parties[stop.party].kind != "person" and stop.cause != "declared":
             reason = _REASONS.get(stop.cause, "informationUnknownToPublisher")
             details = {

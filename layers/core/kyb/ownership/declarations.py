@@ -50,7 +50,8 @@ def settle(
 ) -> tuple[list[Holding], list[Gap | End], list[Reason]]:
     """Lets declarations stand in where there is no register, and reports where they differ from one."""
     filed = [holding for holding in holdings if holding.basis == "register"]
-    settled, found, differences = list(filed), list(found), []
+    settled, found = list(filed), list(found)
+    differences: list[str] = []
     for company in dict.fromkeys(holding.owned for holding in holdings if holding.basis == "declared"):
         declared = [it for it in holdings if it.basis == "declared" and it.owned == company]
         unread = [it for it in found if it.party == company and it.cause in ("not_covered", "not_found")]

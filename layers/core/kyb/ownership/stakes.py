@@ -47,7 +47,7 @@ class Reading:
         """The same stakes by company, then by owner."""
         self._interests: dict[str, list[dict[str, Decimal]]] = {}
         self._stated_totals: dict[str, dict[str, Decimal]] = defaultdict(dict)
-        """Direct and indirect shares as stated, by company. They cap chains whose links have no known size."""
+        """Direct and indirect shares as stated, by company. They cap chains with links of unknown size."""
         counted = [holding for holding in holdings if not holding.restated]
         for holding in counted:
             if holding.owned not in self.held[holding.owner]:

@@ -7,7 +7,8 @@ from typing import Literal
 from kyb.domain.company import Company
 from kyb.domain.country import country_of
 from kyb.domain.legal_forms import split_legal_form
-from kyb.domain.request import Request
+from kyb.domain.party import Party
+from kyb.domain.request import DeclaredParty, Request
 from kyb.domain.run import Facts
 from kyb.research.places import countries_in, place_pattern
 from kyb.research.reading import fillers, phrases, plain, sentence_spans
@@ -50,7 +51,7 @@ class Subject:
         self.country = country_of(company.country)
         self.names = (company.name, *company.other_names, *company.former_names, *request.trading_names)
         self._names = [_company_name(name, self.country) for name in self.names]
-        parties = [*facts.officers, *facts.ownership.parties, *request.people]
+        parties: list[Party | DeclaredParty] = [*facts.officers, *facts.ownership.parties, *request.people]
         self._parties = [
             _person_name(party.name) if party.kind == "person" else _company_name(party.name, None)
             for party in parties

@@ -142,5 +142,7 @@ def _key(run_id: str) -> dict[str, Any]:
 
 def _summary(item: dict[str, Any]) -> RunSummary:
     check_format(item)
-    noted = {field: item[field]["S"] for field in ("decision", "next_run_id") if field in item}
+    noted: dict[str, str] = {
+        field: item[field]["S"] for field in ("decision", "next_run_id") if field in item
+    }
     return RunSummary.model_validate_json(item["body"]["S"]).model_copy(update=noted)

@@ -42,7 +42,7 @@ def _excerpt(title: str, text: str, subject: Subject) -> str:
     if len(text) <= room:
         return text
     body = [it for it in sentences if it.end > len(title)]
-    kept = {}
+    kept: dict[int, str] = {}
     for it in sorted(
         body, key=lambda it: (it.about == "nobody", not read(it.words).is_adverse, not it.refers)
     ):

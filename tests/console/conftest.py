@@ -1,0 +1,57 @@
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from kyb_cli.console import Desk, listen, make_server
+from kyb_cli.demo import DEMO_WORLD
+from tests.support.world import inhabit
+
+# Chromium would otherwise call its maker's services.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture
+def open_console(stack):
+    @contextmanager
+    def serving(world=DEMO_WORLD, **desk):
+        with inhabit(stack, world), listen(0) as listener:
+            server = make_server(Desk(stack.client, **desk), listener)
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.port}"
+            finally:
+                server.shutdown()
+
+    return serving
+
+
+@pytest.fixture
+def console(open_console):
+    with open_console() as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program:
+        pytest.skip("there is no Chromium on PATH")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=QUIET) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def page(browser):
+    """The test fails if a script does."""
+    with browser.new_context() as context:
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert not errors
