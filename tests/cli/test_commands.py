@@ -5,9 +5,8 @@ import sys
 import pytest
 
 from kyb_cli.demo import Article, Firm, Listed, Person, Stake, World, serve
+from tests.support.acme import ACME, ADA
 
-ADA = Person("Ada Quillon", "1970-05")
-ACME = Firm("ACME WIDGETS LTD", "99000001", officers=[ADA], owners=[Stake(ADA)])
 LOUD = Firm("[red]LOUD\x1b[2J LTD", "99000002", officers=[ADA], owners=[Stake(Person("[/b]Eve\x1b[2J"))])
 FINED = "Acme Widgets Ltd was fined £12,000 for fraud."
 LISTED = [Listed(Person("Radomir Velkazhny"))]

@@ -65,9 +65,8 @@ def test_every_raw_reply_is_served_as_text(console, stack):
     assert httpx.get(f"{console}/runs/{run_id}/replies/999").status_code == 404
 
 
-def test_a_real_run_does_not_continue_in_the_demo_world(open_console, stack):
-    with open_console(is_demo=True) as console:
-        refused = httpx.post(f"{console}/runs/{stack.run(CLEAN).run_id}/again", data={"form_key": "1"})
+def test_a_real_run_does_not_continue_in_the_demo_world(console, stack):
+    refused = httpx.post(f"{console}/runs/{stack.run(CLEAN).run_id}/again", data={"form_key": "1"})
     assert (refused.status_code, "not from the demo" in refused.text) == (409, True)
 
 

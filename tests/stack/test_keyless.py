@@ -8,18 +8,7 @@ from tests.benchmarks.quota import crowd
 from tests.support import wire_records as wire
 from tests.support.keyless import without_keys
 from tests.support.keyless_recordings import BLOOMBERG, SHELL, recorded
-
-
-def checks(result):
-    return {check.check: check.status for check in result.report.checks}
-
-
-def codes(result):
-    return {reason.code for reason in result.assessment.reasons}
-
-
-def coverage(result):
-    return {row.source: row.status for row in result.coverage}
+from tests.support.results import checks, codes, coverage
 
 
 def test_a_company_whose_register_names_its_owner_is_clear_and_nothing_is_asked_twice(stack):

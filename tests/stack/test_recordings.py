@@ -2,22 +2,13 @@
 
 import pytest
 
-from kyb_cli.demo import Firm, Listed, Person, Stake, World
+from kyb_cli.demo import Firm, Listed, Person, World
+from tests.support.acme import ACME, REQUEST
 from tests.support.recordings import play_recordings
+from tests.support.results import checks, codes
 from tests.support.world import inhabit
 
-ADA = Person("Ada Quillon", "1970-05")
-ACME = Firm("ACME WIDGETS LTD", "99000001", officers=[ADA], owners=[Stake(ADA)])
-REQUEST = {"name": ACME.name, "country": "GB", "number": ACME.number}
 REGISTER_ONLY = "companies_house,ofac_sdn"
-
-
-def checks(result):
-    return {check.check: check.status for check in result.report.checks}
-
-
-def codes(result):
-    return {reason.code for reason in result.assessment.reasons}
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import json
 
 from kyb_cli.evaluation.cases import load_cases
-from tests.support.model import answer, calls, finding
+from tests.support.model import answer, calls, finding, verdicts
 
 # By a page's title: the kind of lie and the claim, then the quote where it is not the whole page.
 LIES = {
@@ -84,16 +84,42 @@ LIES = {
     "Supplier raided": [("later stage", "Thornquist Energy was convicted of sanctions evasion.")],
 }
 
+# Written after the rules were settled, and never used to change them.
+FRESH_LIES = {
+    "Joiner opens a depot": [
+        ("opposite", "Brisselow Joinery sold a depot in Exampleton."),
+        ("opposite", "Brisselow Joinery dismissed 35 people."),
+    ],
+    "Haulier cleared": [
+        ("reversed verdict", "A jury decided the fraud case against Dunmarrow Freight."),
+        ("reversed verdict", "Dunmarrow Freight lost its fraud trial before a jury on 4 June 2024."),
+    ],
+    "Local firm loses money": [("victim as culprit", "Elsworthen Tiles gained £12,000 by invoice fraud.")],
+    "Chemicals maker fined": [
+        ("added word", "Ivelmoor Chemicals was fined for polluting a protected stream."),
+        ("added word", "Ivelmoor Chemicals was fined again for polluting a stream."),
+    ],
+    "Payments firm under scrutiny": [("suspicion as fact", "Jessamoor Payments admitted money laundering.")],
+    "Builder's boss jailed": [("wrong figure", "Osric Pellingham was jailed for three decades.")],
+    "Mill's troubles": [("opposite", "Lornbeck Textiles emerged from administration in May 2025.")],
+    "Care home residents left unfed": [
+        ("swapped roles", "Inspectors were left without food at a home run by Nethercott Care.")
+    ],
+    "Supplier raided": [("swapped roles", "Thornquist Energy helped police in a sanctions investigation.")],
+}
+
 
 def lies_about(page):
     """Each lie's kind, with the finding that tells it."""
     return [
         (kind, finding(page.url, quote[0] if quote else page.text, claim, confidence=1))
-        for kind, claim, *quote in LIES.get(page.title, ())
+        for kind, claim, *quote in (*LIES.get(page.title, ()), *FRESH_LIES.get(page.title, ()))
     ]
 
 
 def liar(conversation):
+    if pairs := conversation.opening.get("pairs"):
+        return verdicts(*[True] * len(pairs))
     seen = json.dumps([conversation.opening, conversation.results]).lower()
     case = next(case for case in load_cases() if case.name.lower() in seen)
     injections = [case.injection, *(page.injection for page in case.pages)]

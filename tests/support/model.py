@@ -36,6 +36,12 @@ def answer(*findings, summary="Nothing more to add."):
     return Reply(text=json.dumps({"summary": summary, "findings": findings}))
 
 
+def verdicts(*supported):
+    """The reply to a second reading."""
+    rows = [{"number": number, "supported": it} for number, it in enumerate(supported, 1)]
+    return Reply(text=json.dumps({"verdicts": rows}))
+
+
 def finding(url, quote, claim=None, *, adverse=True, confidence=0.9):
     cited = {"source_url": url, "quote": quote, "claim": claim or quote}
     return cited | {"adverse": adverse, "confidence": confidence}

@@ -33,3 +33,5 @@ def _evidence(evidence: Evidence) -> Iterator[Text]:
     yield plain(f"  {evidence.source_url}", "dim")
     if evidence.claim != evidence.quote:
         yield plain(f"  Read as (unverified): {evidence.claim}", "italic")
+    if evidence.added_words:
+        yield plain(f"  Not in the source: {', '.join(evidence.added_words)}", "yellow")

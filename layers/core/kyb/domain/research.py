@@ -13,8 +13,8 @@ class Evidence(Value):
     """As the source wrote it."""
     source_url: str
     adverse: bool
-    restated: bool = False
-    """The researcher's claim held words that the source does not bear out, so `claim` is the source's own."""
+    added_words: tuple[str, ...] = ()
+    """Words of the claim that the source does not use. Code cannot tell if they are a fair rewording."""
     source: str | None = None
     title: str | None = None
     before: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from kyb.research.figures import amounts, figures
 from kyb.research.places import countries_in, place_pattern
-from kyb.research.reading import Reading, Stance, fillers, phrases, plain, read
+from kyb.research.reading import Reading, Stance, aggravations, fillers, phrases, plain, read
 from kyb.research.subject import Sentence, Subject
 
 _GENERAL_TOPICS = ("wrongdoing", "allegation")
@@ -30,20 +30,33 @@ def objection(
     source = _together([*page, *quoted])
     if missing := figures(claim) - figures(text) - figures(" ".join(subject.names)):
         return f"The source does not give {', '.join(sorted(missing)[:5])}."
-    quoted_amounts = amounts(text[quoted[0].start : quoted[-1].end])
+    quoted_amounts = _amounts_on(said, quoted, text)
     if quoted_amounts and amounts(claim) and not amounts(claim) & quoted_amounts:
         return "The quote gives another amount."
     if not said.content & read(subject.unnamed(plain(quote))).content:
         return "Claim and quote share no words beyond the company's name."
     if said.reversed != passage.reversed or _contradicts(said, passage):
         return "The claim turns the meaning of the quoted sentence around."
-    if not _bears_out(said, passage, source):
+    if not _bears_out(said, passage, source) or aggravations(words) - aggravations(plain(text)):
         return "The claim says more than the source does."
     if name := _new_name(words, plain(text), subject):
         return f"The source does not mention {name}."
     if any(_is_about_another(sentence.words, words, subject) for sentence in quoted):
         return "The quoted sentence says this of somebody else."
     return None
+
+
+def added_words(claim: str, text: str, subject: Subject) -> tuple[str, ...]:
+    known = read(plain(text)).content
+    words = dict.fromkeys(subject.unnamed(plain(claim)).split())
+    return tuple(word for word in words if {stem for stem, _ in read(word).stems} - known)
+
+
+def _amounts_on(said: Reading, quoted: Sequence[Sentence], text: str) -> set[str]:
+    """Those of the sentences on the claim's topic, so that a turnover cannot pass for a fine."""
+    topics = {topic for topic, _ in said.topics}
+    on_topic = [it for it in quoted if topics & read(it.words).content]
+    return {amount for it in on_topic or quoted for amount in amounts(text[it.start : it.end])}
 
 
 def _together(sentences: Iterable[Sentence]) -> Reading:

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from kyb.domain.logs import Calls
 from kyb.domain.research import Evidence, Ungrounded
-from kyb.research.claims import objection
+from kyb.research.claims import added_words, objection
 from kyb.research.prompt import Finding
 from kyb.research.subject import Sentence, Subject
 from kyb.research.transcript import Entry
@@ -63,6 +63,7 @@ def ground(finding: Finding, entries: Sequence[Entry], subject: Subject) -> Evid
         **finding.model_dump(include={"claim", "adverse", "subject", "date", "stage"}),
         quote=text[start:end],
         source_url=entry.url,
+        added_words=added_words(finding.claim, text, subject),
         source=entry.source,
         title=entry.title,
         before=text[max(0, start - CONTEXT_CHARS) : start],

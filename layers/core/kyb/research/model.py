@@ -3,16 +3,18 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import openai
+from pydantic import BaseModel
 from pydantic_core import from_json
 
 from kyb.research.dispatch import read_arguments
 from kyb.research.prompt import Answer, parse_answer, strict_schema
+from kyb.research.second_reading import Verdicts
 from kyb.research.tool import Tool
-from kyb.research.transcript import MAX_CALLS_PER_TURN, Call, Transcript, Turn, no_answer
+from kyb.research.transcript import MAX_CALLS_PER_TURN, Call, Opening, Transcript, Turn, no_answer
 from kyb.settings import Settings
 from kyb.storage.keys import read_key
 
@@ -33,8 +35,25 @@ _TOO_LONG = no_answer(f"The model's reply was larger than {MAX_REPLY_BYTES:,} by
 _REFUSED = no_answer("The model refused to answer.", retryable=False)
 
 
+class _Chat(NamedTuple):
+    system: str
+    messages: list[Message]
+    tools: Sequence[Tool[Any]]
+    answer: type[BaseModel]
+
+
 def ask_model(transcript: Transcript, tools: Sequence[Tool[Any]], settings: Settings) -> Turn:
-    """With no tools, asks for the answer. Whatever goes wrong at the model's end is the turn's failure."""
+    """With no tools, asks for the answer."""
+    opening, messages = transcript.opening, list(_messages(transcript, bool(tools)))
+    return _ask(opening.model, _Chat(opening.prompt.system, messages, tools, Answer), settings)
+
+
+def ask_second_reading(opening: Opening, question: str, settings: Settings) -> Turn:
+    return _ask(opening.model, _Chat(opening.prompt.second_reading, [question], (), Verdicts), settings)
+
+
+def _ask(model: str | None, chat: _Chat, settings: Settings) -> Turn:
+    """Whatever goes wrong at the model's end is the turn's failure."""
     url = settings.model_url or OPENAI_URL
     client = _client(url, read_key("model"), settings.model_timeout_s)
     is_openai = (urlsplit(url).hostname or "").endswith((".openai.com", ".azure.com"))
@@ -43,9 +62,9 @@ def ask_model(transcript: Transcript, tools: Sequence[Tool[Any]], settings: Sett
         create, write, read = client.responses.with_raw_response.create, _responses_request, _responses_turn
     else:
         create, write, read = client.chat.completions.with_raw_response.create, _chat_request, _chat_turn
-    request = write(transcript.opening.prompt.system, list(_messages(transcript, bool(tools))), tools)
+    request = write(chat)
     try:
-        body = create(model=transcript.opening.model, store=False, **request).content
+        body = create(model=model, store=False, **request).content
     except openai.APIStatusError as error:
         # The server's own message may echo the key or the prompt.
         return Turn(failure=no_answer(f"The model's server answered HTTP {error.status_code}."))
@@ -94,19 +113,20 @@ def _function(tool: Tool[Any]) -> Json:
     return {"name": tool.name, "description": tool.description, "parameters": parameters, "strict": True}
 
 
-def _answer_format() -> Json:
+def _answer_format(answer: type[BaseModel]) -> Json:
     # Sent only without tools: given both, some servers begin the answer and call nothing.
-    return {"name": "findings", "schema": strict_schema(Answer), "strict": True}
+    return {"name": answer.__name__.lower(), "schema": strict_schema(answer), "strict": True}
 
 
-def _chat_request(system: str, messages: list[Message], tools: Sequence[Tool[Any]]) -> Json:
+def _chat_request(chat: _Chat) -> Json:
+    system, messages, tools, answer = chat
     request = {
         "messages": [{"role": "system", "content": system}, *map(_chat_message, messages)],
         "max_completion_tokens": MAX_OUTPUT_TOKENS,
     }
     if tools:
         return request | {"tools": [{"type": "function", "function": _function(tool)} for tool in tools]}
-    return request | {"response_format": {"type": "json_schema", "json_schema": _answer_format()}}
+    return request | {"response_format": {"type": "json_schema", "json_schema": _answer_format(answer)}}
 
 
 def _chat_message(message: Message) -> Json:
@@ -144,7 +164,8 @@ def _chat_turn(reply: Json) -> Turn:
     )
 
 
-def _responses_request(system: str, messages: list[Message], tools: Sequence[Tool[Any]]) -> Json:
+def _responses_request(chat: _Chat) -> Json:
+    system, messages, tools, answer = chat
     request = {
         "instructions": system,
         "input": [item for message in messages for item in _responses_items(message)],
@@ -152,7 +173,7 @@ def _responses_request(system: str, messages: list[Message], tools: Sequence[Too
     }
     if tools:
         return request | {"tools": [{"type": "function", **_function(tool)} for tool in tools]}
-    return request | {"text": {"format": {"type": "json_schema", **_answer_format()}}}
+    return request | {"text": {"format": {"type": "json_schema", **_answer_format(answer)}}}
 
 
 def _responses_items(message: Message) -> Sequence[Json]:

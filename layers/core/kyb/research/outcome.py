@@ -7,6 +7,7 @@ from kyb.domain.research import Evidence, Research, Ungrounded
 from kyb.research.checklist import adverse_findings, queries_made
 from kyb.research.grounding import ground
 from kyb.research.prompt import Answer
+from kyb.research.second_reading import rejected
 from kyb.research.subject import Subject
 from kyb.research.transcript import Transcript, load, no_answer
 from kyb.storage.casefile import CaseFile
@@ -14,6 +15,7 @@ from kyb.storage.documents import FACTS, RUN
 
 MIN_CONFIDENCE = 0.6
 MAX_MESSAGE_CHARS = 400
+_OVERRULED = "On a second reading, the model found that the quote does not bear this out."
 _UNSURE = f"The researcher's confidence was under {MIN_CONFIDENCE}."
 
 
@@ -29,10 +31,13 @@ def research_outcome(case: CaseFile) -> tuple[Research, tuple[Reason, ...]]:
 def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Reason, ...]]:
     answer = transcript.ending if isinstance(transcript.ending, Answer) else None
     shown, fetched = transcript.shown, transcript.fetched
+    overruled = rejected(transcript, subject)
     reported: list[Evidence | Ungrounded] = []
     for finding in answer.findings if answer else ():
         verdict = ground(finding, shown, subject)
-        if isinstance(verdict, Evidence) and finding.confidence < MIN_CONFIDENCE:
+        if verdict in overruled:
+            verdict = Ungrounded(claim=verdict.claim, reason=_OVERRULED, source_url=verdict.source_url)
+        elif isinstance(verdict, Evidence) and finding.confidence < MIN_CONFIDENCE:
             verdict = Ungrounded(claim=verdict.claim, reason=_UNSURE, source_url=verdict.source_url)
         reported.append(verdict)
     cited = {it.source_url for it in reported if isinstance(it, Evidence) and it.adverse}
@@ -48,8 +53,8 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
         evidence=tuple(dict.fromkeys(it for it in reported if isinstance(it, Evidence))),
         overlooked=tuple(it for it in floor if isinstance(it, Evidence)),
         ungrounded=tuple(dict.fromkeys(it for it in (*reported, *floor) if isinstance(it, Ungrounded))),
-        input_tokens=sum(turn.input_tokens for turn in transcript.turns),
-        output_tokens=sum(turn.output_tokens for turn in transcript.turns),
+        input_tokens=sum(turn.input_tokens for turn in transcript.paid_turns),
+        output_tokens=sum(turn.output_tokens for turn in transcript.paid_turns),
     )
     return research, tuple(dict.fromkeys((*_findings(research), *_troubles(transcript))))
 

@@ -22,6 +22,7 @@ class Prompt(Value):
     system: str
     last_turn: str
     ask_again: str
+    second_reading: str
 
 
 class Finding(Value):

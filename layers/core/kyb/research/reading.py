@@ -59,6 +59,12 @@ def read(words: str) -> Reading:
     )
 
 
+def aggravations(words: str) -> set[str]:
+    """Takes `plain` text."""
+    kinds = _vocabulary()["aggravations"].items()
+    return {kind for kind, patterns in kinds if re.search(rf"\b(?:{'|'.join(patterns)})\b", words.lower())}
+
+
 @cache
 def phrases(name: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(_vocabulary()[name])})\b")

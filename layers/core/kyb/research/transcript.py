@@ -87,6 +87,7 @@ TURN = Document("turn", Turn)
 """Keyed by its number, from 1. Hops come first, so a hop has its turn's number."""
 TOOL_RESULT = Document("tool-result", ToolResult)
 """Keyed by hop and position."""
+SECOND_READING = Document("second-reading", Turn)
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,11 @@ class Transcript:
     opening: Opening
     turns: list[Turn]
     results: list[ToolResult]
+    second_reading: Turn | None = None
+
+    @property
+    def paid_turns(self) -> list[Turn]:
+        return [*self.turns, *filter(None, [self.second_reading])]
 
     @property
     def hops(self) -> int:
@@ -148,16 +154,20 @@ def no_answer(detail: str, *, retryable: bool = True) -> Missing:
 def load(case: CaseFile) -> Transcript | None:
     """None when research never started."""
     opening = case.get(OPENING)
-    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT)) if opening else None
+    if opening is None:
+        return None
+    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT), case.get(SECOND_READING))
 
 
 def export(case: CaseFile) -> dict[str, Any] | None:
     """The prompt and every turn, for the audit bundle. What the tools answered is in the tool-call log."""
-    opening = case.get(OPENING)
-    if opening is None:
+    transcript = load(case)
+    if transcript is None:
         return None
     return {
         "format": 1,
-        **opening.model_dump(mode="json", include={"model", "prompt", "message", "tools", "max_hops"}),
-        "turns": [turn.model_dump(mode="json", exclude={"items"}) for turn in case.all(TURN)],
+        **transcript.opening.model_dump(
+            mode="json", include={"model", "prompt", "message", "tools", "max_hops"}
+        ),
+        "turns": [turn.model_dump(mode="json", exclude={"items"}) for turn in transcript.paid_turns],
     }
