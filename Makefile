@@ -12,7 +12,7 @@ EXPORT_LAYER := $(UV) export --quiet --frozen --only-group layer --no-hashes --n
 SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
 LAMBDA_PYTHON := .tools/lambda/bin/python3.13
 
-.PHONY: demo test lint format layer-requirements openapi validate build test-build test-install
+.PHONY: demo test lint format layer-requirements openapi validate build deploy test-build test-install
 
 demo: $(MISSING_UV)
 	$(RUN) --no-dev kyb demo
@@ -46,14 +46,16 @@ validate: $(MISSING_UV)
 build: $(LAMBDA_PYTHON)
 	PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build
 
-# Linux only: whole runs through the built handlers, each in Lambda's own runtime client.
-test-build: $(LAMBDA_PYTHON)
-	LAYER_CPU=$$(uname -m) PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build --build-dir .aws-sam/trial
+deploy: build
+	$(SAM) deploy $(ARGS)
+
+# Linux on x86_64 only: whole runs through the built handlers, each in Lambda's own runtime client.
+test-build: build
 	$(UV) pip install --quiet --python $(LAMBDA_PYTHON) awslambdaric==4.2.3
 	$(RUN) pytest tests/packages/test_lambda_build.py
 
 test-install: $(MISSING_UV)
-	UV=$(abspath $(MISSING_UV)) $(RUN) pytest tests/packages/test_install.py
+	$(RUN) pytest tests/packages/test_install.py
 
 # Debian's Python can lack venv's pip, and other Pythons their own.
 $(LOCAL_UV):

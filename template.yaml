@@ -3,7 +3,6 @@ Transform: AWS::Serverless-2016-10-31
 Description: Know-your-business research - registers, owners, sanctions and verified findings
 
 Parameters:
-  Architecture: {Type: String, Default: arm64, AllowedValues: [arm64, x86_64]}
   OnboardingBusName: {Type: String, Default: "", Description: The bus that carries requests if not the stack's own}
   AlarmEmail: {Type: String, Default: "", Description: Who is told of alarms}
   ApiRequestsPerSecond: {Type: Number, Default: 50, MinValue: 1}
@@ -13,7 +12,7 @@ Parameters:
   RateLimits: {Type: String, Default: "", Description: Comma list of SOURCE=CALLS/SECONDS}
   OpenCorporatesMaxResults: {Type: String, Default: "", Description: Rows per search}
   OwnerThresholdPct: {Type: String, Default: "", Description: The share that makes a beneficial owner}
-  Policy: {Type: String, Default: "", Description: Path in the layer of a file that overrides the policy}
+  Policy: {Type: String, Default: "", Description: /opt/policy.toml if layers/core has that file}
   Model: {Type: String, Default: "", Description: The model's name}
   ModelUrl: {Type: String, Default: "", Description: The model's base URL}
   ModelApi: {Type: String, Default: "", Description: responses or chat}
@@ -45,7 +44,7 @@ Conditions:
 Globals:
   Function:
     Runtime: python3.13
-    Architectures: [!Ref Architecture]
+    Architectures: [x86_64]
     Handler: app.handler
     Layers: [!Ref CoreLayer]
     MemorySize: 512
@@ -92,11 +91,11 @@ Globals:
 Resources:
   CoreLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: python3.13, BuildArchitecture: !Ref Architecture}
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
     Properties:
       ContentUri: layers/core
       CompatibleRuntimes: [python3.13]
-      CompatibleArchitectures: [!Ref Architecture]
+      CompatibleArchitectures: [x86_64]
       RetentionPolicy: Delete
 
   # ---- The two ways in
@@ -125,7 +124,6 @@ Resources:
         - !Ref RunIndexPolicy
         - !Ref ReadListsPolicy
         - Statement:
-            - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt SharedTable.Arn}
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
             # Gives names, never values, and cannot be narrowed to a path.
@@ -182,7 +180,6 @@ Resources:
       Policies:
         - !Ref CaseFilePolicy
         - Statement:
-            - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: !GetAtt RunsTable.Arn}
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
@@ -268,7 +265,6 @@ Resources:
         - !Ref SharedTablePolicy
         - !Ref ReadListsPolicy
         - Statement:
-            - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${RunsTable.Arn}/index/by_reference"}
             - Effect: Allow
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opensanctions
@@ -293,11 +289,12 @@ Resources:
       Policies:
         - !Ref CaseFilePolicy
         - !Ref SharedTablePolicy
-        - !Ref RegisterKeysPolicy
         - Statement:
             - Effect: Allow
               Action: ssm:GetParameter
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/tavily
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/tavily
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opencorporates
 
   ConcludeFunction:
     Type: AWS::Serverless::Function
@@ -395,7 +392,7 @@ Resources:
           Projection: {ProjectionType: ALL}
         - IndexName: unfinished
           KeySchema: [{AttributeName: open_shard, KeyType: HASH}, {AttributeName: listed_at, KeyType: RANGE}]
-          Projection: {ProjectionType: ALL}
+          Projection: {ProjectionType: KEYS_ONLY}
         - IndexName: by_reference
           KeySchema: [{AttributeName: reference_key, KeyType: HASH}, {AttributeName: listed_at, KeyType: RANGE}]
           Projection: {ProjectionType: ALL}

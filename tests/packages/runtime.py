@@ -1,0 +1,146 @@
+"""The local stack, with each built function in a process of its own under Lambda's runtime client."""
+
+import json
+import queue
+import subprocess
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote
+
+from botocore.exceptions import ClientError
+
+from kyb_cli.local import Call
+from kyb_cli.local.template import NO_ACCOUNT
+from tests.support.stack import Stack
+
+ROOT = Path(__file__).parents[2]
+BUILD = ROOT / ".aws-sam" / "build"
+LIBRARIES = BUILD / "CoreLayer" / "python"
+PYTHON = ROOT / ".tools" / "lambda" / "bin" / "python3.13"
+SERVICES = {
+    "DynamoDB": "dynamodb",
+    "AmazonSSM": "ssm",
+    "AWSEvents": "events",
+    "AWSStepFunctions": "stepfunctions",
+}
+
+
+class BuiltStack(Stack):
+    def __init__(self, home, environ, log):
+        super().__init__(home, environ)
+        self.sandboxes, self._log, self._starting = {}, log, threading.Lock()
+        self.around = lambda call, proceed: self._in_sandbox(call) if call.service == "lambda" else proceed()
+
+    def __exit__(self, *details):
+        super().__exit__(*details)
+        for sandbox in self.sandboxes.values():
+            sandbox.stop()
+
+    def _in_sandbox(self, call):
+        with self._starting:
+            if call.operation not in self.sandboxes:
+                function = self._functions[call.operation]
+                self.sandboxes[function.name] = Sandbox(function, self._serve, self._log)
+        return self.sandboxes[call.operation].invoke(call.params)
+
+
+class Sandbox(ThreadingHTTPServer):
+    """Serves one function the Runtime API, and the AWS services under that function's role."""
+
+    def __init__(self, function, serve, log):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.function, self.serve = function, serve
+        self.events, self.replies, self._busy = queue.Queue(), queue.Queue(), threading.Lock()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        address = f"127.0.0.1:{self.server_port}"
+        runtime = {
+            "AWS_LAMBDA_RUNTIME_API": address,
+            "AWS_ENDPOINT_URL": f"http://{address}",
+            "PYTHONPATH": str(LIBRARIES),
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
+        self._process = subprocess.Popen(
+            [PYTHON, "-m", "awslambdaric", "app.handler"],
+            cwd=BUILD / function.arn.rpartition(":")[2],
+            env=NO_ACCOUNT | runtime | dict(function.variables),
+            stdout=log,
+            stderr=log,
+        )
+
+    def invoke(self, event):
+        with self._busy:
+            self.events.put(event)
+            outcome, reply = self.replies.get(timeout=120)
+        if outcome == "error":
+            raise type(reply["errorType"], (Exception,), {})(reply["errorMessage"])
+        return reply
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_GET(self):
+        if not self.path.endswith("/invocation/next"):
+            return self._s3("GetObject")
+        invocation = {
+            "Lambda-Runtime-Aws-Request-Id": "1",
+            "Lambda-Runtime-Deadline-Ms": "9999999999999",
+            "Lambda-Runtime-Invoked-Function-Arn": self.server.function.arn,
+        }
+        return self._send(200, json.dumps(self.server.events.get()).encode(), invocation)
+
+    def do_PUT(self):
+        self._s3("PutObject", Body=self._body())
+
+    def do_POST(self):
+        sent = json.loads(self._body())
+        if "/runtime/" in self.path:
+            self.server.replies.put((self.path.rpartition("/")[2], sent))
+            return self._send(202, b"")
+        service, operation = self.headers["X-Amz-Target"].split(".")
+        try:
+            reply = self._aws(SERVICES[service.partition("_")[0]], operation, sent)
+        except ClientError as error:
+            return self._send(400, json.dumps({"__type": error.response["Error"]["Code"]}).encode())
+        return self._send(200, json.dumps(reply, default=lambda moment: moment.timestamp()).encode())
+
+    def _s3(self, operation, **params):
+        _, bucket, key = unquote(self.path).split("/", 2)
+        try:
+            reply = self._aws("s3", operation, {"Bucket": bucket, "Key": key, **params})
+        except ClientError as error:
+            return self._send(404, f"<Error><Code>{error.response['Error']['Code']}</Code></Error>".encode())
+        return self._send(200, reply["Body"].read() if reply else b"")
+
+    def _aws(self, service, operation, params):
+        return self.server.serve(Call(self.server.function.name, service, operation, params))
+
+    def _body(self):
+        return self.rfile.read(int(self.headers["Content-Length"]))
+
+    def _send(self, status, content, headers=None):
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(content),
+            **(headers or {}),
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *args):
+        """Only the functions' own output is of interest."""
