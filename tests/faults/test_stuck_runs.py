@@ -1,0 +1,92 @@
+"""Runs whose execution never reaches its end."""
+
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from kyb.domain.errors import KybError
+from kyb_cli.demo import World, serve
+from kyb_cli.local import aws_error
+from tests.support.acme import ACME, REQUEST
+from tests.support.results import checks, codes
+from tests.support.world import inhabit
+
+
+def failing(operation):
+    def around(call, proceed):
+        if call.operation == operation:
+            raise aws_error("ThrottlingException")
+        return proceed()
+
+    return around
+
+
+def assert_closed_as_failed(stack, run_id):
+    result = stack.client.result(run_id)
+    assert (result.status, result.assessment.outcome) == ("failed", "review")
+    assert [event["detail"]["status"] for event in stack.emitted] == ["failed"]
+
+
+def test_an_aborted_execution_is_closed_by_its_status_event_and_the_sweep_leaves_a_live_one(stack):
+    reached, released = threading.Event(), threading.Event()
+
+    def held(call, proceed):
+        if call.operation == "identify":
+            reached.set()
+            released.wait()
+        return proceed()
+
+    stack.around = held
+    run_id = stack.client.start(REQUEST)
+    reached.wait()
+    assert stack.invoke("close", {"older_than_s": 0}) == {"closed": 0}
+    stack.workflow.abort()
+    released.set()
+    assert_closed_as_failed(stack, run_id)
+
+
+def test_a_run_that_was_stored_but_never_started_is_swept_once(stack):
+    stack.around = failing("StartExecution")
+    with pytest.raises(KybError, match="try it again"):
+        stack.client.start(REQUEST)
+
+    assert [stack.invoke("close", {"older_than_s": age})["closed"] for age in (300, 0, 0)] == [0, 1, 0]
+    assert_closed_as_failed(stack, next(stack.client.runs()).run_id)
+
+
+@pytest.mark.parametrize("operation", ["DescribeParameters", "GetParameter"])
+def test_a_throttled_key_store_is_not_a_missing_key_and_names_are_still_screened(stack, operation):
+    with inhabit(stack, World([ACME])) as providers:
+        stack.around = failing(operation)
+        result = stack.run(REQUEST)
+    assert (checks(result)["registration"], "run_failed" in codes(result)) == ("inconclusive", True)
+    assert result.screening.names_screened == 1
+    assert {request.source for request in providers.requests} == {"ofac_sdn"}
+
+
+def test_killing_a_command_harms_no_earlier_run_and_its_own_is_closed(kyb, monkeypatch):
+    check = ["check", ACME.name, "--country", "GB", "--json"]
+    with serve(World([ACME])) as providers:
+        for name, value in providers.environment.items():
+            monkeypatch.setenv(name, value)
+        earlier = kyb(*check).json
+        providers.requests.clear()
+        providers.delay_s = 0.5
+        with subprocess.Popen([sys.executable, "-m", "kyb_cli", *check, "--fresh"]) as command:
+            while not providers.requests and command.poll() is None:
+                time.sleep(0.01)
+            command.kill()
+
+    assert [run["status"] for run in kyb("runs", "--json").json] == ["failed", "completed"]
+    assert kyb("show", earlier["run_id"], "--json").json == earlier
+
+
+def test_two_commands_at_once_lose_nothing(kyb):
+    command = [sys.executable, "-m", "kyb_cli", "check", "--country", "GB", "--json"]
+    started = [subprocess.Popen([*command, name], stdout=subprocess.DEVNULL) for name in ("One", "Two")]
+    assert [each.wait() for each in started] == [0, 0]
+    stored = {(run["name"], run["status"]) for run in kyb("runs", "--json").json}
+    assert stored == {("One", "completed"), ("Two", "completed")}

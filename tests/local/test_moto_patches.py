@@ -1,0 +1,36 @@
+"""Each test fails once moto no longer needs the patch that it is named for."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import moto
+import pytest
+from moto.dynamodb.models.dynamo_type import DynamoType, Item
+
+from kyb_cli.local.moto_patches import BATCH_TASKS
+
+PARSER = Path(moto.__file__).parent / "stepfunctions" / "parser"
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("asl/component/state/exec/state_task/lambda_eval_utils.py", "lambda_client.invoke("),
+        ("asl/component/common/retry/retrier_decl.py", "time.sleep("),
+        ("asl/utils/json_path.py", "= parse(path)"),
+        ("asl/component/program/program.py", "TMP_THREADS.append("),
+    ],
+    ids=["docker", "sleep", "paths", "threads"],
+)
+def test_the_engine_still_does_what_is_patched_away(file, cause):
+    assert cause in (PARSER / file).read_text(encoding="utf-8")
+
+
+def test_items_are_still_kept_for_ever():
+    assert Item(DynamoType({"S": "a"}), None, {}) in Item.instances_tracked
+
+
+def test_batch_tasks_still_import_ec2():
+    program = f"import sys, {BATCH_TASKS}; print('moto.ec2' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True"

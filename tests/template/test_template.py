@@ -1,0 +1,119 @@
+"""House rules for `template.yaml`, checked after SAM's transform."""
+
+import json
+
+import pytest
+
+from kyb.settings import LISTS, SOURCES, Settings, url_variable
+from kyb.sources.http import DEADLINE_S
+from kyb_cli.local.template import ACCOUNT, REGION, load_template
+from tests.support.acme import REQUEST
+from tests.support.stack import Stack
+
+TEMPLATE = load_template()
+FUNCTIONS = TEMPLATE.functions({})
+REGISTER_READERS = {"identify", "check", "lookup"}
+
+
+def only(kind):
+    [properties] = TEMPLATE.resources(kind).values()
+    return properties
+
+
+def test_no_grant_has_a_wildcard_action_or_a_needless_wildcard_resource():
+    grants = {grant for role in TEMPLATE.resources("AWS::IAM::Role") for grant in TEMPLATE.grants(role)}
+    assert not [action for action, _ in grants if "*" in action]
+    assert {action for action, resource in grants if resource == "*"} == {"ssm:DescribeParameters"}
+
+
+def test_each_function_has_a_role_of_its_own():
+    roles = [str(it["Role"]) for it in TEMPLATE.resources("AWS::Lambda::Function").values()]
+    assert len(set(roles)) == len(roles) == len(FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    ("key", "readers"),
+    [
+        ("model", {"model_turn"}),
+        ("tavily", {"tool_call"}),
+        ("opensanctions", {"screen"}),
+        ("companies_house", REGISTER_READERS),
+        ("opencorporates", REGISTER_READERS | {"tool_call"}),
+    ],
+)
+def test_only_the_functions_that_need_a_key_can_read_it(key, readers):
+    parameter = f"arn:aws:ssm:{REGION}:{ACCOUNT}:parameter/kyb/local/keys/{key}"
+    assert {name for name, it in FUNCTIONS.items() if it.may("ssm:GetParameter", parameter)} == readers
+
+
+def test_every_setting_reaches_every_function():
+    settings = {field.alias for field in Settings.model_fields.values() if field.alias}
+    settings |= set(map(url_variable, (*SOURCES, *LISTS)))
+    functions = TEMPLATE.functions(dict.fromkeys(settings, "set")).values()
+    assert all(it.variables.items() >= dict.fromkeys(settings, "set").items() for it in functions)
+
+
+def test_the_local_stack_refuses_what_a_role_does_not_grant(tmp_path, monkeypatch):
+    grants = TEMPLATE.resources("AWS::IAM::ManagedPolicy")["CaseFilePolicy"]["PolicyDocument"]["Statement"]
+    monkeypatch.setitem(grants[0], "Action", ["dynamodb:GetItem", "dynamodb:Query"])
+    with Stack(tmp_path) as stack:
+        assert not stack.put_event(REQUEST)
+    assert {denial[:2] for denial in stack.denied} == {("intake", "dynamodb:PutItem")}
+
+
+def test_data_is_encrypted_private_and_outlives_the_stack():
+    for name in ("RunsTable", "BodiesBucket", "ListsBucket"):
+        assert TEMPLATE.document["Resources"][name]["DeletionPolicy"].startswith("Retain")
+        assert TEMPLATE.document["Resources"][name]["UpdateReplacePolicy"] == "Retain"
+    tables = TEMPLATE.resources("AWS::DynamoDB::Table")
+    assert all(table["SSESpecification"]["SSEEnabled"] for table in tables.values())
+    assert tables["RunsTable"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
+    for bucket in TEMPLATE.resources("AWS::S3::Bucket").values():
+        assert bucket["BucketEncryption"]
+        assert list(bucket["PublicAccessBlockConfiguration"].values()) == [True] * 4
+    assert all(queue["SqsManagedSseEnabled"] for queue in TEMPLATE.resources("AWS::SQS::Queue").values())
+
+
+def test_logs_expire():
+    groups = TEMPLATE.resources("AWS::Logs::LogGroup")
+    assert all(group["RetentionInDays"] for group in groups.values())
+    functions = TEMPLATE.resources("AWS::Lambda::Function").values()
+    assert all(it["LoggingConfig"]["LogGroup"]["Ref"] in groups for it in functions)
+
+
+def test_the_api_is_signed_and_throttled():
+    paths = only("AWS::ApiGatewayV2::Api")["Body"]["paths"].values()
+    assert [method["security"] for path in paths for method in path.values()] == [[{"AWS_IAM": []}]]
+    assert only("AWS::ApiGatewayV2::Stage")["DefaultRouteSettings"]["ThrottlingRateLimit"]
+    assert FUNCTIONS["api"].timeout_s < 30
+
+
+def test_what_fails_asynchronously_lands_in_a_queue_that_has_an_alarm():
+    queue, functions = (
+        TEMPLATE.resources("AWS::SQS::Queue")["IntakeQueue"],
+        TEMPLATE.resources("AWS::Lambda::Function"),
+    )
+    assert queue["VisibilityTimeout"] >= 6 * FUNCTIONS["intake"].timeout_s
+    assert only("AWS::Lambda::EventSourceMapping")["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
+    dead_letters = [queue["RedrivePolicy"]["deadLetterTargetArn"]]
+    for rule in TEMPLATE.resources("AWS::Events::Rule").values():
+        for target in rule["Targets"]:
+            function = functions.get(target["Arn"]["Fn::GetAtt"][0])
+            dead_letters.append(
+                function["DeadLetterConfig"]["TargetArn"] if function else target["DeadLetterConfig"]["Arn"]
+            )
+    alarms = str(TEMPLATE.resources("AWS::CloudWatch::Alarm"))
+    assert all(arn["Fn::GetAtt"][0] in alarms for arn in dead_letters)
+
+
+def test_a_function_outlasts_its_calls():
+    from kyb.research.model import LONGEST_TURN_S
+
+    assert FUNCTIONS["model_turn"].timeout_s > LONGEST_TURN_S
+    # A lookup may meet every source dead, and gives each up after one question.
+    for name in (*REGISTER_READERS, "screen", "tool_call"):
+        assert FUNCTIONS[name].timeout_s > DEADLINE_S * len(SOURCES)
+
+
+def test_the_dashboard_is_json():
+    assert json.loads(only("AWS::CloudWatch::Dashboard")["DashboardBody"]["Fn::Sub"])["widgets"]
