@@ -1,0 +1,116 @@
+"""The time and the AWS cost of one typical run: `python -m tests.benchmarks.run`."""
+
+import json
+import math
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from kyb_cli.demo import Article, Firm, Stake, World
+from kyb_cli.local.template import load_template
+from tests.support.acme import ACME, REQUEST
+from tests.support.model import answer, calls, serve_model
+from tests.support.stack import Stack
+from tests.support.world import inhabit
+
+PROVIDER_S, MODEL_S = 0.3, 1.5
+TOP = Firm("ACME GROUP LTD", "99000003", owners=ACME.owners)
+MIDDLE = Firm("ACME HOLDINGS LTD", "99000002", owners=[Stake(TOP)])
+NEWS = [
+    Article(ACME.name, f"https://news.example/{n}", "News", "Acme Widgets opened a depot. " * 30)
+    for n in range(5)
+]
+WORLD = World([replace(ACME, owners=[Stake(MIDDLE)])], NEWS)
+SCRIPT = [
+    *(
+        calls(*(("web_search", {"query": f"Acme Widgets fraud {hop} {n}"}) for n in range(3)))
+        for hop in range(2)
+    ),
+    answer(),
+]
+# What must wait for what: three companies' records, each before its owners; two hops; three turns.
+CRITICAL_PATH_S = (3 * 2 + 2) * PROVIDER_S + 3 * MODEL_S
+DOLLARS = {
+    "state transitions": 0.025 / 1000,
+    "invocations": 0.20 / 1e6,
+    "GB-seconds": 0.0000166667,
+    "DynamoDB write units": 0.625 / 1e6,
+    "DynamoDB read units": 0.125 / 1e6,
+    "S3 requests": 0.005 / 1000,
+    "key decryptions": 0.03 / 10_000,
+    "events and API calls": 1 / 1e6,
+}
+INDEX_KEYS = ("shard", "open_shard", "reference_key")
+
+
+class Meter(Counter):
+    functions = load_template().functions({})
+
+    def __call__(self, call, proceed):
+        started, reply = time.monotonic(), {}
+        try:
+            reply = proceed()
+            return reply
+        finally:
+            self.update(self._units(call, reply, time.monotonic() - started))
+
+    def _units(self, call, reply, seconds):
+        params = call.params
+        match call.service, call.operation:
+            case "lambda", name:
+                gigabytes = self.functions[name].memory_mb / 1024
+                return {
+                    "invocations": 1,
+                    "GB-seconds": seconds * gigabytes,
+                    "events and API calls": name == "api",
+                }
+            case "dynamodb", "GetItem" | "Query":
+                return {"DynamoDB read units": math.ceil(len(json.dumps(reply)) / 4096)}
+            case "dynamodb", _:
+                # An update of a run's row is taken to touch both of its indexes.
+                is_update = "Key" in params and params["TableName"] == "RunsTable"
+                indexes = 2 if is_update else sum(key in params.get("Item", ()) for key in INDEX_KEYS)
+                return {"DynamoDB write units": math.ceil(len(json.dumps(params)) / 1024) * (1 + indexes)}
+        kinds = {"s3": "S3 requests", "events": "events and API calls", "ssm": "key decryptions"}
+        return {kinds[call.service]: 1} if call.service in kinds else {}
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Stack(Path(home)) as stack,
+        serve_model(SCRIPT, delay_s=MODEL_S) as model,
+        inhabit(stack, WORLD, PROVIDER_S, **model.environment) as providers,
+    ):
+        times = []
+        for _ in range(6):
+            providers.requests.clear()
+            stack.around = meter = Meter()
+            started = time.monotonic()
+            result = stack.run(REQUEST | {"fresh": True, "reference": "c-1"})
+            times.append(time.monotonic() - started)
+        history = stack.workflow.history(result.run_id)
+
+    assert (result.assessment.outcome, result.research.hops, len(result.ownership.parties)) == ("clear", 2, 4)
+    seconds, in_sequence_s = statistics.median(times[1:]), len(providers.requests) * PROVIDER_S + 3 * MODEL_S
+    print(
+        f"Run {seconds:.2f} s; critical path {CRITICAL_PATH_S:.1f} s; ratio {seconds / CRITICAL_PATH_S:.2f}"
+    )
+    print(f"Its {len(providers.requests)} provider calls and 3 turns in sequence: {in_sequence_s:.1f} s")
+    # The start and the end are billed too.
+    meter["state transitions"] = 2 + sum("stateEnteredEventDetails" in event for event in history)
+    for unit, price in DOLLARS.items():
+        print(f"  {unit:22} {meter[unit]:7.1f}  ${meter[unit] * price:.6f}")
+    dollars = sum(meter[unit] * price for unit, price in DOLLARS.items())
+    print(
+        f"${dollars:.5f}, and {result.research.input_tokens} tokens in, {result.research.output_tokens} out"
+    )
+    return int(seconds > 1.25 * CRITICAL_PATH_S or dollars > 0.002)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
