@@ -1,4 +1,4 @@
-"""Bytes shown to the model against real replies: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.shown`."""
+"""Bytes shown to the model, of real replies: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.shown`."""
 
 import os
 import sys

@@ -30,7 +30,7 @@ def imports():
     ratios = {}
     for folder in sorted(BUILD.glob("*Function")):
         pairs = [(import_s("import app", folder), import_s(BASELINE, folder)) for _ in range(9)]
-        own, baseline = map(statistics.median, zip(*pairs, strict=True))
+        own, baseline = map(min, zip(*pairs, strict=True))
         ratios[folder.name] = own / baseline
         print(f"  {folder.name:22} {own:.2f} s against {baseline:.2f} s: {own / baseline:.2f}")
     return max(ratio for name, ratio in ratios.items() if name != "ModelTurnFunction")

@@ -2,14 +2,16 @@
 
 from kyb.api.routing import Call
 from kyb.domain.sources import SourceState
-from kyb.screening.availability import list_states
 from kyb.settings import load_settings
-from kyb.sources.availability import source_states
-from kyb.storage.keys import sources_with_keys
-from kyb.storage.lists import BucketStore
 
 
 def list_sources(_: Call) -> list[SourceState]:
     """Each source and sanctions list: on or off, why, and what would turn it on."""
+    # Imported here, since no other route needs the providers or the matcher.
+    from kyb.screening.availability import list_states
+    from kyb.sources.availability import source_states
+    from kyb.storage.keys import sources_with_keys
+    from kyb.storage.lists import BucketStore
+
     settings = load_settings()
     return [*source_states(settings, sources_with_keys()), *list_states(settings, BucketStore())]

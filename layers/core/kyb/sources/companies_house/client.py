@@ -2,6 +2,8 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
@@ -87,13 +89,19 @@ class CompaniesHouse(Registry):
         if isinstance(profile, Missing):
             return profile
         path = "persons-with-significant-control"
-        found = self._filed(profile, "owners", path, partial(parties.read_owner, profile.number))
+        ask_statements = partial(
+            self._filed, profile, "owner_statements", f"{path}-statements", control.read_statement
+        )
+        # Side by side, since every layer of the walk waits for both.
+        with ThreadPoolExecutor(1) as pool:
+            pending = pool.submit(copy_context().run, ask_statements)
+            found = self._filed(profile, "owners", path, partial(parties.read_owner, profile.number))
+            statements = pending.result()
         if isinstance(found, Missing):
             return found
         owners = found.values
         if profile.has_protected_owner and not any(owner.protected for owner in owners):
             owners = (*owners, parties.protected_owner(profile.number))
-        statements = self._filed(profile, "owner_statements", f"{path}-statements", control.read_statement)
         exemption = self._exemption(profile) if profile.has_exemptions or not owners else None
         # Owners that were read are still worth screening when a later call fails.
         failure = next((part for part in (statements, exemption) if isinstance(part, Missing)), None)
