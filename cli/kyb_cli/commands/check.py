@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The company's name.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The company's name.")] = None,
     country: Annotated[str | None, typer.Option(metavar="CC", help="GB, uk, United Kingdom, US-DE.")] = None,
     number: Annotated[str | None, typer.Option(help="Its number in the company register.")] = None,
     lei: Annotated[str | None, typer.Option(help="Its Legal Entity Identifier.")] = None,

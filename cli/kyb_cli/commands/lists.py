@@ -18,9 +18,7 @@ Force = Annotated[
 
 @lists_app.command()
 def update(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[LIST]...", help="Default: all enabled.")
-    ] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="LIST", help="Default: all enabled.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:

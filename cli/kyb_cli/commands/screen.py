@@ -16,7 +16,7 @@ class Kind(StrEnum):
 
 def screen(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A person's or a company's name.")
+        str | None, typer.Argument(metavar="NAME", help="A person's or a company's name.")
     ] = None,
     kind: Annotated[
         Kind | None, typer.Option(case_sensitive=False, help="Default: both, and ships and aircraft too.")

@@ -9,7 +9,7 @@ from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
 from kyb.domain.report import Reason
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
-from kyb.sources.catalog import REGISTRIES
+from kyb.sources.catalog import CATALOG, REGISTRIES
 
 _STALE_AFTER = timedelta(days=365)
 
@@ -96,6 +96,9 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
         return stops
     if nobody := next((it for it in register.statements if it.kind == "no_owner"), None):
         return [End(party=party, cause="no_owner", reason=nobody.text)]
+    if not is_official(register.provenance.source):
+        title = CATALOG[register.provenance.source].title
+        return [gap(party, "not_found", f"No register of its owners can be read, and {title} names none.")]
     said = " ".join(statement.text for statement in register.statements)
     return [gap(party, "no_data", f"The register names no current owner and no exemption. {said}".strip())]
 
