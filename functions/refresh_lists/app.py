@@ -4,6 +4,6 @@ from kyb.steps.telemetry import Event, count, lambda_handler
 
 @lambda_handler
 def handler(event: Event) -> object:
-    failed = list(refresh_lists([event["list"]] if "list" in event else None))
+    failed = refresh_lists(event.get("lists"), force=event.get("force") is True)
     count(ListRefreshFailed=len(failed))
     return {"failed": failed}

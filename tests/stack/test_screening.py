@@ -77,6 +77,17 @@ def test_a_stale_or_missing_list_is_no_pass_until_it_is_refreshed(stack, harm):
     assert after.screening.lists[0].version
 
 
+def test_a_shrunken_list_is_kept_out_until_an_operator_forces_it(stack):
+    listed = [Listed(Firm(f"ZORVIK {n} LTD", f"9700000{n}")) for n in range(6)]
+    with inhabit(stack, World([ACME], listed=listed)) as providers:
+        providers.world = World([ACME], listed=listed[:1])
+        assert stack.invoke("refresh_lists", {}) == {"failed": ["ofac_sdn"]}
+        before = stack.run(REQUEST).screening.lists[0]
+        assert stack.invoke("refresh_lists", {"lists": ["ofac_sdn"], "force": True}) == {"failed": []}
+        after = stack.run(REQUEST).screening.lists[0]
+    assert before.entries - after.entries == 5
+
+
 def with_opensanctions(stack, about_the_company, status=200):
     """Every other party has no match."""
 
