@@ -26,6 +26,11 @@ def hits(name, *listed, kind="company", party=None, **details):
         ("Zorvik Maritime Limited", "Zorvick Maritime Ltd"),
         ("Zorvik Maritime Limited", "Zörvik Marítime Ltd"),
         ("Zorvik Maritime Limited", "Zоrvik Maritime Ltd"),
+        ("Zorvik Maritime Limited", "<b>Zorvik Maritime Ltd</b>&nbsp;"),
+        ("Zorvik Maritime Limited", "\x1b[32mZorvik Maritime Ltd\x1b[0m"),
+        ("Zorvik & Sons Limited", "Zorvik &amp; Sons Ltd"),
+        ("Zorvik Maritime Limited", "Zorvik Maritime Ltd, Piraeus branch office"),
+        ("Zorvik Maritime Limited", "Zorvik Maritime Ltd\n4 Quay Street"),
         ("OOO Zorvik", 'Общество с ограниченной ответственностью "Зорвик"'),
     ],
 )
@@ -38,6 +43,7 @@ def test_a_company_is_found_however_it_is_written(listed, name):
     [
         ("20731 CORP.", "Brightwell Corp"),
         ("20731 CORP.", "20732 Corp"),
+        ("Zorvik Ltd", "Zorvik, Quillon and Brightwell Ltd"),
         ("Limited Liability Company", "Brightwell Limited Liability Company"),
         ("Zorvik International Trading Ltd", "Brightwell International Trading Ltd"),
     ],

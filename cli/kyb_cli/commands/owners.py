@@ -22,19 +22,13 @@ def owners(
     as_json: Json = False,
 ) -> None:
     """Find the beneficial owners in a BODS file, and whether sanctions reach the company through them."""
-    from kyb.domain.errors import BadInput, TooLarge
     from kyb.ownership.bods_import import analyse_bods
     from kyb.settings import load_settings
+    from kyb_cli.files import read_file
     from kyb_cli.output import console, print_json
     from kyb_cli.views.ownership import ownership_view
 
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise TooLarge(f"{file} is larger than {MAX_FILE_BYTES // 1_000_000} MB; cut it down to one group.")
+    content = read_file(file, MAX_FILE_BYTES)
     ownership = analyse_bods(content, subject, listed or (), load_settings().owner_threshold_pct)
     if as_json:
         print_json(ownership)

@@ -1,5 +1,6 @@
 """Turns a written name into the words that are compared."""
 
+import html
 import re
 from functools import cache, lru_cache
 from itertools import islice, product
@@ -17,6 +18,8 @@ _FORM_FILLERS = frozenset({"the", "and", "of", "company", "co", "limited", "corp
 _ALSO_KNOWN = re.compile(
     r"\b(?:t/a|trading as|d/?b/a|d\.?b\.?a|[af]/k/a|[af]\.k\.a|formerly(?: known as)?)\s", re.I
 )
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\x1b\[[0-9;]*m")
+_AFTERTHOUGHT = re.compile(r"[,\n\t]|\s[-–]\s")
 _BRACKETED_END = re.compile(r"\s*(?:\([^()]*\)?|[/\\]\w{2,3}[/\\])\s*$")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _JOINED_FORM = re.compile(r"(?<=[a-z]{3})(?=(?:[A-Z]{2,4}|GmbH|Ltd|Inc|Limited)\.?$)")
@@ -37,7 +40,10 @@ class Name(NamedTuple):
 
 def readings(written: str, kind: NameKind) -> list[Name]:
     """Each name that the text may stand for. A legal form with nothing else gives none."""
-    texts = (text for spoken in scripts.pronunciations(written) for text in _wordings(spoken, kind))
+    # A name that was pasted from a page or a terminal brings its markup along.
+    plain = dict.fromkeys((written, _MARKUP.sub("", html.unescape(written))))
+    spoken = (text for each in plain for text in scripts.pronunciations(each))
+    texts = (text for each in spoken for text in _wordings(each, kind))
     read = _people if kind == "person" else _companies
     names = (name for text in dict.fromkeys(texts) for name in read(text))
     return [name for name in dict.fromkeys(names) if name.words]
@@ -47,8 +53,11 @@ def _wordings(written: str, kind: NameKind) -> list[str]:
     texts = [written, *_ALSO_KNOWN.split(written), _BRACKETED_END.sub("", written)]
     if kind == "person":
         return [*texts, _JOINED_INITIALS.sub(lambda initials: " ".join(initials[0]), written)]
+    # What follows a whole name, as in "Acme Ltd, London", is a place or a department.
+    head = _AFTERTHOUGHT.split(written, maxsplit=1)[0]
     return [
         *texts,
+        *([head] if head != written and split_legal_form(head)[1] else []),
         *scripts.quoted_names(written),
         _BRACKETED.sub(" ", written),
         _JOINED_FORM.sub(" ", written),
