@@ -3,10 +3,10 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from kyb.domain.errors import BadSetting, KybError
+from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
 from kyb.settings import load_settings
 from kyb_cli import lists
@@ -49,14 +49,20 @@ def connect_demo(*, model: bool = False) -> Iterator[Client]:
             yield client
 
 
+def connect_to_start(
+    stack: str | None, *, demo: bool, starts_runs: bool = True
+) -> AbstractContextManager[Client]:
+    if demo and stack is not None:
+        raise BadInput("--demo runs on the local stack; leave out --stack.")
+    return connect_demo() if demo else connect(stack, starts_runs=starts_runs)
+
+
 @contextmanager
 def connect_to_continue(run_id: str, stack: str | None) -> Iterator[Client]:
     """A run from the demo continues in the demo world, where its candidates exist."""
-    from kyb_cli.demo import DEMO_MARK
-
     with connect(stack) as client:
-        in_demo = stack is None and DEMO_MARK in client.result(run_id).request.metadata
-    with connect_demo() if in_demo else connect(stack, starts_runs=True) as client:
+        in_demo = stack is None and client.result(run_id).request.is_demo
+    with connect_to_start(stack, demo=in_demo) as client:
         yield client
 
 

@@ -14,7 +14,7 @@ from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name
 from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
 from kyb_cli.files import read_file
-from kyb_cli.output import error_console, plain
+from kyb_cli.output import error_console, warn
 
 
 def update(folder: Path, names: Sequence[str], settings: Settings, *, force: bool = False) -> dict[str, str]:
@@ -71,10 +71,6 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
             f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries."
         )
     return version
-
-
-def warn(message: str) -> None:
-    error_console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)
 
 
 def _find(folder: Path, patterns: Sequence[str]) -> Path | None:

@@ -25,3 +25,7 @@ def plain(text: object, style: str = "") -> Text:
 def _visible(character: str) -> str:
     hidden = unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
     return character.encode("unicode_escape").decode() if hidden else character
+
+
+def warn(message: str) -> None:
+    error_console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)

@@ -14,7 +14,8 @@ from kyb.screening.screen import screen
 from kyb.settings import load_settings
 from kyb.storage.lists import FolderStore
 from kyb_cli.home import home
-from kyb_cli.lists import fetch_missing, warn
+from kyb_cli.lists import fetch_missing
+from kyb_cli.output import warn
 from kyb_cli.spreadsheet import read_table
 
 MAX_NAME_LENGTH = 500

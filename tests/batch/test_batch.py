@@ -154,6 +154,13 @@ def test_a_verdict_is_not_reused_once_a_list_or_the_sources_change(stack, provid
     assert batch(HEADER + ACME, "--dry-run")["reused"] == 0
 
 
+def test_a_verdict_is_not_reused_once_a_model_is_turned_on(providers, batch, monkeypatch):
+    batch(HEADER + ACME)
+    assert batch(HEADER + ACME, "--dry-run")["reused"] == 1
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-real-key")
+    assert batch(HEADER + ACME, "--dry-run")["reused"] == 0
+
+
 def test_an_analysts_choice_and_clearance_reach_the_next_file(stack, providers, batch):
     text, client = HEADER + ORVALE + "Twin Ltd,GB,\n", stack.client
     batch(text)

@@ -43,6 +43,17 @@ def test_the_demo_computes_each_kind_of_result_and_its_namesake_can_be_chosen(ky
     assert {row["source"]: row["why"] for row in kyb("sources", "--json").json if row["on"]} == {}
 
 
+def test_a_check_in_the_demos_world_is_marked_wherever_it_is_shown(kyb, tmp_path):
+    result = kyb("check", "Northvane Metals Ltd", "--country", "GB", "--demo", "--json").json
+    run_id, dossier = result["run_id"], tmp_path / "case.html"
+    assert "invented for the demo" in kyb("show", run_id).out
+    kyb("export", run_id, "--out", str(dossier))
+    assert "Invented for the demo" in dossier.read_text(encoding="utf-8")
+    cleared = kyb("clear", run_id, result["screening"]["hits"][0]["id"], "--reason", "A test.")
+    assert "the listed party's registration number" in cleared.err
+    assert kyb("decide", run_id, "reject", "--reason", "Blocked.").out.startswith("REVIEW  NORTHVANE")
+
+
 def test_a_check_is_stored_and_can_be_read_and_decided(kyb, world):
     result = kyb("check", "Acme Widgets Limited", "--country", "United Kingdom", "--json").json
     run_id = result["run_id"]

@@ -28,6 +28,8 @@ def hits(name, *listed, kind="company", party=None, **details):
         ("Zorvik Maritime Limited", "Zоrvik Maritime Ltd"),
         ("Zorvik Maritime Limited", "<b>Zorvik Maritime Ltd</b>&nbsp;"),
         ("Zorvik Maritime Limited", "\x1b[32mZorvik Maritime Ltd\x1b[0m"),
+        ("Zorvik Ltd", "Zorvk Ltd"),
+        ("Zorva Maritime Ltd", "Zorka Maritime Ltd"),
         ("Zorvik & Sons Limited", "Zorvik &amp; Sons Ltd"),
         ("Zorvik Maritime Limited", "Zorvik Maritime Ltd, Piraeus branch office"),
         ("Zorvik Maritime Limited", "Zorvik Maritime Ltd\n4 Quay Street"),
@@ -43,6 +45,8 @@ def test_a_company_is_found_however_it_is_written(listed, name):
     [
         ("20731 CORP.", "Brightwell Corp"),
         ("20731 CORP.", "20732 Corp"),
+        ("Zorva", "Zorka PLC"),
+        ("Zora", "Zorla Inc"),
         ("Zorvik Ltd", "Zorvik, Quillon and Brightwell Ltd"),
         ("Limited Liability Company", "Brightwell Limited Liability Company"),
         ("Zorvik International Trading Ltd", "Brightwell International Trading Ltd"),

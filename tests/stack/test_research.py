@@ -210,3 +210,19 @@ def test_spent_tokens_end_the_research(stack, limit):
     run = Researched(stack, [calls(SEARCH, tokens=2000)], **{limit: "1000"})
     assert (len(run.asked), run.codes) == (1, {"research_incomplete"})
     assert limit in run.result.assessment.reasons[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("Free company information for Acme Widgets Ltd including charges and insolvency.", "clear"),
+        ("Acme Widgets Ltd has a zero-tolerance policy on bribery and corruption.", "clear"),
+        ("Acme Widgets Ltd advises clients on insolvency, sanctions and fraud investigations.", "clear"),
+        ("Acme Widgets Ltd, which advises clients on insolvency, was fined for fraud.", "review"),
+        ("Acme Widgets Ltd breached its own policy on bribery.", "review"),
+        ("Acme Widgets Ltd faces charges and insolvency.", "review"),
+    ],
+)
+def test_the_checklist_tells_boilerplate_from_bad_news(stack, text, outcome):
+    with inhabit(stack, World([ACME], [Article(ACME.name, URL, "About", text)])):
+        assert stack.run(REQUEST).assessment.outcome == outcome

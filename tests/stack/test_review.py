@@ -103,3 +103,14 @@ def test_a_later_run_with_the_same_reference_shows_what_changed(stack):
     changed = {change.fact: (change.before, change.after) for change in later.changes}
     assert changed["status"] == ("active", "dissolved")
     assert (first.compared_with, changed["outcome"]) == (None, ("clear", "review"))
+
+
+def test_clearing_a_hit_whose_number_agrees_leaves_a_note_on_later_runs(stack):
+    first = run(stack, [Listed(ACME)])
+    assert statuses(first) == ["confirmed"]
+    clear(stack, first, first.screening.hits)
+    later = run(stack, [Listed(ACME)]).assessment
+    assert (later.outcome, [it.code for it in later.reasons]) == (
+        "clear",
+        ["sanctions_cleared_despite_number"],
+    )

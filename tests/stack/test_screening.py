@@ -137,3 +137,28 @@ def test_a_self_hosted_yente_adds_peps_and_its_failure_is_no_pass(stack, reply, 
 def test_opensanctions_samples(stack, reference_data, file, query, expected):
     reply = json.loads(sample(reference_data, "opensanctions", f"{file}.json"))["responses"][query]
     assert codes(with_opensanctions(stack, reply)) == expected
+
+
+@pytest.mark.parametrize(("status", "body"), [(404, ""), (200, {"items": [], "total_results": 0})])
+def test_an_empty_list_of_officers_is_no_pass(stack, status, body):
+    with inhabit(stack, World([ACME])) as providers:
+        providers.override("companies_house", status, body, path="/officers$")
+        result = stack.run(REQUEST)
+    assert (checks(result)["sanctions"], codes(result)) == ("inconclusive", {"officers_incomplete"})
+
+
+def test_an_outage_of_officers_stays_one_when_a_copy_of_the_register_answers(stack):
+    with inhabit(stack, World([ACME])) as providers:
+        providers.override("companies_house", 503, path="/officers$")
+        result = stack.run(REQUEST)
+    assert [officer.name for officer in result.officers]
+    assert [(it.code, it.retryable) for it in result.assessment.reasons] == [("source_unavailable", True)]
+
+
+def test_the_report_says_when_a_list_is_a_fragment_or_an_old_edition(stack):
+    with inhabit(stack, World([ACME], listed=[ZORVIK])):
+        file = stack.lists_dir / "v1" / "ofac_sdn" / "current.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"published_at": "2020-04-15T00:00:00Z"}))
+        summary = stack.run(REQUEST).report.checks[-1].summary
+    assert "is a fragment" in summary
+    assert "published on 2020-04-15" in summary

@@ -1,5 +1,6 @@
 """A batch from its rows to its file of results, with progress on standard error."""
 
+import os
 from collections import Counter
 from datetime import timedelta
 from pathlib import Path
@@ -9,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from kyb import __version__
 from kyb.domain.policy import load_policy
 from kyb.domain.value import Value
-from kyb.settings import Settings
+from kyb.settings import Settings, key_variable
 from kyb_cli.batch.estimate import Spending, estimate
 from kyb_cli.batch.results import write_results
 from kyb_cli.batch.resume import Plan, Verdict, make_plan
@@ -44,12 +45,16 @@ class Summary(Value):
     outages: int | None = None
 
 
+def _rules(settings: Settings) -> object:
+    model = settings.model, settings.model_url, bool(os.environ.get(key_variable("model"), "").strip())
+    return load_policy(settings.policy).version, settings.owner_threshold_pct, model, __version__
+
+
 def prepare(client: Client, sheet: Sheet, max_age: timedelta, local: Settings | None) -> tuple[Plan, Summary]:
     """`local` is None for a deployed stack, whose settings cannot be read from here."""
     on = {state.source: state.version for state in client.sources() if state.on}
-    rules = local and (load_policy(local.policy).version, local.owner_threshold_pct, local.model, __version__)
     requests = sheet.requests
-    plan = make_plan(client, requests, (on, rules), max_age)
+    plan = make_plan(client, requests, (on, local and _rules(local)), max_age)
     errors = [RowError(line=entry.row.line, error=entry.error) for entry in sheet.entries if entry.error]
     header, positions = sheet.table.header, sheet.table.positions
     return plan, Summary(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kyb_cli.options import Json, Stack
+from kyb_cli.options import Demo, Json, Stack
 
 
 def batch(
@@ -28,30 +28,28 @@ def batch(
         typer.Option(metavar="HOURS", min=0, max=720, help="Reuse verdicts up to this old; 0 redoes all."),
     ] = 24,
     parallel: Annotated[int, typer.Option(metavar="N", min=1, max=32, help="Runs at a time.")] = 4,
-    demo: Annotated[bool, typer.Option("--demo", help="Look in the world of `kyb demo`.")] = False,
+    demo: Demo = False,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
     """Research every company in a spreadsheet. The same command resumes after an interruption."""
     from kyb.domain.errors import BadInput
+    from kyb.domain.request import DEMO_MARK
     from kyb.settings import load_settings
     from kyb_cli.batch.job import carry_out, prepare
     from kyb_cli.batch.results import check_destination
     from kyb_cli.batch.sheet import read_sheet
-    from kyb_cli.connection import connect, connect_demo
-    from kyb_cli.demo import DEMO_MARK
+    from kyb_cli.connection import connect_to_start
     from kyb_cli.output import console, error_console, print_json
     from kyb_cli.views.batch import dry_run_view, outcome_view, plan_view
 
     if out is None and not dry_run:
         raise BadInput("Give --out FILE for the results, or --dry-run.")
-    if demo and stack is not None:
-        raise BadInput("--demo runs on the local stack; leave out --stack.")
     given = {"country": country, "profile": profile, "metadata": {DEMO_MARK: True} if demo else None}
     sheet = read_sheet(file, {field: value for field, value in given.items() if value is not None})
     if out:
         check_destination(out, file)
-    with connect_demo() if demo else connect(stack, starts_runs=not dry_run) as client:
+    with connect_to_start(stack, demo=demo, starts_runs=not dry_run) as client:
         local = load_settings() if stack is None else None
         plan, summary = prepare(client, sheet, timedelta(hours=max_age), local)
         if out and not dry_run:

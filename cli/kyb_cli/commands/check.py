@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kyb_cli.options import Json, RunId, Stack
+from kyb_cli.options import Demo, Json, RunId, Stack
 
 if TYPE_CHECKING:
     from kyb.domain.request import Request
@@ -27,12 +27,14 @@ def check(
         Path | None,
         typer.Option("--request", metavar="FILE", help="A request as JSON. Flags override its fields."),
     ] = None,
+    demo: Demo = False,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
     """Research one company."""
     from kyb.domain.errors import BadInput
-    from kyb_cli.connection import connect
+    from kyb.domain.request import DEMO_MARK
+    from kyb_cli.connection import connect_to_start
     from kyb_cli.progress import follow
     from kyb_cli.views.report import print_result
 
@@ -41,7 +43,9 @@ def check(
     identifiers = {"number": number, "lei": lei, "vat": vat, "iban": iban}
     flags = {"name": name, "country": country, "reference": reference, "profile": profile, **identifiers}
     request = _request(file, {**flags, "fresh": fresh or None})
-    with connect(stack, starts_runs=True) as client:
+    if demo:
+        request = request.model_copy(update={"metadata": request.metadata | {DEMO_MARK: True}})
+    with connect_to_start(stack, demo=demo) as client:
         result = follow(client, client.start(request.model_dump(mode="json")), request.name)
     print_result(result, as_json)
 

@@ -19,12 +19,14 @@ def decide(
     """Record a decision on a run. Earlier decisions stay on record."""
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json
+    from kyb_cli.views.report import brief_view
 
     with connect(stack) as client:
         made = client.decide(run_id, decision, reason)
-    if as_json:
-        print_json(made)
-    else:
+        if as_json:
+            print_json(made)
+            return
+        console.print(brief_view(client.result(run_id)))
         console.print(plain(f"Recorded on {made.run_id}: {made.decision}, by {made.by}."))
 
 
@@ -37,12 +39,15 @@ def clear(
 ) -> None:
     """Clear a false hit for this customer, in later runs, until the list entry changes."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import console, plain, print_json, warn
 
     with connect(stack) as client:
-        made = client.clear(run_id, hit_id, reason)
+        made, hits = client.clear(run_id, hit_id, reason), client.result(run_id).screening.hits
+    hit = next(hit for hit in hits if hit.id == made.hit_id)
+    if hit.status == "confirmed":
+        warn(f"{hit.party_name} has the listed party's registration number. Later runs will note that.")
     if as_json:
         print_json(made)
     else:
-        console.print(plain(f"Hit {made.hit_id} is cleared for this customer, by {made.by}."))
+        console.print(plain(f"Hit {hit.id} on {hit.party_name} is cleared for this customer, by {made.by}."))
         console.print("This run's result stays as it was; the customer's next run will not raise the hit.")

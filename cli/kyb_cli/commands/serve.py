@@ -18,16 +18,13 @@ def serve(
     """Serve the analyst's console and the API, until Ctrl-C."""
     import signal
 
-    from kyb.domain.errors import BadInput
-    from kyb_cli.connection import connect, connect_demo
+    from kyb_cli.connection import connect_to_start
     from kyb_cli.console import Desk, listen, make_server
     from kyb_cli.output import console, error_console
 
-    if demo and stack is not None:
-        raise BadInput("--demo runs on the local stack, so it cannot go with --stack.")
     # A service manager's stop then closes the stack as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listen(port) as listener, connect_demo() if demo else connect(stack, starts_runs=True) as client:
+    with listen(port) as listener, connect_to_start(stack, demo=demo) as client:
         desk = Desk(client, stack=stack, is_demo=demo)
         if demo:
             with error_console.status("Researching the demo's companies"):

@@ -7,9 +7,10 @@ from typing import Any, cast
 from flask import current_app
 
 from kyb.domain.errors import Conflict
+from kyb.domain.request import DEMO_MARK
 from kyb.domain.run import Result
 from kyb_cli.client import Client
-from kyb_cli.demo import DEMO_MARK, DEMO_REQUESTS
+from kyb_cli.demo import DEMO_REQUESTS
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Desk:
         return request
 
     def require_same_world(self, result: Result) -> None:
-        is_invented = DEMO_MARK in result.request.metadata
+        is_invented = result.request.is_demo
         if is_invented and not self.is_demo:
             raise Conflict("This run is about an invented company. Continue it under `kyb serve --demo`.")
         if self.is_demo and not is_invented:

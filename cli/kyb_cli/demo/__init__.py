@@ -1,11 +1,10 @@
 """An invented world, served on loopback as the real providers would serve it."""
 
-from kyb_cli.demo.companies import DEMO_MARK, DEMO_REQUESTS, DEMO_WORLD
+from kyb_cli.demo.companies import DEMO_REQUESTS, DEMO_WORLD
 from kyb_cli.demo.server import Providers, serve
 from kyb_cli.demo.world import Article, Firm, Listed, Person, Stake, World
 
 __all__ = [
-    "DEMO_MARK",
     "DEMO_REQUESTS",
     "DEMO_WORLD",
     "Article",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kyb.domain.request import DEMO_MARK
 from kyb_cli.demo.world import Article, Firm, Listed, Person, Stake, World
 
 
@@ -115,9 +116,6 @@ _REQUESTS = (
     {"reference": "demo-blocked-by-owners", "name": "Northvane Metals Ltd", "country": "GB"},
     {"reference": "demo-false-hit", "name": "Wrenfold Optics Ltd", "country": "GB"},
 )
-
-DEMO_MARK = "kyb_demo"
-"""In a request's metadata. It tells an invented company from a real one in the same state folder."""
 
 DEMO_REQUESTS: tuple[dict[str, Any], ...] = tuple(
     {**request, "metadata": {DEMO_MARK: True}} for request in _REQUESTS

@@ -13,7 +13,7 @@ from typing import Any, Self
 import httpx
 from botocore import xform_name
 
-from kyb.domain.errors import KybError
+from kyb.domain.errors import BadSetting
 from kyb.settings import SOURCES, key_variable, load_settings
 from kyb_cli.local.buckets import Buckets
 from kyb_cli.local.calls import Call, aws_error
@@ -55,7 +55,7 @@ class LocalStack:
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise KybError(f"Cannot use {self.home} as the state folder: {error.strerror}.") from None
+            raise BadSetting(f"Cannot use {self.home} as the state folder: {error.strerror}.") from None
         with ExitStack() as opened:
             database = opened.enter_context(closing(Database(self.home / "kyb.sqlite")))
             database.prepare()

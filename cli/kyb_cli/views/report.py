@@ -36,6 +36,7 @@ def brief_view(result: Result) -> RenderableType:
         plain(f"  {company.country} {company.number or ''}".rstrip()),
     )
     standing = f"risk {assessment.risk}" if result.finished_at else result.stage or "not started"
+    standing += ", invented for the demo" * result.request.is_demo
     parts: list[RenderableType] = [heading, Text(f"{result.run_id}, {standing}", "dim")]
     if assessment.reasons:
         parts.append(table(("", ""), _reasons(assessment.reasons), unbroken=1))

@@ -31,6 +31,7 @@ def sources_view(states: Sequence[SourceState], probes: Mapping[str, Probe]) -> 
     return Group(
         section("Sources and lists", table(("", "", ""), rows, unbroken=2)),
         section("By country", table(("Country", "With no key", "A key adds"), _by_country(states))),
+        Text("Not every source of owners names people: see what each offers, above.", "dim"),
     )
 
 

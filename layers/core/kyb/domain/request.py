@@ -27,6 +27,8 @@ from kyb.domain.value import Value
 MAX_REQUEST_BYTES = 65_536
 MAX_METADATA_BYTES = 4_096
 MAX_KEY_LENGTH = 256
+DEMO_MARK = "kyb_demo"
+"""In a request's metadata. It tells an invented company from a real one in the same store."""
 _INCOMING = "incoming"
 
 Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
@@ -108,6 +110,10 @@ class Request(_Strict):
     idempotency_key: Annotated[Annotated[str, Field(max_length=MAX_KEY_LENGTH)] | None, _BlankIsAbsent] = None
     fresh: bool = False
     """Ask every provider again instead of reading the cache."""
+
+    @property
+    def is_demo(self) -> bool:
+        return DEMO_MARK in self.metadata
 
     @field_validator("number", "lei", "vat", "iban")
     @classmethod

@@ -1,16 +1,20 @@
 """The `sanctions` check, and the reasons that screening gives for a review."""
 
+from collections.abc import Iterator
+from datetime import timedelta
+
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
-from kyb.domain.screening import Hit, Screened
+from kyb.domain.screening import Hit, ListVersion, Screened
 from kyb.screening.library import STALE_AFTER
 from kyb.screening.publishers import PUBLISHERS
 from kyb.sources.opensanctions import OPENSANCTIONS
 
 _TITLES = {OPENSANCTIONS.name: OPENSANCTIONS.title} | {name: own.title for name, own in PUBLISHERS.items()}
+_OLD_EDITION = timedelta(days=365)
 
 
 def sanctions_check(screened: Screened) -> Checked:
-    """Cleared and discounted hits give no reason. A pass needs every list in use to be current."""
+    """Cleared and discounted hits call for no review. A pass needs every list in use to be current."""
     screening = screened.screening
     if not screening.lists and not screened.opensanctions_asked:
         summary = "No sanctions list is enabled, so nobody was screened."
@@ -27,11 +31,12 @@ def sanctions_check(screened: Screened) -> Checked:
         status = "inconclusive"
     elif alerts:
         status = "warning"
-    summary = " ".join([_tally(screened), *(gap.message for gap in gaps)])
+    caveats = (caveat for version in screening.lists for caveat in _caveats(version))
+    summary = " ".join([_tally(screened), *(gap.message for gap in gaps), *caveats])
     url = open_hits[0].url if open_hits else None
     return Checked(
         check=Check(check="sanctions", status=status, summary=summary, source_url=url),
-        reasons=(*alerts, *gaps),
+        reasons=(*alerts, *gaps, *_overruled(screening.hits)),
     )
 
 
@@ -45,6 +50,26 @@ def _alert(hit: Hit) -> Reason:
         f"({_TITLES[hit.list]}, entry {hit.entry_id}{programmes}).",
         source_url=hit.url,
     )
+
+
+def _overruled(hits: tuple[Hit, ...]) -> Iterator[Reason]:
+    for hit in hits:
+        same_number = any((row.field, row.verdict) == ("number", "agrees") for row in hit.comparisons)
+        if hit.status == "cleared" and same_number:
+            message = (
+                f"An analyst cleared the hit on {hit.party_name}, although its number is that of "
+                f"{hit.matched_name} ({_TITLES[hit.list]}, entry {hit.entry_id})."
+            )
+            yield Reason(code="sanctions_cleared_despite_number", message=message, source_url=hit.url)
+
+
+def _caveats(version: ListVersion) -> Iterator[str]:
+    """An imported or mirrored list is taken on trust, so the report says where it looks doubtful."""
+    publisher, published, refreshed = PUBLISHERS[version.list], version.published_at, version.refreshed_at
+    if 0 < version.entries < publisher.fewest_entries:
+        yield f"This copy of the {publisher.title} is a fragment (entries: {version.entries:,})."
+    if published and refreshed and refreshed.date() - published.date() > _OLD_EDITION:
+        yield f"This copy of the {publisher.title} was published on {published.date()}."
 
 
 def _gaps(screened: Screened) -> list[Reason]:

@@ -20,6 +20,7 @@ _ABBREVIATION = 0.9
 _ROUGH_SPELLING = 0.87
 _FURTHER_GUESS = 0.15
 _GUESS_AND_MORE = 0.08
+_SHORT_GUESS_ALONE = 0.15
 _OTHER_FORM = 0.1
 _MISSING_FORM = 0.02
 _OTHER_ORDER = 0.03
@@ -68,6 +69,9 @@ def _doubt_of_guesses(asked: Name, listed: Name, pairs: list[_Pair]) -> float:
         return 0.0
     if asked.kind == "person":
         differs = len(asked.words) != len(listed.words) and not _in_order(pairs)
+    elif max(len("".join(name.words)) for name in (asked, listed)) <= 5:
+        # Tesco and Teaco: short brand names lie one letter apart by chance.
+        return _SHORT_GUESS_ALONE
     else:
         differs = _doubt_of_forms(asked, listed) >= _OTHER_FORM or not _in_order(pairs)
     return _FURTHER_GUESS * (guesses - 1) + _GUESS_AND_MORE * differs

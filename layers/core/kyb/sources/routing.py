@@ -61,9 +61,9 @@ class Registries:
         return answer
 
     def officers(self, company: Company) -> Officers | Missing:
-        def in_place_of_register(officers: Officers, _: Missing) -> Officers:
+        def in_place_of_register(officers: Officers, outage: Missing) -> Officers:
             # A copy's names are worth screening, but it may lack whoever was appointed since.
-            return officers.model_copy(update={"complete": False})
+            return officers.model_copy(update={"complete": False, "failure": outage})
 
         return self._first(company.country, "officers", lambda it: it.officers(company), in_place_of_register)
 

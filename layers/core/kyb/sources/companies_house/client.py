@@ -80,6 +80,9 @@ class CompaniesHouse(Registry):
         found = self._filed(profile, "officers", "officers", partial(parties.read_officer, profile.number))
         if isinstance(found, Missing):
             return found
+        # A live company must have a director, so an empty list is missing data.
+        if found.complete and not found.values and profile.company.status != "dissolved":
+            return self._missing("Companies House names no current officer.")
         return Officers(
             officers=found.values, complete=found.complete, failure=found.failure, provenance=found.provenance
         )
