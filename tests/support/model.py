@@ -73,7 +73,9 @@ class Conversation:
 
     @property
     def opening(self):
-        return json.loads(next(it["content"] for it in self.messages if it.get("role") == "user"))
+        return json.loads(
+            next(it["content"] for it in self.messages if it.get("role") == "user").partition("\n\n")[0]
+        )
 
     @property
     def results(self):

@@ -91,7 +91,9 @@ def _client(url: str, key: str | None, timeout_s: int) -> openai.OpenAI:
 
 def _messages(transcript: Transcript, has_tools: bool) -> Iterator[Message]:
     prompt = transcript.opening.prompt
-    yield transcript.opening.message
+    # In plain words and last, since a small model otherwise answers from the records and calls no tool.
+    task = prompt.first_turn_with_search if transcript.opening.searches else prompt.first_turn
+    yield f"{transcript.opening.message}\n\n{task}"
     for number, turn in enumerate(transcript.turns, 1):
         if not turn.had_tools and number == transcript.hops + 1:
             yield prompt.last_turn

@@ -38,16 +38,10 @@ def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
     checks = ", ".join(f"{check.check} {check.status}" for check in facts.report.checks)
     shown = present(entries, withheld=len(rejections), max_chars=MAX_OPENING_CHARS)
     tools = offered(request.profile, setup.sources)
-    # Last in the message, since a small model otherwise answers from the records and calls no tool.
-    task = (
-        "Call web_search now, for adverse media on this company."
-        if WEB_SEARCH in tools
-        else "Research this company."
-    )
     return Opening(
         model=setup.model,
         prompt=current_prompt(),
-        message=to_text({"report": checks, **shown, "task": task}),
+        message=to_text({"report": checks, **shown}),
         tools=tuple(tool.name for tool in tools),
         max_hops=setup.max_tool_hops,
         entries=tuple(entries),

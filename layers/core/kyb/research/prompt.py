@@ -20,6 +20,8 @@ Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
 class Prompt(Value):
     version: str
     system: str
+    first_turn: str
+    first_turn_with_search: str
     last_turn: str
     ask_again: str
     second_reading: str
