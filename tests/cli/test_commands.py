@@ -157,6 +157,15 @@ def test_a_probe_makes_one_call_to_each_source_that_is_on(kyb, world):
     assert sorted(request.source for request in world.requests) == sorted(probes)
 
 
+def test_the_demo_works_behind_a_proxy(monkeypatch, tmp_path):
+    command = ["kyb_cli", "check", "Larkmere Bakery Ltd", "--country", "GB", "--demo"]
+    with serve(World()) as proxy:
+        monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("KYB_HOME", str(tmp_path))
+        assert subprocess.check_output([sys.executable, "-m", *command]).startswith(b"CLEAR")
+    assert not proxy.requests
+
+
 def test_help_imports_no_stack():
     program = "import sys, kyb_cli.main; print(*{'moto', 'boto3', 'pydantic', 'httpx'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""

@@ -11,6 +11,7 @@ from kyb.domain.errors import BadInput, KybError
 from kyb.screening.library import install
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS
 from kyb.settings import Settings
+from kyb.sources.http import PAST_ANY_PROXY
 from kyb.storage.lists import ListStore
 
 DEADLINE_S = 600
@@ -55,7 +56,9 @@ def _fetch_all(name: str, url: str, progress: Progress) -> list[bytes]:
     deadline = time.monotonic() + DEADLINE_S
     files = []
     try:
-        with httpx.Client(headers=_HEADERS, timeout=_TIMEOUT, follow_redirects=True) as client:
+        with httpx.Client(
+            headers=_HEADERS, timeout=_TIMEOUT, follow_redirects=True, mounts=PAST_ANY_PROXY
+        ) as client:
             for position, part in enumerate(PUBLISHERS[name].parts or [""]):
                 status, content = _fetch(client, f"{url}/{part}" if part else url, name, deadline, progress)
                 # Addresses and comments add detail to a hit; entries and aliases make it.

@@ -16,6 +16,8 @@ DEADLINE_S = 8.0
 """For one question, its retries included."""
 MAX_REPLY_BYTES = 8_000_000
 MAX_REDIRECTS = 3
+PAST_ANY_PROXY = {"all://127.0.0.1": None}
+"""The demo serves its world there, where a company's proxy could not reach it."""
 
 
 class _TooLarge(Exception):
@@ -24,7 +26,7 @@ class _TooLarge(Exception):
 
 @cache
 def shared_client() -> httpx.Client:
-    return httpx.Client()
+    return httpx.Client(mounts=PAST_ANY_PROXY)
 
 
 def exchange(
