@@ -28,7 +28,8 @@ def test_the_engine_still_does_what_is_patched_away(file, cause):
 
 
 def test_items_are_still_kept_for_ever():
-    assert Item(DynamoType({"S": "a"}), None, {}) in Item.instances_tracked
+    item = Item(DynamoType({"S": "a"}), None, {})
+    assert any(kept is item for kept in Item.instances_tracked)
 
 
 def test_batch_tasks_still_import_ec2():
