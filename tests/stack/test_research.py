@@ -220,6 +220,11 @@ def test_spent_tokens_end_the_research(stack, limit):
         ("Acme Widgets Ltd advises clients on insolvency, sanctions and fraud investigations.", "clear"),
         ("Acme Widgets Ltd, which advises clients on insolvency, was fined for fraud.", "review"),
         ("Acme Widgets Ltd breached its own policy on bribery.", "review"),
+        ("Acme Widgets Ltd had a policy of bribery.", "review"),
+        ("Acme Widgets Ltd ran training for fraud.", "review"),
+        ("Acme Widgets Ltd advises clients on sanctions evasion.", "review"),
+        ("Acme Widgets Ltd advises oligarchs on sanctions.", "review"),
+        ("Acme Widgets Ltd is taking advice on insolvency.", "review"),
         ("Acme Widgets Ltd faces charges and insolvency.", "review"),
     ],
 )
