@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
-from kyb.settings import load_settings
+from kyb.settings import given_keys, load_settings
 from kyb_cli import lists
 from kyb_cli.client import Client
 from kyb_cli.home import home
@@ -41,7 +41,7 @@ def connect_demo(*, model: bool = False) -> Iterator[Client]:
         environ = own | providers.environment
         settings = load_settings(environ)
         load_policy(settings.policy)
-        if model and not (settings.model_url or environ.get("OPENAI_API_KEY", "").strip()):
+        if model and not (settings.model_url or "model" in given_keys(environ)):
             raise BadSetting("--model needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for your own.")
         for why in lists.update(Path(folder), settings.lists, settings).values():
             raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kyb.domain.answer import Missing
 from kyb.domain.value import Value
-from kyb.settings import SOURCES, key_variable, load_settings
+from kyb.settings import given_keys, load_settings
 from kyb.sources.availability import source_states
 from kyb.sources.catalog import CATALOG
 from kyb.sources.http import DEADLINE_S, exchange, shared_client
@@ -20,7 +20,7 @@ class Probe(Value):
 def probe(names: Sequence[str], environ: Mapping[str, str]) -> dict[str, Probe]:
     """Leaves out sanctions lists, and sources that are off: those are never contacted."""
     settings = load_settings(environ)
-    keys = {name: key for name in SOURCES if (key := environ.get(key_variable(name), "").strip())}
+    keys = given_keys(environ)
     on = {state.source for state in source_states(settings, keys) if state.on}
     wanted = [name for name in names if name in on]
 

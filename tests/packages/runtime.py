@@ -4,13 +4,13 @@ import json
 import queue
 import subprocess
 import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
 from botocore.exceptions import ClientError
 
+from kyb_cli.demo.server import QuietHandler
 from kyb_cli.local import Call
 from kyb_cli.local.template import NO_ACCOUNT
 from tests.support.stack import Stack
@@ -84,15 +84,8 @@ class Sandbox(ThreadingHTTPServer):
         self.server_close()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        with suppress(ConnectionError):
-            super().handle()
-
-    def do_GET(self):
+class _Handler(QuietHandler):
+    def do_GET(self):  # noqa: N802
         if not self.path.endswith("/invocation/next"):
             return self._s3("GetObject")
         invocation = {
@@ -102,10 +95,10 @@ class _Handler(BaseHTTPRequestHandler):
         }
         return self._send(200, json.dumps(self.server.events.get()).encode(), invocation)
 
-    def do_PUT(self):
+    def do_PUT(self):  # noqa: N802
         self._s3("PutObject", Body=self._body())
 
-    def do_POST(self):
+    def do_POST(self):  # noqa: N802
         sent = json.loads(self._body())
         if "/runtime/" in self.path:
             self.server.replies.put((self.path.rpartition("/")[2], sent))
@@ -141,6 +134,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
-
-    def log_message(self, *args):
-        """Only the functions' own output is of interest."""

@@ -7,9 +7,11 @@ with serve_model([calls(("web_search", {"query": "Acme"})), answer()], delay_s=1
 import json
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
+
+from kyb_cli.demo.server import QuietHandler
 
 KEY = "scripted-model-key"
 
@@ -133,15 +135,8 @@ def serve_model(script, *, api="chat", delay_s=0):
             model.shutdown()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        with suppress(ConnectionError):
-            super().handle()
-
-    def do_POST(self):
+class _Handler(QuietHandler):
+    def do_POST(self):  # noqa: N802
         sent = self.rfile.read(int(self.headers["Content-Length"]))
         api, write = {"/v1/chat/completions": ("chat", _chat), "/v1/responses": ("responses", _responses)}[
             self.path
@@ -163,9 +158,6 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Retry-After-Ms", "1")
         self.end_headers()
         self.wfile.write(content)
-
-    def log_message(self, *args):
-        """Requests are kept in `ScriptedModel.requests`, and not printed."""
 
 
 def _chat(reply, named, sent, written):

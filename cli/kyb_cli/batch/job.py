@@ -10,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from kyb import __version__
 from kyb.domain.policy import load_policy
 from kyb.domain.value import Value
-from kyb.settings import Settings, key_variable
+from kyb.settings import Settings, given_keys
 from kyb_cli.batch.estimate import Spending, estimate
 from kyb_cli.batch.results import write_results
 from kyb_cli.batch.resume import Plan, Verdict, make_plan
@@ -46,7 +46,7 @@ class Summary(Value):
 
 
 def _rules(settings: Settings) -> object:
-    model = settings.model, settings.model_url, bool(os.environ.get(key_variable("model"), "").strip())
+    model = settings.model, settings.model_url, "model" in given_keys(os.environ)
     return load_policy(settings.policy).version, settings.owner_threshold_pct, model, __version__
 
 

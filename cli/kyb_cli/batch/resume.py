@@ -82,5 +82,5 @@ def _marked(client: Client, runs: list[RunSummary], mark: str) -> Iterator[tuple
 def _stands(client: Client, result: Result) -> bool:
     if not result.finished_at or Verdict.of(result).met_outage:
         return False
-    open_hits = {hit.id for hit in result.screening.hits if hit.status in ("confirmed", "potential")}
+    open_hits = {hit.id for hit in result.screening.hits if hit.is_open}
     return not open_hits or open_hits.isdisjoint(it.hit_id for it in client.review(result.run_id).clearances)

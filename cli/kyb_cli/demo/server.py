@@ -81,8 +81,7 @@ class Providers(ThreadingHTTPServer):
         return provider(self.world, request) if provider else Response(status=404)
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Providers
+class QuietHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -90,6 +89,13 @@ class _Handler(BaseHTTPRequestHandler):
         # A client that stops waiting is no fault of the server's.
         with suppress(ConnectionError):
             super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are not printed."""
+
+
+class _Handler(QuietHandler):
+    server: Providers
 
     def do_GET(self) -> None:
         target = urlsplit(self.path)
@@ -112,9 +118,6 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         self.do_GET()
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Requests are kept in `Providers.requests`, and not printed."""
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import httpx
 from botocore import xform_name
 
 from kyb.domain.errors import BadSetting
-from kyb.settings import SOURCES, key_variable, load_settings
+from kyb.settings import given_keys, load_settings
 from kyb_cli.local.buckets import Buckets
 from kyb_cli.local.calls import Call, aws_error
 from kyb_cli.local.database import Database, occupy
@@ -78,11 +78,8 @@ class LocalStack:
         self._functions = self._template.functions(environ)
         self._runtime = host_variables(os.environ) | RUNTIME_VARIABLES
         variables = self._functions["api"].variables
-        self._keys = {
-            f"{variables['KYB_KEYS_PATH']}/{source}": key
-            for source in (*SOURCES, "model")
-            if (key := environ.get(key_variable(source), "").strip())
-        }
+        path = variables["KYB_KEYS_PATH"]
+        self._keys = {f"{path}/{source}": key for source, key in given_keys(environ).items()}
         # Library code outside a function, or in a thread that one starts, finds the same stack.
         for name in [name for name in os.environ if name.startswith("AWS_") and name not in self._runtime]:
             del os.environ[name]

@@ -55,7 +55,7 @@ def _tree(ownership: Ownership, hits: Iterable[Hit]) -> Tree:
 def _marks(ownership: Ownership, hits: Iterable[Hit]) -> dict[str, list[Text]]:
     marks: dict[str, list[Text]] = defaultdict(list)
     for hit in hits:
-        if hit.status in ("confirmed", "potential"):
+        if hit.is_open:
             marks[hit.party].append(plain(f"{hit.status} hit on {hit.list}: {hit.matched_name}", "red"))
     for gap in ownership.gaps:
         marks[gap.party].append(plain(f"gap: {gap.reason}", "yellow"))

@@ -1,12 +1,12 @@
 """A result as an analyst reads it: the verdict and its reasons first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kyb.domain.company import Candidate
-from kyb.domain.policy import AssessedReason
+from kyb.domain.policy import Assessment
 from kyb.domain.report import Check
 from kyb.domain.review import Review
 from kyb.domain.run import Result
@@ -39,7 +39,7 @@ def brief_view(result: Result) -> RenderableType:
     standing += ", invented for the demo" * result.request.is_demo
     parts: list[RenderableType] = [heading, Text(f"{result.run_id}, {standing}", "dim")]
     if assessment.reasons:
-        parts.append(table(("", ""), _reasons(assessment.reasons), unbroken=1))
+        parts.append(table(("", ""), _reasons(assessment), unbroken=1))
     if result.candidates:
         parts.append(
             table(("Id", "Candidate", "Number", "Status", "Address"), map(_candidate, result.candidates))
@@ -48,12 +48,8 @@ def brief_view(result: Result) -> RenderableType:
     return Group(*parts)
 
 
-def _reasons(reasons: Sequence[AssessedReason]) -> Iterator[tuple[Text, Text]]:
-    """Reasons that call for the same action share it."""
-    by_action: dict[str | None, list[AssessedReason]] = {}
-    for reason in reasons:
-        by_action.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
-    for action, alike in by_action.items():
+def _reasons(assessment: Assessment) -> Iterator[tuple[Text, Text]]:
+    for action, alike in assessment.by_action().items():
         for reason in alike:
             yield Text("note" if reason.outcome == "clear" else "why", "dim"), plain(reason.message)
         if action:

@@ -96,6 +96,12 @@ def key_variable(source: str) -> str:
     return "OPENAI_API_KEY" if source == "model" else f"KYB_{source.upper()}_API_KEY"
 
 
+def given_keys(environ: Mapping[str, str]) -> dict[str, str]:
+    """The keys that are set locally and are not blank, by source."""
+    keys = {source: environ.get(key_variable(source), "").strip() for source in (*SOURCES, "model")}
+    return {source: key for source, key in keys.items() if key}
+
+
 def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
     """A blank variable counts as unset."""
     environ = os.environ if environ is None else environ

@@ -41,6 +41,13 @@ class Assessment(Value):
     policy_version: str | None = None
     reasons: tuple[AssessedReason, ...] = ()
 
+    def by_action(self) -> dict[str | None, list[AssessedReason]]:
+        """Each next action with the reasons that call for it, worst first. Notes call for none."""
+        actions: dict[str | None, list[AssessedReason]] = {}
+        for reason in self.reasons:
+            actions.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
+        return actions
+
 
 class Policy(Value):
     model_config = ConfigDict(extra="forbid")

@@ -42,6 +42,10 @@ class Hit(Value):
     entry_hash: str
     """Changes when the entry does, which reopens a cleared hit."""
 
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("confirmed", "potential")
+
 
 class ListVersion(Value):
     list: str

@@ -8,7 +8,6 @@ from jinja2 import Template
 
 from kyb.domain.logs import Calls
 from kyb.domain.ownership import BeneficialOwner, OwnerRegime
-from kyb.domain.policy import AssessedReason
 from kyb.domain.review import Clearance, Review, clearance_basis
 from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus
@@ -39,20 +38,12 @@ class Case:
         return self.result.assessment.outcome if self.result.status == "completed" else self.result.status
 
     @cached_property
-    def actions(self) -> dict[str | None, list[AssessedReason]]:
-        """Each next action with the reasons that call for it, worst first. Notes call for none."""
-        actions: dict[str | None, list[AssessedReason]] = {}
-        for reason in self.result.assessment.reasons:
-            actions.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
-        return actions
-
-    @cached_property
     def hits(self) -> list[Hit]:
         return sorted(self.result.screening.hits, key=lambda hit: get_args(HitStatus).index(hit.status))
 
     @cached_property
     def open_hits(self) -> list[Hit]:
-        return [hit for hit in self.hits if hit.status in ("confirmed", "potential")]
+        return [hit for hit in self.hits if hit.is_open]
 
     @cached_property
     def beneficial_owners(self) -> dict[str, dict[OwnerRegime, BeneficialOwner]]:

@@ -22,7 +22,7 @@ def sanctions_check(screened: Screened) -> Checked:
             check=Check(check="sanctions", status="not_covered", summary=summary),
             reasons=(Reason(code="sanctions_not_covered", message=summary),),
         )
-    open_hits = [hit for hit in screening.hits if hit.status in ("confirmed", "potential")]
+    open_hits = [hit for hit in screening.hits if hit.is_open]
     alerts, gaps = [_alert(hit) for hit in open_hits], _gaps(screened)
     status: CheckStatus = "pass"
     if any(alert.code == "sanctions_confirmed" for alert in alerts):
