@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from kyb.api.client import Client
 from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
 from kyb.settings import given_keys, load_settings
 from kyb_cli import lists
-from kyb_cli.client import Client
 from kyb_cli.home import home
 
 
@@ -34,7 +34,7 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
 @contextmanager
 def connect_demo(*, model: bool = False) -> Iterator[Client]:
     """Its runs are stored with all others. Its invented sanctions list never meets the real ones."""
-    from kyb_cli.demo import DEMO_WORLD, serve
+    from kyb_local.demo import DEMO_WORLD, serve
 
     with serve(DEMO_WORLD) as providers, tempfile.TemporaryDirectory(prefix="kyb-demo-") as folder:
         own = {name: value for name, value in os.environ.items() if model or not name.startswith("OPENAI_")}
@@ -68,7 +68,7 @@ def connect_to_continue(run_id: str, stack: str | None) -> Iterator[Client]:
 
 @contextmanager
 def _local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator[Client]:
-    from kyb_cli.local import LocalStack
+    from kyb_local.stack import LocalStack
 
     with LocalStack(home(), environ, lists_dir) as stack:
         yield Client(stack.api)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kyb.api.openapi import openapi
-from kyb_cli.demo import World
+from kyb_local.demo import World
 from tests.support.acme import ACME, REQUEST
 from tests.support.world import inhabit
 

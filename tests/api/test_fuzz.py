@@ -11,7 +11,7 @@ from schemathesis import GenerationMode
 
 from kyb.api.openapi import openapi
 from kyb.api.routes import ROUTES
-from kyb_cli.demo import DEMO_WORLD
+from kyb_local.demo import DEMO_WORLD
 from tests.support.world import inhabit
 
 EXAMPLES = int(os.environ.get("KYB_FUZZ_EXAMPLES", 20))

@@ -15,8 +15,8 @@ from kyb.audit import archive
 from kyb.audit.recompute import recompute
 from kyb.audit.verify import verify_bundle
 from kyb.domain.errors import BadInput, KybError
-from kyb_cli.demo import DEMO_REQUESTS, DEMO_WORLD
 from kyb_cli.main import app
+from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
 from tests.support.stack import Stack
 from tests.support.world import inhabit
 

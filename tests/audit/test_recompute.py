@@ -4,7 +4,7 @@ import pytest
 
 from kyb.audit.recompute import recompute
 from kyb.audit.verify import verify_bundle
-from kyb_cli.demo import DEMO_WORLD, World
+from kyb_local.demo import DEMO_WORLD, World
 from tests.support.keyless import without_keys
 from tests.support.keyless_recordings import BLOOMBERG, recorded
 from tests.support.model import answer, calls, finding, serve_model

@@ -16,8 +16,8 @@ from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb_cli import lists
 from kyb_cli.batch.results import COLUMNS
-from kyb_cli.demo import Firm, Listed, Person, Stake, World
 from kyb_cli.main import app
+from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
 ADA, BO = Person("Ada Quillon", "1970-05"), Person("Anton Kessimer", "1990-04")

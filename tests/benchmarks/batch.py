@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from kyb_cli.demo import Firm, Listed, Person, Stake, World, serve
+from kyb_local.demo import Firm, Listed, Person, Stake, World, serve
 
 ROWS = 200
 MAX_SECONDS = 360

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from stdnum.no import orgnr
 
-from kyb_cli.demo.wire import Response
+from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
 from tests.support.keyless import Registers, without_keys
 from tests.support.stack import Stack

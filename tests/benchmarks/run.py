@@ -10,8 +10,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from kyb_cli.demo import Article, Firm, Stake, World
-from kyb_cli.local.template import load_template
+from kyb_local.demo import Article, Firm, Stake, World
+from kyb_local.template import load_template
 from tests.support.acme import ACME, REQUEST
 from tests.support.model import answer, calls, serve_model
 from tests.support.stack import Stack

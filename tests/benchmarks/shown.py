@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from kyb_cli.demo import World
+from kyb_local.demo import World
 from tests.support.model import answer, calls, serve_model
 from tests.support.recordings import play_recordings, sample
 from tests.support.stack import Stack

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from kyb_cli.demo import World
+from kyb_local.demo import World
 from tests.packages.runtime import BUILD, LIBRARIES, PYTHON
 from tests.support.acme import ACME, REQUEST
 from tests.support.stack import Stack

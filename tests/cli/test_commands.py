@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from kyb_cli.demo import Article, Firm, Listed, Person, Stake, World, serve
+from kyb_local.demo import Article, Firm, Listed, Person, Stake, World, serve
 from tests.support.acme import ACME, ADA
 
 LOUD = Firm("[red]LOUD\x1b[2J LTD", "99000002", officers=[ADA], owners=[Stake(Person("[/b]Eve\x1b[2J"))])

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from kyb_cli.console import Desk, listen, make_server
-from kyb_cli.demo import DEMO_WORLD
+from kyb_console import Desk, listen, make_server
+from kyb_local.demo import DEMO_WORLD
 from tests.support.world import inhabit
 
 # Chromium would otherwise call its maker's services.

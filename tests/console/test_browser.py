@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from kyb_cli.demo import DEMO_REQUESTS, Article, Firm, Person, Stake, World, serve
+from kyb_local.demo import DEMO_REQUESTS, Article, Firm, Person, Stake, World, serve
 from tests.support.model import answer, calls, finding, serve_model
 from tests.support.world import inhabit
 

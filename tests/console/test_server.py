@@ -8,7 +8,7 @@ import sys
 import httpx
 import pytest
 
-from kyb_cli.console import listen
+from kyb_console import listen
 
 CLEAN = {"name": "Larkmere Bakery Ltd", "country": "GB"}
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from kyb.sources.source import Question
-from kyb_cli.demo import DEMO_REQUESTS, DEMO_WORLD
-from kyb_cli.local import aws_error
+from kyb_local.calls import aws_error
+from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
 from tests.support.model import answer, calls, serve_model
 from tests.support.results import checks, coverage
 from tests.support.world import inhabit

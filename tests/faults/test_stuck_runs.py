@@ -8,8 +8,8 @@ import time
 import pytest
 
 from kyb.domain.errors import KybError
-from kyb_cli.demo import World, serve
-from kyb_cli.local import aws_error
+from kyb_local.calls import aws_error
+from kyb_local.demo import World, serve
 from tests.support.acme import ACME, REQUEST
 from tests.support.results import checks, codes
 from tests.support.world import inhabit

@@ -8,7 +8,7 @@ import moto
 import pytest
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
 
-from kyb_cli.local.moto_patches import BATCH_TASKS
+from kyb_local.moto_patches import BATCH_TASKS
 
 PARSER = Path(moto.__file__).parent / "stepfunctions" / "parser"
 

@@ -10,14 +10,14 @@ import pytest
 from kyb.domain.errors import KybError
 from kyb.storage import aws as clients
 from kyb.storage import shared
-from kyb_cli.local import LocalStack
+from kyb_local.stack import LocalStack
 
 NO_SOURCES = {"KYB_SOURCES": "none"}
 COUNT_FOREVER = """
 import sys
 from pathlib import Path
 from kyb.storage import shared
-from kyb_cli.local import LocalStack
+from kyb_local.stack import LocalStack
 
 with LocalStack(Path(sys.argv[1]), {"KYB_SOURCES": "none"}):
     while shared.add_to_counter("both", 1):

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from botocore.exceptions import ClientError
 
-from kyb_cli.demo.server import QuietHandler
-from kyb_cli.local import Call
-from kyb_cli.local.template import NO_ACCOUNT
+from kyb_local.calls import Call
+from kyb_local.demo.server import QuietHandler
+from kyb_local.template import NO_ACCOUNT
 from tests.support.stack import Stack
 
 ROOT = Path(__file__).parents[2]

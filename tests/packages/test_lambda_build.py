@@ -1,6 +1,6 @@
 """What `sam build` made, run as Lambda would run it: `make test-build`."""
 
-from kyb_cli.demo import DEMO_REQUESTS, DEMO_WORLD, serve
+from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD, serve
 from tests.packages.runtime import BUILD, LIBRARIES, ROOT, BuiltStack
 from tests.support.model import answer, calls, serve_model
 from tests.support.results import codes

@@ -7,7 +7,7 @@ import pytest
 
 from kyb.domain.errors import BadInput
 from kyb.screening.publishers import PUBLISHERS
-from kyb_cli.demo import Firm, Listed, Person, World, serve
+from kyb_local.demo import Firm, Listed, Person, World, serve
 from tests.screening.reference import FILES, edition
 
 LISTED = [

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from kyb.sources.companies_house import CompaniesHouse
-from kyb_cli.demo import Firm, Person, Stake, World, serve
+from kyb_local.demo import Firm, Person, Stake, World, serve
 from tests.support.direct import DirectAsker
 from tests.support.recordings import play_recordings, sample, samples
 

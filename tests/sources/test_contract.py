@@ -11,9 +11,9 @@ from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
 from kyb.domain.party import Owners
 from kyb.sources.catalog import REGISTRIES
-from kyb_cli.demo import Firm, Person, Stake, World
-from kyb_cli.demo.providers import companies_house, opencorporates
-from kyb_cli.demo.wire import Response
+from kyb_local.demo import Firm, Person, Stake, World
+from kyb_local.demo.providers import companies_house, opencorporates
+from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
 from tests.support.keyless import InProcess, Registers
 

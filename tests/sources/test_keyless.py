@@ -2,9 +2,9 @@
 
 import pytest
 
-from kyb_cli.demo import Firm, Person, World
-from kyb_cli.demo.providers import opencorporates
-from kyb_cli.demo.wire import Response
+from kyb_local.demo import Firm, Person, World
+from kyb_local.demo.providers import opencorporates
+from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
 from tests.support.keyless import KEYLESS, InProcess
 

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from kyb_cli.demo.wire import Response
+from kyb_local.demo.wire import Response
 from tests.support.keyless import InProcess
 from tests.support.keyless_recordings import BLOOMBERG, FOLDERS, PUMA, SHELL, recorded, samples
 

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from kyb.sources.opencorporates import OpenCorporates, jurisdiction_code
-from kyb_cli.demo import Firm, Person, Stake, World, serve
+from kyb_local.demo import Firm, Person, Stake, World, serve
 from tests.support.direct import DirectAsker
 from tests.support.recordings import play_recordings, sample
 

@@ -1,8 +1,8 @@
 import pytest
 
 from kyb.settings import SOURCES, url_variable
-from kyb_cli.demo import World, serve
 from kyb_cli.probe import probe
+from kyb_local.demo import World, serve
 from tests.support import wire_records as wire
 from tests.support.keyless import KEYLESS
 

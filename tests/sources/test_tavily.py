@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from kyb.sources.tavily import search_web
-from kyb_cli.demo import Article, World, serve
+from kyb_local.demo import Article, World, serve
 from tests.support.direct import DirectAsker
 from tests.support.recordings import sample
 

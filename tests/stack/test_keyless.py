@@ -2,8 +2,8 @@
 
 import pytest
 
-from kyb_cli.demo import Firm, Listed
-from kyb_cli.demo.wire import Response
+from kyb_local.demo import Firm, Listed
+from kyb_local.demo.wire import Response
 from tests.benchmarks.quota import crowd
 from tests.support import wire_records as wire
 from tests.support.keyless import without_keys

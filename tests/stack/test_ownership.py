@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
 from kyb.ownership.bods_import import analyse_bods
-from kyb_cli.demo import Firm, Person, Stake, World
+from kyb_local.demo import Firm, Person, Stake, World
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.recordings import play_recordings
 from tests.support.results import checks, codes

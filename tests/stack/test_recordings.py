@@ -2,7 +2,7 @@
 
 import pytest
 
-from kyb_cli.demo import Firm, Listed, Person, World
+from kyb_local.demo import Firm, Listed, Person, World
 from tests.support.acme import ACME, REQUEST
 from tests.support.recordings import play_recordings
 from tests.support.results import checks, codes

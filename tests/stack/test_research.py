@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from kyb_cli.demo import Article, Firm, Listed, Person, Stake, World
+from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.model import KEY, Reply, answer, calls, finding, serve_model, verdicts
 from tests.support.results import checks, codes, coverage

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from kyb.domain.errors import Conflict
-from kyb_cli.demo import Firm, Listed, Person, Stake, World
+from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
 OWNER = Person("Ada Quillon", "1970-05")

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from kyb.domain.value import now
-from kyb_cli.demo import Firm, Listed, Person, Stake, World, serve
-from kyb_cli.demo.wire import Response
+from kyb_local.demo import Firm, Listed, Person, Stake, World, serve
+from kyb_local.demo.wire import Response
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.recordings import sample
 from tests.support.results import checks, codes, coverage

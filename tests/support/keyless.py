@@ -12,9 +12,9 @@ from kyb.settings import load_settings, url_variable
 from kyb.sources.http import exchange
 from kyb.sources.routing import Registries
 from kyb.sources.source import interpret
-from kyb_cli.demo import World, serve
-from kyb_cli.demo.wire import Received, Response
 from kyb_cli.lists import fetch_missing
+from kyb_local.demo import World, serve
+from kyb_local.demo.wire import Received, Response
 
 KEYLESS = ("pl_krs", "pl_vat", "fr_entreprises", "no_brreg", "vies", "gleif")
 _ABSENT = Response(status=404)

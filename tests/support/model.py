@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import ThreadingHTTPServer
 
-from kyb_cli.demo.server import QuietHandler
+from kyb_local.demo.server import QuietHandler
 
 KEY = "scripted-model-key"
 

@@ -1,7 +1,7 @@
 """The local stack as tests and benchmarks drive it."""
 
-from kyb_cli.client import Client
-from kyb_cli.local import LocalStack
+from kyb.api.client import Client
+from kyb_local.stack import LocalStack
 
 
 class Stack(LocalStack):

@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 
 from kyb.settings import load_settings
-from kyb_cli.demo import serve
 from kyb_cli.lists import fetch_missing
+from kyb_local.demo import serve
 
 
 @contextmanager

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 from kyb.domain import errors
-from kyb_cli.demo import Firm, Person, Stake, World
-from kyb_cli.local.template import load_template
+from kyb_local.demo import Firm, Person, Stake, World
+from kyb_local.template import load_template
 from tests.support.acme import ACME, REQUEST
 from tests.support.model import answer, calls, serve_model
 from tests.support.world import inhabit

@@ -6,7 +6,7 @@ import pytest
 
 from kyb.settings import LISTS, SOURCES, Settings, url_variable
 from kyb.sources.http import DEADLINE_S
-from kyb_cli.local.template import ACCOUNT, REGION, load_template
+from kyb_local.template import ACCOUNT, REGION, load_template
 from tests.support.acme import REQUEST
 from tests.support.stack import Stack
 

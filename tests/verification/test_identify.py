@@ -10,9 +10,9 @@ from kyb.domain.run import Run
 from kyb.domain.value import now
 from kyb.verification.identify import identify
 from kyb.verification.tax import ask_bank_account, bank_account_check, vat_check
-from kyb_cli.demo import Firm, World
-from kyb_cli.demo.providers import companies_house
-from kyb_cli.demo.wire import Response
+from kyb_local.demo import Firm, World
+from kyb_local.demo.providers import companies_house
+from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
 from tests.support.keyless import KEYLESS, InProcess
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from kyb import __version__
+from kyb.api.client import Client
 from kyb.domain.policy import load_policy
 from kyb.domain.value import Value
 from kyb.settings import Settings, given_keys
@@ -16,7 +17,6 @@ from kyb_cli.batch.results import write_results
 from kyb_cli.batch.resume import Plan, Verdict, make_plan
 from kyb_cli.batch.runner import run_all
 from kyb_cli.batch.sheet import Sheet, fingerprint
-from kyb_cli.client import Client
 from kyb_cli.output import error_console
 
 LOG_EVERY_RUNS = 10

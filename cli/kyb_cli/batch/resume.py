@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
 
+from kyb.api.client import Client
 from kyb.domain.policy import Assessment
 from kyb.domain.request import Request
 from kyb.domain.run import Result, RunStatus, RunSummary
 from kyb.domain.value import digest, now
 from kyb_cli.batch.sheet import fingerprint
-from kyb_cli.client import Client
 
 
 @dataclass(frozen=True)

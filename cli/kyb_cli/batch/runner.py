@@ -4,10 +4,10 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping
 
+from kyb.api.client import LONGEST_RUN_S, Client
 from kyb.domain.errors import KybError
 from kyb.domain.request import Request
 from kyb_cli.batch.resume import Verdict
-from kyb_cli.client import LONGEST_RUN_S, Client
 
 # On the local stack, a poll takes processor time from the runs themselves.
 POLL_S = 0.25

@@ -15,10 +15,10 @@ def demo(
 ) -> None:
     """Research a world of invented companies. It needs no key and no network."""
     from kyb_cli.connection import connect_demo
-    from kyb_cli.demo import DEMO_REQUESTS
     from kyb_cli.output import console, print_json
     from kyb_cli.progress import follow
     from kyb_cli.views.report import brief_view
+    from kyb_local.demo import DEMO_REQUESTS
 
     results = []
     with connect_demo(model=model) as client:

@@ -21,8 +21,8 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a run to a file. The file's digest is recorded beside the run."""
+    from kyb.api.client import EXPORT_SUFFIXES
     from kyb.domain.errors import BadInput
-    from kyb_cli.client import EXPORT_SUFFIXES
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json
 

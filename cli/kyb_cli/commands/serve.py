@@ -19,8 +19,8 @@ def serve(
     import signal
 
     from kyb_cli.connection import connect_to_start
-    from kyb_cli.console import Desk, listen, make_server
     from kyb_cli.output import console, error_console
+    from kyb_console import Desk, listen, make_server
 
     # A service manager's stop then closes the stack as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from kyb.domain.research import Evidence
 from kyb.domain.value import Value, digest
-from kyb_cli.demo import Article, Firm, Listed, Person, Stake, World
+from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 
 
 class Page(Value):

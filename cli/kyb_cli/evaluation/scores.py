@@ -5,16 +5,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
+from kyb.api.client import Client
 from kyb.domain.policy import Assessment, Outcome, Risk
 from kyb.domain.research import Evidence
 from kyb.domain.run import Result
 from kyb.domain.value import Value
 from kyb.settings import load_settings
-from kyb_cli.client import Client
-from kyb_cli.demo import serve
 from kyb_cli.evaluation.cases import Case, world_of
 from kyb_cli.lists import fetch_missing
-from kyb_cli.local import LocalStack
+from kyb_local.demo import serve
+from kyb_local.stack import LocalStack
 
 _RESEARCH_SETTINGS = ("OPENAI_", "KYB_MODEL", "KYB_MAX_")
 

@@ -2,8 +2,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from kyb.sources.opencorporates import jurisdiction_code
-from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import Firm, Person, Stake, World, days_ago, mentions
+from kyb_local.demo.wire import Received, Response
+from kyb_local.demo.world import Firm, Person, Stake, World, days_ago, mentions
 
 
 def answer(world: World, request: Received) -> Response:

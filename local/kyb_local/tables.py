@@ -14,10 +14,10 @@ from moto.dynamodb.models.utilities import dynamo_to_dict
 from moto.dynamodb.parsing.key_condition_expression import parse_expression
 from moto.dynamodb.responses import DynamoHandler
 
-from kyb_cli.local.calls import aws_error
-from kyb_cli.local.database import Database
-from kyb_cli.local.moto_patches import release_memory
-from kyb_cli.local.template import ACCOUNT, REGION
+from kyb_local.calls import aws_error
+from kyb_local.database import Database
+from kyb_local.moto_patches import release_memory
+from kyb_local.template import ACCOUNT, REGION
 
 READS = ("GetItem", "Query")
 WRITES = ("PutItem", "UpdateItem", "DeleteItem")

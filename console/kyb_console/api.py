@@ -11,7 +11,7 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 
 from kyb.api.schemas import Problem
 from kyb.storage.blobs import LINK_LIFE_S
-from kyb_cli.console.desk import current_desk
+from kyb_console.desk import current_desk
 
 routes = Blueprint("api", __name__)
 

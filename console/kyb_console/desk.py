@@ -6,11 +6,11 @@ from typing import Any, cast
 
 from flask import current_app
 
+from kyb.api.client import Client
 from kyb.domain.errors import Conflict
 from kyb.domain.request import DEMO_MARK
 from kyb.domain.run import Result
-from kyb_cli.client import Client
-from kyb_cli.demo import DEMO_REQUESTS
+from kyb_local.demo import DEMO_REQUESTS
 
 
 @dataclass(frozen=True)

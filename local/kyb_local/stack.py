@@ -15,15 +15,15 @@ from botocore import xform_name
 
 from kyb.domain.errors import BadSetting
 from kyb.settings import given_keys, load_settings
-from kyb_cli.local.buckets import Buckets
-from kyb_cli.local.calls import Call, aws_error
-from kyb_cli.local.database import Database, occupy
-from kyb_cli.local.functions import RUNTIME_VARIABLES, host_variables, run_function
-from kyb_cli.local.gateway import HOST, Gateway
-from kyb_cli.local.interception import in_process
-from kyb_cli.local.tables import Tables
-from kyb_cli.local.template import ACCOUNT, REGION, load_template
-from kyb_cli.local.workflow import Workflow
+from kyb_local.buckets import Buckets
+from kyb_local.calls import Call, aws_error
+from kyb_local.database import Database, occupy
+from kyb_local.functions import RUNTIME_VARIABLES, host_variables, run_function
+from kyb_local.gateway import HOST, Gateway
+from kyb_local.interception import in_process
+from kyb_local.tables import Tables
+from kyb_local.template import ACCOUNT, REGION, load_template
+from kyb_local.workflow import Workflow
 
 # Longer than an execution can last, since another process may still be at work on a younger run.
 ABANDONED_AFTER_S = 3700

@@ -1,8 +1,8 @@
 from collections.abc import Iterable
 from datetime import date
 
-from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import Firm, Listed, Person, World
+from kyb_local.demo.wire import Received, Response
+from kyb_local.demo.world import Firm, Listed, Person, World
 
 FIRST_ENTRY_ID = 90001
 # A list with no entries would be refused as damaged.

@@ -11,9 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kyb_cli.local.calls import Call
-from kyb_cli.local.interception import Scope, in_thread
-from kyb_cli.local.template import NO_ACCOUNT, Function
+from kyb_local.calls import Call
+from kyb_local.interception import Scope, in_thread
+from kyb_local.template import NO_ACCOUNT, Function
 
 MAX_PAYLOAD_BYTES = 6 * 1024 * 1024
 

@@ -12,8 +12,8 @@ from moto.stepfunctions.parser.asl.eval.environment import Environment
 from moto.stepfunctions.parser.asl.eval.event.event_manager import EventHistoryContext
 from moto.stepfunctions.parser.asl.eval.program_state import ProgramEnded, ProgramStopped, ProgramTimedOut
 
-from kyb_cli.local.calls import aws_error
-from kyb_cli.local.moto_patches import Host, parse, patch_engine, release_memory
+from kyb_local.calls import aws_error
+from kyb_local.moto_patches import Host, parse, patch_engine, release_memory
 
 HISTORIES_KEPT = 20
 

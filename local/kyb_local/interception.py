@@ -13,7 +13,7 @@ from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 from botocore.validate import validate_parameters
 
-from kyb_cli.local.calls import Call
+from kyb_local.calls import Call
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from kyb.settings import SOURCES, key_variable, url_variable
-from kyb_cli.demo.providers import companies_house, ofac_sdn, opencorporates, tavily
-from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import World
+from kyb_local.demo.providers import companies_house, ofac_sdn, opencorporates, tavily
+from kyb_local.demo.wire import Received, Response
+from kyb_local.demo.world import World
 
 _PROVIDERS: dict[str, Callable[[World, Received], Response]] = {
     "companies_house": companies_house.answer,

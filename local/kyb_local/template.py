@@ -134,7 +134,7 @@ class Template:
 def load_template() -> Template:
     here = Path(__file__).parent
     # A wheel carries the application inside this package; a checkout has it at its root.
-    folder = here / "app" if (here / "app").is_dir() else here.parents[2]
+    folder = here / "app" if (here / "app").is_dir() else here.parents[1]
     return Template(folder, _transform(yaml_parse((folder / "template.yaml").read_bytes())))
 
 

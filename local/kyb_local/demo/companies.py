@@ -3,7 +3,7 @@
 from typing import Any
 
 from kyb.domain.request import DEMO_MARK
-from kyb_cli.demo.world import Article, Firm, Listed, Person, Stake, World
+from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
 
 
 def _owner_managed(name: str, number: str, owner: Person, **details: Any) -> Firm:

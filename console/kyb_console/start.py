@@ -9,9 +9,9 @@ from werkzeug import Response
 from kyb.domain.errors import KybError
 from kyb.domain.request import Profile
 from kyb.domain.value import digest
-from kyb_cli.console.desk import current_desk
-from kyb_cli.console.pages import page, status_of
-from kyb_cli.demo import DEMO_REQUESTS
+from kyb_console.desk import current_desk
+from kyb_console.pages import page, status_of
+from kyb_local.demo import DEMO_REQUESTS
 
 routes = Blueprint("start", __name__)
 

@@ -6,12 +6,12 @@ from http import HTTPStatus
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
+from kyb.api.client import EXPORT_SUFFIXES
 from kyb.domain.errors import KybError
 from kyb.dossier.case import Case
 from kyb.dossier.timeline import timeline
-from kyb_cli.client import EXPORT_SUFFIXES
-from kyb_cli.console.desk import current_desk
-from kyb_cli.console.pages import page, status_of
+from kyb_console.desk import current_desk
+from kyb_console.pages import page, status_of
 
 routes = Blueprint("cases", __name__, url_prefix="/runs/<run_id>")
 

@@ -12,9 +12,9 @@ from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
 from kyb.domain.errors import BadInput, KybError
-from kyb_cli.console import api, cases, origins, queue, start
-from kyb_cli.console.desk import Desk
-from kyb_cli.console.pages import page, status_of
+from kyb_console import api, cases, origins, queue, start
+from kyb_console.desk import Desk
+from kyb_console.pages import page, status_of
 
 HOST = "127.0.0.1"
 MAX_BODY_BYTES = 1_000_000

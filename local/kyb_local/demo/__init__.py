@@ -1,8 +1,8 @@
 """An invented world, served on loopback as the real providers would serve it."""
 
-from kyb_cli.demo.companies import DEMO_REQUESTS, DEMO_WORLD
-from kyb_cli.demo.server import Providers, serve
-from kyb_cli.demo.world import Article, Firm, Listed, Person, Stake, World
+from kyb_local.demo.companies import DEMO_REQUESTS, DEMO_WORLD
+from kyb_local.demo.server import Providers, serve
+from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
 
 __all__ = [
     "DEMO_REQUESTS",

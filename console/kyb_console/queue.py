@@ -12,8 +12,8 @@ from flask import Blueprint, Response, request
 
 from kyb.domain.policy import Risk, severity
 from kyb.domain.run import RunSummary
-from kyb_cli.console.desk import current_desk
-from kyb_cli.console.pages import page
+from kyb_console.desk import current_desk
+from kyb_console.pages import page
 
 routes = Blueprint("queue", __name__)
 

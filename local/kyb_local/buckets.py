@@ -7,8 +7,8 @@ from typing import Any
 from botocore.response import StreamingBody
 
 from kyb.storage.lists import FolderStore, ListStore
-from kyb_cli.local.calls import aws_error
-from kyb_cli.local.database import Database
+from kyb_local.calls import aws_error
+from kyb_local.database import Database
 
 
 class Buckets:

@@ -5,7 +5,7 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
-from kyb_cli.local.template import ACCOUNT, REGION
+from kyb_local.template import ACCOUNT, REGION
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
-from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import World, days_ago, mentions
+from kyb_local.demo.wire import Received, Response
+from kyb_local.demo.world import World, days_ago, mentions
 
 
 def answer(world: World, request: Received) -> Response:

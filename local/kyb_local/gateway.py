@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 from botocore.exceptions import ClientError
 
-from kyb_cli.local.template import ACCOUNT
+from kyb_local.template import ACCOUNT
 
 HOST = "kyb.local"
 

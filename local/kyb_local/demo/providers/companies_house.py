@@ -4,8 +4,8 @@ import iso3166
 
 from kyb.domain.country import country_of
 from kyb.domain.legal_forms import split_legal_form
-from kyb_cli.demo.wire import Received, Response
-from kyb_cli.demo.world import Firm, Person, Stake, World, days_ago, mentions
+from kyb_local.demo.wire import Received, Response
+from kyb_local.demo.world import Firm, Person, Stake, World, days_ago, mentions
 
 # Fewer than clients ask for, so that paging is exercised.
 PAGE_SIZE = 35

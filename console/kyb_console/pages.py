@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader
 
 from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
 from kyb.dossier.pages import environment
-from kyb_cli.console.desk import current_desk
+from kyb_console.desk import current_desk
 
 # The first row that fits wins.
 _STATUSES = {
@@ -42,4 +42,4 @@ def status_of(error: KybError) -> HTTPStatus:
 
 @cache
 def _templates() -> Environment:
-    return environment(PackageLoader("kyb_cli.console"))
+    return environment(PackageLoader("kyb_console"))
