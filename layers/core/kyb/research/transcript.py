@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from pydantic import AliasChoices, Field
+
 from kyb.domain.answer import Missing
 from kyb.domain.logs import GuardRejection
 from kyb.domain.value import Value
@@ -34,6 +36,15 @@ class Call(Value):
     arguments: str
 
 
+class ToolDefinition(Value):
+    """A tool as a model is told of it."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON Schema."""
+
+
 class Opening(Value):
     """What the researcher starts from. It never changes, so every turn's request begins alike."""
 
@@ -51,14 +62,21 @@ class Opening(Value):
 class Turn(Value):
     text: str = ""
     calls: tuple[Call, ...] = ()
-    items: tuple[dict[str, Any], ...] = ()
-    """The Responses API's own output, which it wants back, reasoning included."""
+    replay: tuple[dict[str, Any], ...] = Field(default=(), validation_alias=AliasChoices("replay", "items"))
+    """What the provider wants back with the next turn, such as sealed reasoning. Only its adapter reads it.
+
+    Older rows call it `items`.
+    """
     had_tools: bool = False
     floor: tuple[Call, ...] = ()
     """On the last turn, the checklist's searches that the researcher left out. It never sees them."""
     failure: Missing | None = None
     input_tokens: int = 0
     output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
 
     @property
     def is_hop(self) -> bool:
@@ -103,11 +121,11 @@ class Transcript:
 
     @property
     def hops(self) -> int:
-        return sum(turn.is_hop for turn in self.turns)
+        return len([turn for turn in self.turns if turn.is_hop])
 
     @property
     def tokens(self) -> int:
-        return sum(turn.input_tokens + turn.output_tokens for turn in self.turns)
+        return sum(turn.tokens for turn in self.turns)
 
     @property
     def ending(self) -> Answer | Missing | None:
@@ -141,7 +159,8 @@ class Transcript:
     @property
     def answered(self) -> list[tuple[Call, ToolResult]]:
         """The researcher's own calls, each with its result."""
-        return [(self.turns[it.hop - 1].calls[it.position], it) for it in self.results if it.hop <= self.hops]
+        own = [result for result in self.results if result.hop <= self.hops]
+        return [(self.turns[result.hop - 1].calls[result.position], result) for result in own]
 
     def result(self, hop: int, position: int) -> ToolResult | None:
         return next((it for it in self.results if (it.hop, it.position) == (hop, position)), None)
@@ -169,5 +188,5 @@ def export(case: CaseFile) -> dict[str, Any] | None:
         **transcript.opening.model_dump(
             mode="json", include={"model", "prompt", "message", "tools", "max_hops"}
         ),
-        "turns": [turn.model_dump(mode="json", exclude={"items"}) for turn in transcript.paid_turns],
+        "turns": [turn.model_dump(mode="json", exclude={"replay"}) for turn in transcript.paid_turns],
     }

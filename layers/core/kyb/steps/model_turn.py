@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from kyb.domain.research import Evidence
-from kyb.domain.value import now
 from kyb.research.checklist import checklist_turn, searches_left_out
+from kyb.research.model import Conversation, ask_once
+from kyb.research.model.budget import ask_within_budget, keep
 from kyb.research.opening import open_research
 from kyb.research.prompt import Answer
-from kyb.research.second_reading import in_doubt, question
+from kyb.research.second_reading import Verdicts, in_doubt, question
 from kyb.research.subject import Subject
 from kyb.research.tools import TOOLS
 from kyb.research.transcript import (
@@ -18,12 +19,9 @@ from kyb.research.transcript import (
     TURN,
     Transcript,
     Turn,
-    no_answer,
 )
-from kyb.settings import Settings, load_settings
+from kyb.settings import load_settings
 from kyb.steps.context import Context
-from kyb.storage import shared
-from kyb.storage.casefile import Document
 from kyb.storage.documents import FACTS, GUARD_REJECTION
 
 LAST_TURN_AT = 0.6
@@ -67,19 +65,16 @@ def _take(context: Context, transcript: Transcript) -> Turn:
     opening, taken = transcript.opening, len(transcript.turns)
     has_tools = taken == transcript.hops < opening.max_hops
     if opening.model:
-        # The SDK takes most of a second to import, which a run with no model need not wait for.
-        from kyb.research.model import ask_model
-
-        settings = load_settings()
-        has_tools = has_tools and transcript.tokens < LAST_TURN_AT * settings.max_run_tokens
+        has_tools = has_tools and transcript.tokens < LAST_TURN_AT * load_settings().max_run_tokens
         tools = [tool for tool in TOOLS if has_tools and tool.name in opening.tools]
-        turn = _over_budget(transcript, settings) or ask_model(transcript, tools, settings)
+        conversation = Conversation.of_research(transcript, tools, may_call_tools=has_tools)
+        turn = ask_within_budget(transcript, conversation)
     else:
         turn = checklist_turn(transcript, _subject(context), has_tools=has_tools)
     turn = turn.model_copy(update={"had_tools": has_tools})
     if replace(transcript, turns=[*transcript.turns, turn]).ending is not None:
         turn = turn.model_copy(update={"floor": searches_left_out(transcript)})
-    return _keep(context, turn, TURN, taken + 1)
+    return keep(context.case, turn, TURN, taken + 1)
 
 
 def _doubts(context: Context, transcript: Transcript) -> list[Evidence]:
@@ -88,35 +83,10 @@ def _doubts(context: Context, transcript: Transcript) -> list[Evidence]:
 
 
 def _read_again(context: Context, transcript: Transcript) -> None:
-    if (doubts := _doubts(context, transcript)) and not context.case.has(SECOND_READING):
-        from kyb.research.model import ask_second_reading
-
-        settings = load_settings()
-        turn = _over_budget(transcript, settings) or ask_second_reading(
-            transcript.opening, question(doubts), settings
-        )
-        _keep(context, turn, SECOND_READING)
+    if doubts := _doubts(context, transcript):
+        conversation = Conversation(transcript.opening.prompt.second_reading, [question(doubts)], Verdicts)
+        ask_once(context.case, transcript, conversation, SECOND_READING)
 
 
 def _subject(context: Context) -> Subject:
     return Subject(context.run.request, context.case.require(FACTS))
-
-
-def _keep(context: Context, turn: Turn, document: Document[Turn], *key: int) -> Turn:
-    # Stored before any other call can fail, so that a turn is paid for once.
-    stands = context.case.put(document, turn, *key)
-    if tokens := turn.input_tokens + turn.output_tokens:
-        shared.add_to_counter(_todays_tokens(), tokens)
-    return stands
-
-
-def _over_budget(transcript: Transcript, settings: Settings) -> Turn | None:
-    if transcript.tokens >= settings.max_run_tokens:
-        return Turn(failure=no_answer("The run has spent its KYB_MAX_RUN_TOKENS.", retryable=False))
-    if shared.read_counter(_todays_tokens()) >= settings.max_daily_tokens:
-        return Turn(failure=no_answer("Today's KYB_MAX_DAILY_TOKENS are spent."))
-    return None
-
-
-def _todays_tokens() -> str:
-    return f"model-tokens#{now().date()}"

@@ -1,0 +1,64 @@
+"""OpenAI's Chat Completions, which self-hosted servers imitate."""
+
+from kyb.domain.answer import Missing
+from kyb.research.dispatch import read_arguments
+from kyb.research.model.conversation import CallResult, Conversation, Message
+from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
+from kyb.research.model.formats.functions import read_call, write_answer_format, write_function
+from kyb.research.transcript import Call, Turn
+
+PATH = "/chat/completions"
+
+
+def write(conversation: Conversation) -> Json:
+    system = {"role": "system", "content": conversation.system}
+    request: Json = {
+        "messages": [system, *map(_message, conversation.messages)],
+        "max_completion_tokens": MAX_OUTPUT_TOKENS,
+        "store": False,
+    }
+    if conversation.tools:
+        request["tools"] = [
+            {"type": "function", "function": write_function(tool)} for tool in conversation.tools
+        ]
+    if not conversation.may_call_tools:
+        schema = write_answer_format(conversation.answer)
+        request["response_format"] = {"type": "json_schema", "json_schema": schema}
+    return request
+
+
+def read(reply: Json) -> Turn:
+    choice, usage = reply["choices"][0], reply.get("usage") or {}
+    message, failure = choice["message"], _failure(choice)
+    calls = () if failure else message.get("tool_calls") or ()
+    return Turn(
+        text=message.get("content") or "",
+        calls=tuple(read_call(call["id"], call["function"]) for call in calls),
+        failure=failure,
+        input_tokens=usage.get("prompt_tokens") or 0,
+        output_tokens=usage.get("completion_tokens") or 0,
+    )
+
+
+def _message(message: Message) -> Json:
+    if isinstance(message, str):
+        return {"role": "user", "content": message}
+    if isinstance(message, CallResult):
+        return {"role": "tool", "tool_call_id": message.call.id, "content": message.text}
+    if not message.calls:
+        return {"role": "assistant", "content": message.text}
+    return {"role": "assistant", "content": message.text or None, "tool_calls": [*map(_call, message.calls)]}
+
+
+def _call(call: Call) -> Json:
+    # Self-hosted servers parse the history for their chat template, and fail on broken arguments.
+    arguments = call.arguments if isinstance(read_arguments(call), dict) else "{}"
+    return {"id": call.id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
+
+
+def _failure(choice: Json) -> Missing | None:
+    if choice["message"].get("refusal"):
+        return REFUSED
+    if choice.get("finish_reason") in ("length", "content_filter"):
+        return CUT_OFF
+    return None

@@ -1,0 +1,1 @@
+"""Providers. Each one's `connect` chooses a wire format, and carries it."""
