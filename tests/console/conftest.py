@@ -29,7 +29,7 @@ def open_console(stack):
 
 @pytest.fixture
 def console(open_console):
-    with open_console(is_demo=True) as address:
+    with open_console(demo_names=("Larkmere Bakery Ltd",)) as address:
         yield address
 
 

@@ -1,10 +1,13 @@
 """`kyb serve`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kyb_cli.options import Stack
+
+if TYPE_CHECKING:
+    from kyb.api.client import Client
 
 
 def serve(
@@ -19,17 +22,28 @@ def serve(
     import signal
 
     from kyb_cli.connection import connect_to_start
-    from kyb_cli.output import console, error_console
+    from kyb_cli.output import console
     from kyb_console import Desk, listen, make_server
 
     # A service manager's stop then closes the stack as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(port) as listener, connect_to_start(stack, demo=demo) as client:
-        desk = Desk(client, stack=stack, is_demo=demo)
-        if demo:
-            with error_console.status("Researching the demo's companies"):
-                desk.fill_with_demo()
+        desk = Desk(client, stack=stack, demo_names=_fill_with_demo(client) if demo else ())
         server = make_server(desk, listener)
         address = f"http://127.0.0.1:{server.port}"
         console.print(f"Console  {address}/\nAPI      {address}/v1/runs\nPress Ctrl-C to stop.")
         server.serve_forever()
+
+
+def _fill_with_demo(client: "Client") -> tuple[str, ...]:
+    """Runs the demo's requests that the state folder lacks, and returns the companies' names."""
+    from kyb_cli.output import error_console
+    from kyb_local.demo import DEMO_REQUESTS
+
+    with error_console.status("Researching the demo's companies"):
+        for request in DEMO_REQUESTS:
+            if not any(
+                run.status in ("completed", "needs_input") for run in client.runs(request["reference"])
+            ):
+                client.run(request)
+    return tuple(request["name"] for request in DEMO_REQUESTS)

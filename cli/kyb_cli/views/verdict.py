@@ -4,11 +4,11 @@ from rich.text import Text
 
 from kyb.domain.policy import Outcome
 from kyb.domain.run import RunStatus
+from kyb.domain.verdict import verdict_of
 
-_OUTCOMES = {"clear": "green", "request_information": "yellow", "review": "red"}
-_STATUSES = {"queued": "blue", "running": "blue", "needs_input": "yellow", "failed": "red"}
+_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "busy": "blue"}
 
 
 def verdict(status: RunStatus, outcome: Outcome | None) -> Text:
-    word = outcome if status == "completed" and outcome else status
-    return Text(word.replace("_", " ").upper(), f"bold {(_OUTCOMES | _STATUSES)[word]}")
+    wording = verdict_of(status, outcome)
+    return Text(wording.label.upper(), f"bold {_COLOURS[wording.tone]}")

@@ -11,6 +11,7 @@ from kyb.domain.ownership import BeneficialOwner, OwnerRegime
 from kyb.domain.review import Clearance, Review, clearance_basis
 from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus
+from kyb.domain.verdict import Wording, verdict_of
 from kyb.dossier.diagram import Diagram, draw
 from kyb.dossier.pages import environment
 from kyb.dossier.timeline import Step, step_that_returned, timeline
@@ -33,9 +34,8 @@ class Case:
     calls: Calls
 
     @property
-    def verdict(self) -> str:
-        """The outcome, which only a completed run may lead with."""
-        return self.result.assessment.outcome if self.result.status == "completed" else self.result.status
+    def verdict(self) -> Wording:
+        return verdict_of(self.result.status, self.result.assessment.outcome)
 
     @cached_property
     def hits(self) -> list[Hit]:

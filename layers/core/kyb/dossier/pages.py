@@ -25,11 +25,10 @@ _ACRONYM = re.compile(r"\b(vat|lei|pep|iban|ofac|uk|eu|html|bods)\b", re.IGNOREC
 _TITLES = {name: source.title for sources in (CATALOG, PUBLISHERS) for name, source in sources.items()}
 
 _WORDS = {
-    "bad": "review critical high failed fail confirmed conflicts reject refused",
-    "warn": "request_information needs_input medium warning inconclusive potential possible escalate "
+    "bad": "critical high fail confirmed conflicts reject refused",
+    "warn": "medium warning inconclusive potential possible escalate "
     "unavailable stale missing dissolved insolvent throttled outage quota_spent unreadable",
-    "good": "clear low pass approve checked current active",
-    "busy": "queued running",
+    "good": "low pass approve checked current active",
 }
 _TONES = {word: tone for tone, words in _WORDS.items() for word in words.split()}
 
