@@ -10,7 +10,6 @@ from kyb.api.client import Client
 from kyb.domain.errors import Conflict
 from kyb.domain.request import DEMO_MARK
 from kyb.domain.run import Result
-from kyb_local.demo import DEMO_REQUESTS
 
 
 @dataclass(frozen=True)
@@ -19,15 +18,12 @@ class Desk:
 
     client: Client
     stack: str | None = None
-    is_demo: bool = False
+    demo_names: tuple[str, ...] = ()
+    """The invented companies, when the stack researches only those."""
 
-    def fill_with_demo(self) -> None:
-        """Runs the demo's requests that the state folder lacks."""
-        for request in DEMO_REQUESTS:
-            if not any(
-                run.status in ("completed", "needs_input") for run in self.client.runs(request["reference"])
-            ):
-                self.client.run(request)
+    @property
+    def is_demo(self) -> bool:
+        return bool(self.demo_names)
 
     def marked(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
         metadata = request.get("metadata") or {}

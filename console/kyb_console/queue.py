@@ -12,6 +12,7 @@ from flask import Blueprint, Response, request
 
 from kyb.domain.policy import Risk, severity
 from kyb.domain.run import RunSummary
+from kyb.domain.verdict import Wording, verdict_of
 from kyb_console.desk import current_desk
 from kyb_console.pages import page
 
@@ -30,8 +31,8 @@ class Row:
     state: State
 
     @property
-    def verdict(self) -> str:
-        return self.run.outcome if self.run.status == "completed" and self.run.outcome else self.run.status
+    def verdict(self) -> Wording:
+        return verdict_of(self.run.status, self.run.outcome)
 
     @property
     def rank(self) -> tuple[int, int, int, float]:
@@ -57,7 +58,7 @@ def queue() -> Response:
         row
         for row in sorted(_rows(runs[:MAX_RUNS]), key=lambda row: row.rank)
         if row.mentions(words)
-        and asked["verdict"] in ("", row.verdict)
+        and asked["verdict"] in ("", row.verdict.code)
         and asked["risk"] in ("", row.run.risk)
         and asked["country"] in ("", row.run.country)
     ]

@@ -11,7 +11,6 @@ from kyb.domain.request import Profile
 from kyb.domain.value import digest
 from kyb_console.desk import current_desk
 from kyb_console.pages import page, status_of
-from kyb_local.demo import DEMO_REQUESTS
 
 routes = Blueprint("start", __name__)
 
@@ -22,7 +21,7 @@ _PARTY_FIELDS = ("name", "kind", "roles", "pct", "owns", "birth_date", "national
 @routes.route("/new", methods=["GET", "POST"])
 def new_check() -> Response:
     desk, people = current_desk(), _people()
-    shown = {"people": people, "profiles": get_args(Profile), "demo_requests": DEMO_REQUESTS}
+    shown = {"people": people, "profiles": get_args(Profile), "demo_names": desk.demo_names}
     if request.method != "POST":
         return page("start.html", **shown)
     sent: dict[str, Any] = {name: request.form.get(name) for name in _FIELDS} | {
