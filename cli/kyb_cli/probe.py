@@ -8,7 +8,7 @@ from kyb.domain.value import Value
 from kyb.settings import given_keys, load_settings
 from kyb.sources.availability import source_states
 from kyb.sources.catalog import CATALOG
-from kyb.sources.http import DEADLINE_S, exchange, shared_client
+from kyb.sources.http import exchange, shared_client
 from kyb.sources.source import interpret
 
 
@@ -30,9 +30,10 @@ def probe(names: Sequence[str], environ: Mapping[str, str]) -> dict[str, Probe]:
             shared_client(),
             source,
             source.probe,
-            base_url=settings.url(name) or source.base_url,
+            base_url=source.address(source.probe, settings),
             key=keys.get(name),
-            timeout_s=DEADLINE_S,
+            timeout_s=source.deadline_s,
+            contact=settings.contact,
         )
         answer = interpret(source, made, lambda reply: reply.json()[source.probe_field])
         if isinstance(answer, Missing):

@@ -16,7 +16,6 @@ from kyb.domain.request import Request
 from kyb.domain.run import Run, Setup
 from kyb.domain.value import now
 from kyb.settings import RateLimit, load_settings
-from kyb.sources import gateway as gateway_module
 from kyb.sources.gateway import Gateway
 from kyb.sources.http import MAX_REPLY_BYTES, exchange
 from kyb.sources.source import Question, Source
@@ -173,10 +172,9 @@ def test_a_redirect_is_followed_within_the_provider_only():
     assert (Asking(provider).ask().status, len(provider.requests)) == ("unavailable", 1)
 
 
-def test_a_silent_provider_is_waited_for_once_in_a_run(monkeypatch):
-    monkeypatch.setattr(gateway_module, "DEADLINE_S", 1)
+def test_a_silent_provider_is_waited_for_once_in_a_run():
     released = threading.Event()
-    provider = Provider(lambda _: released.wait(60) and httpx.Response(200, text=GOOD))
+    provider = Provider(lambda _: released.wait(60) and httpx.Response(200, text=GOOD), deadline_s=1)
     run = Asking(provider)
     statuses = [run.ask(question).status for question in (FIRST, SECOND)]
     released.set()

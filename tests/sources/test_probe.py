@@ -1,6 +1,7 @@
 import pytest
 
-from kyb.settings import SOURCES, url_variable
+from kyb.domain.sources import SOURCES
+from kyb.settings import url_variable
 from kyb_cli.probe import probe
 from kyb_local.demo import World, serve
 from tests.support import wire_records as wire

@@ -1,9 +1,26 @@
-"""Whether a source or a sanctions list is in use."""
+"""Which sources there are, and whether a source or a sanctions list is in use."""
 
 from typing import Literal
 
 from kyb.domain.answer import Capability
 from kyb.domain.value import Value
+
+SOURCES = (
+    "companies_house",
+    "pl_krs",
+    "pl_vat",
+    "fr_entreprises",
+    "no_brreg",
+    "vies",
+    "gleif",
+    "opencorporates",
+    "tavily",
+    "opensanctions",
+)
+"""The modules of `kyb.sources` that each declare a source, in the order in which they are asked.
+
+They are named here so that settings can be checked without importing any of them.
+"""
 
 
 class SourceState(Value):

@@ -23,6 +23,8 @@ def _state(source: Source, settings: Settings, keys: Collection[str]) -> SourceS
         own_server = f", or {url_variable(source.name)} to your own server" if source.self_hostable else ""
         origin = f" from {source.key_from}" if source.key_from else ""
         obstacles["no key"] = f"Set {key_variable(source.name)} to a key{origin}{own_server}."
+    if source.needs_contact and not settings.contact:
+        obstacles["no contact address"] = "Set KYB_CONTACT to your e-mail address, which this source demands."
     ready = "self-hosted" if self_hosted else "has a key" if source.authorize else "needs no key"
     registry = next((kind for kind in REGISTRIES if kind.source is source), None)
     return SourceState(

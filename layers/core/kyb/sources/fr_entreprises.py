@@ -50,6 +50,7 @@ class FrenchCompanies(Registry):
     )
     countries = frozenset({"FR"})
     capabilities = frozenset({"legal_entity_data", "officers"})
+    calls = {"officers": 0}
     searches_literally = True
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:

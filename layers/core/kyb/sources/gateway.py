@@ -14,7 +14,7 @@ from kyb.domain.logs import ProviderCall
 from kyb.domain.run import Run, Setup
 from kyb.domain.value import digest, now
 from kyb.settings import Settings, load_settings
-from kyb.sources.http import DEADLINE_S, exchange, shared_client
+from kyb.sources.http import exchange, shared_client
 from kyb.sources.source import Question, Reply, Source, interpret, unavailable
 from kyb.storage import shared
 from kyb.storage.casefile import CaseFile, Document
@@ -62,12 +62,9 @@ class Gateway:
     def _case(self) -> CaseFile:
         return CaseFile(self.run.run_id)
 
-    def _base_url(self, source: Source) -> str:
-        return self.settings.url(source.name) or source.base_url
-
     def _provider(self, source: Source) -> str:
         """Names a source at one address, so that a mock shares no cache or quota with the real service."""
-        return f"{source.name}#{digest(self._base_url(source))[:12]}"
+        return f"{source.name}#{digest(self.settings.url(source.name) or source.base_url)[:12]}"
 
     def _answer(
         self, source: Source, question: Question, read: Callable[[Reply], T], calls: list[ProviderCall]
@@ -102,7 +99,7 @@ class Gateway:
                     shared.pause(self._provider(source), call.retry_after_s)
                 raise RateLimited(source.name)
             outages = sum(each.outcome == "outage" for each in calls)
-            if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(calls) < 1:
+            if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(source, calls) < 1:
                 return calls
             time.sleep(0.1 * outages)
 
@@ -111,15 +108,16 @@ class Gateway:
         key = read_key(source.name) if source.authorize else None
         place = source.name, source.fingerprint(question), len(earlier)
         while True:
-            with shared.claim(digest(self.run.run_id, *place), DEADLINE_S) as ours:
+            with shared.claim(digest(self.run.run_id, *place), source.deadline_s) as ours:
                 if ours:
                     call = exchange(
                         self.client,
                         source,
                         question,
-                        base_url=self._base_url(source),
+                        base_url=source.address(question, self.settings),
                         key=key,
-                        timeout_s=max(1.0, _time_left_s(earlier)),
+                        timeout_s=max(1.0, _time_left_s(source, earlier)),
+                        contact=self.settings.contact,
                     )
                     return self._log(call, len(earlier))
             time.sleep(0.1)
@@ -163,8 +161,8 @@ def _is_unavailable(answer: object) -> TypeGuard[Missing]:
     return isinstance(answer, Missing) and answer.status == "unavailable"
 
 
-def _time_left_s(calls: list[ProviderCall]) -> float:
-    return DEADLINE_S - sum(call.duration_ms for call in calls if call.outcome == "outage") / 1000
+def _time_left_s(source: Source, calls: list[ProviderCall]) -> float:
+    return source.deadline_s - sum(call.duration_ms for call in calls if call.outcome == "outage") / 1000
 
 
 def _bodes_ill(calls: list[ProviderCall]) -> bool:

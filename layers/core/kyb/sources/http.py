@@ -12,8 +12,6 @@ from kyb.domain.logs import CallOutcome, ProviderCall
 from kyb.domain.value import now
 from kyb.sources.source import Question, Source
 
-DEADLINE_S = 8.0
-"""For one question, its retries included."""
 MAX_REPLY_BYTES = 8_000_000
 MAX_REDIRECTS = 3
 PAST_ANY_PROXY = {"all://127.0.0.1": None}
@@ -37,11 +35,17 @@ def exchange(
     base_url: str,
     key: str | None,
     timeout_s: float,
+    contact: str | None = None,
 ) -> ProviderCall:
     """Never raises: a failure is a call with an outcome."""
     called_at, started = now(), time.monotonic()
     status, text, error, retry_after_s = None, "", None, None
-    headers = {"User-Agent": f"kyb-research/{__version__}", "Accept": "application/json", **source.headers}
+    operator = f" ({contact})" if source.needs_contact else ""
+    headers = {
+        "User-Agent": f"kyb-research/{__version__}{operator}",
+        "Accept": "application/json",
+        **source.headers,
+    }
     secret_headers = source.authorize(key) if source.authorize and key else {}
     outcome: CallOutcome
     try:

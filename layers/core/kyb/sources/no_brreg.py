@@ -42,6 +42,7 @@ class Bronnoysund(Registry):
     )
     countries = frozenset({"NO"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners", "vat_status"})
+    calls = {"vat_status": 0}
     searches_literally = True
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:

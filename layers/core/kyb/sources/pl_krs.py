@@ -41,6 +41,7 @@ class PolishCourtRegister(Registry):
     )
     countries = frozenset({"PL"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
+    calls = {"officers": 0, "beneficial_owners": 0}
     needs = "the KRS number, or the NIP as the VAT number"
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:

@@ -1,5 +1,6 @@
 """What a company register can be asked. A register overrides the lookups that it declares."""
 
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from kyb.domain.answer import Capability, Missing
@@ -21,6 +22,8 @@ class Registry:
     """What a request must hold, for a register that cannot be searched by name."""
     searches_literally: ClassVar[bool] = False
     """Whether a legal form that is spelled another way makes its search miss the company."""
+    calls: ClassVar[Mapping[Capability, int]] = {}
+    """What a lookup costs, where that is not one call. One that is free reads the company's own record."""
 
     def __init__(self, asker: Asker, settings: Settings) -> None:
         self.asker = asker

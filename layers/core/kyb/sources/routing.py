@@ -10,7 +10,7 @@ from kyb.domain.party import Owners
 from kyb.settings import Settings, key_variable
 from kyb.sources.catalog import REGISTRIES
 from kyb.sources.registry import Registry
-from kyb.sources.source import Asker, not_found
+from kyb.sources.source import Asker, Source, not_found
 
 T = TypeVar("T")
 
@@ -149,8 +149,15 @@ class Registries:
             source = kind.source
             off = self.standing(source.name) is None
             if off and kind.standing != "directory" and kind.covers(jurisdiction, capability):
-                key = f"a key in {key_variable(source.name)}"
-                needs = key if source.authorize else f"{source.name} in KYB_SOURCES"
                 verb = "covers" if kind.standing == "official" else "may cover"
-                return f"{source.title} {verb} this, with {needs}."
+                return f"{source.title} {verb} this, with {_switch(source)}."
         return ""
+
+
+def _switch(source: Source) -> str:
+    """What turns the source on."""
+    if source.authorize:
+        return f"a key in {key_variable(source.name)}"
+    if source.needs_contact:
+        return "an e-mail address in KYB_CONTACT"
+    return f"{source.name} in KYB_SOURCES"

@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from kyb.domain.answer import Missing, Provenance
 from kyb.domain.logs import CallOutcome, ProviderCall
 from kyb.domain.value import digest
-from kyb.settings import RateLimit
+from kyb.settings import RateLimit, Settings
 
 T = TypeVar("T")
 
@@ -46,6 +46,8 @@ class Question:
     """Whether a 404 is an answer. Anywhere else it means a wrong address, never "no such company"."""
     limited: bool = True
     """False for a call that the provider leaves out of the source's rate limits."""
+    base_url: str | None = None
+    """For a provider that answers this question from a second host."""
 
     def __str__(self) -> str:
         target = f"{self.path}?{httpx.QueryParams(self.params)}" if self.params else self.path
@@ -73,10 +75,19 @@ class Source:
     """Where a user gets a key."""
     self_hostable: bool = False
     """Whether an address of the user's own stands in for the key."""
+    needs_contact: bool = False
+    """Whether the provider demands the operator's e-mail address. No other provider is sent it."""
+    left_undone: str = ""
+    """What a result says was not checked, when the source was not asked."""
+    deadline_s: float = 8.0
+    """For one question, its retries included."""
     headers: Mapping[str, str] = field(default_factory=dict)
     rate_limits: tuple[RateLimit, ...] = ()
     calls_per_run: int | None = None
     classify: Callable[[int, str], CallOutcome] = by_status
+
+    def address(self, question: Question, settings: Settings) -> str:
+        return settings.url(self.name) or question.base_url or self.base_url
 
     def fingerprint(self, question: Question) -> str:
         return digest(self.name, str(question))[:24]

@@ -49,6 +49,7 @@ TAVILY = Source(
     title="Tavily",
     base_url="https://api.tavily.com",
     offers="Adverse media from the web",
+    left_undone="Adverse media was not searched.",
     probe=_question("company register"),
     probe_field="results",
     authorize=lambda key: {"Authorization": f"Bearer {key}"},

@@ -9,8 +9,6 @@ from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
 
-_LEFT_UNDONE = {"tavily": "Adverse media was not searched.", "opensanctions": "PEPs were not screened."}
-
 
 def coverage(case: CaseFile, run: Run, facts: Facts) -> tuple[Coverage, ...]:
     return (*_sources(case, run, case.get(SETUP)), *_lists(facts))
@@ -31,7 +29,7 @@ def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage
         for kind in REGISTRIES
         if not any(kind.covers(run.request.country, capability) for capability in kind.capabilities)
     }
-    for name in CATALOG:
+    for name, source in CATALOG.items():
         if name in failures:
             yield Coverage(source=name, status="unavailable", detail=failures[name])
         elif name in asked:
@@ -39,9 +37,9 @@ def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage
         elif name in elsewhere:
             continue
         elif setup and name not in setup.sources:
-            yield Coverage(source=name, status="off", detail=_LEFT_UNDONE.get(name, ""))
+            yield Coverage(source=name, status="off", detail=source.left_undone)
         else:
-            yield Coverage(source=name, status="not_searched", detail=_LEFT_UNDONE.get(name, ""))
+            yield Coverage(source=name, status="not_searched", detail=source.left_undone)
 
 
 def _lists(facts: Facts) -> Iterator[Coverage]:

@@ -45,6 +45,7 @@ class OpenCorporates(Registry):
     )
     countries = None
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
+    calls = {"officers": 0}
     standing = "aggregator"
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
