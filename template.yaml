@@ -20,7 +20,9 @@ Parameters:
   MaxToolHops: {Type: String, Default: "", Description: Rounds of tool calls per run}
   MaxRunTokens: {Type: String, Default: "", Description: Model tokens per run}
   MaxDailyTokens: {Type: String, Default: "", Description: Model tokens per day}
-  # Addresses that replace a source's or a list's own.
+  Contact: {Type: String, Default: "", Description: The operator's e-mail address for sources that demand one}
+  # Addresses that replace a source's or a list's own. The first serves any source.
+  SourceUrls: {Type: String, Default: "", Description: Comma list of SOURCE=ADDRESS}
   CompaniesHouseUrl: {Type: String, Default: ""}
   OpenCorporatesUrl: {Type: String, Default: ""}
   GleifUrl: {Type: String, Default: ""}
@@ -72,6 +74,8 @@ Globals:
         KYB_MAX_TOOL_HOPS: !Ref MaxToolHops
         KYB_MAX_RUN_TOKENS: !Ref MaxRunTokens
         KYB_MAX_DAILY_TOKENS: !Ref MaxDailyTokens
+        KYB_CONTACT: !Ref Contact
+        KYB_SOURCE_URLS: !Ref SourceUrls
         KYB_COMPANIES_HOUSE_URL: !Ref CompaniesHouseUrl
         KYB_OPENCORPORATES_URL: !Ref OpenCorporatesUrl
         KYB_GLEIF_URL: !Ref GleifUrl
@@ -478,6 +482,8 @@ Resources:
             Action: ssm:GetParameter
             Resource:
               - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/companies_house
+              # Any national register, which is named after its country: gr_gemi.
+              - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/??_*
               - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opencorporates
 
   # ---- Monitoring

@@ -14,7 +14,7 @@ import httpx
 from botocore import xform_name
 
 from kyb.domain.errors import BadSetting
-from kyb.settings import given_keys, load_settings
+from kyb.settings import given_keys, with_source_urls
 from kyb_local.buckets import Buckets
 from kyb_local.calls import Call, aws_error
 from kyb_local.database import Database, occupy
@@ -74,8 +74,7 @@ class LocalStack:
 
     def configure(self, environ: Mapping[str, str]) -> None:
         """Replaces all settings and keys."""
-        load_settings(environ)
-        self._functions = self._template.functions(environ)
+        self._functions = self._template.functions(with_source_urls(environ))
         self._runtime = host_variables(os.environ) | RUNTIME_VARIABLES
         variables = self._functions["api"].variables
         path = variables["KYB_KEYS_PATH"]

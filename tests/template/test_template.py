@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from kyb.settings import LISTS, SOURCES, Settings, url_variable
-from kyb.sources.http import DEADLINE_S
+from kyb.domain.sources import SOURCES
+from kyb.settings import LISTS, Settings, load_settings, url_variable, with_source_urls
+from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb_local.template import ACCOUNT, REGION, load_template
 from tests.support.acme import REQUEST
 from tests.support.stack import Stack
@@ -13,6 +14,7 @@ from tests.support.stack import Stack
 TEMPLATE = load_template()
 FUNCTIONS = TEMPLATE.functions({})
 REGISTER_READERS = {"identify", "check", "lookup"}
+KEYED_REGISTERS = [it.source.name for it in REGISTRIES if it.source.authorize and it.standing == "official"]
 
 
 def only(kind):
@@ -37,7 +39,7 @@ def test_each_function_has_a_role_of_its_own():
         ("model", {"model_turn"}),
         ("tavily", {"tool_call"}),
         ("opensanctions", {"screen"}),
-        ("companies_house", REGISTER_READERS),
+        *((name, REGISTER_READERS) for name in KEYED_REGISTERS),
         ("opencorporates", REGISTER_READERS | {"tool_call"}),
     ],
 )
@@ -48,9 +50,16 @@ def test_only_the_functions_that_need_a_key_can_read_it(key, readers):
 
 def test_every_setting_reaches_every_function():
     settings = {field.alias for field in Settings.model_fields.values() if field.alias}
-    settings |= set(map(url_variable, (*SOURCES, *LISTS)))
     functions = TEMPLATE.functions(dict.fromkeys(settings, "set")).values()
     assert all(it.variables.items() >= dict.fromkeys(settings, "set").items() for it in functions)
+
+
+def test_every_replaced_address_reaches_every_function():
+    urls = {name: f"https://example.com/{name}" for name in (*SOURCES, *LISTS)}
+    environ = with_source_urls({url_variable(name): url for name, url in urls.items()})
+    for function in TEMPLATE.functions(environ).values():
+        settings = load_settings(function.variables)
+        assert {name: settings.url(name) for name in urls} == urls
 
 
 def test_the_local_stack_refuses_what_a_role_does_not_grant(tmp_path, monkeypatch):
@@ -110,9 +119,17 @@ def test_a_function_outlasts_its_calls():
     from kyb.research.model import LONGEST_TURN_S
 
     assert FUNCTIONS["model_turn"].timeout_s > LONGEST_TURN_S
-    # A lookup may meet every source dead, and gives each up after one question.
-    for name in (*REGISTER_READERS, "screen", "tool_call"):
-        assert FUNCTIONS[name].timeout_s > DEADLINE_S * len(SOURCES)
+    # A lookup may meet every source of one country dead, and gives each up after one question.
+    # Its VAT number may be another country's.
+    countries = {country for kind in REGISTRIES for country in kind.countries or ()}
+    slowest_country_s = max(
+        sum(kind.source.deadline_s for kind in REGISTRIES if country in (kind.countries or countries))
+        for country in countries
+    )
+    for name in REGISTER_READERS:
+        assert FUNCTIONS[name].timeout_s > 2 * slowest_country_s
+    for name in ("screen", "tool_call"):
+        assert FUNCTIONS[name].timeout_s > 2 * max(source.deadline_s for source in CATALOG.values())
 
 
 def test_the_dashboard_is_json():

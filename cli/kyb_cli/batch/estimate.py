@@ -10,16 +10,6 @@ from kyb.settings import RateLimit
 from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.sources.gateway import LONGEST_WAIT_S
 
-# Any other lookup is one call. One that is free is read from the company's own record.
-_CALLS: dict[tuple[str, Capability], int] = {
-    ("companies_house", "beneficial_owners"): 2,
-    ("fr_entreprises", "officers"): 0,
-    ("no_brreg", "vat_status"): 0,
-    ("opencorporates", "officers"): 0,
-    ("pl_krs", "officers"): 0,
-    ("pl_krs", "beneficial_owners"): 0,
-}
-
 
 class Spending(Value):
     source: str
@@ -58,8 +48,8 @@ def _calls(request: Request, on: Collection[str]) -> Iterator[tuple[str, int]]:
     if request.vat:
         lookups.append(("vat_status", request.vat[:2]))
     for capability, place in lookups:
-        if source := next((kind.source.name for kind in registers if kind.covers(place, capability)), None):
-            yield source, _CALLS.get((source, capability), 1)
+        if register := next((kind for kind in registers if kind.covers(place, capability)), None):
+            yield register.source.name, register.calls.get(capability, 1)
     # A directory, the web and the watchlists are each asked about every company.
     yield from ((name, 1) for name in on if name not in (kind.source.name for kind in registers))
 

@@ -9,20 +9,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
+from kyb.domain.sources import SOURCES
 from kyb.domain.value import Value
 
-SOURCES = (
-    "companies_house",
-    "pl_krs",
-    "pl_vat",
-    "fr_entreprises",
-    "no_brreg",
-    "vies",
-    "gleif",
-    "opencorporates",
-    "tavily",
-    "opensanctions",
-)
 LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 
 
@@ -56,6 +45,22 @@ def _http_url(text: str) -> str:
     return text.rstrip("/")
 
 
+def _source_urls(text: str) -> dict[str, str]:
+    urls = {}
+    for item in re.split(r"\s*,\s*(?=\w+=)", text):
+        source, _, url = item.partition("=")
+        if source not in (*SOURCES, *LISTS):
+            raise ValueError("write each as SOURCE=ADDRESS, such as gleif=https://example.com/api/v1")
+        urls[source] = url
+    return urls
+
+
+def _email_address(text: str) -> str:
+    if not re.fullmatch(r"[\w.+'-]+@[\w-]+(\.[\w-]+)+", text, re.ASCII):
+        raise ValueError("must be one plain e-mail address, such as ops@example.com")
+    return text
+
+
 HttpUrl = Annotated[str, AfterValidator(_http_url)]
 
 
@@ -64,6 +69,10 @@ class Settings(Value):
         frozenset((*SOURCES, *LISTS)), alias="KYB_SOURCES"
     )
     urls: dict[str, HttpUrl] = {}
+    source_urls: Annotated[dict[str, HttpUrl], BeforeValidator(_source_urls)] = Field(
+        {}, alias="KYB_SOURCE_URLS"
+    )
+    contact: Annotated[str, AfterValidator(_email_address)] | None = Field(None, alias="KYB_CONTACT")
     rate_limits: Annotated[dict[str, list[RateLimit]], BeforeValidator(_rate_limits)] = Field(
         {}, alias="KYB_RATE_LIMITS"
     )
@@ -84,7 +93,7 @@ class Settings(Value):
 
     def url(self, source: str) -> str | None:
         """The address that replaces a source's or a list's own."""
-        return self.urls.get(url_variable(source))
+        return self.urls.get(url_variable(source)) or self.source_urls.get(source)
 
 
 def url_variable(source: str) -> str:
@@ -94,6 +103,13 @@ def url_variable(source: str) -> str:
 def key_variable(source: str) -> str:
     """Where a key is set locally. `model` names the model's key."""
     return "OPENAI_API_KEY" if source == "model" else f"KYB_{source.upper()}_API_KEY"
+
+
+def with_source_urls(environ: Mapping[str, str]) -> dict[str, str]:
+    """Gathers every replaced address in the one variable that the template passes on for any source."""
+    settings = load_settings(environ)
+    urls = (f"{name}={url}" for name in (*SOURCES, *LISTS) if (url := settings.url(name)))
+    return {**environ, "KYB_SOURCE_URLS": ",".join(urls)}
 
 
 def given_keys(environ: Mapping[str, str]) -> dict[str, str]:

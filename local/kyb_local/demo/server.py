@@ -11,7 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from kyb.settings import SOURCES, key_variable, url_variable
+from kyb.domain.sources import SOURCES
+from kyb.settings import key_variable, url_variable
 from kyb_local.demo.providers import companies_house, ofac_sdn, opencorporates, tavily
 from kyb_local.demo.wire import Received, Response
 from kyb_local.demo.world import World

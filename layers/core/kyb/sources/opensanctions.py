@@ -56,6 +56,7 @@ OPENSANCTIONS = Source(
     title="OpenSanctions",
     base_url="https://api.opensanctions.org",
     offers="Politically exposed persons, and sanctions and watch lists beyond the five official ones",
+    left_undone="PEPs were not screened.",
     probe=_question([{"schema": "Company", "properties": {"name": ["Example Trading"]}}]),
     probe_field="responses",
     authorize=lambda key: {"Authorization": f"ApiKey {key}"},

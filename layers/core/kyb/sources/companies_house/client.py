@@ -58,6 +58,7 @@ class CompaniesHouse(Registry):
     )
     countries = frozenset({"GB"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
+    calls = {"beneficial_owners": 2}
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         question = Question("search", "/search/companies", {"q": name})
