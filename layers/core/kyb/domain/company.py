@@ -4,18 +4,31 @@ from datetime import date
 from typing import Literal
 
 from kyb.domain.answer import Missing, Provenance
-from kyb.domain.party import Officer
+from kyb.domain.party import FormerParty, Officer
 from kyb.domain.value import Value
 
 CompanyStatus = Literal["active", "dissolved", "insolvent", "unknown"]
 RedFlagCode = Literal[
-    "insolvency_history", "strike_off_proposed", "filings_overdue", "address_default", "address_disputed"
+    "insolvency_history",
+    "strike_off_proposed",
+    "filings_overdue",
+    "address_default",
+    "address_disputed",
+    "register_warning",
 ]
+"""`register_warning` is for a grave remark that has no code of its own, such as a suspension."""
 
 
 class RedFlag(Value):
     code: RedFlagCode
     detail: str
+
+
+class Industry(Value):
+    scheme: Literal["nace", "uk_sic", "cnae", "us_sic"]
+    """`nace` includes the national schemes that only add digits to it, such as NAF and PKD."""
+    code: str
+    """As the register writes it."""
 
 
 class Company(Value):
@@ -38,6 +51,12 @@ class Company(Value):
     """Current names in another script or language, and registered trading names."""
     is_branch: bool = False
     red_flags: tuple[RedFlag, ...] = ()
+    address_country: str | None = None
+    """The jurisdiction of `address`."""
+    home_country: str | None = None
+    """Where a branch's company, or an overseas entity, was formed."""
+    industries: tuple[Industry, ...] = ()
+    """The main activity first."""
     provenance: Provenance
 
 
@@ -55,9 +74,11 @@ class Matches(Value):
 
 
 class Officers(Value):
-    """Current officers only."""
-
     officers: tuple[Officer, ...]
+    """Those in office whose names can be read."""
+    masked: tuple[Officer, ...] = ()
+    """Those in office whose names are masks, as in `J** K*******`."""
+    former: tuple[FormerParty, ...] = ()
     complete: bool = True
     """False when the register holds officers that were not read, or masks their names."""
     failure: Missing | None = None

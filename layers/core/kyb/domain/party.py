@@ -10,6 +10,9 @@ from kyb.domain.answer import Missing, Provenance
 from kyb.domain.value import Value, digest
 
 PartyKind = Literal["person", "company", "other"]
+Capacity = Literal["director", "member", "receiver", "auxiliary"]
+"""A `member` of a partnership shares in it. A `receiver` is also a liquidator or an administrator.
+An `auxiliary`, such as a secretary, an auditor or an agent for service, does not run the company."""
 Percent = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
 
 
@@ -25,10 +28,24 @@ class Party(Value):
     """`1970`, `1970-05` or `1970-05-21`."""
     nationality: str | None = None
     other_names: tuple[str, ...] = ()
+    residence: str | None = None
+    """The jurisdiction in which a person lives."""
+    address_country: str | None = None
+    """The jurisdiction of the address that was filed for the party."""
 
 
 class Officer(Party):
     role: str
+    """In the register's own words."""
+    capacity: Capacity | None = None
+    """An officer whose capacity is not known is taken to run the company."""
+
+
+class FormerParty(Party):
+    """An owner or an officer who has left."""
+
+    role: str
+    left_on: date | None
 
 
 class Interest(Value):
@@ -50,6 +67,10 @@ class Owner(Value):
     since: date | None = None
     protected: bool = False
     """The register has an owner here and hides who it is, so the name is a placeholder."""
+    masked: bool = False
+    """A protected owner whose name is a mask, as in `J** K*******`, which a declared name may fit."""
+    public_body: bool = False
+    """A state, or one of its organs, which nobody owns."""
     ultimate: bool = False
     """The source calls this an ultimate owner, who may hold through companies that it does not name."""
     flagged_as_sanctioned: bool = False
@@ -65,9 +86,10 @@ class OwnerStatement(Value):
 
 
 class Owners(Value):
-    """Current direct owners only. No owners, no statement and no exemption means "no data"."""
+    """Direct owners. No current owner, no statement and no exemption means "no data"."""
 
     owners: tuple[Owner, ...] = ()
+    former: tuple[FormerParty, ...] = ()
     statements: tuple[OwnerStatement, ...] = ()
     exemption: str | None = None
     """A current exemption for a company whose shares are listed."""
