@@ -12,6 +12,7 @@ from kyb.domain.request import Request
 from kyb.domain.research import Research
 from kyb.domain.screening import Screening
 from kyb.domain.value import Value
+from kyb.domain.verification import Verification
 
 RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
 
@@ -23,6 +24,8 @@ class Run(Value):
     previous_run_id: str | None = None
     chosen: Company | None = None
     """The candidate that an analyst picked in the previous run."""
+    verification: Verification | None = None
+    """The customer's standing verification. It counts only if it covers the request's people."""
 
 
 class Setup(Value):
