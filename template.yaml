@@ -212,6 +212,7 @@ Resources:
         TraceArn: !GetAtt TraceFunction.Arn
         LookupArn: !GetAtt LookupFunction.Arn
         ScreenArn: !GetAtt ScreenFunction.Arn
+        MatchArn: !GetAtt MatchFunction.Arn
         ModelTurnArn: !GetAtt ModelTurnFunction.Arn
         ToolCallArn: !GetAtt ToolCallFunction.Arn
         ConcludeArn: !GetAtt ConcludeFunction.Arn
@@ -225,6 +226,7 @@ Resources:
                 - !GetAtt TraceFunction.Arn
                 - !GetAtt LookupFunction.Arn
                 - !GetAtt ScreenFunction.Arn
+                - !GetAtt MatchFunction.Arn
                 - !GetAtt ModelTurnFunction.Arn
                 - !GetAtt ToolCallFunction.Arn
                 - !GetAtt ConcludeFunction.Arn
@@ -266,8 +268,15 @@ Resources:
       MemorySize: 1769
       Policies:
         - !Ref CaseFilePolicy
-        - !Ref SharedTablePolicy
         - !Ref ReadListsPolicy
+
+  MatchFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/match
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref SharedTablePolicy
         - Statement:
             - Effect: Allow
               Action: ssm:GetParameter

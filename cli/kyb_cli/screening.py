@@ -78,7 +78,7 @@ def screen_locally(parties: Sequence[Party]) -> tuple[list[tuple[Party, list[Hit
     if not settings.lists:
         raise BadInput("No sanctions list is enabled; add one to KYB_SOURCES.")
     fetch_missing(folder, settings)
-    screening = screen(parties, FolderStore(folder), settings.lists).screening
+    screening = screen(parties, FolderStore(folder), settings.lists)
     if all(version.status == "missing" for version in screening.lists):
         raise KybError(
             "Nothing was screened: there is no list yet. Run `kyb lists update` or `kyb lists import`."

@@ -1,7 +1,8 @@
 from kyb.steps.check import check
+from kyb.steps.context import Context
 from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler
 def handler(event: Event) -> None:
-    check(event["run_id"], event["capability"])
+    check(Context(event["run_id"]), event["capability"])

@@ -1,7 +1,8 @@
+from kyb.steps.context import Context
 from kyb.steps.lookup import lookup
 from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler
 def handler(event: Event) -> None:
-    lookup(event["run_id"], event["layer"], event["position"])
+    lookup(Context(event["run_id"]), event["layer"], event["position"])

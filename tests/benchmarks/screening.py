@@ -30,7 +30,7 @@ from kyb.screening.screen import screen
 from kyb.storage.lists import FolderStore
 started = time.process_time()
 party = Party(id="p", name="Example Trading", kind="other")
-lists = screen([party], FolderStore(pathlib.Path(sys.argv[1])), sys.argv[2:]).screening.lists
+lists = screen([party], FolderStore(pathlib.Path(sys.argv[1])), sys.argv[2:]).lists
 assert all(version.status == "current" for version in lists)
 print(time.process_time() - started, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """

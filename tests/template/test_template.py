@@ -38,7 +38,7 @@ def test_each_function_has_a_role_of_its_own():
     [
         ("model", {"model_turn"}),
         ("tavily", {"tool_call"}),
-        ("opensanctions", {"screen"}),
+        ("opensanctions", {"match"}),
         *((name, REGISTER_READERS) for name in KEYED_REGISTERS),
         ("opencorporates", REGISTER_READERS | {"tool_call"}),
     ],
@@ -128,7 +128,7 @@ def test_a_function_outlasts_its_calls():
     )
     for name in REGISTER_READERS:
         assert FUNCTIONS[name].timeout_s > 2 * slowest_country_s
-    for name in ("screen", "tool_call"):
+    for name in ("match", "tool_call"):
         assert FUNCTIONS[name].timeout_s > 2 * max(source.deadline_s for source in CATALOG.values())
 
 

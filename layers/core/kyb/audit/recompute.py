@@ -1,32 +1,19 @@
 """Derives a run's hard facts again from its raw replies, with today's code and as of the run's date."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
-from pathlib import Path
-from typing import TypeVar
-
+from kyb.audit.replay import Replay
 from kyb.audit.verify import Contents
-from kyb.domain.answer import Missing
 from kyb.domain.changes import changes_between
-from kyb.domain.logs import ProviderCall
 from kyb.domain.ownership import Ownership
-from kyb.domain.party import OwnerAnswers
-from kyb.domain.run import Facts, Run, Setup
+from kyb.domain.run import Facts
 from kyb.domain.screening import Screening
 from kyb.domain.value import Value
-from kyb.ownership.walk import Visit, look_up, walk
-from kyb.screening.screen import screen
-from kyb.settings import Settings
-from kyb.sources.opensanctions import OPENSANCTIONS
-from kyb.sources.routing import Registries
-from kyb.sources.source import Question, Reply, Source, interpret
-from kyb.storage.lists import FolderStore
-from kyb.verification.facts import Lookups, derive_facts
-from kyb.verification.identify import identify
-from kyb.verification.reasons import STEP_FAILED
-from kyb.verification.tax import ask_bank_account
-
-T = TypeVar("T")
+from kyb.screening.remote import ask_matcher, questions, with_matches
+from kyb.steps.check import check
+from kyb.steps.identify import identify
+from kyb.steps.lookup import lookup
+from kyb.steps.screen import stored_lookups
+from kyb.steps.trace import trace
+from kyb.verification.facts import derive_facts
 
 
 class Disagreement(Value):
@@ -41,29 +28,13 @@ class Recomputed(Value):
     """Questions that have no stored reply. Each counts as an outage."""
 
 
-class _Replay:
-    """Answers each question with the last reply that the run got to it."""
-
-    def __init__(self, calls: Iterable[ProviderCall], asked_at: datetime) -> None:
-        self.asked_at = asked_at
-        self.unanswered: list[str] = []
-        self._calls = {call.fingerprint: call for call in calls}
-
-    def ask(self, source: Source, question: Question, read: Callable[[Reply], T]) -> T | Missing:
-        if call := self._calls.get(source.fingerprint(question)):
-            return interpret(source, call, read)
-        self.unanswered.append(f"{source.name}: {question}")
-        detail = f"The bundle holds no reply from {source.title} to this question."
-        return Missing(status="unavailable", source=source.name, detail=detail, retryable=True)
-
-
 def recompute(contents: Contents) -> Recomputed:
     """Verdicts are compared, and their wording is not."""
     result, run, setup = contents.result, contents.record.run, contents.record.setup
     if setup is None:
         return Recomputed(disagreements=(), unanswered=("every one: the run never started",))
-    replay = _Replay(contents.calls.provider_calls, run.created_at)
-    facts = _facts(run, setup, replay, result.screening)
+    replay = Replay(run, setup, contents.calls.provider_calls)
+    facts = _facts(replay, result.screening)
     today = result.model_copy(update={name: value for name, value in facts if name != "reasons"})
     old, new = _verdicts(result.ownership), _verdicts(facts.ownership)
     recorded_codes = {reason.code for reason in result.assessment.reasons}
@@ -79,37 +50,25 @@ def recompute(contents: Contents) -> Recomputed:
             for fact, recorded, derived in compared
             if recorded != derived
         ),
-        unanswered=tuple(dict.fromkeys(replay.unanswered)),
+        unanswered=tuple(dict.fromkeys(replay.gateway.unanswered)),
     )
 
 
-def _facts(run: Run, setup: Setup, replay: _Replay, screening: Screening) -> Facts:
-    settings = Settings().model_copy(update={"opencorporates_max_results": setup.opencorporates_max_results})
-    lookups = _lookups(run, Registries(replay, setup.sources, settings))
-    # A bundle holds no whole list, so its hits stand. Only whether OpenSanctions answered is read again.
-    asker = replay if OPENSANCTIONS.name in setup.sources else None
-    screened = screen(lookups.parties, FolderStore(Path()), (), asker)
-    return derive_facts(
-        lookups, screened.model_copy(update={"screening": screening}), setup.owner_threshold_pct
-    )
-
-
-def _lookups(run: Run, registries: Registries) -> Lookups:
-    request, identity = run.request, identify(run, registries)
-    company = identity.company
-    direct = OwnerAnswers(answers=tuple(registries.owners(company))) if company else None
-    officers = registries.officers(company) if company else STEP_FAILED
-    visits: list[Visit] = []
-    while (walked := walk(request, company, direct, visits, officers)).pending and company:
-        visits += (look_up(target, registries) for target in walked.pending)
-    return Lookups(
-        request=request,
-        identity=identity,
-        walk=walked,
-        officers=officers,
-        vat=registries.vat_status(request.vat) if request.vat else STEP_FAILED,
-        bank_account=ask_bank_account(request, company, registries) if request.iban else STEP_FAILED,
-    )
+def _facts(replay: Replay, screening: Screening) -> Facts:
+    """The steps themselves, in the state machine's order."""
+    for capability in identify(replay)["capabilities"]:
+        check(replay, capability)
+    traced = trace(replay, 0)
+    while traced["pending"]:
+        for position in traced["lookups"]:
+            lookup(replay, traced["layer"], position)
+        traced = trace(replay, traced["layer"])
+    lookups = stored_lookups(replay)
+    asked = questions(lookups.parties, replay.setup.sources)
+    answers = [ask_matcher(question, replay.gateway) for question in asked]
+    # A bundle holds no whole list, so its hits stand. Only whether each matcher answered is read again.
+    screened = with_matches(screening, asked, answers).model_copy(update={"screening": screening})
+    return derive_facts(lookups, screened, replay.setup.owner_threshold_pct)
 
 
 def _verdicts(ownership: Ownership) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, StringConstraints
 
 from kyb.domain.company import Company
 from kyb.domain.request import Request
-from kyb.domain.screening import Hit
+from kyb.domain.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
 
 Verdict = Literal["approve", "reject", "escalate"]
@@ -91,3 +91,12 @@ def clearance_basis(hit: Hit) -> str:
     """All that the analyst compared. When the entry or the party changes, the hit opens again."""
     party = [(row.field, row.party.casefold()) for row in hit.comparisons if row.party]
     return digest(hit.id, hit.entry_hash, hit.party_name.casefold(), party)[:32]
+
+
+def clearance_bases(hit: Hit) -> set[str]:
+    """A clearance follows an entry that has only changed its id."""
+    formerly = (
+        hit.model_copy(update={"id": hit_id(hit.party, hit.list, entry_id), "entry_hash": entry_hash})
+        for entry_id, entry_hash in hit.former_entries.items()
+    )
+    return {clearance_basis(form) for form in (hit, *formerly)}

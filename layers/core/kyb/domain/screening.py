@@ -41,6 +41,8 @@ class Hit(Value):
     """The entry as it stood, for the auditor."""
     entry_hash: str
     """Changes when the entry does, which reopens a cleared hit."""
+    former_entries: dict[str, str] = {}
+    """Each id that the entry had before, with what `entry_hash` would be under that id."""
 
     @property
     def is_open(self) -> bool:
@@ -64,9 +66,17 @@ class Screening(Value):
 
 class Screened(Value):
     screening: Screening
-    opensanctions_asked: bool = False
-    opensanctions_failure: Missing | None = None
-    """Why OpenSanctions did not answer in full for every party."""
+    matchers: tuple[str, ...] = ()
+    """The sources that were asked beside the lists."""
+    failures: tuple[Missing, ...] = ()
+    """Why one of them did not answer in full for every party."""
+
+
+class Matched(Value):
+    """A remote matcher's answer about a few parties."""
+
+    hits: tuple[Hit, ...] = ()
+    failure: Missing | None = None
 
 
 def hit_id(party_id: str, list_name: str, entry_id: str) -> str:

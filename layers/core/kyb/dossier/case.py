@@ -8,7 +8,7 @@ from jinja2 import Template
 
 from kyb.domain.logs import Calls
 from kyb.domain.ownership import BeneficialOwner, OwnerRegime
-from kyb.domain.review import Clearance, Review, clearance_basis
+from kyb.domain.review import Clearance, Review, clearance_bases
 from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus
 from kyb.domain.verdict import Wording, verdict_of
@@ -66,5 +66,5 @@ class Case:
         return step_that_returned(self.steps, url)
 
     def clearance(self, hit: Hit) -> Clearance | None:
-        basis = clearance_basis(hit)
-        return next((it for it in self.review.clearances if it.basis == basis), None)
+        bases = clearance_bases(hit)
+        return next((it for it in self.review.clearances if it.basis in bases), None)

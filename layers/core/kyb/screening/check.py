@@ -16,7 +16,7 @@ _OLD_EDITION = timedelta(days=365)
 def sanctions_check(screened: Screened) -> Checked:
     """Cleared and discounted hits call for no review. A pass needs every list in use to be current."""
     screening = screened.screening
-    if not screening.lists and not screened.opensanctions_asked:
+    if not screening.lists and not screened.matchers:
         summary = "No sanctions list is enabled, so nobody was screened."
         return Checked(
             check=Check(check="sanctions", status="not_covered", summary=summary),
@@ -83,7 +83,7 @@ def _gaps(screened: Screened) -> list[Reason]:
         for version in screened.screening.lists
         if version.status != "current"
     ]
-    if failure := screened.opensanctions_failure:
+    for failure in screened.failures:
         gaps.append(Reason(code="source_unavailable", message=failure.detail, retryable=failure.retryable))
     return gaps
 
@@ -91,8 +91,8 @@ def _gaps(screened: Screened) -> list[Reason]:
 def _tally(screened: Screened) -> str:
     screening = screened.screening
     used = [version.list for version in screening.lists if version.status != "missing"]
-    if screened.opensanctions_asked and (screening.hits or not screened.opensanctions_failure):
-        used.append(OPENSANCTIONS.name)
+    failed = {failure.source for failure in screened.failures} - {hit.list for hit in screening.hits}
+    used += (matcher for matcher in screened.matchers if matcher not in failed)
     if not used:
         return "Nobody could be screened."
     statuses = [hit.status for hit in screening.hits]

@@ -1,11 +1,15 @@
 """Turns what OpenSanctions matched into hits."""
 
+from collections.abc import Sequence
+
+from kyb.domain.answer import Missing
 from kyb.domain.party import Party
-from kyb.domain.screening import Comparison, Hit, HitStatus, Topic, hit_id
+from kyb.domain.screening import Comparison, Hit, HitStatus, Matched, Topic, hit_id
 from kyb.domain.value import digest
 from kyb.screening.comparisons import compare_birth_date, compare_country, compare_number
 from kyb.screening.entry import Entry, Number
-from kyb.sources.opensanctions import OPENSANCTIONS, Entity
+from kyb.sources.opensanctions import OPENSANCTIONS, Entity, entity_url, match
+from kyb.sources.source import Asker
 
 _NUMBERS = ("registrationNumber", "leiCode", "ogrnCode", "innCode")
 # Topics that describe an entity and hold nothing against it.
@@ -13,7 +17,21 @@ _NEUTRAL = ("corp.public", "fin", "gov")
 _PEP = ("role.pep", "role.rca", "role.diplo", "role.judge", "role.pol")
 
 
-def watchlist_hit(party: Party, entity: Entity) -> Hit | None:
+def match_watchlists(asker: Asker, parties: Sequence[Party]) -> Matched:
+    answers = match(asker, parties)
+    if isinstance(answers, Missing):
+        return Matched(failure=answers)
+    hits: list[Hit] = []
+    failure = None
+    for party, answer in zip(parties, answers, strict=True):
+        hits += filter(None, (_hit(party, entity) for entity in answer.entities))
+        if not answer.complete:
+            detail = "OpenSanctions has more matches for a name than it sent; give a birth date or a number."
+            failure = Missing(status="unavailable", source=OPENSANCTIONS.name, detail=detail)
+    return Matched(hits=tuple(hits), failure=failure)
+
+
+def _hit(party: Party, entity: Entity) -> Hit | None:
     """None for an entity that is merely on record, as a company is in its own register."""
     topics = _values(entity, "topics")
     topic = _topic(topics)
@@ -29,7 +47,7 @@ def watchlist_hit(party: Party, entity: Entity) -> Hit | None:
         birth_dates=_values(entity, "birthDate"),
         countries=countries,
         numbers=tuple(Number(number=number) for number in _values(entity, *_NUMBERS) if number.strip("0")),
-        url=entity.url,
+        url=entity_url(entity.id),
     )
     detail = compare_birth_date(party, entry) if is_person else compare_number(party, entry)
     status: HitStatus = "potential"
@@ -49,10 +67,15 @@ def watchlist_hit(party: Party, entity: Entity) -> Hit | None:
         topic=topic,
         programmes=entry.programmes,
         comparisons=(name, detail, compare_country(party, entry)),
-        url=entity.url,
+        url=entity_url(entity.id),
         entry=stored | {"datasets": sorted(entity.datasets)},
-        entry_hash=digest(stored)[:16],
+        entry_hash=_hash_under(entity.id, stored),
+        former_entries={former: _hash_under(former, stored) for former in entity.referents},
     )
+
+
+def _hash_under(entity_id: str, entry: dict[str, object]) -> str:
+    return digest(entry | {"id": entity_id, "url": entity_url(entity_id)})[:16]
 
 
 def _topic(topics: tuple[str, ...]) -> Topic | None:

@@ -12,9 +12,9 @@ from kyb.domain.party import Party
 from kyb.domain.value import Value
 from kyb.sources.source import Asker, Question, Reply, Source, by_status
 
-# The service takes 100, but a reply carries whole entities and must stay small enough to store.
-BATCH_SIZE = 20
-MATCHES_PER_PARTY = 50
+# yente scores ten times the limit in candidates for each party, and about 200 candidates a second.
+PARTIES_PER_QUESTION = 4
+MATCHES_PER_PARTY = 10
 _SCHEMAS = {"person": "Person", "company": "Company", "other": "LegalEntity"}
 
 
@@ -24,11 +24,9 @@ class Entity(Value):
     schema_name: str = Field(alias="schema")
     score: float
     datasets: tuple[str, ...] = ()
+    referents: tuple[str, ...] = ()
+    """The ids that were merged into this one."""
     properties: dict[str, list[Any]]
-
-    @property
-    def url(self) -> str:
-        return f"https://www.opensanctions.org/entities/{quote(self.id, safe='')}/"
 
 
 class Matches(Value):
@@ -63,21 +61,17 @@ OPENSANCTIONS = Source(
     key_from="https://www.opensanctions.org/api/",
     self_hostable=True,
     classify=_classify,
+    deadline_s=30,
 )
 
 
-def match(asker: Asker, parties: Sequence[Party]) -> list[Matches | Missing]:
-    """An answer for each party, in order. After one batch fails, the rest are not sent."""
-    answers: list[Matches | Missing] = []
-    for start in range(0, len(parties), BATCH_SIZE):
-        answer = _match_batch(asker, parties[start : start + BATCH_SIZE])
-        if isinstance(answer, Missing):
-            return answers + [answer] * (len(parties) - start)
-        answers += answer
-    return answers
+def entity_url(entity_id: str) -> str:
+    return f"https://www.opensanctions.org/entities/{quote(entity_id, safe='')}/"
 
 
-def _match_batch(asker: Asker, parties: Sequence[Party]) -> list[Matches] | Missing:
+def match(asker: Asker, parties: Sequence[Party]) -> list[Matches] | Missing:
+    """An answer for each party, in order."""
+
     def read(reply: Reply) -> list[Matches]:
         responses = reply.json()["responses"]
         return [_matches(responses[f"q{position}"]) for position in range(len(parties))]

@@ -7,8 +7,7 @@ from kyb.storage.documents import BANK_ACCOUNT, DIRECT_OWNERS, IDENTITY, OFFICER
 from kyb.verification.tax import ask_bank_account
 
 
-def check(run_id: str, capability: Capability) -> None:
-    context = Context(run_id)
+def check(context: Context, capability: Capability) -> None:
     case, registries, request = context.case, context.registries, context.run.request
     company = case.require(IDENTITY).company
     # A repeat asks no provider: the gateway replays the run's stored replies.

@@ -14,7 +14,7 @@ from kyb.steps.coverage import coverage
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import aws, events, queue
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import FACTS, RESULT, RUN
+from kyb.storage.documents import FACTS, INTERIM_FACTS, RESULT, RUN
 
 # How far back to look for an earlier completed run with the same reference.
 EARLIER_RUNS = 10
@@ -42,7 +42,8 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
 
 def _result(case: CaseFile, failure: str | None) -> Result:
     run = case.require(RUN)
-    facts = case.get(FACTS) or Facts(reasons=(_failed("The checks and the screening did not finish."),))
+    unfinished = Facts(reasons=(_failed("The checks and the screening did not finish."),))
+    facts = case.get(FACTS) or case.get(INTERIM_FACTS) or unfinished
     failures = [_failed(failure)] if failure else []
     try:
         research, findings = research_outcome(case) if facts.company else (Research(), ())

@@ -1,24 +1,22 @@
-"""What every step after the first one starts from."""
+"""What a step starts from."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from kyb.domain.run import Run, Setup
+from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
+from kyb.sources.source import Asker
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RUN, SETUP
 
 
-@dataclass(frozen=True)
 class Context:
     """Each part is read when it is first needed."""
 
-    run_id: str
-
-    @property
-    def case(self) -> CaseFile:
-        return CaseFile(self.run_id)
+    def __init__(self, run_id: str) -> None:
+        self.run_id = run_id
+        self.case = CaseFile(run_id)
 
     @cached_property
     def run(self) -> Run:
@@ -29,9 +27,13 @@ class Context:
         return self.case.require(SETUP)
 
     @cached_property
-    def gateway(self) -> Gateway:
-        return Gateway(self.run, self.setup)
+    def settings(self) -> Settings:
+        return load_settings()
+
+    @cached_property
+    def gateway(self) -> Asker:
+        return Gateway(self.run, self.setup, self.settings)
 
     @cached_property
     def registries(self) -> Registries:
-        return Registries(self.gateway, self.setup.sources, self.gateway.settings)
+        return Registries(self.gateway, self.setup.sources, self.settings)

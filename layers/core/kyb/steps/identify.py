@@ -1,5 +1,7 @@
 """The first step: records what the run may use, and finds the company."""
 
+from typing import Any
+
 from kyb import __version__
 from kyb.domain.answer import Capability
 from kyb.domain.run import Setup
@@ -11,8 +13,7 @@ from kyb.storage.keys import sources_with_keys
 from kyb.verification.identify import identify as find_company
 
 
-def identify(run_id: str) -> dict[str, object]:
-    context = Context(run_id)
+def identify(context: Context) -> dict[str, Any]:
     context.case.once(SETUP, _setup)
     identity = context.case.once(IDENTITY, lambda: find_company(context.run, context.registries))
     request = context.run.request
@@ -22,7 +23,8 @@ def identify(run_id: str) -> dict[str, object]:
         "vat_status": request.vat,
         "bank_account_match": request.iban,
     }
-    return {"run_id": run_id, "capabilities": [name for name, ground in wanted.items() if ground], "layer": 0}
+    capabilities = [name for name, ground in wanted.items() if ground]
+    return {"run_id": context.run_id, "capabilities": capabilities, "layer": 0}
 
 
 def _setup() -> Setup:

@@ -5,7 +5,6 @@ from kyb.steps.context import Context
 from kyb.steps.trace import LAYER, VISIT
 
 
-def lookup(run_id: str, layer: int, position: int) -> None:
-    context = Context(run_id)
+def lookup(context: Context, layer: int, position: int) -> None:
     target = context.case.require(LAYER, layer).targets[position]
     context.case.once(VISIT, lambda: look_up(target, context.registries), layer, position)

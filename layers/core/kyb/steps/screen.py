@@ -3,15 +3,28 @@
 Every failure before this step is caught into it, so it counts on nothing that an earlier step should store.
 """
 
-from kyb.domain.review import clearance_basis, customer_id
-from kyb.domain.run import Facts, Identity
+from kyb.domain.review import clearance_bases, customer_id
+from kyb.domain.run import Facts, Identity, Setup
 from kyb.domain.screening import Screened
-from kyb.screening.screen import screen as screen_parties
+from kyb.domain.value import now
+from kyb.screening.remote import questions, with_matches
+from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
+from kyb.steps.match import MATCH_PLAN, MATCHED, MatchPlan
 from kyb.steps.trace import stored_walk
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import BANK_ACCOUNT, CLEARANCE, FACTS, IDENTITY, OFFICERS, SETUP, VAT_STATUS
+from kyb.storage.documents import (
+    BANK_ACCOUNT,
+    CLEARANCE,
+    FACTS,
+    IDENTITY,
+    INTERIM_FACTS,
+    OFFICERS,
+    SETUP,
+    UNANSWERED,
+    VAT_STATUS,
+)
 from kyb.storage.lists import BucketStore
 from kyb.verification.facts import Lookups, derive_facts, with_clearances
 from kyb.verification.reasons import STEP_FAILED, checked
@@ -21,22 +34,42 @@ _NOT_LOOKED_UP = Identity(
 )
 
 
-def screen(run_id: str) -> dict[str, object]:
-    context = Context(run_id)
-    facts = context.case.once(FACTS, lambda: _facts(context))
-    return {"run_id": run_id, "identified": facts.company is not None, "turn": 0}
+def screen(context: Context, *, matched: bool) -> dict[str, object]:
+    """With a remote matcher on, it runs twice: to plan the questions, and once they are `matched`."""
+    facts = context.case.get(FACTS) or _screen(context, matched)
+    if facts is None:
+        pending = len(context.case.require(MATCH_PLAN).questions)
+        return {"run_id": context.run_id, "pending": pending, "questions": list(range(pending))}
+    return {"run_id": context.run_id, "pending": 0, "identified": facts.company is not None, "turn": 0}
 
 
-def _facts(context: Context) -> Facts:
-    lookups, setup = _lookups(context), context.case.get(SETUP)
-    chosen = setup or load_settings()
-    asker = context.gateway if setup and "opensanctions" in setup.sources else None
-    screened = screen_parties(lookups.parties, BucketStore(), chosen.lists, asker)
-    cleared = _apply_clearances(context.case, lookups, screened)
-    return derive_facts(lookups, cleared, chosen.owner_threshold_pct)
+def _screen(context: Context, matched: bool) -> Facts | None:
+    """None while there are questions to put to remote matchers."""
+    case = context.case
+    lookups, setup = stored_lookups(context), case.get(SETUP)
+    plan = case.require(MATCH_PLAN) if matched else _plan(lookups, setup)
+    answers = [case.get(MATCHED, position) for position in range(len(plan.questions))]
+    screened = _apply_clearances(case, lookups, with_matches(plan.on_lists, plan.questions, answers))
+    facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
+    if plan.questions and not matched:
+        case.put(INTERIM_FACTS, facts)
+        case.put(MATCH_PLAN, plan)
+        return None
+    # Coverage is read from the log, which knows nothing of a question that never had its turn.
+    for failure in screened.failures:
+        case.put(UNANSWERED, failure, str(failure.source), "match")
+    return case.put(FACTS, facts)
 
 
-def _lookups(context: Context) -> Lookups:
+def _plan(lookups: Lookups, setup: Setup | None) -> MatchPlan:
+    return MatchPlan(
+        on_lists=screen_lists(lookups.parties, BucketStore(), (setup or load_settings()).lists),
+        questions=questions(lookups.parties, setup.sources if setup else ()),
+        made_at=now(),
+    )
+
+
+def stored_lookups(context: Context) -> Lookups:
     case, request = context.case, context.run.request
     officers = stored.root if (stored := case.get(OFFICERS)) else STEP_FAILED
     vat = case.get(VAT_STATUS) if request.vat else None
@@ -55,7 +88,7 @@ def _apply_clearances(case: CaseFile, lookups: Lookups, screened: Screened) -> S
     """Each clearance that applies is copied into the run's own file, for the auditor."""
     if not screened.screening.hits:
         return screened
-    bases = {clearance_basis(hit) for hit in screened.screening.hits}
+    bases = {basis for hit in screened.screening.hits for basis in clearance_bases(hit)}
     customer = CaseFile(customer_id(lookups.request, lookups.identity.company))
     standing = [clearance for clearance in customer.all(CLEARANCE) if clearance.basis in bases]
     for clearance in standing:

@@ -21,7 +21,7 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
-        desk = Desk(request, case.require(FACTS), gateway, gateway.settings, seen)
+        desk = Desk(request, case.require(FACTS), gateway, context.settings, seen)
         return dispatch(call, offered(request.profile, context.setup.sources), desk, turn, position)
 
     result = case.once(TOOL_RESULT, run, turn, position)

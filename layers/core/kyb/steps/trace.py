@@ -22,11 +22,10 @@ VISIT = Document("owner-visit", Visit)
 """Keyed by layer and position."""
 
 
-def trace(run_id: str, layer: int) -> dict[str, Any]:
-    context = Context(run_id)
+def trace(context: Context, layer: int) -> dict[str, Any]:
     targets = context.case.once(LAYER, lambda: Layer(targets=stored_walk(context).pending), layer + 1).targets
     return {
-        "run_id": run_id,
+        "run_id": context.run_id,
         "layer": layer + 1,
         "pending": len(targets),
         "lookups": list(range(len(targets))),

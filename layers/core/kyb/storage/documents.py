@@ -18,6 +18,8 @@ OFFICERS = Document("officers", RootModel[Officers | Missing])
 VAT_STATUS = Document("vat", RootModel[VatStatus | Missing])
 BANK_ACCOUNT = Document("bank-account", RootModel[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
+INTERIM_FACTS = Document("interim-facts", Facts)
+"""With the lists' hits alone. They stand if the run ends while it waits for a remote matcher."""
 RESULT = Document("result", Result)
 
 PROVIDER_CALL = Document("provider", ProviderCall)

@@ -9,7 +9,7 @@ from kyb.domain.ownership import Ownership
 from kyb.domain.party import Party
 from kyb.domain.report import Checked, Reason, Report
 from kyb.domain.request import Request
-from kyb.domain.review import clearance_basis
+from kyb.domain.review import clearance_bases
 from kyb.domain.run import Facts, Identity
 from kyb.domain.screening import Screened
 from kyb.ownership.assess import assess
@@ -40,7 +40,7 @@ class Lookups:
 def with_clearances(screened: Screened, cleared: Collection[str]) -> Screened:
     """`cleared` holds the basis of each clearance that stands for this customer."""
     hits = tuple(
-        hit.model_copy(update={"status": "cleared"}) if clearance_basis(hit) in cleared else hit
+        hit.model_copy(update={"status": "cleared"}) if clearance_bases(hit).intersection(cleared) else hit
         for hit in screened.screening.hits
     )
     return screened.model_copy(update={"screening": screened.screening.model_copy(update={"hits": hits})})
