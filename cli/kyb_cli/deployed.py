@@ -1,7 +1,12 @@
 """A stack on AWS, reached with the caller's own credentials."""
 
+import json
+import random
+import time
+import uuid
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import boto3
@@ -14,6 +19,8 @@ from kyb.domain.errors import BadInput, KybError
 
 # API Gateway itself gives up after 30 seconds.
 TIMEOUT_S = 35
+# A new account runs 10 functions at once, and the runs in progress can take them all.
+RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 15, 30, 30, 30)
 
 
 class _Signature(httpx.Auth):
@@ -41,9 +48,40 @@ def _query(params: list[tuple[str, str]]) -> bytes | None:
     return urlencode(params, quote_via=quote).encode() or None
 
 
+class _PatientClient(httpx.Client):
+    """Repeats a call that the stack was too busy for, wherever a repeat can do no harm."""
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        starts_run = request.method == "POST" and request.url.path == "/v1/runs"
+        if starts_run and not _has_key(request):
+            request.headers["Idempotency-Key"] = uuid.uuid4().hex
+        # A throttled call never reached the stack. One that failed may have been carried out.
+        passing = (429, 500, 502, 503, 504) if starts_run or request.method == "GET" else (429,)
+        for wait_s in RETRY_WAITS_S:
+            response = super().send(request, **options)
+            if response.status_code not in passing or _is_own_fault(response):
+                return response
+            time.sleep(random.uniform(wait_s / 2, wait_s))
+        return super().send(request, **options)
+
+
+def _has_key(request: httpx.Request) -> bool:
+    if "Idempotency-Key" in request.headers:
+        return True
+    try:
+        return bool(json.loads(request.content)["idempotency_key"])
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def _is_own_fault(response: httpx.Response) -> bool:
+    """The API's own 500, such as a bad setting, will not pass as the gateway's may."""
+    return response.status_code == 500 and "problem+json" in response.headers.get("Content-Type", "")
+
+
 def open_api(stack: str) -> httpx.Client:
     session, outputs = _describe(stack)
-    return httpx.Client(base_url=outputs["ApiUrl"], auth=_Signature(session), timeout=TIMEOUT_S)
+    return _PatientClient(base_url=outputs["ApiUrl"], auth=_Signature(session), timeout=TIMEOUT_S)
 
 
 def store_key(stack: str, source: str, key: str) -> str:

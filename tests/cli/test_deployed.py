@@ -12,7 +12,16 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 import pytest
 
+from kyb_cli import deployed
+
 SECRET = "test"
+FINISHED = {
+    "run_id": "r-1",
+    "created_at": "2026-01-01T00:00:00Z",
+    "finished_at": "2026-01-01T00:00:09Z",
+    "request": {"name": "Acme", "country": "GB"},
+    "status": "completed",
+}
 
 
 def expected_signature(method, target, headers, body):
@@ -43,6 +52,13 @@ class Aws(BaseHTTPRequestHandler):
         self.server.received.append((self.path, self.headers["Authorization"], body))
         if b"DescribeStacks" in body:
             return self.describe(dict(parse_qsl(body.decode()))["StackName"])
+        self.server.keys.append(self.headers["Idempotency-Key"])
+        if self.server.busy:
+            return self.reply(self.server.busy.pop(0), '{"message": "Busy"}')
+        if self.command == "POST" and self.path == "/v1/runs":
+            return self.reply(202, '{"run_id": "r-1"}')
+        if self.path == "/v1/runs/r-1":
+            return self.reply(200, json.dumps(FINISHED))
         if self.path.endswith("/decisions"):
             signed = {"run_id": "r-1", "by": "arn", "at": "2026-01-01T00:00:00Z", "result_hash": "0"}
             return self.reply(201, json.dumps(json.loads(body) | signed))
@@ -72,13 +88,19 @@ class Aws(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def received(monkeypatch):
+def server(monkeypatch):
+    monkeypatch.setattr(deployed, "RETRY_WAITS_S", (0,) * 4)
     with HTTPServer(("127.0.0.1", 0), Aws) as server:
-        server.received = []
+        server.received, server.keys, server.busy = [], [], []
         monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield server.received
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def received(server):
+    return server.received
 
 
 def test_queries_and_bodies_are_signed_for_the_api(kyb, received):
@@ -106,3 +128,24 @@ def test_an_unknown_stack_is_bad_input(kyb, received):
     finished = kyb("runs", "--stack", "other")
     assert finished.code == 2
     assert "other does not exist" in finished.err
+
+
+def test_a_check_outlasts_a_busy_stack_and_starts_one_run(kyb, server):
+    server.busy = [429, 503, 500]
+    assert kyb("check", "Acme", "--country", "GB", "--stack", "kyb", "--json").json["run_id"] == "r-1"
+    posted_keys = server.keys[:4]
+    assert all(posted_keys)
+    assert len(set(posted_keys)) == 1
+
+
+def test_a_stack_that_stays_busy_is_reported(kyb, server):
+    server.busy = [503] * 5
+    finished = kyb("runs", "--stack", "kyb")
+    assert (finished.code, server.busy) == (1, [])
+    assert "503" in finished.err
+
+
+@pytest.mark.parametrize(("status", "code"), [(429, 0), (503, 1)])
+def test_an_act_is_repeated_only_if_it_never_arrived(kyb, server, status, code):
+    server.busy = [status]
+    assert kyb("decide", "r-1", "reject", "--reason", "No", "--stack", "kyb", "--json").code == code

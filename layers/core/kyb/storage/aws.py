@@ -39,6 +39,10 @@ _CONFIG = Config(
 )
 # A boto3 session is not thread-safe, and locally all functions share one process.
 _creating = threading.Lock()
+# Outside us-east-1, a new bucket's global host answers with a redirect, which breaks a presigned address.
+_S3_CONFIG = Config(
+    signature_version="s3v4", s3={"addressing_style": "virtual", "us_east_1_regional_endpoint": "regional"}
+)
 
 
 def resource(name: Resource) -> str:
@@ -68,6 +72,6 @@ def step_functions() -> "SFNClient":
 
 @cache
 def _client(service: Any) -> Any:
-    config = _CONFIG.merge(Config(signature_version="s3v4")) if service == "s3" else _CONFIG
+    config = _CONFIG.merge(_S3_CONFIG) if service == "s3" else _CONFIG
     with _creating:
         return boto3.client(service, config=config)
