@@ -3,9 +3,10 @@ import json
 from aws_lambda_powertools.utilities.batch import BatchProcessor, EventType, process_partial_response
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 
+from kyb.customers.start import start_run
+from kyb.domain.actor import Actor
 from kyb.domain.errors import BadInput
 from kyb.domain.request import parse_request
-from kyb.steps.intake import start_run
 from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
 
 
@@ -20,7 +21,8 @@ def _accept(record: SQSRecord) -> None:
     try:
         onboarding = record.json_body
         request = parse_request(json.dumps(onboarding["detail"], ensure_ascii=False, separators=(",", ":")))
-        start_run(request, default_key=onboarding["id"])
+        sender = Actor.trusted(f"event:{onboarding.get('source', 'unknown')}")
+        start_run(sender, request, default_key=onboarding["id"])
     except BadInput as error:
         logger().warning("Request refused", cause=str(error), message_id=record.message_id)
         raise

@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from kyb.api.openapi import openapi
-from kyb.api.routes import ROUTES
 from kyb_local.demo import DEMO_WORLD
 from tests.support.world import inhabit
 
 EXAMPLES = int(os.environ.get("KYB_FUZZ_EXAMPLES", 20))
 SCHEMA = schemathesis.openapi.from_dict(openapi())
+ROUTES = [(method, path) for path, methods in openapi()["paths"].items() for method in methods]
 
 
-@pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")
-def test_no_request_causes_a_server_error(stack, route):
-    operation = SCHEMA[route.path][route.method]
+@pytest.mark.parametrize(("method", "path"), ROUTES)
+def test_no_request_causes_a_server_error(stack, method, path):
+    operation = SCHEMA[path][method]
     cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
     with inhabit(stack, DEMO_WORLD):
         run_id = stack.run({"name": "Wrenfold Optics Ltd", "country": "GB"}).run_id
@@ -36,8 +36,8 @@ def test_no_request_causes_a_server_error(stack, route):
     @given(cases, st.booleans())
     def call(case, plausible):
         """A random id or country is nearly always refused, so half of the calls get real ones."""
-        if plausible and "{id}" in route.path:
-            case.path_parameters = {"id": run_id}
+        if plausible and "{id}" in path:
+            case.path_parameters["id"] = run_id
         if plausible and isinstance(case.body, dict) and "country" in case.body:
             case.body["country"] = "GB"
         sent = case.as_transport_kwargs(base_url=str(stack.api.base_url))

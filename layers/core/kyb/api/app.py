@@ -7,92 +7,93 @@ import threading
 from functools import cache
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
+from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
+from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from kyb.api.routes import ROUTES
-from kyb.api.routing import Call, Route
-from kyb.api.schemas import Accepted, Problem
-from kyb.domain.errors import BadInput, BadSetting, Conflict, KybError, NoSuchRecord, TooLarge
-from kyb.steps.telemetry import Event, report_failure
-from kyb.storage import aws, blobs
-from kyb.storage.events import EventNotSent
+from kyb.api.problems import failure, invalid, problem
+from kyb.api.routes import ANSWERS, AREAS
+from kyb.api.routing import caller
+from kyb.domain.errors import BadInput, TooLarge, describe
+from kyb.domain.request import MAX_REQUEST_BYTES
+from kyb.steps.telemetry import Event
+from kyb.storage import blobs
 
 # Lambda replies stop at 6 MB, and escaping the body can treble it.
 MAX_REPLY_BYTES = 1_500_000
 
-# The first row that fits wins.
-_STATUSES: dict[type[Exception], HTTPStatus] = {
-    BadSetting: HTTPStatus.INTERNAL_SERVER_ERROR,
-    NoSuchRecord: HTTPStatus.NOT_FOUND,
-    Conflict: HTTPStatus.CONFLICT,
-    TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-    BadInput: HTTPStatus.BAD_REQUEST,
-    **dict.fromkeys((*aws.ERRORS, EventNotSent), HTTPStatus.SERVICE_UNAVAILABLE),
-    Exception: HTTPStatus.INTERNAL_SERVER_ERROR,
-}
 # Powertools keeps the current event on its class, and locally one process serves every call.
 _resolving = threading.Lock()
 
 
 def respond(event: Event) -> dict[str, Any]:
     with _resolving:
-        return _resolver().resolve(event, None)  # type: ignore[arg-type]
+        return resolver().resolve(_as_json(event), None)  # type: ignore[arg-type]
 
 
 @cache
-def _resolver() -> APIGatewayHttpResolver:
-    app = APIGatewayHttpResolver()
-    for route in ROUTES:
-        app.route(route.path.replace("{id}", "<run_id>"), route.method)(
-            lambda run_id="", route=route: _answer(route, _call(app, run_id))
-        )
+def resolver() -> APIGatewayHttpResolver:
+    app = APIGatewayHttpResolver(
+        enable_validation=True,
+        response_validation_error_http_code=HTTPStatus.INTERNAL_SERVER_ERROR,
+        json_body_deserializer=_read_json,
+    )
+    for area in AREAS:
+        app.include_router(area)
+    app.use([_viewers_only, _known_filters_only, _large_by_link])
     app.not_found(lambda _: _no_route(app.current_event.path))
-    app.exception_handler(Exception)(_failure)
+    app.exception_handler(RequestValidationError)(invalid)
+    app.exception_handler(Exception)(failure)
     return app
 
 
-def _call(app: APIGatewayHttpResolver, run_id: str) -> Call:
-    event = app.current_event
-    sent = event.body or ""
-    body = base64.b64decode(sent) if event.is_base64_encoded else sent.encode(errors="surrogatepass")
-    return Call(
-        run_id=unquote(run_id),
-        caller=event["requestContext"].get("authorizer", {}).get("iam", {}).get("userArn", "unauthenticated"),
-        body=body.removeprefix(codecs.BOM_UTF8),
-        query=event.query_string_parameters,
-        headers=event.headers,
-    )
+def _as_json(event: Event) -> Event:
+    """Every body is JSON, whatever its label: `curl -d` calls it a form. It reaches `_read_json` as bytes."""
+    sent = event.get("body") or "{}"
+    body = base64.b64decode(sent) if event.get("isBase64Encoded") else sent.encode(errors="surrogatepass")
+    headers = {**event.get("headers", {}), "content-type": "application/json"}
+    return event | {"body": body, "isBase64Encoded": False, "headers": headers}
 
 
-def _answer(route: Route, call: Call) -> Response[str]:
-    answer = route.answer(call)
-    body = answer if isinstance(answer, bytes) else to_json(answer)
-    if len(body) > MAX_REPLY_BYTES and call.run_id:
-        location = blobs.link(blobs.store(call.run_id, body, "json"))
+def _read_json(sent: Any) -> Any:
+    body = sent.removeprefix(codecs.BOM_UTF8)
+    if len(body) > MAX_REQUEST_BYTES:
+        raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
+    try:
+        return TypeAdapter(dict[str, JsonValue]).validate_json(body)
+    except ValidationError as error:
+        raise BadInput(describe(error)) from None
+
+
+def _viewers_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    """Reading needs this much. A use case that changes something asks for more itself."""
+    caller(app.request).require("viewer")
+    return next_middleware(app)
+
+
+def _known_filters_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    """Powertools drops what a query's model lacks, and a misspelt filter must not pass for no filter."""
+    if query := app.request.path_parameters.get("query"):
+        for name in app.current_event.query_string_parameters.keys() - type(query).model_fields.keys():
+            raise BadInput(f"{name[:60]}: unknown field")
+    return next_middleware(app)
+
+
+def _large_by_link(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    response = next_middleware(app)
+    body = response.body.encode() if isinstance(response.body, str) else to_json(response.body)
+    if len(body) > MAX_REPLY_BYTES and app.request.route.startswith("/v1/runs/{id}"):
+        location = blobs.link(blobs.store(app.request.path_parameters["id"], body, "json"))
         return Response(HTTPStatus.SEE_OTHER.value, body="", headers={"Location": location})
-    headers = {"Location": f"/v1/runs/{answer.run_id}"} if isinstance(answer, Accepted) else {}
-    return Response(route.status, "application/json", body.decode(), headers)
+    response.body = body.decode()
+    return response
 
 
 def _no_route(path: str) -> Response[str]:
-    methods = [route.method for route in ROUTES if re.fullmatch(route.path.replace("{id}", "[^/]+"), path)]
+    methods = [method for method, rule in ANSWERS if re.fullmatch(re.sub(r"{\w+}", "[^/]+", rule), path)]
     if not methods:
-        return _problem(HTTPStatus.NOT_FOUND, "There is no such route.")
-    return _problem(HTTPStatus.METHOD_NOT_ALLOWED, f"Use {' or '.join(methods)}.", Allow=", ".join(methods))
-
-
-def _failure(error: Exception) -> Response[str]:
-    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    detail = str(error)
-    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        cause = report_failure(error)
-        detail = detail if isinstance(error, KybError) else f"The call failed ({cause}); try it again."
-    return _problem(status, detail)
-
-
-def _problem(status: HTTPStatus, detail: str, **headers: str) -> Response[str]:
-    problem = Problem(title=status.phrase, status=status.value, detail=detail)
-    return Response(status.value, "application/problem+json", problem.model_dump_json(), headers)
+        return problem(HTTPStatus.NOT_FOUND, "There is no such route.")
+    return problem(HTTPStatus.METHOD_NOT_ALLOWED, f"Use {' or '.join(methods)}.", Allow=", ".join(methods))

@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 import httpx
 
-from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
-from kyb.domain.logs import Calls
+from kyb.api.statuses import error_for
+from kyb.domain.errors import BadInput, KybError
+from kyb.domain.logs import Calls, ProviderCall
 from kyb.domain.review import Clearance, Decision, Export, Review
 from kyb.domain.run import Result, RunSummary
 from kyb.domain.sources import SourceState
@@ -17,7 +18,6 @@ from kyb.domain.sources import SourceState
 LONGEST_RUN_S = 3900
 
 EXPORT_SUFFIXES = {"html": ".html", "bods": ".bods.json", "bundle": ".zip"}
-_ERRORS = {400: BadInput, 404: NoSuchRecord, 409: Conflict, 413: TooLarge}
 
 
 class Client:
@@ -45,17 +45,22 @@ class Client:
 
     def runs(self, reference: str | None = None) -> Iterator[RunSummary]:
         """Newest first."""
-        for page in self._pages("/v1/runs", {"reference": reference} if reference else {}):
+        for page in self.pages("/v1/runs", reference=reference or None):
             yield from map(RunSummary.model_validate, page["runs"])
 
     def calls(self, run_id: str) -> Calls:
         """All three logs, whole and in order of time."""
-        pages = list(self._pages(_path(run_id, "calls"), {}))
+        pages = list(self.pages(_path(run_id, "calls")))
         calls = Calls.model_validate(
             {log: [r for page in pages for r in page[log]] for log in Calls.model_fields}
         )
         in_order = tuple(sorted(calls.provider_calls, key=lambda call: call.called_at))
         return calls.model_copy(update={"provider_calls": in_order})
+
+    def reply(self, run_id: str, source: str, fingerprint: str, attempt: int | None = None) -> ProviderCall:
+        """The run's last call with this fingerprint, or its first, second and so on."""
+        address = path("runs", run_id, "calls", source, fingerprint)
+        return ProviderCall.model_validate(self.get(address, attempt=attempt))
 
     def review(self, run_id: str) -> Review:
         return Review.model_validate_json(self._send("GET", _path(run_id, "review")).content)
@@ -65,17 +70,19 @@ class Client:
 
     def choose(self, run_id: str, candidate_id: str) -> str:
         """The id of the run that continues."""
-        return str(self._post(run_id, "choice", candidate_id=candidate_id)["run_id"])
+        return str(self.post(_path(run_id, "choice"), candidate_id=candidate_id)["run_id"])
 
     def decide(self, run_id: str, decision: str, reason: str, result_hash: str | None = None) -> Decision:
-        sent = self._post(run_id, "decisions", decision=decision, reason=reason, result_hash=result_hash)
+        sent = self.post(
+            _path(run_id, "decisions"), decision=decision, reason=reason, result_hash=result_hash
+        )
         return Decision.model_validate(sent)
 
     def clear(self, run_id: str, hit_id: str, reason: str) -> Clearance:
-        return Clearance.model_validate(self._post(run_id, "clearances", hit_id=hit_id, reason=reason))
+        return Clearance.model_validate(self.post(_path(run_id, "clearances"), hit_id=hit_id, reason=reason))
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
-        made = self._post(run_id, "exports", format=format)
+        made = self.post(_path(run_id, "exports"), format=format)
         return Export.model_validate(made), self.download(made["url"]).content
 
     def download(self, url: str) -> httpx.Response:
@@ -94,27 +101,43 @@ class Client:
             return self.download(response.headers["Location"])
         return response
 
-    def _post(self, run_id: str, action: str, **body: str | None) -> Any:
-        return self._send("POST", _path(run_id, action), json=body).json()
+    def get(self, address: str, /, **query: object) -> Any:
+        """The reply's JSON. Here and in `post`, a None is left out, and a refusal raises its `KybError`."""
+        return self._send("GET", address, params=_given(query)).json()
 
-    def _pages(self, path: str, params: dict[str, str]) -> Iterator[Any]:
+    def post(self, address: str, /, **body: object) -> Any:
+        return self._send("POST", address, json=_given(body)).json()
+
+    def pages(self, address: str, /, **query: object) -> Iterator[Any]:
+        """Each page's JSON, fetched when its turn comes."""
         while True:
-            page = self._send("GET", path, params=params).json()
+            page = self.get(address, **query)
             yield page
             if not page["next_cursor"]:
                 return
-            params = params | {"cursor": page["next_cursor"]}
+            query["cursor"] = page["next_cursor"]
 
     def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
         response = self.exchange(method, url, **options)
         if response.is_success:
             return response
         if response.headers.get("Content-Type") == "application/problem+json":
-            raise _ERRORS.get(response.status_code, KybError)(response.json()["detail"])
+            raise error_for(response.status_code, response.json()["detail"])
         raise KybError(f"The API answered {response.status_code}: {response.text[:300]}")
+
+
+def path(*parts: str) -> str:
+    """A route's address, in which no part can name another route: `path("customers", reference)`."""
+    if not all(part.strip(". ") for part in parts):
+        raise BadInput("An id is blank.")
+    return "/v1/" + "/".join(quote(part.strip(), safe="", errors="replace") for part in parts)
 
 
 def _path(run_id: str, *action: str) -> str:
     if not run_id.strip(". "):
         raise BadInput("The run's id is blank.")
-    return "/".join(("/v1/runs", quote(run_id.strip(), safe="", errors="replace"), *action))
+    return path("runs", run_id, *action)
+
+
+def _given(fields: Mapping[str, object]) -> Any:
+    return {name: value for name, value in fields.items() if value is not None}

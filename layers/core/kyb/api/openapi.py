@@ -1,13 +1,10 @@
-"""The API's OpenAPI description. `make openapi` rewrites the published one."""
+"""The API's OpenAPI description, as Powertools writes it. `make openapi` rewrites the published one."""
 
 import json
 from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic.json_schema import JsonSchemaMode
-
-from kyb.api.routes import ROUTES
-from kyb.api.routing import Route
+from kyb.api.app import resolver
+from kyb.api.routes import ANSWERS
 from kyb.api.schemas import Problem
 
 _SIGV4 = {
@@ -16,64 +13,30 @@ _SIGV4 = {
     "name": "Authorization",
     "x-amazon-apigateway-authtype": "awsSigv4",
 }
+_PROBLEM = {
+    "description": "A problem.",
+    "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+_LARGE = {"description": "The reply is large. Fetch `Location`, with no signature."}
 
 
 def openapi() -> dict[str, Any]:
-    models: list[tuple[Any, JsonSchemaMode]] = [(Problem, "serialization")]
-    models += [(route.reply, "serialization") for route in ROUTES]
-    models += [(route.body, "validation") for route in ROUTES if route.body]
-    by_model, shared = TypeAdapter.json_schemas(
-        [(model, mode, TypeAdapter(model)) for model, mode in models],
-        ref_template="#/components/schemas/{model}",
-    )
-    schemas = {model: schema for (model, _), schema in by_model.items()}
-    paths: dict[str, dict[str, Any]] = {}
-    for route in ROUTES:
-        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas)
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "kyb", "version": "1"},
-        "security": [{"sigv4": []}],
-        "paths": paths,
-        "components": {"schemas": shared["$defs"], "securitySchemes": {"sigv4": _SIGV4}},
-    }
-
-
-def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
-    text = {"type": "string"}
-    parameters: list[dict[str, Any]] = [
-        {"name": name, "in": "header", "description": meaning, "schema": text}
-        for name, meaning in route.headers.items()
-    ]
-    responses: dict[str, Any] = {
-        str(route.status): {
-            "description": "Done.",
-            "content": {"application/json": {"schema": schemas[route.reply]}},
-        },
-        "default": {
-            "description": "A problem.",
-            "content": {"application/problem+json": {"schema": schemas[Problem]}},
-        },
-    }
-    if "{id}" in route.path:
-        parameters.append({"name": "id", "in": "path", "required": True, "schema": text})
-    if "{id}" in route.path and route.method == "GET":
-        responses["303"] = {"description": "The reply is large. Fetch `Location`, with no signature."}
-    if route.query:
-        fields = route.query.model_json_schema()["properties"]
-        parameters += [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
-    operation = {
-        "operationId": route.answer.__name__,
-        "description": route.answer.__doc__,
-        "parameters": parameters,
-        "responses": responses,
-    }
-    if route.body:
-        operation["requestBody"] = {
-            "required": True,
-            "content": {"application/json": {"schema": schemas[route.body]}},
-        }
-    return operation
+    """Powertools describes its own 422 and 500, where kyb answers with problem details."""
+    description: dict[str, Any] = json.loads(resolver().get_openapi_json_schema(title="kyb", version="1"))
+    description["security"] = [{"sigv4": []}]
+    description["components"]["securitySchemes"] = {"sigv4": _SIGV4}
+    schemas = description["components"]["schemas"]
+    del schemas["HTTPValidationError"], schemas["ValidationError"], schemas["ResponseValidationError"]
+    schemas["Problem"] = Problem.model_json_schema()
+    for path, operations in description["paths"].items():
+        for method, operation in operations.items():
+            answer = ANSWERS[method.upper(), path]
+            operation |= {"operationId": answer.__name__, "description": answer.__doc__}
+            del operation["responses"]["422"], operation["responses"]["500"]
+            operation["responses"]["default"] = _PROBLEM
+            if method == "get" and path.startswith("/v1/runs/{id}"):
+                operation["responses"]["303"] = _LARGE
+    return description
 
 
 if __name__ == "__main__":

@@ -1,51 +1,49 @@
-"""How a route is declared. The dispatcher and the OpenAPI file are both built from these declarations."""
+"""What a file of routes is written with."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, Any
+from urllib.parse import unquote
 
-from pydantic import BaseModel, ValidationError
+from aws_lambda_powertools.event_handler import Depends, Request, Response
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+from pydantic import AfterValidator
 
-from kyb.domain.errors import BadInput, TooLarge, describe
-from kyb.domain.request import MAX_REQUEST_BYTES
-
-M = TypeVar("M", bound=BaseModel)
-
-
-@dataclass(frozen=True)
-class Call:
-    run_id: str
-    """Blank on a route that names no run."""
-    caller: str
-    body: bytes
-    query: Mapping[str, str]
-    headers: Mapping[str, str]
-
-    def parsed_body(self, model: type[M]) -> M:
-        if len(self.body) > MAX_REQUEST_BYTES:
-            raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
-        return _valid(lambda: model.model_validate_json(self.body))
-
-    def parsed_query(self, model: type[M]) -> M:
-        return _valid(lambda: model.model_validate(self.query))
+from kyb.api.schemas import Accepted
+from kyb.domain.actor import Actor
 
 
-@dataclass(frozen=True)
-class Route:
-    method: Literal["GET", "POST"]
-    path: str
-    answer: Callable[[Call], object]
-    """Returns a `reply`, or its JSON as bytes. Its docstring is the route's description."""
-    reply: Any
-    status: int = 200
-    body: type[BaseModel] | None = None
-    query: type[BaseModel] | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
-    """Optional request headers, with what each means."""
+class Area(APIGatewayHttpRouter):
+    """A router that can list its routes."""
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.answers: dict[tuple[str, str], Callable[..., object]] = {}
+        """By method and path, written as OpenAPI writes it."""
+
+    def route(self, rule: str, method: Any, *options: Any, **named: Any) -> Callable[[Any], Any]:
+        register = super().route(rule, method, *options, **named)
+
+        def decorate(answer: Any) -> Any:
+            self.answers[method, rule.replace("<", "{").replace(">", "}")] = answer
+            return register(answer)
+
+        return decorate
 
 
-def _valid(parse: Callable[[], M]) -> M:
-    try:
-        return parse()
-    except ValidationError as error:
-        raise BadInput(describe(error)) from None
+def caller(request: Request) -> Actor:
+    """API Gateway writes `authorizer`, and no HTTP caller can. The console writes it for who signed in."""
+    authorizer = request.resolved_event["requestContext"].get("authorizer", {})
+    if person := authorizer.get("lambda"):
+        return Actor.model_validate({"signed_in": True, **person})
+    return Actor.trusted(authorizer.get("iam", {}).get("userArn", "unauthenticated"))
+
+
+Caller = Annotated[Actor, Depends(caller)]
+Id = Annotated[str, AfterValidator(lambda part: unquote(part))]
+"""A part of the path."""
+
+
+def accepted(run_id: str) -> Response[Accepted]:
+    headers = {"Location": f"/v1/runs/{run_id}"}
+    return Response(HTTPStatus.ACCEPTED.value, "application/json", Accepted(run_id=run_id), headers)

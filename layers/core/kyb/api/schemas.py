@@ -1,24 +1,25 @@
 """Replies and queries that only the API has."""
 
-from pydantic import ConfigDict, Field
+from typing import Annotated
+
+from pydantic import Field, WrapValidator
+from pydantic_core import to_json
 
 from kyb.domain.logs import Calls
-from kyb.domain.request import Short
+from kyb.domain.request import Request, Short, parse_request
 from kyb.domain.review import Export
 from kyb.domain.run import RunSummary
 from kyb.domain.value import Value
+
+# Identifiers are checked and tidied only on the way in, which `parse_request` knows how to ask for.
+IncomingRequest = Annotated[Request, WrapValidator(lambda fields, _: parse_request(to_json(fields)))]
 
 
 class Accepted(Value):
     run_id: str
 
 
-class _Query(Value):
-    # A misspelt filter must not pass for no filter.
-    model_config = ConfigDict(extra="forbid")
-
-
-class RunsQuery(_Query):
+class RunsQuery(Value):
     limit: int = Field(100, ge=1, le=500)
     cursor: str | None = Field(None, pattern=r"^[0-9T]{21}r-[0-9a-f]{20}$")
     reference: Short | None = None
@@ -29,9 +30,13 @@ class RunsPage(Value):
     next_cursor: str | None
 
 
-class CallsQuery(_Query):
+class CallsQuery(Value):
     limit: int = Field(100, ge=1, le=500)
     cursor: str | None = Field(None, pattern=r"^(provider|tool|guard)\.[a-z0-9_.]{1,100}$")
+
+
+class ReplyQuery(Value):
+    attempt: int | None = Field(None, ge=1)
 
 
 class CallsPage(Calls):

@@ -1,5 +1,8 @@
 """Conditions that stop a command or a request. Expected outcomes of a lookup are values: see `answer`."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from pydantic import ValidationError
 
 
@@ -23,6 +26,10 @@ class Conflict(BadInput):
     pass
 
 
+class Forbidden(KybError):
+    pass
+
+
 class BadSetting(BadInput):
     pass
 
@@ -33,10 +40,14 @@ class RateLimited(Exception):
 
 def describe(error: ValidationError) -> str:
     """Names each field at fault without quoting its value, which may be personal data."""
+    return describe_faults(error.errors(include_input=False))
+
+
+def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     problems = []
-    for problem in error.errors(include_input=False)[:10]:
-        field = ".".join(str(part)[:60] for part in problem["loc"])
-        unknown = problem["type"] == "extra_forbidden"
-        message = "unknown field" if unknown else problem["msg"].removeprefix("Value error, ")
+    for fault in faults[:10]:
+        field = ".".join(str(part)[:60] for part in fault["loc"])
+        unknown = fault["type"] == "extra_forbidden"
+        message = "unknown field" if unknown else fault["msg"].removeprefix("Value error, ")
         problems.append(f"{field}: {message}" if field else message)
     return "; ".join(problems)

@@ -43,6 +43,7 @@ class Signed(Value):
     run_id: str
     by: str
     """The caller's identity, as the API saw it."""
+    by_name: str | None = None
     at: datetime
     result_hash: str
 

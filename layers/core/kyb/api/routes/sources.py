@@ -1,11 +1,14 @@
 """What the stack can consult."""
 
-from kyb.api.routing import Call
+from kyb.api.routing import Area
 from kyb.domain.sources import SourceState
 from kyb.settings import load_settings
 
+routes = Area()
 
-def list_sources(_: Call) -> list[SourceState]:
+
+@routes.get("/v1/sources")
+def list_sources() -> list[SourceState]:
     """Each source and sanctions list: on or off, why, and what would turn it on."""
     # Imported here, since no other route needs the providers or the matcher.
     from kyb.screening.availability import list_states

@@ -1,8 +1,9 @@
-"""Accepts a request and starts its run. Both ways in, the event and the API, come through here."""
+"""Starts a run. Every way in comes through here."""
 
 import uuid
+from typing import Any
 
-from kyb.domain.company import Candidate, Company
+from kyb.domain.actor import Actor
 from kyb.domain.errors import Conflict
 from kyb.domain.request import Request
 from kyb.domain.run import Run
@@ -12,28 +13,25 @@ from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RESULT
 
 
-def start_run(request: Request, default_key: str | None = None) -> str:
+def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
     """The same idempotency key always gives the same run."""
+    actor.require("analyst")
     key = request.idempotency_key or default_key or uuid.uuid4().hex
-    return _start(Run(run_id=_run_id("request", key), request=request, created_at=now()))
+    return launch(new_run(actor, request, ("request", key)))
 
 
-def continue_run(previous: Run, chosen: Candidate) -> str:
-    run_id = _run_id("choice", previous.run_id, chosen.id)
-    request = previous.request.model_copy(update={"idempotency_key": None})
-    company = Company.model_validate(chosen.model_dump())
-    _start(
-        Run(run_id=run_id, request=request, created_at=now(), previous_run_id=previous.run_id, chosen=company)
+def new_run(actor: Actor, request: Request, key: tuple[str, ...], **fields: Any) -> Run:
+    return Run(
+        run_id="r-" + digest(*key)[:20],
+        request=request,
+        created_at=now(),
+        requested_by=actor.id,
+        requested_by_name=actor.name,
+        **fields,
     )
-    queue.note(previous.run_id, "next_run_id", run_id)
-    return run_id
 
 
-def _run_id(*key: object) -> str:
-    return "r-" + digest(*key)[:20]
-
-
-def _start(run: Run) -> str:
+def launch(run: Run) -> str:
     stored = queue.open_run(run)
     if _body(stored.request) != _body(run.request):
         raise Conflict(f"idempotency_key: already used for another request, in run {run.run_id}.")

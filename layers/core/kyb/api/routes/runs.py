@@ -1,15 +1,19 @@
 """Starting runs and reading them."""
 
-import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from kyb.api.routing import Call
-from kyb.api.schemas import Accepted, CallsPage, CallsQuery, RunsPage, RunsQuery
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Body, Header, Query
+
+from kyb.api.routing import Area, Caller, Id, accepted
+from kyb.api.schemas import Accepted, CallsPage, CallsQuery, IncomingRequest, ReplyQuery, RunsPage, RunsQuery
+from kyb.customers.runs import stored_run
+from kyb.customers.start import start_run
 from kyb.domain.errors import BadInput, NoSuchRecord
-from kyb.domain.request import MAX_KEY_LENGTH, parse_request
-from kyb.domain.run import Result, Run
-from kyb.steps.intake import start_run
+from kyb.domain.logs import ProviderCall
+from kyb.domain.request import MAX_KEY_LENGTH
+from kyb.domain.run import Result
 from kyb.storage import queue
 from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import (
@@ -18,10 +22,11 @@ from kyb.storage.documents import (
     IDENTITY,
     PROVIDER_CALL,
     RESULT,
-    RUN,
     SETUP,
     TOOL_CALL,
 )
+
+routes = Area()
 
 PAGE_BYTES = 1_000_000
 """Of the logs. A row that is larger has a page to itself."""
@@ -39,31 +44,42 @@ _STAGES: dict[Document[Any], str] = {
 }
 
 
-def create_run(call: Call) -> Accepted:
+@routes.post("/v1/runs", status_code=202)
+def create_run(
+    actor: Caller,
+    request: Annotated[IncomingRequest, Body()],
+    sent_key: Annotated[
+        str, Header(alias="Idempotency-Key", description="The same as the request's `idempotency_key`.")
+    ] = "",
+) -> Response[Accepted]:
     """Starts a run. The same idempotency key gives the same run, or a 409 with another body."""
-    request = parse_request(call.body)
-    key = call.headers.get("idempotency-key", "").strip() or request.idempotency_key
+    key = sent_key.strip() or request.idempotency_key
     if request.idempotency_key not in (None, key):
         raise BadInput("idempotency_key: differs from the Idempotency-Key header")
     if len(key or "") > MAX_KEY_LENGTH:
         raise BadInput(f"Idempotency-Key: is longer than {MAX_KEY_LENGTH} characters")
-    return Accepted(run_id=start_run(request.model_copy(update={"idempotency_key": key})))
+    return accepted(start_run(actor, request.model_copy(update={"idempotency_key": key})))
 
 
-def list_runs(call: Call) -> RunsPage:
+@routes.get("/v1/runs")
+def list_runs(query: Annotated[RunsQuery, Query()]) -> RunsPage:
     """Runs, newest first."""
-    query = call.parsed_query(RunsQuery)
     rows = queue.newest(query.limit + 1, before=query.cursor, reference=query.reference)
     shown = rows[: query.limit]
     cursor = queue.position(shown[-1].created_at, shown[-1].run_id) if len(rows) > query.limit else None
     return RunsPage(runs=tuple(shown), next_cursor=cursor)
 
 
-def get_run(call: Call) -> Result | bytes:
+@routes.get(
+    "/v1/runs/<id>",
+    responses={200: {"description": "Done.", "content": {"application/json": {"model": Result}}}},
+)
+def get_run(id: Id) -> str:
     """The result. Until `finished_at` is set it holds only the request and the stage."""
-    run, case = stored_run(call), CaseFile(call.run_id)
+    run, case = stored_run(id), CaseFile(id)
+    # As it was stored, since decisions are bound to the hash of these bytes.
     if result := case.verbatim(RESULT):
-        return result
+        return result.decode()
     stage = next((stage for document, stage in _STAGES.items() if case.has(document)), None)
     return Result(
         run_id=run.run_id,
@@ -72,15 +88,15 @@ def get_run(call: Call) -> Result | bytes:
         request=run.request,
         status="running" if stage else "queued",
         stage=stage,
-    )
+    ).model_dump_json()
 
 
-def list_calls(call: Call) -> CallsPage:
+@routes.get("/v1/runs/<id>/calls")
+def list_calls(id: Id, query: Annotated[CallsQuery, Query()]) -> CallsPage:
     """The run's three logs, a page at a time."""
-    query = call.parsed_query(CallsQuery)
     page: dict[str, Any] = {log: [] for log in _LOGS}
     size, last_key = 0, ""
-    for count, (log, key, body) in enumerate(_log_rows(stored_run(call).run_id, query.cursor)):
+    for count, (log, key, body) in enumerate(_log_rows(stored_run(id).run_id, query.cursor)):
         size += len(body)
         if count and (count == query.limit or size > PAGE_BYTES):
             # In an address, `#` would end the query.
@@ -90,16 +106,19 @@ def list_calls(call: Call) -> CallsPage:
     return CallsPage(**page, next_cursor=None)
 
 
+@routes.get("/v1/runs/<id>/calls/<source>/<fingerprint>")
+def get_reply(id: Id, source: Id, fingerprint: Id, query: Annotated[ReplyQuery, Query()]) -> ProviderCall:
+    """One provider's reply: to the last attempt at a question, unless `attempt` names another."""
+    attempts = CaseFile(stored_run(id).run_id).all(PROVIDER_CALL, source[:100], fingerprint[:100])
+    attempt = query.attempt or len(attempts)
+    if not 1 <= attempt <= len(attempts):
+        raise NoSuchRecord(f"Run {id} holds no such reply.")
+    return attempts[attempt - 1]
+
+
 def _log_rows(run_id: str, cursor: str | None) -> Iterator[tuple[str, str, bytes]]:
     after = cursor and cursor.replace(".", "#")
     for log, document in _LOGS.items():
         if not after or after.startswith(document.name):
             yield from ((log, *row) for row in CaseFile(run_id).rows(document, after=after))
             after = None
-
-
-def stored_run(call: Call) -> Run:
-    run = CaseFile(call.run_id).get(RUN) if re.fullmatch(r"r-[0-9a-f]{20}", call.run_id) else None
-    if run is None:
-        raise NoSuchRecord(f"There is no run {call.run_id[:80]}; `kyb runs` lists them.")
-    return run

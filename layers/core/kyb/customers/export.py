@@ -3,11 +3,10 @@
 import hashlib
 import json
 
-from kyb.api.review import finished
-from kyb.api.routing import Call
-from kyb.api.schemas import Download
+from kyb.customers.runs import finished_run
+from kyb.domain.actor import Actor
 from kyb.domain.logs import Calls
-from kyb.domain.review import Export, NewExport
+from kyb.domain.review import Export, ExportFormat
 from kyb.domain.run import Result
 from kyb.storage import blobs
 from kyb.storage.casefile import CaseFile
@@ -15,18 +14,17 @@ from kyb.storage.documents import EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_C
 from kyb.storage.review import stored_review
 
 
-def add_export(call: Call) -> Download:
-    """Makes a dossier, a BODS 0.4 file or an audit bundle, and records its digest beside the run."""
-    format = call.parsed_body(NewExport).format
-    result, signature = finished(call)
-    make, extension = {"html": (_dossier, "html"), "bods": (_bods, "json"), "bundle": (_bundle, "zip")}[
-        format
-    ]
-    content = make(result)
-    key = blobs.store(call.run_id, content, extension)
-    export = Export(**signature, format=format, digest=hashlib.sha256(content).hexdigest())
-    CaseFile(call.run_id).append(EXPORT, export)
-    return Download(**dict(export), url=blobs.link(key))
+def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export, str]:
+    """Records the file's digest beside the run. Returns that record, and the file's short-lived address."""
+    actor.require("viewer")
+    finished = finished_run(run_id)
+    makers = {"html": (_dossier, "html"), "bods": (_bods, "json"), "bundle": (_bundle, "zip")}
+    make, extension = makers[format]
+    content = make(finished.result)
+    key = blobs.store(run_id, content, extension)
+    export = Export(**finished.signature(actor), format=format, digest=hashlib.sha256(content).hexdigest())
+    CaseFile(run_id).append(EXPORT, export)
+    return export, blobs.link(key)
 
 
 def _dossier(result: Result) -> bytes:

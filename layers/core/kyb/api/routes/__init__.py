@@ -1,0 +1,10 @@
+"""The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
+
+from kyb.api.routes import review, runs, sources
+
+AREAS = (
+    runs.routes,
+    review.routes,
+    sources.routes,
+)
+ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

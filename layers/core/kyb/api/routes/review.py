@@ -1,0 +1,46 @@
+"""What analysts do with a finished run. Each act is appended beside the result, which never changes."""
+
+from aws_lambda_powertools.event_handler import Response
+
+from kyb.api.routing import Area, Caller, Id, accepted
+from kyb.api.schemas import Accepted, Download
+from kyb.customers.choose import choose
+from kyb.customers.clear import clear
+from kyb.customers.decide import decide
+from kyb.customers.export import export_run
+from kyb.customers.runs import stored_run
+from kyb.domain.review import Choice, Clearance, Decision, NewClearance, NewDecision, NewExport, Review
+from kyb.storage.review import stored_review
+
+routes = Area()
+
+
+@routes.get("/v1/runs/<id>/review")
+def get_review(id: Id) -> Review:
+    """The result's hash, and the decisions, clearances and exports that stand beside it."""
+    return stored_review(stored_run(id).run_id)
+
+
+@routes.post("/v1/runs/<id>/choice", status_code=202)
+def choose_candidate(actor: Caller, id: Id, sent: Choice) -> Response[Accepted]:
+    """Settles a `needs_input` run by starting its successor."""
+    return accepted(choose(actor, id, sent))
+
+
+@routes.post("/v1/runs/<id>/decisions", status_code=201)
+def add_decision(actor: Caller, id: Id, sent: NewDecision) -> Decision:
+    """Records a decision and emits `Decision Recorded`. The latest decision is the one that stands."""
+    return decide(actor, id, sent)
+
+
+@routes.post("/v1/runs/<id>/clearances", status_code=201)
+def add_clearance(actor: Caller, id: Id, sent: NewClearance) -> Clearance:
+    """Clears a false hit for this customer, party and entry, in later runs, until the entry changes."""
+    return clear(actor, id, sent)
+
+
+@routes.post("/v1/runs/<id>/exports", status_code=201)
+def add_export(actor: Caller, id: Id, sent: NewExport) -> Download:
+    """Makes a dossier, a BODS 0.4 file or an audit bundle, and records its digest beside the run."""
+    export, url = export_run(actor, id, sent.format)
+    return Download(**dict(export), url=url)

@@ -1,0 +1,26 @@
+"""Which refusal is which HTTP status, for the API, its client and the console."""
+
+from http import HTTPStatus
+
+from kyb.domain.errors import BadInput, BadSetting, Conflict, Forbidden, KybError, NoSuchRecord, TooLarge
+
+# The first row that fits wins.
+_REFUSALS: dict[type[KybError], HTTPStatus] = {
+    Forbidden: HTTPStatus.FORBIDDEN,
+    NoSuchRecord: HTTPStatus.NOT_FOUND,
+    Conflict: HTTPStatus.CONFLICT,
+    TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    BadInput: HTTPStatus.BAD_REQUEST,
+}
+
+
+def refusal_status(error: Exception) -> HTTPStatus | None:
+    """None when the fault is not the caller's."""
+    if isinstance(error, BadSetting):
+        return None
+    return next((status for kind, status in _REFUSALS.items() if isinstance(error, kind)), None)
+
+
+def error_for(status: int, detail: str) -> KybError:
+    kinds = {known.value: kind for kind, known in _REFUSALS.items()}
+    return kinds.get(status, KybError)(detail)
