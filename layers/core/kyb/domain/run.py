@@ -21,6 +21,8 @@ class Run(Value):
     run_id: str
     request: Request
     created_at: datetime
+    requested_by: str | None = None
+    requested_by_name: str | None = None
     previous_run_id: str | None = None
     chosen: Company | None = None
     """The candidate that an analyst picked in the previous run."""
