@@ -2,9 +2,11 @@
 
 import os
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kyb.api.client import Client
 from kyb.domain.errors import BadInput, BadSetting, KybError
@@ -12,6 +14,13 @@ from kyb.domain.policy import load_policy
 from kyb.settings import given_keys, load_settings
 from kyb_cli import lists
 from kyb_cli.home import home
+from kyb_cli.output import warn
+
+if TYPE_CHECKING:
+    from kyb_local.stack import LocalStack
+
+# How long the console's start waits for sanctions lists.
+LIST_PATIENCE_S = 5
 
 
 @contextmanager
@@ -27,12 +36,12 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
         settings = load_settings()
         load_policy(settings.policy)
         lists.fetch_missing(home() / "lists", settings)
-    with _local(os.environ) as client:
-        yield client
+    with _local(os.environ) as local:
+        yield Client(local.api)
 
 
 @contextmanager
-def connect_demo(*, model: bool = False) -> Iterator[Client]:
+def connect_demo(*, model: bool = False, serving: bool = False) -> Iterator[Client]:
     """Its runs are stored with all others. Its invented sanctions list never meets the real ones."""
     from kyb_local.demo import DEMO_WORLD, serve
 
@@ -45,16 +54,26 @@ def connect_demo(*, model: bool = False) -> Iterator[Client]:
             raise BadSetting("--model needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for your own.")
         for why in lists.update(Path(folder), settings.lists, settings).values():
             raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
-        with _local(environ, Path(folder)) as client:
-            yield client
+        with _local(environ, Path(folder)) as local:
+            if serving:
+                # The schedules would look for real customers in the demo's world.
+                local.keep_time(schedules=False)
+            yield Client(local.api)
 
 
 def connect_to_start(
     stack: str | None, *, demo: bool, starts_runs: bool = True
 ) -> AbstractContextManager[Client]:
-    if demo and stack is not None:
-        raise BadInput("--demo runs on the local stack; leave out --stack.")
+    _refuse_both(stack, demo)
     return connect_demo() if demo else connect(stack, starts_runs=starts_runs)
+
+
+def connect_to_serve(stack: str | None, *, demo: bool) -> AbstractContextManager[Client]:
+    """The local stack also runs its schedules."""
+    _refuse_both(stack, demo)
+    if demo:
+        return connect_demo(serving=True)
+    return _serve_locally() if stack is None else connect(stack)
 
 
 @contextmanager
@@ -66,9 +85,35 @@ def connect_to_continue(run_id: str, stack: str | None) -> Iterator[Client]:
         yield client
 
 
+def _refuse_both(stack: str | None, demo: bool) -> None:
+    if demo and stack is not None:
+        raise BadInput("--demo runs on the local stack; leave out --stack.")
+
+
 @contextmanager
-def _local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator[Client]:
+def _serve_locally() -> Iterator[Client]:
+    settings = load_settings()
+    load_policy(settings.policy)
+
+    def fetch() -> None:
+        try:
+            lists.fetch_missing(home() / "lists", settings)
+        except KybError as error:
+            warn(str(error))
+
+    fetching = threading.Thread(target=fetch, daemon=True)
+    fetching.start()
+    fetching.join(LIST_PATIENCE_S)
+    if fetching.is_alive():
+        warn("The lists are still being fetched. A check that lacks one says so, and is not clear.")
+    with _local(os.environ) as local:
+        local.keep_time()
+        yield Client(local.api)
+
+
+@contextmanager
+def _local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator["LocalStack"]:
     from kyb_local.stack import LocalStack
 
     with LocalStack(home(), environ, lists_dir) as stack:
-        yield Client(stack.api)
+        yield stack

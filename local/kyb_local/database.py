@@ -2,10 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 from kyb.domain.errors import KybError
 
@@ -13,66 +12,77 @@ FORMAT = 1
 LONGEST_WAIT_S = 60
 
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_DISK_FAILED = ("SQLITE_FULL", "SQLITE_IOERR")
+
+
+class DiskFailure(KybError):
+    pass
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
-        with _explained(path):
+        self.write_failure: KybError | None = None
+        """The first write that the disk refused."""
+        with explained(path):
             self._db = sqlite3.connect(path, LONGEST_WAIT_S, isolation_level=None, check_same_thread=False)
 
     def prepare(self) -> None:
-        with _explained(self._path):
+        with explained(self._path):
             # Processes that start together queue for this journal; a switch to WAL would fail for one.
             self._db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON")
-        with self.transaction("IMMEDIATE") as db:
+        with self.writing() as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 raise KybError(f"{self._path} was written by a newer release of kyb; upgrade to read it.")
             if found < FORMAT:
                 db.execute(f"PRAGMA user_version = {FORMAT}")
+            db.execute("CREATE TABLE IF NOT EXISTS scrub_due (due INTEGER PRIMARY KEY)")
 
     @contextmanager
-    def transaction(self, mode: Literal["DEFERRED", "IMMEDIATE"]) -> Iterator[sqlite3.Connection]:
-        """`DEFERRED` to read, `IMMEDIATE` to write."""
-        with self._lock, _explained(self._path), self._db:
-            self._db.execute(f"BEGIN {mode}")
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, explained(self._path), self._db:
+            self._db.execute("BEGIN DEFERRED")
             yield self._db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, explained(self._path), self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield self._db
+        except DiskFailure as failure:
+            self.write_failure = self.write_failure or failure
+            raise
+
+    def scrub(self) -> None:
+        """Rewrites the file, if `ask_for_scrub` was called.
+
+        `secure_delete` blanks a deleted row, but not the copies that SQLite left when it moved the row.
+        """
+        with self._lock, explained(self._path):
+            if self._db.execute("SELECT 1 FROM scrub_due").fetchall():
+                self._db.executescript("VACUUM; DELETE FROM scrub_due")
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
 
 
-@contextmanager
-def occupy(path: Path, on_arrival: Callable[[bool], object]) -> Iterator[None]:
-    """Tells `on_arrival` whether this is the only occupant. If it is, others wait until the call returns.
-
-    SQLite's locks on an empty file serve on every platform, and end with a process however it dies.
-    """
-    with _explained(path):
-        lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-    with closing(lock):
-        try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error:
-            on_arrival(False)
-        else:
-            on_arrival(True)
-            lock.execute("COMMIT")
-        with _explained(path):
-            lock.executescript(
-                f"PRAGMA busy_timeout = {LONGEST_WAIT_S * 1000}; BEGIN; SELECT * FROM sqlite_master"
-            )
-        yield
+def ask_for_scrub(db: sqlite3.Connection) -> None:
+    """In the transaction that deletes, so that the request outlives a killed process."""
+    db.execute("INSERT OR IGNORE INTO scrub_due VALUES (1)")
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        damaged = getattr(error, "sqlite_errorname", "").startswith(_DAMAGED)
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith(_DISK_FAILED):
+            raise DiskFailure(f"Cannot use {path}: {error}. Check that the disk has room.") from None
+        damaged = code.startswith(_DAMAGED)
         advice = " Restore it from a backup, or move it away to start afresh." if damaged else ""
         raise KybError(f"Cannot use {path}: {error}.{advice}") from None

@@ -2,10 +2,12 @@
 
 import importlib.util
 import json
+import os
 import threading
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Any
 
 from kyb_local.calls import Call
 from kyb_local.interception import Scope, in_thread
+from kyb_local.intrinsics import name_in
 from kyb_local.template import NO_ACCOUNT, Function
 
 MAX_PAYLOAD_BYTES = 6 * 1024 * 1024
@@ -32,6 +35,14 @@ class ResponseSizeTooLarge(Exception):
     pass
 
 
+class TimedOut(Exception):
+    pass
+
+
+# As Lambda names it, and a state machine's `Retry` matches it.
+TimedOut.__name__ = "Sandbox.Timedout"
+
+
 @dataclass(frozen=True)
 class _Context:
     function_name: str
@@ -44,20 +55,60 @@ class _Context:
         return int((self.deadline - time.monotonic()) * 1000)
 
 
-def host_variables(environ: Mapping[str, str]) -> dict[str, str]:
-    """What a function keeps of this machine's environment: proxies and certificates, say."""
-    ours = ("AWS_", "KYB_", "OPENAI_", "POWERTOOLS_")
-    return {name: value for name, value in environ.items() if not name.startswith(ours)}
+class Functions:
+    def __init__(self, serve: Callable[[Call], Any]) -> None:
+        """`serve` answers the calls that a function makes to AWS."""
+        self._serve = serve
+        self._by_name: dict[str, Function] = {}
+        self._environ: dict[str, str] = {}
+
+    def deploy(self, functions: dict[str, Function]) -> None:
+        self._by_name = functions | {name_in(function.arn): function for function in functions.values()}
+        # A function keeps the rest of this machine's environment: proxies and certificates, say.
+        ours = ("AWS_", "KYB_", "OPENAI_", "POWERTOOLS_")
+        host = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        self._environ = host | RUNTIME_VARIABLES
+
+    def named(self, name: str) -> Function:
+        """By its folder, its logical id or its ARN."""
+        return self._by_name[name_in(name)]
+
+    def all_variables(self) -> dict[str, str]:
+        functions = self._by_name.values()
+        return {name: value for function in functions for name, value in function.variables.items()}
+
+    def run(self, name: str, event: Any) -> Any:
+        return _run(self.named(name), event, self._environ, self._serve)
 
 
-def run_function(
-    function: Function, event: Any, environ: dict[str, str], serve: Callable[[Call], Any]
-) -> Any:
+def _run(function: Function, event: Any, environ: dict[str, str], serve: Callable[[Call], Any]) -> Any:
+    """A thread cannot be killed, so a handler that overruns is abandoned, and its later calls to AWS fail."""
+    overrun = TimedOut(f"{function.name} timed out after {function.timeout_s} seconds")
+    abandoned = threading.Event()
+
+    def serve_in_time(call: Call) -> Any:
+        if abandoned.is_set():
+            raise overrun
+        return serve(call)
+
+    scope = Scope(function.name, environ | dict(function.variables), serve_in_time)
+    with in_thread(scope), _importing:
+        handler = _handler(function.code)
     context = _Context(function.name, function.arn, function.memory_mb, time.monotonic() + function.timeout_s)
-    with in_thread(Scope(function.name, environ | dict(function.variables), serve)):
-        with _importing:
-            handler = _handler(function.code)
-        reply = json.dumps(handler(json.loads(json.dumps(event)), context))
+    outcome: Future[str] = Future()
+
+    def handle() -> None:
+        try:
+            with in_thread(scope):
+                outcome.set_result(json.dumps(handler(json.loads(json.dumps(event)), context)))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=handle, daemon=True).start()
+    if not wait([outcome], function.timeout_s).done:
+        abandoned.set()
+        raise overrun
+    reply = outcome.result()
     if len(reply) > MAX_PAYLOAD_BYTES:
         raise ResponseSizeTooLarge(f"{function.name} answered with {len(reply)} bytes")
     return json.loads(reply)

@@ -10,7 +10,8 @@ from typing import Any
 import httpx
 from botocore.exceptions import ClientError
 
-from kyb_local.template import ACCOUNT
+from kyb_local.database import DiskFailure
+from kyb_local.intrinsics import ACCOUNT
 
 HOST = "kyb.local"
 
@@ -18,7 +19,9 @@ HOST = "kyb.local"
 class Gateway(httpx.BaseTransport):
     """It also answers the presigned S3 addresses that the API gives out."""
 
-    def __init__(self, invoke: Callable[[dict[str, Any]], Any], download: Callable[[str], bytes]) -> None:
+    def __init__(
+        self, invoke: Callable[[dict[str, Any]], Any], download: Callable[[str, str], bytes]
+    ) -> None:
         self._invoke = invoke
         self._download = download
 
@@ -29,6 +32,8 @@ class Gateway(httpx.BaseTransport):
             return httpx.Response(404, json={"message": "Not Found"})
         try:
             reply = self._invoke(_proxy_event(request))
+        except DiskFailure:
+            raise
         except Exception:
             return httpx.Response(500, json={"message": "Internal Server Error"})
         body = reply.get("body") or ""
@@ -37,9 +42,9 @@ class Gateway(httpx.BaseTransport):
 
     def _presigned(self, url: httpx.URL) -> httpx.Response:
         # A bucket whose name has capitals, as it does here, is named in the path.
-        key = url.path.removeprefix("/BodiesBucket/")
+        bucket, _, key = url.path.removeprefix("/").partition("/")
         try:
-            body = self._download(key)
+            body = self._download(bucket, key)
         except ClientError:
             return httpx.Response(404)
         overrides = ((name.partition("response-")[2], value) for name, value in url.params.items())
@@ -62,7 +67,7 @@ def _proxy_event(request: httpx.Request) -> dict[str, Any]:
             "requestId": str(uuid.uuid4()),
             "timeEpoch": int(time.time() * 1000),
             "http": {"method": request.method, "path": url.path, "sourceIp": "127.0.0.1"},
-            "authorizer": {"iam": {"userArn": f"local:{_user()}"}},
+            "authorizer": request.extensions.get("authorizer") or {"iam": {"userArn": f"local:{_user()}"}},
         },
         "isBase64Encoded": False,
     }

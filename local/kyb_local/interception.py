@@ -26,6 +26,9 @@ class Scope:
 _invocation: ContextVar[Scope | None] = ContextVar("invocation", default=None)
 _open_stacks: list[Scope] = []
 
+send = BaseClient._make_api_call  # type: ignore[attr-defined]
+"""botocore's own way to make a call."""
+
 
 @contextmanager
 def in_process(serve: Callable[[Call], Any]) -> Iterator[None]:
@@ -79,7 +82,6 @@ class _Environ(MutableMapping[str, str]):
 @cache
 def _install() -> None:
     """Never undone, so that a function which outlives its stack still cannot reach AWS."""
-    send = BaseClient._make_api_call  # type: ignore[attr-defined]
 
     def make_api_call(client: BaseClient, operation: str, params: dict[str, Any]) -> Any:
         scope = _invocation.get() or next(reversed(_open_stacks), None)

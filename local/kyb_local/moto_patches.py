@@ -16,7 +16,7 @@ from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda
 from moto.stepfunctions.parser.asl.utils import json_path
 from moto.stepfunctions.parser.utils import TMP_THREADS
 
-from kyb_local.template import ACCOUNT, REGION
+from kyb_local.intrinsics import ACCOUNT, REGION
 
 BATCH_TASKS = "moto.stepfunctions.parser.asl.component.state.exec.state_task.service.state_task_service_batch"
 

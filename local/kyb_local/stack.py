@@ -1,54 +1,80 @@
 """Joins the template's functions to the local services."""
 
+import io
 import json
 import os
-import uuid
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing, suppress
-from datetime import UTC, datetime
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import httpx
 from botocore import xform_name
 
-from kyb.domain.errors import BadSetting
+from kyb.domain.errors import BadSetting, KybError
 from kyb.settings import given_keys, with_source_urls
+from kyb_local import tables
 from kyb_local.buckets import Buckets
+from kyb_local.bus import Bus, new_event
 from kyb_local.calls import Call, aws_error
-from kyb_local.database import Database, occupy
-from kyb_local.functions import RUNTIME_VARIABLES, host_variables, run_function
+from kyb_local.clock import Clock
+from kyb_local.database import Database
+from kyb_local.fallback import ask_moto
+from kyb_local.functions import RUNTIME_VARIABLES, Functions
 from kyb_local.gateway import HOST, Gateway
 from kyb_local.interception import in_process
-from kyb_local.tables import Tables
-from kyb_local.template import ACCOUNT, REGION, load_template
+from kyb_local.intrinsics import name_in
+from kyb_local.parameters import Parameters
+from kyb_local.poller import Poller
+from kyb_local.presence import Presence
+from kyb_local.queues import Queues
+from kyb_local.template import load_template
 from kyb_local.workflow import Workflow
 
-# Longer than an execution can last, since another process may still be at work on a younger run.
-ABANDONED_AFTER_S = 3700
 # A result can be read a moment before its execution ends.
 LAST_STEPS_S = 10
-RECORDS_KEPT = 1000
+# How long a command that is about to exit waits for a queue that makes no progress.
+DELIVERY_PATIENCE_S = 10
+TICK_S = 1
+# As often as Lambda tries an event from a rule.
+EVENT_TRIES = 3
 
 
 class LocalStack:
     """While it is open, every boto3 call in this process is answered here."""
 
-    def __init__(self, home: Path, environ: Mapping[str, str], lists_dir: Path | None = None) -> None:
+    def __init__(
+        self,
+        home: Path,
+        environ: Mapping[str, str],
+        lists_dir: Path | None = None,
+        parameters: Mapping[str, str] | None = None,
+    ) -> None:
+        """`parameters` sets those of the template's that no setting stands for."""
         self.home = home
         self.lists_dir = lists_dir or home / "lists"
         self.around: Callable[[Call, Callable[[], Any]], Any] = lambda _, proceed: proceed()
         """Wraps every invocation and AWS call, to count or to break them."""
-        self.emitted: deque[dict[str, Any]] = deque(maxlen=RECORDS_KEPT)
-        """The latest events put on the bus, as a subscriber would get them."""
         self.failures: deque[tuple[str, Exception]] = deque(maxlen=20)
         """The latest exceptions that left a function, each with the function's name."""
         self.denied: set[tuple[str, str, str]] = set()
         """Function, action and resource of each call that IAM refused."""
+        self.undelivered: dict[str, int] = {}
+        """How many messages each queue still held when the stack closed."""
         self._environ = dict(environ)
-        self._template = load_template()
-        self.workflow = Workflow(self._template.definition(), self._invoke_task, self._report_failure)
+        self._template = replace(load_template(), parameters=parameters or {})
+        self._parameters = Parameters()
+        self._keeps_time = False
+        self._closing = threading.Event()
+        self.functions = Functions(self._serve)
+        self.bus = Bus(self._deliver)
+        self.emitted = self.bus.emitted
+        """The latest events put on a bus, as a subscriber would get them."""
+        self.workflow = Workflow(self._template.definition, self.invoke, self._announce_end)
         self.api = httpx.Client(base_url=f"http://{HOST}", transport=Gateway(self._call_api, self._download))
 
     def __enter__(self) -> Self:
@@ -56,112 +82,137 @@ class LocalStack:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise BadSetting(f"Cannot use {self.home} as the state folder: {error.strerror}.") from None
+        deployed = self._template.deployed
         with ExitStack() as opened:
-            database = opened.enter_context(closing(Database(self.home / "kyb.sqlite")))
+            database = self._database = opened.enter_context(closing(Database(self.home / "kyb.sqlite")))
             database.prepare()
-            self._tables = Tables(database, self._template.resources("AWS::DynamoDB::Table"))
-            self._buckets = Buckets(database, self.lists_dir)
+            presence = opened.enter_context(closing(Presence(self.home / "running")))
+            self._tables = tables.Tables(database, deployed("AWS::DynamoDB::Table"))
+            self._buckets = Buckets(database, list(deployed("AWS::S3::Bucket")), self.lists_dir)
+            self.queues = Queues(
+                database, presence, deployed("AWS::SQS::Queue"), lambda: self.workflow.retry_scale
+            )
+            self.workflow.open(database, presence)
             opened.enter_context(in_process(self._serve))
+            self.poller = opened.enter_context(closing(Poller(self.queues, self.invoke)))
             self.configure(self._environ)
-            opened.enter_context(occupy(self.home / "kyb.lock", self._sweep))
+            self.clock = Clock(database, self.bus, self.lists_dir)
+            with suppress(Exception):
+                self.workflow.end_abandoned()
+                self.invoke("close", {"before": presence.first_arrival().isoformat()})
             self._opened = opened.pop_all()
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self._closing.set()
         with self._opened:
             self.workflow.wait(0 if error_type else LAST_STEPS_S)
             self.workflow.abort()
+            if error_type is not KeyboardInterrupt:
+                self.poller.drain(DELIVERY_PATIENCE_S)
+                self.undelivered = self.poller.waiting()
+                self._database.scrub()
 
     def configure(self, environ: Mapping[str, str]) -> None:
         """Replaces all settings and keys."""
-        self._functions = self._template.functions(with_source_urls(environ))
-        self._runtime = host_variables(os.environ) | RUNTIME_VARIABLES
-        variables = self._functions["api"].variables
+        template = self._template.with_settings(with_source_urls(environ))
+        self.functions.deploy(template.functions())
+        variables = self.functions.all_variables()
         path = variables["KYB_KEYS_PATH"]
-        self._keys = {f"{path}/{source}": key for source, key in given_keys(environ).items()}
+        self._parameters.values = {f"{path}/{source}": key for source, key in given_keys(environ).items()}
         # Library code outside a function, or in a thread that one starts, finds the same stack.
-        for name in [name for name in os.environ if name.startswith("AWS_") and name not in self._runtime]:
+        for name in [
+            name for name in os.environ if name.startswith("AWS_") and name not in RUNTIME_VARIABLES
+        ]:
             del os.environ[name]
-        os.environ.update(RUNTIME_VARIABLES | dict(variables))
+        os.environ.update(RUNTIME_VARIABLES | variables)
+        self.bus.follow(template.deployed("AWS::Events::Rule"))
+        self.poller.follow(list(template.deployed("AWS::Lambda::EventSourceMapping").values()))
+
+    def keep_time(self, *, schedules: bool = True) -> None:
+        """For a stack that stays open: it runs the schedules, and closes what other processes abandon."""
+        self._keeps_time = True
+
+        def keep() -> None:
+            while not self._closing.wait(TICK_S):
+                # A full disk may have room at the next tick.
+                with suppress(KybError, OSError):
+                    self.workflow.end_abandoned()
+                    if schedules:
+                        self.clock.tick(time.time())
+
+        threading.Thread(target=keep, daemon=True).start()
 
     def invoke(self, function: str, event: dict[str, Any]) -> Any:
-        """Raises what the handler raises."""
+        """Takes a function's folder, logical id or ARN. Raises what the handler raises."""
+        name = self.functions.named(function).name
         try:
-            return self.around(
-                Call(None, "lambda", function, event),
-                lambda: run_function(self._functions[function], event, self._runtime, self._serve),
-            )
+            return self.around(Call(None, "lambda", name, event), lambda: self.functions.run(name, event))
         except Exception as error:
-            self.failures.append((function, error))
+            self.failures.append((name, error))
             raise
 
-    def put_event(self, detail: Any, id: str | None = None) -> bool:
-        """Delivers `Onboarding Requested` once. False means that SQS would deliver it again."""
-        event = _event("local", "Onboarding Requested", detail, id)
-        record = {"messageId": str(uuid.uuid4()), "eventSource": "aws:sqs", "body": json.dumps(event)}
-        reply = self._deliver("intake", {"Records": [record]})
-        return reply is not None and not reply["batchItemFailures"]
-
-    def _sweep(self, alone: bool) -> None:
-        self._deliver("close", {"older_than_s": 0 if alone else ABANDONED_AFTER_S})
-
     def _call_api(self, event: dict[str, Any]) -> Any:
-        return self.invoke("api", event)
+        # A run that cannot be written never ends, so a command must not go on waiting for it.
+        if self._database.write_failure and not self._keeps_time:
+            raise self._database.write_failure
+        reply = self.invoke("api", event)
+        if event["requestContext"]["http"]["method"] != "GET":
+            self._database.scrub()
+        return reply
 
-    def _download(self, key: str) -> Any:
-        return self._buckets.get_object({"Bucket": "BodiesBucket", "Key": key})["Body"].read()
+    def _download(self, bucket: str, key: str) -> Any:
+        return self._buckets.get_object({"Bucket": bucket, "Key": key})["Body"].read()
 
-    def _deliver(self, function: str, event: dict[str, Any]) -> Any:
-        """The sender of an event never learns that its target failed."""
-        with suppress(Exception):
-            return self.invoke(function, event)
+    def _announce_end(self, execution: dict[str, Any]) -> None:
+        self.bus.publish(new_event("aws.states", "Step Functions Execution Status Change", execution))
 
-    def _invoke_task(self, arn: str, event: dict[str, Any]) -> Any:
-        return self.invoke(next(each.name for each in self._functions.values() if each.arn == arn), event)
+    def _deliver(self, target: str, event: Any) -> None:
+        """Hands a rule's event to a queue, a state machine or a function."""
+        service = target.split(":")[2]
+        if service == "sqs":
+            self.queues.send_message({"QueueUrl": target, "MessageBody": json.dumps(event)})
+        elif service == "states":
+            self.workflow.start_execution({"stateMachineArn": target, "input": json.dumps(event)})
+        else:
+            self._deliver_to_function(target, event)
 
-    def _report_failure(self, execution: dict[str, Any]) -> None:
-        self._deliver("close", _event("aws.states", "Step Functions Execution Status Change", execution))
+    def _deliver_to_function(self, function: str, event: Any) -> None:
+        for _ in range(EVENT_TRIES):
+            with suppress(Exception):
+                self.invoke(function, event)
+                return
+        if dead_letters := self.functions.named(function).dead_letters:
+            with suppress(KybError):
+                self.queues.send_message({"QueueUrl": dead_letters, "MessageBody": json.dumps(event)})
 
     def _serve(self, call: Call) -> Any:
         for action, resource in call.permissions():
-            if call.caller and not self._functions[call.caller].may(action, resource):
+            if call.caller and not self.functions.named(call.caller).may(action, resource):
                 self.denied.add((call.caller, action, resource))
                 raise aws_error("AccessDeniedException", f"{call.caller} may not {action} on {resource}")
         return self.around(call, lambda: self._answer(call))
 
     def _answer(self, call: Call) -> Any:
-        params = call.params
-        match call.service, call.operation:
-            case "dynamodb", operation:
-                return self._tables.serve(operation, params)
-            case "s3", operation:
-                return getattr(self._buckets, xform_name(operation))(params)
-            case "stepfunctions", operation:
-                return getattr(self.workflow, xform_name(operation))(params)
-            case "ssm", "GetParameter":
-                if params["Name"] not in self._keys:
-                    raise aws_error("ParameterNotFound", params["Name"])
-                return {"Parameter": {"Name": params["Name"], "Value": self._keys[params["Name"]]}}
-            case "ssm", "DescribeParameters":
-                return {"Parameters": [{"Name": name} for name in self._keys]}
-            case "events", "PutEvents":
-                events = [
-                    _event(e["Source"], e["DetailType"], json.loads(e["Detail"])) for e in params["Entries"]
-                ]
-                self.emitted.extend(events)
-                return {"FailedEntryCount": 0, "Entries": [{"EventId": event["id"]} for event in events]}
-        raise NotImplementedError(f"The local stack has no {call.service}:{call.operation}")
+        if call.service == "dynamodb" and call.operation in tables.OPERATIONS:
+            return self._tables.serve(call.operation, call.params)
+        if (call.service, call.operation) == ("lambda", "Invoke"):
+            return self._invoke_for_boto(call.params)
+        stand_ins = {
+            "events": self.bus,
+            "s3": self._buckets,
+            "sqs": self.queues,
+            "ssm": self._parameters,
+            "stepfunctions": self.workflow,
+        }
+        answer = getattr(stand_ins.get(call.service), xform_name(call.operation), None)
+        return answer(call.params) if answer else ask_moto(call)
 
-
-def _event(source: str, detail_type: str, detail: Any, id: str | None = None) -> dict[str, Any]:
-    return {
-        "version": "0",
-        "id": id or str(uuid.uuid4()),
-        "source": source,
-        "detail-type": detail_type,
-        "account": ACCOUNT,
-        "region": REGION,
-        "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "resources": [],
-        "detail": detail,
-    }
+    def _invoke_for_boto(self, params: dict[str, Any]) -> dict[str, Any]:
+        reply: dict[str, Any] = {"StatusCode": 200}
+        try:
+            payload = self.invoke(name_in(params["FunctionName"]), json.loads(params.get("Payload", "{}")))
+        except Exception as error:
+            payload = {"errorType": type(error).__name__, "errorMessage": str(error)}
+            reply["FunctionError"] = "Unhandled"
+        return reply | {"Payload": io.BytesIO(json.dumps(payload).encode())}

@@ -1,8 +1,7 @@
 """DynamoDB: SQLite holds the items, and moto evaluates each call on the few that it touches."""
 
-import json
 import sqlite3
-import time
+from collections.abc import Iterator
 from typing import Any
 
 from botocore import xform_name
@@ -11,77 +10,113 @@ from moto.dynamodb.models import DynamoDBBackend
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
 from moto.dynamodb.models.table import Table
 from moto.dynamodb.models.utilities import dynamo_to_dict
-from moto.dynamodb.parsing.key_condition_expression import parse_expression
 from moto.dynamodb.responses import DynamoHandler
 
 from kyb_local.calls import aws_error
-from kyb_local.database import Database
+from kyb_local.database import Database, ask_for_scrub
+from kyb_local.intrinsics import ACCOUNT, REGION
 from kyb_local.moto_patches import release_memory
-from kyb_local.template import ACCOUNT, REGION
+from kyb_local.rows import Rows
 
-READS = ("GetItem", "Query")
-WRITES = ("PutItem", "UpdateItem", "DeleteItem")
+PAGED = ("Query", "Scan")
+WRITES = ("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem")
+OPERATIONS = ("GetItem", "BatchGetItem", *PAGED, *WRITES)
+MOST_BATCHED_WRITES = 25
+# Only an erasure deletes from this table.
+RUNS_TABLE = "RunsTable"
 
 
 class Tables:
-    """Keys are strings, as they are in the template."""
-
     def __init__(self, database: Database, definitions: dict[str, dict[str, Any]]) -> None:
         self._database = database
         self._moto = _Handler()
-        with database.transaction("IMMEDIATE") as db:
+        self._rows = {name: Rows(name, definition) for name, definition in definitions.items()}
+        with database.writing() as db:
             for name, definition in definitions.items():
-                self._create(db, name, definition)
+                self._rows[name].create(db)
+                self._moto.dynamodb_backend.create_table(
+                    name,
+                    schema=definition["KeySchema"],
+                    attr=definition["AttributeDefinitions"],
+                    global_indexes=definition.get("GlobalSecondaryIndexes", []),
+                    billing_mode=definition["BillingMode"],
+                    **dict.fromkeys(_UNUSED_TABLE_OPTIONS),  # type: ignore[arg-type]
+                )
 
     def serve(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:
-        if operation not in READS + WRITES:
-            raise NotImplementedError(f"The local stack has no dynamodb:{operation}")
-        try:
-            with self._database.transaction("DEFERRED" if operation in READS else "IMMEDIATE") as db:
-                return self._evaluate(db, operation, params)
-        except JsonRESTError as error:
-            raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
+        with self._database.writing() if operation in WRITES else self._database.reading() as db:
+            try:
+                if operation in PAGED:
+                    return self._page(db, operation, params)
+                return self._by_key(db, operation, params)
+            except JsonRESTError as error:
+                raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
+            finally:
+                for name in self._rows:
+                    self._table(name).items.clear()
+                release_memory()
 
-    def _create(self, db: sqlite3.Connection, name: str, definition: dict[str, Any]) -> None:
-        indexes = definition.get("GlobalSecondaryIndexes", [])
-        self._moto.dynamodb_backend.create_table(
-            name,
-            schema=definition["KeySchema"],
-            attr=definition["AttributeDefinitions"],
-            global_indexes=indexes,
-            billing_mode=definition["BillingMode"],
-            **dict.fromkeys(_UNUSED_TABLE_OPTIONS),  # type: ignore[arg-type]
-        )
-        db.execute(f"CREATE TABLE IF NOT EXISTS {name} (item TEXT NOT NULL)")
-        key = _columns(definition["KeySchema"])
-        db.execute(f"CREATE UNIQUE INDEX IF NOT EXISTS {name}_key ON {name} ({', '.join(key)})")
-        for index in indexes:
-            columns = _columns(index["KeySchema"])
-            db.execute(
-                f"CREATE INDEX IF NOT EXISTS {name}_{index['IndexName']} ON {name} "
-                f"({', '.join(columns + key)}) WHERE {columns[0]} IS NOT NULL"
-            )
-        if "TimeToLiveSpecification" in definition:
-            expiry = (
-                f"CAST({_column(definition['TimeToLiveSpecification']['AttributeName'], 'N')} AS INTEGER)"
-            )
-            db.execute(f"CREATE INDEX IF NOT EXISTS {name}_expiry ON {name} ({expiry})")
-            db.execute(f"DELETE FROM {name} WHERE {expiry} < ?", [time.time()])
+    def _by_key(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
+        touched = list(_keys(params))
+        if operation == "BatchWriteItem" and len(touched) > MOST_BATCHED_WRITES:
+            raise aws_error("ValidationException", "Too many items requested for the BatchWriteItem call")
+        for name, key in touched:
+            table = self._table(name)
+            if item := self._rows[name].get(db, key):
+                _load(table, item)
+        reply = self._evaluate(operation, params)
+        if operation not in WRITES:
+            return reply
+        for name, key in touched:
+            self._rows[name].delete(db, key)
+        kept = [(name, item) for name in self._rows for item in self._table(name).all_items()]
+        for name, survivor in kept:
+            self._rows[name].insert(db, dynamo_to_dict(survivor.attrs))
+        if len(kept) < len(touched) and RUNS_TABLE in dict(touched):
+            ask_for_scrub(db)
+        return reply
 
-    def _evaluate(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
-        table = self._moto.dynamodb_backend.get_table(params["TableName"])
-        where, values = _query_range(table, params) if operation == "Query" else _one_key(table, params)
-        table.items.clear()
-        for (text,) in db.execute(f"SELECT item FROM {table.name} WHERE {where}", values):
-            _load(table, json.loads(text))
+    def _page(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
+        unpaged = {
+            name: value for name, value in params.items() if name not in ("Limit", "ExclusiveStartKey")
+        }
+        # On no items, this only checks the call.
+        reply = self._evaluate(operation, unpaged)
+        rows = self._rows[params["TableName"]]
+        items, last_key = rows.page(db, params)
+        if params.keys() & {"FilterExpression", "ProjectionExpression", "Select", "Segment"}:
+            for item in items:
+                _load(self._table(params["TableName"]), item)
+            reply = self._evaluate(operation, unpaged)
+        else:
+            # moto would copy each item several times over, only to return them all.
+            found = rows.projected(params.get("IndexName"), items)
+            reply |= {"Items": found, "Count": len(found), "ScannedCount": len(found)}
+        if last_key:
+            reply["LastEvaluatedKey"] = last_key
+        return reply
+
+    def _evaluate(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:
         self._moto.body = params
         reply: dict[str, Any] = dynamo_to_dict(getattr(self._moto, xform_name(operation))().result)
-        if operation in WRITES:
-            db.execute(f"DELETE FROM {table.name} WHERE {where}", values)
-            for item in table.all_items():
-                db.execute(f"INSERT INTO {table.name} VALUES (?)", [json.dumps(dynamo_to_dict(item.attrs))])
-        release_memory()
         return reply
+
+    def _table(self, name: str) -> Table:
+        return self._moto.dynamodb_backend.get_table(name)
+
+
+def _keys(params: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The table and the key of each item that a call names."""
+    if "RequestItems" not in params:
+        yield params["TableName"], params.get("Key") or params["Item"]
+        return
+    for table, requests in params["RequestItems"].items():
+        if isinstance(requests, dict):
+            yield from ((table, key) for key in requests["Keys"])
+            continue
+        for request in requests:
+            put = request.get("PutRequest")
+            yield table, put["Item"] if put else request["DeleteRequest"]["Key"]
 
 
 _UNUSED_TABLE_OPTIONS = (
@@ -107,14 +142,6 @@ class _Handler(DynamoHandler):
         return self._backend
 
 
-def _column(attribute: str, kind: str = "S") -> str:
-    return f"json_extract(item, '$.{attribute}.{kind}')"
-
-
-def _columns(schema: list[dict[str, str]]) -> list[str]:
-    return [_column(key["AttributeName"]) for key in schema]
-
-
 def _load(table: Table, attributes: dict[str, Any]) -> None:
     hash_key = DynamoType(attributes[table.hash_key_attr])
     if table.range_key_attr:
@@ -122,35 +149,3 @@ def _load(table: Table, attributes: dict[str, Any]) -> None:
         table.items[hash_key][range_key] = Item(hash_key, range_key, attributes)
     else:
         table.items[hash_key] = Item(hash_key, None, attributes)  # type: ignore[assignment]
-
-
-def _one_key(table: Table, params: dict[str, Any]) -> tuple[str, list[Any]]:
-    key = params.get("Key") or params["Item"]
-    where = " AND ".join(f"{column} = ?" for column in _columns(table.schema))
-    return where, [key[name]["S"] for name in table.table_key_attrs]
-
-
-def _query_range(table: Table, params: dict[str, Any]) -> tuple[str, list[Any]]:
-    """One item more than the page, from which moto tells whether another page follows."""
-    schema = table.get_index(params["IndexName"]).schema if "IndexName" in params else table.schema
-    [(hash_name, hash_value)], ranges, _ = parse_expression(
-        params["KeyConditionExpression"],
-        params["ExpressionAttributeValues"],
-        params.get("ExpressionAttributeNames", {}),
-        schema,
-    )
-    terms, values = [f"{_column(hash_name)} = ?"], [hash_value["S"]]
-    for name, comparison, operands in ranges:
-        bounds = [operand["S"] for operand in operands]
-        if comparison == "BEGINS_WITH":
-            comparison, bounds = "BETWEEN", [bounds[0], bounds[0] + "\U0010ffff"]
-        terms.append(f"{_column(name)} {comparison} {' AND '.join('?' * len(bounds))}")
-        values += bounds
-    order = [key["AttributeName"] for key in schema[1:] + (table.schema if "IndexName" in params else [])]
-    after, direction = (">", "ASC") if params.get("ScanIndexForward", True) else ("<", "DESC")
-    if start := params.get("ExclusiveStartKey"):
-        terms.append(f"({', '.join(map(_column, order))}) {after} ({', '.join('?' * len(order))})")
-        values += [start[name]["S"] for name in order]
-    sorting = ", ".join(f"{_column(name)} {direction}" for name in order)
-    limit = params["Limit"] + 1 if "Limit" in params else -1
-    return f"{' AND '.join(terms)} ORDER BY {sorting} LIMIT {limit}", values

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -14,8 +14,8 @@ from samtranslator.parser.parser import Parser
 from samtranslator.translator.translator import Translator
 from samtranslator.yaml_helper import yaml_parse
 
-ACCOUNT = "123456789012"
-REGION = "us-east-1"
+from kyb_local.intrinsics import REGION, Resolver, name_in
+
 NO_ACCOUNT = {
     "AWS_ACCESS_KEY_ID": "local",
     "AWS_SECRET_ACCESS_KEY": "local",
@@ -26,21 +26,6 @@ NO_ACCOUNT = {
 }
 """Keeps boto3 from the user's own credentials and profiles."""
 
-_PSEUDO_PARAMETERS = {
-    "AWS::AccountId": ACCOUNT,
-    "AWS::Partition": "aws",
-    "AWS::Region": REGION,
-    "AWS::StackName": "local",
-}
-_ARNS = {
-    "AWS::DynamoDB::Table": "arn:aws:dynamodb:{place}:table/{name}",
-    "AWS::Events::EventBus": "arn:aws:events:{place}:event-bus/{name}",
-    "AWS::S3::Bucket": "arn:aws:s3:::{name}",
-    "AWS::SQS::Queue": "arn:aws:sqs:{place}:{name}",
-    "AWS::Lambda::Function": "arn:aws:lambda:{place}:function:{name}",
-    "AWS::StepFunctions::StateMachine": "arn:aws:states:{place}:stateMachine:{name}",
-}
-
 
 @dataclass(frozen=True)
 class Function:
@@ -50,6 +35,8 @@ class Function:
     timeout_s: int
     memory_mb: int
     variables: Mapping[str, str]
+    dead_letters: str | None
+    """The queue that takes an event which the function failed to handle."""
     grants: frozenset[tuple[str, str]]
     """Pairs of an action and a pattern of resources."""
 
@@ -61,73 +48,76 @@ class Function:
 class Template:
     folder: Path
     document: dict[str, Any]
+    parameters: Mapping[str, str] = field(default_factory=dict)
+
+    def with_settings(self, environ: Mapping[str, str]) -> "Template":
+        """Sets each parameter that fills a function's variable to that variable's value in `environ`."""
+        parameters = dict(self.parameters)
+        for function in self.resources("AWS::Lambda::Function").values():
+            for variable, value in function["Environment"]["Variables"].items():
+                source = value.get("Ref") if isinstance(value, dict) else None
+                if source in self.document["Parameters"] and variable in environ:
+                    parameters[str(source)] = environ[variable].strip()
+        return replace(self, parameters=parameters)
 
     def resources(self, kind: str) -> dict[str, dict[str, Any]]:
-        """The properties of each, by logical id."""
+        """The properties of each as they are written, by logical id."""
         resources = self.document["Resources"].items()
         return {name: entry.get("Properties", {}) for name, entry in resources if entry["Type"] == kind}
 
-    def functions(self, environ: Mapping[str, str]) -> dict[str, Function]:
-        """By the name of their folder. `environ` fills each variable that a parameter would."""
-        functions = (self._function(name, environ) for name in self.resources("AWS::Lambda::Function"))
+    def deployed(self, kind: str) -> dict[str, dict[str, Any]]:
+        """Those whose condition holds, with every reference resolved."""
+        return {name: self.resolve(each) for name, each in self.resources(kind).items() if self._exists(name)}
+
+    def functions(self, environ: Mapping[str, str] | None = None) -> dict[str, Function]:
+        """By the name of their folder."""
+        template = self.with_settings(environ or {})
+        deployed = template.deployed("AWS::Lambda::Function")
+        functions = (template._function(name, properties) for name, properties in deployed.items())
         return {function.name: function for function in functions}
 
-    def definition(self) -> str:
-        machine = self.document["Resources"]["StateMachine"]["Properties"]
+    def definition(self, logical_id: str = "StateMachine") -> str:
+        machine = self.resolve(self.document["Resources"][logical_id]["Properties"])
         text = (self.folder / machine["DefinitionS3Location"]["Key"]).read_text(encoding="utf-8")
-        return re.sub(
-            r"\$\{(\w+)}", lambda name: self.resolve(machine["DefinitionSubstitutions"][name[1]]), text
-        )
+        return re.sub(r"\$\{(\w+)}", lambda name: machine["DefinitionSubstitutions"][name[1]], text)
 
-    def resolve(self, value: Any) -> str:
-        match value:
-            case str():
-                return value
-            case {"Ref": name}:
-                return self._reference(name)
-            case {"Fn::GetAtt": [name, attribute]}:
-                return self._reference(f"{name}.{attribute}")
-            case {"Fn::Sub": text}:
-                return re.sub(r"\$\{(.+?)}", lambda name: self._reference(name[1]), text)
-        raise NotImplementedError(f"The local stack cannot resolve {value}")
-
-    def _reference(self, reference: str) -> str:
-        if reference in _PSEUDO_PARAMETERS:
-            return _PSEUDO_PARAMETERS[reference]
-        name, _, attribute = reference.partition(".")
-        kind = self.document["Resources"][name]["Type"]
-        if attribute == "Arn" or (kind == "AWS::StepFunctions::StateMachine" and not attribute):
-            return _ARNS[kind].format(place=f"{REGION}:{ACCOUNT}", name=name)
-        return name
-
-    def _function(self, logical_id: str, environ: Mapping[str, str]) -> Function:
-        properties = self.document["Resources"][logical_id]["Properties"]
-        parameters = [{"Ref": name} for name in self.document["Parameters"]]
-        folder = self.folder / properties["Code"]["S3Key"]
-        return Function(
-            name=folder.name,
-            arn=self._reference(f"{logical_id}.Arn"),
-            code=folder / "app.py",
-            timeout_s=properties["Timeout"],
-            memory_mb=properties["MemorySize"],
-            variables={
-                name: environ.get(name, "") if value in parameters else self.resolve(value)
-                for name, value in properties["Environment"]["Variables"].items()
-            },
-            grants=frozenset(self.grants(properties["Role"]["Fn::GetAtt"][0])),
-        )
+    def resolve(self, value: Any) -> Any:
+        return self._resolver.resolve(value)
 
     def grants(self, role: str) -> Iterator[tuple[str, str]]:
         """Leaves out AWS's own policies, of which SAM attaches the one for writing logs."""
-        properties = self.resources("AWS::IAM::Role")[role]
+        properties = self.resolve(self.resources("AWS::IAM::Role")[role])
         managed = self.resources("AWS::IAM::ManagedPolicy")
-        attached = [managed[arn["Ref"]] for arn in properties["ManagedPolicyArns"] if isinstance(arn, dict)]
+        names = [name for name in properties.get("ManagedPolicyArns", ()) if name in managed]
+        attached = [self.resolve(managed[name]) for name in names]
         for policy in (*attached, *properties.get("Policies", ())):
             for statement in policy["PolicyDocument"]["Statement"]:
                 if statement["Effect"] != "Allow" or "Condition" in statement:
                     raise NotImplementedError(f"The local stack cannot enforce {statement}")
                 for action in _as_list(statement["Action"]):
-                    yield from ((action, self.resolve(each)) for each in _as_list(statement["Resource"]))
+                    yield from ((action, resource) for resource in _as_list(statement["Resource"]))
+
+    @property
+    def _resolver(self) -> Resolver:
+        return Resolver(self.document, self.parameters)
+
+    def _exists(self, logical_id: str) -> bool:
+        condition = self.document["Resources"][logical_id].get("Condition")
+        return condition is None or self._resolver.holds(condition)
+
+    def _function(self, logical_id: str, properties: dict[str, Any]) -> Function:
+        folder = self.folder / properties["Code"]["S3Key"]
+        dead_letters = properties.get("DeadLetterConfig")
+        return Function(
+            name=folder.name,
+            arn=self._resolver.arn(logical_id),
+            code=folder / "app.py",
+            timeout_s=properties["Timeout"],
+            memory_mb=properties["MemorySize"],
+            variables=properties["Environment"]["Variables"],
+            dead_letters=name_in(dead_letters["TargetArn"]) if dead_letters else None,
+            grants=frozenset(self.grants(name_in(properties["Role"]))),
+        )
 
 
 @cache

@@ -1,9 +1,12 @@
-"""Step Functions: moto's engine runs the real definition, each execution in a thread."""
+"""Step Functions: moto's engine runs the real definitions, each execution in a thread."""
 
 import json
 import threading
+import time
+import uuid
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,10 +15,16 @@ from moto.stepfunctions.parser.asl.eval.environment import Environment
 from moto.stepfunctions.parser.asl.eval.event.event_manager import EventHistoryContext
 from moto.stepfunctions.parser.asl.eval.program_state import ProgramEnded, ProgramStopped, ProgramTimedOut
 
+from kyb.domain.errors import KybError
 from kyb_local.calls import aws_error
+from kyb_local.database import Database
+from kyb_local.intrinsics import name_in
 from kyb_local.moto_patches import Host, parse, patch_engine, release_memory
+from kyb_local.presence import Presence
 
 HISTORIES_KEPT = 20
+# As long as AWS keeps an execution's name from being used again.
+NAMES_KEPT_S = 90 * 24 * 3600
 
 _STATUSES: dict[type, str] = {
     ProgramEnded: "SUCCEEDED",
@@ -25,71 +34,111 @@ _STATUSES: dict[type, str] = {
 
 
 class Workflow:
-    """Executions are known to this process alone; what a run has done is in its case file."""
+    """Every process knows of every execution, but only the one that started it can carry it on."""
 
     def __init__(
-        self, definition: str, invoke: Callable[[str, Any], Any], on_failure: Callable[[dict[str, Any]], Any]
+        self,
+        definition: Callable[[str], str],
+        invoke: Callable[[str, Any], Any],
+        on_end: Callable[[dict[str, Any]], Any],
     ) -> None:
+        """`definition` takes a state machine's name, and `on_end` the detail of a status event."""
         patch_engine()
         self.retry_scale = 1.0
-        """Multiplies the waits of `Retry`."""
+        """Multiplies every wait before a retry."""
         self._definition = definition
         self._invoke = invoke
-        self._on_failure = on_failure
+        self._on_end = on_end
         self._changed = threading.Condition()
-        self._descriptions: dict[str, dict[str, Any]] = {}
         self._running: dict[str, Environment] = {}
+        self._ending: set[str] = set()
         self._recent: deque[tuple[str, Environment]] = deque(maxlen=HISTORIES_KEPT)
 
+    def open(self, database: Database, presence: Presence) -> None:
+        self._database, self._presence = database, presence
+        with database.writing() as db:
+            columns = "arn TEXT PRIMARY KEY, input TEXT, started_at REAL, status TEXT, process TEXT"
+            db.execute(f"CREATE TABLE IF NOT EXISTS executions ({columns})")
+            db.execute("CREATE INDEX IF NOT EXISTS executions_status ON executions (status, started_at)")
+            ended = "status IN ('SUCCEEDED', 'FAILED', 'ABORTED', 'TIMED_OUT')"
+            db.execute(
+                f"DELETE FROM executions WHERE {ended} AND started_at < ?", [time.time() - NAMES_KEPT_S]
+            )
+
     def start_execution(self, params: dict[str, Any]) -> dict[str, Any]:
-        name = params["name"]
-        arn = f"{params['stateMachineArn'].replace(':stateMachine:', ':execution:')}:{name}"
+        machine, name = params["stateMachineArn"], params.get("name") or str(uuid.uuid4())
+        arn = f"{machine.replace(':stateMachine:', ':execution:')}:{name}"
+        given = params.get("input", "{}")
         with self._changed:
-            if name not in self._descriptions:
-                started = {"executionArn": arn, "status": "RUNNING", "startDate": datetime.now(UTC)}
-                self._descriptions[name] = params | started
-                self._start(name)
-            known = self._descriptions[name]
-            if (known["status"], known["input"]) != ("RUNNING", params["input"]):
-                raise aws_error("ExecutionAlreadyExists", arn)
+            program = parse(self._definition(name_in(machine)))
+            with self._database.writing() as db:
+                row = [arn, given, time.time(), self._presence.id]
+                is_new = db.execute(
+                    "INSERT OR IGNORE INTO executions VALUES (?, ?, ?, 'RUNNING', ?)", row
+                ).rowcount
+            if is_new:
+                self._start(program, arn, given)
+            known = self.describe_execution({"executionArn": arn})
+        if (known["status"], known["input"]) != ("RUNNING", given):
+            raise aws_error("ExecutionAlreadyExists", arn)
         return {"executionArn": arn, "startDate": known["startDate"]}
 
     def describe_execution(self, params: dict[str, Any]) -> dict[str, Any]:
-        name = params["executionArn"].rpartition(":")[2]
-        if name not in self._descriptions:
-            raise aws_error("ExecutionDoesNotExist", params["executionArn"])
-        return dict(self._descriptions[name])
+        arn = params["executionArn"]
+        with self._changed, self._database.reading() as db:
+            columns = "input, started_at, status, process"
+            row = db.execute(f"SELECT {columns} FROM executions WHERE arn = ?", [arn]).fetchone()
+            if row is None:
+                raise aws_error("ExecutionDoesNotExist", arn)
+            given, started_at, status, process = row
+            if status == "RUNNING" and self._is_abandoned(arn, process):
+                status = "ABORTED"
+        return _identity(arn) | {
+            "input": given,
+            "status": status,
+            "startDate": datetime.fromtimestamp(started_at, UTC),
+        }
+
+    def end_abandoned(self) -> None:
+        """Reports as aborted each execution whose process has died."""
+        with self._changed, self._database.reading() as db:
+            running = db.execute("SELECT arn, process FROM executions WHERE status = 'RUNNING'").fetchall()
+            abandoned = [arn for arn, process in running if self._is_abandoned(arn, process)]
+        for arn in abandoned:
+            self._report(arn, "ABORTED")
 
     def history(self, name: str) -> list[dict[str, Any]]:
         """The events of a running or recent execution, shaped as `GetExecutionHistory` gives them."""
         with self._changed:
-            environment = (dict(self._recent) | self._running)[name]
-        return [dict(event) for event in environment.event_manager.get_event_history()]
+            by_name = {name_in(arn): each for arn, each in (*self._recent, *self._running.items())}
+        return [dict(event) for event in by_name[name].event_manager.get_event_history()]
 
     def wait(self, timeout_s: float | None = None) -> bool:
-        """Whether every execution ended in that time."""
+        """Whether every execution of this process ended in that time."""
         with self._changed:
             return self._changed.wait_for(lambda: not self._running, timeout_s)
 
     def abort(self) -> None:
-        """Stops every execution. As on AWS, a function that is under way runs on."""
-        with self._changed:
-            running = dict(self._running)
-        for name, environment in running.items():
-            environment.set_stop(datetime.now(UTC), cause=None, error=None)
-            self._end(name, environment)
-        self.wait()
+        """Stops every execution of this process. As on AWS, a function that is under way runs on."""
+        while not self.wait(0):
+            with self._changed:
+                running = dict(self._running)
+            for arn, environment in running.items():
+                environment.set_stop(datetime.now(UTC), cause=None, error=None)
+                self._end(arn, environment)
+            self.wait(0.05)
 
-    def _start(self, name: str) -> None:
-        program = parse(self._definition)
-        execution = self._descriptions[name]
+    def _is_abandoned(self, arn: str, process: str) -> bool:
+        if process == self._presence.id:
+            # A full disk can keep an execution's end from being written.
+            return arn not in self._running
+        return not self._presence.is_alive(process)
+
+    def _start(self, program: Any, arn: str, given: str) -> None:
+        identity = _identity(arn)
         context: Any = {
-            "Execution": {
-                "Id": execution["executionArn"],
-                "Name": name,
-                "Input": json.loads(execution["input"]),
-            },
-            "StateMachine": {"Id": execution["stateMachineArn"]},
+            "Execution": {"Id": arn, "Name": identity["name"], "Input": json.loads(given)},
+            "StateMachine": {"Id": identity["stateMachineArn"]},
         }
         environment = Environment(
             aws_execution_details=Host(self._invoke, self.retry_scale),  # type: ignore[arg-type]
@@ -104,22 +153,35 @@ class Workflow:
             try:
                 program.eval(environment)
             finally:
-                self._end(name, environment)
+                self._end(arn, environment)
 
-        self._running[name] = environment
+        self._running[arn] = environment
         threading.Thread(target=execute, daemon=True).start()
 
-    def _end(self, name: str, environment: Environment) -> None:
-        execution = self._descriptions[name]
+    def _end(self, arn: str, environment: Environment) -> None:
         with self._changed:
-            if execution["status"] != "RUNNING":
+            if arn not in self._running or arn in self._ending:
                 return
-            execution["status"] = _STATUSES.get(type(environment.program_state()), "FAILED")
+            self._ending.add(arn)
         try:
-            if execution["status"] != "SUCCEEDED":
-                self._on_failure(execution | {"startDate": int(execution["startDate"].timestamp() * 1000)})
+            # If this cannot be written, `end_abandoned` comes back to it.
+            with suppress(KybError):
+                self._report(arn, _STATUSES.get(type(environment.program_state()), "FAILED"))
         finally:
             release_memory()
             with self._changed:
-                self._recent.append((name, self._running.pop(name)))
+                self._recent.append((arn, self._running.pop(arn)))
+                self._ending.remove(arn)
                 self._changed.notify_all()
+
+    def _report(self, arn: str, status: str) -> None:
+        with self._database.writing() as db:
+            update = "UPDATE executions SET status = ? WHERE arn = ? AND status = 'RUNNING'"
+            is_news = db.execute(update, [status, arn]).rowcount
+        if is_news:
+            self._on_end(_identity(arn) | {"status": status})
+
+
+def _identity(arn: str) -> dict[str, Any]:
+    machine, _, name = arn.replace(":execution:", ":stateMachine:").rpartition(":")
+    return {"executionArn": arn, "stateMachineArn": machine, "name": name}

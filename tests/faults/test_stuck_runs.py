@@ -1,18 +1,25 @@
 """Runs whose execution never reaches its end."""
 
+import os
+import select
+import socket
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
 from kyb.domain.errors import KybError
 from kyb_local.calls import aws_error
 from kyb_local.demo import World, serve
+from kyb_local.workflow import Workflow
 from tests.support.acme import ACME, REQUEST
 from tests.support.results import checks, codes
 from tests.support.world import inhabit
+
+KYB = [sys.executable, "-m", "kyb_cli"]
 
 
 def failing(operation):
@@ -75,7 +82,7 @@ def test_killing_a_command_harms_no_earlier_run_and_its_own_is_closed(kyb, monke
         earlier = kyb(*check).json
         providers.requests.clear()
         providers.delay_s = 0.5
-        with subprocess.Popen([sys.executable, "-m", "kyb_cli", *check, "--fresh"]) as command:
+        with subprocess.Popen([*KYB, *check, "--fresh"]) as command:
             while not providers.requests and command.poll() is None:
                 time.sleep(0.01)
             command.kill()
@@ -84,8 +91,57 @@ def test_killing_a_command_harms_no_earlier_run_and_its_own_is_closed(kyb, monke
     assert kyb("show", earlier["run_id"], "--json").json == earlier
 
 
+def test_a_killed_command_is_closed_while_a_console_stays_open(stack):
+    with serve(World([ACME])) as providers:
+        environ = (
+            dict(os.environ)
+            | providers.environment
+            | {"KYB_HOME": str(stack.home), "KYB_SOURCES": "companies_house"}
+        )
+        providers.delay_s = 2
+        with subprocess.Popen([*KYB, "check", ACME.name, "--country", "GB"], env=environ) as command:
+            while not providers.requests and command.poll() is None:
+                time.sleep(0.01)
+            stack.workflow.end_abandoned()
+            assert stack.invoke("close", {"older_than_s": 0}) == {"closed": 0}
+            command.kill()
+    stack.keep_time()
+    assert stack.client.wait(next(stack.client.runs()).run_id).status == "failed"
+
+
+def test_a_full_disk_stops_a_command_with_the_cause_and_the_next_closes_its_run(kyb, monkeypatch):
+    start = Workflow._start
+
+    def start_and_fill_the_disk(workflow, *execution):
+        with workflow._database.writing() as db:
+            db.execute("PRAGMA max_page_count = 1")
+        start(workflow, *execution)
+
+    with serve(World([replace(ACME, profile={"notes": "x" * 20_000})])) as providers:
+        for name, value in providers.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr(Workflow, "_start", start_and_fill_the_disk)
+        stopped = kyb("check", ACME.name, "--country", "GB")
+    assert (stopped.code, "disk is full" in stopped.err) == (1, True)
+    assert [run["status"] for run in kyb("runs", "--json").json] == ["failed"]
+
+
+def test_a_list_download_that_hangs_holds_up_neither_the_console_nor_its_stop(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"http://127.0.0.1:{silent.getsockname()[1]}/un.xml"
+        environ = dict(os.environ) | {"KYB_HOME": str(tmp_path), "KYB_SOURCES": "un", "KYB_UN_URL": address}
+        with subprocess.Popen([*KYB, "serve", "--port", "0"], env=environ, stdout=subprocess.PIPE) as console:
+            try:
+                assert select.select([console.stdout], [], [], 60)[0]
+                assert console.stdout.readline().startswith(b"Console")
+                console.terminate()
+                console.wait(30)
+            finally:
+                console.kill()
+
+
 def test_two_commands_at_once_lose_nothing(kyb):
-    command = [sys.executable, "-m", "kyb_cli", "check", "--country", "GB", "--json"]
+    command = [*KYB, "check", "--country", "GB", "--json"]
     started = [subprocess.Popen([*command, name], stdout=subprocess.DEVNULL) for name in ("One", "Two")]
     assert [each.wait() for each in started] == [0, 0]
     stored = {(run["name"], run["status"]) for run in kyb("runs", "--json").json}

@@ -10,7 +10,9 @@ import pytest
 from kyb.domain.errors import KybError
 from kyb.storage import aws as clients
 from kyb.storage import shared
+from kyb_local.rows import Rows
 from kyb_local.stack import LocalStack
+from kyb_local.template import load_template
 
 NO_SOURCES = {"KYB_SOURCES": "none"}
 COUNT_FOREVER = """
@@ -55,6 +57,48 @@ def test_an_index_pages_through_every_item_once_and_in_order(aws, forward, limit
 
     wanted = sorted((row for row in rows if row[0] == "a" and row[1] < "3"), reverse=not forward)
     assert found == [(pk, "index") for _, _, pk in wanted]
+
+
+@pytest.mark.parametrize("forward", [True, False])
+def test_a_page_costs_the_same_however_deep_in_a_large_index_it_lies(forward):
+    rows = Rows("RunsTable", load_template().deployed("AWS::DynamoDB::Table")["RunsTable"])
+    db = sqlite3.connect(":memory:")
+    rows.create(db)
+    items = [
+        {"pk": {"S": f"r{n}"}, "sk": {"S": "s"}, "shard": {"S": "a"}, "listed_at": {"S": f"{n:05}"}}
+        for n in range(4000)
+    ]
+    for item in items:
+        rows.insert(db, item)
+    steps = []
+    db.set_progress_handler(lambda: steps.append(1), 1)
+    query = {
+        "IndexName": "by_time",
+        "KeyConditionExpression": "shard = :shard AND begins_with(listed_at, :prefix)",
+        "ExpressionAttributeValues": {":shard": {"S": "a"}, ":prefix": {"S": "0"}},
+        "ExclusiveStartKey": items[2000],
+        "ScanIndexForward": forward,
+        "Limit": 2,
+    }
+    page, last_key = rows.page(db, query)
+    assert page == ([items[2001], items[2002]] if forward else [items[1999], items[1998]])
+    assert (last_key, len(steps) < 500) == (page[-1], True)
+
+
+def test_a_page_ends_at_a_megabyte_and_a_filter_applies_after_it(aws):
+    for n in range(5):
+        put(pk="run", sk=str(n), body="x" * 300_000, odd=str(n % 2))
+    values = {":pk": {"S": "run"}, ":odd": {"S": "1"}}
+    params = {
+        "KeyConditionExpression": "pk = :pk",
+        "FilterExpression": "odd = :odd",
+        "ExpressionAttributeValues": values,
+    }
+    first = clients.dynamodb().query(TableName="RunsTable", **params)
+    assert (first["Count"], first["ScannedCount"], first["LastEvaluatedKey"]["sk"]) == (1, 3, {"S": "2"})
+    assert query(**params) == [("run", "1"), ("run", "3")]
+    scanned = clients.dynamodb().get_paginator("scan").paginate(TableName="RunsTable")
+    assert [page["Count"] for page in scanned] == [3, 2]
 
 
 def test_a_prefix_is_plain_text(aws):

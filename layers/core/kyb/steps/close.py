@@ -1,8 +1,7 @@
 """Ends the runs that their own execution could not."""
 
-from datetime import timedelta
+from datetime import datetime
 
-from kyb.domain.value import now
 from kyb.steps.conclude import conclude
 from kyb.steps.telemetry import report_failure
 from kyb.storage import executions, queue
@@ -14,13 +13,15 @@ def close(run_id: str, execution_status: str) -> None:
     _close(run_id, f"The run's execution ended as {execution_status}.")
 
 
-def sweep(older_than_s: float) -> dict[str, int]:
+def sweep(before: datetime) -> dict[str, int]:
     """Status events are best effort, and a run that never started has none."""
     closed = 0
-    for run_id in queue.open_since(now() - timedelta(seconds=older_than_s)):
+    for run_id in queue.open_since(before):
         try:
-            if not executions.is_running(run_id):
-                closed += _close(run_id, "The run never started, or was stopped before it ended.")
+            if executions.is_running(run_id):
+                continue
+            if _close(run_id, "The run never started, or was stopped before it ended."):
+                closed += 1
         except Exception as error:
             # One run that cannot be closed must not hold up the rest; the next sweep tries it again.
             report_failure(error, run_id)
