@@ -1,11 +1,16 @@
+from datetime import datetime, timedelta
+
+from kyb.domain.value import now
 from kyb.steps.close import close, sweep
 from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler
 def handler(event: Event) -> object:
-    """Takes an execution's status event, or the schedule's input."""
+    """Takes an execution's status event, or the time or age before which to sweep."""
     if execution := event.get("detail"):
         close(execution["name"], execution["status"])
         return None
-    return sweep(event["older_than_s"])
+    if "before" in event:
+        return sweep(datetime.fromisoformat(event["before"]))
+    return sweep(now() - timedelta(seconds=event["older_than_s"]))

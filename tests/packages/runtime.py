@@ -41,7 +41,7 @@ class BuiltStack(Stack):
     def _in_sandbox(self, call):
         with self._starting:
             if call.operation not in self.sandboxes:
-                function = self._functions[call.operation]
+                function = self.functions.named(call.operation)
                 self.sandboxes[function.name] = Sandbox(function, self._serve, self._log)
         return self.sandboxes[call.operation].invoke(call.params)
 

@@ -7,7 +7,8 @@ import pytest
 from kyb.domain.sources import SOURCES
 from kyb.settings import LISTS, Settings, load_settings, url_variable, with_source_urls
 from kyb.sources.catalog import CATALOG, REGISTRIES
-from kyb_local.template import ACCOUNT, REGION, load_template
+from kyb_local.intrinsics import ACCOUNT, REGION
+from kyb_local.template import load_template
 from tests.support.acme import REQUEST
 from tests.support.stack import Stack
 

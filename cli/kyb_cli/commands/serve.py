@@ -21,13 +21,13 @@ def serve(
     """Serve the analyst's console and the API, until Ctrl-C."""
     import signal
 
-    from kyb_cli.connection import connect_to_start
+    from kyb_cli.connection import connect_to_serve
     from kyb_cli.output import console
     from kyb_console import Desk, listen, make_server
 
     # A service manager's stop then closes the stack as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listen(port) as listener, connect_to_start(stack, demo=demo) as client:
+    with listen(port) as listener, connect_to_serve(stack, demo=demo) as client:
         desk = Desk(client, stack=stack, demo_names=_fill_with_demo(client) if demo else ())
         server = make_server(desk, listener)
         address = f"http://127.0.0.1:{server.port}"

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 
 import httpx
 
@@ -48,8 +48,18 @@ def refresh(
             return str(error)
         return None
 
-    with ThreadPoolExecutor(len(PUBLISHERS)) as pool:
-        return {name: why for name, why in zip(names, pool.map(attempt, names), strict=True) if why}
+    outcomes: dict[str, str | None] = dict.fromkeys(names, "the download stopped on an unexpected error")
+
+    def note(name: str) -> None:
+        outcomes[name] = attempt(name)
+
+    # Not a pool, whose threads would keep the process alive for as long as a download hangs.
+    threads = [Thread(target=note, args=[name], daemon=True) for name in names]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return {name: why for name, why in outcomes.items() if why}
 
 
 def _fetch_all(name: str, url: str, progress: Progress) -> list[bytes]:
