@@ -9,7 +9,7 @@ import pytest
 from kyb.research.model import Conversation, ask
 from kyb.research.transcript import Opening, ToolResult, Transcript, Turn
 from kyb.settings import load_settings
-from tests.support.model import answer, serve_model
+from tests.support.model import KEY, answer, serve_model
 
 STORED = json.loads(Path(__file__).with_name("first_release_transcripts.json").read_text("utf-8"))
 
@@ -36,13 +36,13 @@ def test_a_finished_transcript_opens_whole(api):
         assert {field: again[field] for field in row} == row
 
 
-def test_a_run_that_an_upgrade_interrupts_goes_on_from_the_same_words(api, aws):
+def test_a_run_that_an_upgrade_interrupts_goes_on_from_the_same_words(api):
     transcript = opened(api)
     halfway = replace(transcript, turns=transcript.turns[:1])
 
     with serve_model([answer()], api=api) as model:
-        conversation = Conversation.of_research(halfway, (), may_call_tools=True)
-        turn = ask(halfway.opening.model, conversation, load_settings(model.environment))
+        conversation = Conversation.of_research(halfway, may_call_tools=True)
+        turn = ask(conversation, load_settings(model.environment), KEY)
 
     assert turn.failure is None
     assert model.requests[0].messages == STORED[api]["second_request"]

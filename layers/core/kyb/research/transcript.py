@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from pydantic import AliasChoices, Field
@@ -28,6 +28,9 @@ class Entry(Value):
     """What the researcher sees of a long text."""
     concerns_subject: bool | None = None
     """Whether a record is of the company or one of its parties. None where only the text can tell."""
+    published_on: date | None = None
+    cut: bool = False
+    """Whether the page is longer than we read."""
 
 
 class Call(Value):
@@ -49,9 +52,12 @@ class Opening(Value):
     """What the researcher starts from. It never changes, so every turn's request begins alike."""
 
     model: str | None
+    provider: str = "openai"
     prompt: Prompt
     message: str
     tools: tuple[str, ...]
+    definitions: tuple[ToolDefinition, ...] = ()
+    """Of those tools, so that a deploy cannot change them in the middle of a run."""
     max_hops: int
     entries: tuple[Entry, ...]
     rejections: tuple[GuardRejection, ...]
@@ -95,6 +101,7 @@ class ToolResult(Value):
     entries: tuple[Entry, ...] = ()
     """Those that passed the guard, in full."""
     rejections: tuple[GuardRejection, ...] = ()
+    withheld_urls: tuple[str, ...] = ()
     outage: Missing | None = None
     refused: bool = False
     called_at: datetime

@@ -10,7 +10,6 @@ from kyb.research.opening import open_research
 from kyb.research.prompt import Answer
 from kyb.research.second_reading import Verdicts, in_doubt, question
 from kyb.research.subject import Subject
-from kyb.research.tools import TOOLS
 from kyb.research.transcript import (
     MAX_REASKS,
     OPENING,
@@ -66,9 +65,8 @@ def _take(context: Context, transcript: Transcript) -> Turn:
     has_tools = taken == transcript.hops < opening.max_hops
     if opening.model:
         has_tools = has_tools and transcript.tokens < LAST_TURN_AT * load_settings().max_run_tokens
-        tools = [tool for tool in TOOLS if has_tools and tool.name in opening.tools]
-        conversation = Conversation.of_research(transcript, tools, may_call_tools=has_tools)
-        turn = ask_within_budget(transcript, conversation)
+        conversation = Conversation.of_research(transcript, may_call_tools=has_tools)
+        turn = ask_within_budget(context.case, transcript, conversation)
     else:
         turn = checklist_turn(transcript, _subject(context), has_tools=has_tools)
     turn = turn.model_copy(update={"had_tools": has_tools})

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from kyb.research.prompt import Answer, parse_answer, strict_schema
 from kyb.research.tool import Tool
+from kyb.research.tools import TOOLS
 from kyb.research.transcript import MAX_CALLS_PER_TURN, Call, ToolDefinition, Transcript, Turn
 
 _NOT_RUN = '{"error":"Not run: over the limit on tool calls."}'
@@ -35,12 +36,19 @@ class Conversation:
     """When false, the model is asked for its answer."""
 
     @classmethod
-    def of_research(cls, transcript: Transcript, tools: Sequence[Tool[Any]], *, may_call_tools: bool) -> Self:
+    def of_research(cls, transcript: Transcript, *, may_call_tools: bool) -> Self:
+        """Each turn's conversation begins with the whole of the last one's: the same prompt, tools and words.
+
+        Claude refuses its own earlier thinking if anything before it has changed.
+        """
+        opening = transcript.opening
+        # A run that an earlier release opened has only the tools' names.
+        tools = opening.definitions or [define(tool) for tool in TOOLS if tool.name in opening.tools]
         return cls(
-            system=transcript.opening.prompt.system,
+            system=opening.prompt.system,
             messages=list(_messages(transcript, may_call_tools)),
             answer=Answer,
-            tools=[define(tool) for tool in tools],
+            tools=tools,
             may_call_tools=may_call_tools,
         )
 

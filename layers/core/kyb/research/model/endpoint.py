@@ -1,5 +1,6 @@
 """What a provider supplies, and what the wire formats have in common."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,12 @@ MAX_RETRIES = 2
 CUT_OFF = no_answer("The model's reply was cut off.")
 REFUSED = no_answer("The model refused to answer.", retryable=False)
 
+_BUSY_STATUSES = (429, 529)
+_OUT_OF_CREDIT = "insufficient_quota"
+"""OpenAI sends it as a 429, though no wait will help."""
+_CODE = re.compile(r"[A-Za-z_]{1,48}")
+_PARAMETER = re.compile(r"[a-z_]{1,32}(\.[a-z_]{1,32}|\.?\[\d{1,4}]){0,6}")
+
 Json = dict[str, Any]
 
 
@@ -31,6 +38,25 @@ class Endpoint:
 
 class NoReply(Exception):
     """Its message is in our own words. A server's may echo the key, the prompt or the account."""
+
+    def as_turn(self) -> Turn:
+        return Turn(failure=no_answer(str(self)))
+
+
+class Busy(NoReply):
+    """The server asks us to come back later."""
+
+
+def http_error(status: int, code: object, parameter: object = None) -> NoReply:
+    """Keeps the server's code and the parameter at fault, where they look like nothing else."""
+    details = []
+    if isinstance(code, str) and _CODE.fullmatch(code):
+        details.append(code)
+    if isinstance(parameter, str) and _PARAMETER.fullmatch(parameter):
+        details.append(f"parameter {parameter}")
+    cause = f" ({', '.join(details)})" if details else ""
+    kind = Busy if status in _BUSY_STATUSES and code != _OUT_OF_CREDIT else NoReply
+    return kind(f"The model's server answered HTTP {status}{cause}.")
 
 
 def retries(timeout_s: int) -> int:

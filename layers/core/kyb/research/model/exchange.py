@@ -1,6 +1,7 @@
 """One request to a model, and its reply as a turn."""
 
 import json
+from importlib import import_module
 
 from pydantic_core import from_json
 
@@ -8,24 +9,27 @@ from kyb.research.model.conversation import Conversation
 from kyb.research.model.endpoint import Endpoint, NoReply
 from kyb.research.transcript import Turn, no_answer
 from kyb.settings import Settings
-from kyb.storage.keys import read_key
 
 MAX_REPLY_BYTES = 200_000
 """For servers that ignore the token limit."""
 BYTES_PER_TOKEN = 4
 
 
-def ask(model: str, conversation: Conversation, settings: Settings) -> Turn:
+def ask(conversation: Conversation, settings: Settings, key: str | None) -> Turn:
     """Whatever goes wrong at the model's end is the turn's failure."""
-    # The SDK takes most of a second to import, which a run with no model need not wait for.
-    from kyb.research.model.providers.openai import connect
-
-    endpoint = connect(model, settings, read_key("model"))
-    request = endpoint.write(conversation)
     try:
-        body = endpoint.send(request)
+        return exchange(conversation, settings, key)
     except NoReply as why:
-        return Turn(failure=no_answer(str(why)))
+        return why.as_turn()
+
+
+def exchange(conversation: Conversation, settings: Settings, key: str | None) -> Turn:
+    """Raises `NoReply`, for a caller that can wait and try again."""
+    # An SDK takes most of a second to import, which only a run that uses it should wait for.
+    provider = import_module(f"kyb.research.model.providers.{settings.model_provider}")
+    endpoint: Endpoint = provider.connect(settings, key)
+    request = endpoint.write(conversation)
+    body = endpoint.send(request)
     turn = _read(endpoint, body)
     if turn.input_tokens > 0 and turn.output_tokens >= 0:
         return turn

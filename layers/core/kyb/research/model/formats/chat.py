@@ -21,6 +21,8 @@ def write(conversation: Conversation) -> Json:
         request["tools"] = [
             {"type": "function", "function": write_function(tool)} for tool in conversation.tools
         ]
+    if conversation.tools and not conversation.may_call_tools:
+        request["tool_choice"] = "none"
     if not conversation.may_call_tools:
         schema = write_answer_format(conversation.answer)
         request["response_format"] = {"type": "json_schema", "json_schema": schema}

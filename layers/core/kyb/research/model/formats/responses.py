@@ -20,6 +20,8 @@ def write(conversation: Conversation) -> Json:
     }
     if conversation.tools:
         request["tools"] = [{"type": "function", **write_function(tool)} for tool in conversation.tools]
+    if conversation.tools and not conversation.may_call_tools:
+        request["tool_choice"] = "none"
     if not conversation.may_call_tools:
         request["text"] = {"format": {"type": "json_schema", **write_answer_format(conversation.answer)}}
     return request
@@ -47,7 +49,19 @@ def _items(message: Message) -> Sequence[Json]:
         return [{"role": "user", "content": message}]
     if isinstance(message, CallResult):
         return [{"type": "function_call_output", "call_id": message.call.id, "output": message.text}]
-    return message.replay
+    return _replayable(message.replay)
+
+
+def _replayable(items: Sequence[Json]) -> Sequence[Json]:
+    """Azure may send reasoning without its content. Nothing is stored there, so it cannot take that back."""
+    kept = [item for item in items if item["type"] != "reasoning" or item.get("encrypted_content")]
+    if len(kept) == len(items):
+        return items
+    # An item's id would make the server look for the reasoning that led to it.
+    return [
+        {field: value for field, value in item.items() if field != "id" or item["type"] == "reasoning"}
+        for item in kept
+    ]
 
 
 def _failure(reply: Json, parts: Sequence[Json]) -> Missing | None:

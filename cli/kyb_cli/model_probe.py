@@ -1,0 +1,34 @@
+"""The model's row in `kyb sources --probe`."""
+
+import time
+from collections.abc import Mapping
+
+from kyb.domain.sources import SourceState
+from kyb.research.model.probe import round_trip
+from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
+from kyb_cli.probe import Probe
+
+
+def probe_model(environ: Mapping[str, str]) -> tuple[SourceState, Probe | None]:
+    """A model that is off is never contacted."""
+    settings, keys = load_settings(environ), given_keys(environ)
+    is_on = settings.has_model(keys)
+    state = SourceState(
+        source="model",
+        title="The researcher's model",
+        kind="model",
+        on=is_on,
+        why=f"{settings.model} through {settings.model_provider}"
+        if is_on
+        else "the checklist takes its place",
+        turn_on=None if is_on else f"To use one, {HOW_TO_SET_A_MODEL}.",
+        needs_key=settings.model_key is not None,
+        offers="searches for adverse media and reads it",
+    )
+    if not is_on:
+        return state, None
+    started = time.monotonic()
+    fault = round_trip(settings, keys.get(settings.model_key or ""))
+    if fault:
+        return state, Probe(ok=False, detail=fault.detail)
+    return state, Probe(ok=True, detail=f"Called a tool and answered in {time.monotonic() - started:.1f} s.")

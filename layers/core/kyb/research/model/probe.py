@@ -1,0 +1,42 @@
+"""One real tool round trip, with a run's own prompt, tools and schema. It needs no stack."""
+
+from dataclasses import replace
+
+from kyb.domain.answer import Missing
+from kyb.domain.value import now
+from kyb.research.model.conversation import Conversation, define
+from kyb.research.model.exchange import ask
+from kyb.research.prompt import current_prompt
+from kyb.research.tools import TOOLS
+from kyb.research.transcript import Opening, ToolResult, Transcript, no_answer
+from kyb.settings import Settings
+
+_TASK = "The company is Quillon Kite Works Ltd. Call web_search once before you answer."
+_NOTHING_FOUND = '{"results":[]}'
+
+
+def round_trip(settings: Settings, key: str | None) -> Missing | None:
+    """What went wrong, if anything did. No tool is run: each call is told that nothing was found."""
+    opening = Opening(
+        model=settings.model,
+        prompt=current_prompt(),
+        message=_TASK,
+        tools=tuple(tool.name for tool in TOOLS),
+        definitions=tuple(define(tool) for tool in TOOLS),
+        max_hops=1,
+        entries=(),
+        rejections=(),
+        searches=(),
+    )
+    first = ask(Conversation.of_research(Transcript(opening, [], []), may_call_tools=True), settings, key)
+    if not first.calls:
+        return first.failure or no_answer("The model answered, but called no tool.")
+    results = [
+        ToolResult(hop=1, position=position, shown=_NOTHING_FOUND, called_at=now())
+        for position in range(len(first.calls))
+    ]
+    transcript = Transcript(opening, [first.model_copy(update={"had_tools": True})], results)
+    while (ending := transcript.ending) is None:
+        turn = ask(Conversation.of_research(transcript, may_call_tools=False), settings, key)
+        transcript = replace(transcript, turns=[*transcript.turns, turn])
+    return ending if isinstance(ending, Missing) else None
