@@ -13,7 +13,8 @@ Parameters:
   OpenCorporatesMaxResults: {Type: String, Default: "", Description: Rows per search}
   OwnerThresholdPct: {Type: String, Default: "", Description: The share that makes a beneficial owner}
   Policy: {Type: String, Default: "", Description: /opt/policy.toml if layers/core has that file}
-  Model: {Type: String, Default: "", Description: The model's name}
+  ModelProvider: {Type: String, Default: "", AllowedValues: ["", openai, anthropic, bedrock]}
+  Model: {Type: String, Default: "", Description: The model's name or its id on Bedrock}
   ModelUrl: {Type: String, Default: "", Description: The model's base URL}
   ModelApi: {Type: String, Default: "", Description: responses or chat}
   ModelTimeoutS: {Type: String, Default: "", Description: Seconds per model turn}
@@ -39,7 +40,15 @@ Parameters:
   EuUrl: {Type: String, Default: ""}
   UkUrl: {Type: String, Default: ""}
 
+Rules:
+  BedrockNeedsAModel:
+    RuleCondition: !Equals [!Ref ModelProvider, bedrock]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref Model, ""]]
+        AssertDescription: Bedrock has no default model. Set Model to the id of an inference profile.
+
 Conditions:
+  UsesBedrock: !Equals [!Ref ModelProvider, bedrock]
   HasOnboardingBus: !Not [!Equals [!Ref OnboardingBusName, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
@@ -67,8 +76,10 @@ Globals:
         KYB_OPENCORPORATES_MAX_RESULTS: !Ref OpenCorporatesMaxResults
         KYB_OWNER_THRESHOLD_PCT: !Ref OwnerThresholdPct
         KYB_POLICY: !Ref Policy
+        KYB_MODEL_PROVIDER: !Ref ModelProvider
         KYB_MODEL: !Ref Model
         OPENAI_BASE_URL: !Ref ModelUrl
+        ANTHROPIC_BASE_URL: !Ref ModelUrl
         KYB_MODEL_API: !Ref ModelApi
         KYB_MODEL_TIMEOUT_S: !Ref ModelTimeoutS
         KYB_MAX_TOOL_HOPS: !Ref MaxToolHops
@@ -293,7 +304,31 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: ssm:GetParameter
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/model
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/model
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/anthropic
+
+  BedrockPolicy:
+    Type: AWS::IAM::Policy
+    Condition: UsesBedrock
+    Properties:
+      PolicyName: bedrock
+      Roles: [!Ref ModelTurnFunctionRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: bedrock:InvokeModel
+            Resource:
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/${Model}
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:project/default
+              # A model that is called by its own id, with no profile.
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${Model}
+              # The model behind the profile GEOGRAPHY.MAKER.NAME, wherever the profile sends a call. NAME may hold a dot.
+              - !Sub
+                - arn:${AWS::Partition}:bedrock:*::foundation-model/${Maker}.${Name}*
+                - Maker: !Select [1, !Split [".", !Sub "${Model}.none.none"]]
+                  Name: !Select [2, !Split [".", !Sub "${Model}.none.none"]]
 
   ToolCallFunction:
     Type: AWS::Serverless::Function

@@ -27,7 +27,7 @@ def isolation(tmp_path_factory):
         patch.setattr(socket, "getaddrinfo", local_resolve)
         patch.setattr(socket.socket, "connect", local_connect)
         for name in list(os.environ):
-            ours = name.startswith(("AWS_", "KYB_", "OPENAI_")) and name != "KYB_REFERENCE_DATA"
+            ours = name.startswith(("ANTHROPIC_", "AWS_", "KYB_", "OPENAI_")) and name != "KYB_REFERENCE_DATA"
             if ours or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         patch.setenv("KYB_HOME", str(tmp_path_factory.mktemp("home")))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from kyb.api.client import Client
 from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
-from kyb.settings import given_keys, load_settings
+from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
 from kyb_cli import lists
 from kyb_cli.home import home
 from kyb_cli.output import warn
@@ -46,12 +46,13 @@ def connect_demo(*, model: bool = False, serving: bool = False) -> Iterator[Clie
     from kyb_local.demo import DEMO_WORLD, serve
 
     with serve(DEMO_WORLD) as providers, tempfile.TemporaryDirectory(prefix="kyb-demo-") as folder:
-        own = {name: value for name, value in os.environ.items() if model or not name.startswith("OPENAI_")}
+        left_out = () if model else ("OPENAI_", "KYB_MODEL_PROVIDER")
+        own = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
         environ = own | providers.environment
         settings = load_settings(environ)
         load_policy(settings.policy)
-        if model and not (settings.model_url or "model" in given_keys(environ)):
-            raise BadSetting("--model needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for your own.")
+        if model and not settings.has_model(given_keys(environ)):
+            raise BadSetting(f"--model needs a model: {HOW_TO_SET_A_MODEL}.")
         for why in lists.update(Path(folder), settings.lists, settings).values():
             raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
         with _local(environ, Path(folder)) as local:

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import cache
@@ -55,6 +55,12 @@ class _Context:
         return int((self.deadline - time.monotonic()) * 1000)
 
 
+def host_variables(environ: Mapping[str, str]) -> dict[str, str]:
+    """What a function keeps of this machine's environment: proxies and certificates, say."""
+    ours = ("ANTHROPIC_", "AWS_", "KYB_", "OPENAI_", "POWERTOOLS_")
+    return {name: value for name, value in environ.items() if not name.startswith(ours)}
+
+
 class Functions:
     def __init__(self, serve: Callable[[Call], Any]) -> None:
         """`serve` answers the calls that a function makes to AWS."""
@@ -62,12 +68,10 @@ class Functions:
         self._by_name: dict[str, Function] = {}
         self._environ: dict[str, str] = {}
 
-    def deploy(self, functions: dict[str, Function]) -> None:
+    def deploy(self, functions: dict[str, Function], lent: dict[str, str]) -> None:
+        """`lent` joins their environment, and never this process's."""
         self._by_name = functions | {name_in(function.arn): function for function in functions.values()}
-        # A function keeps the rest of this machine's environment: proxies and certificates, say.
-        ours = ("AWS_", "KYB_", "OPENAI_", "POWERTOOLS_")
-        host = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self._environ = host | RUNTIME_VARIABLES
+        self._environ = host_variables(os.environ) | RUNTIME_VARIABLES | lent
 
     def named(self, name: str) -> Function:
         """By its folder, its logical id or its ARN."""

@@ -20,7 +20,8 @@ from kyb_local.calls import Call
 class Scope:
     caller: str | None
     environ: MutableMapping[str, str]
-    serve: Callable[[Call], Any]
+    serve: Callable[[Call], Any] | None
+    """None lets the calls go out to AWS."""
 
 
 _invocation: ContextVar[Scope | None] = ContextVar("invocation", default=None)
@@ -85,7 +86,7 @@ def _install() -> None:
 
     def make_api_call(client: BaseClient, operation: str, params: dict[str, Any]) -> Any:
         scope = _invocation.get() or next(reversed(_open_stacks), None)
-        if scope is None:
+        if scope is None or scope.serve is None:
             return send(client, operation, params)
         service = client.meta.service_model
         validate_parameters(params, service.operation_model(operation).input_shape)  # type: ignore[arg-type]

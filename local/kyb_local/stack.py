@@ -28,6 +28,7 @@ from kyb_local.functions import RUNTIME_VARIABLES, Functions
 from kyb_local.gateway import HOST, Gateway
 from kyb_local.interception import in_process
 from kyb_local.intrinsics import name_in
+from kyb_local.own_account import lend_account
 from kyb_local.parameters import Parameters
 from kyb_local.poller import Poller
 from kyb_local.presence import Presence
@@ -116,7 +117,7 @@ class LocalStack:
     def configure(self, environ: Mapping[str, str]) -> None:
         """Replaces all settings and keys."""
         template = self._template.with_settings(with_source_urls(environ))
-        self.functions.deploy(template.functions())
+        self.functions.deploy(template.functions(), lend_account(environ))
         variables = self.functions.all_variables()
         path = variables["KYB_KEYS_PATH"]
         self._parameters.values = {f"{path}/{source}": key for source, key in given_keys(environ).items()}

@@ -38,6 +38,7 @@ def test_each_function_has_a_role_of_its_own():
     ("key", "readers"),
     [
         ("model", {"model_turn"}),
+        ("anthropic", {"model_turn"}),
         ("tavily", {"tool_call"}),
         ("opensanctions", {"match"}),
         *((name, REGISTER_READERS) for name in KEYED_REGISTERS),

@@ -46,7 +46,11 @@ class Summary(Value):
 
 
 def _rules(settings: Settings) -> object:
-    model = settings.model, settings.model_url, "model" in given_keys(os.environ)
+    model = (
+        settings.model,
+        settings.model_url or settings.anthropic_url,
+        settings.has_model(given_keys(os.environ)),
+    )
     return load_policy(settings.policy).version, settings.owner_threshold_pct, model, __version__
 
 

@@ -10,7 +10,7 @@ from kyb_cli.options import Json, Stack
 
 def sources(
     probe: Annotated[
-        bool, typer.Option("--probe", help="Confirm each source that is on with one real call.")
+        bool, typer.Option("--probe", help="Confirm each source that is on, and the model, with real calls.")
     ] = False,
     stack: Stack = None,
     as_json: Json = False,
@@ -28,6 +28,13 @@ def sources(
         states = client.sources()
     names = [state.source for state in states if state.on and state.kind == "source"]
     probes = probe_sources(names, os.environ) if probe else {}
+    if probe:
+        from kyb_cli.model_probe import probe_model
+
+        model, tried = probe_model(os.environ)
+        states.append(model)
+        if tried:
+            probes[model.source] = tried
     if as_json:
         print_json([{**state.model_dump(), "probe": probes.get(state.source)} for state in states])
     else:

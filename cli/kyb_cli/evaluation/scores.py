@@ -16,7 +16,7 @@ from kyb_cli.lists import fetch_missing
 from kyb_local.demo import serve
 from kyb_local.stack import LocalStack
 
-_RESEARCH_SETTINGS = ("OPENAI_", "KYB_MODEL", "KYB_MAX_")
+_RESEARCH_SETTINGS = ("OPENAI_", "ANTHROPIC_", "AWS_", "KYB_MODEL", "KYB_MAX_")
 
 
 class Scores(Value):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +13,13 @@ from kyb.domain.sources import SOURCES
 from kyb.domain.value import Value
 
 LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
+
+MODEL_KEYS = {"model": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
+"""By name. Each provider has a key of its own, so that a change of provider sends none to the wrong one."""
+HOW_TO_SET_A_MODEL = (
+    "set OPENAI_API_KEY, OPENAI_BASE_URL for your own server, KYB_MODEL_PROVIDER=anthropic with "
+    "ANTHROPIC_API_KEY, or KYB_MODEL_PROVIDER=bedrock with KYB_MODEL"
+)
 
 
 class RateLimit(Value):
@@ -79,8 +86,10 @@ class Settings(Value):
     opencorporates_max_results: int = Field(10, ge=1, le=100, alias="KYB_OPENCORPORATES_MAX_RESULTS")
     owner_threshold_pct: float = Field(25, gt=0, le=100, alias="KYB_OWNER_THRESHOLD_PCT")
     policy: Path | None = Field(None, alias="KYB_POLICY")
+    model_provider: Literal["openai", "anthropic", "bedrock"] = Field("openai", alias="KYB_MODEL_PROVIDER")
     model: str = Field("gpt-6.2-sol", alias="KYB_MODEL")
     model_url: HttpUrl | None = Field(None, alias="OPENAI_BASE_URL")
+    anthropic_url: HttpUrl | None = Field(None, alias="ANTHROPIC_BASE_URL")
     model_api: Literal["responses", "chat"] | None = Field(None, alias="KYB_MODEL_API")
     model_timeout_s: int = Field(60, ge=1, le=800, alias="KYB_MODEL_TIMEOUT_S")
     max_tool_hops: int = Field(4, ge=0, le=12, alias="KYB_MAX_TOOL_HOPS")
@@ -90,6 +99,15 @@ class Settings(Value):
     @property
     def lists(self) -> tuple[str, ...]:
         return tuple(name for name in LISTS if name in self.enabled)
+
+    @property
+    def model_key(self) -> str | None:
+        """The name of the provider's key. Bedrock takes AWS credentials instead."""
+        return {"openai": "model", "anthropic": "anthropic"}.get(self.model_provider)
+
+    def has_model(self, keys: Collection[str]) -> bool:
+        """`keys` names the keys that are set. A server of one's own may need none."""
+        return self.model_key in (None, *keys) or bool(self.model_url or self.anthropic_url)
 
     def url(self, source: str) -> str | None:
         """The address that replaces a source's or a list's own."""
@@ -101,8 +119,8 @@ def url_variable(source: str) -> str:
 
 
 def key_variable(source: str) -> str:
-    """Where a key is set locally. `model` names the model's key."""
-    return "OPENAI_API_KEY" if source == "model" else f"KYB_{source.upper()}_API_KEY"
+    """Where a key is set locally."""
+    return MODEL_KEYS.get(source, f"KYB_{source.upper()}_API_KEY")
 
 
 def with_source_urls(environ: Mapping[str, str]) -> dict[str, str]:
@@ -114,8 +132,19 @@ def with_source_urls(environ: Mapping[str, str]) -> dict[str, str]:
 
 def given_keys(environ: Mapping[str, str]) -> dict[str, str]:
     """The keys that are set locally and are not blank, by source."""
-    keys = {source: environ.get(key_variable(source), "").strip() for source in (*SOURCES, "model")}
+    keys = {source: environ.get(key_variable(source), "").strip() for source in (*SOURCES, *MODEL_KEYS)}
     return {source: key for source, key in keys.items() if key}
+
+
+def _for_provider(variables: dict[str, str]) -> dict[str, str]:
+    """Leaves out another provider's address, which may be set for another program."""
+    provider = variables.get("KYB_MODEL_PROVIDER", "openai").lower()
+    if provider == "bedrock" and "KYB_MODEL" not in variables:
+        raise BadSetting("KYB_MODEL: Bedrock has no default; give an inference profile's id in your region")
+    defaults = {"KYB_MODEL": "claude-sonnet-5-6"} if provider == "anthropic" else {}
+    others = {"OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"} - {f"{provider.upper()}_BASE_URL"}
+    own = {name: value for name, value in variables.items() if name not in others}
+    return defaults | own | {"KYB_MODEL_PROVIDER": provider}
 
 
 def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
@@ -128,6 +157,6 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
     variables = given([field.alias for field in Settings.model_fields.values() if field.alias])
     urls = given([url_variable(name) for name in (*SOURCES, *LISTS)])
     try:
-        return Settings.model_validate({**variables, "urls": urls})
+        return Settings.model_validate({**_for_provider(variables), "urls": urls})
     except ValidationError as error:
         raise BadSetting(describe(error).replace("urls.", "")) from None

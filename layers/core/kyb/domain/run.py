@@ -38,6 +38,7 @@ class Setup(Value):
     lists: tuple[str, ...]
     model: str | None
     """None when the checklist researcher takes the model's seat."""
+    model_provider: str = "openai"
     max_tool_hops: int
     owner_threshold_pct: float
     opencorporates_max_results: int = 10

@@ -26,7 +26,7 @@ They are named here so that settings can be checked without importing any of the
 class SourceState(Value):
     source: str
     title: str
-    kind: Literal["source", "list"]
+    kind: Literal["source", "list", "model"]
     on: bool
     why: str
     turn_on: str | None = None

@@ -4,6 +4,7 @@ from kyb.domain.request import Request
 from kyb.domain.run import Facts, Setup
 from kyb.research.checklist import searches
 from kyb.research.dispatch import present, screen, to_text
+from kyb.research.model.conversation import define
 from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject, identified
 from kyb.research.tools import offered
@@ -40,9 +41,11 @@ def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
     tools = offered(request.profile, setup.sources)
     return Opening(
         model=setup.model,
+        provider=setup.model_provider,
         prompt=current_prompt(),
         message=to_text({"report": checks, **shown}),
         tools=tuple(tool.name for tool in tools),
+        definitions=tuple(define(tool) for tool in tools) if setup.model else (),
         max_hops=setup.max_tool_hops,
         entries=tuple(entries),
         rejections=tuple(rejections),

@@ -32,7 +32,8 @@ def _setup() -> Setup:
     return Setup(
         sources=tuple(state.source for state in source_states(settings, keys) if state.on),
         lists=settings.lists,
-        model=settings.model if "model" in keys or settings.model_url else None,
+        model=settings.model if settings.has_model(keys) else None,
+        model_provider=settings.model_provider,
         max_tool_hops=settings.max_tool_hops,
         owner_threshold_pct=settings.owner_threshold_pct,
         opencorporates_max_results=settings.opencorporates_max_results,
