@@ -41,6 +41,11 @@ def test_a_bad_choice_names_its_cause(provider, cause):
         load_settings({"KYB_MODEL_PROVIDER": provider})
 
 
+def test_one_provider_s_address_never_reaches_a_function_as_the_other_s():
+    addresses = {"OPENAI_BASE_URL": "http://localhost:1", "ANTHROPIC_BASE_URL": "http://localhost:2"}
+    assert load_template().functions(addresses)["model_turn"].variables.items() >= addresses.items()
+
+
 def filled(value, names):
     match value:
         case {"Fn::Sub": [text, own]}:
