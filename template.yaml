@@ -16,6 +16,7 @@ Parameters:
   ModelProvider: {Type: String, Default: "", AllowedValues: ["", openai, anthropic, bedrock]}
   Model: {Type: String, Default: "", Description: The model's name or its id on Bedrock}
   ModelUrl: {Type: String, Default: "", Description: The model's base URL}
+  AnthropicUrl: {Type: String, Default: "", Description: Replaces Anthropic's address}
   ModelApi: {Type: String, Default: "", Description: responses or chat}
   ModelTimeoutS: {Type: String, Default: "", Description: Seconds per model turn}
   MaxToolHops: {Type: String, Default: "", Description: Rounds of tool calls per run}
@@ -79,7 +80,7 @@ Globals:
         KYB_MODEL_PROVIDER: !Ref ModelProvider
         KYB_MODEL: !Ref Model
         OPENAI_BASE_URL: !Ref ModelUrl
-        ANTHROPIC_BASE_URL: !Ref ModelUrl
+        ANTHROPIC_BASE_URL: !Ref AnthropicUrl
         KYB_MODEL_API: !Ref ModelApi
         KYB_MODEL_TIMEOUT_S: !Ref ModelTimeoutS
         KYB_MAX_TOOL_HOPS: !Ref MaxToolHops
