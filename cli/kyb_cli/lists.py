@@ -28,12 +28,12 @@ def update(folder: Path, names: Sequence[str], settings: Settings, *, force: boo
         def show(name: str, received: int, size: int | None) -> None:
             bars.update(tasks[name], completed=received, total=size)
 
-        return refresh(FolderStore(folder), names, settings, force=force, progress=show)
+        return refresh(_swept(folder), names, settings, force=force, progress=show)
 
 
 def fetch_missing(folder: Path, settings: Settings) -> None:
     """Fetches the enabled lists that are missing or stale. A failure is only a warning."""
-    versions = list_versions(FolderStore(folder), settings.lists)
+    versions = list_versions(_swept(folder), settings.lists)
     if wanted := [version.list for version in versions if version.status != "current"]:
         error_console.print(f"Fetching sanctions lists: {', '.join(wanted)}")
         failures = update(folder, wanted, settings)
@@ -57,7 +57,7 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
         edition = publisher.read(
             [read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)]
         )
-        version = install(FolderStore(folder), name, edition, force=force)
+        version = install(_swept(folder), name, edition, force=force)
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except BadInput as error:
@@ -71,6 +71,12 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
             f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries."
         )
     return version
+
+
+def _swept(folder: Path) -> FolderStore:
+    store = FolderStore(folder)
+    store.sweep()
+    return store
 
 
 def _find(folder: Path, patterns: Sequence[str]) -> Path | None:

@@ -243,3 +243,8 @@ def common_people():
         for given, surname in product(given_names.split(), surnames.split())
         if given != surname
     ]
+
+
+def third(key):
+    """Splits the sets of real names. An entry's aliases stay together, so that none gives another away."""
+    return "held back" if random.Random(f"real names {key}").random() < 1 / 3 else "tuning"

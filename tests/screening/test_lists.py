@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from kyb.domain.errors import BadInput
+from kyb.screening.numbers import numbers_in
 from kyb.screening.publishers import PUBLISHERS
 from kyb_local.demo import Firm, Listed, Person, World, serve
 from tests.screening.reference import FILES, edition
@@ -69,6 +70,48 @@ def test_a_bad_download_keeps_the_last_good_copy(kyb, publisher, status, body, c
     assert (failed.code, cause in failed.err) == (1, True)
     assert kyb("lists", "status", "--json").json == good
     assert kyb("screen", "Zorvik", "--json").json[0]["hits"]
+
+
+@pytest.mark.parametrize("status", [500, None], ids=["server error", "dropped connection"])
+def test_the_eu_list_is_fetched_through_a_burst_of_failures(kyb, publisher, monkeypatch, status):
+    monkeypatch.setattr("kyb.screening.download.time.sleep", lambda seconds: None)
+    monkeypatch.setenv("KYB_SOURCES", "eu")
+    monkeypatch.setenv("KYB_EU_URL", f"http://127.0.0.1:{publisher.server_port}/eu/list")
+    listed = '<sanctionEntity logicalId="1"><nameAlias wholeName="Zorvik"/></sanctionEntity>'
+    publisher.override("eu", 200, f'<?xml version="1.0"?><export>{listed}</export>')
+    publisher.override("eu", status, times=6)
+    assert kyb("lists", "update", "--json").json[0]["entries"] == 1
+
+
+def test_ofac_is_asked_as_a_browser_would_ask(kyb, publisher):
+    kyb("lists", "update")
+    assert {request.headers["user-agent"].split()[0] for request in publisher.requests} == {"Mozilla/5.0"}
+
+
+def test_what_a_killed_import_left_is_removed(kyb, publisher):
+    kyb("lists", "update")
+    left = Path(os.environ["KYB_HOME"], "lists/v1/ofac_sdn/.1f2e.partial")
+    left.write_bytes(b"half")
+    assert kyb("screen", "Zorvik", "--json").json[0]["hits"]
+    assert not left.exists()
+
+
+@pytest.mark.parametrize(
+    ("cell", "numbers"),
+    [
+        ("TIN: 7701234560OGRN: 1157700000017", ["7701234560", "1157700000017"]),
+        ("INN 7701234560KPP 770101001OKPO 40123456", ["7701234560", "40123456"]),
+        ("1157700000017Tax number: 7701234560", ["1157700000017", "7701234560"]),
+        ("ИНН 7701234560ОГРН 1157700000017ОКВЭД 64.19", ["7701234560", "1157700000017"]),
+        ("OKVED 64.19", []),
+        ("OKVED: 6419, 6492; OKTMO 45375000; INN 7701234560", ["7701234560"]),
+        ("Main activity 25.40.1", []),
+        ("HRB 234567", ["HRB 234567"]),
+        ("91310000MA1FL0XK7B", ["91310000MA1FL0XK7B"]),
+    ],
+)
+def test_a_cell_gives_its_registration_numbers_and_no_shared_code(cell, numbers):
+    assert [found.number for found in numbers_in(cell)] == numbers
 
 
 def test_a_list_that_really_shrank_is_forced_and_gets_a_new_version(kyb, publisher):

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from kyb.domain.party import Party
+from kyb.domain.value import now
 from kyb.screening.entry import Entry, Number
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
@@ -86,6 +87,11 @@ def test_a_person_is_found_without_a_middle_name_and_in_any_script(name, found):
         ("1965", ["1958 to 1970"], "potential"),
         ("1990", [], "potential"),
         (None, ["1961"], "potential"),
+        ("1900-01-01", ["1961"], "potential"),
+        ("2090-05", ["1961"], "potential"),
+        (str(now().date()), ["1961"], "potential"),
+        ("1990-02-30", ["1961"], "potential"),
+        ("1990", ["01/01/1900"], "potential"),
     ],
 )
 def test_only_a_birth_year_far_from_every_listed_one_discounts(born, listed, status):

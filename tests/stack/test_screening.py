@@ -7,6 +7,9 @@ from datetime import timedelta
 import pytest
 
 from kyb.domain.value import now
+from kyb.screening.entry import Edition, Entry
+from kyb.screening.library import install
+from kyb.storage.lists import FolderStore
 from kyb_local.demo import Firm, Listed, Person, Stake, World, serve
 from kyb_local.demo.wire import Response
 from tests.support.acme import ACME, ADA, REQUEST
@@ -155,10 +158,23 @@ def test_an_outage_of_officers_stays_one_when_a_copy_of_the_register_answers(sta
     assert [(it.code, it.retryable) for it in result.assessment.reasons] == [("source_unavailable", True)]
 
 
-def test_the_report_says_when_a_list_is_a_fragment_or_an_old_edition(stack):
-    with inhabit(stack, World([ACME], listed=[ZORVIK])):
-        file = stack.lists_dir / "v1" / "ofac_sdn" / "current.json"
-        file.write_text(json.dumps(json.loads(file.read_text()) | {"published_at": "2020-04-15T00:00:00Z"}))
-        summary = stack.run(REQUEST).report.checks[-1].summary
-    assert "is a fragment" in summary
-    assert "published on 2020-04-15" in summary
+@pytest.mark.parametrize(
+    ("entries", "published_at", "doubt"),
+    [(3, None, "is a fragment"), (400, now() - timedelta(days=730), "was published on"), (400, now(), None)],
+)
+def test_a_fragment_or_an_old_edition_clears_nobody(stack, entries, published_at, doubt):
+    listed = [Entry(id=str(n), kind="company", names=[f"Zorvik {n}"]) for n in range(entries)]
+    install(FolderStore(stack.lists_dir), "un", Edition(listed, published_at))
+    with inhabit(stack, World([ACME]), KYB_SOURCES="companies_house,un"):
+        result = stack.run(REQUEST)
+    assert codes(result) == ({"sanctions_list_doubtful"} if doubt else set())
+    assert all(doubt in reason.message for reason in result.assessment.reasons)
+
+
+def test_coverage_names_each_list_that_was_not_screened(stack):
+    with inhabit(stack, World([ACME])):
+        result = stack.run(REQUEST)
+    details = {row.source: row.detail for row in result.coverage if row.status == "off"}
+    assert details["uk"] == "The UK Sanctions List was not screened."
+    assert {"eu", "un", "ofac_non_sdn"} < details.keys()
+    assert result.assessment.outcome == "clear"

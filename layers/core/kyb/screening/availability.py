@@ -1,6 +1,9 @@
 """Which sanctions lists are on, why, and what would turn on the others."""
 
-from kyb.domain.screening import ListVersion
+from collections.abc import Iterator
+
+from kyb.domain.report import Coverage
+from kyb.domain.screening import ListVersion, Screening
 from kyb.domain.sources import SourceState
 from kyb.screening.library import list_versions
 from kyb.screening.publishers import PUBLISHERS
@@ -10,6 +13,19 @@ from kyb.storage.lists import ListStore
 
 def list_states(settings: Settings, store: ListStore) -> list[SourceState]:
     return [_state(version, settings) for version in list_versions(store, PUBLISHERS)]
+
+
+def list_coverage(screening: Screening) -> Iterator[Coverage]:
+    """A row for every official list, so that one that is off is never passed over in silence."""
+    used = {version.list: version for version in screening.lists}
+    for name, publisher in PUBLISHERS.items():
+        if name not in used:
+            yield Coverage(source=name, status="off", detail=f"The {publisher.title} was not screened.")
+        elif used[name].status == "current":
+            yield Coverage(source=name, status="checked")
+        else:
+            detail = f"The {publisher.title} is {used[name].status}."
+            yield Coverage(source=name, status="unavailable", detail=detail)
 
 
 def _state(version: ListVersion, settings: Settings) -> SourceState:

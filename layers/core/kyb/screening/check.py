@@ -1,16 +1,14 @@
 """The `sanctions` check, and the reasons that screening gives for a review."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
-from kyb.domain.screening import Hit, ListVersion, Screened
+from kyb.domain.screening import Hit, Screened
 from kyb.screening.library import STALE_AFTER
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers import PUBLISHERS, doubts
 from kyb.sources.opensanctions import OPENSANCTIONS
 
 _TITLES = {OPENSANCTIONS.name: OPENSANCTIONS.title} | {name: own.title for name, own in PUBLISHERS.items()}
-_OLD_EDITION = timedelta(days=365)
 
 
 def sanctions_check(screened: Screened) -> Checked:
@@ -31,8 +29,8 @@ def sanctions_check(screened: Screened) -> Checked:
         status = "inconclusive"
     elif alerts:
         status = "warning"
-    caveats = (caveat for version in screening.lists for caveat in _caveats(version))
-    summary = " ".join([_tally(screened), *(gap.message for gap in gaps), *caveats])
+    remarks = (doubt for version in screening.lists if not version.doubtful for doubt in doubts(version))
+    summary = " ".join([_tally(screened), *(gap.message for gap in gaps), *remarks])
     url = open_hits[0].url if open_hits else None
     return Checked(
         check=Check(check="sanctions", status=status, summary=summary, source_url=url),
@@ -63,15 +61,6 @@ def _overruled(hits: tuple[Hit, ...]) -> Iterator[Reason]:
             yield Reason(code="sanctions_cleared_despite_number", message=message, source_url=hit.url)
 
 
-def _caveats(version: ListVersion) -> Iterator[str]:
-    """An imported or mirrored list is taken on trust, so the report says where it looks doubtful."""
-    publisher, published, refreshed = PUBLISHERS[version.list], version.published_at, version.refreshed_at
-    if 0 < version.entries < publisher.fewest_entries:
-        yield f"This copy of the {publisher.title} is a fragment (entries: {version.entries:,})."
-    if published and refreshed and refreshed.date() - published.date() > _OLD_EDITION:
-        yield f"This copy of the {publisher.title} was published on {published.date()}."
-
-
 def _gaps(screened: Screened) -> list[Reason]:
     problems = {"missing": "is missing", "stale": f"was last refreshed over {STALE_AFTER.days} days ago"}
     gaps = [
@@ -83,6 +72,11 @@ def _gaps(screened: Screened) -> list[Reason]:
         for version in screened.screening.lists
         if version.status != "current"
     ]
+    gaps += (
+        Reason(code="sanctions_list_doubtful", message=" ".join(doubts(version)))
+        for version in screened.screening.lists
+        if version.doubtful
+    )
     for failure in screened.failures:
         gaps.append(Reason(code="source_unavailable", message=failure.detail, retryable=failure.retryable))
     return gaps

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from typing import Literal
 
 from kyb.domain.country import country_of, parse_jurisdiction
 from kyb.domain.party import Party
 from kyb.domain.screening import Comparison
+from kyb.domain.value import now
 from kyb.screening.entry import Entry, Number
 from kyb.screening.numbers import number_key
 
 BIRTH_YEAR_TOLERANCE = 2
+# Outside these ages a birth date is a placeholder or a slip, such as 1900 or the day of filing.
+_YOUNGEST, _OLDEST = 14, 110
+_ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
 # Here each court, state or emirate numbers its own companies, so a short number alone proves little.
 _LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
 # From this length two registers are unlikely to have issued the same number.
@@ -20,15 +25,15 @@ Verdict = Literal["agrees", "conflicts", "missing"]
 
 
 def compare_birth_date(party: Party, entry: Entry) -> Comparison:
-    """Conflicts only when every listed date has a year, and each is too far from the party's."""
-    own, listed = _years(party.birth_date or ""), [_years(date) for date in entry.birth_dates]
+    """Conflicts only when all the dates are possible, and each listed one is too far from the party's."""
+    own, listed = _years(party.birth_date or ""), [_years(written) for written in entry.birth_dates]
     verdict: Verdict = "missing"
     if own and any(
         years and min(years) - BIRTH_YEAR_TOLERANCE <= own[0] <= max(years) + BIRTH_YEAR_TOLERANCE
         for years in listed
     ):
         verdict = "agrees"
-    elif own and listed and all(listed):
+    elif listed and all(map(_is_possible, (party.birth_date or "", *entry.birth_dates))):
         verdict = "conflicts"
     return _comparison("birth_year", party.birth_date, entry.birth_dates, verdict)
 
@@ -76,8 +81,17 @@ def _shared_numbers(party: Party, entry: Entry) -> list[Number]:
     return list(filter(is_shared, entry.numbers))
 
 
-def _years(date: str) -> list[int]:
-    return [int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", date)]
+def _years(written: str) -> list[int]:
+    return [int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", written)]
+
+
+def _is_possible(birth_date: str) -> bool:
+    if parts := _ISO_DATE.fullmatch(birth_date):
+        try:
+            date(*map(int, parts.groups(default="1")))
+        except ValueError:
+            return False
+    return any(_YOUNGEST <= now().year - year <= _OLDEST for year in _years(birth_date))
 
 
 def _country_codes(entry: Entry) -> set[str | None]:

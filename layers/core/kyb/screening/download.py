@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from threading import Thread
 
 import httpx
@@ -15,11 +16,11 @@ from kyb.sources.http import PAST_ANY_PROXY
 from kyb.storage.lists import ListStore
 
 DEADLINE_S = 600
-# The EU's server answers 500 in bursts, and can take over a minute to start sending.
-RETRY_WAITS_S = (0.5, 2.0)
+# The EU's server can take over a minute to start sending.
 _TIMEOUT = httpx.Timeout(120, connect=4)
 # OFAC has refused agents that do not begin like a browser's.
 _HEADERS = {"User-Agent": f"Mozilla/5.0 (compatible; kyb-research/{__version__})"}
+_DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
 Progress = Callable[[str, int, int | None], None]
 """Told a list's name, the bytes received of its current file, and that file's size if known."""
@@ -85,14 +86,21 @@ def _fetch_all(name: str, url: str, progress: Progress) -> list[bytes]:
 def _fetch(
     client: httpx.Client, url: str, name: str, deadline: float, progress: Progress
 ) -> tuple[int, bytes]:
-    waits_s = list(RETRY_WAITS_S)
-    while True:
+    def attempt() -> tuple[int, bytes]:
         with client.stream("GET", url) as response:
-            if response.status_code == 200:
-                return 200, _receive(response, name, deadline, progress)
-        if not (response.is_server_error and waits_s):
-            return response.status_code, b""
-        time.sleep(waits_s.pop(0))
+            if response.status_code != 200:
+                return response.status_code, b""
+            return 200, _receive(response, name, deadline, progress)
+
+    for wait_s in PUBLISHERS[name].retry_waits_s:
+        with suppress(*_DROPPED):
+            status, content = attempt()
+            if status < 500:
+                return status, content
+        if time.monotonic() + wait_s > deadline:
+            break
+        time.sleep(wait_s)
+    return attempt()
 
 
 def _receive(response: httpx.Response, name: str, deadline: float, progress: Progress) -> bytes:

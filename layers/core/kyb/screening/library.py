@@ -10,6 +10,7 @@ from kyb.domain.screening import ListVersion
 from kyb.domain.value import Value, now
 from kyb.screening.entry import Edition
 from kyb.screening.index import Index
+from kyb.screening.publishers import doubts
 from kyb.storage.lists import ListStore
 
 FORMAT = 1
@@ -38,7 +39,9 @@ def open_list(store: ListStore, name: str) -> tuple[ListVersion, Index | None]:
             index = _opened.get(name)
             if index is None or index.version != pointer.version:
                 index = _opened[name] = Index.load(store.get(_index_key(name, pointer.version)) or b"")
-            return _version(name, pointer), index
+            version = _version(name, pointer)
+            doubtful = any(doubts(version)) and not _is_invented(index)
+            return version.model_copy(update={"doubtful": doubtful}), index
     except KybError:
         pass
     return _version(name, None), None
@@ -61,6 +64,11 @@ def install(store: ListStore, name: str, edition: Edition, *, force: bool = Fals
     store.put(_index_key(name, index.version), index.dump())
     store.put(_pointer_key(name), pointer.model_dump_json().encode())
     return _version(name, pointer)
+
+
+def _is_invented(index: Index) -> bool:
+    """The demo's list is short by design, and says what it is in every entry."""
+    return all(index.entry(position).programmes == ("DEMO",) for position in range(len(index.lines)))
 
 
 def _refuse_shrunken(what: str, before: int, after: int) -> None:

@@ -5,17 +5,34 @@ import re
 from kyb.domain.country import parse_jurisdiction
 from kyb.screening.entry import Number
 
-# Dates and telephone numbers identify no company, and many Russian companies share one KPP.
-_NO_REGISTRATION = re.compile(
-    r"\bKPP\b\W*\d+|\b(?:date|tele|phone|fax)[^;]*|\b\d\d?[./]\d\d?[./]\d{4}\b", re.IGNORECASE
+_LABELS = "INN|OGRN|OKPO|UNP|TIN|BIN|VAT|LEI|IMO|NIT|RUC|RFC|RIF|CR|ID|NO|UK|ИНН|ОГРН|ОКПО"
+# Codes for an activity, a district, a tax office or a legal form. Many companies share each.
+_SHARED_CODES = (
+    "KPP|OKVED|KVED|OKED|OKATO|OKTMO|OKOGU|OKOPF|OKFS|OKONH|NACE|NAICS|ISIC|SIC|"
+    "КПП|ОКВЭД|КВЕД|ОКАТО|ОКТМО|ОКОГУ|ОКОПФ|ОКФС"
 )
-_LABEL = re.compile(r"\b(?:INN|OGRN|OKPO|UNP|TIN|BIN|VAT|LEI|IMO|NIT|RUC|RFC|RIF|CR|ID|NO|UK)(?![A-Z])")
+# Where a cell's lines were joined with nothing between them, a label follows a number's last digit.
+_RUN_ON_LABEL = re.compile(
+    rf"(?<=\d{{5}})(?=(?:{_LABELS}|{_SHARED_CODES})[\s-]*\d{{4}}|[^\W\d]{{2}}[^\d:;]*:)"
+)
+_RUN_ON_CODE = re.compile(rf"(?<=\d)(?=(?:{_SHARED_CODES})\W)")
+_NO_REGISTRATION = re.compile(
+    rf"\b(?:(?:{_SHARED_CODES})(?:-?2\b|\s+codes?)?|(?:activity|industry|postal|post|zip) codes?)"
+    r"\W*\d[\d.]*(?:,\s*\d[\d.]{1,7}\b)*"
+    r"|\b(?:date|tele|phone|fax)[^;]*"
+    r"|\b\d\d?[./]\d\d?[./]\d{4}\b"
+    # An activity code has this shape, whatever it is called.
+    r"|(?<![\w./-])\d\d\.\d\d(?:\.\d\d?)?(?![\w/-]|\.\w)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(rf"\b(?:{_LABELS})(?![A-Z])")
 # Groups that each hold a digit, after a register's prefix such as HRB or SC.
 _NUMBER = re.compile(r"\b(?:[A-Z]{1,3} )?[A-Z.-]{0,8}\d[A-Z\d./-]*(?: \d{1,4}\b)*")
 
 
 def numbers_in(text: str, country: str = "") -> list[Number]:
-    found = _NUMBER.findall(_LABEL.sub(";", _NO_REGISTRATION.sub(";", text)))
+    separated = _RUN_ON_CODE.sub(";", _RUN_ON_LABEL.sub(";", text))
+    found = _NUMBER.findall(_LABEL.sub(";", _NO_REGISTRATION.sub(";", separated)))
     return [
         Number(number=number.strip("./-"), country=parse_jurisdiction(country))
         for number in found

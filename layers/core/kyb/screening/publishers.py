@@ -4,18 +4,21 @@ import base64
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from pydantic import ValidationError
 
 from kyb.domain.errors import BadInput, describe
 from kyb.domain.ownership import SanctionsRegime
+from kyb.domain.screening import ListVersion
 from kyb.screening.entry import Edition
 from kyb.screening.readers import eu, ofac, uk, un
 from kyb.settings import Settings
 
 MAX_FILE_BYTES = 250_000_000
+_OLD_EDITION = timedelta(days=365)
 
 _OFAC = "https://sanctionslistservice.ofac.treas.gov/api/download"
 # Part of the published address, the same for everyone.
@@ -35,6 +38,8 @@ class Publisher:
     """The names that its main file goes by."""
     parts: tuple[str, ...] = ()
     """For a list in several files under `url`: entries, aliases, addresses and comments."""
+    retry_waits_s: tuple[float, ...] = (0.5, 2)
+    """After a server's error or a dropped connection."""
 
     def read(self, files: Sequence[bytes]) -> Edition:
         """Raises `BadInput`, saying why, for anything but a whole list."""
@@ -96,6 +101,8 @@ PUBLISHERS = {
         regime="eu",
         fewest_entries=1500,
         published_as=("*.xml",),
+        # Its server fails in bursts.
+        retry_waits_s=(0.5, 1, 2, 4, 8, 15, 30),
     ),
     "uk": Publisher(
         title="UK Sanctions List",
@@ -106,6 +113,15 @@ PUBLISHERS = {
         published_as=("UK-Sanctions-List.csv", "UK-Sanctions-List.xml", "*.csv", "*.xml"),
     ),
 }
+
+
+def doubts(version: ListVersion) -> Iterator[str]:
+    """Why a copy may lack parties who are listed today. Anyone can import a file, or mirror one."""
+    publisher, published, refreshed = PUBLISHERS[version.list], version.published_at, version.refreshed_at
+    if 0 < version.entries < publisher.fewest_entries:
+        yield f"This copy of the {publisher.title} is a fragment (entries: {version.entries:,})."
+    if published and refreshed and refreshed.date() - published.date() > _OLD_EDITION:
+        yield f"This copy of the {publisher.title} was published on {published.date()}."
 
 
 def list_name(name: str) -> str:

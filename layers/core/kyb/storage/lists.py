@@ -1,6 +1,7 @@
 """Where sanctions lists are kept: a folder on a laptop, a bucket in the stack, under the same keys."""
 
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -32,16 +33,30 @@ class FolderStore:
 
     def put(self, key: str, content: bytes) -> None:
         path = self.folder / key
-        partial = path.with_name(f".{uuid.uuid4().hex}.partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                partial.write_bytes(content)
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
+                _write_whole(path, content)
+            except FileNotFoundError:
+                # Another command swept the folder at that very moment.
+                _write_whole(path, content)
         except OSError as error:
             raise KybError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def sweep(self) -> None:
+        """Removes what a killed command left half written."""
+        for partial in self.folder.glob("*/*/.*.partial"):
+            with suppress(OSError):
+                partial.unlink()
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 class BucketStore:
