@@ -36,6 +36,8 @@ class Hit(Value):
     freezes_in: tuple[SanctionsRegime, ...] = ()
     """The regimes in which this entry is an asset freeze, and so passes down through ownership."""
     comparisons: tuple[Comparison, ...] = ()
+    explanation: str = ""
+    """How the words of the two names paired up, and which were left over."""
     url: str | None = None
     entry: dict[str, Any] = {}
     """The entry as it stood, for the auditor."""
@@ -56,6 +58,8 @@ class ListVersion(Value):
     published_at: datetime | None = None
     refreshed_at: datetime | None = None
     entries: int = 0
+    doubtful: bool = False
+    """The copy that was screened is a fragment, or an old edition."""
 
 
 class Screening(Value):

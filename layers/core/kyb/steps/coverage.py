@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from kyb.domain.logs import ProviderCall
 from kyb.domain.report import Coverage
 from kyb.domain.run import Facts, Run, Setup
+from kyb.screening.availability import list_coverage
 from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
 
 
 def coverage(case: CaseFile, run: Run, facts: Facts) -> tuple[Coverage, ...]:
-    return (*_sources(case, run, case.get(SETUP)), *_lists(facts))
+    return (*_sources(case, run, case.get(SETUP)), *list_coverage(facts.screening))
 
 
 def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage]:
@@ -40,11 +41,3 @@ def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage
             yield Coverage(source=name, status="off", detail=source.left_undone)
         else:
             yield Coverage(source=name, status="not_searched", detail=source.left_undone)
-
-
-def _lists(facts: Facts) -> Iterator[Coverage]:
-    for version in facts.screening.lists:
-        if version.status == "current":
-            yield Coverage(source=version.list, status="checked")
-        else:
-            yield Coverage(source=version.list, status="unavailable", detail=f"The list is {version.status}.")
