@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kyb.api.client import Client
 from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
+from kyb.domain.webhooks import signing_keys
 from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
 from kyb_cli import lists
 from kyb_cli.home import home
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # How long the console's start waits for sanctions lists.
 LIST_PATIENCE_S = 5
+WEBHOOK_QUEUE, WEBHOOK_DEAD_LETTERS = "WebhookQueue", "WebhookDeadLetters"
 
 
 @contextmanager
@@ -36,7 +38,7 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
         settings = load_settings()
         load_policy(settings.policy)
         lists.fetch_missing(home() / "lists", settings)
-    with _local(os.environ) as local:
+    with open_local(os.environ) as local:
         yield Client(local.api)
 
 
@@ -55,7 +57,7 @@ def connect_demo(*, model: bool = False, serving: bool = False) -> Iterator[Clie
             raise BadSetting(f"--model needs a model: {HOW_TO_SET_A_MODEL}.")
         for why in lists.update(Path(folder), settings.lists, settings).values():
             raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
-        with _local(environ, Path(folder)) as local:
+        with open_local(environ, Path(folder)) as local:
             if serving:
                 # The schedules would look for real customers in the demo's world.
                 local.keep_time(schedules=False)
@@ -107,14 +109,21 @@ def _serve_locally() -> Iterator[Client]:
     fetching.join(LIST_PATIENCE_S)
     if fetching.is_alive():
         warn("The lists are still being fetched. A check that lacks one says so, and is not clear.")
-    with _local(os.environ) as local:
+    with open_local(os.environ) as local:
         local.keep_time()
         yield Client(local.api)
 
 
 @contextmanager
-def _local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator["LocalStack"]:
+def open_local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator["LocalStack"]:
     from kyb_local.stack import LocalStack
 
+    has_webhook = load_settings(environ).webhook_url is not None
+    if has_webhook:
+        signing_keys(given_keys(environ).get("webhook"))
     with LocalStack(home(), environ, lists_dir) as stack:
         yield stack
+    if has_webhook and (waiting := stack.undelivered.get(WEBHOOK_QUEUE)):
+        warn(f"Events that the webhook has not taken: {waiting}. The next command tries them again.")
+    if has_webhook and (dead := stack.undelivered.get(WEBHOOK_DEAD_LETTERS)):
+        warn(f"Events that were given up: {dead}. `kyb webhooks resend` tries them again.")

@@ -12,6 +12,8 @@ from kyb_local.queues import Queues
 
 # How soon a retry that has fallen due, or another process's message, is noticed.
 POLL_S = 0.5
+# After this many failures in a row, a backlog is not worth waiting for.
+HOPELESS_FAILURES = 20
 
 
 class Poller:
@@ -21,6 +23,7 @@ class Poller:
         self._changed = threading.Condition()
         self._idle_since = 0.0
         self._delivered_at = 0.0
+        self._failures_in_a_row = 0
         self._is_open = True
         threading.Thread(target=self._poll, daemon=True).start()
 
@@ -35,17 +38,14 @@ class Poller:
     def drain(self, patience_s: float) -> None:
         """Waits until no message is due, or until none has been delivered for that long."""
         asked_at = time.monotonic()
+        self._failures_in_a_row = 0
         self._queues.sent.set()
         with self._changed:
-            while self._idle_since < asked_at:
+            while self._idle_since < asked_at and self._failures_in_a_row < HOPELESS_FAILURES:
                 left_s = max(asked_at, self._delivered_at) + patience_s - time.monotonic()
                 if left_s <= 0:
                     return
                 self._changed.wait(left_s)
-
-    def waiting(self) -> dict[str, int]:
-        """How many messages each queue that has a function still holds."""
-        return {queue: self._queues.count(queue) for queue in self._mappings}
 
     def close(self) -> None:
         self._is_open = False
@@ -73,8 +73,12 @@ class Poller:
             return False
         failed = self._failures(mapping, records)
         self._queues.release(queue, records, failed)
-        if len(failed) < len(records):
-            self._delivered_at = time.monotonic()
+        with self._changed:
+            if len(failed) < len(records):
+                self._delivered_at, self._failures_in_a_row = time.monotonic(), 0
+            else:
+                self._failures_in_a_row += 1
+            self._changed.notify_all()
         return True
 
     def _failures(self, mapping: dict[str, Any], records: list[dict[str, Any]]) -> set[str]:

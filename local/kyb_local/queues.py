@@ -48,13 +48,11 @@ class Queues:
             db.execute("UPDATE messages SET visible_at = ? WHERE id = ?", row)
         return {}
 
-    def start_message_move_task(self, params: dict[str, Any]) -> dict[str, Any]:
-        """Sends dead letters back to their queue."""
+    def move(self, source: str, destination: str) -> int:
+        """Sends dead letters back to their queue, and returns how many."""
         with self._database.writing() as db:
-            row = [name_in(params["DestinationArn"]), name_in(params["SourceArn"])]
-            db.execute("UPDATE messages SET queue = ?, visible_at = 0, receives = 0 WHERE queue = ?", row)
-        self.sent.set()
-        return {}
+            update = "UPDATE messages SET queue = ?, visible_at = 0, receives = 0 WHERE queue = ?"
+            return db.execute(update, [destination, source]).rowcount
 
     def bodies(self, queue: str) -> list[str]:
         with self._database.reading() as db:
@@ -63,9 +61,10 @@ class Queues:
                 for (body,) in db.execute("SELECT body FROM messages WHERE queue = ? ORDER BY id", [queue])
             ]
 
-    def count(self, queue: str) -> int:
+    def lengths(self) -> dict[str, int]:
+        """Of the queues that hold any message."""
         with self._database.reading() as db:
-            return int(db.execute("SELECT count(*) FROM messages WHERE queue = ?", [queue]).fetchone()[0])
+            return dict(db.execute("SELECT queue, count(*) FROM messages GROUP BY queue"))
 
     def receive(self, queue: str, most: int) -> list[dict[str, Any]]:
         """Records as Lambda hands them to a function. `release` must follow."""
@@ -96,9 +95,9 @@ class Queues:
     def hurry(self, queue: str) -> None:
         """Gives each waiting message one more try now, which does not count towards its last."""
         with self._database.writing() as db:
-            waiting = "queue = ? AND process IS NULL AND visible_at > ?"
-            update = f"UPDATE messages SET visible_at = 0, receives = receives - 1 WHERE {waiting}"
-            db.execute(update, [queue, time.time()])
+            waiting = "queue = :queue AND process IS NULL AND visible_at > :now"
+            update = f"UPDATE messages SET visible_at = :now, receives = receives - 1 WHERE {waiting}"
+            db.execute(update, {"queue": queue, "now": time.time()})
 
     def release_abandoned(self, queue: str) -> None:
         """Frees the messages that a process had when it died."""

@@ -111,7 +111,7 @@ class LocalStack:
             self.workflow.abort()
             if error_type is not KeyboardInterrupt:
                 self.poller.drain(DELIVERY_PATIENCE_S)
-                self.undelivered = self.poller.waiting()
+                self.undelivered = self.queues.lengths()
                 self._database.scrub()
 
     def configure(self, environ: Mapping[str, str]) -> None:

@@ -1,0 +1,53 @@
+"""Posts one event from the webhook's queue to the receiver."""
+
+import json
+from typing import Any
+
+import httpx
+
+from kyb import __version__
+from kyb.domain.errors import BadSetting
+from kyb.domain.value import now
+from kyb.domain.webhooks import signed_request, signing_keys
+from kyb.settings import load_settings
+from kyb.sources.http import shared_client
+from kyb.steps.telemetry import count, logger
+from kyb.storage import aws
+from kyb.storage.keys import read_key
+
+# The last wait repeats until the queue's `maxReceiveCount` is reached, after about three days.
+RETRY_WAITS_S = (5, 15, 60, 300, 1800, 7200, 18_000, 36_000)
+_TIMEOUT = httpx.Timeout(15, connect=4)
+
+
+def post_webhook(record: dict[str, Any]) -> bool:
+    """Whether the queue is done with the message. If not, it comes back after its wait."""
+    status = _post(json.loads(record["body"]))
+    if status and httpx.codes.is_success(status):
+        return True
+    logger().warning("A webhook was not delivered", status=status, message_id=record["messageId"])
+    count(WebhookFailed=1)
+    if status == httpx.codes.GONE:
+        aws.sqs().send_message(QueueUrl=aws.resource("KYB_WEBHOOK_DEAD_LETTERS"), MessageBody=record["body"])
+        return True
+    tries = int(record["attributes"]["ApproximateReceiveCount"])
+    aws.sqs().change_message_visibility(
+        QueueUrl=aws.resource("KYB_WEBHOOK_QUEUE"),
+        ReceiptHandle=record["receiptHandle"],
+        VisibilityTimeout=RETRY_WAITS_S[min(tries, len(RETRY_WAITS_S)) - 1],
+    )
+    return False
+
+
+def _post(event: dict[str, Any]) -> int | None:
+    """The receiver's status, or None if it gave none. No redirect is followed, and no body is read."""
+    url = load_settings().webhook_url
+    if url is None:
+        raise BadSetting("KYB_WEBHOOK_URL is not set.")
+    headers, body = signed_request(event, signing_keys(read_key("webhook")), now())
+    headers["user-agent"] = f"kyb-research/{__version__}"
+    try:
+        with shared_client().stream("POST", url, headers=headers, content=body, timeout=_TIMEOUT) as reply:
+            return reply.status_code
+    except (httpx.HTTPError, httpx.InvalidURL):
+        return None
