@@ -23,6 +23,7 @@ Parameters:
   MaxRunTokens: {Type: String, Default: "", Description: Model tokens per run}
   MaxDailyTokens: {Type: String, Default: "", Description: Model tokens per day}
   Contact: {Type: String, Default: "", Description: The operator's e-mail address for sources that demand one}
+  WebhookUrl: {Type: String, Default: "", Description: Where events are posted}
   # Addresses that replace a source's or a list's own. The first serves any source.
   SourceUrls: {Type: String, Default: "", Description: Comma list of SOURCE=ADDRESS}
   CompaniesHouseUrl: {Type: String, Default: ""}
@@ -51,6 +52,7 @@ Rules:
 Conditions:
   UsesBedrock: !Equals [!Ref ModelProvider, bedrock]
   HasOnboardingBus: !Not [!Equals [!Ref OnboardingBusName, ""]]
+  HasWebhook: !Not [!Equals [!Ref WebhookUrl, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -77,6 +79,7 @@ Globals:
         KYB_OPENCORPORATES_MAX_RESULTS: !Ref OpenCorporatesMaxResults
         KYB_OWNER_THRESHOLD_PCT: !Ref OwnerThresholdPct
         KYB_POLICY: !Ref Policy
+        KYB_WEBHOOK_URL: !Ref WebhookUrl
         KYB_MODEL_PROVIDER: !Ref ModelProvider
         KYB_MODEL: !Ref Model
         OPENAI_BASE_URL: !Ref ModelUrl
@@ -356,6 +359,70 @@ Resources:
         - Statement:
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
 
+  # ---- The webhook. Its queues stay when it is turned off, so that no event is lost.
+
+  WebhookRule:
+    Type: AWS::Events::Rule
+    Properties:
+      State: !If [HasWebhook, ENABLED, DISABLED]
+      EventBusName: !Ref EventBus
+      # A request holds names, and is never passed on.
+      EventPattern: {source: [kyb], detail-type: [{anything-but: [Onboarding Requested]}]}
+      Targets:
+        - {Id: webhook, Arn: !GetAtt WebhookQueue.Arn, DeadLetterConfig: {Arn: !GetAtt WebhookDeadLetters.Arn}}
+
+  WebhookQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 180
+      MessageRetentionPeriod: 1209600
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt WebhookDeadLetters.Arn, maxReceiveCount: 14}
+
+  WebhookDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: {SqsManagedSseEnabled: true, MessageRetentionPeriod: 1209600}
+
+  WebhookQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref WebhookQueue, !Ref WebhookDeadLetters]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: "*"
+            Condition: {ArnEquals: {aws:SourceArn: !GetAtt WebhookRule.Arn}}
+
+  WebhookFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/webhook
+      Timeout: 30
+      Environment:
+        Variables: {KYB_WEBHOOK_QUEUE: !Ref WebhookQueue, KYB_WEBHOOK_DEAD_LETTERS: !Ref WebhookDeadLetters}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:ChangeMessageVisibility]
+              Resource: !GetAtt WebhookQueue.Arn
+            - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt WebhookDeadLetters.Arn}
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/webhook
+
+  WebhookMapping:
+    Type: AWS::Lambda::EventSourceMapping
+    Condition: HasWebhook
+    Properties:
+      FunctionName: !Ref WebhookFunction
+      EventSourceArn: !GetAtt WebhookQueue.Arn
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: 2}
+
   # ---- Upkeep
 
   CloseFunction:
@@ -631,6 +698,21 @@ Resources:
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt UpkeepDeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  WebhookDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An event could not be posted to the webhook
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt WebhookDeadLetters.QueueName}]
       Statistic: Maximum
       Period: 300
       EvaluationPeriods: 1

@@ -22,6 +22,7 @@ from kyb_cli.commands import (
     serve,
     sources,
     verify,
+    webhooks,
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -47,6 +48,7 @@ app.command(rich_help_panel=_SET_UP)(sources.sources)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
 app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
 app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)
+app.add_typer(webhooks.webhooks_app, name="webhooks", rich_help_panel=_SET_UP)
 
 
 def _print_version(asked: bool) -> None:

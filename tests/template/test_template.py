@@ -40,6 +40,7 @@ def test_each_function_has_a_role_of_its_own():
         ("model", {"model_turn"}),
         ("anthropic", {"model_turn"}),
         ("tavily", {"tool_call"}),
+        ("webhook", {"webhook"}),
         ("opensanctions", {"match"}),
         *((name, REGISTER_READERS) for name in KEYED_REGISTERS),
         ("opencorporates", REGISTER_READERS | {"tool_call"}),
@@ -105,7 +106,8 @@ def test_what_fails_asynchronously_lands_in_a_queue_that_has_an_alarm():
         TEMPLATE.resources("AWS::Lambda::Function"),
     )
     assert queue["VisibilityTimeout"] >= 6 * FUNCTIONS["intake"].timeout_s
-    assert only("AWS::Lambda::EventSourceMapping")["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
+    mappings = TEMPLATE.resources("AWS::Lambda::EventSourceMapping").values()
+    assert all(mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"] for mapping in mappings)
     dead_letters = [queue["RedrivePolicy"]["deadLetterTargetArn"]]
     for rule in TEMPLATE.resources("AWS::Events::Rule").values():
         for target in rule["Targets"]:

@@ -13,18 +13,21 @@ keys_app = typer.Typer(help="Store API keys for a deployed stack.", no_args_is_h
 @keys_app.command("set")
 def set_(
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A source that needs a key, `model` or `anthropic`.")
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A source that needs a key, `model`, `anthropic` or `webhook`."
+        ),
     ],
     stack: Stack = None,
 ) -> None:
     """Ask for a key, or read it from a pipe, and store it in SSM as a SecureString."""
     from kyb.domain.errors import BadInput
-    from kyb.settings import MODEL_KEYS, key_variable
+    from kyb.settings import OTHER_KEYS, key_variable
     from kyb.sources.catalog import CATALOG
     from kyb_cli.deployed import store_key
     from kyb_cli.output import console, plain
 
-    keyed = [*(name for name, each in CATALOG.items() if each.authorize), *MODEL_KEYS]
+    keyed = [*(name for name, each in CATALOG.items() if each.authorize), *OTHER_KEYS]
     if source not in keyed:
         raise BadInput(f"SOURCE: {source} takes no key; choose from {', '.join(keyed)}.")
     if stack is None:

@@ -14,8 +14,8 @@ from kyb.domain.value import Value
 
 LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 
-MODEL_KEYS = {"model": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
-"""By name. Each provider has a key of its own, so that a change of provider sends none to the wrong one."""
+OTHER_KEYS = {"model": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", "webhook": "KYB_WEBHOOK_SECRET"}
+"""The variable of each key that is not a source's."""
 HOW_TO_SET_A_MODEL = (
     "set OPENAI_API_KEY, OPENAI_BASE_URL for your own server, KYB_MODEL_PROVIDER=anthropic with "
     "ANTHROPIC_API_KEY, or KYB_MODEL_PROVIDER=bedrock with KYB_MODEL"
@@ -52,6 +52,13 @@ def _http_url(text: str) -> str:
     return text.rstrip("/")
 
 
+def _webhook_url(text: str) -> str:
+    _http_url(text)
+    if not re.match(r"https://|http://(localhost|127(\.\d+){3}|\[::1])(:\d+)?(/|$)", text):
+        raise ValueError("must be an https:// address, unless it is on this machine")
+    return text
+
+
 def _source_urls(text: str) -> dict[str, str]:
     urls = {}
     for item in re.split(r"\s*,\s*(?=\w+=)", text):
@@ -86,6 +93,7 @@ class Settings(Value):
     opencorporates_max_results: int = Field(10, ge=1, le=100, alias="KYB_OPENCORPORATES_MAX_RESULTS")
     owner_threshold_pct: float = Field(25, gt=0, le=100, alias="KYB_OWNER_THRESHOLD_PCT")
     policy: Path | None = Field(None, alias="KYB_POLICY")
+    webhook_url: Annotated[str, AfterValidator(_webhook_url)] | None = Field(None, alias="KYB_WEBHOOK_URL")
     model_provider: Literal["openai", "anthropic", "bedrock"] = Field("openai", alias="KYB_MODEL_PROVIDER")
     model: str = Field("gpt-6.2-sol", alias="KYB_MODEL")
     model_url: HttpUrl | None = Field(None, alias="OPENAI_BASE_URL")
@@ -120,7 +128,7 @@ def url_variable(source: str) -> str:
 
 def key_variable(source: str) -> str:
     """Where a key is set locally."""
-    return MODEL_KEYS.get(source, f"KYB_{source.upper()}_API_KEY")
+    return OTHER_KEYS.get(source, f"KYB_{source.upper()}_API_KEY")
 
 
 def with_source_urls(environ: Mapping[str, str]) -> dict[str, str]:
@@ -132,7 +140,7 @@ def with_source_urls(environ: Mapping[str, str]) -> dict[str, str]:
 
 def given_keys(environ: Mapping[str, str]) -> dict[str, str]:
     """The keys that are set locally and are not blank, by source."""
-    keys = {source: environ.get(key_variable(source), "").strip() for source in (*SOURCES, *MODEL_KEYS)}
+    keys = {source: environ.get(key_variable(source), "").strip() for source in (*SOURCES, *OTHER_KEYS)}
     return {source: key for source, key in keys.items() if key}
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
     from mypy_boto3_events import EventBridgeClient
     from mypy_boto3_s3 import S3Client
+    from mypy_boto3_sqs import SQSClient
     from mypy_boto3_ssm import SSMClient
     from mypy_boto3_stepfunctions import SFNClient
 
@@ -24,6 +25,8 @@ Resource = Literal[
     "KYB_KEYS_PATH",
     "KYB_STATE_MACHINE_ARN",
     "KYB_EVENT_BUS",
+    "KYB_WEBHOOK_QUEUE",
+    "KYB_WEBHOOK_DEAD_LETTERS",
 ]
 
 ERRORS = (BotoCoreError, ClientError)
@@ -56,6 +59,10 @@ def dynamodb() -> "DynamoDBClient":
 
 def s3() -> "S3Client":
     return cast("S3Client", _client("s3"))
+
+
+def sqs() -> "SQSClient":
+    return cast("SQSClient", _client("sqs"))
 
 
 def ssm() -> "SSMClient":
