@@ -5,7 +5,8 @@ import csv
 import pytest
 
 from kyb.domain.legal_forms import without_legal_form
-from kyb.domain.names import compare_company_names, same_person_name
+from kyb.domain.names import compare_company_names
+from kyb.domain.people import same_person_name
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,12 @@ class Registers:
         found = self.answers[int(company.number)]
         return found if isinstance(found, list) else [found]
 
+    def officers(self, company):
+        return UNCOVERED
+
+    def covering(self, jurisdiction, capability):
+        return []
+
     def trace(self, *people, hits=(), lists=LISTS):
         company = self.company("00000001", "GB")
         direct, visits = OwnerAnswers(answers=self.owners(company)), []
@@ -229,7 +235,11 @@ JERSEY = {1: answer(firm(2, country="JE"))}
         ({1: UNCOVERED}, [declared("Ann Aldous", 100)], DECLARED),
         ({1: UNCOVERED}, [declared("Ann Aldous", 30)], DECLARED | GAP),
         ({1: UNCOVERED}, [HOLDCO], DECLARED | GAP),
-        ({1: UNCOVERED}, [declared("Ann Aldous", 70), declared("Bo Birch", 70)], DECLARED | DIFFERS),
+        (
+            {1: UNCOVERED},
+            [declared("Ann Aldous", 70), declared("Bo Birch", 70)],
+            DECLARED | {"ownership_inconsistent"},
+        ),
         ({1: DOWN}, [declared("Ann Aldous", 100)], OUTAGE),
         ({1: answer()}, [declared("Ann Aldous", 100)], GAP),
     ],

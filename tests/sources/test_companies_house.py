@@ -213,7 +213,17 @@ def test_natures_of_control(open_register, nature, meaning):
         ("Jersey, Channel Islands", "", "", ("JE", "314159")),
         ("Atlantis", "Companies House", "", (None, None)),
         ("DE", "", "", (None, None)),
-        ("", "", "Companies Act 2006", (None, None)),
+        ("", "", "Companies Act 2006", ("GB", "00314159")),
+        ("", "Registrar Of Companies", "Companies Act 1985", ("GB", "00314159")),
+        ("Engalnd", "", "", ("GB", "00314159")),
+        ("United Kingdon", "", "", ("GB", "00314159")),
+        ("London", "", "", ("GB", "00314159")),
+        ("Manchester", "N/A", "The Companies Act, 2006", ("GB", "00314159")),
+        ("", "Registrar Of Companies", "Companies Law", (None, None)),
+        ("Jersy", "Registrar Of Companies", "Companies Act 2006", ("JE", "314159")),
+        ("St Helier", "", "Companies Act 2006", ("JE", "314159")),
+        ("London, Ontario", "", "", (None, None)),
+        ("Channel Islands", "", "Companies Act 2006", (None, None)),
     ],
 )
 def test_an_owners_number_is_kept_only_when_its_register_is_certain(

@@ -10,6 +10,7 @@ _EVERYDAY_NAMES = {
     "AE": "UAE",
     "BO": "Bolivia",
     "BN": "Brunei",
+    "CD": "Democratic Republic of the Congo, Democratic Republic of Congo, DR Congo, DRC",
     "CI": "Ivory Coast",
     "CV": "Cape Verde",
     "CZ": "Czech Republic",
@@ -18,12 +19,13 @@ _EVERYDAY_NAMES = {
     "GB": "UK, United Kingdom, Great Britain, England, Scotland, Wales, Northern Ireland, England and Wales",
     "GR": "EL",
     "IE": "Republic of Ireland",
-    "IR": "Iran",
+    "IR": "Iran, Islamic Republic of Iran",
     "IT": "Italia",
-    "KP": "North Korea",
-    "KR": "South Korea",
+    "KP": "North Korea, Korea North, DPRK, DPR Korea, Democratic People's Republic of Korea",
+    "KR": "South Korea, Republic of Korea",
     "LA": "Laos",
     "MD": "Moldova",
+    "MM": "Burma",
     "MO": "Macau",
     "NL": "Netherlands, Holland, Nederland",
     "NO": "Norge",
@@ -36,6 +38,7 @@ _EVERYDAY_NAMES = {
     "US": "United States",
     "VE": "Venezuela",
     "VG": "British Virgin Islands, BVI",
+    "VI": "US Virgin Islands",
     "VN": "Vietnam",
 }
 
@@ -49,6 +52,11 @@ def parse_jurisdiction(text: str) -> str | None:
         return None
     # The United Kingdom's nations share one register.
     return country if country == "GB" else f"{country}-{regional[2]}"
+
+
+def country_name(jurisdiction: str) -> str:
+    name = iso3166.countries[country_of(jurisdiction)].apolitical_name
+    return f"{name} ({jurisdiction})" if "-" in jurisdiction else name
 
 
 def country_of(jurisdiction: str) -> str:

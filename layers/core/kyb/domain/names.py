@@ -1,4 +1,4 @@
-"""Whether two names are the same party. Far stricter than screening: `Fund 1` is not `Fund 2`."""
+"""Whether two names are the same company. Far stricter than screening: `Fund 1` is not `Fund 2`."""
 
 import re
 import unicodedata
@@ -28,17 +28,37 @@ _CONJUNCTION = re.compile(r"(?<=\s)(et|und|og|och|\+)(?=\s)")
 _PLUS = re.compile(r"\+(?!\w)")
 _ALSO_WORDS = frozenset({"co", "corp"})
 """Forms that can end a name that goes on to its true form, as in `Smith & Co Ltd`."""
-_TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "dame", "mme", "lord", "lady"})
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _NUMERAL = re.compile(r"\d+|[ivx]+")
 # The SEC writes the state after a name, as in `Acme Inc /DE/`.
 _STATE_TAG = re.compile(r"\s[/\\][a-z]{2}[/\\]?$")
+# Old British entries file the article last, as in `QUAY BAKERY LIMITED(THE)`.
+_LAST_ARTICLE = re.compile(r"(\s*\(\s*the\s*\)|[\s,]+the)\.?$")
+_BEFORE_REMARK = re.compile(
+    r"""[\s,;(\[-]+ (?: t\s?/\s?as? | t\.a\. | (?:also\ )? trading\ (?:as|under) | doing\ business\ as
+        | d[./]?b[./]?a | [af][./]?k[./]?a | h\.?o\.?d\.?n | also\ known\ as | formerly | previously
+        ) (?!\w) .+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_AFTER_REMARK = re.compile(r".+\btrading (?:name|style) of\s+", re.IGNORECASE)
 
 
 def compare_company_names(one: str, other: str) -> Likeness:
-    """`same` allows for spelling alone; `variant` also for a legal form that one side leaves out."""
-    found: set[Likeness] = {_compare(a, b) for a, b in zip(_spellings(one), _spellings(other), strict=True)}
-    return "same" if "same" in found else "variant" if "variant" in found else "different"
+    """`same` allows for spelling alone; `variant` also for a legal form or a remark that one side adds."""
+    found = {_compare(a, b) for a, b in zip(spellings(one), spellings(other), strict=True)}
+    if "same" in found:
+        return "same"
+    if "variant" in found:
+        return "variant"
+    bare = legal_name(one), legal_name(other)
+    if bare != (one, other) and compare_company_names(*bare) != "different":
+        return "variant"
+    return "different"
+
+
+def legal_name(written: str) -> str:
+    """Less a trading or former name that was written beside it, as in `Quay Ltd t/a The Bread Shop`."""
+    return _BEFORE_REMARK.sub("", _AFTER_REMARK.sub("", written)) or written
 
 
 def resemblance(one: str, other: str) -> float:
@@ -47,18 +67,10 @@ def resemblance(one: str, other: str) -> float:
     return max(fuzz.ratio(a, b), (2 * fuzz.token_set_ratio(a, b) + fuzz.token_sort_ratio(a, b)) / 3)
 
 
-def same_person_name(one: str, other: str) -> bool:
-    """Allows for word order, titles and middle names that one side leaves out or gives as initials."""
-    return any(
-        _same_person(*sorted((_personal_words(a), _personal_words(b)), key=lambda name: len(" ".join(name))))
-        for a, b in zip(_spellings(one), _spellings(other), strict=True)
-    )
-
-
-def _spellings(name: str) -> tuple[str, str]:
+def spellings(name: str) -> tuple[str, str]:
     """`Müller` is typed as `Muller` and as `Mueller`."""
     lowered = _STATE_TAG.sub("", unicodedata.normalize("NFC", name).lower().strip())
-    lowered = _PLUS.sub(" plus ", _CONJUNCTION.sub("&", lowered))
+    lowered = _PLUS.sub(" plus ", _CONJUNCTION.sub("&", _LAST_ARTICLE.sub("", lowered)))
     return lowered, lowered.translate(_SPELLED_OUT)
 
 
@@ -91,18 +103,3 @@ def _run_together(name: Sequence[str]) -> str:
 def _unwritten(name: str) -> set[str]:
     """Ideographs, which transliteration would merge with every other one that sounds alike."""
     return {character for character in name if "\u3400" <= character <= "\u9fff"}
-
-
-def _personal_words(name: str) -> list[str]:
-    # Registers write `SURNAME, Given names`.
-    surname, _, given = name.partition(",")
-    return [word for word in words(f"{given} {surname}") if word not in _TITLES]
-
-
-def _same_person(shorter: list[str], longer: list[str]) -> bool:
-    if sorted(shorter) == sorted(longer):
-        return bool(shorter)
-    in_full = [word for word in shorter if len(word) > 1]
-    others = [word for word in longer if word not in in_full]
-    initials_agree = all(any(word[0] == letter for word in others) for letter in shorter if len(letter) == 1)
-    return len(in_full) >= 2 and set(in_full) <= set(longer) and initials_agree

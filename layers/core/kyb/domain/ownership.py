@@ -1,10 +1,12 @@
 """The traced ownership graph and what the law makes of it."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Literal
 
 from kyb.domain.party import Interest, Party
 from kyb.domain.value import Value
+from kyb.domain.verification import Verification
 
 OwnerRegime = Literal["eu", "uk", "us"]
 SanctionsRegime = Literal["ofac", "uk", "eu"]
@@ -29,7 +31,8 @@ SUBJECT = "subject"
 class Holding(Interest):
     owner: str
     owned: str
-    basis: Literal["register", "declared"] = "register"
+    basis: Literal["register", "declared", "verified"] = "register"
+    """`verified` is declared, and vouched for by a person against a document."""
     source_url: str | None = None
     directness: Literal["direct", "indirect", "either"] = "direct"
     """A PSC band is `either`: it includes what the owner holds through companies that it controls."""
@@ -37,6 +40,8 @@ class Holding(Interest):
     """The owner's role in a trust or a nomination, such as `trustee`."""
     restated: bool = False
     """A declaration of what the register already shows. It is not counted a second time."""
+    corroborated: bool = False
+    """A restated holding with which the register agrees."""
 
     @property
     def is_accounting_link(self) -> bool:
@@ -64,8 +69,25 @@ class End(Value):
     """Why a branch is complete at a party that is not a person."""
 
     party: str
-    cause: Literal["listed", "no_owner", "state", "declared"]
+    cause: Literal["listed", "no_owner", "state", "declared", "verified"]
     reason: str
+
+
+class Associate(Party):
+    """Someone to screen who is neither an owner nor an officer of the subject. No hit here blocks it."""
+
+    role: str
+    company: str
+    """The name of the company in which the role is held."""
+    former: bool = False
+    left_on: date | None = None
+
+    @property
+    def connection(self) -> str:
+        if not self.former:
+            return f"{self.role} of {self.company}"
+        until = f" until {self.left_on}" if self.left_on else ""
+        return f"former {self.role} of {self.company}{until}"
 
 
 class BeneficialOwner(Value):
@@ -82,6 +104,9 @@ class Ownership(Value):
     holdings: tuple[Holding, ...] = ()
     gaps: tuple[Gap, ...] = ()
     ends: tuple[End, ...] = ()
+    associates: tuple[Associate, ...] = ()
+    verification: Verification | None = None
+    """What the `verified` holdings rest on."""
     threshold_pct: float = 25
     effective_pct: dict[str, tuple[float, float]] = {}
     beneficial_owners: dict[OwnerRegime, tuple[BeneficialOwner, ...]] = {"eu": (), "uk": (), "us": ()}

@@ -29,7 +29,7 @@ class Party(Value):
     nationality: str | None = None
     other_names: tuple[str, ...] = ()
     residence: str | None = None
-    """The jurisdiction in which a person lives."""
+    """The jurisdiction in which a person lives, or a body was formed."""
     address_country: str | None = None
     """The jurisdiction of the address that was filed for the party."""
 

@@ -7,6 +7,7 @@ from kyb.domain.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
 from kyb.ownership.blocking import Listed
+from kyb.ownership.stops import flagged
 from kyb.ownership.walk import Walk
 
 _FREEZE_LISTS: dict[SanctionsRegime, str] = {"ofac": "ofac_sdn", "uk": "uk", "eu": "eu"}
@@ -15,6 +16,7 @@ _RULES: dict[SanctionsRegime, str] = {
     "uk": "the UK's ownership and control test",
     "eu": "the EU's ownership and control test",
 }
+_NOTES = {"ownership_no_beneficial_owner", "ownership_corroborated"}
 
 
 def assess(
@@ -22,11 +24,17 @@ def assess(
 ) -> tuple[Ownership, Checked, tuple[Reason, ...]]:
     """The ownership, its check, and the reasons that belong to the `sanctions` check."""
     graph = Ownership(
-        parties=walk.parties, holdings=walk.holdings, gaps=walk.gaps, ends=walk.ends, notes=walk.notes
+        parties=walk.parties,
+        holdings=walk.holdings,
+        gaps=walk.gaps,
+        ends=walk.ends,
+        associates=walk.associates,
+        verification=walk.verification,
+        notes=walk.notes,
     )
     listed = {regime: _listed(regime, walk, screening) for regime in _FREEZE_LISTS}
     ownership = analyse(graph, SUBJECT, listed, threshold_pct)
-    reasons = (*_findings(ownership), *walk.reasons)
+    reasons = tuple(dict.fromkeys((*_findings(ownership), *walk.reasons)))
     check = Check(
         check="ownership",
         status=_status(ownership, reasons),
@@ -79,7 +87,7 @@ def _code(gap: Gap) -> str:
 
 
 def _status(ownership: Ownership, reasons: tuple[Reason, ...]) -> CheckStatus:
-    codes = {reason.code for reason in reasons} - {"ownership_no_beneficial_owner"}
+    codes = {reason.code for reason in reasons} - _NOTES
     if codes == {"ownership_not_covered"}:
         return "not_covered"
     if ownership.gaps:
@@ -105,8 +113,7 @@ def _summary(ownership: Ownership) -> str:
 def _sanctions(ownership: Ownership, walk: Walk) -> Iterator[Reason]:
     names = ownership.names()
     for party in walk.flagged_as_sanctioned:
-        message = f"The register marks {names[party]} as sanctioned."
-        yield Reason(code="sanctions_flagged_by_register", message=message)
+        yield flagged(names[party])
     for regime, paths in ownership.blocked_paths.items():
         # A hit on the company itself is the screening's to report.
         if through := ", ".join(dict.fromkeys(names[path[0]] for path in paths if len(path) > 1)):

@@ -11,7 +11,14 @@ from kyb.ownership.bods_interests import PARENTS
 
 Json = dict[str, Any]
 
-_REGISTER_SCHEMES = {"GB": "GB-COH", "PL": "PL-KRS", "FR": "FR-RCS", "NO": "NO-BRC"}
+_REGISTER_SCHEMES = {
+    "GB": "GB-COH",
+    "PL": "PL-KRS",
+    "FR": "FR-RCS",
+    "NO": "NO-BRC",
+    "CZ": "CZ-ICO",
+    "BR": "BR-CNPJ",
+}
 _REASONS = {
     "listed": "subjectExemptFromDisclosure",
     "no_owner": "noBeneficialOwners",
@@ -42,7 +49,8 @@ def to_bods(result: Result) -> list[Json]:
         statement = _statement(result, _link_id(owner, owned, basis), "relationship", details)
         statements.append(statement | {"source": _source(holdings[0])})
     for stop in ownership.stops():
-        if stop.party in parties and parties[stop.party].kind != "person" and stop.cause != "declared":
+        has_declared_owners = stop.cause in ("declared", "verified")
+        if stop.party in parties and parties[stop.party].kind != "person" and not has_declared_owners:
             reason = _REASONS.get(stop.cause, "informationUnknownToPublisher")
             details = {
                 "subject": stop.party,
@@ -73,6 +81,8 @@ def _statement(result: Result, record_id: str, record_type: str, details: Json) 
 def _source(holding: Holding) -> Json:
     if holding.basis == "declared":
         return {"type": ["selfDeclaration"]}
+    if holding.basis == "verified":
+        return {"type": ["selfDeclaration", "verified"]}
     # A holding does not say whether an aggregator relayed it; the address does.
     return _present({"description": "A public register, read by kyb", "url": holding.source_url})
 

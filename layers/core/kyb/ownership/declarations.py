@@ -1,128 +1,130 @@
-"""What the customer declared, set beside what the registers say."""
+"""Joins the people whom the customer declared to those whom the registers name."""
 
-from collections.abc import Iterator, Mapping
-from decimal import Decimal
+from collections.abc import Sequence
 
-from kyb.domain.ownership import End, Gap, Holding, holders_by_company
+from kyb.domain.company import Officers
+from kyb.domain.ownership import SUBJECT, Holding, holders_by_company
 from kyb.domain.party import Party, party_id
+from kyb.domain.people import is_personal, same_person_name
 from kyb.domain.report import Reason
 from kyb.domain.request import DeclaredParty, Request
-from kyb.ownership.chains import WHOLE, ZERO
-from kyb.ownership.gaps import gap
+from kyb.domain.verification import Verification
+from kyb.ownership.climb import Climb
 from kyb.ownership.graph import adjacency, reachable
-from kyb.ownership.stakes import read
-
-# Registers of beneficial owners leave out holders of this much or less.
-_UNREGISTERED_PCT = 25
-# People round their shares, so a declared figure may miss a computed or exact one by this much.
-_ROUNDING_PCT = Decimal("0.5")
+from kyb.ownership.officers import as_on_register
+from kyb.ownership.roster import is_declared_as
 
 
-def declared_parties(request: Request) -> list[tuple[DeclaredParty, Party]]:
+class Declaration:
+    def __init__(self, request: Request, verification: Verification | None) -> None:
+        self.people = _in_order(request)
+        self.verification = verification if verification and verification.covers(request.people) else None
+        self.reasons: list[Reason] = []
+        self.misdated: list[str] = []
+        self._companies = {request.name.casefold(): SUBJECT}
+
+    def join(self, climb: Climb, board: Officers | None) -> None:
+        officers = board.officers if board else ()
+        for entry, declared in self.people:
+            company = self._companies.get((entry.owns or "").casefold(), SUBJECT)
+            filed = [holding for holding in climb.holdings if holding.basis == "register"]
+            above = reachable(adjacency((it.owned, it.owner) for it in filed), [company])[1:]
+            owners = [climb.roster.parties[party] for party in above]
+            namesake = self._misdated_namesake(declared, [*owners, *officers])
+            if namesake:
+                # The declared date is screened too, as either may be the true one.
+                climb.admit(declared, climb.roster.find(declared))
+            mention = as_on_register(entry, _dated_as(namesake, declared), officers)
+            party = climb.admit(mention, self._find(mention, entry, climb, owners))
+            if entry.kind == "company":
+                self._companies.setdefault(entry.name.casefold(), party)
+            if board and not namesake:
+                self._check_office(entry, declared, board)
+            if _is_owner(entry):
+                restated = party in reachable(holders_by_company(filed), [company])[1:]
+                climb.holdings.append(self._holding(entry, party, company, restated=restated))
+                climb.follow(party, company)
+                climb.onward()
+
+    def _find(
+        self, mention: Party, entry: DeclaredParty, climb: Climb, owners: Sequence[Party]
+    ) -> str | None:
+        earlier = (self._companies.get(entry.name.casefold()), mention.id)
+        expected = [*(owner.id for owner in owners), *(it for it in earlier if it in climb.roster.parties)]
+        if known := climb.roster.find(mention, expected):
+            return known
+        informally = [owner.id for owner in owners if is_declared_as(owner, mention)]
+        return informally[0] if len(informally) == 1 else None
+
+    def _misdated_namesake(self, declared: Party, registered: Sequence[Party]) -> Party | None:
+        """The one person on the register who has this name, if only the birth date tells them apart."""
+        if declared.kind != "person" or any(is_declared_as(party, declared) for party in registered):
+            return None
+        namesakes = {
+            party.birth_date: party
+            for party in registered
+            if party.kind == "person"
+            and same_person_name(party.name, declared.name)
+            # A parent of the same name may have been declared as well.
+            and not any(is_declared_as(party, other) for _, other in self.people)
+        }
+        if len(namesakes) != 1:
+            return None
+        [namesake] = namesakes.values()
+        message = (
+            f"{declared.name} is declared with the birth date {declared.birth_date}, "
+            f"but the register has {namesake.birth_date}."
+        )
+        self.reasons.append(Reason(code="ownership_discrepancy", message=message))
+        self.misdated.append(declared.name)
+        return namesake
+
+    def _check_office(self, entry: DeclaredParty, declared: Party, board: Officers) -> None:
+        directs = "director" in entry.roles and not entry.owns
+        if directs and board.complete and not any(is_declared_as(it, declared) for it in board.officers):
+            message = f"{entry.name} is declared as a director, but is not a current officer."
+            self.reasons.append(
+                Reason(code="ownership_discrepancy", message=message, source_url=board.provenance.url)
+            )
+
+    def _holding(self, entry: DeclaredParty, party: str, company: str, *, restated: bool) -> Holding:
+        return Holding(
+            owner=party,
+            owned=company,
+            interest="shares",
+            basis="verified" if self.verification else "declared",
+            min_pct=entry.pct,
+            max_pct=entry.pct,
+            restated=restated,
+        )
+
+
+def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     """Each company before its owners. Entries with the same details are one party, with one id."""
-    owners = adjacency(((it.owns or request.name).casefold(), it.name.casefold()) for it in request.people)
-    order = reachable(owners, [request.name.casefold(), *owners])[::-1]
-    entries = sorted(request.people, key=lambda it: -order.index((it.owns or request.name).casefold()))
-    return [(entry, _party(entry)) for entry in entries]
+
+    def owned(entry: DeclaredParty) -> str:
+        return (entry.owns or request.name).casefold()
+
+    owners = adjacency((owned(entry), entry.name.casefold()) for entry in request.people)
+    top_down = list(reversed(reachable(owners, [request.name.casefold(), *owners])))
+    entries = sorted(request.people, key=lambda entry: -top_down.index(owned(entry)))
+    return [(entry, as_party(entry)) for entry in entries]
 
 
-def _party(entry: DeclaredParty) -> Party:
+def as_party(entry: DeclaredParty) -> Party:
     own_id = party_id("declared", entry.kind, entry.name.casefold(), entry.birth_date, entry.number)
-    return Party(id=own_id, **entry.model_dump(include=set(Party.model_fields)))
+    party = Party(id=own_id, **entry.model_dump(include=set(Party.model_fields)))
+    # `person` is the default kind, and a company that is left with it must not end a branch.
+    if party.kind == "person" and not is_personal(party.name):
+        return party.model_copy(update={"kind": "company"})
+    return party
 
 
-def declared_holding(entry: DeclaredParty, party: str, company: str, *, restated: bool) -> Holding | None:
-    if not ("owner" in entry.roles or entry.pct or (entry.owns and not entry.roles)):
-        return None
-    return Holding(
-        owner=party,
-        owned=company,
-        interest="shares",
-        basis="declared",
-        min_pct=entry.pct,
-        max_pct=entry.pct,
-        restated=restated,
-    )
+def _dated_as(namesake: Party | None, declared: Party) -> Party:
+    if namesake is None:
+        return declared
+    return declared.model_copy(update={"id": namesake.id, "birth_date": namesake.birth_date})
 
 
-def settle(
-    holdings: list[Holding], found: list[Gap | End], names: Mapping[str, str]
-) -> tuple[list[Holding], list[Gap | End], list[Reason]]:
-    """Lets declarations stand in where there is no register, and reports where they differ from one."""
-    filed = [holding for holding in holdings if holding.basis == "register"]
-    settled, found = list(filed), list(found)
-    differences: list[str] = []
-    for company in dict.fromkeys(holding.owned for holding in holdings if holding.basis == "declared"):
-        declared = [it for it in holdings if it.basis == "declared" and it.owned == company]
-        unread = [it for it in found if it.party == company and it.cause in ("not_covered", "not_found")]
-        if unread:
-            found = [stop for stop in found if stop not in unread] + _in_place_of_register(company, declared)
-        else:
-            register = _Register(company, filed, found, names)
-            differences += register.differences(declared)
-            declared = [register.place(holding) for holding in declared]
-        if sum(it.min_pct or ZERO for it in declared if _is_new(it)) > WHOLE + _ROUNDING_PCT:
-            differences.append(f"The declared shares of {names[company]} come to more than 100%.")
-        settled += declared
-    return settled, found, [Reason(code="ownership_discrepancy", message=text) for text in differences]
-
-
-def _is_new(declared: Holding) -> bool:
-    return not declared.restated and declared.directness == "direct"
-
-
-def _in_place_of_register(company: str, declared: list[Holding]) -> list[Gap | End]:
-    end = End(
-        party=company, cause="declared", reason="Its owners are known only from the customer's declaration."
-    )
-    rest = WHOLE - sum(holding.max_pct or WHOLE for holding in declared)
-    if rest < _UNREGISTERED_PCT:
-        return [end]
-    return [end, gap(company, "no_data", f"The declaration leaves {float(rest):g}% of it unexplained.")]
-
-
-class _Register:
-    """What is on record above one company."""
-
-    def __init__(
-        self, company: str, filed: list[Holding], found: list[Gap | End], names: Mapping[str, str]
-    ) -> None:
-        self._company, self._filed, self._names = company, filed, names
-        self._readings = read(filed)
-        self._holders = holders_by_company(filed)
-        above = set(reachable(self._holders, [company]))
-        self._unseen = {it.party for it in found if it.cause != "no_owner"} & above
-
-    def place(self, declared: Holding) -> Holding:
-        """An owner whom the register does not name may stand behind a holder that could not be traced."""
-        behind = self._unseen - {self._company} and (declared.min_pct or WHOLE) > _UNREGISTERED_PCT
-        return declared.model_copy(update={"directness": "indirect"}) if behind else declared
-
-    def differences(self, declared: list[Holding]) -> Iterator[str]:
-        company = self._names[self._company]
-        for holding in declared:
-            owner, pct = self._names[holding.owner], holding.min_pct
-            if holding.restated and pct and not self._allows(holding.owner, pct):
-                yield f"{owner} is declared with {float(pct):g}% of {company}; the register differs."
-            elif not holding.restated and not self._unseen and (pct or WHOLE) > _UNREGISTERED_PCT:
-                yield f"{owner} is declared as an owner of {company}, but is not on the register."
-        named = {holding.owner for holding in declared}
-        for holder in dict.fromkeys(self._holders.get(self._company, ())):
-            branch = set(reachable(self._holders, [holder]))
-            if branch.isdisjoint(named | self._unseen) and self._must_be_declared(holder):
-                yield f"{self._names[holder]} is a registered owner of {company}, but was not declared."
-
-    def _own(self, owner: str) -> list[Holding]:
-        return [it for it in self._filed if (it.owner, it.owned) == (owner, self._company)]
-
-    def _must_be_declared(self, holder: str) -> bool:
-        return any((holding.max_pct or WHOLE) > _UNREGISTERED_PCT for holding in self._own(holder))
-
-    def _allows(self, owner: str, pct: Decimal) -> bool:
-        """Whether the share fits the owner's own entry, or else all of the owner's chains together."""
-        ranges = [
-            (it.min_pct or ZERO, it.max_pct or WHOLE) for it in self._own(owner) if it.interest == "shares"
-        ]
-        least, most = (it.interests_in(self._company)[0].get(owner, ZERO) for it in self._readings)
-        ranges.append((least, most or WHOLE))
-        return any(low - _ROUNDING_PCT <= pct <= high + _ROUNDING_PCT for low, high in ranges)
+def _is_owner(entry: DeclaredParty) -> bool:
+    return bool("owner" in entry.roles or entry.pct or (entry.owns and not entry.roles))

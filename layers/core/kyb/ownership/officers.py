@@ -1,12 +1,10 @@
 """Officers who are also owners or declared people. One person has one id, and so one hit to clear."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from kyb.domain.company import Officers
 from kyb.domain.party import Officer, Party
-from kyb.domain.report import Reason
 from kyb.domain.request import DeclaredParty
-from kyb.ownership.roster import Roster, compatible, identified
+from kyb.ownership.roster import Roster, compatible, identified, is_declared_as
 
 
 def as_on_register(entry: DeclaredParty, mention: Party, officers: Sequence[Officer]) -> Party:
@@ -16,26 +14,13 @@ def as_on_register(entry: DeclaredParty, mention: Party, officers: Sequence[Offi
     same = {
         officer.birth_date: officer
         for officer in officers
-        if (claims_office or identified(officer, mention)) and compatible(officer, mention)
+        if (claims_office or identified(officer, mention)) and is_declared_as(officer, mention)
     }
     found = [officer for born, officer in same.items() if born] or list(same.values())
     if mention.kind != "person" or len(found) != 1:
         return mention
     details = found[0].model_dump(exclude={"role"})
     return Party(**details | {"other_names": (*found[0].other_names, mention.name)})
-
-
-def unregistered_directors(
-    declared: Sequence[tuple[DeclaredParty, Party]], officers: Officers
-) -> Iterator[Reason]:
-    for entry, mention in declared if officers.complete else ():
-        directs = "director" in entry.roles and not entry.owns
-        if directs and not any(compatible(officer, mention) for officer in officers.officers):
-            yield Reason(
-                code="ownership_discrepancy",
-                message=f"{entry.name} is declared as a director, but is not a current officer.",
-                source_url=officers.provenance.url,
-            )
 
 
 def with_shared_ids(

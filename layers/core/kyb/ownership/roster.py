@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from kyb.domain.company import Company
 from kyb.domain.country import within
 from kyb.domain.identifiers import same_number
-from kyb.domain.names import same_person_name
 from kyb.domain.party import Party, party_id
-from kyb.ownership.visit import share_a_name
+from kyb.domain.people import same_person_name, similar_person_name
+from kyb.ownership.visit import names_of, share_a_name
 
 
 class Roster:
@@ -36,9 +37,17 @@ class Roster:
         others.pop(known.name.casefold(), None)
         self.parties[known_id] = known.model_copy(update={"other_names": tuple(others.values())})
 
-    def add_lei(self, known_id: str, lei: str | None) -> None:
+    def add_record(self, known_id: str, record: Company) -> None:
+        """What a company's own register adds to the mention of it."""
+        self.add_names(known_id, names_of(record))
         known = self.parties[known_id]
-        self.parties[known_id] = known.model_copy(update={"lei": known.lei or lei})
+        self.parties[known_id] = known.model_copy(
+            update={
+                "lei": known.lei or record.lei,
+                "residence": record.home_country or known.residence,
+                "address_country": known.address_country or record.address_country,
+            }
+        )
 
 
 def identified(one: Party, other: Party) -> bool:
@@ -58,6 +67,17 @@ def compatible(one: Party, other: Party) -> bool:
     if one.kind == "person":
         return same_person_name(one.name, other.name)
     return share_a_name((one.name, *one.other_names), (other.name, *other.other_names))
+
+
+def is_declared_as(registered: Party, declared: Party) -> bool:
+    """More lenient than `compatible`, as a customer writes a name less formally than a register does."""
+    if compatible(registered, declared):
+        return True
+    if not registered.kind == declared.kind == "person" or _conflict(registered, declared):
+        return False
+    if identified(registered, declared) and similar_person_name(registered.name, declared.name):
+        return True
+    return any(same_person_name(name, declared.name) for name in registered.other_names)
 
 
 def _conflict(one: Party, other: Party) -> bool:

@@ -3,15 +3,18 @@
 from datetime import timedelta
 
 from kyb.domain.answer import Missing
-from kyb.domain.company import Company
+from kyb.domain.company import Company, Officers
 from kyb.domain.ownership import End, Gap
 from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
+from kyb.domain.people import is_personal
 from kyb.domain.report import Reason
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
 from kyb.sources.catalog import CATALOG, REGISTRIES
 
 _STALE_AFTER = timedelta(days=365)
+# A parent's late accounts, or an insolvency long past, say little of the company below it.
+_GRAVE_FLAGS = ("strike_off_proposed", "address_default", "register_warning")
 
 
 def register_answer(answers: OwnerAnswers) -> Owners | None:
@@ -25,13 +28,36 @@ def is_official(source: str | None) -> bool:
     return any(it.source.name == source and it.standing == "official" for it in REGISTRIES)
 
 
-def insolvency(party: Party, visit: Visit) -> list[Reason]:
-    """The chain goes on above an insolvent parent, but its owners may no longer be in control."""
+def trouble(party: Party, visit: Visit) -> list[Reason]:
+    """The chain goes on above a parent in trouble, but its owners may not be in control for long."""
     record = visit.record
-    if not (isinstance(record, Company) and record.status == "insolvent"):
+    if not isinstance(record, Company):
         return []
-    message = f"{party.name}, a parent company, is in insolvency or liquidation."
-    return [Reason(code="ownership_parent_insolvent", message=message, source_url=record.provenance.url)]
+    officers = visit.officers.officers if isinstance(visit.officers, Officers) else ()
+    url = record.provenance.url
+    if record.status == "insolvent" or any(officer.capacity == "receiver" for officer in officers):
+        message = f"{party.name}, a parent company, is in insolvency or liquidation."
+        return [Reason(code="ownership_parent_insolvent", message=message, source_url=url)]
+    return [
+        Reason(code="ownership_parent_flagged", message=f"{party.name}: {flag.detail}", source_url=url)
+        for flag in record.red_flags
+        if flag.code in _GRAVE_FLAGS
+    ]
+
+
+def flagged(name: str) -> Reason:
+    return Reason(code="sanctions_flagged_by_register", message=f"The register marks {name} as sanctioned.")
+
+
+def unfinished(party: str) -> Gap:
+    return gap(party, "outage", "The lookup of its owners did not finish.")
+
+
+def as_what_it_is(owner: Owner) -> Owner:
+    """An organisation that was filed as an individual must not end a branch."""
+    if owner.protected or owner.party.kind != "person" or is_personal(owner.party.name):
+        return owner
+    return owner.model_copy(update={"party": owner.party.model_copy(update={"kind": "other"})})
 
 
 def non_compliance(name: str, register: Owners) -> list[Reason]:

@@ -25,7 +25,8 @@ def describe_holding(holding: Holding) -> str:
     qualifiers = [
         holding.via and f"as {holding.via}",
         "indirect" if holding.directness == "indirect" else None,
-        "declared" if holding.basis == "declared" else None,
+        None if holding.basis == "register" else holding.basis,
+        "corroborated" if holding.corroborated else None,
     ]
     return text + "".join(f" ({qualifier})" for qualifier in qualifiers if qualifier)
 

@@ -1,5 +1,7 @@
 """Looks up one corporate owner of the layer that `trace` planned."""
 
+from functools import partial
+
 from kyb.ownership.walk import look_up
 from kyb.steps.context import Context
 from kyb.steps.trace import LAYER, VISIT
@@ -7,4 +9,6 @@ from kyb.steps.trace import LAYER, VISIT
 
 def lookup(context: Context, layer: int, position: int) -> None:
     target = context.case.require(LAYER, layer).targets[position]
-    context.case.once(VISIT, lambda: look_up(target, context.registries), layer, position)
+    with_officers = context.setup.reads_parents_officers
+    visit = partial(look_up, target, context.registries, with_officers=with_officers)
+    context.case.once(VISIT, visit, layer, position)

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Officers
 from kyb.domain.party import Party
 from kyb.domain.value import Value
 from kyb.ownership.walk import Visit, Walk, walk
 from kyb.steps.context import Context
 from kyb.storage.casefile import Document
-from kyb.storage.documents import DIRECT_OWNERS, IDENTITY
+from kyb.storage.documents import DIRECT_OWNERS, IDENTITY, OFFICERS
+from kyb.verification.reasons import STEP_FAILED
 
 
 class Layer(Value):
@@ -32,11 +31,12 @@ def trace(context: Context, layer: int) -> dict[str, Any]:
     }
 
 
-def stored_walk(context: Context, officers: Officers | Missing | None = None) -> Walk:
+def stored_walk(context: Context) -> Walk:
     """Whatever an earlier step failed to store becomes a gap."""
     identity = context.case.get(IDENTITY)
     company = identity.company if identity else None
+    run, visits = context.run, context.case.all(VISIT)
     if company is None:
-        return walk(context.run.request, None, None, ())
-    direct, visits = context.case.get(DIRECT_OWNERS), context.case.all(VISIT)
-    return walk(context.run.request, company, direct, visits, officers)
+        return walk(run.request, None, None, visits, None, run.verification)
+    officers = stored.root if (stored := context.case.get(OFFICERS)) else STEP_FAILED
+    return walk(run.request, company, context.case.get(DIRECT_OWNERS), visits, officers, run.verification)

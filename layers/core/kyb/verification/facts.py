@@ -1,11 +1,11 @@
 """Derives a run's hard facts from what its lookups and its screening found. It does no I/O."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Officers, VatStatus
-from kyb.domain.ownership import Ownership
+from kyb.domain.country_risk import CountryLists, CountryRisk
 from kyb.domain.party import Party
 from kyb.domain.report import Checked, Reason, Report
 from kyb.domain.request import Request
@@ -14,8 +14,11 @@ from kyb.domain.run import Facts, Identity
 from kyb.domain.screening import Screened
 from kyb.ownership.assess import assess
 from kyb.ownership.walk import Walk
-from kyb.screening.check import sanctions_check
-from kyb.verification.reasons import outage
+from kyb.verification import sanctions, vouched
+from kyb.verification.board import board_doubts
+from kyb.verification.countries import country_risk
+from kyb.verification.reasons import STEP_FAILED
+from kyb.verification.registration import with_doubts
 from kyb.verification.representative import representative_check
 from kyb.verification.tax import bank_account_check, vat_check
 
@@ -27,14 +30,14 @@ class Lookups:
     request: Request
     identity: Identity
     walk: Walk
-    officers: Officers | Missing
     vat: VatStatus | Missing
     bank_account: BankAccountMatch | Missing
+    country_lists: CountryLists | Missing | None = None
 
     @property
     def parties(self) -> tuple[Party, ...]:
         """Everyone to be screened."""
-        return (*self.walk.parties, *self.walk.officers)
+        return (*self.walk.parties, *self.walk.officers, *self.walk.associates)
 
 
 def with_clearances(screened: Screened, cleared: Collection[str]) -> Screened:
@@ -47,62 +50,80 @@ def with_clearances(screened: Screened, cleared: Collection[str]) -> Screened:
 
 
 def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> Facts:
-    identity = lookups.identity
-    ownership, ownership_check, through_owners = assess(lookups.walk, screened.screening, threshold_pct)
-    if not identity.company:
+    identity, walk = lookups.identity, lookups.walk
+    screened = sanctions.without_distant_peps(screened, walk)
+    ownership, ownership_check, through_owners = assess(walk, screened.screening, threshold_pct)
+    if not identity.company and not walk.verification:
         # The `registration` check already says why no owner was looked up, and what to do about it.
         others = tuple(reason for reason in ownership_check.reasons if reason.code != "ownership_gap")
         ownership_check = ownership_check.model_copy(update={"reasons": others})
+    further = (*through_owners, *_unscreened(lookups))
     checks = (
-        *identity.checks,
-        *_requested_checks(lookups, ownership),
+        *_identity_checks(lookups),
+        *_requested_checks(lookups),
         ownership_check,
-        _sanctions(sanctions_check(screened), through_owners, _unscreened_officers(lookups)),
+        sanctions.full_check(screened, walk, further, owners_unknown=_owners_unknown(lookups)),
     )
+    countries, country_reasons = _countries(lookups)
     return Facts(
         company=identity.company,
         candidates=identity.candidates,
-        officers=lookups.walk.officers,
+        officers=walk.officers,
         report=Report(checks=tuple(each.check for each in checks)),
         ownership=ownership,
         screening=screened.screening,
-        reasons=tuple(reason for each in checks for reason in each.reasons),
+        country_risk=countries,
+        reasons=(*(reason for each in checks for reason in each.reasons), *country_reasons),
     )
 
 
-def _requested_checks(lookups: Lookups, ownership: Ownership) -> Iterator[Checked]:
+def _identity_checks(lookups: Lookups) -> Iterator[Checked]:
+    identity, board = lookups.identity, lookups.walk.board
+    for checked in identity.checks:
+        if checked.check.check == "registration":
+            if lookups.walk.verification:
+                checked = vouched.registration_by_document(checked, identity)
+            if identity.company and isinstance(board, Officers):
+                checked = with_doubts(checked, board_doubts(identity.company, board))
+        yield checked
+
+
+def _requested_checks(lookups: Lookups) -> Iterator[Checked]:
     request, company = lookups.request, lookups.identity.company
     applicants = [party for party in request.people if "applicant" in party.roles]
     if applicants and company:
-        yield representative_check(applicants, lookups.officers, ownership)
+        yield representative_check(applicants, lookups.walk.board or STEP_FAILED, lookups.walk)
     if request.vat:
         yield vat_check(request, company, lookups.vat)
     if request.iban:
         yield bank_account_check(lookups.bank_account)
 
 
-def _unscreened_officers(lookups: Lookups) -> Reason | None:
-    officers = lookups.officers
-    if not lookups.identity.company or (isinstance(officers, Officers) and officers.complete):
-        return None
-    if isinstance(officers, Officers):
-        if officers.failure and officers.failure.status == "unavailable":
-            return outage(officers.failure)
-        message = "The register holds officers whose names could not be read, so they were not screened."
-        return Reason(code="officers_incomplete", message=message, source_url=officers.provenance.url)
-    if officers.status == "unavailable":
-        return outage(officers)
-    return Reason(code="officers_incomplete", message=f"No officer was screened. {officers.detail}")
+def _unscreened(lookups: Lookups) -> list[Reason]:
+    walk = lookups.walk
+    board = walk.board
+    if walk.verification and not lookups.identity.company:
+        board = Missing(status="not_covered", detail="The verified declaration names no director.")
+    reasons = [*sanctions.unscreened_officers(board), *walk.unscreened]
+    if walk.verification and vouched.names_a_director(lookups.request):
+        return vouched.with_verified_directors(reasons)
+    return reasons
 
 
-def _sanctions(on_lists: Checked, through_owners: Sequence[Reason], unscreened: Reason | None) -> Checked:
-    """Adds what the lists alone do not show: ownership by listed parties, and officers left unscreened."""
-    further = (*through_owners, *filter(None, [unscreened]))
-    status = on_lists.check.status
-    if any(reason.code == "blocked_by_ownership" for reason in further):
-        status = "fail"
-    elif further and status in ("pass", "warning"):
-        status = "inconclusive" if unscreened else "warning"
-    summary = " ".join((on_lists.check.summary, *(reason.message for reason in further)))
-    check = on_lists.check.model_copy(update={"status": status, "summary": summary})
-    return Checked(check=check, reasons=(*on_lists.reasons, *further))
+def _owners_unknown(lookups: Lookups) -> bool:
+    """Where no register is within reach, the check speaks only for the names that were given."""
+    identity = lookups.identity
+    codes = {reason.code for checked in identity.checks for reason in checked.reasons}
+    if identity.company is None and codes == {"registration_not_covered"}:
+        return any(gap.retryable for gap in lookups.walk.gaps)
+    return bool(lookups.walk.gaps) or (identity.company is None and "source_unavailable" in codes)
+
+
+def _countries(lookups: Lookups) -> tuple[CountryRisk | None, list[Reason]]:
+    lists, walk = lookups.country_lists, lookups.walk
+    if lists is None:
+        return None, []
+    if isinstance(lists, Missing):
+        return None, [Reason(code="run_failed", message=lists.detail)]
+    present = [associate for associate in walk.associates if not associate.former]
+    return country_risk((*walk.parties, *walk.officers, *present), lookups.request.people, lists)

@@ -3,6 +3,7 @@
 from kyb.domain.answer import Missing
 from kyb.domain.company import Candidate, Company, Matches, VatStatus
 from kyb.domain.identifiers import same_number
+from kyb.domain.names import legal_name
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.request import Request
 from kyb.domain.run import Identity, Run
@@ -67,13 +68,13 @@ def _by_number(number: str, request: Request, registries: Registries) -> Company
     def is_it(row: Company) -> bool:
         return _has_number(row, number) and fits(request, row)
 
-    matches = registries.search(request.name, request.country, is_it)
+    matches = registries.search(legal_name(request.name), request.country, is_it)
     rows = list(filter(is_it, matches.companies)) if isinstance(matches, Matches) else []
     return rows[0] if len(rows) == 1 else rows or found
 
 
 def _by_name(request: Request, registries: Registries) -> Company | list[Company] | Missing:
-    matches = registries.search(request.name, request.country, lambda row: fits(request, row))
+    matches = registries.search(legal_name(request.name), request.country, lambda row: fits(request, row))
     if isinstance(matches, Missing):
         return matches
     detail = "No record has this name." if matches.complete else "None of the closest records has this name."

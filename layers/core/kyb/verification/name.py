@@ -1,7 +1,7 @@
 """The `name` check: whether the submitted name is the registered one."""
 
 from kyb.domain.company import Company
-from kyb.domain.names import compare_company_names
+from kyb.domain.names import compare_company_names, legal_name
 from kyb.domain.report import Checked
 from kyb.domain.request import Request
 from kyb.verification.namesakes import full_name, is_named
@@ -12,6 +12,8 @@ def name_check(request: Request, company: Company, chosen_by_analyst: bool) -> C
     url = company.provenance.url
     if compare_company_names(request.name, company.name) == "same":
         return checked("name", "pass", "The submitted name is the registered name.", url=url)
+    if legal_name(request.name) != request.name and is_named(request.name, [full_name(company)]):
+        return checked("name", "pass", f"The name is {company.name}, with another beside it.", url=url)
     if is_named(request.name, [full_name(company)]):
         return checked("name", "pass", f"The name is {company.name}, legal form aside.", url=url)
     if is_named(request.name, [company.name]):

@@ -25,15 +25,29 @@ def registration_check(company: Company, doubts: Sequence[Reason], today: dateti
     url = company.provenance.url
     stated = [Reason(code=code, message=message, source_url=url) for code, message in _stated(company, today)]
     reasons = (*stated, *doubts)
-    codes = {reason.code for reason in reasons}
-    otherwise: CheckStatus = "warning" if codes else "pass"
-    status = next((status for status, causes in _STATUSES.items() if codes & causes), otherwise)
     record = f"{company.name} ({' '.join(filter(None, (company.country, company.number)))})"
     standing = f"{record} is active." if company.status == "active" else f"{record} is on record."
     summary = " ".join((standing, *(reason.message for reason in reasons)))
     return Checked(
-        check=Check(check="registration", status=status, summary=summary, source_url=url), reasons=reasons
+        check=Check(check="registration", status=_status(reasons), summary=summary, source_url=url),
+        reasons=reasons,
     )
+
+
+def with_doubts(registration: Checked, doubts: Sequence[Reason]) -> Checked:
+    """Adds what came to light after the company was identified."""
+    if not doubts:
+        return registration
+    reasons = (*registration.reasons, *doubts)
+    summary = " ".join((registration.check.summary, *(doubt.message for doubt in doubts)))
+    check = registration.check.model_copy(update={"status": _status(reasons), "summary": summary})
+    return Checked(check=check, reasons=reasons)
+
+
+def _status(reasons: Sequence[Reason]) -> CheckStatus:
+    codes = {reason.code for reason in reasons}
+    otherwise: CheckStatus = "warning" if codes else "pass"
+    return next((status for status, causes in _STATUSES.items() if codes & causes), otherwise)
 
 
 def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:

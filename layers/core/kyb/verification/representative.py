@@ -4,51 +4,49 @@ from collections.abc import Sequence
 
 from kyb.domain.answer import Missing
 from kyb.domain.company import Officers
-from kyb.domain.names import compare_company_names, same_person_name
-from kyb.domain.ownership import Ownership
 from kyb.domain.party import Party
 from kyb.domain.report import Checked
 from kyb.domain.request import DeclaredParty
+from kyb.ownership.declarations import as_party
+from kyb.ownership.roster import is_declared_as
+from kyb.ownership.walk import Walk
 from kyb.verification.reasons import checked, unanswered
 
 
 def representative_check(
-    applicants: Sequence[DeclaredParty], officers: Officers | Missing, ownership: Ownership
+    applicants: Sequence[DeclaredParty], officers: Officers | Missing, walk: Walk
 ) -> Checked:
-    """The customer's own declaration vouches for nobody: only what a register says counts."""
-    owner_ids = {holding.owner for holding in ownership.holdings if holding.basis == "register"}
+    """The customer's own declaration vouches for nobody: a register or a verification must."""
+    owner_ids = {holding.owner for holding in walk.holdings if holding.basis == "register"}
     known: list[tuple[Party, str]] = [
-        *(
-            (officer, officer.role)
-            for officer in (officers.officers if isinstance(officers, Officers) else ())
-        ),
-        *((party, "owner") for party in ownership.parties if party.id in owner_ids),
+        *((officer, officer.role) for officer in walk.officers),
+        *((party, "owner") for party in walk.parties if party.id in owner_ids),
     ]
     roles = {
         applicant.name: dict.fromkeys(role for party, role in known if _is(applicant, party))
         for applicant in applicants
     }
     url = officers.provenance.url if isinstance(officers, Officers) else None
-    strangers = ", ".join(name for name, held in roles.items() if not held)
-    if not strangers:
-        summary = " ".join(
-            f"{name} is on the register as {' and '.join(held)}." for name, held in roles.items()
-        )
-        return checked("representative", "pass", summary, url=url)
+    unknown = [applicant for applicant in applicants if not roles[applicant.name]]
+    strangers = ", ".join(applicant.name for applicant in unknown)
+    if not unknown:
+        sentences = (f"{name} is on the register as {' and '.join(held)}." for name, held in roles.items())
+        return checked("representative", "pass", " ".join(sentences), url=url)
+    if all(applicant.name in walk.misdated for applicant in unknown):
+        # The `ownership` check gives the reason.
+        summary = f"{strangers} is on the register with another birth date."
+        return checked("representative", "fail", summary, url=url)
+    if isinstance(officers, Officers) and officers.complete:
+        summary = f"{strangers} is neither a current officer nor a registered owner."
+        return checked("representative", "fail", summary, "representative_not_found", url)
+    if walk.verification:
+        summary = f"{strangers} is among the people who were verified against a document."
+        return checked("representative", "pass", summary)
     if isinstance(officers, Missing):
         return unanswered("representative", officers, "representative_not_covered")
-    if not officers.complete:
-        summary = f"{strangers} is not among the officers that could be read."
-        return checked("representative", "inconclusive", summary, "representative_not_covered", url)
-    summary = f"{strangers} is neither a current officer nor a registered owner."
-    return checked("representative", "fail", summary, "representative_not_found", url)
+    summary = f"{strangers} is not among the officers that could be read."
+    return checked("representative", "inconclusive", summary, "representative_not_covered", url)
 
 
 def _is(applicant: DeclaredParty, party: Party) -> bool:
-    if applicant.kind == "company":
-        return compare_company_names(applicant.name, party.name) != "different"
-    declared, registered = applicant.birth_date or "", party.birth_date or ""
-    same_birth = declared.startswith(registered) or registered.startswith(declared)
-    return same_birth and any(
-        same_person_name(applicant.name, name) for name in (party.name, *party.other_names)
-    )
+    return is_declared_as(party, as_party(applicant))

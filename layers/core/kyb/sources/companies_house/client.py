@@ -4,44 +4,24 @@ from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from kyb.domain.answer import Missing, Provenance
+from kyb.domain.answer import Missing
 from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.party import Owners
+from kyb.domain.party import FormerParty, Officer, Owner, Owners
 from kyb.settings import RateLimit
 from kyb.sources.companies_house import companies, control, parties
 from kyb.sources.companies_house.companies import Profile
-from kyb.sources.fields import Row, as_number, as_rows
+from kyb.sources.companies_house.pages import Rows, read_pages
+from kyb.sources.fields import Row, as_number
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source, unavailable
+from kyb.sources.source import Question, Source, unavailable
 
 T = TypeVar("T")
 
-PAGE_SIZE = 100
-MAX_PAGES = 20
 MAX_SEARCH_ROWS = 100
 """A search is loose and ranked: a common word finds thousands of companies, the closest first."""
-
-
-@dataclass(frozen=True)
-class _Page(Generic[T]):
-    values: list[T | None]
-    """None for a row that does not count, such as a resigned officer."""
-    start: int
-    total: int
-    provenance: Provenance
-
-
-@dataclass(frozen=True)
-class _List(Generic[T]):
-    values: tuple[T, ...]
-    complete: bool
-    provenance: Provenance
-    failure: Missing | None = None
-    """Why a later page was not read."""
 
 
 class CompaniesHouse(Registry):
@@ -62,7 +42,14 @@ class CompaniesHouse(Registry):
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         question = Question("search", "/search/companies", {"q": name})
-        found = self._pages(question, companies.search_url(name), companies.read_search_row, MAX_SEARCH_ROWS)
+        found = read_pages(
+            self.asker,
+            self.source,
+            question,
+            companies.search_url(name),
+            companies.read_search_row,
+            MAX_SEARCH_ROWS,
+        )
         if isinstance(found, Missing):
             return found
         if not found.values:
@@ -83,9 +70,13 @@ class CompaniesHouse(Registry):
             return found
         # A live company must have a director, so an empty list is missing data.
         if found.complete and not found.values and profile.company.status != "dissolved":
-            return self._missing("Companies House names no current officer.")
+            return self._missing("Companies House names no officer.")
         return Officers(
-            officers=found.values, complete=found.complete, failure=found.failure, provenance=found.provenance
+            officers=tuple(row for row in found.values if isinstance(row, Officer)),
+            former=tuple(row for row in found.values if isinstance(row, FormerParty)),
+            complete=found.complete,
+            failure=found.failure,
+            provenance=found.provenance,
         )
 
     def owners(self, company: Company) -> Owners | Missing:
@@ -103,19 +94,21 @@ class CompaniesHouse(Registry):
             statements = pending.result()
         if isinstance(found, Missing):
             return found
-        owners = found.values
+        owners = tuple(row for row in found.values if isinstance(row, Owner))
+        former = tuple(row for row in found.values if isinstance(row, FormerParty))
         if profile.has_protected_owner and not any(owner.protected for owner in owners):
             owners = (*owners, parties.protected_owner(profile.number))
         exemption = self._exemption(profile) if profile.has_exemptions or not owners else None
         # Owners that were read are still worth screening when a later call fails.
         failure = next((part for part in (statements, exemption) if isinstance(part, Missing)), None)
-        if failure and not owners:
+        if failure and not owners and not former:
             return failure
         return Owners(
             owners=owners,
+            former=former,
             statements=() if isinstance(statements, Missing) else statements.values,
             exemption=None if isinstance(exemption, Missing) else exemption,
-            complete=found.complete and isinstance(statements, _List) and statements.complete,
+            complete=found.complete and isinstance(statements, Rows) and statements.complete,
             failure=found.failure or failure,
             provenance=found.provenance,
         )
@@ -137,48 +130,14 @@ class CompaniesHouse(Registry):
 
     def _filed(
         self, profile: Profile, operation: str, path: str, read: Callable[[Row], T | None]
-    ) -> _List[T] | Missing:
+    ) -> Rows[T] | Missing:
         """One of a company's lists. As the company exists, a 404 means that nothing was filed."""
         question = Question(operation, f"/company/{profile.number}/{path}", may_be_absent=True)
         url = f"{profile.company.provenance.url}/{path}"
-        found = self._pages(question, url, lambda row, _: read(row), MAX_PAGES * PAGE_SIZE)
+        found = read_pages(self.asker, self.source, question, url, lambda row, _: read(row))
         if isinstance(found, Missing) and found.status == "not_found":
-            return _List((), True, profile.company.provenance.model_copy(update={"url": url}))
+            return Rows((), True, profile.company.provenance.model_copy(update={"url": url}))
         return found
-
-    def _pages(
-        self, question: Question, url: str, read: Callable[[Row, Reply], T | None], max_rows: int
-    ) -> _List[T] | Missing:
-        """Reads on to the total. A page that fails, repeats or comes empty leaves the list incomplete."""
-
-        def ask(start: int) -> _Page[T] | Missing:
-            params = {**question.params, "items_per_page": PAGE_SIZE, "start_index": start}
-            page = replace(question, params=params)
-            return self.asker.ask(self.source, page, partial(_read_page, url, read, start))
-
-        first = ask(0)
-        if isinstance(first, Missing):
-            return first
-        rows = list(first.values)
-        page: _Page[T] | Missing = first
-        for _ in range(MAX_PAGES - 1):
-            if len(rows) >= min(first.total, max_rows):
-                break
-            page = ask(len(rows))
-            if isinstance(page, Missing) or not page.values or page.start != len(rows):
-                break
-            rows += page.values
-        values = tuple(value for value in rows if value is not None)
-        return _List(
-            values, len(rows) >= first.total, first.provenance, page if isinstance(page, Missing) else None
-        )
 
     def _missing(self, detail: str) -> Missing:
         return Missing(status="not_found", source=self.source.name, detail=detail)
-
-
-def _read_page(url: str, read: Callable[[Row, Reply], T | None], start: int, reply: Reply) -> _Page[T]:
-    body = reply.json()
-    total = int(body["total_results"])
-    values = [read(row, reply) for row in as_rows(body["items"] if total else body.get("items", []))]
-    return _Page(values, int(body.get("start_index", start)), total, reply.provenance(url))

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from kyb.domain.company import Company, CompanyStatus, RedFlag, RedFlagCode
+from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag, RedFlagCode
 from kyb.domain.identifiers import same_number
-from kyb.sources.fields import Row, as_date, as_line, as_rows
+from kyb.sources.companies_house.fields import date_or_none, is_true, part
+from kyb.sources.companies_house.places import place_of, place_of_address
+from kyb.sources.fields import Row, as_line, as_rows
 from kyb.sources.source import Reply
 
 SITE = "https://find-and-update.company-information.service.gov.uk"
@@ -25,6 +27,15 @@ _STATUSES: dict[str, CompanyStatus] = {
     "receivership": "insolvent",
     "voluntary-arrangement": "insolvent",
 }
+# Any other detail, beside an active status, says that the company has gone or is going.
+_HARMLESS_DETAILS = (
+    "active",
+    "converted-to-plc",
+    "converted-to-uk-societas",
+    "converted-to-ukeig",
+    "transformed-to-se",
+)
+_STRIKE_OFF = "active-proposal-to-strike-off"
 _BRANCH_TYPES = ("uk-establishment", "oversea-company", "eeig-establishment")
 _ADDRESS_PARTS = (
     "care_of",
@@ -57,13 +68,13 @@ def read_profile(number: str, reply: Reply) -> Profile:
     body = reply.json()
     if not same_number(body["company_number"], number):
         raise ValueError("the record of another company")
-    office = body.get("registered_office_address") or {}
-    address = ", ".join(office[part].strip() for part in _ADDRESS_PARTS if office.get(part))
+    office = part(body, "registered_office_address")
+    address = ", ".join(str(office[line]).strip() for line in _ADDRESS_PARTS if office.get(line))
     return Profile(
         number=number,
         company=_company(body, reply, name=body["company_name"], form=body.get("type"), address=address),
-        has_exemptions="exemptions" in (body.get("links") or {}),
-        has_protected_owner=body.get("has_super_secure_pscs") is True,
+        has_exemptions="exemptions" in part(body, "links"),
+        has_protected_owner=is_true(body.get("has_super_secure_pscs")),
     )
 
 
@@ -78,55 +89,69 @@ def read_search_row(row: Row, reply: Reply) -> Company | None:
 
 
 def _company(record: Row, reply: Reply, *, name: str, form: str | None, address: str) -> Company:
-    status = record.get("company_status")
+    status, abroad = record.get("company_status"), part(record, "foreign_company_details")
+    home = part(abroad, "originating_registry")
+    former_names = (row.get("name") for row in as_rows(record.get("previous_company_names") or []))
     return Company(
         name=as_line(name),
         country="GB",
         number=record["company_number"],
         status=_STATUSES.get(status or "", "unknown"),
         status_text=record.get("company_status_detail") or status,
-        incorporated_on=as_date(record.get("date_of_creation")),
-        dissolved_on=as_date(record.get("date_of_cessation")),
+        incorporated_on=date_or_none(record.get("date_of_creation")),
+        dissolved_on=date_or_none(record.get("date_of_cessation")),
         address=" ".join(address.split()) or None,
         legal_form=form,
-        former_names=tuple(row["name"] for row in as_rows(record.get("previous_company_names") or [])),
+        former_names=tuple(filter(None, former_names)),
         is_branch=form in _BRANCH_TYPES,
+        address_country=place_of_address(record.get("registered_office_address")),
+        home_country=place_of(home.get("country"), abroad.get("governed_by"), home.get("name")),
+        industries=tuple(Industry(scheme="uk_sic", code=str(code)) for code in record.get("sic_codes") or ()),
         red_flags=_red_flags(record, address),
         provenance=reply.provenance(f"{SITE}/company/{quote(record['company_number'], safe='')}"),
     )
 
 
 def _red_flags(record: Row, address: str) -> tuple[RedFlag, ...]:
-    accounts, confirmation = record.get("accounts") or {}, record.get("confirmation_statement") or {}
+    accounts, confirmation = part(record, "accounts"), part(record, "confirmation_statement")
+    is_active = _STATUSES.get(record.get("company_status") or "") == "active"
+    detail = record.get("company_status_detail") or "active"
     signs: list[tuple[object, RedFlagCode, str]] = [
         (
-            record.get("has_insolvency_history") or record.get("has_been_liquidated"),
+            is_true(record.get("has_insolvency_history"))
+            or is_true(record.get("has_been_liquidated"))
+            or part(record, "links").get("insolvency"),
             "insolvency_history",
             "The register records insolvency proceedings, past or present.",
         ),
         (
-            record.get("company_status_detail") == "active-proposal-to-strike-off",
+            is_active and detail not in (*_HARMLESS_DETAILS, _STRIKE_OFF),
+            "register_warning",
+            f'The company is shown as active, but with the remark "{detail}".',
+        ),
+        (
+            detail == _STRIKE_OFF,
             "strike_off_proposed",
             "There is a proposal to strike the company off the register.",
         ),
         (
-            accounts.get("overdue") or (accounts.get("next_accounts") or {}).get("overdue"),
+            is_true(accounts.get("overdue")) or is_true(part(accounts, "next_accounts").get("overdue")),
             "filings_overdue",
             "The accounts are overdue.",
         ),
-        (confirmation.get("overdue"), "filings_overdue", "The confirmation statement is overdue."),
+        (is_true(confirmation.get("overdue")), "filings_overdue", "The confirmation statement is overdue."),
         (
             _DEFAULT_ADDRESS.search(address),
             "address_default",
             "The registered office is the registrar's default address.",
         ),
         (
-            record.get("registered_office_is_in_dispute"),
+            is_true(record.get("registered_office_is_in_dispute")),
             "address_disputed",
             "The registered office is in dispute.",
         ),
         (
-            record.get("undeliverable_registered_office_address"),
+            is_true(record.get("undeliverable_registered_office_address")),
             "address_disputed",
             "Post to the registered office cannot be delivered.",
         ),

@@ -3,6 +3,7 @@
 from typing import Any, Literal, TypeVar
 
 from kyb.domain.party import Interest, OwnerStatement
+from kyb.sources.companies_house.fields import is_true
 from kyb.sources.fields import Row, as_rows
 from kyb.sources.source import Reply
 
@@ -48,7 +49,7 @@ _STATEMENTS: dict[str, Literal["no_owner", "unidentified", "non_compliance", "ot
 
 def has_ceased(row: Row) -> bool:
     """Older replies have only the date, and a protected person's row only the flag."""
-    return bool(row.get("ceased_on")) or row.get("ceased") in (True, "1", "true")
+    return bool(row.get("ceased_on")) or is_true(row.get("ceased"))
 
 
 def read_interests(natures: list[str]) -> tuple[Interest, ...]:

@@ -1,49 +1,56 @@
-"""Reads officers and people with significant control. A row that has ended reads as None."""
+"""Reads officers and people with significant control, present and former."""
 
-from kyb.domain.party import Officer, Owner, Party, PartyKind, party_id
+from kyb.domain.party import Capacity, FormerParty, Officer, Owner, Party, PartyKind, party_id
 from kyb.sources.companies_house.control import has_ceased, read_interests
-from kyb.sources.companies_house.places import register_of
-from kyb.sources.fields import (
-    Row,
-    as_birth_date,
-    as_date,
-    as_line,
-    as_number,
-    as_rows,
-    organisation_id,
-    person_id,
-)
+from kyb.sources.companies_house.fields import birth_date_or_none, date_or_none, is_true, part
+from kyb.sources.companies_house.places import place_of, place_of_address, register_of
+from kyb.sources.fields import Row, as_line, as_number, as_rows, organisation_id, person_id
+
+# Searched in order for a part of the role.
+_CAPACITIES: dict[str, Capacity] = {
+    "llp-": "member",
+    "partner-": "member",
+    "receiver": "receiver",
+    "judicial-factor": "receiver",
+    "cic-manager": "receiver",
+    "secretary": "auxiliary",
+    "authorised-to-accept": "auxiliary",
+    "": "director",
+}
 
 
-def read_officer(company_number: str, row: Row) -> Officer | None:
-    if row.get("resigned_on"):
-        return None
+def read_officer(company_number: str, row: Row) -> Officer | FormerParty:
     role = row["officer_role"]
-    if role.startswith("corporate-") or row.get("identification"):
+    if role.startswith("corporate-") or part(row, "identification"):
         party = _organisation(company_number, row, "company")
     elif row.get("date_of_birth") or "," in row["name"]:
         party = _person(company_number, row)
     else:
         # Not written "SURNAME, Forenames": an old corporate officer can carry a person's role.
         party = _organisation(company_number, row, "other")
-    return Officer(**party.model_dump(), role=role.replace("-", " "))
+    in_words = role.replace("-", " ")
+    if row.get("resigned_on"):
+        return FormerParty(**dict(party), role=in_words, left_on=date_or_none(row["resigned_on"]))
+    capacity = next(capacity for words, capacity in _CAPACITIES.items() if words in role)
+    return Officer(**dict(party), role=in_words, capacity=capacity)
 
 
-def read_owner(company_number: str, row: Row) -> Owner | None:
-    if has_ceased(row):
-        return None
+def read_owner(company_number: str, row: Row) -> Owner | FormerParty | None:
+    """None for a protected person who has left, as there is no name to screen."""
     kind = row["kind"]
     if kind.startswith("super-secure"):
-        return protected_owner(company_number, (row.get("links") or {}).get("self"))
+        return None if has_ceased(row) else protected_owner(company_number, part(row, "links").get("self"))
     if kind.startswith("individual"):
         party = _person(company_number, row)
     else:
         party = _organisation(company_number, row, "company" if kind.startswith("corporate") else "other")
+    if has_ceased(row):
+        return FormerParty(**dict(party), role="owner", left_on=date_or_none(row.get("ceased_on")))
     return Owner(
         party=party,
         interests=read_interests(row.get("natures_of_control") or []),
-        since=as_date(row.get("notified_on")),
-        flagged_as_sanctioned=row.get("is_sanctioned") or False,
+        since=date_or_none(row.get("notified_on")),
+        flagged_as_sanctioned=is_true(row.get("is_sanctioned")),
     )
 
 
@@ -53,7 +60,7 @@ def protected_owner(company_number: str, link: str | None = None) -> Owner:
 
 
 def _person(company_number: str, row: Row) -> Party:
-    name, born = as_line(row["name"]), as_birth_date(row.get("date_of_birth"))
+    name, born = as_line(row["name"]), birth_date_or_none(row.get("date_of_birth"))
     former_names = (
         f"{former.get('forenames') or ''} {former.get('surname') or ''}".strip()
         for former in as_rows(row.get("former_names") or [])
@@ -65,17 +72,23 @@ def _person(company_number: str, row: Row) -> Party:
         birth_date=born,
         nationality=row.get("nationality"),
         other_names=tuple(filter(None, former_names)),
+        residence=place_of(row.get("country_of_residence")),
+        address_country=place_of_address(row.get("address")),
     )
 
 
 def _organisation(company_number: str, row: Row, kind: PartyKind) -> Party:
-    name, identification = as_line(row["name"]), row.get("identification") or {}
+    name, identification = as_line(row["name"]), part(row, "identification")
     country = register_of(identification)
-    number = as_number(identification.get("registration_number"), country)
+    number = as_number(str(identification.get("registration_number") or ""), country)
+    fields = ("country_registered", "place_registered", "legal_authority")
     return Party(
         id=organisation_id(name, country, number, filed_at=f"GB/{company_number}"),
         name=name,
         kind=kind,
         number=number,
         country=country,
+        # Also where the places conflict, and so name no register.
+        residence=place_of(", ".join(str(identification.get(field) or "") for field in fields)),
+        address_country=place_of_address(row.get("principal_office_address") or row.get("address")),
     )

@@ -1,0 +1,148 @@
+"""Lets a declaration stand in where a register is silent, and reports where it differs from one."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from kyb.domain.ownership import End, Gap, Holding, holders_by_company
+from kyb.domain.report import Reason
+from kyb.ownership.chains import WHOLE, ZERO
+from kyb.ownership.gaps import gap
+from kyb.ownership.graph import reachable
+from kyb.ownership.stakes import read
+
+# Registers of beneficial owners leave out holders of this much or less.
+_UNREGISTERED_PCT = 25
+# People round their shares, so a declared figure may miss a computed or exact one by this much.
+_ROUNDING_PCT = Decimal("0.5")
+_NO_REGISTER = ("not_covered", "not_found")
+# No document mends an outage, or a chain that runs through a company that has ceased to exist.
+_BEYOND_VERIFYING = ("outage", "dissolved")
+
+
+@dataclass
+class Settled:
+    holdings: list[Holding]
+    stops: list[Gap | End]
+    reasons: list[Reason]
+
+
+def settle(
+    holdings: list[Holding], stops: list[Gap | End], names: Mapping[str, str], masked: Collection[str]
+) -> Settled:
+    """A `masked` owner's name is not known, but it is known to be none of those declared."""
+    filed = [holding for holding in holdings if holding.basis == "register"]
+    stated = [holding for holding in holdings if holding.basis != "register"]
+    settled = Settled(list(filed), list(stops), [])
+    for company in dict.fromkeys(holding.owned for holding in stated):
+        declared = [holding for holding in stated if holding.owned == company]
+        unread = [stop for stop in stops if stop.party == company and stop.cause in _NO_REGISTER]
+        register = _Register(company, filed, [stop for stop in stops if stop.party not in masked], names)
+        differences = [] if unread else list(register.differences(declared))
+        settled.reasons += [Reason(code="ownership_discrepancy", message=text) for text in differences]
+        settled.holdings += declared if unread else map(register.place, declared)
+        if register.total_pct(declared) > WHOLE + _ROUNDING_PCT:
+            message = f"The declared shares of {names[company]} come to more than 100%."
+            settled.reasons.append(Reason(code="ownership_inconsistent", message=message))
+        if declared[0].basis == "declared":
+            _stand_in(settled, unread, declared)
+        elif not differences:
+            covered = register.behind(declared)
+            gaps = [it for it in settled.stops if isinstance(it, Gap) and it.party in covered]
+            _stand_in(settled, [it for it in gaps if it.cause not in _BEYOND_VERIFYING], declared)
+    return settled
+
+
+def _stand_in(settled: Settled, gaps: Collection[Gap | End], declared: list[Holding]) -> None:
+    if not gaps:
+        return
+    settled.stops = [stop for stop in settled.stops if stop not in gaps]
+    for party in dict.fromkeys(stop.party for stop in gaps):
+        if declared[0].basis == "verified":
+            reason = "A person verified the declared owners against a document."
+            settled.stops.append(End(party=party, cause="verified", reason=reason))
+        else:
+            reason = "Its owners are known only from the customer's declaration."
+            settled.stops.append(End(party=party, cause="declared", reason=reason))
+    if (rest := _unexplained_pct(declared)) >= _UNREGISTERED_PCT:
+        reason = f"The declaration leaves {float(rest):g}% of it unexplained."
+        settled.stops.append(gap(declared[0].owned, "no_data", reason))
+
+
+def _unexplained_pct(declared: list[Holding]) -> Decimal:
+    return WHOLE - sum(holding.max_pct or WHOLE for holding in declared)
+
+
+class _Register:
+    """What is on record above one company."""
+
+    def __init__(
+        self, company: str, filed: list[Holding], stops: list[Gap | End], names: Mapping[str, str]
+    ) -> None:
+        self._company, self._filed, self._names = company, filed, names
+        self._readings = read(filed)
+        self._holders = holders_by_company(filed)
+        self._above = set(reachable(self._holders, [company]))
+        self._unseen = {stop.party for stop in stops if stop.cause != "no_owner"} & self._above
+        self._untraced = {stop.party for stop in stops if isinstance(stop, Gap)} & self._above
+
+    def place(self, declared: Holding) -> Holding:
+        """An owner whom the register does not name may stand behind a holder that could not be traced."""
+        behind = self._unseen - {self._company} and (declared.min_pct or WHOLE) > _UNREGISTERED_PCT
+        agrees = declared.restated and self._allows(declared)
+        directness = "indirect" if behind else declared.directness
+        return declared.model_copy(update={"directness": directness, "corroborated": agrees})
+
+    def behind(self, declared: list[Holding]) -> set[str]:
+        """The parties that a declaration looks through. A company that it names needs owners of its own."""
+        named = [holding.owner for holding in declared if not self._holds_for_others(holding.owner)]
+        return (self._above - set(reachable(self._holders, named))) | {self._company}
+
+    def total_pct(self, declared: list[Holding]) -> Decimal:
+        """An owner who is declared beside the company through which they hold is not counted again."""
+        shares = {(holding.owner, holding.min_pct) for holding in declared}
+        through = {party for owner, _ in shares for party in reachable(self._holders, [owner])[1:]}
+        least = self._readings.least.interests_in(self._company)[0]
+        return sum((pct or least.get(owner, ZERO) for owner, pct in shares if owner not in through), ZERO)
+
+    def differences(self, declared: list[Holding]) -> Iterator[str]:
+        company = self._names[self._company]
+        for holding in declared:
+            owner, pct = self._names[holding.owner], holding.min_pct
+            if holding.restated and pct and not self._allows(holding):
+                yield f"{owner} is declared with {float(pct):g}% of {company}; the register differs."
+            elif not holding.restated and not self._unseen and (pct or WHOLE) > _UNREGISTERED_PCT:
+                yield f"{owner} is declared as an owner of {company}, but is not on the register."
+        named = {holding.owner for holding in declared}
+        for holder in dict.fromkeys(self._holders.get(self._company, ())):
+            branch = set(reachable(self._holders, [holder]))
+            if branch.isdisjoint(named | self._unseen) and self._must_be_declared(holder, declared):
+                yield f"{self._names[holder]} is a registered owner of {company}, but was not declared."
+
+    def _own(self, owner: str) -> list[Holding]:
+        return [it for it in self._filed if (it.owner, it.owned) == (owner, self._company)]
+
+    def _holds_for_others(self, owner: str) -> bool:
+        return any(holding.via for holding in self._own(owner)) and owner not in self._holders
+
+    def _must_be_declared(self, holder: str, declared: list[Holding]) -> bool:
+        def most_pct(holding: Holding) -> Decimal:
+            # A partner whose share is not on record can hold only what the declared shares leave.
+            is_partner = holding.interest == "shares" and all(it.max_pct for it in declared)
+            return holding.max_pct or (_unexplained_pct(declared) if is_partner else WHOLE)
+
+        return any(most_pct(holding) > _UNREGISTERED_PCT for holding in self._own(holder))
+
+    def _allows(self, declared: Holding) -> bool:
+        """Whether the share fits the owner's own entry, or else all of the owner's chains together."""
+        owner, pct = declared.owner, declared.min_pct
+        if pct is None:
+            return True
+        ranges = [
+            (it.min_pct or ZERO, it.max_pct or WHOLE) for it in self._own(owner) if it.interest == "shares"
+        ]
+        least, most = (reading.interests_in(self._company)[0] for reading in self._readings)
+        # The owner may also be behind any holder that could not be traced.
+        hidden = sum(most.get(party, ZERO) for party in self._untraced - {owner, self._company})
+        ranges.append((least.get(owner, ZERO), (most.get(owner) or WHOLE) + hidden))
+        return any(low - _ROUNDING_PCT <= pct <= high + _ROUNDING_PCT for low, high in ranges)

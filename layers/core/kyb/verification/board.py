@@ -1,0 +1,18 @@
+"""What a company's officers say of its standing."""
+
+from kyb.domain.company import Company, Officers
+from kyb.domain.report import Reason
+
+
+def board_doubts(company: Company, board: Officers) -> list[Reason]:
+    """Left unsaid where the company's status already says more."""
+    if company.status in ("dissolved", "insolvent"):
+        return []
+    url = board.provenance.url
+    in_office = (*board.officers, *board.masked)
+    if receivers := [officer for officer in in_office if officer.capacity == "receiver"]:
+        message = f"{receivers[0].name} is in office as {receivers[0].role}."
+        return [Reason(code="receiver_in_office", message=message, source_url=url)]
+    if board.complete and all(officer.capacity == "auxiliary" for officer in in_office):
+        return [Reason(code="no_director", message="The company has no director in office.", source_url=url)]
+    return []

@@ -1,0 +1,59 @@
+"""The ties of a company and its people to countries that carry a risk. Nationality is no such tie."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from kyb.domain.country import country_name
+from kyb.domain.country_risk import CountryLists, CountryRisk, Exposure, Level
+from kyb.domain.party import Party
+from kyb.domain.report import Reason
+from kyb.domain.request import DeclaredParty
+
+_Tie = Literal["registration", "residence", "address"]
+
+_CODES: dict[Level, str] = {
+    "high": "country_high_risk",
+    "elevated": "country_elevated_risk",
+    "monitored": "country_monitored",
+}
+_VERBS: dict[_Tie, str] = {
+    "registration": "is registered in",
+    "residence": "lives in",
+    "address": "has an address in",
+}
+
+
+def country_risk(
+    parties: Iterable[Party], declared: Iterable[DeclaredParty], lists: CountryLists
+) -> tuple[CountryRisk, list[Reason]]:
+    """A declared person's country counts even where the register gives another."""
+    found: dict[tuple[str, str], Exposure] = {}
+    for party, name, tie, place in _ties(parties, declared):
+        if place and (level := lists.level(place)):
+            named_by = tuple(lists.naming(place))
+            exposure = Exposure(party=party, name=name, country=place, tie=tie, lists=named_by, level=level)
+            if party or not any((it.name, it.country) == (name, place) for it in found.values()):
+                found.setdefault((party or name, place), exposure)
+    reasons = [_reason(exposure, lists) for exposure in found.values()]
+    return CountryRisk(edition=str(lists.edition), exposures=tuple(found.values())), reasons
+
+
+def _ties(
+    parties: Iterable[Party], declared: Iterable[DeclaredParty]
+) -> Iterator[tuple[str | None, str, _Tie, str | None]]:
+    for party in parties:
+        for home in (party.country, party.residence):
+            yield party.id, party.name, _home(party.kind), home
+        yield party.id, party.name, "address", party.address_country
+    for entry in declared:
+        yield None, entry.name, _home(entry.kind), entry.country
+
+
+def _home(kind: str) -> _Tie:
+    return "residence" if kind == "person" else "registration"
+
+
+def _reason(exposure: Exposure, lists: CountryLists) -> Reason:
+    titles = (f"{it.title} ({it.as_of})" for it in lists.naming(exposure.country).values())
+    tie = f"{exposure.name} {_VERBS[exposure.tie]} {country_name(exposure.country)}"
+    return Reason(code=_CODES[exposure.level], message=f"{tie}, which is named in {' and '.join(titles)}.")

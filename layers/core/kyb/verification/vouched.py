@@ -1,0 +1,39 @@
+"""What a person's verification settles beyond the owners, where no register can say."""
+
+from collections.abc import Sequence
+
+from kyb.domain.people import is_personal
+from kyb.domain.report import Checked, Reason
+from kyb.domain.request import Request
+from kyb.domain.run import Identity
+from kyb.ownership.stops import is_official
+
+_SILENT_ON_REGISTRATION = ("registration_not_covered", "registration_stale", "status_unknown")
+_SILENT_ON_DIRECTORS = ("officers_incomplete", "controller_unknown")
+
+
+def registration_by_document(registration: Checked, identity: Identity) -> Checked:
+    """An official register's own doubt stands, and so does every outage and every finding."""
+    if identity.company and is_official(identity.company.provenance.source):
+        return registration
+    standing = tuple(reason for reason in registration.reasons if reason.code not in _SILENT_ON_REGISTRATION)
+    if standing == registration.reasons:
+        return registration
+    message = "No register confirms that the company is active. That rests on the verified document."
+    status = registration.check.status if standing else "warning"
+    summary = f"{registration.check.summary} {message}"
+    return Checked(
+        check=registration.check.model_copy(update={"status": status, "summary": summary}),
+        reasons=(*standing, Reason(code="registration_by_document", message=message)),
+    )
+
+
+def names_a_director(request: Request) -> bool:
+    return any(
+        "director" in entry.roles and entry.kind == "person" and is_personal(entry.name)
+        for entry in request.people
+    )
+
+
+def with_verified_directors(unscreened: Sequence[Reason]) -> list[Reason]:
+    return [reason for reason in unscreened if reason.code not in _SILENT_ON_DIRECTORS]
