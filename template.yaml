@@ -13,6 +13,7 @@ Parameters:
   OpenCorporatesMaxResults: {Type: String, Default: "", Description: Rows per search}
   OwnerThresholdPct: {Type: String, Default: "", Description: The share that makes a beneficial owner}
   Policy: {Type: String, Default: "", Description: /opt/policy.toml if layers/core has that file}
+  CountryRisk: {Type: String, Default: "", Description: /opt/countries.toml if layers/core has that file}
   ModelProvider: {Type: String, Default: "", AllowedValues: ["", openai, anthropic, bedrock]}
   Model: {Type: String, Default: "", Description: The model's name or its id on Bedrock}
   ModelUrl: {Type: String, Default: "", Description: The model's base URL}
@@ -80,6 +81,7 @@ Globals:
         KYB_OWNER_THRESHOLD_PCT: !Ref OwnerThresholdPct
         KYB_POLICY: !Ref Policy
         KYB_WEBHOOK_URL: !Ref WebhookUrl
+        KYB_COUNTRY_RISK: !Ref CountryRisk
         KYB_MODEL_PROVIDER: !Ref ModelProvider
         KYB_MODEL: !Ref Model
         OPENAI_BASE_URL: !Ref ModelUrl

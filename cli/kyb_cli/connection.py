@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kyb.api.client import Client
+from kyb.domain.country_risk import load_country_lists
 from kyb.domain.errors import BadInput, BadSetting, KybError
 from kyb.domain.policy import load_policy
 from kyb.domain.webhooks import signing_keys
@@ -37,6 +38,7 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
     if starts_runs:
         settings = load_settings()
         load_policy(settings.policy)
+        load_country_lists(settings.country_risk)
         lists.fetch_missing(home() / "lists", settings)
     with open_local(os.environ) as local:
         yield Client(local.api)

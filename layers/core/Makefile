@@ -8,5 +8,6 @@ build-CoreLayer:
 		--target "$(LIBRARIES)" --requirement requirements.txt
 	cp -R kyb "$(LIBRARIES)"
 	$(if $(wildcard policy.toml),cp policy.toml "$(ARTIFACTS_DIR)")
+	$(if $(wildcard countries.toml),cp countries.toml "$(ARTIFACTS_DIR)")
 	find "$(LIBRARIES)" -name __pycache__ -prune -exec rm -r {} +
 	python3.13 -m compileall -q -j 0 -s "$(ARTIFACTS_DIR)" -p /opt --invalidation-mode unchecked-hash "$(LIBRARIES)"

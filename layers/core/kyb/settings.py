@@ -94,6 +94,7 @@ class Settings(Value):
     owner_threshold_pct: float = Field(25, gt=0, le=100, alias="KYB_OWNER_THRESHOLD_PCT")
     policy: Path | None = Field(None, alias="KYB_POLICY")
     webhook_url: Annotated[str, AfterValidator(_webhook_url)] | None = Field(None, alias="KYB_WEBHOOK_URL")
+    country_risk: Path | None = Field(None, alias="KYB_COUNTRY_RISK")
     model_provider: Literal["openai", "anthropic", "bedrock"] = Field("openai", alias="KYB_MODEL_PROVIDER")
     model: str = Field("gpt-6.2-sol", alias="KYB_MODEL")
     model_url: HttpUrl | None = Field(None, alias="OPENAI_BASE_URL")

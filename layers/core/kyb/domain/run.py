@@ -3,7 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
+from kyb.domain.answer import Missing
 from kyb.domain.company import Candidate, Company
+from kyb.domain.country_risk import CountryLists, CountryRisk
 from kyb.domain.ownership import Ownership
 from kyb.domain.party import Officer
 from kyb.domain.policy import Assessment, Outcome, Risk
@@ -43,6 +45,9 @@ class Setup(Value):
     owner_threshold_pct: float
     opencorporates_max_results: int = 10
     """Part of a search's address, which a replay must repeat."""
+    reads_parents_officers: bool = False
+    """False in runs that never asked for them, so that a replay does not ask either."""
+    country_lists: CountryLists | Missing | None = None
     code_version: str
 
 
@@ -63,6 +68,7 @@ class Facts(Value):
     report: Report = Report()
     ownership: Ownership = Ownership()
     screening: Screening = Screening()
+    country_risk: CountryRisk | None = None
     reasons: tuple[Reason, ...] = ()
 
 
@@ -91,6 +97,7 @@ class Result(Value):
     coverage: tuple[Coverage, ...] = ()
     ownership: Ownership = Ownership()
     screening: Screening = Screening()
+    country_risk: CountryRisk | None = None
     research: Research = Research()
     assessment: Assessment = Assessment()
     compared_with: str | None = None

@@ -31,6 +31,7 @@ _ENDS = {
     "no_owner": "No owner to register",
     "state": "State body",
     "declared": "Ends as declared",
+    "verified": "Owners verified",
 }
 
 

@@ -3,9 +3,11 @@
 from typing import Any
 
 from kyb import __version__
-from kyb.domain.answer import Capability
+from kyb.domain.answer import Capability, Missing
+from kyb.domain.country_risk import CountryLists, load_country_lists
+from kyb.domain.errors import BadSetting
 from kyb.domain.run import Setup
-from kyb.settings import load_settings
+from kyb.settings import Settings, load_settings
 from kyb.sources.availability import source_states
 from kyb.steps.context import Context
 from kyb.storage.documents import IDENTITY, SETUP
@@ -37,5 +39,15 @@ def _setup() -> Setup:
         max_tool_hops=settings.max_tool_hops,
         owner_threshold_pct=settings.owner_threshold_pct,
         opencorporates_max_results=settings.opencorporates_max_results,
+        reads_parents_officers=True,
+        country_lists=_country_lists(settings),
         code_version=__version__,
     )
+
+
+def _country_lists(settings: Settings) -> CountryLists | Missing:
+    try:
+        return load_country_lists(settings.country_risk)
+    except BadSetting as error:
+        # The run must still screen its people, and say why it failed.
+        return Missing(status="unavailable", detail=str(error))

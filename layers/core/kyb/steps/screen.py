@@ -20,7 +20,6 @@ from kyb.storage.documents import (
     FACTS,
     IDENTITY,
     INTERIM_FACTS,
-    OFFICERS,
     SETUP,
     UNANSWERED,
     VAT_STATUS,
@@ -71,16 +70,16 @@ def _plan(lookups: Lookups, setup: Setup | None) -> MatchPlan:
 
 def stored_lookups(context: Context) -> Lookups:
     case, request = context.case, context.run.request
-    officers = stored.root if (stored := case.get(OFFICERS)) else STEP_FAILED
+    setup = case.get(SETUP)
     vat = case.get(VAT_STATUS) if request.vat else None
     bank_account = case.get(BANK_ACCOUNT) if request.iban else None
     return Lookups(
         request=request,
         identity=case.get(IDENTITY) or _NOT_LOOKED_UP,
-        walk=stored_walk(context, officers),
-        officers=officers,
+        walk=stored_walk(context),
         vat=vat.root if vat else STEP_FAILED,
         bank_account=bank_account.root if bank_account else STEP_FAILED,
+        country_lists=setup.country_lists if setup else None,
     )
 
 
