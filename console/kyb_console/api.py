@@ -46,9 +46,11 @@ def add_export(_: str) -> Response:
     """The local stack's buckets have no address outside this process, so the file is served from here."""
     reply = _ask(request.get_data())
     response = _relay(reply)
-    if reply.is_success:
+    if reply.is_success and not current_desk().is_hosted:
         made = reply.json()
-        url = url_for(".download", token=_signer().dumps(made["url"]), _external=True)
+        sign_in = current_desk().sign_in
+        address = sign_in.address if sign_in else request.host_url.rstrip("/")
+        url = address + url_for(".download", token=_signer().dumps(made["url"]))
         response.set_data(json.dumps(made | {"url": url}))
     return response
 

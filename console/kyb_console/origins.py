@@ -1,24 +1,36 @@
-"""The console acts with its user's authority and has no login, so no other web page may drive or read it."""
+"""The console acts with its user's authority, so no other web page may drive or read it."""
 
 import re
 
-from flask import Response, abort, request
+from flask import abort, request
+from werkzeug import Response
 
 from kyb.dossier.pages import style_source
+from kyb_console.desk import current_desk
 
 # Any port, so that a tunnel works. Any other name could be a stranger's, pointed at 127.0.0.1.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 
 
 def refuse_other_origins() -> None:
-    """Browsers say where a request comes from. Programs such as curl say nothing, and pass."""
+    """Browsers say where a request comes from."""
+    is_own = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
+    if not (_origin_is_ours() and (is_own or _follows_a_link())):
+        abort(403, "A page on another origin may not use this server.")
+
+
+def _origin_is_ours() -> bool:
+    origin = request.headers.get("Origin")
+    if settings := current_desk().sign_in:
+        # A browser adds the cookie by itself, so whatever changes something must say where it comes from.
+        if origin is None and request.method not in ("GET", "HEAD"):
+            abort(403, f"This needs the header Origin: {settings.address}")
+        return origin in (None, settings.address)
     host = request.headers.get("Host", "")
     if not _OWN_HOST.fullmatch(host):
         abort(403, "This server answers only as 127.0.0.1 or localhost.")
-    own_origin = f"http://{host}"
-    is_own = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
-    if request.headers.get("Origin", own_origin) != own_origin or not (is_own or _follows_a_link()):
-        abort(403, "A page on another origin may not use this server.")
+    # Programs such as curl say nothing, and pass.
+    return origin in (None, f"http://{host}")
 
 
 def _follows_a_link() -> bool:
@@ -42,4 +54,7 @@ def protect(response: Response) -> Response:
             "Cache-Control": "no-cache" if request.endpoint == "static" else "no-store",
         }
     )
+    settings = current_desk().sign_in
+    if settings and settings.address.startswith("https:"):
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     return response

@@ -7,18 +7,11 @@ from http import HTTPStatus
 from flask import Response, request
 from jinja2 import Environment, PackageLoader
 
-from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
+from kyb.api.statuses import refusal_status
+from kyb.domain.errors import KybError
+from kyb.domain.value import now
 from kyb.dossier.pages import environment
 from kyb_console.desk import current_desk
-
-# The first row that fits wins.
-_STATUSES = {
-    NoSuchRecord: HTTPStatus.NOT_FOUND,
-    Conflict: HTTPStatus.CONFLICT,
-    TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-    BadInput: HTTPStatus.BAD_REQUEST,
-    KybError: HTTPStatus.BAD_GATEWAY,
-}
 
 
 def page(template: str, status: HTTPStatus = HTTPStatus.OK, /, **values: object) -> Response:
@@ -26,18 +19,29 @@ def page(template: str, status: HTTPStatus = HTTPStatus.OK, /, **values: object)
     shared = {
         "stack": desk.stack,
         "is_demo": desk.is_demo,
+        "is_deployed": desk.is_deployed,
+        "person": desk.person,
+        "is_visitor": desk.is_visitor,
+        "may": desk.may,
+        "now": now(),
         "path": request.path,
         # What was typed, so that a refused form loses nothing.
         "form": request.form,
-        # A form that is sent twice starts one run.
+        # A form that is sent twice acts once.
         "form_key": secrets.token_hex(16),
         "error": None,
+        # Where the page lives, when it is the answer to a form that was sent elsewhere.
+        "address": None,
     }
     return Response(_templates().get_template(template).render(shared | values), status, mimetype="text/html")
 
 
 def status_of(error: KybError) -> HTTPStatus:
-    return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    return refusal_status(error) or HTTPStatus.BAD_GATEWAY
+
+
+def is_for_program() -> bool:
+    return request.path.startswith("/v1")
 
 
 @cache

@@ -76,9 +76,7 @@ def queue() -> Response:
         number=number,
         last_page=last_page,
         cut_at=MAX_RUNS if len(runs) > MAX_RUNS else None,
-        address=lambda **changed: (
-            "/?" + urlencode({name: it for name, it in (asked | changed).items() if it})
-        ),
+        link=lambda **changed: "/?" + urlencode({name: it for name, it in (asked | changed).items() if it}),
     )
 
 

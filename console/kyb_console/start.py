@@ -1,7 +1,7 @@
-"""The form that starts a check, and the sources that a check would use."""
+"""The page that starts a check."""
 
-from itertools import zip_longest
-from typing import Any, get_args
+from http import HTTPStatus
+from typing import get_args
 
 from flask import Blueprint, redirect, request
 from werkzeug import Response
@@ -9,44 +9,33 @@ from werkzeug import Response
 from kyb.domain.errors import KybError
 from kyb.domain.request import Profile
 from kyb.domain.value import digest
+from kyb_console.check_form import CheckForm
 from kyb_console.desk import current_desk
 from kyb_console.pages import page, status_of
 
 routes = Blueprint("start", __name__)
 
-_FIELDS = ("name", "country", "number", "reference", "lei", "vat", "iban", "address", "website", "profile")
-_PARTY_FIELDS = ("name", "kind", "roles", "pct", "owns", "birth_date", "nationality", "number", "country")
 
-
-@routes.route("/new", methods=["GET", "POST"])
-def new_check() -> Response:
-    desk, people = current_desk(), _people()
-    shown = {"people": people, "profiles": get_args(Profile), "demo_names": desk.demo_names}
-    if request.method != "POST":
-        return page("start.html", **shown)
-    sent: dict[str, Any] = {name: request.form.get(name) for name in _FIELDS} | {
-        "trading_names": list(filter(str.strip, request.form.get("trading_names", "").splitlines())),
-        "people": [_declared(party) for party in people],
-        "fresh": "fresh" in request.form,
+@routes.get("/new")
+def new_check(status: HTTPStatus = HTTPStatus.OK, **refusal: object) -> Response:
+    shown = {
+        "rows": CheckForm.read(request.form).rows,
+        "profiles": get_args(Profile),
+        "demo_names": current_desk().demo_names,
+        "faults": {},
     }
-    key = digest(request.form["form_key"], sent)
+    return page("start.html", status, **shown | refusal)
+
+
+@routes.post("/new")
+def start_check() -> Response:
+    desk, form = current_desk(), CheckForm.read(request.form)
+    if faults := form.faults():
+        return new_check(HTTPStatus.BAD_REQUEST, faults=faults)
+    # The same form sent twice starts one run; a corrected one starts another.
+    key = digest(request.form["form_key"], form.request())
     try:
-        return redirect(f"/runs/{desk.client.start(desk.marked(sent | {'idempotency_key': key}))}", 303)
+        run_id = desk.client.start(desk.marked(form.request() | {"idempotency_key": key}))
     except KybError as error:
-        return page("start.html", status_of(error), error=str(error), **shown)
-
-
-@routes.get("/sources")
-def sources() -> Response:
-    return page("sources.html", sources=current_desk().client.sources())
-
-
-def _people() -> list[dict[str, str]]:
-    """The rows in which anything was typed."""
-    columns = (request.form.getlist(f"party_{name}") for name in _PARTY_FIELDS)
-    rows = (dict(zip(_PARTY_FIELDS, row, strict=True)) for row in zip_longest(*columns, fillvalue=""))
-    return [row for row in rows if any(row[name].strip() for name in row.keys() - {"kind", "roles"})]
-
-
-def _declared(party: dict[str, str]) -> dict[str, object]:
-    return {**party, "roles": party["roles"].split(), "pct": party["pct"].strip(" %") or None}
+        return new_check(status_of(error), error=str(error))
+    return redirect(f"/runs/{run_id}", HTTPStatus.SEE_OTHER)

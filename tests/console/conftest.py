@@ -1,11 +1,13 @@
 import shutil
-import threading
 from contextlib import contextmanager
 
 import pytest
 
-from kyb_console import Desk, listen, make_server
+from kyb_console.desk import Desk
+from kyb_console.server import listen, make_server
 from kyb_local.demo import DEMO_WORLD
+from tests.console.hosting import host
+from tests.console.providers import PROGRAM, real_provider, serving
 from tests.support.world import inhabit
 
 # Chromium would otherwise call its maker's services.
@@ -15,16 +17,29 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 @pytest.fixture
 def open_console(stack):
     @contextmanager
-    def serving(world=DEMO_WORLD, **desk):
-        with inhabit(stack, world), listen(0) as listener:
-            server = make_server(Desk(stack.client, **desk), listener)
-            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-            try:
-                yield f"http://127.0.0.1:{server.port}"
-            finally:
-                server.shutdown()
+    def opened(world=DEMO_WORLD, **desk):
+        with (
+            inhabit(stack, world),
+            listen(0) as listener,
+            serving(make_server(Desk(stack.client, **desk), listener)) as address,
+        ):
+            yield address
 
-    return serving
+    return opened
+
+
+@pytest.fixture(scope="session")
+def issuer():
+    if not PROGRAM.exists():
+        pytest.skip("there is no OpenID provider: run `make oidc-provider`")
+    with real_provider() as address:
+        yield address
+
+
+@pytest.fixture
+def hosted(tmp_path, issuer):
+    with host(tmp_path / "hosted", issuer) as stack:
+        yield stack
 
 
 @pytest.fixture

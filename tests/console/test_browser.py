@@ -26,7 +26,7 @@ def test_a_check_is_started_and_its_namesake_settled_with_one_click(page, consol
     page.fill("[name=name]", "Ashquill Consulting Ltd")
     page.fill("[name=country]", "Narnia")
     press(page, "Start the check")
-    expect(page.get_by_role("alert")).to_contain_text("country: is not a known country")
+    expect(page.locator("#country-fault")).to_contain_text("This is not a known country")
     expect(page.locator("[name=name]")).to_have_value("Ashquill Consulting Ltd")
 
     page.fill("[name=country]", "uk")

@@ -8,7 +8,7 @@ import sys
 import httpx
 import pytest
 
-from kyb_console import listen
+from kyb_console.server import listen
 
 CLEAN = {"name": "Larkmere Bakery Ltd", "country": "GB"}
 
@@ -59,10 +59,11 @@ def test_a_refused_decision_keeps_what_was_typed(console, stack):
 
 def test_every_raw_reply_is_served_as_text(console, stack):
     run_id = stack.run(CLEAN).run_id
-    reply = httpx.get(f"{console}/runs/{run_id}/replies/1")
+    link = re.search(r'href="([^"]+)">Open as text', httpx.get(f"{console}/runs/{run_id}").text)[1]
+    reply = httpx.get(console + link)
     assert reply.text == stack.calls(run_id).provider_calls[0].response
     assert reply.headers["Content-Type"].startswith("text/plain")
-    assert httpx.get(f"{console}/runs/{run_id}/replies/999").status_code == 404
+    assert httpx.get(f"{console}/runs/{run_id}/replies/vies/{64 * '0'}/1").status_code == 404
 
 
 def test_a_real_run_does_not_continue_in_the_demo_world(console, stack):

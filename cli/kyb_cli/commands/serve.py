@@ -19,20 +19,37 @@ def serve(
     stack: Stack = None,
 ) -> None:
     """Serve the analyst's console and the API, until Ctrl-C."""
+    import os
     import signal
 
+    from kyb.domain.errors import BadInput
     from kyb_cli.connection import connect_to_serve
-    from kyb_cli.output import console
-    from kyb_console import Desk, listen, make_server
+    from kyb_cli.output import console, plain
+    from kyb_console.desk import Desk
+    from kyb_console.server import listen, make_server
+    from kyb_console.signin.settings import load_sign_in
 
     # A service manager's stop then closes the stack as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listen(port) as listener, connect_to_serve(stack, demo=demo) as client:
-        desk = Desk(client, stack=stack, demo_names=_fill_with_demo(client) if demo else ())
-        server = make_server(desk, listener)
-        address = f"http://127.0.0.1:{server.port}"
-        console.print(f"Console  {address}/\nAPI      {address}/v1/runs\nPress Ctrl-C to stop.")
-        server.serve_forever()
+    with listen(port) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        sign_in = load_sign_in(os.environ, address)
+        if sign_in and stack is not None:
+            raise BadInput(
+                "--stack acts under your AWS identity, so it cannot sign others in. "
+                "Unset the KYB_OIDC_ settings, or deploy the stack with Console=on."
+            )
+        with connect_to_serve(stack, demo=demo) as client:
+            desk = Desk(client, stack, _fill_with_demo(client) if demo else (), sign_in)
+            server = make_server(desk, listener)
+            address = sign_in.address if sign_in else address
+            console.print(f"Console  {address}/\nAPI      {address}/v1/runs", soft_wrap=True)
+            if sign_in:
+                console.print(
+                    plain(f"Sign-in  {sign_in.issuer}, returning to {sign_in.callback}"), soft_wrap=True
+                )
+            console.print("Press Ctrl-C to stop.")
+            server.serve_forever()
 
 
 def _fill_with_demo(client: "Client") -> tuple[str, ...]:

@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import get_args
 
 from jinja2 import Template
 
 from kyb.domain.logs import Calls
-from kyb.domain.ownership import BeneficialOwner, OwnerRegime
+from kyb.domain.ownership import BeneficialOwner, Holding, OwnerRegime
+from kyb.domain.party import Party
 from kyb.domain.review import Clearance, Review, clearance_bases
 from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus
 from kyb.domain.verdict import Wording, verdict_of
 from kyb.dossier.diagram import Diagram, draw
 from kyb.dossier.pages import environment
-from kyb.dossier.timeline import Step, step_that_returned, timeline
+from kyb.dossier.support import replies_about, reply_stating
+from kyb.dossier.timeline import MAX_ALL_REPLIES_CHARS, Step, step_that_returned, timeline
 
 
 def render_dossier(result: Result, review: Review, calls: Calls) -> str:
@@ -32,6 +35,7 @@ class Case:
     result: Result
     review: Review
     calls: Calls
+    all_replies_chars: int = MAX_ALL_REPLIES_CHARS
 
     @property
     def verdict(self) -> Wording:
@@ -60,10 +64,37 @@ class Case:
 
     @cached_property
     def steps(self) -> list[Step]:
-        return timeline(self.calls)
+        return timeline(self.calls, self.all_replies_chars)
 
     def step_for(self, url: str) -> Step | None:
         return step_that_returned(self.steps, url)
+
+    @cached_property
+    def parties(self) -> dict[str, Party]:
+        return {party.id: party for party in self.result.ownership.parties}
+
+    @cached_property
+    def support(self) -> dict[Holding, Step | None]:
+        """The reply that states each holding of a register's."""
+        return {
+            holding: reply_stating(
+                self.steps, holding, self.parties[holding.owner], self.parties[holding.owned]
+            )
+            for holding in self.result.ownership.holdings
+            if holding.basis == "register"
+        }
+
+    def chain_of(self, party: str) -> list[Holding]:
+        """One holding for each link between a beneficial owner and the company."""
+        paths = (path for owner in self.beneficial_owners[party].values() for path in owner.paths)
+        links = dict.fromkeys(link for path in paths for link in pairwise(path))
+        holdings = {
+            (holding.owner, holding.owned): holding for holding in reversed(self.result.ownership.holdings)
+        }
+        return [holdings[link] for link in links if link in holdings]
+
+    def asked_about(self, party: str) -> list[Step]:
+        return replies_about(self.steps, self.parties[party])
 
     def clearance(self, hit: Hit) -> Clearance | None:
         bases = clearance_bases(hit)

@@ -4,13 +4,13 @@ import base64
 import hashlib
 import json
 import re
-from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from kyb.dossier import wording
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb.screening.publishers import PUBLISHERS
 from kyb.sources.catalog import CATALOG
@@ -21,16 +21,7 @@ _HIDDEN = re.compile(
     r"\U000e0000-\U000e007f]"
 )
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
-_ACRONYM = re.compile(r"\b(vat|lei|pep|iban|ofac|uk|eu|html|bods)\b", re.IGNORECASE)
 _TITLES = {name: source.title for sources in (CATALOG, PUBLISHERS) for name, source in sources.items()}
-
-_WORDS = {
-    "bad": "critical high fail confirmed conflicts reject refused",
-    "warn": "medium warning inconclusive potential possible escalate "
-    "unavailable stale missing dissolved insolvent throttled outage quota_spent unreadable",
-    "good": "low pass approve checked current active",
-}
-_TONES = {word: tone for tone, words in _WORDS.items() for word in words.split()}
 
 
 def environment(*more_templates: BaseLoader) -> Environment:
@@ -44,10 +35,14 @@ def environment(*more_templates: BaseLoader) -> Environment:
         auto_reload=False,
     )
     pages.filters.update(
-        words=_words,
-        when=_when,
-        tone=lambda word: _TONES.get(word, "plain"),
+        words=wording.words,
+        phrase=wording.phrase,
+        tone=wording.tone,
+        day=wording.day,
+        when=wording.when,
+        span=wording.span,
         source_title=lambda name: _TITLES.get(name, name),
+        withheld_from=_withheld_from,
         holding=describe_holding,
         pct=lambda ends: pct_range(*ends),
         as_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
@@ -73,16 +68,12 @@ def _visible(value: object) -> object:
     return "" if value is None else value
 
 
+def _withheld_from(code: str) -> str:
+    """The guard's code, such as `tavily-result-withheld`."""
+    source, _, part = code.removesuffix("-withheld").rpartition("-")
+    title = _TITLES.get(source, wording.words(source))
+    return f"A question to {title}" if part == "query" else f"A reply from {title}"
+
+
 def _is_web_address(url: str | None) -> bool:
     return bool(url and _WEB_ADDRESS.fullmatch(url) and not _HIDDEN.search(url))
-
-
-def _words(code: str) -> str:
-    """One of our own codes, such as `vat_not_covered`, as a label."""
-    text = _ACRONYM.sub(lambda found: found[0].upper(), code.replace("_", " "))
-    return text[:1].upper() + text[1:]
-
-
-def _when(moment: datetime) -> str:
-    moment = moment.astimezone(UTC)
-    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"

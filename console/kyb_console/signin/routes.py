@@ -1,0 +1,91 @@
+"""The pages that sign a person in and out."""
+
+import re
+from http import HTTPStatus
+from typing import cast
+
+from flask import Flask, current_app, redirect, request, session
+from werkzeug import Response
+
+from kyb_console.access import PublicBlueprint
+from kyb_console.pages import page
+from kyb_console.signin import sessions
+from kyb_console.signin.provider import Provider, SignInFailed
+from kyb_console.signin.settings import CALLBACK_PATH, SignInSettings
+
+routes = PublicBlueprint("sign_in", __name__)
+
+# Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks before they do.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,500}")
+
+
+def install(app: Flask, settings: SignInSettings) -> None:
+    is_https = settings.address.startswith("https:")
+    # Cookies ignore ports, and two consoles on one machine must not sign each other's users out.
+    port = settings.address.rpartition(":")[2].strip("/[]")
+    app.config.update(
+        SESSION_COOKIE_NAME="__Host-kyb" if is_https else f"kyb-{port}",
+        SESSION_COOKIE_SECURE=is_https,
+        # With `Strict`, the browser would not send it when the provider sends the person back.
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    app.extensions["provider"] = Provider(app, settings)
+    app.register_blueprint(routes)
+
+
+@routes.get("/sign-in")
+def sign_in() -> Response:
+    wanted = request.args.get("next", "/")
+    session["next"] = wanted if _OWN_PATH.fullmatch(wanted) else "/"
+    # Otherwise the provider would sign the last person straight back in.
+    if session.get("ask_again"):
+        return _provider().redirect(prompt="login")
+    return _provider().redirect()
+
+
+@routes.get(CALLBACK_PATH)
+def callback() -> Response:
+    actor, wanted = _provider().signed_in(), session.get("next", "/")
+    if not actor.roles:
+        _forget()
+        raise SignInFailed(
+            f"{actor.name} is in no group that has a role here. Ask whoever runs this console for one.",
+            HTTPStatus.FORBIDDEN,
+        )
+    sessions.begin(actor)
+    return redirect(wanted, HTTPStatus.SEE_OTHER)
+
+
+@routes.post("/sign-out")
+def sign_out() -> Response:
+    """Answers with a page, since the content security policy stops a form's reply from leaving the site."""
+    _forget()
+    if onward := _provider().settings.sign_out_url:
+        response = page("signin/signed_out.html", provider_page=onward, goes_on=True)
+    else:
+        response = page("signin/signed_out.html", provider_page=_provider().sign_out_page(), goes_on=False)
+    # Half-typed reasons are kept in the browser.
+    response.headers["Clear-Site-Data"] = '"storage"'
+    return response
+
+
+@routes.get("/signed-out")
+def signed_out() -> Response:
+    if sessions.signed_in():
+        return redirect("/", HTTPStatus.SEE_OTHER)
+    return page("signin/signed_out.html", provider_page=None, goes_on=False)
+
+
+@routes.errorhandler(SignInFailed)
+def failed(error: SignInFailed) -> Response:
+    again = f"{_provider().settings.address}/sign-in"
+    return page("signin/failed.html", error.status, detail=str(error), sign_in_url=again)
+
+
+def _forget() -> None:
+    sessions.end()
+    session["ask_again"] = True
+
+
+def _provider() -> Provider:
+    return cast(Provider, current_app.extensions["provider"])

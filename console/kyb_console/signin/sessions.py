@@ -1,0 +1,29 @@
+"""Who is signed in. A signed cookie says who; a row says that the session has not ended."""
+
+import secrets
+
+from flask import session
+
+from kyb.domain.actor import Actor
+from kyb.storage import sessions
+
+LIFE_S = 8 * 3600
+
+
+def begin(actor: Actor) -> None:
+    end()
+    session_id = secrets.token_hex(16)
+    sessions.open_session(session_id, LIFE_S)
+    session.update(id=session_id, actor=actor.model_dump(mode="json"))
+
+
+def signed_in() -> Actor | None:
+    if "id" in session and sessions.is_open(session["id"]):
+        return Actor.model_validate(session["actor"])
+    return None
+
+
+def end() -> None:
+    if "id" in session:
+        sessions.close_session(session["id"])
+    session.clear()
