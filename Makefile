@@ -8,21 +8,29 @@ UV := $(or $(MISSING_UV),uv)
 RUN := $(UV) run --frozen
 EXPORT_LAYER := $(UV) export --quiet --frozen --only-group layer --no-hashes --no-annotate \
 	--no-header
+# Jinja is in the layer already.
+EXPORT_CONSOLE := $(UV) export --quiet --frozen --only-group console --prune jinja2 --no-hashes \
+	--no-annotate --no-header
 
 SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
 LAMBDA_PYTHON := .tools/lambda/bin/python3.13
+PYTHON_313 := "$$(pyenv prefix 3.13 2>/dev/null || echo 3.13)"
+OIDC_PROVIDER := .tools/oidc/bin/oidc-provider-mock
 
-.PHONY: demo test lint format layer-requirements openapi validate build deploy test-build test-install
+.PHONY: demo test oidc-provider lint format layer-requirements openapi validate build deploy test-build test-install
 
 demo: $(MISSING_UV)
 	$(RUN) --no-dev kyb demo
 
+# Where Python 3.13 cannot be had, the tests that need the provider are skipped.
 test: $(MISSING_UV)
+	-$(MAKE) oidc-provider
 	$(RUN) pytest -n auto --dist worksteal
 
 lint: $(MISSING_UV)
 	$(UV) lock --check
 	$(EXPORT_LAYER) | diff layers/core/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
+	$(EXPORT_CONSOLE) | diff console/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
@@ -34,6 +42,7 @@ format: $(MISSING_UV)
 
 layer-requirements: $(MISSING_UV)
 	$(EXPORT_LAYER) > layers/core/requirements.txt
+	$(EXPORT_CONSOLE) > console/requirements.txt
 
 openapi: $(MISSING_UV)
 	$(RUN) python -m kyb.api.openapi > docs/openapi.json
@@ -64,4 +73,11 @@ $(LOCAL_UV):
 
 # uv does not see a version that pyenv has installed but not selected.
 $(LAMBDA_PYTHON): | $(MISSING_UV)
-	$(UV) venv --quiet --seed --python "$$(pyenv prefix 3.13 2>/dev/null || echo 3.13)" .tools/lambda
+	$(UV) venv --quiet --seed --python $(PYTHON_313) .tools/lambda
+
+oidc-provider: $(OIDC_PROVIDER)
+
+# The sign-in tests' provider needs a newer Python and an older Authlib than the project has.
+$(OIDC_PROVIDER): | $(MISSING_UV)
+	$(UV) venv --quiet --clear --python $(PYTHON_313) .tools/oidc
+	$(UV) pip install --quiet --python .tools/oidc oidc-provider-mock==0.4.8 authlib==1.9.12

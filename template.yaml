@@ -7,6 +7,14 @@ Parameters:
   AlarmEmail: {Type: String, Default: "", Description: Who is told of alarms}
   ApiRequestsPerSecond: {Type: Number, Default: 50, MinValue: 1}
   LogRetentionDays: {Type: Number, Default: 90}
+  Console: {Type: String, Default: "off", AllowedValues: ["off", "on"], Description: Whether to host the console}
+  ConsoleAddress: {Type: String, Default: "", AllowedPattern: "(https://[a-z0-9.-]+)?", Description: The console's custom domain}
+  OidcIssuer: {Type: String, Default: "", AllowedPattern: "(https://.+)?", Description: Your sign-in provider if not a new Cognito pool}
+  OidcClientId: {Type: String, Default: "", Description: The console's id at that provider}
+  OidcScope: {Type: String, Default: "", Description: The scopes to ask for}
+  OidcGroupsClaim: {Type: String, Default: "", Description: The ID token's claim that holds groups}
+  OidcRoles: {Type: String, Default: "", Description: Comma list of GROUP=ROLE}
+  OidcSignOutUrl: {Type: String, Default: "", Description: Where a browser goes after signing out}
   # The settings of kyb.settings, which also holds their defaults: blank means unset.
   Sources: {Type: String, Default: "", Description: Comma list of the enabled sources and lists}
   RateLimits: {Type: String, Default: "", Description: Comma list of SOURCE=CALLS/SECONDS}
@@ -49,8 +57,16 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref Model, ""]]
         AssertDescription: Bedrock has no default model. Set Model to the id of an inference profile.
+  OwnProviderNeedsClient:
+    RuleCondition: !Not [!Equals [!Ref OidcIssuer, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref OidcClientId, ""]]
+        AssertDescription: OidcIssuer needs OidcClientId
 
 Conditions:
+  HasConsole: !Equals [!Ref Console, "on"]
+  HasConsoleAddress: !Not [!Equals [!Ref ConsoleAddress, ""]]
+  HasUserPool: !And [!Condition HasConsole, !Equals [!Ref OidcIssuer, ""]]
   UsesBedrock: !Equals [!Ref ModelProvider, bedrock]
   HasOnboardingBus: !Not [!Equals [!Ref OnboardingBusName, ""]]
   HasWebhook: !Not [!Equals [!Ref WebhookUrl, ""]]
@@ -76,6 +92,8 @@ Globals:
         KYB_EVENT_BUS: !Ref EventBus
         KYB_KEYS_PATH: !Sub /kyb/${AWS::StackName}/keys
         KYB_SOURCES: !Ref Sources
+        KYB_CONSOLE: !Ref Console
+        KYB_OIDC_ISSUER: !Ref OidcIssuer
         KYB_RATE_LIMITS: !Ref RateLimits
         KYB_OPENCORPORATES_MAX_RESULTS: !Ref OpenCorporatesMaxResults
         KYB_OWNER_THRESHOLD_PCT: !Ref OwnerThresholdPct
@@ -215,6 +233,172 @@ Resources:
       BatchSize: 10
       FunctionResponseTypes: [ReportBatchItemFailures]
       ScalingConfig: {MaximumConcurrency: 5}
+
+  # ---- The console, which exists only when `Console` is on
+
+  # Not SAM's HttpApi, which embeds its function's ARN: the function needs the pool's client, which needs this address.
+  ConsoleApi:
+    Type: AWS::ApiGatewayV2::Api
+    Condition: HasConsole
+    Properties:
+      Name: !Sub ${AWS::StackName}-console
+      ProtocolType: HTTP
+
+  ConsoleIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Condition: HasConsole
+    Properties:
+      ApiId: !Ref ConsoleApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt ConsoleFunction.Arn
+      PayloadFormatVersion: "2.0"
+
+  # It has no authorizer, which could not send a browser to sign in. The function does that.
+  ConsoleRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasConsole
+    Properties:
+      ApiId: !Ref ConsoleApi
+      RouteKey: $default
+      Target: !Sub integrations/${ConsoleIntegration}
+
+  ConsoleStage:
+    Type: AWS::ApiGatewayV2::Stage
+    Condition: HasConsole
+    Properties:
+      ApiId: !Ref ConsoleApi
+      StageName: $default
+      AutoDeploy: true
+      DefaultRouteSettings:
+        ThrottlingRateLimit: !Ref ApiRequestsPerSecond
+        ThrottlingBurstLimit: !Ref ApiRequestsPerSecond
+      # Without the address, which can hold a sign-in's code, a link's token or a searched name.
+      AccessLogSettings:
+        DestinationArn: !GetAtt ApiLogs.Arn
+        Format: $context.requestTime $context.requestId console $context.httpMethod $context.status
+
+  ConsolePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasConsole
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref ConsoleFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${ConsoleApi}/*
+
+  ConsoleFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasConsole
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: console
+      Timeout: 29
+      MemorySize: 1024
+      Environment:
+        Variables:
+          KYB_API_FUNCTION: !Ref ApiFunction
+          KYB_SESSION_SECRET: !Ref SessionSecret
+          KYB_CONSOLE_URL: !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint]
+          KYB_USER_POOL: !If [HasUserPool, !Ref UserPool, ""]
+          KYB_OIDC_ISSUER: !If [HasUserPool, !Sub "https://cognito-idp.${AWS::Region}.${AWS::URLSuffix}/${UserPool}", !Ref OidcIssuer]
+          KYB_OIDC_CLIENT_ID: !If [HasUserPool, !Ref UserPoolClient, !Ref OidcClientId]
+          KYB_OIDC_SCOPE: !Ref OidcScope
+          KYB_OIDC_GROUPS_CLAIM: !Ref OidcGroupsClaim
+          KYB_OIDC_ROLES: !Ref OidcRoles
+          KYB_OIDC_SIGN_OUT_URL: !If
+            - HasUserPool
+            - !Sub
+              - https://${UserPoolDomain}.auth.${AWS::Region}.amazoncognito.com/logout?client_id=${UserPoolClient}&logout_uri=${Address}/signed-out
+              - Address: !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint]
+            - !Ref OidcSignOutUrl
+      Policies:
+        - Statement:
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt ApiFunction.Arn}
+            - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem], Resource: !GetAtt SharedTable.Arn}
+            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref SessionSecret}
+            - !If
+              - HasUserPool
+              - {Effect: Allow, Action: cognito-idp:DescribeUserPoolClient, Resource: !GetAtt UserPool.Arn}
+              - Effect: Allow
+                Action: ssm:GetParameter
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/oidc
+
+  SessionSecret:
+    Type: AWS::SecretsManager::Secret
+    Condition: HasConsole
+    Properties:
+      Description: Signs the console's cookies
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  # Kept, because the record names each person by their id in this pool.
+  UserPool:
+    Type: AWS::Cognito::UserPool
+    Condition: HasUserPool
+    # Older versions of the linter do not know IssuerConfiguration.
+    Metadata: {cfn-lint: {config: {ignore_checks: [E3002]}}}
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      UserPoolTier: ESSENTIALS
+      # The form that KYB_OIDC_ISSUER has above.
+      IssuerConfiguration: {Type: ORIGINAL}
+      UsernameAttributes: [email]
+      UsernameConfiguration: {CaseSensitive: false}
+      AutoVerifiedAttributes: [email]
+      MfaConfiguration: "ON"
+      EnabledMfas: [SOFTWARE_TOKEN_MFA]
+      Policies: {PasswordPolicy: {MinimumLength: 12, TemporaryPasswordValidityDays: 7}}
+      AccountRecoverySetting: {RecoveryMechanisms: [{Name: verified_email, Priority: 1}]}
+      AdminCreateUserConfig:
+        AllowAdminCreateUserOnly: true
+        InviteMessageTemplate:
+          EmailSubject: Your sign-in to kyb
+          EmailMessage: !Sub
+            - "Sign in at ${Address} as {username}, with the temporary password {####}"
+            - Address: !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint]
+
+  UserPoolClient:
+    Type: AWS::Cognito::UserPoolClient
+    Condition: HasUserPool
+    Properties:
+      UserPoolId: !Ref UserPool
+      GenerateSecret: true
+      PreventUserExistenceErrors: ENABLED
+      SupportedIdentityProviders: [COGNITO]
+      AllowedOAuthFlowsUserPoolClient: true
+      AllowedOAuthFlows: [code]
+      AllowedOAuthScopes: [openid, email, profile]
+      CallbackURLs:
+        - !Join ["", [!If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], /sign-in/callback]]
+      LogoutURLs:
+        - !Join ["", [!If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], /signed-out]]
+
+  # The prefix must be unique in the region, as an API's id is.
+  UserPoolDomain:
+    Type: AWS::Cognito::UserPoolDomain
+    Condition: HasUserPool
+    Properties: {UserPoolId: !Ref UserPool, Domain: !Sub "kyb-${ConsoleApi}", ManagedLoginVersion: 2}
+
+  # A client has no sign-in pages until it has a style.
+  UserPoolBranding:
+    Type: AWS::Cognito::ManagedLoginBranding
+    Condition: HasUserPool
+    Properties: {UserPoolId: !Ref UserPool, ClientId: !Ref UserPoolClient, UseCognitoProvidedValues: true}
+
+  ViewerGroup:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: HasUserPool
+    Properties: {UserPoolId: !Ref UserPool, GroupName: kyb-viewer}
+
+  AnalystGroup:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: HasUserPool
+    Properties: {UserPoolId: !Ref UserPool, GroupName: kyb-analyst}
+
+  ApproverGroup:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: HasUserPool
+    Properties: {UserPoolId: !Ref UserPool, GroupName: kyb-approver}
 
   # ---- A run
 
@@ -748,6 +932,22 @@ Outputs:
   ApiUrl:
     Description: Base address of the API, whose requests are signed with SigV4
     Value: !Sub https://${HttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  ConsoleUrl:
+    Condition: HasConsole
+    Description: Where people sign in to the console
+    Value: !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint]
+  ConsoleCallbackUrl:
+    Condition: HasConsole
+    Description: The redirect address to register with your own provider
+    Value: !Join ["", [!If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], /sign-in/callback]]
+  ConsoleApiId:
+    Condition: HasConsole
+    Description: The HTTP API to map a custom domain to
+    Value: !Ref ConsoleApi
+  UserPoolId:
+    Condition: HasUserPool
+    Description: The Cognito pool that kyb invite adds people to
+    Value: !Ref UserPool
   EventBusName:
     Description: Carries Run Finished, and Onboarding Requested unless OnboardingBusName is set
     Value: !Ref EventBus

@@ -33,7 +33,7 @@ class _Signature(httpx.Auth):
         # Given apart, so that botocore encodes the query as SigV4 asks: a space is %20 there, never +.
         address, params = str(request.url.copy_with(query=None)), request.url.params.multi_items()
         unsigned = AWSRequest(request.method, address, data=request.content, params=dict(params))
-        with _aws_errors("The request could not be signed"):
+        with aws_errors("The request could not be signed"):
             credentials = self._session.get_credentials()
             if credentials is None:
                 raise NoCredentialsError
@@ -80,23 +80,23 @@ def _is_own_fault(response: httpx.Response) -> bool:
 
 
 def open_api(stack: str) -> httpx.Client:
-    session, outputs = _describe(stack)
+    session, outputs = describe_stack(stack)
     return _PatientClient(base_url=outputs["ApiUrl"], auth=_Signature(session), timeout=TIMEOUT_S)
 
 
 def store_key(stack: str, source: str, key: str) -> str:
     """Returns the parameter's name."""
-    session, outputs = _describe(stack)
+    session, outputs = describe_stack(stack)
     name = f"{outputs['KeysPath']}/{source}"
-    with _aws_errors(f"{name} was not stored"):
+    with aws_errors(f"{name} was not stored"):
         session.client("ssm").put_parameter(Name=name, Value=key, Type="SecureString", Overwrite=True)
     return name
 
 
-def _describe(stack: str) -> tuple[boto3.Session, dict[str, str]]:
+def describe_stack(stack: str) -> tuple[boto3.Session, dict[str, str]]:
     if not stack.strip():
         raise BadInput("--stack: the name is blank.")
-    with _aws_errors(f"Stack {stack} could not be read"):
+    with aws_errors(f"Stack {stack} could not be read"):
         session = boto3.Session()
         described = session.client("cloudformation").describe_stacks(StackName=stack)["Stacks"][0]
     outputs = {output["OutputKey"]: output["OutputValue"] for output in described.get("Outputs", ())}
@@ -106,7 +106,7 @@ def _describe(stack: str) -> tuple[boto3.Session, dict[str, str]]:
 
 
 @contextmanager
-def _aws_errors(what_failed: str) -> Iterator[None]:
+def aws_errors(what_failed: str) -> Iterator[None]:
     try:
         yield
     except ClientError as error:

@@ -13,6 +13,7 @@ from kyb_cli.commands import (
     evaluate,
     export,
     guard,
+    invite,
     keys,
     lists,
     owners,
@@ -45,6 +46,7 @@ app.command(rich_help_panel=_ALONE)(owners.owners)
 app.command(rich_help_panel=_ALONE)(guard.guard)
 app.command(rich_help_panel=_ALONE)(verify.verify)
 app.command(rich_help_panel=_SET_UP)(sources.sources)
+app.command(rich_help_panel=_SET_UP)(invite.invite)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
 app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
 app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)

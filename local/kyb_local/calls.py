@@ -48,6 +48,8 @@ class Call:
             case "lambda", "Invoke":
                 function = name_in(params["FunctionName"])
                 return [("lambda:InvokeFunction", f"arn:aws:lambda:{PLACE}:function:{function}")]
+            case "cognito-idp", operation if "UserPoolId" in params:
+                return [(f"cognito-idp:{operation}", f"arn:aws:cognito:{PLACE}:{params['UserPoolId']}")]
             case "secretsmanager", "GetSecretValue":
                 return [("secretsmanager:GetSecretValue", params["SecretId"])]
         return [(f"{self.service}:{self.operation}", "*")]

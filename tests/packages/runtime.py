@@ -21,6 +21,7 @@ LIBRARIES = BUILD / "CoreLayer" / "python"
 PYTHON = ROOT / ".tools" / "lambda" / "bin" / "python3.13"
 SERVICES = {
     "DynamoDB": "dynamodb",
+    "secretsmanager": "secretsmanager",
     "AmazonSSM": "ssm",
     "AWSEvents": "events",
     "AWSStepFunctions": "stepfunctions",
@@ -28,8 +29,8 @@ SERVICES = {
 
 
 class BuiltStack(Stack):
-    def __init__(self, home, environ, log):
-        super().__init__(home, environ)
+    def __init__(self, home, environ, log, parameters=None):
+        super().__init__(home, environ, parameters=parameters)
         self.sandboxes, self._log, self._starting = {}, log, threading.Lock()
         self.around = lambda call, proceed: self._in_sandbox(call) if call.service == "lambda" else proceed()
 

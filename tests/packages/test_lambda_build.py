@@ -1,14 +1,23 @@
 """What `sam build` made, run as Lambda would run it: `make test-build`."""
 
+import httpx
+
+from kyb.api.proxy import to_event
+from kyb.storage import aws
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD, serve
+from tests.console.providers import ScriptedProvider, serving
 from tests.packages.runtime import BUILD, LIBRARIES, ROOT, BuiltStack
 from tests.support.model import answer, calls, serve_model
 from tests.support.results import codes
 
 
+def size_mb(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
+
+
 def test_the_build_is_small_and_has_its_bytecode():
-    megabytes = sum(file.stat().st_size for file in BUILD.rglob("*") if file.is_file()) / 1e6
-    print(f"The layer and the functions take {megabytes:.0f} MB.")
+    megabytes = size_mb(BUILD) - size_mb(BUILD / "ConsoleFunction")
+    print(f"The layer and the functions but the console take {megabytes:.0f} MB.")
     assert megabytes < 120
     uncompiled = [
         file
@@ -16,6 +25,32 @@ def test_the_build_is_small_and_has_its_bytecode():
         if not (file.parent / "__pycache__" / f"{file.stem}.cpython-313.pyc").exists()
     ]
     assert not uncompiled
+
+
+def test_the_built_console_fits_and_sends_a_stranger_to_sign_in(tmp_path):
+    megabytes = size_mb(BUILD / "ConsoleFunction") + size_mb(BUILD / "CoreLayer")
+    print(f"The console and the layer take {megabytes:.0f} MB.")
+    assert megabytes < 200
+    provider = ScriptedProvider()
+    parameters = {
+        "Console": "on",
+        "ConsoleAddress": "https://kyb.example",
+        "OidcIssuer": provider.issuer,
+        "OidcClientId": "kyb",
+    }
+    with (
+        serving(provider.server),
+        (tmp_path / "log").open("w") as log,
+        BuiltStack(tmp_path, {"KYB_OIDC_CLIENT_SECRET": "secret"}, log, parameters) as stack,
+    ):
+        aws.secrets_manager().create_secret(Name="SessionSecret", SecretString="key")
+        sign_in, signed_out, script = (
+            stack.invoke("console", to_event(httpx.Request("GET", f"https://kyb.example{path}"), {}))
+            for path in ("/sign-in", "/signed-out", "/static/console.js")
+        )
+    assert sign_in["headers"]["location"].startswith(f"{provider.issuer}/authorize")
+    assert sign_in["cookies"][0].startswith("__Host-kyb=")
+    assert (signed_out["statusCode"], script["statusCode"], stack.denied) == (200, 200, set())
 
 
 def test_every_built_function_does_its_work_and_logs_no_person(tmp_path):

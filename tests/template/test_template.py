@@ -31,7 +31,7 @@ def test_no_grant_has_a_wildcard_action_or_a_needless_wildcard_resource():
 
 def test_each_function_has_a_role_of_its_own():
     roles = [str(it["Role"]) for it in TEMPLATE.resources("AWS::Lambda::Function").values()]
-    assert len(set(roles)) == len(roles) == len(FUNCTIONS)
+    assert len(set(roles)) == len(roles) >= len(FUNCTIONS)
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,10 @@ def test_logs_expire():
 
 
 def test_the_api_is_signed_and_throttled():
-    paths = only("AWS::ApiGatewayV2::Api")["Body"]["paths"].values()
+    paths = TEMPLATE.resources("AWS::ApiGatewayV2::Api")["HttpApi"]["Body"]["paths"].values()
     assert [method["security"] for path in paths for method in path.values()] == [[{"AWS_IAM": []}]]
-    assert only("AWS::ApiGatewayV2::Stage")["DefaultRouteSettings"]["ThrottlingRateLimit"]
+    stages = TEMPLATE.resources("AWS::ApiGatewayV2::Stage").values()
+    assert all(stage["DefaultRouteSettings"]["ThrottlingRateLimit"] for stage in stages)
     assert FUNCTIONS["api"].timeout_s < 30
 
 

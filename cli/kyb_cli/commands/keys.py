@@ -15,7 +15,7 @@ def set_(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help="A source that needs a key, `model`, `anthropic` or `webhook`."
+            metavar="SOURCE", help="A source that needs a key, `model`, `anthropic`, `oidc` or `webhook`."
         ),
     ],
     stack: Stack = None,

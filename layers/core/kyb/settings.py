@@ -14,7 +14,12 @@ from kyb.domain.value import Value
 
 LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 
-OTHER_KEYS = {"model": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", "webhook": "KYB_WEBHOOK_SECRET"}
+OTHER_KEYS = {
+    "model": "OPENAI_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "oidc": "KYB_OIDC_CLIENT_SECRET",
+    "webhook": "KYB_WEBHOOK_SECRET",
+}
 """The variable of each key that is not a source's."""
 HOW_TO_SET_A_MODEL = (
     "set OPENAI_API_KEY, OPENAI_BASE_URL for your own server, KYB_MODEL_PROVIDER=anthropic with "

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -29,7 +30,8 @@ MAX_METADATA_BYTES = 4_096
 MAX_KEY_LENGTH = 256
 DEMO_MARK = "kyb_demo"
 """In a request's metadata. It tells an invented company from a real one in the same store."""
-_INCOMING = "incoming"
+INCOMING = "incoming"
+"""The validation context of a new request, as opposed to a stored one."""
 
 Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
 
@@ -118,9 +120,10 @@ class Request(_Strict):
     @field_validator("number", "lei", "vat", "iban")
     @classmethod
     def _as_registered(cls, text: str | None, info: ValidationInfo) -> str | None:
-        country = info.data.get("country")
+        # With a bad country, a number that carries its own prefix or check digits can still be judged.
+        country = info.data.get("country", "")
         # Only on the way in: a stored request must still open when the rules for a number have changed.
-        if text is None or country is None or info.context != _INCOMING:
+        if text is None or info.context != INCOMING:
             return text
         if not any(character.isalnum() for character in text):
             raise ValueError("holds no letter or digit")
@@ -145,13 +148,15 @@ class Request(_Strict):
 
     @model_validator(mode="after")
     def _owned_parties_exist(self) -> Self:
-        companies = {party.name.casefold() for party in self.people if party.kind == "company"}
-        for index, party in enumerate(self.people):
-            if party.owns and party.owns.casefold() not in {*companies, self.name.casefold()}:
-                raise ValueError(
-                    f"people.{index}.owns: names neither the company nor an entry of kind company"
-                )
+        for index in owning_nothing_named(self.name, self.people):
+            raise ValueError(f"people.{index}.owns: names neither the company nor an entry of kind company")
         return self
+
+
+def owning_nothing_named(company: str, people: Sequence[DeclaredParty]) -> list[int]:
+    """The places of the parties whose `owns` is neither the company nor a declared one."""
+    named = {company.casefold(), *(party.name.casefold() for party in people if party.kind == "company")}
+    return [index for index, party in enumerate(people) if party.owns and party.owns.casefold() not in named]
 
 
 def _depth(value: JsonValue) -> int:
@@ -166,6 +171,6 @@ def parse_request(body: str | bytes) -> Request:
     if len(encoded) > MAX_REQUEST_BYTES:
         raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
     try:
-        return Request.model_validate_json(encoded, context=_INCOMING)
+        return Request.model_validate_json(encoded, context=INCOMING)
     except ValidationError as error:
         raise BadInput(describe(error)) from None

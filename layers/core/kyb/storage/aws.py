@@ -10,9 +10,12 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 if TYPE_CHECKING:
+    from mypy_boto3_cognito_idp import CognitoIdentityProviderClient
     from mypy_boto3_dynamodb import DynamoDBClient
     from mypy_boto3_events import EventBridgeClient
+    from mypy_boto3_lambda import LambdaClient
     from mypy_boto3_s3 import S3Client
+    from mypy_boto3_secretsmanager import SecretsManagerClient
     from mypy_boto3_sqs import SQSClient
     from mypy_boto3_ssm import SSMClient
     from mypy_boto3_stepfunctions import SFNClient
@@ -23,6 +26,8 @@ Resource = Literal[
     "KYB_BODIES_BUCKET",
     "KYB_LISTS_BUCKET",
     "KYB_KEYS_PATH",
+    "KYB_API_FUNCTION",
+    "KYB_SESSION_SECRET",
     "KYB_STATE_MACHINE_ARN",
     "KYB_EVENT_BUS",
     "KYB_WEBHOOK_QUEUE",
@@ -46,6 +51,8 @@ _creating = threading.Lock()
 _S3_CONFIG = Config(
     signature_version="s3v4", s3={"addressing_style": "virtual", "us_east_1_regional_endpoint": "regional"}
 )
+# A call to the API can take as long as its function may, and is not safe to repeat.
+_LAMBDA_CONFIG = Config(read_timeout=27, retries={"mode": "standard", "total_max_attempts": 1})
 
 
 def resource(name: Resource) -> str:
@@ -77,8 +84,20 @@ def step_functions() -> "SFNClient":
     return cast("SFNClient", _client("stepfunctions"))
 
 
+def functions() -> "LambdaClient":
+    return cast("LambdaClient", _client("lambda"))
+
+
+def secrets_manager() -> "SecretsManagerClient":
+    return cast("SecretsManagerClient", _client("secretsmanager"))
+
+
+def cognito() -> "CognitoIdentityProviderClient":
+    return cast("CognitoIdentityProviderClient", _client("cognito-idp"))
+
+
 @cache
 def _client(service: Any) -> Any:
-    config = _CONFIG.merge(_S3_CONFIG) if service == "s3" else _CONFIG
+    config = _CONFIG.merge({"s3": _S3_CONFIG, "lambda": _LAMBDA_CONFIG}.get(service, Config()))
     with _creating:
         return boto3.client(service, config=config)
