@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
 from kyb.domain.review import Export
-from kyb.dossier.case import Case
+from kyb.dossier.run import Dossier
 from kyb_console.desk import current_desk
 from kyb_console.downloads import download
 from kyb_console.forms import attempt, go_to, reason
@@ -30,9 +30,9 @@ def run_page(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None 
     reference = result.request.reference
     newest = next(client.runs(reference), None) if reference else None
     return page(
-        "desk.html",
+        "run_page.html",
         status,
-        case=Case(result, client.review(run_id), client.calls(run_id), ALL_REPLIES_CHARS),
+        dossier=Dossier(result, client.review(run_id), client.calls(run_id), ALL_REPLIES_CHARS),
         address=f"/runs/{result.run_id}",
         later=newest if newest and newest.created_at > result.created_at else None,
         error=error,

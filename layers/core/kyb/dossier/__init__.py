@@ -1,5 +1,5 @@
-"""The case page. Alone it is the dossier; the console adds its controls to the same templates."""
+"""A run's page. Alone it is the dossier; the console adds its controls to the same templates."""
 
-from kyb.dossier.case import render_dossier
+from kyb.dossier.run import render_dossier
 
 __all__ = ["render_dossier"]

@@ -1,4 +1,4 @@
-"""What the case page shows of a finished run."""
+"""What a finished run's page shows."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -21,17 +21,17 @@ from kyb.dossier.timeline import MAX_ALL_REPLIES_CHARS, Step, step_that_returned
 
 
 def render_dossier(result: Result, review: Review, calls: Calls) -> str:
-    """The case page as one HTML file that loads nothing and runs no script."""
-    return _template().render(case=Case(result, review, calls))
+    """A run's page as one HTML file that loads nothing and runs no script."""
+    return _template().render(dossier=Dossier(result, review, calls))
 
 
 @cache
 def _template() -> Template:
-    return environment().get_template("case.html")
+    return environment().get_template("run.html")
 
 
 @dataclass(frozen=True)
-class Case:
+class Dossier:
     result: Result
     review: Review
     calls: Calls
