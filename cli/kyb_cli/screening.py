@@ -16,7 +16,7 @@ from kyb.storage.lists import FolderStore
 from kyb_cli.home import home
 from kyb_cli.lists import fetch_missing
 from kyb_cli.output import warn
-from kyb_cli.spreadsheet import read_table
+from kyb_cli.spreadsheet.table import read_table
 
 MAX_NAME_LENGTH = 500
 

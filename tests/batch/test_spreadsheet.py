@@ -9,7 +9,7 @@ import pytest
 
 from kyb.domain.errors import BadInput
 from kyb_cli.batch.sheet import read_sheet
-from kyb_cli.spreadsheet import read_table
+from kyb_cli.spreadsheet.table import read_table
 
 CLEAN = 'name,country,number\n"Żuraw, Orvale Ltd",GB,00445790\nAcme Ltd,GB,\n'
 EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
@@ -137,7 +137,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(read, content, mes
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("kyb_cli.workbook.MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("kyb_cli.spreadsheet.workbook.MAX_UNPACKED_BYTES", 100_000)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as made:
         made.writestr("xl/sharedStrings.xml", bytes(100_001))

@@ -49,7 +49,7 @@ def write_results(out: Path, sheet: Sheet, verdicts: Mapping[str, Verdict]) -> N
         *([*entry.row.cells[: len(own)], *_cells(entry, verdict)] for entry, verdict in judged),
     ]
     if out.suffix.lower() == ".xlsx":
-        from kyb_cli.workbook import write_workbook
+        from kyb_cli.spreadsheet.workbook import write_workbook
 
         _replace(out, write_workbook(rows))
     else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from kyb.domain.errors import BadInput, TooLarge
 from kyb.domain.request import Request, parse_request
 from kyb.domain.value import digest
-from kyb_cli.spreadsheet import Row, Table, read_table
+from kyb_cli.spreadsheet.table import Row, Table, read_table
 
 MAX_ROWS = 10_000
 

@@ -147,7 +147,7 @@ def _fitted(row: Row, width: int, positions: Mapping[str, int], separator: str) 
 
 
 def _sheets(path: Path, content: bytes) -> list[_Reading]:
-    from kyb_cli.workbook import read_workbook
+    from kyb_cli.spreadsheet.workbook import read_workbook
 
     return [
         _Reading((Row(line, cells, {}) for line, cells in enumerate(rows, start=1)), sheet=title)
