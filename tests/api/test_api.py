@@ -13,6 +13,10 @@ from tests.support.world import inhabit
 ROOT = Path(__file__).parents[2]
 
 
+def finished(stack):
+    return [event for event in stack.emitted if event["detail-type"] == "Run Finished"]
+
+
 def test_the_published_description_is_current():
     assert json.loads((ROOT / "docs" / "openapi.json").read_text()) == openapi(), "Run: make openapi"
 
@@ -25,17 +29,18 @@ def test_one_key_gives_one_run_by_either_way_in_and_another_body_is_a_conflict(s
     assert stack.put_event(REQUEST | {"idempotency_key": "k"})
 
     other = stack.api.post("/v1/runs", json=REQUEST | {"name": "Other"}, headers={"Idempotency-Key": "k"})
-    assert (other.status_code, len(list(stack.client.runs())), len(stack.emitted)) == (409, 1, 1)
+    assert (other.status_code, len(list(stack.client.runs())), len(finished(stack))) == (409, 1, 1)
 
 
 def test_an_event_delivered_twice_gives_one_run_and_its_announcement(stack):
     with inhabit(stack, World([ACME])):
         assert all(stack.put_event(REQUEST | {"reference": "c-1"}, "event-1") for _ in range(2))
         stack.workflow.wait()
-    [run], [event] = stack.client.runs(), stack.emitted
+    [run], [event] = stack.client.runs(), finished(stack)
     assert (event["source"], event["detail-type"]) == ("kyb", "Run Finished")
     assert event["detail"] == {
         "run_id": run.run_id,
+        "customer_id": stack.client.customer("c-1").customer_id,
         "reference": "c-1",
         "status": "completed",
         "outcome": "clear",

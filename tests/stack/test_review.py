@@ -105,12 +105,12 @@ def test_a_later_run_with_the_same_reference_shows_what_changed(stack):
     assert (first.compared_with, changed["outcome"]) == (None, ("clear", "review"))
 
 
-def test_clearing_a_hit_whose_number_agrees_leaves_a_note_on_later_runs(stack):
+def test_clearing_a_hit_whose_number_agrees_sends_the_next_run_to_review(stack):
     first = run(stack, [Listed(ACME)])
     assert statuses(first) == ["confirmed"]
     clear(stack, first, first.screening.hits)
     later = run(stack, [Listed(ACME)]).assessment
     assert (later.outcome, [it.code for it in later.reasons]) == (
-        "clear",
+        "review",
         ["sanctions_cleared_despite_number"],
     )

@@ -1,28 +1,31 @@
-"""`kyb decide` and `kyb clear`: what an analyst appends to a run."""
+"""`kyb decide`, `kyb clear` and `kyb withdraw`: what an analyst appends to a run."""
 
 from typing import Annotated, Literal
 
 import typer
 
-from kyb_cli.options import Json, RunId, Stack
+from kyb_cli.options import Json, LastEntry, Reason, RunId, Stack
 
-Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. The auditor will read this.")]
+HitId = Annotated[str, typer.Argument(metavar="HIT_ID", help="As `kyb show RUN` lists it.")]
 
 
 def decide(
     run_id: RunId,
     decision: Annotated[Literal["approve", "reject", "escalate"], typer.Argument(case_sensitive=False)],
     reason: Reason,
+    last_entry: LastEntry = None,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
     """Record a decision on a run. Earlier decisions stay on record."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import console, plain, print_json, warn
     from kyb_cli.views.report import brief_view
 
     with connect(stack) as client:
-        made = client.decide(run_id, decision, reason)
+        made = client.decide(run_id, decision, reason, last_entry=last_entry)
+        if made.warning:
+            warn(made.warning)
         if as_json:
             print_json(made)
             return
@@ -32,8 +35,9 @@ def decide(
 
 def clear(
     run_id: RunId,
-    hit_id: Annotated[str, typer.Argument(metavar="HIT_ID", help="As `kyb show RUN` lists it.")],
+    hit_id: HitId,
     reason: Reason,
+    last_entry: LastEntry = None,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
@@ -42,12 +46,34 @@ def clear(
     from kyb_cli.output import console, plain, print_json, warn
 
     with connect(stack) as client:
-        made, hits = client.clear(run_id, hit_id, reason), client.result(run_id).screening.hits
+        made, hits = client.clear(run_id, hit_id, reason, last_entry), client.result(run_id).screening.hits
     hit = next(hit for hit in hits if hit.id == made.hit_id)
     if hit.status == "confirmed":
-        warn(f"{hit.party_name} has the listed party's registration number. Later runs will note that.")
+        warn(f"{hit.party_name} has the listed party's registration number. The next run will go to review.")
     if as_json:
         print_json(made)
     else:
         console.print(plain(f"Hit {hit.id} on {hit.party_name} is cleared for this customer, by {made.by}."))
-        console.print("This run's result stays as it was; the customer's next run will not raise the hit.")
+        console.print(
+            "This run's result stays as it was. Approve it, or check the company again, to close the case."
+        )
+
+
+def withdraw(
+    run_id: RunId,
+    hit_id: HitId,
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Take a clearance back. The hit is open again at once."""
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, plain, print_json
+
+    with connect(stack) as client:
+        made = client.withdraw(run_id, hit_id, reason, last_entry)
+    if as_json:
+        print_json(made)
+    else:
+        console.print(plain(f"The clearance of hit {made.hit_id} is withdrawn, by {made.by}."))

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from kyb_cli.options import Json, RunId, Stack
+from kyb_cli.options import Json, Limit, RunId, Stack
 
 
 def runs(
     reference: Annotated[str | None, typer.Option(help="Only this customer's runs.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="At most this many.")] = None,
+    limit: Limit = None,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:

@@ -8,9 +8,10 @@ from urllib.parse import quote
 import httpx
 
 from kyb.api.statuses import error_for
+from kyb.domain.customer import Case, Customer, CustomerSummary
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.logs import Calls, ProviderCall
-from kyb.domain.review import Clearance, Decision, Export, Review
+from kyb.domain.review import Clearance, Decision, Export, Review, Withdrawal
 from kyb.domain.run import Result, RunSummary
 from kyb.domain.sources import SourceState
 
@@ -68,18 +69,48 @@ class Client:
     def sources(self) -> list[SourceState]:
         return [SourceState.model_validate(row) for row in self._send("GET", "/v1/sources").json()]
 
-    def choose(self, run_id: str, candidate_id: str) -> str:
+    def customers(self, **filters: object) -> Iterator[CustomerSummary]:
+        shown = set()
+        for page in self.pages("/v1/customers", **filters):
+            for customer in map(CustomerSummary.model_validate, page["customers"]):
+                # A search can meet a customer again on a later page, under another of its names.
+                if customer.customer_id not in shown:
+                    shown.add(customer.customer_id)
+                    yield customer
+
+    def customer(self, id_or_reference: str, as_of: object = None) -> Customer:
+        return Customer.model_validate(self.get(path("customers", id_or_reference), as_of=as_of))
+
+    def cases(self, **filters: object) -> Iterator[Case]:
+        for page in self.pages("/v1/cases", **filters):
+            yield from map(Case.model_validate, page["cases"])
+
+    def choose(self, run_id: str, candidate_id: str, last_entry: int | None = None) -> str:
         """The id of the run that continues."""
-        return str(self.post(_path(run_id, "choice"), candidate_id=candidate_id)["run_id"])
-
-    def decide(self, run_id: str, decision: str, reason: str, result_hash: str | None = None) -> Decision:
-        sent = self.post(
-            _path(run_id, "decisions"), decision=decision, reason=reason, result_hash=result_hash
+        return str(
+            self.post(_path(run_id, "choice"), candidate_id=candidate_id, last_entry=last_entry)["run_id"]
         )
-        return Decision.model_validate(sent)
 
-    def clear(self, run_id: str, hit_id: str, reason: str) -> Clearance:
-        return Clearance.model_validate(self.post(_path(run_id, "clearances"), hit_id=hit_id, reason=reason))
+    def decide(
+        self,
+        run_id: str,
+        decision: str,
+        reason: str,
+        result_hash: str | None = None,
+        last_entry: int | None = None,
+    ) -> Decision:
+        seen = {"result_hash": result_hash, "last_entry": last_entry}
+        return Decision.model_validate(
+            self.post(_path(run_id, "decisions"), decision=decision, reason=reason, **seen)
+        )
+
+    def clear(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Clearance:
+        made = self.post(_path(run_id, "clearances"), hit_id=hit_id, reason=reason, last_entry=last_entry)
+        return Clearance.model_validate(made)
+
+    def withdraw(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Withdrawal:
+        made = self.post(_path(run_id, "withdrawals"), hit_id=hit_id, reason=reason, last_entry=last_entry)
+        return Withdrawal.model_validate(made)
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self.post(_path(run_id, "exports"), format=format)
@@ -119,10 +150,10 @@ class Client:
 
     def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
         response = self.exchange(method, url, **options)
-        if response.is_success:
-            return response
         if response.headers.get("Content-Type") == "application/problem+json":
             raise error_for(response.status_code, response.json()["detail"])
+        if response.is_success:
+            return response
         raise KybError(f"The API answered {response.status_code}: {response.text[:300]}")
 
 

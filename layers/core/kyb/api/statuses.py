@@ -2,10 +2,20 @@
 
 from http import HTTPStatus
 
-from kyb.domain.errors import BadInput, BadSetting, Conflict, Forbidden, KybError, NoSuchRecord, TooLarge
+from kyb.domain.errors import (
+    AwaitsSecondPerson,
+    BadInput,
+    BadSetting,
+    Conflict,
+    Forbidden,
+    KybError,
+    NoSuchRecord,
+    TooLarge,
+)
 
 # The first row that fits wins.
 _REFUSALS: dict[type[KybError], HTTPStatus] = {
+    AwaitsSecondPerson: HTTPStatus.ACCEPTED,
     Forbidden: HTTPStatus.FORBIDDEN,
     NoSuchRecord: HTTPStatus.NOT_FOUND,
     Conflict: HTTPStatus.CONFLICT,

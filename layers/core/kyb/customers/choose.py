@@ -1,16 +1,23 @@
 """Settles a `needs_input` run by starting its successor."""
 
+from kyb.customers.acts import signed
 from kyb.customers.runs import finished_run
 from kyb.customers.start import launch, new_run
 from kyb.domain.actor import Actor
+from kyb.domain.case_rules import repeat_of
 from kyb.domain.company import Company
+from kyb.domain.customer import Customer
 from kyb.domain.errors import BadInput, Conflict
 from kyb.domain.review import Choice
-from kyb.storage import queue
+from kyb.domain.run import Registration
+from kyb.domain.sameness import is_another_company
+from kyb.domain.timeline import Chosen
+from kyb.storage import queue, timeline
+from kyb.storage.belonging import find_customer
 
 
 def choose(actor: Actor, run_id: str, sent: Choice) -> str:
-    """Returns the successor's id."""
+    """Returns the successor's id, which is the same whenever this candidate of this run is chosen."""
     actor.require("analyst")
     finished = finished_run(run_id)
     candidates = {candidate.id: candidate for candidate in finished.result.candidates}
@@ -19,13 +26,35 @@ def choose(actor: Actor, run_id: str, sent: Choice) -> str:
     chosen = candidates.get(sent.candidate_id.strip().lower())
     if chosen is None:
         raise BadInput(f"candidate_id: this run's candidates are {', '.join(candidates)}")
+    request = finished.run.request.model_copy(update={"idempotency_key": None})
+    company = Registration.of(chosen)
     successor = new_run(
         actor,
-        finished.run.request.model_copy(update={"idempotency_key": None}),
+        request,
         ("choice", run_id, chosen.id),
         previous_run_id=run_id,
         chosen=Company.model_validate(chosen.model_dump()),
+        cause=finished.run.cause,
     )
-    launch(successor)
+
+    def next_entry(customer: Customer) -> Chosen | None:
+        if any(entry.key == successor.run_id for entry in customer.timeline):
+            return None
+        repeat_of(customer, successor.run_id, sent.last_entry)
+        # With no reference, two companies that share a name are two customers.
+        is_namesake = not request.reference and is_another_company(customer.company, company)
+        return Chosen(
+            **signed(actor),
+            key=successor.run_id,
+            run_id=run_id,
+            candidate_id=chosen.id,
+            company=company,
+            next_run_id=successor.run_id,
+            moved_to=find_customer(request, company).customer_id if is_namesake else None,
+        )
+
+    customer = timeline.append(finished.entered().customer_id, next_entry)
+    choice = next(it for it in customer.timeline if isinstance(it, Chosen) and it.key == successor.run_id)
+    launch(successor.model_copy(update={"customer_id": choice.moved_to or customer.customer_id}))
     queue.note(run_id, "next_run_id", successor.run_id)
     return successor.run_id

@@ -1,12 +1,17 @@
 """Approves, rejects or escalates."""
 
+from collections.abc import Iterator
+
+from kyb.customers.acts import record
+from kyb.customers.four_eyes import with_second_person
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
+from kyb.domain.case_rules import approval_obstacle, approval_warning
+from kyb.domain.customer import Customer
 from kyb.domain.errors import Conflict
+from kyb.domain.policy import FourEyesAct
 from kyb.domain.review import Decision, NewDecision
-from kyb.storage import events, queue
-from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import DECISION
+from kyb.domain.timeline import Decided, Proposal
 
 
 def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
@@ -14,15 +19,28 @@ def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
     finished = finished_run(run_id)
     if sent.result_hash not in (None, finished.result_hash):
         raise Conflict("result_hash: is not the hash of this run's result; read the result again")
-    case = CaseFile(run_id)
-    decision = Decision(**finished.signature(actor), decision=sent.decision, reason=sent.reason)
-    # A caller who repeats a call that failed half-way gets the first decision, and its event.
-    latest = case.all(DECISION)[-1:]
-    if latest and latest[0].model_copy(update={"at": decision.at}) == decision:
-        decision = latest[0]
-    else:
-        case.append(DECISION, decision)
-    queue.note(run_id, "decision", decision.decision)
-    detail = decision.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
-    events.emit("Decision Recorded", detail | {"reference": finished.result.request.reference})
-    return decision
+    decision = Decided(**finished.signature(actor), decision=sent.decision, reason=sent.reason)
+
+    def vet(customer: Customer) -> Decided | Proposal:
+        if sent.decision != "escalate" and customer.is_escalated:
+            actor.require("approver")
+        if sent.decision != "approve":
+            return decision
+        approval = decision.model_copy(update={"warning": approval_warning(customer, run_id)})
+        if approval_obstacle(customer, run_id):
+            return approval
+        return with_second_person(actor, customer, approval, "approve", _grounds(customer, run_id))
+
+    _, entry = record(finished.entered().customer_id, decision, sent.last_entry, vet)
+    return Decision.model_validate(dict(entry))
+
+
+def _grounds(customer: Customer, run_id: str) -> Iterator[FourEyesAct]:
+    if customer.rejection or any(reason.code == "previously_rejected" for reason in customer.unresolved):
+        yield "overturn_rejection"
+    risks = {customer.rating.level, customer.runs[run_id].risk, *(it.risk for it in customer.unresolved)}
+    if risks & {"high", "critical"}:
+        yield "approve_high_risk"
+    if customer.is_escalated:
+        yield "approve_escalated"
+    yield "approve"

@@ -5,10 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from kyb.customers.acts import current_policy, signed
 from kyb.domain.actor import Actor
-from kyb.domain.errors import Conflict, NoSuchRecord
+from kyb.domain.customer import Customer
+from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
 from kyb.domain.run import Result, Run
-from kyb.domain.value import now
+from kyb.domain.screening import Hit
+from kyb.steps.history import enter
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RESULT, RUN
 
@@ -21,8 +24,17 @@ class FinishedRun:
 
     def signature(self, actor: Actor) -> dict[str, Any]:
         """The fields that sign an act on this run."""
-        signed = {"by": actor.id, "by_name": actor.name, "at": now()}
-        return {"run_id": self.run.run_id, "result_hash": self.result_hash, **signed}
+        return {"run_id": self.run.run_id, "result_hash": self.result_hash, **signed(actor)}
+
+    def entered(self) -> Customer:
+        """Its customer. The run is put on the timeline first, if it is not there yet."""
+        return enter(self.result, current_policy())
+
+    def hit(self, hit_id: str) -> Hit:
+        for hit in self.result.screening.hits:
+            if hit.id == hit_id.strip():
+                return hit
+        raise BadInput(f"hit_id: run {self.run.run_id} has no such hit")
 
 
 def stored_run(run_id: str) -> Run:

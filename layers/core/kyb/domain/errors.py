@@ -30,6 +30,10 @@ class Forbidden(KybError):
     pass
 
 
+class AwaitsSecondPerson(KybError):
+    """The act was recorded as a proposal, and has no effect yet."""
+
+
 class BadSetting(BadInput):
     pass
 

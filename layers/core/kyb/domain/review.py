@@ -1,12 +1,15 @@
 """What analysts append beside a finished run, and what they send to do so."""
 
+import unicodedata
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from kyb.domain.company import Company
+from kyb.domain.legal_forms import split_legal_form
 from kyb.domain.request import Request
+from kyb.domain.run import Registration
 from kyb.domain.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
 
@@ -19,20 +22,34 @@ class _Sent(Value):
     model_config = ConfigDict(extra="forbid")
 
 
-class Choice(_Sent):
+class NewAct(_Sent):
+    last_entry: int | None = Field(None, ge=0)
+    """The customer's `last_entry` as its author saw it. The act is refused if there is a newer one."""
+
+
+class Choice(NewAct):
     candidate_id: str
 
 
-class NewDecision(_Sent):
+class NewDecision(NewAct):
     decision: Verdict
     reason: Justification
     result_hash: str | None = None
     """Of the result that the analyst saw. The decision is refused if the run's result is another."""
 
 
-class NewClearance(_Sent):
+class NewClearance(NewAct):
     hit_id: str
     reason: Justification
+
+
+class NewClosure(NewAct):
+    reason: Justification
+
+
+class NewHold(NewAct):
+    reason: Justification
+    release: bool = False
 
 
 class NewExport(_Sent):
@@ -48,16 +65,32 @@ class Signed(Value):
     result_hash: str
 
 
-class Decision(Signed):
+class Seconded(Signed):
+    """Where the policy asked for two people, `by` confirmed what this one proposed."""
+
+    proposed_by: str | None = None
+    proposed_by_name: str | None = None
+
+
+class Decision(Seconded):
     decision: Verdict
     reason: str
+    warning: str | None = None
+    """Why an approval left the case open."""
 
 
-class Clearance(Signed):
+class Clearance(Seconded):
     hit_id: str
     reason: str
     basis: str
     """See `clearance_basis`."""
+
+
+class Withdrawal(Signed):
+    hit_id: str
+    reason: str
+    basis: str
+    """That of the clearance which it takes back."""
 
 
 class Export(Signed):
@@ -73,19 +106,45 @@ class Review(Value):
     """The SHA-256 of the result's JSON as it is stored and served. None until the run ends."""
     decisions: tuple[Decision, ...] = ()
     clearances: tuple[Clearance, ...] = ()
-    """Made on this run, or made earlier and applied to it."""
+    """Every one that was made for a hit of this run, withdrawn or not."""
+    withdrawals: tuple[Withdrawal, ...] = ()
+    earlier_decisions: tuple[Decision, ...] = ()
+    """On the customer's other runs, before this one ended."""
     exports: tuple[Export, ...] = ()
     next_run_id: str | None = None
     """The run that continued this one with a chosen candidate."""
+    customer_id: str | None = None
+    last_entry: int | None = None
+
+    def standing_clearances(self) -> tuple[Clearance, ...]:
+        return tuple(
+            made
+            for made in self.clearances
+            if not any(taken.basis == made.basis and taken.at > made.at for taken in self.withdrawals)
+        )
 
 
-def customer_id(request: Request, company: Company | None) -> str:
+def customer_id(request: Request, company: Company | Registration | None) -> str:
     """The caller's reference names the customer; without one, the company does."""
     if request.reference:
-        return "c-" + digest("reference", request.reference)[:32]
+        return id_of_reference(request.reference)
     if company and company.number:
         return "c-" + digest("number", company.country, company.number)[:32]
     return "c-" + digest("name", request.country, request.name.casefold())[:32]
+
+
+def id_of_reference(reference: str) -> str:
+    return "c-" + digest("reference", unicodedata.normalize("NFC", reference))[:32]
+
+
+def company_keys(request: Request, company: Registration | None) -> list[str]:
+    """What two requests for one company have in common, even when no register answers."""
+    subject = company or request
+    country = subject.country.partition("-")[0]
+    keys = [("name", split_legal_form(name)[0] or name) for name in (request.name, subject.name)]
+    if subject.number:
+        keys.append(("number", subject.number))
+    return list(dict.fromkeys(digest(country, key)[:32] for key in keys))
 
 
 def clearance_basis(hit: Hit) -> str:

@@ -6,12 +6,14 @@ from typing import Literal
 
 from kyb.storage import aws
 
+EventType = Literal["Run Finished", "Decision Recorded", "Case Opened", "Case Closed", "Customer Changed"]
+
 
 class EventNotSent(Exception):
     pass
 
 
-def emit(detail_type: Literal["Run Finished", "Decision Recorded"], detail: Mapping[str, object]) -> None:
+def emit(detail_type: EventType, detail: Mapping[str, object]) -> None:
     reply = aws.events().put_events(
         Entries=[
             {

@@ -2,19 +2,41 @@
 
 import hashlib
 
-from kyb.domain.review import Review
-from kyb.storage import queue
+from kyb.domain.case_rules import decisions_bearing_on
+from kyb.domain.review import Clearance, Decision, Review, Withdrawal, clearance_bases
+from kyb.domain.run import Result
+from kyb.domain.timeline import Cleared, Decided, Withdrawn
+from kyb.storage import queue, timeline
+from kyb.storage.belonging import customer_id_of
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import CLEARANCE, DECISION, EXPORT, RESULT
 
 
 def stored_review(run_id: str) -> Review:
+    """Acts are on the customer's timeline. Those from before there were timelines are in the run's file."""
     case = CaseFile(run_id)
-    result, summary = case.verbatim(RESULT), queue.summary_of(run_id)
+    stored, summary = case.verbatim(RESULT), queue.summary_of(run_id)
+    if stored is None:
+        return Review()
+    result = Result.model_validate_json(stored)
+    customer = timeline.load(customer_id_of(result))
+    bases = {basis for hit in result.screening.hits for basis in clearance_bases(hit)}
+    decisions, clearances, withdrawals = case.all(DECISION), case.all(CLEARANCE), []
+    for entry in customer.timeline:
+        if isinstance(entry, Decided) and entry.run_id == run_id:
+            decisions.append(Decision.model_validate(dict(entry)))
+        elif isinstance(entry, Cleared) and entry.basis in bases:
+            clearances.append(Clearance.model_validate(dict(entry)))
+        elif isinstance(entry, Withdrawn) and entry.basis in bases:
+            withdrawals.append(Withdrawal.model_validate(dict(entry)))
     return Review(
-        result_hash=hashlib.sha256(result).hexdigest() if result else None,
-        decisions=tuple(case.all(DECISION)),
-        clearances=tuple(sorted(case.all(CLEARANCE), key=lambda clearance: clearance.at)),
+        result_hash=hashlib.sha256(stored).hexdigest(),
+        decisions=tuple(dict.fromkeys(decisions)),
+        clearances=tuple(sorted(dict.fromkeys(clearances), key=lambda clearance: clearance.at)),
+        withdrawals=tuple(withdrawals),
+        earlier_decisions=decisions_bearing_on(customer, run_id),
         exports=tuple(case.all(EXPORT)),
         next_run_id=summary.next_run_id if summary else None,
+        customer_id=customer.customer_id,
+        last_entry=customer.last_entry or None,
     )

@@ -1,10 +1,12 @@
 """The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
 
-from kyb.api.routes import review, runs, sources
+from kyb.api.routes import cases, customers, review, runs, sources
 
 AREAS = (
     runs.routes,
     review.routes,
+    customers.routes,
+    cases.routes,
     sources.routes,
 )
 ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

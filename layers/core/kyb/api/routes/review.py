@@ -5,11 +5,20 @@ from aws_lambda_powertools.event_handler import Response
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted, Download
 from kyb.customers.choose import choose
-from kyb.customers.clear import clear
+from kyb.customers.clear import clear, withdraw
 from kyb.customers.decide import decide
 from kyb.customers.export import export_run
 from kyb.customers.runs import stored_run
-from kyb.domain.review import Choice, Clearance, Decision, NewClearance, NewDecision, NewExport, Review
+from kyb.domain.review import (
+    Choice,
+    Clearance,
+    Decision,
+    NewClearance,
+    NewDecision,
+    NewExport,
+    Review,
+    Withdrawal,
+)
 from kyb.storage.review import stored_review
 
 routes = Area()
@@ -29,7 +38,7 @@ def choose_candidate(actor: Caller, id: Id, sent: Choice) -> Response[Accepted]:
 
 @routes.post("/v1/runs/<id>/decisions", status_code=201)
 def add_decision(actor: Caller, id: Id, sent: NewDecision) -> Decision:
-    """Records a decision and emits `Decision Recorded`. The latest decision is the one that stands."""
+    """Records a decision. An approval that leaves the case open has a `warning`."""
     return decide(actor, id, sent)
 
 
@@ -37,6 +46,12 @@ def add_decision(actor: Caller, id: Id, sent: NewDecision) -> Decision:
 def add_clearance(actor: Caller, id: Id, sent: NewClearance) -> Clearance:
     """Clears a false hit for this customer, party and entry, in later runs, until the entry changes."""
     return clear(actor, id, sent)
+
+
+@routes.post("/v1/runs/<id>/withdrawals", status_code=201)
+def add_withdrawal(actor: Caller, id: Id, sent: NewClearance) -> Withdrawal:
+    """Takes a clearance back. The hit is open again at once, in a case."""
+    return withdraw(actor, id, sent)
 
 
 @routes.post("/v1/runs/<id>/exports", status_code=201)

@@ -83,6 +83,8 @@ def get_run(id: Id) -> str:
     stage = next((stage for document, stage in _STAGES.items() if case.has(document)), None)
     return Result(
         run_id=run.run_id,
+        customer_id=run.customer_id,
+        cause=run.cause,
         previous_run_id=run.previous_run_id,
         created_at=run.created_at,
         request=run.request,

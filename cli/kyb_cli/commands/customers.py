@@ -1,0 +1,114 @@
+"""`kyb customers`: the companies that have been checked, over time."""
+
+from datetime import datetime
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from kyb_cli.options import CustomerId, DemoOnly, Json, LastEntry, Limit, Reason, Search, Stack
+
+if TYPE_CHECKING:
+    from kyb.api.client import Client
+    from kyb.domain.customer import Customer
+
+customers_app = typer.Typer(no_args_is_help=True, help="List customers, read one's history, or end it.")
+
+
+@customers_app.command("list")
+def list_customers(
+    status: Annotated[
+        Literal["applicant", "active", "rejected", "closed", "erased"] | None,
+        typer.Option(case_sensitive=False, help="Only those with this status."),
+    ] = None,
+    search: Search = None,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only those in whose records this person appears.")
+    ] = None,
+    limit: Limit = None,
+    demo: DemoOnly = False,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """List the customers."""
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, print_json
+    from kyb_cli.views.customers import customers_view
+
+    with connect(stack) as client:
+        found = client.customers(status=status, search=search, person=person, demo=world(client, demo))
+        customers = list(islice(found, limit))
+    if as_json:
+        print_json(customers)
+    else:
+        console.print(customers_view(customers) if customers else "No customer was found.")
+
+
+@customers_app.command()
+def show(
+    customer: CustomerId,
+    as_of: Annotated[
+        datetime | None,
+        typer.Option(
+            metavar="DATE", formats=["%Y-%m-%d"], help="As it was known at the end of that day (UTC)."
+        ),
+    ] = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Show a customer, its open case and its timeline."""
+    from kyb_cli.connection import connect
+
+    with connect(stack) as client:
+        print_customer(client.customer(customer, as_of and as_of.date().isoformat()), as_json)
+
+
+@customers_app.command()
+def close(
+    customer: CustomerId,
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """End the relationship: monitoring stops, and retention starts."""
+    act_on(customer, "closure", stack, as_json, reason=reason, last_entry=last_entry)
+
+
+@customers_app.command()
+def hold(
+    customer: CustomerId,
+    reason: Reason,
+    release: Annotated[bool, typer.Option("--release", help="Lift the hold.")] = False,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Place a legal hold, which stops erasure."""
+    act_on(customer, "hold", stack, as_json, reason=reason, release=release, last_entry=last_entry)
+
+
+def act_on(customer: str, route: str, stack: str | None, as_json: bool, **body: object) -> None:
+    """Posts to one of the customer's routes, and prints the customer that comes back."""
+    from kyb.api.client import path
+    from kyb.domain.customer import Customer
+    from kyb_cli.connection import connect
+
+    with connect(stack) as client:
+        reply = client.post(path("customers", customer, *route.split("/")), **body)
+    print_customer(Customer.model_validate(reply), as_json)
+
+
+def print_customer(customer: "Customer", as_json: bool) -> None:
+    from kyb_cli.output import console, print_json
+    from kyb_cli.views.customers import customer_view
+
+    if as_json:
+        print_json(customer)
+    else:
+        console.print(customer_view(customer))
+
+
+def world(client: "Client", demo: bool) -> str:
+    """Invented customers are listed when asked for, and while there is no real one to take them for."""
+    return "only" if demo or not any(client.customers(limit=1)) else "hide"

@@ -1,0 +1,84 @@
+"""Customers and cases."""
+
+from collections.abc import Iterable
+
+from rich.console import Group, RenderableType
+
+from kyb.domain.case_rules import is_cleared
+from kyb.domain.customer import Case, Customer, CustomerSummary, Named
+from kyb.domain.run_record import CaseReason
+from kyb.domain.timeline_wording import sentence
+from kyb_cli.output import plain
+from kyb_cli.views.layout import section, table
+
+
+def customers_view(customers: Iterable[CustomerSummary]) -> RenderableType:
+    rows = (
+        (_handle(each), _company(each), each.status, each.rating.level, "open" if each.open_case_id else None)
+        for each in customers
+    )
+    return table(("Customer", "Company", "Status", "Rating", "Case"), rows)
+
+
+def cases_view(cases: Iterable[Case]) -> RenderableType:
+    rows = (
+        (
+            case.run_ids[-1],
+            f"{case.opened_at:%Y-%m-%d}",
+            Group(plain(_company(case)), plain(_handle(case), "dim")),
+            Group(plain(case.state), *([plain(case.assignee_name, "dim")] if case.assignee else [])),
+            case.risk,
+            ", ".join(case.reasons).replace("_", " ") or _without_reasons(case),
+        )
+        for case in cases
+    )
+    return table(("Last run", "Opened", "Customer", "State", "Risk", "Reasons"), rows, unbroken=2)
+
+
+def customer_view(customer: Customer) -> RenderableType:
+    facts = {
+        "Customer": customer.customer_id,
+        "Reference": customer.reference,
+        "Number": customer.number,
+        "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
+        "Rating": " ".join((f"{customer.rating.level}.", *(it.message for it in customer.rating.factors))),
+        "Next review": customer.next_review_on,
+        "Kept until": customer.retain_until,
+        "Trades as": ", ".join(customer.trading_names),
+        "Declared": ", ".join(party.name for party in customer.people),
+    }
+    parts: list[RenderableType] = [
+        plain(_company(customer), "bold"),
+        table(("", ""), (row for row in facts.items() if row[1]), unbroken=1),
+    ]
+    if case := customer.open_case:
+        reasons = ((reason.risk, _reason(reason, customer)) for reason in customer.unresolved)
+        body = table(("", ""), reasons, unbroken=1) if customer.unresolved else plain(_without_reasons(case))
+        parts.append(section(f"Case {case.case_id} ({case.state})", body))
+    entries = (
+        (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, sentence(entry))
+        for entry in customer.timeline
+    )
+    return Group(*parts, section("Timeline", table(("", "When (UTC)", "Who", "What"), entries, unbroken=2)))
+
+
+def _reason(reason: CaseReason, customer: Customer) -> RenderableType:
+    hits = (
+        f"{hit.hit_id} is cleared."
+        if is_cleared(hit, customer)
+        else f"If false: kyb clear {hit.run_id} {hit.hit_id}"
+        for hit in reason.hits
+    )
+    return Group(plain(reason.message), *(plain(hit, "dim") for hit in hits))
+
+
+def _without_reasons(case: Case) -> str:
+    return "none" if case.closed_at else "none, but a person must decide"
+
+
+def _company(row: Named) -> str:
+    return f"{row.name} ({row.country}, invented)" if row.is_demo else f"{row.name} ({row.country})"
+
+
+def _handle(row: Named) -> str:
+    return row.reference or row.customer_id

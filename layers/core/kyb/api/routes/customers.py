@@ -1,0 +1,61 @@
+"""Customers. In these routes `id` is a `customer_id` or a `reference`."""
+
+from datetime import date
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from kyb.api.paging import PageQuery
+from kyb.api.routing import Area, Caller, Id
+from kyb.customers.acts import current_policy
+from kyb.customers.find import customer_as_of, find_customers, stored_customer
+from kyb.customers.relationship import close, hold
+from kyb.domain.customer import Customer, CustomerSummary
+from kyb.domain.filters import CustomerFilter
+from kyb.domain.review import NewClosure, NewHold
+from kyb.domain.value import Value
+from kyb.storage import timeline
+
+routes = Area()
+
+
+class CustomersQuery(CustomerFilter, PageQuery):
+    pass
+
+
+class CustomersPage(Value):
+    customers: tuple[CustomerSummary, ...]
+    next_cursor: str | None
+
+
+class CustomerQuery(Value):
+    as_of: date | None = None
+
+
+@routes.get("/v1/customers")
+def list_customers(query: Annotated[CustomersQuery, Query()]) -> CustomersPage:
+    """Customers, by name. With `person`, those in whose records that person appears."""
+    customers, cursor = query.page(find_customers(query, query.after))
+    policy = current_policy()
+    return CustomersPage(customers=tuple(each.under(policy) for each in customers), next_cursor=cursor)
+
+
+@routes.get("/v1/customers/<id>")
+def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> Customer:
+    """The customer with its cases and its timeline: now, or as it was known at the end of `as_of`."""
+    customer = stored_customer(id)
+    # Whoever opens a customer mends its place in the queue, if a writer died before doing so.
+    timeline.publish(customer)
+    return (customer_as_of(customer, query.as_of) if query.as_of else customer).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/closure")
+def close_customer(actor: Caller, id: Id, sent: NewClosure) -> Customer:
+    """Ends the relationship: monitoring stops, and retention starts."""
+    return close(actor, stored_customer(id).customer_id, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/hold")
+def hold_customer(actor: Caller, id: Id, sent: NewHold) -> Customer:
+    """Places a legal hold, which stops erasure, or releases it."""
+    return hold(actor, stored_customer(id).customer_id, sent).under(current_policy())

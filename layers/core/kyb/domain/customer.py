@@ -1,0 +1,174 @@
+"""A customer and its cases, as its timeline leaves them."""
+
+from datetime import date, datetime
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from kyb.domain.actor import Actor
+from kyb.domain.party import Party
+from kyb.domain.policy import Outcome, Policy, Risk
+from kyb.domain.request import DeclaredParty
+from kyb.domain.review import Clearance, Decision
+from kyb.domain.run import Cause, Registration
+from kyb.domain.run_record import CaseReason, Holders
+from kyb.domain.timeline import AnyEntry, Proposal, RunEnded
+from kyb.domain.value import Value
+
+CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
+World = Literal["real", "demo"]
+CaseState = Literal["open", "waiting", "escalated", "closed"]
+
+
+class Factor(Value):
+    code: str
+    message: str
+
+
+class Rating(Value):
+    level: Literal["low", "medium", "high"] = "low"
+    factors: tuple[Factor, ...] = ()
+
+
+class Named(Value):
+    """What a list shows of a customer beside each of its rows."""
+
+    customer_id: str
+    reference: str | None = None
+    name: str = ""
+    country: str = ""
+    number: str | None = None
+    other_names: tuple[str, ...] = ()
+    """Every other name under which it was submitted, is registered or trades."""
+    is_demo: bool = False
+    latest_run_id: str | None = None
+    last_entry: int = 0
+    """The number of the timeline's newest entry."""
+    proposals: tuple[Proposal, ...] = ()
+    """Those that wait for a second person."""
+
+    @property
+    def world(self) -> World:
+        return "demo" if self.is_demo else "real"
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Case(Named):
+    case_id: str
+    state: CaseState = "open"
+    cause: Cause
+    outcome: Outcome = "clear"
+    """That of its worst reason. A `clear` case only waits for a person to accept the customer."""
+    risk: Risk = "low"
+    reasons: tuple[str, ...] = ()
+    """Codes, worst first."""
+    run_ids: tuple[str, ...] = ()
+    assignee: str | None = None
+    assignee_name: str | None = None
+    opened_at: datetime
+    closed_at: datetime | None = None
+
+    def is_assigned_to(self, actor: Actor) -> bool:
+        """A colleague assigns a case by the name that they know, and its taker by their own id."""
+        return self.assignee is not None and self.assignee.casefold() in (
+            actor.id.casefold(),
+            actor.name.casefold(),
+        )
+
+
+class CustomerSummary(Named):
+    status: CustomerStatus = "applicant"
+    rating: Rating = Rating()
+    next_review_on: date | None = None
+    ended_on: date | None = None
+    """When it was closed or rejected."""
+    retain_until: date | None = None
+    on_hold: bool = False
+    open_case_id: str | None = None
+    created_at: datetime | None = None
+
+    def under(self, policy: Policy) -> Self:
+        """Retention is never stored, so that a change of policy reaches every customer."""
+        return self.but(retain_until=self.ended_on and policy.retention.until(self.ended_on))
+
+
+class Customer(CustomerSummary):
+    company: Registration | None = None
+    """None until a register has identified it."""
+    people: tuple[DeclaredParty, ...] = ()
+    trading_names: tuple[str, ...] = ()
+    documents: tuple[()] = ()
+    run_ids: tuple[str, ...] = ()
+    cases: tuple[Case, ...] = ()
+    """Oldest first. Only the last can be open."""
+    unresolved: tuple[CaseReason, ...] = ()
+    """The reasons that nobody has accepted and no run has resolved, worst first."""
+    clearances: tuple[Clearance, ...] = ()
+    """Those that stand."""
+    rejection: Decision | None = None
+    """Until it is overturned."""
+    timeline: tuple[AnyEntry, ...] = ()
+
+    # What only the rules and monitoring read.
+    parties: tuple[Party, ...] = Field((), exclude=True)
+    accepted: frozenset[str] = Field(frozenset(), exclude=True)
+    """The keys of the reasons that an approval saw."""
+    accepted_owners: dict[str, Holders] = Field({}, exclude=True)
+    declared_at: dict[str, datetime] = Field({}, exclude=True)
+    """When the requests that gave `people` and `trading_names` were made."""
+    latest_started_at: datetime | None = Field(None, exclude=True)
+
+    @property
+    def open_case(self) -> Case | None:
+        return self.cases[-1] if self.open_case_id else None
+
+    @property
+    def is_escalated(self) -> bool:
+        return self.open_case is not None and self.open_case.state == "escalated"
+
+    @property
+    def runs(self) -> dict[str, RunEnded]:
+        return {entry.run_id: entry for entry in self.timeline if isinstance(entry, RunEnded)}
+
+    @property
+    def is_watched(self) -> bool:
+        return self.status in ("applicant", "active") and not self.is_demo
+
+    def summary(self) -> CustomerSummary:
+        return CustomerSummary(**{field: getattr(self, field) for field in CustomerSummary.model_fields})
+
+
+class Watch(Value):
+    """As much of a customer as a pass over the whole book needs."""
+
+    customer_id: str
+    parties: tuple[Party, ...]
+    lists: dict[str, str | None]
+    """The version of each list in its latest run."""
+    open_hits: tuple[tuple[str, str], ...] = ()
+    """Each one's list and entry."""
+    checked_at: datetime
+    next_review_on: date | None = None
+
+    @classmethod
+    def of(cls, customer: Customer) -> "Watch":
+        latest = customer.runs[str(customer.latest_run_id)]
+        hits = {(hit.list, hit.entry_id) for reason in customer.unresolved for hit in reason.hits}
+        return cls(
+            customer_id=customer.customer_id,
+            parties=customer.parties,
+            lists={used.list: used.version for used in latest.lists},
+            open_hits=tuple(sorted(hits)),
+            checked_at=latest.started_at,
+            next_review_on=customer.next_review_on,
+        )
+
+
+def case_id(customer_id: str, ordinal: int) -> str:
+    return f"k-{customer_id.removeprefix('c-')}-{ordinal}"
+
+
+def customer_of_case(case_id: str) -> str:
+    return "c-" + case_id.removeprefix("k-").partition("-")[0]

@@ -1,0 +1,134 @@
+"""The entries of a customer's timeline, which is only ever appended to. All else follows from them.
+
+To add a kind: declare it here, add it to `AnyEntry`, and say what it does in `case_rules.apply`.
+"""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kyb.domain.party import Party
+from kyb.domain.policy import FourEyesAct, Outcome, Risk
+from kyb.domain.request import Request
+from kyb.domain.review import Clearance, Decision, Withdrawal
+from kyb.domain.run import Cause, Registration, RunStatus
+from kyb.domain.run_record import CaseReason, Holders, SeenHit
+from kyb.domain.screening import ListVersion
+from kyb.domain.value import Value
+
+ProposedAct = Literal["approve", "clear", "erase"]
+
+
+class TimelineEntry(Value):
+    number: int = 0
+    """From 1, with no gaps."""
+    at: datetime
+    by: str
+    by_name: str | None = None
+    key: str | None = None
+    """Tells a repeat of an act from a new one."""
+
+
+class RunEnded(TimelineEntry):
+    kind: Literal["run"] = "run"
+    run_id: str
+    cause: Cause
+    started_at: datetime
+    request: Request
+    """As it was sent, with nothing inherited."""
+    status: RunStatus
+    outcome: Outcome
+    risk: Risk
+    company: Registration | None = None
+    reasons: tuple[CaseReason, ...] = ()
+    hits: tuple[SeenHit, ...] = ()
+    delisted: tuple[str, ...] = ()
+    """The ids of earlier hits whose entries have left their lists."""
+    owners: dict[str, Holders] = {}
+    parties: tuple[Party, ...] = ()
+    lists: tuple[ListVersion, ...] = ()
+    researched: bool = True
+    needs_acceptance: bool = False
+    """The policy of the day wanted a person to accept every customer."""
+
+
+class Chosen(TimelineEntry):
+    kind: Literal["choice"] = "choice"
+    run_id: str
+    candidate_id: str
+    company: Registration | None
+    next_run_id: str
+    moved_to: str | None = None
+    """Another customer, if the chosen company is not this one."""
+
+
+class Decided(TimelineEntry, Decision):
+    kind: Literal["decision"] = "decision"
+
+
+class Cleared(TimelineEntry, Clearance):
+    kind: Literal["clearance"] = "clearance"
+
+
+class Withdrawn(TimelineEntry, Withdrawal):
+    kind: Literal["withdrawal"] = "withdrawal"
+
+
+class Closed(TimelineEntry):
+    kind: Literal["closure"] = "closure"
+    reason: str
+
+
+class Held(TimelineEntry):
+    kind: Literal["hold"] = "hold"
+    reason: str
+    released: bool = False
+
+
+class Assigned(TimelineEntry):
+    kind: Literal["assignment"] = "assignment"
+    case_id: str
+    assignee: str | None
+    assignee_name: str | None = None
+
+
+class Noted(TimelineEntry):
+    kind: Literal["note"] = "note"
+    text: str
+
+
+class Proposal(TimelineEntry):
+    """An act that has no effect until a second person does the same."""
+
+    kind: Literal["proposal"] = "proposal"
+    act: ProposedAct
+    ground: FourEyesAct
+    run_id: str | None = None
+    hit_id: str | None = None
+    reason: str
+
+    def is_about_the_same(self, other: "Proposal") -> bool:
+        return (self.act, self.run_id, self.hit_id) == (other.act, other.run_id, other.hit_id)
+
+
+class Declined(TimelineEntry):
+    kind: Literal["proposal_declined"] = "proposal_declined"
+    proposal: int
+    reason: str
+
+
+AnyEntry = Annotated[
+    RunEnded
+    | Chosen
+    | Decided
+    | Cleared
+    | Withdrawn
+    | Closed
+    | Held
+    | Assigned
+    | Noted
+    | Proposal
+    | Declined,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,53 @@
+"""A timeline's entry as a sentence, the same in a terminal, in the console and in a dossier."""
+
+from kyb.domain.timeline import (
+    AnyEntry,
+    Assigned,
+    Chosen,
+    Cleared,
+    Closed,
+    Decided,
+    Declined,
+    Held,
+    Noted,
+    Proposal,
+    RunEnded,
+    Withdrawn,
+)
+from kyb.domain.verdict import verdict_of
+
+_DECIDED = {"approve": "Approved", "reject": "Rejected", "escalate": "Escalated"}
+
+
+def sentence(entry: AnyEntry) -> str:
+    match entry:
+        case RunEnded():
+            verdict = verdict_of(entry.status, entry.outcome).label.lower()
+            return f"Run {entry.run_id} ({entry.cause.replace('_', ' ')}) ended: {verdict}."
+        case Chosen():
+            return f"Chose {entry.company.title if entry.company else entry.candidate_id}."
+        case Decided():
+            warning = f" ({entry.warning})" if entry.warning else ""
+            return (
+                f"{_DECIDED[entry.decision]} run {entry.run_id}{_as_proposed(entry)}: {entry.reason}{warning}"
+            )
+        case Cleared():
+            return f"Cleared hit {entry.hit_id}{_as_proposed(entry)}: {entry.reason}"
+        case Withdrawn():
+            return f"Withdrew the clearance of hit {entry.hit_id}: {entry.reason}"
+        case Closed():
+            return f"Ended the relationship: {entry.reason}"
+        case Held():
+            return f"{'Released the' if entry.released else 'Placed a'} legal hold: {entry.reason}"
+        case Assigned():
+            return f"Assigned the case to {entry.assignee_name}." if entry.assignee else "Released the case."
+        case Noted():
+            return f"Noted: {entry.text}"
+        case Proposal():
+            return f"Proposed to {entry.act} {entry.hit_id or entry.run_id or 'the customer'}: {entry.reason}"
+        case Declined():
+            return f"Declined proposal {entry.proposal}: {entry.reason}"
+
+
+def _as_proposed(entry: Decided | Cleared) -> str:
+    return f", as {entry.proposed_by_name} proposed" if entry.proposed_by else ""

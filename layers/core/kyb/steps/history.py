@@ -1,0 +1,81 @@
+"""Where a run meets its customer: the clearances that it enjoys, what the past adds, and its entry."""
+
+from collections.abc import Iterable
+
+from kyb.domain.case_rules import history_reasons
+from kyb.domain.changes import changes_between
+from kyb.domain.customer import Customer
+from kyb.domain.policy import Policy
+from kyb.domain.report import Reason
+from kyb.domain.review import Clearance
+from kyb.domain.run import Registration, Result
+from kyb.domain.run_record import case_reasons, holders, seen_hits
+from kyb.domain.sameness import is_another_company
+from kyb.domain.timeline import RunEnded
+from kyb.storage import timeline
+from kyb.storage.belonging import customer_id_of, same_company_elsewhere
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import CLEARANCE, DELISTED, RESULT, RUN
+
+
+def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
+    if is_another_company(customer.company, company):
+        return []
+    # Before there were timelines, a clearance was a document in the customer's file.
+    on_timeline = {entry.basis for entry in customer.timeline if entry.kind in ("clearance", "withdrawal")}
+    older = [each for each in CaseFile(customer.customer_id).all(CLEARANCE) if each.basis not in on_timeline]
+    return [*customer.clearances, *older]
+
+
+def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> Iterable[Reason]:
+    entry = run_entry(result, policy)
+    elsewhere = same_company_elsewhere(customer.customer_id, entry.request, entry.company)
+    return history_reasons(customer, entry, elsewhere)
+
+
+def comparison(customer: Customer, result: Result) -> dict[str, object]:
+    """Against the customer's last completed run, unless that was about another company."""
+    completed = [run for run in customer.runs.values() if run.status == "completed"]
+    earlier = [run for run in completed if run.started_at < result.created_at]
+    if result.status != "completed" or not earlier:
+        return {}
+    last = max(earlier, key=lambda run: run.started_at)
+    if is_another_company(last.company or customer.company, Registration.of(result.company)):
+        return {}
+    changes = changes_between(CaseFile(last.run_id).require(RESULT), result)
+    return {"compared_with": last.run_id, "changes": changes}
+
+
+def enter(result: Result, policy: Policy) -> Customer:
+    """Puts a finished run on its customer's timeline, once, which may open, join or close a case."""
+    return timeline.append(
+        customer_id_of(result),
+        lambda customer: None if result.run_id in customer.run_ids else run_entry(result, policy),
+    )
+
+
+def run_entry(result: Result, policy: Policy) -> RunEnded:
+    case = CaseFile(result.run_id)
+    run, delisted = case.require(RUN), case.get(DELISTED)
+    parties = {party.id: party for party in (*result.officers, *result.ownership.parties)}
+    return RunEnded(
+        at=result.finished_at or result.created_at,
+        by=run.requested_by or "unknown",
+        by_name=run.requested_by_name,
+        run_id=run.run_id,
+        cause=run.cause,
+        started_at=run.created_at,
+        request=run.request,
+        status=result.status,
+        outcome=result.assessment.outcome,
+        risk=result.assessment.risk,
+        company=Registration.of(result.company),
+        reasons=case_reasons(result),
+        hits=seen_hits(result),
+        delisted=delisted.root if delisted else (),
+        owners=holders(result.ownership) if result.company else {},
+        parties=tuple(parties.values()),
+        lists=result.screening.lists,
+        researched=result.research.researcher is not None,
+        needs_acceptance=policy.decisions.acceptance == "person",
+    )

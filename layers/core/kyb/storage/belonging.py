@@ -1,0 +1,57 @@
+"""Which customer a run is about."""
+
+from kyb.domain.case_rules import as_known_for, inherited
+from kyb.domain.customer import Customer
+from kyb.domain.request import Request
+from kyb.domain.review import company_keys, customer_id
+from kyb.domain.run import Identity, Registration, Result, Run
+from kyb.domain.sameness import is_same_company
+from kyb.storage import customer_index, timeline
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
+
+
+def bound_run(case: CaseFile) -> Run:
+    """The run with its customer and what it inherits. Ask only after Identify has had its turn."""
+    return case.once(BOUND_RUN, lambda: _bind(case.require(RUN), case.get(IDENTITY) or Identity()))
+
+
+def customer_id_of(result: Result) -> str:
+    """A result from before there were customers does not say."""
+    if result.customer_id:
+        return result.customer_id
+    bound = CaseFile(result.run_id).get(BOUND_RUN)
+    return (bound and bound.customer_id) or customer_id(result.request, result.company)
+
+
+def same_company_elsewhere(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
+    """The other customers for this company that have no reference or were ever rejected."""
+    others = (other for other in customer_index.known_as(company_keys(request, company)) if other != own_id)
+    return [other for other in map(timeline.load, others) if is_same_company(other, request, company)]
+
+
+def find_customer(request: Request, company: Registration | None) -> Customer:
+    """`customer_id`, but with no reference a company keeps its customer through outages and choices."""
+    own = timeline.load(customer_id(request, company))
+    if request.reference or (own.last_entry and is_same_company(own, request, company)):
+        return own
+    others = [
+        other for other in same_company_elsewhere(own.customer_id, request, company) if not other.reference
+    ]
+    identified = [other for other in others if other.company]
+    if company and others:
+        return (identified or others)[0]
+    return others[0] if len(others) == 1 else own
+
+
+def _bind(run: Run, identity: Identity) -> Run:
+    company = Registration.of(identity.company)
+    if run.customer_id:
+        customer = timeline.load(run.customer_id)
+    elif identity.candidates:
+        # It may be any of them, so it must not join the customer of one.
+        customer = timeline.load(customer_id(run.request, None))
+    else:
+        customer = find_customer(run.request, company)
+    request = inherited(run.request, as_known_for(customer, company))
+    return run.model_copy(update={"customer_id": customer.customer_id, "request": request})

@@ -1,0 +1,86 @@
+"""Finds customers by a word of a name. Each word of each name that a customer ever had is one row.
+
+The row's pk is `company#` or `person#` with the word's first two letters, and its sk starts with the word.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Literal
+
+from kyb.domain.customer import Customer
+from kyb.domain.legal_forms import words
+from kyb.domain.name_search import is_that_person, mentions, search_words, searched_names
+from kyb.domain.value import digest
+from kyb.storage import customer_table as table
+
+Kind = Literal["company", "person"]
+MAX_WORD_LENGTH = 40
+
+
+def add(before: Customer, customer: Customer) -> None:
+    written = rows_of(before)
+    for (pk, sk), name in rows_of(customer).items():
+        if (pk, sk) not in written:
+            table.put(pk, sk, customer.last_entry, name=name)
+
+
+def rows_of(customer: Customer) -> dict[tuple[str, str], str]:
+    """The name in each of the customer's rows, by the row's keys."""
+    runs = customer.runs.values()
+    companies = {name for run in runs for name in searched_names(run.request, run.company)}
+    people = {party.name for run in runs for party in run.parties if party.kind != "company"}
+    people |= {party.name for run in runs for party in run.request.people if party.kind != "company"}
+    names: list[tuple[Kind, list[str], str]] = [
+        *(("company", search_words(name), " ".join(words(name))) for name in companies),
+        *(("person", words(name), name) for name in sorted(people)),
+    ]
+    return {
+        (_partition(kind, word), f"{word[:MAX_WORD_LENGTH]}#{customer.customer_id}#{_mark(indexed)}"): name
+        for kind, indexed, name in names
+        for word in indexed
+    }
+
+
+def with_name(text: str, after: str = "") -> Iterator[tuple[str, str]]:
+    """Each row's place and customer. A customer comes once for each of its names that fits."""
+    wanted = search_words(text)
+    if not wanted:
+        return
+    for row in _rows("company", _rarest_first("company", wanted)[0], after):
+        if mentions(row["name"], wanted):
+            yield row["sk"], _customer_id(row)
+
+
+def with_person(name: str) -> list[str]:
+    """Every customer in whose runs the person appears."""
+    wanted = _rarest_first("person", words(name))
+    # A name that fits shares two words with the one asked for, so the commonest need not be read.
+    rows = (row for word in wanted[:-1] or wanted for row in _rows("person", word))
+    return sorted({_customer_id(row) for row in rows if is_that_person(row["name"], name)})
+
+
+def _rarest_first(kind: Kind, wanted: Sequence[str]) -> list[str]:
+    """One page tells a rare word from a common one. Among common words, the longer is likely the rarer."""
+
+    def commonness(word: str) -> tuple[int, int]:
+        return len(list(islice(_rows(kind, word), table.PAGE_ROWS))), -len(word)
+
+    return sorted(dict.fromkeys(wanted), key=commonness) if len(wanted) > 1 else list(wanted)
+
+
+def _rows(kind: Kind, word: str, after: str = "") -> Iterator[table.Row]:
+    """A company's word may be the start of a longer one."""
+    start = word[:MAX_WORD_LENGTH] + ("#" if kind == "person" else "")
+    return table.under(_partition(kind, word), max(start, f"{after} "), f"{start}~")
+
+
+def _partition(kind: Kind, word: str) -> str:
+    return f"{kind}#{word[:2]}"
+
+
+def _mark(indexed: Sequence[str]) -> str:
+    return digest(sorted(indexed))[:8]
+
+
+def _customer_id(row: table.Row) -> str:
+    return row["sk"].split("#")[1]

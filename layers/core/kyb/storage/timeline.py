@@ -1,0 +1,70 @@
+"""Customers' timelines. Each entry is written once under the next number, so of two writers one wins."""
+
+from collections.abc import Callable
+from datetime import datetime
+from itertools import takewhile
+
+from pydantic import RootModel
+
+from kyb.domain.case_rules import apply, fold
+from kyb.domain.customer import Customer
+from kyb.domain.timeline import AnyEntry, Decided
+from kyb.storage import customer_index, events, queue
+from kyb.storage.casefile import CaseFile, Document
+
+ENTRY = Document("timeline", RootModel[AnyEntry])
+"""In the runs table, under the customer's id, keyed by number."""
+
+
+def load(customer_id: str, until: datetime | None = None) -> Customer:
+    """An unknown id gives a customer whose `last_entry` is 0."""
+    entries = (stored.root for stored in CaseFile(customer_id).all(ENTRY))
+    return fold(customer_id, takewhile(lambda entry: until is None or entry.at <= until, entries))
+
+
+def append(customer_id: str, next_entry: Callable[[Customer], AnyEntry | None]) -> Customer:
+    """`next_entry` is asked again whenever another writer got there first. None appends nothing."""
+    while True:
+        customer = load(customer_id)
+        entry = next_entry(customer)
+        if entry is not None:
+            stored = ENTRY.model(entry.model_copy(update={"number": customer.last_entry + 1}))
+            if CaseFile(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
+                continue
+            customer = apply(customer, stored.root)
+        publish(customer)
+        return customer
+
+
+def publish(customer: Customer, *, announce: bool = True) -> None:
+    """Brings the indexes and the events up to the timeline, and so finishes what any writer left undone."""
+    done = customer_index.published_up_to(customer.customer_id)
+    if done >= customer.last_entry:
+        return
+    state = before = fold(customer.customer_id, customer.timeline[:done])
+    customer_index.write_listings(before, customer)
+    for entry in customer.timeline[done:] if announce else ():
+        earlier, state = state, apply(state, entry)
+        _announce(earlier, state, entry)
+    # Last, since it marks all the rest as done.
+    customer_index.write_head(customer)
+
+
+def _announce(before: Customer, after: Customer, entry: AnyEntry) -> None:
+    ids = {"customer_id": after.customer_id, "reference": after.reference}
+    if isinstance(entry, Decided):
+        queue.note(entry.run_id, "decision", entry.decision)
+        decided = entry.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
+        events.emit("Decision Recorded", decided | ids)
+    change = {**ids, "entry": entry.number, "status": after.status}
+    if before.open_case_id and before.open_case_id != after.open_case_id:
+        events.emit("Case Closed", change | {"case_id": before.open_case_id})
+    if (case := after.open_case) and case.case_id != before.open_case_id:
+        opened = {"case_id": case.case_id, "run_id": case.run_ids[-1], "cause": case.cause, "risk": case.risk}
+        events.emit("Case Opened", change | opened)
+    if not before.last_entry or _standing(before) != _standing(after):
+        events.emit("Customer Changed", change | {"rating": after.rating.level})
+
+
+def _standing(customer: Customer) -> tuple[object, ...]:
+    return customer.status, customer.rating.level, customer.on_hold
