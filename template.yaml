@@ -86,6 +86,7 @@ Globals:
         POWERTOOLS_SERVICE_NAME: kyb
         POWERTOOLS_METRICS_NAMESPACE: kyb
         KYB_RUNS_TABLE: !Ref RunsTable
+        KYB_CUSTOMERS_TABLE: !Ref CustomersTable
         KYB_SHARED_TABLE: !Ref SharedTable
         KYB_BODIES_BUCKET: !Ref BodiesBucket
         KYB_LISTS_BUCKET: !Ref ListsBucket
@@ -699,6 +700,26 @@ Resources:
           KeySchema: [{AttributeName: reference_key, KeyType: HASH}, {AttributeName: listed_at, KeyType: RANGE}]
           Projection: {ProjectionType: ALL}
 
+  # Indexes only: the timelines that they follow from are in RunsTable.
+  CustomersTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      SSESpecification: {SSEEnabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: listing, AttributeType: S}
+        - {AttributeName: place, AttributeType: S}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      GlobalSecondaryIndexes:
+        - IndexName: listings
+          KeySchema: [{AttributeName: listing, KeyType: HASH}, {AttributeName: place, KeyType: RANGE}]
+          Projection: {ProjectionType: ALL}
+
   SharedTable:
     Type: AWS::DynamoDB::Table
     Properties:
@@ -742,6 +763,8 @@ Resources:
         Statement:
           - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query], Resource: !GetAtt RunsTable.Arn}
           - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${BodiesBucket.Arn}/*"}
+          # Whichever step first needs the run's customer looks it up.
+          - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt CustomersTable.Arn}
 
   RunIndexPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -751,6 +774,8 @@ Resources:
         Statement:
           - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: !GetAtt RunsTable.Arn}
           - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${RunsTable.Arn}/index/*"}
+          - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem], Resource: !GetAtt CustomersTable.Arn}
+          - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${CustomersTable.Arn}/index/*"}
 
   SharedTablePolicy:
     Type: AWS::IAM::ManagedPolicy

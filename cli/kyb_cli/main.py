@@ -8,7 +8,9 @@ import typer
 from kyb import __version__
 from kyb_cli.commands import (
     batch,
+    cases,
     check,
+    customers,
     demo,
     evaluate,
     export,
@@ -35,11 +37,14 @@ app.command(rich_help_panel=_RESEARCH)(check.check)
 app.command(rich_help_panel=_RESEARCH)(check.choose)
 app.command(rich_help_panel=_RESEARCH)(batch.batch)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
+app.command(rich_help_panel=_REVIEW)(cases.cases)
+app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)
 app.command(rich_help_panel=_REVIEW)(runs.runs)
 app.command(rich_help_panel=_REVIEW)(runs.show)
 app.command(rich_help_panel=_REVIEW)(runs.calls)
 app.command(rich_help_panel=_REVIEW)(review.decide)
 app.command(rich_help_panel=_REVIEW)(review.clear)
+app.command(rich_help_panel=_REVIEW)(review.withdraw)
 app.command(rich_help_panel=_REVIEW)(export.export)
 app.command(rich_help_panel=_ALONE)(screen.screen)
 app.command(rich_help_panel=_ALONE)(owners.owners)

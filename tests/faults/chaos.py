@@ -97,7 +97,8 @@ class Chaos:
 
         [run] = stack.client.runs(reference)
         result = stack.client.result(run.run_id)
-        announced = {it["detail"]["outcome"] for it in stack.emitted if it["detail"]["run_id"] == run.run_id}
+        finished = [event["detail"] for event in stack.emitted if event["detail-type"] == "Run Finished"]
+        announced = {detail["outcome"] for detail in finished if detail["run_id"] == run.run_id}
         assert result.finished_at
         assert announced == {result.assessment.outcome} == {run.outcome}
         assert not faults.repeated

@@ -34,7 +34,8 @@ def failing(operation):
 def assert_closed_as_failed(stack, run_id):
     result = stack.client.result(run_id)
     assert (result.status, result.assessment.outcome) == ("failed", "review")
-    assert [event["detail"]["status"] for event in stack.emitted] == ["failed"]
+    finished = [event["detail"] for event in stack.emitted if event["detail-type"] == "Run Finished"]
+    assert [detail["status"] for detail in finished] == ["failed"]
 
 
 def test_an_aborted_execution_is_closed_by_its_status_event_and_the_sweep_leaves_a_live_one(stack):

@@ -174,3 +174,8 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         return Settings.model_validate({**_for_provider(variables), "urls": urls})
     except ValidationError as error:
         raise BadSetting(describe(error).replace("urls.", "")) from None
+
+
+def has_sign_in() -> bool:
+    """Whether people sign in to this stack's console, hosted or under `kyb serve`."""
+    return os.environ.get("KYB_CONSOLE") == "on" or bool(os.environ.get("KYB_OIDC_ISSUER", "").strip())

@@ -11,7 +11,7 @@ from kyb.domain.errors import Conflict
 from kyb.domain.logs import ProviderCall
 from kyb.research import transcript
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import GUARD_REJECTION, PROVIDER_CALL, RESULT, RUN, SETUP, TOOL_CALL
+from kyb.storage.documents import BOUND_RUN, GUARD_REJECTION, PROVIDER_CALL, RESULT, RUN, SETUP, TOOL_CALL
 from kyb.storage.review import stored_review
 
 
@@ -24,7 +24,7 @@ def build_bundle(case: CaseFile) -> bytes:
     calls, replies = _replies_apart(case.all(PROVIDER_CALL))
     documents = {
         **layout.extracts(json.loads(result)),
-        layout.RUN: layout.RunRecord(run=case.require(RUN), setup=case.get(SETUP)),
+        layout.RUN: layout.RunRecord(run=case.get(BOUND_RUN) or case.require(RUN), setup=case.get(SETUP)),
         layout.REVIEW: layout.ReviewRecord(decisions=review.decisions, clearances=review.clearances),
         layout.TRANSCRIPT: transcript.export(case),
         layout.TOOL_CALLS: case.all(TOOL_CALL),

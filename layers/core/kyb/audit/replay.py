@@ -12,7 +12,7 @@ from kyb.settings import Settings
 from kyb.sources.source import Question, Reply, Source, interpret
 from kyb.steps.context import Context
 from kyb.storage.casefile import CaseFile, Document, Key, T
-from kyb.storage.documents import RUN, SETUP
+from kyb.storage.documents import SETUP
 
 Answer = TypeVar("Answer")
 
@@ -59,7 +59,7 @@ class Replay(Context):
     def __init__(self, run: Run, setup: Setup, calls: Iterable[ProviderCall]) -> None:
         super().__init__(run.run_id)
         self.case = _FileInMemory(run.run_id)
-        self.case.put(RUN, run)
+        self.run = self.run_as_asked = run
         self.case.put(SETUP, setup)
         self.gateway = StoredReplies(calls, run.created_at)
         self.settings = Settings().model_copy(

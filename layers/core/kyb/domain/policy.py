@@ -1,11 +1,13 @@
 """The policy table: the only place where reasons become an outcome."""
 
+import calendar
 import tomllib
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
 from kyb.domain.report import Reason
@@ -14,6 +16,15 @@ from kyb.domain.value import Value, digest
 # Both run from best to worst.
 Outcome = Literal["clear", "request_information", "review"]
 Risk = Literal["low", "unknown", "medium", "high", "critical"]
+FourEyesAct = Literal[
+    "approve",
+    "approve_high_risk",
+    "approve_escalated",
+    "overturn_rejection",
+    "clear_hit",
+    "clear_confirmed_hit",
+    "erase",
+]
 
 # A run with one of these did not complete, and only a completed run can be clear.
 _NEVER_CLEAR = ("run_failed", "company_ambiguous")
@@ -49,11 +60,38 @@ class Assessment(Value):
         return actions
 
 
+class Retention(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    years: int = Field(5, ge=0, le=100)
+    """From the end of the relationship."""
+
+    def until(self, ended_on: date) -> date:
+        year = ended_on.year + self.years
+        return ended_on.replace(year, day=min(ended_on.day, calendar.monthrange(year, ended_on.month)[1]))
+
+
+class Decisions(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    acceptance: Literal["automatic", "person"] = "automatic"
+
+
+class FourEyes(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    with_sign_in: tuple[FourEyesAct, ...] = ()
+    always: tuple[FourEyesAct, ...] = ()
+
+
 class Policy(Value):
     model_config = ConfigDict(extra="forbid")
 
     version: str
     reasons: dict[str, Rule]
+    retention: Retention = Retention()
+    decisions: Decisions = Decisions()
+    four_eyes: FourEyes = FourEyes()
 
     def assess(self, reasons: Iterable[Reason]) -> Assessment:
         assessed = sorted(
@@ -96,7 +134,7 @@ def load_policy(overrides: Path | None = None) -> Policy:
 
 
 def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
-    rows = own.get("reasons")
+    rows = own.get("reasons", {})
     if not isinstance(rows, dict) or not all(isinstance(row, dict) for row in rows.values()):
         raise ValueError("expected one [reasons.CODE] table for each row")
     if unknown := rows.keys() - shipped["reasons"].keys():
@@ -104,5 +142,11 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     merged = {code: row | rows.get(code, {}) for code, row in shipped["reasons"].items()}
     if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
         raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
-    version = f"{shipped['version']}+{own.get('version', 'custom')}.{digest(rows)[:8]}"
-    return Policy.model_validate(own | {"version": version, "reasons": merged})
+    tables = {
+        name: shipped.get(name, {}) | table
+        for name, table in own.items()
+        if name != "reasons" and isinstance(table, dict)
+    }
+    content = digest(rows, tables) if tables else digest(rows)
+    version = f"{shipped['version']}+{own.get('version', 'custom')}.{content[:8]}"
+    return Policy.model_validate(shipped | own | tables | {"version": version, "reasons": merged})

@@ -17,12 +17,35 @@ from kyb.domain.value import Value
 from kyb.domain.verification import Verification
 
 RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
+Cause = Literal["request", "list_change", "recheck", "periodic_review", "answer"]
+
+
+class Registration(Value):
+    """As much of a company as tells it from another."""
+
+    name: str
+    country: str
+    number: str | None = None
+    other_names: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, company: Company | None) -> "Registration | None":
+        return cls(**company.model_dump(include=set(cls.model_fields))) if company else None
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.name} ({self.country} {self.number})" if self.number else f"{self.name} ({self.country})"
+        )
 
 
 class Run(Value):
     run_id: str
     request: Request
     created_at: datetime
+    customer_id: str | None = None
+    """None until the company has been looked for, unless whoever started the run knew it."""
+    cause: Cause = "request"
     requested_by: str | None = None
     requested_by_name: str | None = None
     previous_run_id: str | None = None
@@ -73,7 +96,7 @@ class Facts(Value):
 
 
 class Change(Value):
-    """A fact that differs from the last run with the same reference."""
+    """A fact that differs from the customer's last completed run."""
 
     fact: str
     before: str | None
@@ -83,6 +106,8 @@ class Change(Value):
 class Result(Value):
     format: Literal[1] = 1
     run_id: str
+    customer_id: str | None = None
+    cause: Cause = "request"
     previous_run_id: str | None = None
     created_at: datetime
     finished_at: datetime | None = None

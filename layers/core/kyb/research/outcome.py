@@ -10,8 +10,9 @@ from kyb.research.prompt import Answer
 from kyb.research.second_reading import rejected
 from kyb.research.subject import Subject
 from kyb.research.transcript import Transcript, load, no_answer
+from kyb.storage.belonging import bound_run
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import FACTS, RUN
+from kyb.storage.documents import FACTS
 
 MIN_CONFIDENCE = 0.6
 MAX_MESSAGE_CHARS = 400
@@ -25,7 +26,7 @@ def research_outcome(case: CaseFile) -> tuple[Research, tuple[Reason, ...]]:
         return Research(), (
             Reason(code="research_incomplete", message="Research did not start.", retryable=True),
         )
-    return judge(transcript, Subject(case.require(RUN).request, case.require(FACTS)))
+    return judge(transcript, Subject(bound_run(case).request, case.require(FACTS)))
 
 
 def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Reason, ...]]:

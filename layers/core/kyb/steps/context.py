@@ -7,6 +7,7 @@ from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
 from kyb.sources.source import Asker
+from kyb.storage.belonging import bound_run
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RUN, SETUP
 
@@ -19,8 +20,13 @@ class Context:
         self.case = CaseFile(run_id)
 
     @cached_property
-    def run(self) -> Run:
+    def run_as_asked(self) -> Run:
         return self.case.require(RUN)
+
+    @cached_property
+    def run(self) -> Run:
+        """With what it inherits from its customer, who is known once the company has been looked for."""
+        return bound_run(self.case)
 
     @cached_property
     def setup(self) -> Setup:
@@ -32,7 +38,7 @@ class Context:
 
     @cached_property
     def gateway(self) -> Asker:
-        return Gateway(self.run, self.setup, self.settings)
+        return Gateway(self.run_as_asked, self.setup, self.settings)
 
     @cached_property
     def registries(self) -> Registries:

@@ -17,7 +17,7 @@ from kyb.verification.identify import identify as find_company
 
 def identify(context: Context) -> dict[str, Any]:
     context.case.once(SETUP, _setup)
-    identity = context.case.once(IDENTITY, lambda: find_company(context.run, context.registries))
+    identity = context.case.once(IDENTITY, lambda: find_company(context.run_as_asked, context.registries))
     request = context.run.request
     wanted: dict[Capability, object] = {
         "officers": identity.company,

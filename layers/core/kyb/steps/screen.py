@@ -3,20 +3,25 @@
 Every failure before this step is caught into it, so it counts on nothing that an earlier step should store.
 """
 
-from kyb.domain.review import clearance_bases, customer_id
-from kyb.domain.run import Facts, Identity, Setup
-from kyb.domain.screening import Screened
+from kyb.domain.customer import Customer
+from kyb.domain.review import clearance_bases
+from kyb.domain.run import Facts, Identity, Registration, Setup
+from kyb.domain.screening import Screened, Screening
 from kyb.domain.value import now
+from kyb.screening.library import open_list
 from kyb.screening.remote import questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
+from kyb.steps.history import standing_clearances
 from kyb.steps.match import MATCH_PLAN, MATCHED, MatchPlan
 from kyb.steps.trace import stored_walk
+from kyb.storage import timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import (
     BANK_ACCOUNT,
     CLEARANCE,
+    DELISTED,
     FACTS,
     IDENTITY,
     INTERIM_FACTS,
@@ -48,7 +53,11 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     lookups, setup = stored_lookups(context), case.get(SETUP)
     plan = case.require(MATCH_PLAN) if matched else _plan(lookups, setup)
     answers = [case.get(MATCHED, position) for position in range(len(plan.questions))]
-    screened = _apply_clearances(case, lookups, with_matches(plan.on_lists, plan.questions, answers))
+    customer = timeline.load(str(context.run.customer_id))
+    _note_delistings(case, customer, plan.on_lists)
+    screened = _apply_clearances(
+        case, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
+    )
     facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
     if plan.questions and not matched:
         case.put(INTERIM_FACTS, facts)
@@ -83,13 +92,26 @@ def stored_lookups(context: Context) -> Lookups:
     )
 
 
-def _apply_clearances(case: CaseFile, lookups: Lookups, screened: Screened) -> Screened:
+def _apply_clearances(case: CaseFile, customer: Customer, lookups: Lookups, screened: Screened) -> Screened:
     """Each clearance that applies is copied into the run's own file, for the auditor."""
     if not screened.screening.hits:
         return screened
     bases = {basis for hit in screened.screening.hits for basis in clearance_bases(hit)}
-    customer = CaseFile(customer_id(lookups.request, lookups.identity.company))
-    standing = [clearance for clearance in customer.all(CLEARANCE) if clearance.basis in bases]
-    for clearance in standing:
+    standing = standing_clearances(customer, Registration.of(lookups.identity.company))
+    applied = [clearance for clearance in standing if clearance.basis in bases]
+    for clearance in applied:
         case.put(CLEARANCE, clearance, clearance.basis)
-    return with_clearances(screened, {clearance.basis for clearance in standing})
+    return with_clearances(screened, {clearance.basis for clearance in applied})
+
+
+def _note_delistings(case: CaseFile, customer: Customer, screening: Screening) -> None:
+    """The list itself is asked, since a hit also vanishes when this run did not see its party."""
+    seen = {hit.id for hit in screening.hits}
+    unseen = [hit for reason in customer.unresolved for hit in reason.hits if hit.hit_id not in seen]
+    delisted: list[str] = []
+    for name in {used.list for used in screening.lists} & {hit.list for hit in unseen}:
+        if index := open_list(BucketStore(), name)[1]:
+            listed = {index.entry(position).id for position in range(len(index.lines))}
+            delisted += (hit.hit_id for hit in unseen if hit.list == name and hit.entry_id not in listed)
+    if delisted:
+        case.put(DELISTED, DELISTED.model(tuple(delisted)))

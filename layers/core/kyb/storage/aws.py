@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Resource = Literal[
     "KYB_RUNS_TABLE",
+    "KYB_CUSTOMERS_TABLE",
     "KYB_SHARED_TABLE",
     "KYB_BODIES_BUCKET",
     "KYB_LISTS_BUCKET",

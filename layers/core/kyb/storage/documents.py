@@ -11,6 +11,8 @@ from kyb.domain.run import Facts, Identity, Result, Run, Setup
 from kyb.storage.casefile import Document
 
 RUN = Document("run", Run)
+BOUND_RUN = Document("bound-run", Run)
+"""The run with its customer, and with the people and trading names that it inherits."""
 SETUP = Document("setup", Setup)
 IDENTITY = Document("identity", Identity)
 DIRECT_OWNERS = Document("direct-owners", OwnerAnswers)
@@ -20,6 +22,8 @@ BANK_ACCOUNT = Document("bank-account", RootModel[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
 INTERIM_FACTS = Document("interim-facts", Facts)
 """With the lists' hits alone. They stand if the run ends while it waits for a remote matcher."""
+DELISTED = Document("delisted", RootModel[tuple[str, ...]])
+"""The ids of the customer's open hits whose entries have left their lists."""
 RESULT = Document("result", Result)
 
 PROVIDER_CALL = Document("provider", ProviderCall)
