@@ -88,6 +88,17 @@ def hold(
     act_on(customer, "hold", stack, as_json, reason=reason, release=release, last_entry=last_entry)
 
 
+@customers_app.command()
+def note(
+    customer: CustomerId,
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Put a note on the customer's timeline."""
+    act_on(customer, "notes", stack, as_json, text=text)
+
+
 def act_on(customer: str, route: str, stack: str | None, as_json: bool, **body: object) -> None:
     """Posts to one of the customer's routes, and prints the customer that comes back."""
     from kyb.api.client import path

@@ -35,6 +35,15 @@ def cases_view(cases: Iterable[Case]) -> RenderableType:
     return table(("Last run", "Opened", "Customer", "State", "Risk", "Reasons"), rows, unbroken=2)
 
 
+def proposals_view(customers: Iterable[CustomerSummary]) -> RenderableType:
+    rows = (
+        (_handle(customer), proposal.number, _company(customer), proposal.by_name, sentence(proposal))
+        for customer in customers
+        for proposal in customer.proposals
+    )
+    return table(("Customer", "Number", "Company", "By", "What"), rows, unbroken=2)
+
+
 def customer_view(customer: Customer) -> RenderableType:
     facts = {
         "Customer": customer.customer_id,

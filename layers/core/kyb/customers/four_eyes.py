@@ -30,4 +30,5 @@ def with_second_person(
     if waiting.by == actor.id:
         raise Forbidden(f"You made proposal {waiting.number}, so someone else must confirm it.")
     actor.require("approver")
-    return cast(Act, act.model_copy(update={"proposed_by": waiting.by, "proposed_by_name": waiting.by_name}))
+    seconded = {"proposal": waiting.number, "proposed_by": waiting.by, "proposed_by_name": waiting.by_name}
+    return cast(Act, act.model_copy(update=seconded))

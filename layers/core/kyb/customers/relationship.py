@@ -4,11 +4,11 @@ from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
 from kyb.domain.customer import Customer
 from kyb.domain.errors import Conflict
-from kyb.domain.review import NewClosure, NewHold
+from kyb.domain.review import NewHold, Reasoned
 from kyb.domain.timeline import Closed, Held
 
 
-def close(actor: Actor, customer_id: str, sent: NewClosure) -> Customer:
+def close(actor: Actor, customer_id: str, sent: Reasoned) -> Customer:
     """Monitoring stops and retention starts. What was left undecided comes back if the customer does."""
     actor.require("analyst")
     closure = Closed(**signed(actor), reason=sent.reason)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kyb.domain.legal_forms import split_legal_form, words
-from kyb.domain.names import same_person_name
+from kyb.domain.people import same_person_name
 from kyb.domain.request import Request
 from kyb.domain.run import Registration
 

@@ -8,10 +8,12 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from kyb.domain.company import Company
 from kyb.domain.legal_forms import split_legal_form
-from kyb.domain.request import Request
+from kyb.domain.request import OptionalLine, OptionalShort, Request, Short
 from kyb.domain.run import Registration
 from kyb.domain.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
+
+MAX_ACCEPTED = 100
 
 Verdict = Literal["approve", "reject", "escalate"]
 ExportFormat = Literal["html", "bods", "bundle"]
@@ -43,8 +45,34 @@ class NewClearance(NewAct):
     reason: Justification
 
 
-class NewClosure(NewAct):
+class Reasoned(NewAct):
     reason: Justification
+
+
+class NewNote(NewAct):
+    text: Justification
+
+
+class NewAssignment(NewAct):
+    assignee: OptionalLine = None
+    """An id or a name, or `me`. Left out, or `none`, it releases the case."""
+    assignee_name: OptionalLine = None
+
+
+class NewRun(_Sent):
+    fresh: bool = False
+    idempotency_key: OptionalShort = None
+
+
+class NewAcceptance(_Sent):
+    case_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_ACCEPTED)
+    reason: Justification
+
+
+class Acceptance(Value):
+    approved: tuple[str, ...]
+    refused: dict[str, str]
+    """Why, by case."""
 
 
 class NewHold(NewAct):
@@ -68,6 +96,7 @@ class Signed(Value):
 class Seconded(Signed):
     """Where the policy asked for two people, `by` confirmed what this one proposed."""
 
+    proposal: int | None = None
     proposed_by: str | None = None
     proposed_by_name: str | None = None
 

@@ -53,9 +53,9 @@ def with_name(text: str, after: str = "") -> Iterator[tuple[str, str]]:
 
 def with_person(name: str) -> list[str]:
     """Every customer in whose runs the person appears."""
-    wanted = _rarest_first("person", words(name))
-    # A name that fits shares two words with the one asked for, so the commonest need not be read.
-    rows = (row for word in wanted[:-1] or wanted for row in _rows("person", word))
+    # A name that fits shares two words with this one, or its surname, as `Robert Ash` does with `Bob Ash`.
+    wanted = {*_rarest_first("person", words(name))[:-1], *words(name.partition(",")[0])[-1:]}
+    rows = (row for word in wanted for row in _rows("person", word))
     return sorted({_customer_id(row) for row in rows if is_that_person(row["name"], name)})
 
 

@@ -1,12 +1,13 @@
 """The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
 
-from kyb.api.routes import cases, customers, review, runs, sources
+from kyb.api.routes import cases, customers, proposals, review, runs, sources
 
 AREAS = (
     runs.routes,
     review.routes,
     customers.routes,
     cases.routes,
+    proposals.routes,
     sources.routes,
 )
 ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

@@ -6,9 +6,12 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from kyb.api.paging import PageQuery
 from kyb.api.routing import Area, Caller, Id
+from kyb.customers.accept import accept
 from kyb.customers.find import find_cases, stored_case
+from kyb.customers.teamwork import assign
 from kyb.domain.customer import Case
 from kyb.domain.filters import CaseFilter
+from kyb.domain.review import Acceptance, NewAcceptance, NewAssignment
 from kyb.domain.value import Value
 
 routes = Area()
@@ -34,3 +37,15 @@ def list_cases(actor: Caller, query: Annotated[CasesQuery, Query()]) -> CasesPag
 def get_case(id: Id) -> Case:
     """One case, open or closed. Its customer has the reasons in full."""
     return stored_case(id)
+
+
+@routes.post("/v1/cases/<id>/assignment")
+def assign_case(actor: Caller, id: Id, sent: NewAssignment) -> Case:
+    """Takes an open case, gives it to a colleague, or releases it."""
+    return assign(actor, stored_case(id), sent)
+
+
+@routes.post("/v1/acceptances")
+def accept_cases(actor: Caller, sent: NewAcceptance) -> Acceptance:
+    """Approves each of these cases that is open and clear, and says why it left any other."""
+    return accept(actor, sent)

@@ -1,18 +1,23 @@
 """Customers. In these routes `id` is a `customer_id` or a `reference`."""
 
+import uuid
 from datetime import date
 from typing import Annotated
 
+from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from kyb.api.paging import PageQuery
-from kyb.api.routing import Area, Caller, Id
+from kyb.api.routing import Area, Caller, Id, accepted
+from kyb.api.schemas import Accepted
 from kyb.customers.acts import current_policy
 from kyb.customers.find import customer_as_of, find_customers, stored_customer
 from kyb.customers.relationship import close, hold
+from kyb.customers.rerun import rerun
+from kyb.customers.teamwork import add_note
 from kyb.domain.customer import Customer, CustomerSummary
 from kyb.domain.filters import CustomerFilter
-from kyb.domain.review import NewClosure, NewHold
+from kyb.domain.review import NewHold, NewNote, NewRun, Reasoned
 from kyb.domain.value import Value
 from kyb.storage import timeline
 
@@ -50,7 +55,7 @@ def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> Customer:
 
 
 @routes.post("/v1/customers/<id>/closure")
-def close_customer(actor: Caller, id: Id, sent: NewClosure) -> Customer:
+def close_customer(actor: Caller, id: Id, sent: Reasoned) -> Customer:
     """Ends the relationship: monitoring stops, and retention starts."""
     return close(actor, stored_customer(id).customer_id, sent).under(current_policy())
 
@@ -59,3 +64,16 @@ def close_customer(actor: Caller, id: Id, sent: NewClosure) -> Customer:
 def hold_customer(actor: Caller, id: Id, sent: NewHold) -> Customer:
     """Places a legal hold, which stops erasure, or releases it."""
     return hold(actor, stored_customer(id).customer_id, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/notes")
+def note_on_customer(actor: Caller, id: Id, sent: NewNote) -> Customer:
+    """Puts a note on the timeline."""
+    return add_note(actor, stored_customer(id).customer_id, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/runs", status_code=202)
+def check_again(actor: Caller, id: Id, sent: NewRun) -> Response[Accepted]:
+    """Starts a run for this customer's company, with the people and trading names that it has."""
+    key = sent.idempotency_key or uuid.uuid4().hex
+    return accepted(rerun(actor, stored_customer(id), "request", f"asked {key}", fresh=sent.fresh))

@@ -1,0 +1,41 @@
+"""Acts that wait for a second person."""
+
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from kyb.api.paging import PageQuery
+from kyb.api.routes.customers import CustomersPage
+from kyb.api.routing import Area, Caller, Id
+from kyb.customers.acts import current_policy
+from kyb.customers.find import stored_customer
+from kyb.customers.proposals import confirm, decline
+from kyb.domain.customer import Customer
+from kyb.domain.filters import WorldFilter
+from kyb.domain.review import Reasoned
+from kyb.storage import customer_index
+
+routes = Area()
+
+
+class ProposalsQuery(WorldFilter, PageQuery):
+    pass
+
+
+@routes.get("/v1/proposals")
+def list_proposals(query: Annotated[ProposalsQuery, Query()]) -> CustomersPage:
+    """The approver's queue: the customers that have `proposals`, the longest waiting first."""
+    customers, cursor = query.page(customer_index.proposing(query.worlds, query.after))
+    return CustomersPage(customers=customers, next_cursor=cursor)
+
+
+@routes.post("/v1/customers/<id>/proposals/<number>/confirmation")
+def confirm_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Customer:
+    """Does what was proposed. It takes an approver who is not its author."""
+    return confirm(actor, stored_customer(id), number, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/proposals/<number>/refusal")
+def decline_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Customer:
+    """An approver declines it, or its author takes it back."""
+    return decline(actor, stored_customer(id), number, sent).under(current_policy())

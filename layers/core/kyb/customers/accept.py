@@ -1,0 +1,33 @@
+"""Approves many clear cases at once, for a firm in which a person accepts every customer."""
+
+from kyb.customers.decide import decide
+from kyb.customers.find import stored_case
+from kyb.domain.actor import Actor
+from kyb.domain.errors import AwaitsSecondPerson, BadInput, BadSetting, Conflict, Forbidden
+from kyb.domain.review import Acceptance, NewAcceptance, NewDecision
+
+
+def accept(actor: Actor, sent: NewAcceptance) -> Acceptance:
+    """Each case is approved or refused by itself, so one that has gained a reason holds up no other."""
+    actor.require("analyst")
+    approved, refused = [], {}
+    for case_id in dict.fromkeys(sent.case_ids):
+        try:
+            _accept(actor, case_id, sent.reason)
+            approved.append(case_id)
+        except BadSetting:
+            raise
+        except (BadInput, Forbidden, AwaitsSecondPerson) as error:
+            refused[case_id] = str(error)
+    return Acceptance(approved=tuple(approved), refused=refused)
+
+
+def _accept(actor: Actor, case_id: str, reason: str) -> None:
+    case = stored_case(case_id)
+    if case.state != "open":
+        raise Conflict(f"It is {case.state}.")
+    if case.reasons:
+        raise Conflict(f"It is not clear ({', '.join(case.reasons)}), so it must be decided by itself.")
+    approval = NewDecision(decision="approve", reason=reason, last_entry=case.last_entry)
+    if warning := decide(actor, str(case.latest_run_id), approval).warning:
+        raise Conflict(warning)

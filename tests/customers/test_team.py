@@ -1,0 +1,136 @@
+"""Roles, four eyes and sharing the work."""
+
+import pytest
+
+from kyb.api.client import path
+from kyb.api.routes import ANSWERS
+from kyb.domain.actor import ROLES
+from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
+from kyb_local.demo import Listed, World
+from tests.support.acme import ACME, REQUEST
+from tests.support.people import signed_in
+from tests.support.world import inhabit
+
+WHY = {"reason": "Because."}
+# Each route that changes something: the least role that may, and a body that is well formed.
+WRITES = {
+    "/v1/runs": ("analyst", REQUEST),
+    "/v1/runs/{id}/choice": ("analyst", {"candidate_id": "1"}),
+    "/v1/runs/{id}/decisions": ("analyst", {"decision": "approve", **WHY}),
+    "/v1/runs/{id}/clearances": ("analyst", {"hit_id": "h-1", **WHY}),
+    "/v1/runs/{id}/withdrawals": ("analyst", {"hit_id": "h-1", **WHY}),
+    "/v1/runs/{id}/exports": ("viewer", {"format": "bods"}),
+    "/v1/customers/{id}/runs": ("analyst", {}),
+    "/v1/customers/{id}/closure": ("analyst", WHY),
+    "/v1/customers/{id}/hold": ("analyst", WHY),
+    "/v1/customers/{id}/notes": ("analyst", {"text": "Rang them."}),
+    "/v1/customers/{id}/proposals/{number}/confirmation": ("approver", WHY),
+    "/v1/customers/{id}/proposals/{number}/refusal": ("analyst", WHY),
+    "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
+    "/v1/acceptances": ("analyst", {"case_ids": ["k-1"], **WHY}),
+}
+
+
+class _Ids(dict):
+    def __missing__(self, _):
+        return "1"
+
+
+def test_every_route_admits_its_role_and_those_above_and_nobody_else(stack):
+    run_id = stack.run(REQUEST | {"reference": "one"}).run_id
+    ids = {"runs": run_id, "customers": "one", "cases": stack.client.customer("one").open_case_id}
+    admitted, expected = {}, {}
+    for method, route in ANSWERS:
+        least, body = ("viewer", None) if method == "GET" else WRITES[route]
+        address = route.format_map(_Ids(id=ids.get(route.split("/")[2])))
+        statuses = {
+            roles: signed_in(stack, "ann", *roles).exchange(method, address, json=body).status_code
+            for roles in [(), *((role,) for role in ROLES)]
+        }
+        assert max(statuses.values()) < 500, route
+        admitted[method, route] = [roles for roles, status in statuses.items() if status != 403]
+        expected[method, route] = [(role,) for role in ROLES[ROLES.index(least) :]]
+    assert stack.workflow.wait()
+    assert admitted == expected
+
+
+def check(stack, listed=(), **settings):
+    with inhabit(
+        stack, World([ACME], listed=list(listed)), KYB_SOURCES="companies_house,ofac_sdn", **settings
+    ):
+        return stack.run(REQUEST | {"reference": "one"})
+
+
+def confirm(client, number):
+    return client.post(path("customers", "one", "proposals", str(number), "confirmation"), **WHY)
+
+
+def test_clearing_a_confirmed_hit_takes_a_second_person_who_is_an_approver(stack):
+    result = check(stack, [Listed(ACME)])
+    ann, bob, eve = (
+        signed_in(stack, *who) for who in [("ann", "approver"), ("bob", "analyst"), ("eve", "approver")]
+    )
+    for _ in range(2):
+        with pytest.raises(AwaitsSecondPerson, match="proposal 2"):
+            ann.clear(result.run_id, result.screening.hits[0].id, "A typing error in the list.")
+    assert [each["reference"] for each in eve.get("/v1/proposals")["customers"]] == ["one"]
+    with pytest.raises(Forbidden, match="someone else"):
+        confirm(ann, 2)
+    with pytest.raises(Forbidden, match="approver"):
+        bob.clear(result.run_id, result.screening.hits[0].id, "I agree.")
+    assert eve.customer("one").clearances == ()
+
+    assert confirm(eve, 2) == confirm(eve, 2)
+    [clearance] = eve.customer("one").clearances
+    assert (clearance.proposed_by_name, clearance.by_name) == ("ann", "eve")
+    assert eve.get("/v1/proposals")["customers"] == []
+
+
+def test_with_sign_in_on_no_caller_overturns_a_rejection_alone_and_a_new_run_voids_the_proposal(stack):
+    run_id = check(stack, KYB_OIDC_ISSUER="https://issuer.example").run_id
+    stack.client.decide(run_id, "reject", "Forged papers.")
+    with pytest.raises(AwaitsSecondPerson, match="overturn_rejection"):
+        stack.client.decide(run_id, "approve", "They were real.")
+    check(stack)
+    with pytest.raises(Conflict, match="voided"):
+        confirm(signed_in(stack, "eve", "approver"), 3)
+    assert stack.client.customer("one").status == "rejected"
+
+
+def test_a_case_is_taken_once_and_an_escalated_one_is_an_approvers(stack):
+    run_id = stack.run(REQUEST | {"reference": "one"}).run_id
+    ann, bob = signed_in(stack, "ann", "analyst"), signed_in(stack, "bob", "analyst")
+    assignment = path("cases", ann.customer("one").open_case_id, "assignment")
+
+    def queues():
+        return [
+            len(list(who.cases(assignee=whose))) for who, whose in [(ann, "me"), (bob, "me"), (bob, "none")]
+        ]
+
+    ann.post(assignment, assignee="me")
+    with pytest.raises(Conflict, match="ann has this case"):
+        bob.post(assignment, assignee="me")
+    assert queues() == [1, 0, 0]
+    ann.post(assignment, assignee="bob")
+    assert queues() == [0, 1, 0]
+    bob.post(assignment)
+    assert queues() == [0, 0, 1]
+
+    ann.decide(run_id, "escalate", "Unsure.")
+    with pytest.raises(Forbidden):
+        ann.decide(run_id, "reject", "Sure now.")
+
+
+def test_where_a_person_accepts_every_customer_clear_cases_are_approved_in_bulk(stack, tmp_path):
+    policy = tmp_path / "policy.toml"
+    policy.write_text('[decisions]\nacceptance = "person"\n[retention]\nyears = 7\n')
+    result = check(stack, KYB_POLICY=str(policy))
+    stack.run({"name": "Nowhere Ltd", "country": "JP"})
+    assert (result.assessment.outcome, stack.client.customer("one").status) == ("clear", "applicant")
+    unclear, clear = (case.case_id for case in stack.client.cases())
+    done = stack.client.post("/v1/acceptances", case_ids=[unclear, clear], **WHY)
+    assert (done["approved"], list(done["refused"])) == ([clear], [unclear])
+    assert stack.client.customer("one").status == "active"
+
+    closed = stack.client.post(path("customers", "one", "closure"), **WHY)
+    assert int(closed["retain_until"][:4]) == int(closed["ended_on"][:4]) + 7
