@@ -24,6 +24,7 @@ from kyb_cli.commands import (
     screen,
     serve,
     sources,
+    teamwork,
     verify,
     webhooks,
 )
@@ -45,6 +46,9 @@ app.command(rich_help_panel=_REVIEW)(runs.calls)
 app.command(rich_help_panel=_REVIEW)(review.decide)
 app.command(rich_help_panel=_REVIEW)(review.clear)
 app.command(rich_help_panel=_REVIEW)(review.withdraw)
+app.command(rich_help_panel=_REVIEW)(teamwork.assign)
+app.command(rich_help_panel=_REVIEW)(teamwork.accept)
+app.add_typer(teamwork.proposals_app, name="proposals", rich_help_panel=_REVIEW)
 app.command(rich_help_panel=_REVIEW)(export.export)
 app.command(rich_help_panel=_ALONE)(screen.screen)
 app.command(rich_help_panel=_ALONE)(owners.owners)
