@@ -16,6 +16,7 @@ from kyb_cli.output import plain
 # What a terminal can show. The JSON has everything.
 _MAX_LINES = 300
 _MAX_DEPTH = 12
+_MAX_ASSOCIATES = 8
 
 _STYLES = {"met": "bold red", "possible": "yellow", "unknown": "yellow", "not_met": "green"}
 
@@ -24,7 +25,16 @@ def ownership_view(ownership: Ownership, hits: Iterable[Hit]) -> RenderableType:
     if ownership.subject is None:
         return Text("Ownership was not traced.", style="dim")
     notes = (plain(note, "dim") for note in ownership.notes)
-    return Group(_tree(ownership, hits), Text(), _tests(ownership), *notes)
+    return Group(_tree(ownership, hits), Text(), _tests(ownership), *_associates(ownership), *notes)
+
+
+def _associates(ownership: Ownership) -> list[Text]:
+    own = ownership.names()
+    others = dict.fromkeys(f"{it.name} ({it.connection})" for it in ownership.associates if it.id not in own)
+    lines = [plain(f"Also screened: {other}", "dim") for other in list(others)[:_MAX_ASSOCIATES]]
+    if len(others) > _MAX_ASSOCIATES:
+        lines.append(Text(f"{len(others) - _MAX_ASSOCIATES} more were screened; see --json", style="dim"))
+    return lines
 
 
 def _tree(ownership: Ownership, hits: Iterable[Hit]) -> Tree:

@@ -16,6 +16,7 @@ class Person:
     """Forenames first."""
     born: str | None = "1975-04"
     nationality: str = "British"
+    lives_in: str | None = None
 
     @property
     def surname_first(self) -> str:
@@ -32,6 +33,17 @@ class Stake:
     ceased: bool = False
     via: str | None = None
     """`trust` or `firm`."""
+    ceased_days_ago: int = 1500
+
+
+@dataclass(frozen=True)
+class Post:
+    """An office at Companies House that is not that of a serving director."""
+
+    holder: "Person | Firm"
+    role: str = "director"
+    """In Companies House's words, without `corporate-`."""
+    left_days_ago: int | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,7 @@ class Firm:
     """Further fields of its Companies House profile, as they go on the wire."""
     refreshed_days_ago: int = 7
     """When OpenCorporates last read its register."""
+    posts: Sequence[Post] = ()
 
 
 @dataclass(frozen=True)
@@ -77,7 +90,7 @@ class Listed:
 @dataclass(frozen=True)
 class World:
     firms: Sequence[Firm] = ()
-    """Their corporate owners are part of the world too. For a loop, name a firm again by its number."""
+    """Their corporate owners and officers are in the world too. For a loop, repeat the number of a firm."""
     articles: Sequence[Article] = ()
     listed: Sequence[Listed] = ()
 
@@ -89,7 +102,8 @@ class World:
         for firm in queue:
             if (firm.country, firm.number) not in found:
                 found[firm.country, firm.number] = firm
-                queue += (stake.holder for stake in firm.owners if isinstance(stake.holder, Firm))
+                holders = (*(stake.holder for stake in firm.owners), *(post.holder for post in firm.posts))
+                queue += (party for party in (*holders, *firm.officers) if isinstance(party, Firm))
         return found
 
     def firms_named(self, query: str) -> list[Firm]:

@@ -35,7 +35,8 @@ def similar_person_name(one: str, other: str) -> bool:
 
 def is_personal(name: str) -> bool:
     """False for `Merrow Nominees Limited` or `Unknown`, whatever it was filed as."""
-    if not _knowledge().not_personal.isdisjoint(words(name)):
+    known, written = _knowledge(), _readings(name)[0]
+    if known.not_personal.intersection(written) or known.not_surnames.intersection(written[-1:]):
         return False
     # Between two words, only a form that cannot be a name counts: `GmbH` does, and `Sa` does not.
     if split_legal_form(f"first {name} last")[1]:
@@ -105,6 +106,7 @@ def _is_slip(one: str, other: str) -> bool:
 class _Knowledge:
     titles: frozenset[str]
     not_personal: frozenset[str]
+    not_surnames: frozenset[str]
     everyday_forms: frozenset[tuple[str, str]]
 
 
@@ -115,5 +117,6 @@ def _knowledge() -> _Knowledge:
     return _Knowledge(
         titles=frozenset(data["titles"]),
         not_personal=frozenset(data["not_personal"]),
+        not_surnames=frozenset(data["not_surnames"]),
         everyday_forms=frozenset((name, form) for name, *forms in lines for form in forms),
     )

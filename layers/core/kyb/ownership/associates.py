@@ -9,6 +9,7 @@ from kyb.domain.answer import Missing
 from kyb.domain.company import Officers
 from kyb.domain.ownership import SUBJECT, Associate, Gap, Holding, holders_by_company
 from kyb.domain.party import Officer, OwnerAnswers, Owners, Party, party_id
+from kyb.domain.people import is_personal
 from kyb.domain.report import Reason
 from kyb.ownership import stops
 from kyb.ownership.control import by_majority, grow
@@ -182,4 +183,5 @@ def _register(answers: OwnerAnswers | None) -> Owners | None:
 
 def _is_corporate_director(officer: Officer) -> bool:
     """A company secretary or a liquidator serves hundreds of companies, and controls none."""
-    return officer.kind != "person" and officer.capacity in (None, "director", "member")
+    is_corporate = officer.kind == "company" or not is_personal(officer.name)
+    return is_corporate and officer.capacity in (None, "director", "member")

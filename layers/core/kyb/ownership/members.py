@@ -2,6 +2,7 @@
 
 from kyb.domain.company import Officers
 from kyb.domain.party import Interest, Owner, Owners, Party
+from kyb.domain.people import is_personal
 from kyb.ownership.roster import compatible
 
 _MOST_WHO_MAY_ALL_QUALIFY = 4
@@ -19,7 +20,7 @@ def members_as_owners(officers: Officers, register: Owners | None) -> list[Owner
     return [
         Owner(party=Party(**dict(member)), interests=(Interest(interest="shares"),))
         for member in members
-        if (member.kind != "person" or people_count)
+        if (people_count or member.kind == "company" or not is_personal(member.name))
         and not any(compatible(owner.party, member) for owner in owners)
     ]
 

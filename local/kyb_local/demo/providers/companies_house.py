@@ -5,7 +5,7 @@ import iso3166
 from kyb.domain.country import country_of
 from kyb.domain.legal_forms import split_legal_form
 from kyb_local.demo.wire import Received, Response
-from kyb_local.demo.world import Firm, Person, Stake, World, days_ago, mentions
+from kyb_local.demo.world import Firm, Person, Post, Stake, World, days_ago, mentions
 
 # Fewer than clients ask for, so that paging is exercised.
 PAGE_SIZE = 35
@@ -31,7 +31,7 @@ def _about(firm: Firm, part: list[str], request: Received) -> Response:
         case []:
             return Response(_profile(firm))
         case ["officers"]:
-            return _page(request, [_officer(officer) for officer in firm.officers])
+            return _page(request, [_officer(post) for post in (*map(Post, firm.officers), *firm.posts)])
         case ["persons-with-significant-control"]:
             stakes = [(position, stake) for position, stake in enumerate(firm.owners) if stake.pct > 25]
             return _page(request, [_owner(firm, position, stake) for position, stake in stakes])
@@ -90,17 +90,20 @@ def _profile(firm: Firm) -> dict[str, Any]:
     }
 
 
-def _officer(officer: Person | Firm) -> dict[str, Any]:
-    if isinstance(officer, Firm):
-        return _party(officer) | {"officer_role": "corporate-director"}
-    return _party(officer) | {"name": officer.surname_first, "officer_role": "director"}
+def _officer(post: Post) -> dict[str, Any]:
+    row = _party(post.holder)
+    if post.left_days_ago is not None:
+        row["resigned_on"] = days_ago(post.left_days_ago)
+    if isinstance(post.holder, Firm):
+        return row | {"officer_role": f"corporate-{post.role}"}
+    return row | {"name": post.holder.surname_first, "officer_role": post.role}
 
 
 def _owner(firm: Firm, position: int, stake: Stake) -> dict[str, Any]:
     row: dict[str, Any] = {
         "notified_on": days_ago(firm.age_days),
         "links": {"self": f"/company/{firm.number}/persons-with-significant-control/{position}"},
-        **({"ceased_on": days_ago(firm.age_days // 2)} if stake.ceased else {}),
+        **({"ceased_on": days_ago(stake.ceased_days_ago)} if stake.ceased else {}),
     }
     if stake.holder is None:
         return row | {"kind": f"super-secure-{_PSC}"}
@@ -122,4 +125,9 @@ def _party(party: Person | Firm) -> dict[str, Any]:
         identification = {"country_registered": place, "registration_number": number}
         return {"name": party.name, "identification": identification}
     born = dict(zip(("year", "month"), map(int, party.born.split("-")), strict=False)) if party.born else None
-    return {"name": party.name, "nationality": party.nationality, **({"date_of_birth": born} if born else {})}
+    details = {
+        "nationality": party.nationality,
+        "date_of_birth": born,
+        "country_of_residence": party.lives_in,
+    }
+    return {"name": party.name} | {field: value for field, value in details.items() if value}

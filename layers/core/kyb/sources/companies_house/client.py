@@ -126,7 +126,10 @@ class CompaniesHouse(Registry):
     def _exemption(self, profile: Profile) -> str | Missing | None:
         question = Question("exemptions", f"/company/{profile.number}/exemptions", may_be_absent=True)
         answer = self.asker.ask(self.source, question, control.read_exemption)
-        return None if isinstance(answer, Missing) and answer.status == "not_found" else answer
+        if isinstance(answer, Missing):
+            return None if answer.status == "not_found" else answer
+        # The registrar does not check a claim to be exempt.
+        return None if profile.is_private else answer
 
     def _filed(
         self, profile: Profile, operation: str, path: str, read: Callable[[Row], T | None]

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag, RedFlagCode
 from kyb.domain.identifiers import same_number
+from kyb.domain.legal_forms import split_legal_form
 from kyb.sources.companies_house.fields import date_or_none, is_true, part
 from kyb.sources.companies_house.places import place_of, place_of_address
 from kyb.sources.fields import Row, as_line, as_rows
@@ -58,6 +59,12 @@ class Profile:
     company: Company
     has_exemptions: bool
     has_protected_owner: bool
+
+    @property
+    def is_private(self) -> bool:
+        """A private company may not offer its shares to the public, so none is listed."""
+        named_so = not split_legal_form(self.company.name)[1].isdisjoint({"ltd", "llp"})
+        return named_so and (self.company.legal_form or "").startswith(("ltd", "llp", "private-"))
 
 
 def search_url(name: str) -> str:

@@ -45,6 +45,8 @@ _STATEMENTS: dict[str, Literal["no_owner", "unidentified", "non_compliance", "ot
     # The rest say that an owner is unidentified or unconfirmed. A new code is taken as cautiously.
     "": "unidentified",
 }
+# An exemption on any other ground would not show that the owners are disclosed elsewhere.
+_LISTINGS = ("market", "disclosure-transparency-rules")
 
 
 def has_ceased(row: Row) -> bool:
@@ -70,8 +72,10 @@ def read_statement(row: Row) -> OwnerStatement | None:
 
 def read_exemption(reply: Reply) -> str | None:
     for exemption in reply.json()["exemptions"].values():
-        if any(not period.get("exempt_to") for period in as_rows(exemption["items"])):
-            return _words(exemption["exemption_type"])
+        kind = exemption["exemption_type"]
+        is_current = any(not period.get("exempt_to") for period in as_rows(exemption["items"]))
+        if is_current and any(sign in kind for sign in _LISTINGS):
+            return _words(kind)
     return None
 
 

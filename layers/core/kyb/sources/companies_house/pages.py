@@ -57,7 +57,7 @@ def read_pages(
         if isinstance(page, Missing):
             failure = page
             break
-        if not page.size or page.start != seen:
+        if not page.size or page.start != seen or (page.values and page.values == pages[-1].values):
             break
         pages.append(page)
         seen += page.size
@@ -68,7 +68,8 @@ def read_pages(
 
 def _read_page(url: str, read: Callable[[Row, Reply], T | None], start: int, reply: Reply) -> _Page[T]:
     body = reply.json()
-    total = int(body["total_results"])
+    counted = sum(int(body.get(field) or 0) for field in ("active_count", "ceased_count", "resigned_count"))
+    total = max(int(body["total_results"]), counted)
     rows = as_rows(body["items"] if total else body.get("items", []))
     values, unreadable = [], 0
     for row in rows:

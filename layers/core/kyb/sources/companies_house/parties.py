@@ -1,5 +1,6 @@
 """Reads officers and people with significant control, present and former."""
 
+from kyb.domain.legal_forms import words
 from kyb.domain.party import Capacity, FormerParty, Officer, Owner, Party, PartyKind, party_id
 from kyb.sources.companies_house.control import has_ceased, read_interests
 from kyb.sources.companies_house.fields import birth_date_or_none, date_or_none, is_true, part
@@ -17,11 +18,12 @@ _CAPACITIES: dict[str, Capacity] = {
     "authorised-to-accept": "auxiliary",
     "": "director",
 }
+_NAME_PARTS = ("forename", "forenames", "middle_name", "other_forenames", "surname")
 
 
 def read_officer(company_number: str, row: Row) -> Officer | FormerParty:
     role = row["officer_role"]
-    if role.startswith("corporate-") or part(row, "identification"):
+    if role.startswith("corporate-") or (part(row, "identification") and not row.get("date_of_birth")):
         party = _organisation(company_number, row, "company")
     elif row.get("date_of_birth") or "," in row["name"]:
         party = _person(company_number, row)
@@ -31,7 +33,7 @@ def read_officer(company_number: str, row: Row) -> Officer | FormerParty:
     in_words = role.replace("-", " ")
     if row.get("resigned_on"):
         return FormerParty(**dict(party), role=in_words, left_on=date_or_none(row["resigned_on"]))
-    capacity = next(capacity for words, capacity in _CAPACITIES.items() if words in role)
+    capacity = next(capacity for sign, capacity in _CAPACITIES.items() if sign in role)
     return Officer(**dict(party), role=in_words, capacity=capacity)
 
 
@@ -61,20 +63,25 @@ def protected_owner(company_number: str, link: str | None = None) -> Owner:
 
 def _person(company_number: str, row: Row) -> Party:
     name, born = as_line(row["name"]), birth_date_or_none(row.get("date_of_birth"))
-    former_names = (
-        f"{former.get('forenames') or ''} {former.get('surname') or ''}".strip()
-        for former in as_rows(row.get("former_names") or [])
-    )
     return Party(
         id=person_id(name, born, filed_at=f"GB/{company_number}"),
         name=name,
         kind="person",
         birth_date=born,
         nationality=row.get("nationality"),
-        other_names=tuple(filter(None, former_names)),
+        other_names=_other_names(name, row),
         residence=place_of(row.get("country_of_residence")),
         address_country=place_of_address(row.get("address")),
     )
+
+
+def _other_names(name: str, row: Row) -> tuple[str, ...]:
+    """Former names, and any that the row's other fields spell with a word that `name` lacks."""
+    in_parts = (*as_rows(row.get("former_names") or []), part(row, "name_elements"))
+    written = [" ".join(str(parts[key]) for key in _NAME_PARTS if parts.get(key)) for parts in in_parts]
+    written.append(str(part(row, "identity_verification_details").get("preferred_name") or ""))
+    known = set(words(name))
+    return tuple(dict.fromkeys(other for other in written if not known.issuperset(words(other))))
 
 
 def _organisation(company_number: str, row: Row, kind: PartyKind) -> Party:
