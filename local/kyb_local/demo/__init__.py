@@ -2,7 +2,7 @@
 
 from kyb_local.demo.companies import DEMO_REQUESTS, DEMO_WORLD
 from kyb_local.demo.server import Providers, serve
-from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
+from kyb_local.demo.world import Article, Firm, Listed, Person, Post, Stake, World
 
 __all__ = [
     "DEMO_REQUESTS",
@@ -11,6 +11,7 @@ __all__ = [
     "Firm",
     "Listed",
     "Person",
+    "Post",
     "Providers",
     "Stake",
     "World",

@@ -41,7 +41,8 @@ def as_birth_date(born: Row | str | None) -> str | None:
 
 def as_number(filed: str | None, jurisdiction: str | None) -> str | None:
     """A number that someone filed as free text, if it can be one in that register."""
-    if not filed or not jurisdiction or not re.search(r"[1-9]", filed):
+    # `N/A` and `000` stand for no number, but a society's `IP000CUS` is one.
+    if not filed or not jurisdiction or not re.search(r"[1-9]|0[A-Za-z]", filed):
         return None
     try:
         return identifiers.company_number(filed, jurisdiction)
