@@ -37,7 +37,14 @@ def create_run() -> Response:
 @routes.post("/v1/runs/<run_id>/choice")
 def choose_candidate(run_id: str) -> Response:
     desk = current_desk()
-    desk.require_same_world(desk.client.result(run_id))
+    desk.require_same_world(desk.client.result(run_id).request.is_demo)
+    return _relay(_ask(request.get_data()))
+
+
+@routes.post("/v1/customers/<customer_id>/runs")
+def check_again(customer_id: str) -> Response:
+    desk = current_desk()
+    desk.require_same_world(desk.client.customer(customer_id).is_demo)
     return _relay(_ask(request.get_data()))
 
 

@@ -12,7 +12,6 @@ from kyb.api.proxy import AUTHORIZER, authorizer_of
 from kyb.domain.actor import Actor, Role
 from kyb.domain.errors import Conflict
 from kyb.domain.request import DEMO_MARK
-from kyb.domain.run import Result
 from kyb_console.signin.settings import SignInSettings
 
 VISITOR = Actor(id="visitor", name="A visitor")
@@ -58,26 +57,11 @@ class Desk:
             return {**request, "metadata": metadata | {DEMO_MARK: True}}
         return request
 
-    def require_same_world(self, result: Result) -> None:
-        is_invented = result.request.is_demo
+    def require_same_world(self, is_invented: bool) -> None:
         if is_invented and not self.is_demo:
             raise Conflict("This run is about an invented company. Continue it under `kyb serve --demo`.")
         if self.is_demo and not is_invented:
             raise Conflict("This run is not from the demo. Continue it under `kyb serve`, without --demo.")
-
-    def choose(self, run_id: str, candidate_id: str) -> str:
-        self.require_same_world(self.client.result(run_id))
-        return self.client.choose(run_id, candidate_id)
-
-    def run_again(self, run_id: str, key: str, *, fresh: bool) -> str:
-        result = self.client.result(run_id)
-        self.require_same_world(result)
-        request = result.request.model_dump(mode="json") | {"idempotency_key": key, "fresh": fresh}
-        # The analyst has picked this company from its namesakes once already.
-        if result.previous_run_id and (company := result.company):
-            identifier = {"number": company.number} if company.number else {"lei": company.lei}
-            request |= {"country": company.country, **identifier}
-        return self.client.start(request)
 
 
 def current_desk() -> Desk:

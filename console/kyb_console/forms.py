@@ -1,21 +1,34 @@
 """What every form that records an act has in common."""
 
+import re
 from collections.abc import Callable
 from http import HTTPStatus
 
 from flask import redirect, request
 from werkzeug import Response
 
-from kyb.domain.errors import BadInput, KybError
+from kyb.domain.errors import AwaitsSecondPerson, BadInput, KybError
 from kyb_console.pages import status_of
 
+# The API names the field at fault first, as in "country: is not a known country".
+_FIELD = re.compile(r"([a-z_]+): (is |holds )?")
 
-def attempt(act: Callable[[], Response], show_again: Callable[[HTTPStatus, str], Response]) -> Response:
-    """A refusal shows the page again, with the cause and with what was typed."""
+
+def attempt(
+    act: Callable[[], Response | object], show_again: Callable[[HTTPStatus, str], Response], then: str
+) -> Response:
+    """Goes to `then`, unless the act has a response of its own.
+
+    A refusal shows the page again, with the cause and with what was typed.
+    """
     try:
-        return act()
+        outcome = act()
+    except AwaitsSecondPerson:
+        # The top of the page shows the proposal.
+        return go_to(then.partition("#")[0])
     except KybError as error:
-        return show_again(status_of(error), str(error))
+        return show_again(status_of(error), in_plain_words(error))
+    return outcome if isinstance(outcome, Response) else go_to(then)
 
 
 def go_to(address: str) -> Response:
@@ -27,3 +40,16 @@ def reason() -> str:
     if typed := request.form.get("reason", "").replace("\r\n", "\n").strip():
         return typed
     raise BadInput("Write a few words, so that whoever reads the record knows why.")
+
+
+def last_entry() -> int | None:
+    """The newest entry of the customer's timeline that the page showed."""
+    return request.form.get("last_entry", type=int)
+
+
+def in_plain_words(error: KybError) -> str:
+    message = str(error)
+    if field := _FIELD.match(message):
+        rest = message[field.end() :]
+        message = f"the {field[1].replace('_', ' ')} {field[2]}{rest}" if field[2] else rest
+    return f"{message[:1].upper()}{message[1:].rstrip('.')}."

@@ -1,114 +1,106 @@
-"""The queue: what needs an analyst comes first, and the worst of that first of all."""
+"""The queue of cases, in the order in which the API serves it, and approving the clear ones together."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Literal, get_args
-from urllib.parse import urlencode
+from functools import cache
+from http import HTTPStatus
+from typing import get_args
 
-from anyascii import anyascii
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
+from werkzeug import Response
 
-from kyb.domain.policy import Risk, severity
-from kyb.domain.run import RunSummary
-from kyb.domain.verdict import Wording, verdict_of
+from kyb.api.client import path
+from kyb.domain.customer import Case, CustomerSummary
+from kyb.domain.errors import BadInput
+from kyb.domain.policy import Risk, load_policy
+from kyb.domain.review import Acceptance
+from kyb.domain.run import Cause
+from kyb.dossier.standing import case_wording
 from kyb_console.desk import current_desk
+from kyb_console.forms import attempt, go_to, in_plain_words, reason
+from kyb_console.listing import asked_for, common_query, linker
 from kyb_console.pages import page
 
 routes = Blueprint("queue", __name__)
 
-MAX_RUNS = 5000
-ROWS_PER_PAGE = 100
-
-State = Literal["open", "running", "decided", "clear", "superseded"]
-"""In the order of the queue."""
-
-
-@dataclass(frozen=True)
-class Row:
-    run: RunSummary
-    state: State
-
-    @property
-    def verdict(self) -> Wording:
-        return verdict_of(self.run.status, self.run.outcome)
-
-    @property
-    def rank(self) -> tuple[int, int, int, float]:
-        """Of equally bad open cases, the one that has waited longest is first. Others go newest first."""
-        place, started = get_args(State).index(self.state), self.run.created_at.timestamp()
-        if self.state != "open":
-            return place, 0, 0, -started
-        outcome, risk = severity(self.run.outcome or "review", self.run.risk)
-        return place, -outcome, -risk, started
-
-    def mentions(self, words: Iterable[str]) -> bool:
-        run = self.run
-        text = _plain(" ".join(filter(None, (run.name, run.number, run.reference, run.run_id, *run.reasons))))
-        return all(word in text for word in words)
+_FILTERS = ("risk", "reason", "cause", "country", "opened_from", "opened_to")
+_VIEWS: dict[str, tuple[str, dict[str, object]]] = {
+    "": ("All open", {}),
+    "mine": ("Mine", {"assignee": "me"}),
+    "unassigned": ("Unassigned", {"assignee": "none"}),
+    "escalated": ("Escalated", {"state": "escalated"}),
+    "to_confirm": ("To confirm", {"has_proposal": True}),
+    "waiting": ("With the customer", {"state": "waiting"}),
+    "to_accept": ("To accept", {"outcome": "clear", "state": "open", "has_proposal": False}),
+    "closed": ("Closed", {"state": "closed"}),
+}
+OTHER_MATCHES = 10
 
 
 @routes.get("/")
-def queue() -> Response:
-    runs = list(islice(current_desk().client.runs(), MAX_RUNS + 1))
-    asked = {name: request.args.get(name, "") for name in ("q", "state", "verdict", "risk", "country")}
-    words = _plain(asked["q"]).split()
-    found = [
-        row
-        for row in sorted(_rows(runs[:MAX_RUNS]), key=lambda row: row.rank)
-        if row.mentions(words)
-        and asked["verdict"] in ("", row.verdict.code)
-        and asked["risk"] in ("", row.run.risk)
-        and asked["country"] in ("", row.run.country)
-    ]
-    rows = [row for row in found if asked["state"] in ("", row.state)]
-    last_page = max(1, -(-len(rows) // ROWS_PER_PAGE))
-    number = min(max(request.args.get("page", 1, type=int), 1), last_page)
+def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown: object) -> Response:
+    asked = asked_for((*_FILTERS, "view"))
+    if request.endpoint == "queue.approve":
+        asked["view"] = "to_accept"
+    filters = {name: asked[name] or None for name in (*_FILTERS, "cursor")}
+    _, of_view = _VIEWS.get(asked["view"], _VIEWS[""])
+    try:
+        found = current_desk().client.get(path("cases"), **common_query(asked), **filters, **of_view)
+    except BadInput as refusal:
+        found, status, error = (
+            {"cases": [], "next_cursor": None},
+            HTTPStatus.BAD_REQUEST,
+            in_plain_words(refusal),
+        )
+    cases = [Case.model_validate(row) for row in found["cases"]]
+    link = linker("/", asked)
     return page(
         "queue.html",
-        rows=rows[(number - 1) * ROWS_PER_PAGE : number * ROWS_PER_PAGE],
+        status,
+        cases=cases,
+        others=_other_matches(asked, cases) if asked["q"] and not error else [],
+        next_cursor=found["next_cursor"],
         asked=asked,
-        counts=Counter(row.state for row in found),
-        states=get_args(State),
-        risks=get_args(Risk)[::-1],
-        countries=sorted({run.country for run in runs}),
-        number=number,
-        last_page=last_page,
-        cut_at=MAX_RUNS if len(runs) > MAX_RUNS else None,
-        link=lambda **changed: "/?" + urlencode({name: it for name, it in (asked | changed).items() if it}),
+        is_filtered=any(asked[name] for name in (*_FILTERS, "q")),
+        views={view: label for view, (label, _) in _VIEWS.items()},
+        risks=reversed(get_args(Risk)),
+        causes=get_args(Cause),
+        reasons=_reason_codes(),
+        case_wording=case_wording,
+        link=link,
+        address=link(cursor=asked["cursor"]),
+        error=error,
+        **shown,
     )
 
 
-def _superseded_by(run: RunSummary, later: RunSummary) -> bool:
-    """A reference that was reused for another company must not hide this one."""
-    same_company = run.number == later.number if run.number else _plain(run.name) == _plain(later.name)
-    return (
-        bool(run.reference)
-        and (run.reference, run.country) == (later.reference, later.country)
-        and same_company
-        and later.status == "completed"
-        and later.created_at > run.created_at
-    )
+@routes.post("/approvals")
+def approve() -> Response:
+    return attempt(_approve_selected, queue, "/")
 
 
-def _rows(newest_first: Iterable[RunSummary]) -> Iterator[Row]:
-    by_reference: dict[str, list[RunSummary]] = {}
-    for run in newest_first:
-        later = by_reference.setdefault(run.reference or run.run_id, [])
-        yield Row(run, _state(run, later))
-        later.append(run)
+@routes.get("/cases/<case_id>")
+def open_case(case_id: str) -> Response:
+    """Events name a case by its id alone."""
+    case = Case.model_validate(current_desk().client.get(path("cases", case_id)))
+    return go_to(f"/customers/{case.customer_id}")
 
 
-def _state(run: RunSummary, later: Iterable[RunSummary]) -> State:
-    if run.outcome is None:
-        return "running"
-    if run.decision:
-        return "open" if run.decision == "escalate" else "decided"
-    if run.next_run_id or any(_superseded_by(run, other) for other in later):
-        return "superseded"
-    return "open" if run.review_required else "clear"
+@cache
+def _reason_codes() -> list[str]:
+    return sorted(code for code, rule in load_policy().reasons.items() if rule.outcome != "clear")
 
 
-def _plain(text: str) -> str:
-    return anyascii(text).casefold().replace("_", " ")
+def _other_matches(asked: dict[str, str], cases: list[Case]) -> list[CustomerSummary]:
+    """Whoever searches for a company wants to find it, whether or not it has a case."""
+    found = current_desk().client.get(path("customers"), **common_query(asked) | {"limit": OTHER_MATCHES})
+    listed = {case.customer_id for case in cases}
+    return [
+        CustomerSummary.model_validate(row) for row in found["customers"] if row["customer_id"] not in listed
+    ]
+
+
+def _approve_selected() -> Response:
+    selected, why = request.form.getlist("case"), reason()
+    if not selected:
+        raise BadInput("Select at least one customer.")
+    answer = current_desk().client.post(path("acceptances"), case_ids=selected, reason=why)
+    return queue(acceptance=Acceptance.model_validate(answer))

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
+from urllib.parse import quote
 
 from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
+from kyb.domain.customer import Customer
 from kyb.domain.review import Export
 from kyb.dossier.run import Dossier
 from kyb_console.desk import current_desk
 from kyb_console.downloads import download
-from kyb_console.forms import attempt, go_to, reason
+from kyb_console.forms import attempt, go_to, last_entry, reason
 from kyb_console.pages import page
 
 routes = Blueprint("runs", __name__, url_prefix="/runs/<run_id>")
@@ -25,18 +27,15 @@ ALL_REPLIES_CHARS = 400_000
 def run_page(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None = None) -> Response:
     client = current_desk().client
     result = client.result(run_id)
+    shown = {"address": f"/runs/{result.run_id}", "error": error}
     if not result.finished_at:
-        return page("progress.html", status, result=result, error=error)
-    reference = result.request.reference
-    newest = next(client.runs(reference), None) if reference else None
-    return page(
-        "run_page.html",
-        status,
-        dossier=Dossier(result, client.review(run_id), client.calls(run_id), ALL_REPLIES_CHARS),
-        address=f"/runs/{result.run_id}",
-        later=newest if newest and newest.created_at > result.created_at else None,
-        error=error,
-    )
+        return page("progress.html", status, result=result, **shown)
+    review = client.review(run_id)
+    customer_id = str(review.customer_id)
+    # A result can be read a moment before its customer's timeline has it.
+    customer = client.customer(customer_id) if review.last_entry else Customer(customer_id=customer_id)
+    dossier = Dossier(result, review, client.calls(run_id), customer, ALL_REPLIES_CHARS)
+    return page("run_page.html", status, dossier=dossier, customer=customer, **shown)
 
 
 @routes.get("/replies/<source>/<fingerprint>/<int:attempt_number>")
@@ -47,29 +46,30 @@ def raw_reply(run_id: str, source: str, fingerprint: str, attempt_number: int) -
 
 @routes.post("/choice")
 def choose(run_id: str) -> Response:
-    return _act(run_id, lambda: _open(current_desk().choose(run_id, request.form["candidate_id"])))
+    def start_successor() -> Response:
+        desk = current_desk()
+        desk.require_same_world(desk.client.result(run_id).request.is_demo)
+        return go_to(f"/runs/{desk.client.choose(run_id, request.form['candidate_id'], last_entry())}")
 
-
-@routes.post("/again")
-def run_again(run_id: str) -> Response:
-    fresh = "fresh" in request.form
-    key = f"console-{request.form['form_key']}-{fresh}"
-    return _act(run_id, lambda: _open(current_desk().run_again(run_id, key, fresh=fresh)))
+    return act_on_run(run_id, start_successor)
 
 
 @routes.post("/decisions")
 def decide(run_id: str) -> Response:
     client, decision, seen = current_desk().client, request.form["decision"], request.form["result_hash"]
-    return _act(run_id, lambda: _open(client.decide(run_id, decision, reason(), seen).run_id))
+    return act_on_run(run_id, lambda: client.decide(run_id, decision, reason(), seen, last_entry()))
 
 
 @routes.post("/clearances")
 def clear(run_id: str) -> Response:
-    def record() -> Response:
-        clearance = current_desk().client.clear(run_id, request.form["hit_id"], reason())
-        return _open(f"{run_id}#{clearance.hit_id}")
+    client, hit_id = current_desk().client, request.form["hit_id"]
+    return act_on_run(run_id, lambda: client.clear(run_id, hit_id, reason(), last_entry()), anchor=hit_id)
 
-    return _act(run_id, record)
+
+@routes.post("/withdrawals")
+def withdraw(run_id: str) -> Response:
+    client, hit_id = current_desk().client, request.form["hit_id"]
+    return act_on_run(run_id, lambda: client.withdraw(run_id, hit_id, reason(), last_entry()))
 
 
 @routes.post("/exports")
@@ -79,12 +79,9 @@ def export(run_id: str) -> Response:
         record = Export.model_validate(made)
         return download(made["url"], f"{record.run_id}{EXPORT_SUFFIXES[record.format]}")
 
-    return _act(run_id, make)
+    return act_on_run(run_id, make)
 
 
-def _act(run_id: str, act: Callable[[], Response]) -> Response:
-    return attempt(act, partial(run_page, run_id))
-
-
-def _open(place: str) -> Response:
-    return go_to(f"/runs/{place}")
+def act_on_run(run_id: str, act: Callable[[], object], anchor: str = "") -> Response:
+    then = f"/runs/{quote(run_id)}#{quote(anchor)}".removesuffix("#")
+    return attempt(act, partial(run_page, run_id), then)

@@ -44,14 +44,15 @@ def test_a_false_hit_is_cleared_and_the_case_approved_exported_and_verified(page
     page.get_by_text("Clear as a false hit").click()
     page.get_by_label("Why this is not the listed party").fill("Passport seen.")
     press(page, "Clear this hit")
-    press(page, "Run again with this cleared")
+    expect(page.locator("#standing-title")).to_contain_text("Every hit is cleared")
+    press(page, "Check again")
     expect(page.locator("#verdict-title")).to_have_text("Clear")
-    expect(page.locator("#changes")).to_contain_text("cleared")
+    expect(page.locator("#changes")).to_contain_text("Cleared")
 
     page.get_by_label("Approve").check()
     page.get_by_label("Reason", exact=True).fill("Nothing is left open.")
     press(page, "Record decision")
-    expect(page.locator(".standing")).to_contain_text("Approved")
+    expect(page.locator("#standing")).to_contain_text("Approved")
     with page.expect_download() as download:
         press(page, "Audit bundle")
     assert kyb("verify", download.value.path()).code == 0

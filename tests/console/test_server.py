@@ -67,7 +67,8 @@ def test_every_raw_reply_is_served_as_text(console, stack):
 
 
 def test_a_real_run_does_not_continue_in_the_demo_world(console, stack):
-    refused = httpx.post(f"{console}/runs/{stack.run(CLEAN).run_id}/again", data={"form_key": "1"})
+    customer_id = stack.run(CLEAN).customer_id
+    refused = httpx.post(f"{console}/customers/{customer_id}/runs", data={"form_key": "1"})
     assert (refused.status_code, "not from the demo" in refused.text) == (409, True)
 
 

@@ -6,7 +6,7 @@ from kyb.domain.policy import Outcome
 from kyb.domain.run import RunStatus
 from kyb.domain.verdict import verdict_of
 
-_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "busy": "blue"}
+_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "busy": "blue", "plain": "default"}
 
 
 def verdict(status: RunStatus, outcome: Outcome | None) -> Text:

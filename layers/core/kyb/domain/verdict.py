@@ -6,7 +6,7 @@ from typing import Literal
 from kyb.domain.policy import Outcome
 from kyb.domain.run import RunStatus
 
-Tone = Literal["good", "warn", "bad", "busy"]
+Tone = Literal["good", "warn", "bad", "busy", "plain"]
 
 
 @dataclass(frozen=True)

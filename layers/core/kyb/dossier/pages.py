@@ -8,8 +8,9 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from kyb.domain.verdict import verdict_of
 from kyb.dossier import wording
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb.screening.publishers import PUBLISHERS
@@ -21,6 +22,7 @@ _HIDDEN = re.compile(
     r"\U000e0000-\U000e007f]"
 )
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
+_CODE = re.compile(r"`([^`\n]+)`|\b(r-[0-9a-f]{20}|h-[0-9a-f]{12})\b")
 _TITLES = {name: source.title for sources in (CATALOG, PUBLISHERS) for name, source in sources.items()}
 
 
@@ -42,13 +44,18 @@ def environment(*more_templates: BaseLoader) -> Environment:
         when=wording.when,
         span=wording.span,
         source_title=lambda name: _TITLES.get(name, name),
+        prose=_prose,
+        changed_fact=_changed_fact,
+        changed_value=_changed_value,
         withheld_from=_withheld_from,
         holding=describe_holding,
         pct=lambda ends: pct_range(*ends),
         as_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     )
     pages.tests["web_address"] = _is_web_address
-    pages.globals.update(style=Markup(_style()), style_source=style_source(), laws=LAWS, desk=None)
+    pages.globals.update(
+        style=Markup(_style()), style_source=style_source(), laws=LAWS, verdict_of=verdict_of, desk=None
+    )
     return pages
 
 
@@ -66,6 +73,23 @@ def _visible(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
         return _HIDDEN.sub(lambda found: found[0].encode("unicode_escape").decode(), value)
     return "" if value is None else value
+
+
+def _prose(text: str | None) -> Markup:
+    """A sentence written for a terminal, with its `commands` and ids set as code."""
+    escaped = str(escape(_visible(text)))
+    return Markup(_CODE.sub(lambda found: f"<code>{found[1] or found[2]}</code>", escaped))
+
+
+def _changed_fact(fact: str) -> str:
+    """Such as `hit on Ann Lee (ofac_sdn 17)`, in which only the list's name is a code."""
+    titled = re.sub(r"\((\w+) (\S+)\)$", lambda at: f"({_TITLES.get(at[1], at[1])}, entry {at[2]})", fact)
+    return wording.words(fact) if fact.endswith(" check") else titled[:1].upper() + titled[1:]
+
+
+def _changed_value(value: str | None, fact: str) -> str:
+    is_code = fact in ("outcome", "status") or fact.endswith(" check") or fact.startswith("hit on ")
+    return wording.words(value) if value and is_code else value or "—"
 
 
 def _withheld_from(code: str) -> str:

@@ -7,22 +7,26 @@ from typing import get_args
 
 from jinja2 import Template
 
+from kyb.domain.case_rules import approval_obstacle
+from kyb.domain.customer import Customer
 from kyb.domain.logs import Calls
 from kyb.domain.ownership import BeneficialOwner, Holding, OwnerRegime
 from kyb.domain.party import Party
-from kyb.domain.review import Clearance, Review, clearance_bases
+from kyb.domain.report import Reason
+from kyb.domain.review import Clearance, Review, Signed, clearance_bases
 from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus
 from kyb.domain.verdict import Wording, verdict_of
 from kyb.dossier.diagram import Diagram, draw
 from kyb.dossier.pages import environment
+from kyb.dossier.standing import Standing
 from kyb.dossier.support import replies_about, reply_stating
 from kyb.dossier.timeline import MAX_ALL_REPLIES_CHARS, Step, step_that_returned, timeline
 
 
-def render_dossier(result: Result, review: Review, calls: Calls) -> str:
+def render_dossier(result: Result, review: Review, calls: Calls, customer: Customer) -> str:
     """A run's page as one HTML file that loads nothing and runs no script."""
-    return _template().render(dossier=Dossier(result, review, calls))
+    return _template().render(dossier=Dossier(result, review, calls, customer), customer=customer)
 
 
 @cache
@@ -35,11 +39,53 @@ class Dossier:
     result: Result
     review: Review
     calls: Calls
+    customer: Customer
     all_replies_chars: int = MAX_ALL_REPLIES_CHARS
 
     @property
     def verdict(self) -> Wording:
         return verdict_of(self.result.status, self.result.assessment.outcome)
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.customer)
+
+    @property
+    def is_entered(self) -> bool:
+        return self.result.run_id in self.customer.run_ids
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.is_entered and self.customer.latest_run_id != self.result.run_id
+
+    @cached_property
+    def has_moved_on(self) -> bool:
+        """Whether this run's verdict would mislead as to where its customer stands."""
+        if not self.is_entered:
+            return False
+        found = {reason.key for reason in self.customer.runs[self.result.run_id].reasons}
+        still_open = {reason.key for reason in self.standing.open_reasons}
+        return self.is_superseded or self.standing.wording != self.verdict or found != still_open
+
+    def is_cleared(self, reason: Reason) -> bool:
+        """Whether every hit that one of this run's reasons rests on has been cleared since."""
+        kept = self.customer.runs[self.result.run_id].reasons if self.is_entered else ()
+        return any(each.message == reason.message and self.standing.is_cleared(each) for each in kept)
+
+    @property
+    def approval_obstacle(self) -> str | None:
+        return approval_obstacle(self.customer, self.result.run_id) if self.is_entered else None
+
+    @cached_property
+    def acts(self) -> list[tuple[str, Signed]]:
+        """Those on this run, and the earlier ones that bear on it, each with its kind. Newest first."""
+        review = self.review
+        acts: list[tuple[str, Signed]] = [
+            *(("decision", act) for act in (*review.earlier_decisions, *review.decisions)),
+            *(("clearance", act) for act in review.clearances),
+            *(("withdrawal", act) for act in review.withdrawals),
+        ]
+        return sorted(acts, key=lambda act: act[1].at, reverse=True)
 
     @cached_property
     def hits(self) -> list[Hit]:
@@ -98,4 +144,4 @@ class Dossier:
 
     def clearance(self, hit: Hit) -> Clearance | None:
         bases = clearance_bases(hit)
-        return next((it for it in self.review.clearances if it.basis in bases), None)
+        return next((it for it in reversed(self.review.standing_clearances()) if it.basis in bases), None)

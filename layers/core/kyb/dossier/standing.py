@@ -1,0 +1,94 @@
+"""Where a customer stands today, which leads every page about it, whatever an older run concluded."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from kyb.domain.case_rules import is_cleared
+from kyb.domain.customer import Case, Customer
+from kyb.domain.review import Decision
+from kyb.domain.run_record import CaseReason
+from kyb.domain.timeline import Closed, Decided, TimelineEntry
+from kyb.domain.verdict import Wording, verdict_of
+
+_ENDED = {
+    "rejected": Wording("rejected", "Rejected", "bad"),
+    "closed": Wording("closed", "The relationship has ended", "plain"),
+    "erased": Wording("erased", "Erased", "plain"),
+}
+_APPROVED = Wording("approved", "Approved", "good")
+_ESCALATED = Wording("escalated", "Escalated: an approver must decide", "bad")
+_PROPOSED = Wording("to_confirm", "Waiting for a second person", "warn")
+_WAITING = Wording("waiting", "Waiting for the customer’s answer", "busy")
+_TO_ACCEPT = Wording("to_accept", "Nothing was found: waiting for a person to accept the customer", "busy")
+_CLEARED = Wording("cleared", "Every hit is cleared: ready for a decision", "busy")
+_UNDECIDED = Wording("undecided", "Not accepted yet", "plain")
+
+
+def case_wording(case: Case) -> Wording:
+    """As much as a row of the queue can tell."""
+    if case.state == "closed":
+        return Wording("closed", "Closed", "plain")
+    if case.proposals:
+        return _PROPOSED
+    if case.state != "open":
+        return _ESCALATED if case.state == "escalated" else _WAITING
+    if case.outcome == "clear":
+        return _TO_ACCEPT
+    if case.reasons[:1] == ("company_ambiguous",):
+        return verdict_of("needs_input", None)
+    if case.reasons[:1] == ("run_failed",):
+        return verdict_of("failed", None)
+    return verdict_of("completed", case.outcome)
+
+
+@dataclass(frozen=True)
+class Standing:
+    customer: Customer
+
+    @cached_property
+    def wording(self) -> Wording:
+        customer, case = self.customer, self.customer.open_case
+        if customer.status in _ENDED:
+            return _ENDED[customer.status]
+        if case is None and customer.status == "active":
+            return _APPROVED if self._approval else verdict_of("completed", "clear")
+        if case is None:
+            return _UNDECIDED
+        if case.state == "open" and customer.unresolved and not (self.open_reasons or case.proposals):
+            return _CLEARED
+        return case_wording(case)
+
+    @property
+    def act(self) -> Decision | TimelineEntry | None:
+        """The act that brought the customer here, if one did."""
+        timeline = reversed(self.customer.timeline)
+        if self.customer.status == "rejected":
+            return self.customer.rejection
+        if self.customer.status == "closed":
+            return next((entry for entry in timeline if isinstance(entry, Closed)), None)
+        if self.customer.is_escalated:
+            return next((it for it in self._decisions if it.decision == "escalate"), None)
+        return self._approval if self.wording == _APPROVED else None
+
+    @cached_property
+    def open_reasons(self) -> list[CaseReason]:
+        if self.customer.open_case is None:
+            return []
+        return [reason for reason in self.customer.unresolved if not self.is_cleared(reason)]
+
+    def is_cleared(self, reason: CaseReason) -> bool:
+        return bool(reason.hits) and all(is_cleared(hit, self.customer) for hit in reason.hits)
+
+    @property
+    def _decisions(self) -> list[Decided]:
+        """Newest first."""
+        return [entry for entry in reversed(self.customer.timeline) if isinstance(entry, Decided)]
+
+    @property
+    def _approval(self) -> Decided | None:
+        """The approval on which an active customer rests. None once a later run has needed none."""
+        approval = next((it for it in self._decisions if it.decision == "approve" and not it.warning), None)
+        latest = self.customer.runs.get(self.customer.latest_run_id or "")
+        if approval and latest and latest.outcome == "clear" and latest.number > approval.number:
+            return None
+        return approval
