@@ -8,7 +8,7 @@ from kyb.domain.actor import Actor
 from kyb.domain.logs import Calls
 from kyb.domain.review import Export, ExportFormat
 from kyb.domain.run import Result
-from kyb.storage import blobs
+from kyb.storage import blobs, timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
 from kyb.storage.review import stored_review
@@ -36,7 +36,8 @@ def _dossier(result: Result) -> bytes:
         tool_calls=tuple(case.all(TOOL_CALL)),
         guard_rejections=tuple(case.all(GUARD_REJECTION)),
     )
-    return render_dossier(result, stored_review(result.run_id), calls).encode()
+    review = stored_review(result.run_id)
+    return render_dossier(result, review, calls, timeline.load(str(review.customer_id))).encode()
 
 
 def _bods(result: Result) -> bytes:
