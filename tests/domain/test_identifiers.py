@@ -5,6 +5,7 @@ import json
 import pytest
 
 from kyb.domain.errors import BadInput
+from kyb.domain.identifiers import same_number
 from kyb.domain.request import parse_request
 from tests.support import wire_records as wire
 
@@ -32,6 +33,16 @@ def parsed(country, **fields):
         ("FR", "number", "552032534", ["RCS Paris B 552 032 534", "552 032 534 RCS Paris"]),
         ("FR", "number", "005520135", ["5520135", "552013500038"]),
         ("NO", "number", "915330193", ["915 330 193", "NO 915 330 193 MVA", "Org.nr. 915330193"]),
+        ("GB", "number", "IP000CUS", ["ip000cus"]),
+        ("GB", "number", "SP12AB3R", ["SP 12AB3R"]),
+        ("CZ", "number", "05433266", ["5433266", "IČO: 054 33 266", "CZ05433266", 5433266]),
+        ("SK", "number", "31333532", ["31 333 532"]),
+        ("LV", "number", "40003032949", ["LV40003032949", "Reg. Nr. 40003032949"]),
+        ("LV", "number", "303307", ["000303307"]),
+        ("GR", "number", "3031801000", ["003031801000", "GEMI 3031801000"]),
+        ("BR", "number", "06990590000123", ["06.990.590/0001-23", "CNPJ: 6990590000123"]),
+        ("BR", "number", "12ABC34501DE35", ["12.abc.345/01de-35"]),
+        ("IE", "vat", "IE8+49289F", ["IE 8+49289F", "8+49289f", "VAT No. IE 8+49289 F"]),
         ("DE", "number", "HRB 13085", [" HRB  13085 "]),
         ("GB", "lei", LEI, [LEI.lower(), f"LEI: {LEI[:4]}-{LEI[4:]}"]),
         (
@@ -63,6 +74,12 @@ def test_typings_of_one_identifier(country, field, expected, typings):
     [
         ("FR", "number", "552032535", "check digit of this SIREN"),
         ("NO", "number", "915330194", "check digit of this organisation number"),
+        ("CZ", "number", "26185611", "check digit of this IČO"),
+        ("SK", "number", "2020317068", "8 digits"),
+        ("LV", "number", "40003032948", "check digit of this registration number"),
+        ("LV", "number", "4000303294", "11 digits"),
+        ("GR", "number", "EL094447184", "a tax number goes in `vat`"),
+        ("BR", "number", "06.990.590/0001-24", "check digit of this CNPJ"),
         ("GB", "number", "123456789", "at most 8 characters"),
         ("GB", "number", "4.4579E+05", "at most 8 characters"),
         ("PL", "number", "5260250274", "a NIP goes in `vat`"),
@@ -91,3 +108,21 @@ def test_a_bad_identifier_is_refused_by_name(country, field, text, cause):
 )
 def test_typings_of_one_country(expected, typings):
     assert {parsed(text).country for text in typings} == {expected}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("HRB 234567", "D2601V_HRB234567", True),
+        ("Amtsgericht München, HRB 234 567", "D2601V_HRB234567", True),
+        ("HRB 234567 (AG München)", "hrb234567", True),
+        ("HRB 234567", "F1103R_HRB234567B", True),
+        ("HRB 234567 B", "F1103R_HRB234567B", True),
+        ("HRA 234567", "D2601V_HRB234567", False),
+        ("HRB 34567", "D2601V_HRB234567", False),
+        ("HRB 234567 KI", "HRB 234567 FL", False),
+        ("M1201_HRB234567", "D2601V_HRB234567", False),
+    ],
+)
+def test_a_german_number_with_and_without_its_court(one, other, is_same):
+    assert same_number(one, other) is same_number(other, one) is is_same

@@ -16,10 +16,27 @@ from kyb_local.demo.providers import companies_house, opencorporates
 from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
 from tests.support.keyless import InProcess, Registers
+from tests.support.national import NATIONAL, us_sec
+from tests.support.national.numbers import cnpj, ico, regcode
 
 ADA = Person("Ada Quillon")
 ACME = Firm("ACME WIDGETS LTD", "99000001", officers=[ADA], owners=[Stake(ADA)])
-KEYED = {"companies_house": companies_house.answer, "opencorporates": opencorporates.answer}
+ABROAD = {
+    "cz_ares": ("CZ", "Vzorová pekárna s.r.o.", ico(1)),
+    "sk_rpo": ("SK", "Ukážkové stavby, s. r. o.", ico(2)),
+    "lv_ur": ("LV", 'SIA "Parauga koks"', regcode(1)),
+    "gr_gemi": ("GR", "ΔΟΚΙΜΗ Ι.Κ.Ε.", "99001000"),
+    "br_cnpj": ("BR", "AMOSTRA COMERCIO LTDA", cnpj(1)),
+    "us_sec": ("US-DE", "Quillon Motors Inc", f"{us_sec.FIRST_CIK:010}"),
+}
+FIRMS = [
+    ACME,
+    *(
+        replace(ACME, country=at, name=name, number=number, exempt=True)
+        for at, name, number in ABROAD.values()
+    ),
+]
+FROM_WORLD = {"companies_house": companies_house.answer, "opencorporates": opencorporates.answer, **NATIONAL}
 
 # The jurisdiction, name, number and VAT number of a company that the invented provider knows.
 SUBJECTS = {
@@ -27,10 +44,11 @@ SUBJECTS = {
     "opencorporates": ("GB", ACME.name, ACME.number, None),
     "pl_krs": ("PL", wire.POLISH_NAME, wire.KRS, None),
     "pl_vat": ("PL", wire.POLISH_NAME, wire.KRS, f"PL{wire.NIP}"),
-    "fr_entreprises": ("FR", "BRUMELLE ET FILS", wire.SIREN, None),
+    "fr_entreprises": ("FR", "ODILE VERLAINE", wire.FRENCH_TRADER, None),
     "no_brreg": ("NO", "TINDVIK SNEKKERI", wire.PROPRIETOR, f"NO{wire.PROPRIETOR}MVA"),
     "vies": ("NL", "MOLENWIEK B.V.", None, wire.DUTCH_VAT),
     "gleif": ("DE", "Falkenried Maschinen GmbH", "HRB 99001", None),
+    **{source: (*subject, None) for source, subject in ABROAD.items()},
 }
 # The capability that each lookup belongs to, and what it returns.
 METHODS = {
@@ -53,12 +71,12 @@ def lookups(*methods):
     return pytest.mark.parametrize(("kind", "method"), cases)
 
 
-def provider(firms=(ACME,), registers=None):
+def provider(firms=FIRMS, registers=None):
     registers = registers or wire.invented()
 
     def answer(request):
-        if request.source in KEYED:
-            return KEYED[request.source](World(firms), request)
+        if request.source in FROM_WORLD:
+            return FROM_WORLD[request.source](World(firms), request)
         return registers.answer(request)
 
     return answer
@@ -91,8 +109,9 @@ def test_the_record_is_the_one_asked_for(kind, method):
     answer = look_up(kind, method, provider())
     (company,) = answer.companies if method == "search" else [answer]
     assert (company.country, company.name, company.number) == SUBJECTS[kind.source.name][:3]
-    assert company.status == "active"
-    assert None not in (company.address, company.incorporated_on)
+    assert company.address
+    # The SEC knows neither.
+    assert kind.source.name == "us_sec" or (company.status == "active" and company.incorporated_on)
 
 
 @lookups("search", "company", "vat_status")
@@ -118,7 +137,10 @@ def test_a_reply_about_another_company_is_not_taken(kind, method):
 
     def about_another(request):
         response = provider()(request)
-        return replace(response, body=response.content.decode().replace(ours, ours[:-1] + "7"))
+        return replace(
+            response,
+            body=response.content.decode().replace(ours, ours[:-1] + ("8" if ours[-1] == "7" else "7")),
+        )
 
     assert isinstance(look_up(kind, method, about_another), Missing)
 
@@ -129,7 +151,9 @@ def test_no_change_to_a_reply_raises(kind, method):
 
     def damaged(request):
         response = healthy(request)
-        body = json.loads(response.content or "{}")
+        if isinstance(response.body, str):
+            return replace(response, body=response.body[: chance.randrange(2 * len(response.body) + 1)])
+        body = json.loads(response.content)
         if places := list(_places(body)):
             holder, key = chance.choice(places)
             holder[key] = copy.copy(chance.choice([None, "", "x", 0, -1, True, [], {}, [None], "9" * 30]))

@@ -49,6 +49,16 @@ def test_a_polish_stake_is_exact_or_unknown(registers, registries, sentence, pct
         ("WIERZBEX S.A. W LIKWIDACJI", {}, "insolvent"),
         ("WIERZBEX S.A.", {"dzial6": {"postepowanieUpadlosciowe": [{"a": 1}]}}, "insolvent"),
         ("WIERZBEX S.A.", {"dzial6": {"polaczeniePodzialPrzeksztalcenie": [{"a": 1}]}}, "active"),
+        (
+            "WIERZBEX S.A.",
+            {"dzial6": {"zawieszenieWznowienie": [{"dataWznowienia": "01.02.2020"}]}},
+            "active",
+        ),
+        (
+            "WIERZBEX S.A.",
+            {"dzial6": {"zawieszenieWznowienie": [{"dataZawieszenia": "01.02.2020"}]}},
+            "unknown",
+        ),
         ("WIERZBEX S.A.", {"dzial6": {"neverSeenBefore": [{"a": 1}]}}, "unknown"),
     ],
 )
@@ -153,3 +163,125 @@ def test_what_is_not_covered_names_the_key_that_would_help(registers, registries
     for missing in (registries.officers(company), registries.owners(company)[-1]):
         assert missing.status == "not_covered"
         assert "KYB_COMPANIES_HOUSE_API_KEY" in missing.detail
+
+
+def proceedings(status):
+    return {"bodacc": {"procedure_collective": {"statut": status}}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "flags"),
+    [
+        ({"immatriculation": {"date_radiation": "2024-02-01"}}, "dissolved", []),
+        ({"bodacc": {"radiation": {"est_radie": True}}}, "dissolved", []),
+        ({"bodacc": {"radiation": {"est_radie": True}}, "nature_juridique": "1000"}, "unknown", []),
+        (proceedings("liquidation_judiciaire"), "insolvent", []),
+        (proceedings("sauvegarde"), "insolvent", []),
+        (proceedings("cloturee"), "active", ["insolvency_history"]),
+        ({"nombre_etablissements": 2, "nombre_etablissements_ouverts": 0}, "active", ["register_warning"]),
+        (
+            {"immatriculation": None, "bodacc": {"radiation": None, "procedure_collective": None}},
+            "active",
+            [],
+        ),
+    ],
+)
+def test_a_french_company_that_sirene_calls_active(registers, registries, fields, status, flags):
+    registers.french = [wire.french(wire.SIREN, "BRUMELLE", **fields)]
+    company = registries.company(wire.SIREN, "FR")
+    assert (company.status, [flag.code for flag in company.red_flags]) == (status, flags)
+
+
+def test_a_french_sole_trader_is_the_owner(registers, registries):
+    registers.french = [
+        wire.french(wire.SIREN, "ODILE VERLAINE (ATELIER BLEU)", None, nature_juridique="1000")
+    ]
+    company = registries.company(wire.SIREN, "FR")
+    (owner,) = registries.owners(company)[0].owners
+    assert (company.other_names, owner.interests[0].min_pct) == (("ATELIER BLEU",), 100)
+    assert owner.party.id == registries.officers(company).officers[0].id
+
+
+@pytest.mark.parametrize("section", ["wspolnicyPartnerzy", "jedynyAkcjonariusz", "komplementariusze"])
+def test_every_polish_section_that_names_owners_is_read(registers, registries, section):
+    registers.extracts[0]["odpis"]["dane"]["dzial1"][section] = [{"nazwa": "ORBANTA HOLDING LIMITED"}]
+    owners = registries.owners(registries.company(wire.KRS, "PL"))[0].owners
+    assert [(it.party.name, it.masked) for it in owners] == [
+        ("A*** K*****", True),
+        ("ORBANTA HOLDING LIMITED", False),
+    ]
+
+
+def test_a_polish_branch_names_its_company_and_that_companys_home(registers, registries):
+    section = registers.extracts[0]["odpis"]["dane"]["dzial1"]
+    foreign = {"nazwaFormaPrawnaPrzedsiebiorcyZagranicznego": "ORBANTA LIMITED"}
+    head_office = {"siedzibaIAdresZakladuGlownego": {"kraj": "WIELKA BRYTANIA"}}
+    section["danePodmiotuZagranicznego"] = section.pop("danePodmiotu") | foreign
+    section["siedzibaIAdresPodmiotuZagranicznego"] = section.pop("siedzibaIAdres") | head_office
+    section["wspolnicySpzoo"] = []
+    company = registries.company(wire.KRS, "PL")
+    assert (company.is_branch, company.home_country, company.address) == (True, "GB", "UL. PRÓBNA 1, ŁÓDŹ")
+    assert [it.party.name for it in registries.owners(company)[0].owners] == ["ORBANTA LIMITED"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "flags"),
+    [
+        ({"underRekonstruksjonsforhandlingDato": "2026-01-05"}, "insolvent", 0),
+        ({"underUtenlandskInsolvensbehandlingDato": "2026-01-05"}, "insolvent", 0),
+        ({"paategninger": [{"tekst": "Foretaket er uten styre"}]}, "active", 1),
+    ],
+)
+def test_norwegian_trouble_beyond_the_three_flags(registers, registries, fields, status, flags):
+    registers.norwegian[0].update(fields)
+    company = registries.company(wire.ORGNR, "NO")
+    assert (company.status, len(company.red_flags)) == (status, flags)
+
+
+def test_a_dead_proprietor_leaves_the_owner_unidentified(registers, registries):
+    roles = registers.pages["no_brreg", f"/enheter/{wire.PROPRIETOR}/roller"]
+    roles["rollegrupper"][0]["roller"][0]["person"]["erDoed"] = True
+    answer = registries.owners(registries.company(wire.PROPRIETOR, "NO"))[0]
+    assert [it.kind for it in answer.statements] == ["unidentified"]
+
+
+def test_what_gleif_says_beside_an_active_status(registers, registries):
+    dissolving = [{"events": [{"type": "DISSOLUTION", "status": "IN_PROGRESS"}]}]
+    registers.leis = [
+        wire.lei_record(1, "A", "DE", eventGroups=dissolving),
+        wire.lei_record(2, "B", "DE", expiration={"date": "2020-01-01T00:00:00Z"}),
+        wire.lei_record(3, "C", "DE", headquartersAddress={"country": "IR"}),
+    ]
+    first, second, third = (registries.company_by_lei(wire.lei(serial), "DE") for serial in (1, 2, 3))
+    assert (first.status, second.status, third.address_country) == ("insolvent", "dissolved", "IR")
+
+
+def from_aggregator(**fields):
+    record = {"name": "Quay Inc", "jurisdiction_code": "us_de", "company_number": "1", "inactive": False}
+
+    def answer(request):
+        return Response({"results": {"company": record | fields, "statements": []}})
+
+    registries = InProcess(answer, ["opencorporates"]).registries
+    return registries, registries.company("1", "US-DE")
+
+
+@pytest.mark.parametrize("words", ["Converted/Closed", "Merged out", "gelöscht", "Radiée", "Cancelled"])
+def test_an_aggregators_flag_does_not_outweigh_the_registers_words(words):
+    assert from_aggregator(current_status=words)[1].status == "unknown"
+
+
+def test_an_agent_for_service_is_not_the_board():
+    rows = [{"name": "Ada Quillon", "position": "agent"}, {"name": "Ben Marrow", "end_date": "2026-01-05"}]
+    registries, company = from_aggregator(officers=[{"officer": row} for row in rows])
+    officers = registries.officers(company)
+    assert (officers.complete, [party.name for party in officers.former]) == (False, ["Ben Marrow"])
+
+
+def test_an_aggregators_controlling_entity_is_screened_and_ends_no_branch():
+    registries, company = from_aggregator(controlling_entity={"name": "Orbanta Holding Limited"})
+    (answer,) = registries.owners(company)
+    assert ([it.party.name for it in answer.owners], len(answer.statements)) == (
+        ["Orbanta Holding Limited"],
+        1,
+    )

@@ -1,7 +1,7 @@
 import pytest
 
 from kyb.domain.sources import SOURCES
-from kyb.settings import url_variable
+from kyb.settings import key_variable, url_variable
 from kyb_cli.probe import probe
 from kyb_local.demo import World, serve
 from tests.support import wire_records as wire
@@ -16,7 +16,8 @@ def providers():
 
 def environment(providers, **settings):
     urls = {url_variable(name): f"http://127.0.0.1:{providers.server_port}/{name}" for name in SOURCES}
-    return providers.environment | urls | {"KYB_SOURCES": ",".join(SOURCES)} | settings
+    keys = {key_variable(name): "invented-key" for name in SOURCES}
+    return urls | keys | {"KYB_SOURCES": ",".join(SOURCES), "KYB_CONTACT": "ops@example.com"} | settings
 
 
 def test_each_source_is_called_once(providers):
@@ -27,6 +28,12 @@ def test_each_source_is_called_once(providers):
         "pl_vat": {"result": {"subject": None}},
         "fr_entreprises": {"results": []},
         "no_brreg": wire.norwegian(wire.ORGNR, "A"),
+        "cz_ares": {"ico": "1"},
+        "sk_rpo": {"results": []},
+        "lv_ur": {"result": {}},
+        "gr_gemi": {"searchResults": []},
+        "br_cnpj": {"cnpj": "1"},
+        "us_sec": {"cik": "1"},
         "opensanctions": {"responses": {}},
     }
     for source, body in replies.items():

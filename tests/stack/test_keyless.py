@@ -2,13 +2,14 @@
 
 import pytest
 
-from kyb_local.demo import Firm, Listed
+from kyb_local.demo import Firm, Listed, World
 from kyb_local.demo.wire import Response
 from tests.benchmarks.quota import crowd
 from tests.support import wire_records as wire
 from tests.support.keyless import without_keys
 from tests.support.keyless_recordings import BLOOMBERG, SHELL, recorded
 from tests.support.results import checks, codes, coverage
+from tests.support.world import inhabit
 
 
 def test_a_company_whose_register_names_its_owner_is_clear_and_nothing_is_asked_twice(stack):
@@ -123,3 +124,11 @@ def test_real_replies(stack, reference_data, request_, parties, expected):
         parties,
         expected,
     )
+
+
+@pytest.mark.parametrize(("number", "found"), [("HRB 234567", "D2601V_HRB234567"), ("HRB 234568", None)])
+def test_a_german_number_without_its_court_confirms_what_the_name_finds(stack, number, found):
+    firms = [Firm("Falkenried GmbH", it, "DE") for it in ("D2601V_HRB234567", "M1201_HRB11")]
+    with inhabit(stack, World(firms)):
+        result = stack.run({"name": "Falkenried GmbH", "country": "DE", "number": number})
+    assert (result.company and result.company.number) == found

@@ -60,6 +60,9 @@ class Registers:
     def _fr_entreprises(self, request, _):
         text = request.params["q"]
         rows = [it for it in self.french if it["siren"] == text or _holds(it["nom_complet"] or "", text)]
+        asked_for = request.params.get("include_admin", "").split(",")
+        withheld = {"immatriculation", "bodacc"}.difference(asked_for)
+        rows = [{field: row[field] for field in row.keys() - withheld} for row in rows]
         return {"results": rows, "total_results": len(rows)}
 
     def _no_brreg(self, request, last):
@@ -102,7 +105,15 @@ class InProcess:
 
     def ask(self, source, question, read):
         address = f"http://localhost/{source.name}"
-        call = exchange(self._client, source, question, base_url=address, key="invented-key", timeout_s=8)
+        call = exchange(
+            self._client,
+            source,
+            question,
+            base_url=address,
+            key="invented-key",
+            timeout_s=8,
+            contact="ops@example.com",
+        )
         self.calls.append(call)
         return interpret(source, call, read)
 

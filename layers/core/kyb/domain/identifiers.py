@@ -19,6 +19,7 @@ EU_VAT_PREFIXES = frozenset(
 # What letterheads print before a number. `NO` alone is a prefix, of Norwegian VAT and of some UK companies.
 _LABEL = re.compile(
     r"""^(?: (?: company | reg | registration | org | orgnr | crn | krs | siren | siret | lei | iban
+               | ičo? | ico | cnpj | gemi | dič | afm
                | vat | nip | tva | btw | p\.?\ ?iva | cif | nif | ust\W?id(?:nr)? ) \b \W*
              (?: (?: no | nr | number ) \b (?! \W* [\d ]{9,} MVA ) \W* )?
            | (?: no[.:] | nr\b | n° | number\b ) \W*
@@ -26,6 +27,15 @@ _LABEL = re.compile(
          )+""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+# OpenCorporates writes the court's code before the number, and people write its town before or after.
+_GERMAN = re.compile(
+    r"""(?: (?P<court> [A-Z]\d{4}[A-Z]? ) _ | \D*? )
+        (?P<book> HR[AB] | GnR | GsR | PR | VR ) \W* (?:Nr\W*)? (?P<entry> \d+ (?:\ \d{3})? )
+        (?: \ ? (?P<suffix> (?!AG\b) [A-Z]{1,3} ) \b )? (?: \W \D* )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OLD_IRISH_VAT = re.compile(r"(?<!\d)\d[+*]\d{5}[A-Z]$")
 
 
 def company_number(text: str, jurisdiction: str) -> str:
@@ -35,8 +45,17 @@ def company_number(text: str, jurisdiction: str) -> str:
 
 
 def same_number(one: str, other: str) -> bool:
-    """Ignores case, separators and leading zeros."""
+    """Ignores case, separators and leading zeros, and a German court that only one of the two names."""
+    if (first := _GERMAN.fullmatch(one)) and (second := _GERMAN.fullmatch(other)):
+        courts, suffixes = ({first[part], second[part]} - {None} for part in ("court", "suffix"))
+        entries = {_comparable(parts["book"] + parts["entry"]) for parts in (first, second)}
+        return len(entries) == 1 and all(len(set(map(_bare, given))) <= 1 for given in (courts, suffixes))
     return _comparable(one) == _comparable(other)
+
+
+def vat_prefix(jurisdiction: str) -> str:
+    country = country_of(jurisdiction)
+    return "EL" if country == "GR" else country
 
 
 def lei(text: str) -> str:
@@ -56,6 +75,9 @@ def iban(text: str, jurisdiction: str) -> str:
 def vat_number(text: str, jurisdiction: str) -> str:
     """With its prefix, which is the company's country where none was typed."""
     bare, country = _unlabelled(text), country_of(jurisdiction)
+    # An old Irish number has a sign as its second character.
+    if irish := _OLD_IRISH_VAT.search(re.sub(r"[\s.-]", "", text.upper())):
+        return _validated("eu.vat", f"IE{irish[0]}", "VAT number")
     if bare.startswith("CHE"):
         return _validated("ch.vat", bare, "VAT number")
     if bare.startswith("NO") or (country == "NO" and bare[:1].isdigit()):
@@ -65,7 +87,7 @@ def vat_number(text: str, jurisdiction: str) -> str:
     if country == "FR" and len(bare) == 11 and not bare.startswith("FR") and not _is_eu_vat(bare):
         typed_prefix = False
     prefix, digits = (bare[:2], bare[2:]) if typed_prefix else (country, bare)
-    prefix = "EL" if prefix == "GR" else prefix
+    prefix = vat_prefix(prefix)
     if prefix in ("GB", "XI"):
         return prefix + _validated("gb.vat", digits, "VAT number")
     if prefix in EU_VAT_PREFIXES:
@@ -98,12 +120,19 @@ def _validated(kind: str, number: str, label: str) -> str:
     try:
         return str(importlib.import_module(f"stdnum.{kind}").validate(number))
     except InvalidChecksum:
-        raise ValueError(f"the check digit of this {label} is wrong; look for a typing error") from None
+        raise _mistyped(label) from None
     except ValidationError:
         raise ValueError(f"this is not the form of a valid {label}") from None
 
 
+def _mistyped(label: str) -> ValueError:
+    return ValueError(f"the check digit of this {label} is wrong; look for a typing error")
+
+
 def _british(number: str) -> str:
+    # Societies mix letters and digits, as in `IP000CUS`.
+    if re.fullmatch(r"[A-Z]{2}(?=.*\d)[A-Z0-9]{6}", number):
+        return number
     parts = re.fullmatch(r"([A-Z]{0,2})([0-9]+)([A-Z]{0,3})", number.lstrip("0"))
     if not parts or len(parts[0]) > 8:
         raise ValueError("a UK company number has at most 8 characters, such as 01234567 or SC123456")
@@ -130,9 +159,43 @@ def _norwegian(number: str) -> str:
     return _validated("no.orgnr", number.removeprefix("NO").removesuffix("MVA"), "organisation number")
 
 
+def _czech_or_slovak(typed: str) -> str:
+    number = typed.removeprefix("CZ").zfill(8)
+    if not re.fullmatch(r"[0-9]{8}", number):
+        raise ValueError("an IČO has 8 digits")
+    if importlib.import_module("stdnum.cz.dic").calc_check_digit_legal(number[:7]) != number[7]:
+        raise _mistyped("IČO")
+    return number
+
+
+def _latvian(typed: str) -> str:
+    number = typed.removeprefix("LV").lstrip("0")
+    # Very old numbers are shorter, and have no check digit.
+    if not re.fullmatch(r"[0-9]{6,9}|[0-9]{11}", number):
+        raise ValueError("a Latvian registration number has 11 digits")
+    if len(number) == 11 and importlib.import_module("stdnum.lv.pvn").checksum(number) != 3:
+        raise _mistyped("registration number")
+    return number
+
+
+def _greek(number: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,12}", number.lstrip("0")):
+        raise ValueError("a GEMI number has up to 12 digits; a tax number goes in `vat`")
+    return number.lstrip("0")
+
+
+def _brazilian(number: str) -> str:
+    return _validated("br.cnpj", number.zfill(14), "CNPJ")
+
+
 _NUMBER_RULES: dict[str, Callable[[str], str]] = {
     "GB": _british,
     "PL": _polish,
     "FR": _french,
     "NO": _norwegian,
+    "CZ": _czech_or_slovak,
+    "SK": _czech_or_slovak,
+    "LV": _latvian,
+    "GR": _greek,
+    "BR": _brazilian,
 }

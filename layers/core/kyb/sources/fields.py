@@ -1,11 +1,12 @@
 """Fields that several providers send alike. Each reader raises on a shape that it does not know."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
 from kyb.domain import identifiers
-from kyb.domain.party import party_id
+from kyb.domain.party import Capacity, FormerParty, Officer, Party, party_id
 
 Row = dict[str, Any]
 
@@ -61,3 +62,38 @@ def organisation_id(name: str, jurisdiction: str | None, number: str | None, fil
     if number:
         return party_id("company", jurisdiction, number)
     return party_id("organisation", name.casefold(), filed_at)
+
+
+def named_person(name: str, filed_at: str, birth_date: str | None = None, **details: Any) -> Party:
+    name = as_line(name)
+    own_id = person_id(name, birth_date, filed_at)
+    return Party(id=own_id, name=name, kind="person", birth_date=birth_date, **details)
+
+
+def named_company(name: str, filed_at: str, country: str | None = None, filed_number: object = None) -> Party:
+    """`country` is where it has its seat."""
+    name, number = as_line(name), as_number(str(filed_number or ""), country)
+    own_id = organisation_id(name, country, number, filed_at)
+    return Party(
+        id=own_id, name=name, kind="company", number=number, country=country, address_country=country
+    )
+
+
+def in_office(party: Party, role: str, capacity: Capacity = "director") -> Officer:
+    return Officer(**dict(party), role=role, capacity=capacity)
+
+
+def departed(party: Party, role: str, left_on: date | None) -> FormerParty:
+    return FormerParty(**dict(party), role=role, left_on=left_on)
+
+
+def gone(former: Iterable[FormerParty], present: Iterable[Party]) -> tuple[FormerParty, ...]:
+    """Each once, at their last departure. Registers also strike an entry out to change its address."""
+    staying = {party.id for party in present}
+    in_order = sorted(former, key=lambda party: party.left_on or date.max)
+    return tuple({party.id: party for party in in_order if party.id not in staying}.values())
+
+
+def joined(*parts: object, by: str = ", ") -> str:
+    """The parts of a name or an address that are not blank."""
+    return by.join(filter(None, (str(part).strip() for part in parts if part)))

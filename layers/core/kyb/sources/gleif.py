@@ -200,6 +200,7 @@ def _owner(parent: Record, control: Literal["direct_parent", "ultimate_parent"],
         number=company.number,
         country=company.country,
         lei=parent.lei,
+        address_country=company.address_country,
         other_names=(*company.other_names, *company.former_names),
     )
     interests = (*(same.interests if same else ()), Interest(interest="control", control=control))

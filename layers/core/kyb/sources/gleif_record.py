@@ -14,12 +14,19 @@ NATIONAL_REGISTERS = {
     "PL": ("RA000484",),
     "FR": ("RA000189", "RA000192"),
     "NO": ("RA000472",),
+    "CZ": ("RA000163",),
+    "SK": ("RA000526",),
+    "LV": ("RA000423",),
+    "GR": ("RA000685",),
+    "BR": ("RA000681",),
     "US-DE": ("RA000602",),
 }
 """GLEIF's codes for the company register. A regulator's or a tax office's number is not that register's."""
 _NO_REGISTER = ("RA777777", "RA888888", "RA999999")
 _VOID = ("ANNULLED", "DUPLICATE")
-_INSOLVENCY = ("BANKRUPTCY", "INSOLVENCY", "LIQUIDATION", "VOLUNTARY_ARRANGEMENT")
+_INSOLVENCY = ("BANKRUPTCY", "INSOLVENCY", "LIQUIDATION", "VOLUNTARY_ARRANGEMENT", "DISSOLUTION")
+_ENDED = ("RETIRED", "MERGED")
+"""Of an LEI whose holder has ceased to exist."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +43,11 @@ def read_record(reply: Reply, data: Any) -> Record:
     lei, entity, registration = (data["attributes"][part] for part in ("lei", "entity", "registration"))
     country = parse_jurisdiction(entity.get("jurisdiction") or "") or entity["legalAddress"]["country"]
     names = [*(entity.get("otherNames") or ()), *(entity.get("transliteratedOtherNames") or ())]
-    insolvencies = [
-        event["status"]
-        for group in entity.get("eventGroups") or ()
-        for event in group["events"]
-        if event["type"] in _INSOLVENCY
-    ]
+    events = [event for group in entity.get("eventGroups") or () for event in group["events"]]
+    insolvencies = [event["status"] for event in events if event["type"] in _INSOLVENCY]
+    has_ended = registration["status"] in _ENDED or (entity.get("expiration") or {}).get("date")
+    # The head office tells more of where a company is than its registered agent does.
+    office = entity.get("headquartersAddress") or entity["legalAddress"]
     history = RedFlag(code="insolvency_history", detail="GLEIF records completed insolvency proceedings.")
     void = registration["status"] in _VOID
     company = Company(
@@ -49,10 +55,11 @@ def read_record(reply: Reply, data: Any) -> Record:
         country=country,
         number=_number(entity, country),
         lei=lei,
-        status="unknown" if void else _status(entity["status"], insolvencies),
+        status="unknown" if void else _status("INACTIVE" if has_ended else entity["status"], insolvencies),
         status_text=f"{entity['status']}, LEI {registration['status']}",
         incorporated_on=_day(entity.get("creationDate")),
         address=_address(entity["legalAddress"]),
+        address_country=office.get("country"),
         former_names=tuple(it["name"] for it in names if it["type"] == "PREVIOUS_LEGAL_NAME"),
         other_names=tuple(it["name"] for it in names if it["type"] != "PREVIOUS_LEGAL_NAME"),
         is_branch=entity.get("category") == "BRANCH",

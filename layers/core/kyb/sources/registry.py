@@ -22,6 +22,8 @@ class Registry:
     """What a request must hold, for a register that cannot be searched by name."""
     searches_literally: ClassVar[bool] = False
     """Whether a legal form that is spelled another way makes its search miss the company."""
+    has_own_numbers: ClassVar[bool] = False
+    """Whether its numbers are not those of the company's register, and so would mislead another source."""
     calls: ClassVar[Mapping[Capability, int]] = {}
     """What a lookup costs, where that is not one call. One that is free reads the company's own record."""
 
@@ -45,6 +47,9 @@ class Registry:
 
     def company_by_lei(self, lei: str) -> Company | Missing:
         return self._not_offered("look up an LEI")
+
+    def company_by_vat(self, vat: str) -> Company | Missing:
+        return self._not_offered("find a company by its VAT number")
 
     # The other capabilities. The company may have been identified by another source.
 

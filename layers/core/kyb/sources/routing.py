@@ -5,12 +5,13 @@ from typing import TypeVar
 
 from kyb.domain.answer import Capability, Missing
 from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.identifiers import vat_prefix
 from kyb.domain.legal_forms import without_legal_form
 from kyb.domain.party import Owners
 from kyb.settings import Settings, key_variable
 from kyb.sources.catalog import REGISTRIES
 from kyb.sources.registry import Registry
-from kyb.sources.source import Asker, Source, not_found
+from kyb.sources.source import Asker, Source, is_absent, not_found
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ class Registries:
                 if isinstance(answer, Matches) and not any(map(fits, answer.companies)):
                     near.append(answer)
                     answer = not_found(registry.source)
-                if not (isinstance(answer, Missing) and answer.status == "not_found"):
+                if not is_absent(answer):
                     break
             return answer
 
@@ -60,12 +61,23 @@ class Registries:
             return Missing(status="not_covered", detail="An LEI is looked up only with gleif in KYB_SOURCES.")
         return answer
 
+    def company_by_vat(self, vat: str, jurisdiction: str) -> Company | Missing:
+        """Only the company's own country ties its VAT number to a record."""
+        if vat[:2] != vat_prefix(jurisdiction):
+            return Missing(status="not_covered", detail="The VAT number is another country's.")
+        return self._first(jurisdiction, "legal_entity_data", lambda it: it.company_by_vat(vat))
+
     def officers(self, company: Company) -> Officers | Missing:
         def in_place_of_register(officers: Officers, outage: Missing) -> Officers:
             # A copy's names are worth screening, but it may lack whoever was appointed since.
             return officers.model_copy(update={"complete": False, "failure": outage})
 
-        return self._first(company.country, "officers", lambda it: it.officers(company), in_place_of_register)
+        return self._first(
+            company.country,
+            "officers",
+            lambda it: it.officers(self._as_known_to(it, company)),
+            in_place_of_register,
+        )
 
     def owners(self, company: Company) -> list[Owners | Missing]:
         """One answer from each source that adds something, the best first.
@@ -79,7 +91,7 @@ class Registries:
             # Corporate parents are worth having beside any register; the aggregator's quota is not.
             if settled and registry.standing == "aggregator":
                 continue
-            answer = registry.owners(company)
+            answer = registry.owners(self._as_known_to(registry, company))
             settled = settled or (isinstance(answer, Owners) and answer.discloses_people)
             if not (isinstance(answer, Missing) and answer.status == "not_covered"):
                 answers.append(answer)
@@ -88,6 +100,12 @@ class Registries:
         if all(self._is_from_directory(answer) for answer in answers):
             answers.append(self.not_covered(company.country, "beneficial_owners", declined))
         return answers
+
+    def _as_known_to(self, registry: Registry, company: Company) -> Company:
+        finder = next((it for it in self._enabled if it.source.name == company.provenance.source), registry)
+        if finder.has_own_numbers and finder is not registry:
+            return company.model_copy(update={"number": None})
+        return company
 
     def _is_from_directory(self, answer: Owners | Missing) -> bool:
         source = answer.source if isinstance(answer, Missing) else answer.provenance.source
@@ -124,7 +142,8 @@ class Registries:
             if answer.status == "unavailable":
                 outage = outage or answer
             elif answer.status == "not_found":
-                absence = answer
+                # A directory's "not found" proves nothing, so it does not replace another source's.
+                absence = (absence or answer) if registry.standing == "directory" else answer
                 if registry.standing == "official":
                     break
             elif registry.standing == "official":

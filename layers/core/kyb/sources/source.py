@@ -140,6 +140,10 @@ def interpret(source: Source, call: ProviderCall, read: Callable[[Reply], T]) ->
         return unavailable(source, "unreadable")
 
 
+def is_absent(answer: object) -> bool:
+    return isinstance(answer, Missing) and answer.status == "not_found"
+
+
 def not_found(source: Source) -> Missing:
     return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such record.")
 

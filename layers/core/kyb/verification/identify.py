@@ -43,7 +43,7 @@ def _find(
     if isinstance(by_lei, Company) and (not request.number or _has_number(by_lei, request.number)):
         return by_lei
     number = request.number or number_behind_vat(request, by_vat)
-    found = _by_number(number, request, registries) if number else _by_name(request, registries)
+    found = _by_number(number, request, registries) if number else _without_number(request, registries)
     if not (isinstance(found, Missing) and _says_nothing(found, registries)):
         return found
     if isinstance(by_lei, Company):
@@ -61,16 +61,22 @@ def _by_number(number: str, request: Request, registries: Registries) -> Company
             return found
         detail = "The record with this number has another name, and may be in another court's register."
         found = Missing(status="not_found", source=found.provenance.source, detail=detail)
-    if registries.standing(found.source) != "directory" or found.status != "not_found":
+    is_spelled_freely = request.country in _SHARED_NUMBERS or registries.standing(found.source) == "directory"
+    if found.status != "not_found" or not is_spelled_freely:
         return found
 
-    # A directory keeps a number with whatever dots and dashes it was filed, so the name may still find it.
+    # The number may be kept with its court, or with whatever dots and dashes it was filed.
     def is_it(row: Company) -> bool:
         return _has_number(row, number) and fits(request, row)
 
     matches = registries.search(legal_name(request.name), request.country, is_it)
     rows = list(filter(is_it, matches.companies)) if isinstance(matches, Matches) else []
     return rows[0] if len(rows) == 1 else rows or found
+
+
+def _without_number(request: Request, registries: Registries) -> Company | list[Company] | Missing:
+    by_vat = registries.company_by_vat(request.vat, request.country) if request.vat else None
+    return by_vat if isinstance(by_vat, Company) else _by_name(request, registries)
 
 
 def _by_name(request: Request, registries: Registries) -> Company | list[Company] | Missing:
@@ -129,10 +135,8 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
     status: CheckStatus = "not_covered"
     detail = missing.detail
     if missing.status == "not_found":
-        status, detail = (
-            "inconclusive",
-            "Not in the LEI directory, which proves nothing: most firms have no LEI.",
-        )
+        status = "inconclusive"
+        detail = "It is not in the directories that were searched, which proves nothing: most firms are not."
         advice = advice or [registries.remedy(request.country, "legal_entity_data")]
     summary = " ".join((detail, *advice)).strip()
     reason = Reason(
@@ -152,7 +156,7 @@ def _ambiguous(request: Request, companies: list[Company], registries: Registrie
     if not any(fits(request, company) for company in companies):
         summary = f"No record has this very name. {count} came close."
     if all(registries.standing(company.provenance.source) == "directory" for company in companies):
-        summary += " Only the LEI directory was searched, and most firms are not in it."
+        summary += " Only directories were searched, and most firms are in none."
     return Identity(
         candidates=candidates, checks=(checked("registration", "inconclusive", summary, "company_ambiguous"),)
     )

@@ -80,7 +80,8 @@ def read_exemption(reply: Reply) -> str | None:
 
 
 def _meaning(table: dict[str, T], code: str) -> T:
-    return next(meaning for part, meaning in table.items() if part in code)
+    meaning, *_ = (meaning for part, meaning in table.items() if part in code)
+    return meaning
 
 
 def _words(code: str) -> str:

@@ -10,6 +10,7 @@ from kyb.domain.identifiers import same_number
 from kyb.domain.logs import CallOutcome
 from kyb.domain.party import Interest, Owner, Owners, OwnerStatement
 from kyb.settings import RateLimit
+from kyb.sources.fields import departed, gone
 from kyb.sources.opencorporates import companies, statements
 from kyb.sources.opencorporates.companies import REGIONAL, CompanyDetails, jurisdiction_code
 from kyb.sources.opencorporates.statements import ControlStatements
@@ -61,7 +62,13 @@ class OpenCorporates(Registry):
             return details
         if not details.officers:
             return self._missing("OpenCorporates holds no current officers for this company.")
-        return Officers(officers=details.officers, provenance=details.company.provenance)
+        return Officers(
+            officers=details.officers,
+            former=details.former_officers,
+            # Many American records name only an agent for service.
+            complete=any(officer.capacity != "auxiliary" for officer in details.officers),
+            provenance=details.company.provenance,
+        )
 
     def owners(self, company: Company) -> Owners | Missing:
         if not company.number:
@@ -69,14 +76,24 @@ class OpenCorporates(Registry):
         found = self._statements({"controlled_entity_name": _words(company.name)})
         if isinstance(found, Missing):
             return found
-        ours = [row for row in found.statements if row.is_about(company) and not row.ended]
+        about_it = [row for row in found.statements if row.is_about(company)]
+        ours = [row for row in about_it if not row.ended]
         owners = tuple(owner for row in ours for owner in row.owners)
         filed = tuple(row.in_place_of_owner for row in ours if row.in_place_of_owner)
         if not owners and (hinted := self._hinted_owners(company)):
             owners, filed = hinted, (*filed, _ONLY_HINTED)
         # A statement that gives no number may be about this company, and cannot be used.
         complete = found.complete and all(row.controlled.number or row.ended for row in found.statements)
-        return Owners(owners=owners, statements=filed, complete=complete, provenance=found.provenance)
+        former = (
+            departed(it.party, "owner", row.ended_on) for row in about_it if row.ended for it in row.owners
+        )
+        return Owners(
+            owners=owners,
+            former=gone(former, (owner.party for owner in owners)),
+            statements=filed,
+            complete=complete,
+            provenance=found.provenance,
+        )
 
     def search_by_name(self, name: str, jurisdiction_code: str | None = None) -> Matches | Missing:
         """Across the world, when no jurisdiction is given."""
@@ -131,7 +148,7 @@ class OpenCorporates(Registry):
     def _hinted_owners(self, company: Company) -> tuple[Owner, ...]:
         """The record's own list is unreliable and gives no shares: enough to screen, not to finish."""
         details = self._details_of(company)
-        named = () if isinstance(details, Missing) else details.ultimate_beneficial_owners
+        named = () if isinstance(details, Missing) else details.ultimate_beneficial_owners + details.parents
         return tuple(Owner(party=it, interests=(Interest(interest="shares"),), ultimate=True) for it in named)
 
     def _statements(self, terms: dict[str, str]) -> ControlStatements | Missing:

@@ -1,5 +1,6 @@
 """Reads control statements. Their shape is undocumented, so each known spelling is tried in turn."""
 
+from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
@@ -36,8 +37,12 @@ class ControlStatement(Value):
     controlled: Controlled
     owners: tuple[Owner, ...]
     in_place_of_owner: OwnerStatement | None = None
-    ended: bool = False
+    ended_on: date | None = None
     url: str | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.ended_on is not None
 
     def is_about(self, company: Company) -> bool:
         ours, theirs = company.number, self.controlled.number
@@ -76,6 +81,7 @@ def _first(row: Row, *names: str) -> Any:
 
 def _statement(row: Row, reply: Reply) -> ControlStatement:
     dates = row | (row.get("other_attributes") or {})
+    end = dates.get("end_date") or dates.get("ceased_on")
     controlled = _controlled(row)
     controllers = _controllers(row)
     mechanisms = row.get("control_mechanisms") or [{}]
@@ -95,7 +101,7 @@ def _statement(row: Row, reply: Reply) -> ControlStatement:
         controlled=controlled,
         owners=owners,
         in_place_of_owner=None if owners and len(owners) == len(controllers) else nobody,
-        ended=bool(dates.get("end_date") or dates.get("ceased_on")),
+        ended_on=as_date(end),
         url=row.get("opencorporates_url"),
     )
 
@@ -168,7 +174,7 @@ def _interest(mechanism: Row | str, *, joint: bool) -> Interest:
         max_pct=band.get("maximum", 100),
         min_exclusive=band.get("exclusive_minimum") or False,
         max_exclusive=band.get("exclusive_maximum") or False,
-        via=via if via in ("trust", "firm") else None,
+        via=via if via in ("trust", "firm", "nominee") else None,
     )
 
 

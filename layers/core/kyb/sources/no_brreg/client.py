@@ -1,15 +1,14 @@
-"""Norway's Brønnøysund register: companies, their roles, their group parents and their VAT registration."""
+"""Which questions are put to the register, and the company in its replies."""
 
-import re
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, CompanyStatus, Matches, Officers, VatStatus
-from kyb.domain.party import Interest, Officer, Owner, Owners, Party, party_id
+from kyb.domain.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag, VatStatus
+from kyb.domain.party import Owners
+from kyb.sources.no_brreg import parties
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source, not_found, segment
+from kyb.sources.source import Question, Reply, Source, is_absent, not_found, segment
 
 T = TypeVar("T")
 
@@ -17,18 +16,11 @@ _WINDING_UP = {
     "konkurs": "konkurs",
     "underTvangsavviklingEllerTvangsopplosning": "under tvangsavvikling eller tvangsoppløsning",
     "underAvvikling": "under avvikling",
+    "underRekonstruksjonsforhandlingDato": "under rekonstruksjonsforhandling",
+    "underUtenlandskInsolvensbehandlingDato": "under utenlandsk insolvensbehandling",
 }
 _BRANCH_FORMS = ("NUF", "BEDR", "AAFY")
-_OUTSIDE_ROLES = ("REVI", "REGN")
-"""Auditors and accountants neither run nor represent the company."""
-_OWNING_ROLES = {
-    "INNH": Interest(interest="shares", min_pct=100, max_pct=100),
-    "DTSO": Interest(interest="shares"),
-    "DTPR": Interest(interest="shares"),
-}
-"""A sole proprietor, and partners, whose stated fractions are of liability and not of capital."""
 _OWNED_THROUGH_ROLES = ("Enkeltpersonforetak", "Ansvarlig selskap")
-_CONTROLLING_LINKS = ("KDAT", "KMOR")
 
 
 class Bronnoysund(Registry):
@@ -57,20 +49,20 @@ class Bronnoysund(Registry):
             return _company(reply, _unit(reply, number))
 
         answer = self._ask("company", "/enheter/{}", number, read)
-        return self._ask("branch", "/underenheter/{}", number, read) if _absent(answer) else answer
+        return self._ask("branch", "/underenheter/{}", number, read) if is_absent(answer) else answer
 
     def officers(self, company: Company) -> Officers | Missing:
         if not (number := company.number):
             return self._not_offered("list officers without an organisation number")
-        return self._ask("roles", "/enheter/{}/roller", number, lambda reply: _officers(reply, number))
+        return self._ask("roles", "/enheter/{}/roller", number, _about(number, parties.officers))
 
     def owners(self, company: Company) -> Owners | Missing:
         if not (number := company.number):
             return self._not_offered("list owners without an organisation number")
         if (company.legal_form or "").startswith(_OWNED_THROUGH_ROLES):
-            return self._ask("roles", "/enheter/{}/roller", number, lambda reply: _partners(reply, number))
-        answer = self._ask("group", "/konsernstruktur/{}", number, lambda reply: _parents(reply, number))
-        if _absent(answer) or (isinstance(answer, Owners) and not answer.owners):
+            return self._ask("roles", "/enheter/{}/roller", number, _about(number, parties.partners))
+        answer = self._ask("group", "/konsernstruktur/{}", number, _about(number, parties.parents))
+        if is_absent(answer) or (isinstance(answer, Owners) and not answer.owners):
             return self._not_offered("list shareholders outside a group")
         return answer
 
@@ -83,13 +75,13 @@ class Bronnoysund(Registry):
         return self.asker.ask(self.source, question, read)
 
 
-def _absent(answer: object) -> bool:
-    return isinstance(answer, Missing) and answer.status == "not_found"
-
-
 def _provenance(reply: Reply, number: str) -> Provenance:
     page = f"https://virksomhet.brreg.no/nb/oppslag/enheter/{segment(number)}"
     return reply.provenance(page, terms="NLOD 2.0")
+
+
+def _about(number: str, read: Callable[[Any, str, Provenance], T]) -> Callable[[Reply], T]:
+    return lambda reply: read(reply.json(), number, _provenance(reply, number))
 
 
 def _unit(reply: Reply, number: str) -> Any:
@@ -116,6 +108,7 @@ def _company(reply: Reply, unit: Any) -> Company:
     place = unit.get("forretningsadresse") or unit.get("beliggenhetsadresse") or unit.get("postadresse") or {}
     town = " ".join(filter(None, (place.get("postnummer"), place.get("poststed"))))
     status, status_text = _status(unit)
+    activities = (unit.get(f"naeringskode{rank}") for rank in (1, 2, 3))
     return Company(
         name=unit["navn"],
         country="NO",
@@ -129,8 +122,19 @@ def _company(reply: Reply, unit: Any) -> Company:
         vat=f"NO{number}MVA" if unit.get("registrertIMvaregisteret") else None,
         former_names=tuple(entry["navn"] for entry in unit.get("historiskeNavn") or ()),
         is_branch=form["kode"] in _BRANCH_FORMS,
+        address_country=place.get("landkode"),
+        home_country=unit.get("underlagtLovgivningLandKode"),
+        red_flags=tuple(map(_red_flag, unit.get("paategninger") or ())),
+        industries=tuple(
+            Industry(scheme="nace", code=activity["kode"]) for activity in activities if activity
+        ),
         provenance=_provenance(reply, number),
     )
+
+
+def _red_flag(annotation: Any) -> RedFlag:
+    """The register annotates what is amiss, such as a board that has resigned."""
+    return RedFlag(code="register_warning", detail=f'The register notes: "{annotation.get("tekst")}".')
 
 
 def _status(unit: Any) -> tuple[CompanyStatus, str | None]:
@@ -153,74 +157,3 @@ def _vat_status(reply: Reply, number: str, vat: str) -> VatStatus:
         number=number,
         provenance=company.provenance,
     )
-
-
-def _current_roles(reply: Reply) -> list[Any]:
-    roles = (role for group in reply.json()["rollegrupper"] for role in group["roller"])
-    return [role for role in roles if not (role.get("avregistrert") or role.get("fratraadt"))]
-
-
-def _holder(role: Any) -> Party:
-    if person := role.get("person"):
-        name = " ".join(filter(None, map(person["navn"].get, ("fornavn", "mellomnavn", "etternavn"))))
-        born = person.get("fodselsdato")
-        return Party(id=party_id("NO", name, born), name=name, kind="person", birth_date=born)
-    if trustee := role.get("bostyrer"):
-        name = trustee["navn"].removeprefix("Adv. ")
-        return Party(id=party_id("NO", name), name=name, kind="person")
-    return _organisation(role["enhet"])
-
-
-def _organisation(unit: Any) -> Party:
-    number, name = unit["organisasjonsnummer"], unit["navn"]
-    # In a role, a name comes as a list of lines.
-    name = name if isinstance(name, str) else " ".join(name)
-    return Party(id=party_id("NO", number), name=name, kind="company", number=number, country="NO")
-
-
-def _officers(reply: Reply, number: str) -> Officers:
-    officers = tuple(
-        Officer(**dict(_holder(role)), role=role["type"]["beskrivelse"])
-        for role in _current_roles(reply)
-        if role["type"]["kode"] not in _OUTSIDE_ROLES
-    )
-    return Officers(officers=officers, complete=bool(officers), provenance=_provenance(reply, number))
-
-
-def _partners(reply: Reply, number: str) -> Owners:
-    owners = tuple(
-        Owner(party=_holder(role), interests=(interest,))
-        for role in _current_roles(reply)
-        if (interest := _OWNING_ROLES.get(role["type"]["kode"]))
-    )
-    return Owners(owners=owners, provenance=_provenance(reply, number))
-
-
-def _parents(reply: Reply, number: str) -> Owners:
-    """The reply is the whole group, in which a company stands once under each of its parents."""
-    top = reply.json()
-    if "organisasjonsnummer" not in top:
-        raise ValueError("no group")
-    owners = {
-        parent["organisasjonsnummer"]: Owner(party=_organisation(parent), interests=(_stake(child),))
-        for parent, child in _links(top)
-        if child["organisasjonsnummer"] == number
-    }
-    return Owners(
-        owners=tuple(owners.values()), discloses_people=False, provenance=_provenance(reply, number)
-    )
-
-
-def _links(parent: Any) -> Iterator[tuple[Any, Any]]:
-    for child in parent.get("children") or ():
-        yield parent, child
-        yield from _links(child)
-
-
-def _stake(child: Any) -> Interest:
-    if stated := re.fullmatch(r"(100|\d\d?(?:[.,]\d+)?)(?:[.,]0+)? ?%", child.get("grunnlag") or ""):
-        pct = Decimal(stated[1].replace(",", "."))
-        return Interest(interest="shares", min_pct=pct, max_pct=pct)
-    if child["knytningsform"]["kode"] in _CONTROLLING_LINKS:
-        return Interest(interest="control", control="direct_parent")
-    return Interest(interest="shares")

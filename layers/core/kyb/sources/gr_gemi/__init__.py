@@ -1,0 +1,5 @@
+"""Greece's general commercial register (GEMI)."""
+
+from kyb.sources.gr_gemi.client import Gemi
+
+__all__ = ["Gemi"]
