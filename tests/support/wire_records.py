@@ -107,7 +107,7 @@ def verdict(vat, name="---"):
 
 KRS, NIP, ACCOUNT = "0009990001", "9990000014", "08999000000000000000000001"
 POLISH_NAME = "WIERZBEX SPÓŁKA Z OGRANICZONĄ ODPOWIEDZIALNOŚCIĄ"
-SIREN = siren(1)
+SIREN, FRENCH_TRADER = siren(1), siren(50)
 ORGNR, PROPRIETOR = "999000002", "999000010"
 GERMAN_VAT, DUTCH_VAT = "DE999000009", "NL999000019B01"
 
@@ -121,7 +121,10 @@ def invented():
         ],
         extracts=[extract(KRS, POLISH_NAME, NIP, [masked(czyPosiadaCaloscUdzialow=True)])],
         taxpayers=[taxpayer(NIP, POLISH_NAME, KRS, [ACCOUNT])],
-        french=[french(SIREN, "BRUMELLE ET FILS")],
+        french=[
+            french(SIREN, "BRUMELLE ET FILS"),
+            french(FRENCH_TRADER, "ODILE VERLAINE (ATELIER)", nature_juridique="1000", dirigeants=[]),
+        ],
         norwegian=[
             norwegian(ORGNR, "TÅKEFJELL AS"),
             norwegian(PROPRIETOR, "TINDVIK SNEKKERI", ("ENK", "Enkeltpersonforetak")),
