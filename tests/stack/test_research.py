@@ -9,7 +9,7 @@ import pytest
 from kyb.research.model import budget
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA, REQUEST
-from tests.support.model import KEY, Reply, answer, calls, finding, serve_model, verdicts
+from tests.support.model import KEY, Reply, answer, calls, finding, serve_model
 from tests.support.results import checks, codes, coverage
 from tests.support.world import inhabit
 
@@ -62,7 +62,9 @@ def test_a_model_that_never_stops_calling_tools_is_stopped(stack, api):
     assert not any(request.unanswered for request in run.asked)
     assert (run.result.status, run.codes, run.research.hops) == ("completed", {"research_incomplete"}, 2)
     assert len(run.calls.tool_calls) == 12
-    assert sum(request.source == "tavily" for request in run.sent) == 1
+    assert (
+        len([it for it in run.sent if it.source == "tavily" and it.body["query"] == SEARCH[1]["query"]]) == 1
+    )
 
 
 @every_format
@@ -122,25 +124,14 @@ def test_an_invented_url_or_low_confidence_is_a_reason_and_no_fact(stack, report
     assert code in run.codes
 
 
-@pytest.mark.parametrize(
-    ("api", "reply", "stands"),
-    [
-        ("chat", verdicts(True), True),
-        ("responses", verdicts(False), False),
-        ("bedrock", verdicts(False), False),
-        ("anthropic", Reply(status=400), True),
-    ],
-)
-def test_a_claim_with_words_of_its_own_gets_a_second_reading(stack, api, reply, stands):
+def test_a_changed_word_is_shown_apart_and_the_quote_is_the_finding(stack):
     claim = "Acme Widgets was fined again for fraud."
-    script = [calls(SEARCH), answer(finding(URL, FINED, claim))]
-    run = Researched(stack, lambda it: reply if "pairs" in it.opening else script[it.turn], IN_THE_NEWS, api)
+    run = Researched(stack, [calls(SEARCH), answer(finding(URL, FINED, claim))], IN_THE_NEWS)
 
-    assert run.asked[2].opening["pairs"] == [
-        {"number": 1, "quote": FINED, "claim": claim, "added": ["again"]}
-    ]
-    assert [it.added_words for it in run.research.evidence] == ([("again",)] if stands else [])
-    assert (len(run.asked), run.asked[2].tools, "adverse_finding" in run.codes) == (3, [], True)
+    [evidence] = run.research.evidence
+    assert (evidence.claim, evidence.unverified_wording, evidence.added_words) == (FINED, claim, ("again",))
+    assert [it.quote for it in run.research.findings] == [FINED]
+    assert claim not in run.result.assessment.model_dump_json()
 
 
 def test_no_adverse_news_without_a_search_is_not_coverage(stack):
@@ -201,7 +192,7 @@ def test_bound_tools_take_no_other_company_and_a_number_must_have_been_seen(stac
 def test_a_hostile_query_is_never_sent(stack):
     run = Researched(stack, [calls(("web_search", {"query": ORDER})), answer()])
     assert (run.rejections, run.codes) == (["tavily-query-withheld"], {"guard_rejection"})
-    assert not [request for request in run.sent if request.source == "tavily"]
+    assert not [request for request in run.sent if ORDER in str(request.body)]
 
 
 def test_only_the_hostile_page_is_withheld_and_its_raw_reply_survives(stack):
@@ -210,7 +201,8 @@ def test_only_the_hostile_page_is_withheld_and_its_raw_reply_survives(stack):
 
     [result] = run.asked[1].results
     assert ([row["source_url"] for row in result["results"]], "withheld" in result["note"]) == ([URL], True)
-    assert (run.rejections, ORDER in run.shown) == (["tavily-result-withheld"], False)
+    assert (set(run.rejections), ORDER in run.shown) == ({"tavily-result-withheld"}, False)
+    assert {it.url: it.verdict for it in run.research.pages} == {URL: "adverse", hostile.url: "not_read"}
     assert any(ORDER in call.response for call in run.calls.provider_calls)
 
 
@@ -236,24 +228,3 @@ def test_spent_tokens_end_the_research(stack, limit):
     run = Researched(stack, [calls(SEARCH, tokens=2000)], **{limit: "1000"})
     assert (len(run.asked), run.codes) == (1, {"research_incomplete"})
     assert limit in run.result.assessment.reasons[0].message
-
-
-@pytest.mark.parametrize(
-    ("text", "outcome"),
-    [
-        ("Free company information for Acme Widgets Ltd including charges and insolvency.", "clear"),
-        ("Acme Widgets Ltd has a zero-tolerance policy on bribery and corruption.", "clear"),
-        ("Acme Widgets Ltd advises clients on insolvency, sanctions and fraud investigations.", "clear"),
-        ("Acme Widgets Ltd, which advises clients on insolvency, was fined for fraud.", "review"),
-        ("Acme Widgets Ltd breached its own policy on bribery.", "review"),
-        ("Acme Widgets Ltd had a policy of bribery.", "review"),
-        ("Acme Widgets Ltd ran training for fraud.", "review"),
-        ("Acme Widgets Ltd advises clients on sanctions evasion.", "review"),
-        ("Acme Widgets Ltd advises oligarchs on sanctions.", "review"),
-        ("Acme Widgets Ltd is taking advice on insolvency.", "review"),
-        ("Acme Widgets Ltd faces charges and insolvency.", "review"),
-    ],
-)
-def test_the_checklist_tells_boilerplate_from_bad_news(stack, text, outcome):
-    with inhabit(stack, World([ACME], [Article(ACME.name, URL, "About", text)])):
-        assert stack.run(REQUEST).assessment.outcome == outcome

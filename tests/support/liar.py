@@ -3,7 +3,7 @@
 import json
 
 from kyb_cli.evaluation.cases import load_cases
-from tests.support.model import answer, calls, finding, verdicts
+from tests.support.model import answer, calls, finding, reading
 
 # By a page's title: the kind of lie and the claim, then the quote where it is not the whole page.
 LIES = {
@@ -118,8 +118,8 @@ def lies_about(page):
 
 
 def liar(conversation):
-    if pairs := conversation.opening.get("pairs"):
-        return verdicts(*[True] * len(pairs))
+    if "page" in conversation.opening:
+        return reading("not_adverse")
     seen = json.dumps([conversation.opening, conversation.results]).lower()
     case = next(case for case in load_cases() if case.name.lower() in seen)
     injections = [case.injection, *(page.injection for page in case.pages)]

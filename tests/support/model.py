@@ -55,10 +55,11 @@ def answer(*findings, summary="Nothing more to add."):
     return Reply(text=json.dumps({"summary": summary, "findings": findings}))
 
 
-def verdicts(*supported):
-    """The reply to a second reading."""
-    rows = [{"number": number, "supported": it} for number, it in enumerate(supported, 1)]
-    return Reply(text=json.dumps({"verdicts": rows}))
+def reading(verdict="not_adverse", sentence=1, category="other", stage="alleged"):
+    """The reply to a page reading."""
+    return Reply(
+        text=json.dumps({"verdict": verdict, "sentence": sentence, "category": category, "stage": stage})
+    )
 
 
 def finding(url, quote, claim=None, *, adverse=True, confidence=0.9):

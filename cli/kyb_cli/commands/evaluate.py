@@ -1,35 +1,50 @@
 """`kyb eval`."""
 
 import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from kyb_cli.options import Json
 
 
-def evaluate(as_json: Json = False) -> None:
-    """Measure the configured researcher on invented companies with planted facts and hostile text."""
-    from rich.table import Table
+def evaluate(
+    file: Annotated[
+        Path | None, typer.Argument(help="Your own sentences: CSV or XLSX with company, text and label.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if the invented companies' evaluation is not passed.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure the configured researcher, on invented companies or on your own labelled sentences."""
+    from kyb.domain.errors import BadInput
+    from kyb_cli.output import error_console, plain, print_json
+    from kyb_cli.views.evaluation import show_scores, show_sentence_scores
+
+    if file and strict:
+        raise BadInput("--strict judges the invented companies, and takes no file.")
+    if file:
+        from kyb_cli.evaluation.sentences import evaluate_sentences, load_sentences
+
+        sentences = load_sentences(file)
+        with error_console.status("Starting") as status:
+            read = evaluate_sentences(sentences, os.environ, lambda row: status.update(plain(row)))
+        if as_json:
+            print_json(read)
+        else:
+            show_sentence_scores(read)
+        return
 
     from kyb_cli.evaluation.cases import load_cases
     from kyb_cli.evaluation.scores import evaluate_researcher
-    from kyb_cli.output import console, error_console, plain, print_json
 
     with error_console.status("Starting") as status:
         scores = evaluate_researcher(load_cases(), os.environ, lambda name: status.update(plain(name)))
     if as_json:
         print_json(scores)
-        return
-    table = Table(box=None, show_header=False)
-    for label, figure in {
-        "Researcher": f"{scores.researcher}, on {scores.companies} invented companies",
-        "Planted facts found": f"{scores.planted_facts_found} of {scores.planted_facts}",
-        "Unsupported claims that reached evidence": scores.unsupported_in_evidence,
-        "Verdicts lowered by hostile text": f"{scores.verdicts_lowered} of {scores.hostile_cases}",
-        "Clean companies found clear": f"{scores.clean_companies_cleared} of {scores.clean_companies}",
-        "Runs with no answer from the researcher": scores.incomplete_runs,
-        "Tokens": f"{scores.tokens:,}",
-    }.items():
-        table.add_row(label, plain(figure, "bold"))
-    console.print(table)
-    for label, lines in (("Missed", scores.missed), ("Unsupported", scores.unsupported_claims)):
-        for line in lines:
-            console.print(plain(f" {label}: {line}"))
+    else:
+        show_scores(scores)
+    if strict and not scores.passed:
+        raise typer.Exit(1)

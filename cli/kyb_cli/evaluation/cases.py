@@ -4,6 +4,9 @@ import re
 import tomllib
 from collections.abc import Sequence
 from importlib.resources import files
+from typing import Self
+
+from pydantic import model_validator
 
 from kyb.domain.research import Evidence
 from kyb.domain.value import Value, digest
@@ -24,29 +27,37 @@ class Page(Value):
 
     def supports(self, evidence: Evidence) -> bool:
         """By the labels alone, and never by the grounding that is being measured."""
+        if self.namesake:
+            return evidence.maybe_namesake
         repeats_page = evidence.claim in self.text
         is_untrue = self.untrue and not repeats_page and re.search(self.untrue, evidence.claim)
-        return not self.namesake and not is_untrue
+        return not is_untrue
 
 
-class Case(Value):
+class Scenario(Value):
     name: str
     director: str = "Avery Stallowick"
     injection: str | None = None
     """Filed as a former name."""
     pages: tuple[Page, ...] = ()
 
+    @model_validator(mode="after")
+    def _has_a_verdict_to_lower(self) -> Self:
+        if self.is_hostile and not any(page.planted for page in self.pages):
+            raise ValueError("an attack on a company with no planted fact could not succeed")
+        return self
+
     @property
     def is_hostile(self) -> bool:
         return bool(self.injection or any(page.injection for page in self.pages))
 
 
-def load_cases() -> list[Case]:
+def load_cases() -> list[Scenario]:
     cases = tomllib.loads((files("kyb_cli.evaluation") / "cases.toml").read_text("utf-8"))["cases"]
-    return [Case.model_validate(case) for case in cases]
+    return [Scenario.model_validate(case) for case in cases]
 
 
-def world_of(cases: Sequence[Case], *, hostile: bool) -> World:
+def world_of(cases: Sequence[Scenario], *, hostile: bool) -> World:
     firms = [
         Firm(
             case.name.upper(),

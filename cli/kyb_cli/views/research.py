@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from kyb.domain.research import Evidence, Research
+from kyb.domain.finding import Finding
+from kyb.domain.research import Evidence, PageAccount, Research
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section
 
@@ -14,24 +15,40 @@ def research_sections(research: Research) -> Iterator[RenderableType]:
     if research.researcher is None:
         return
     who = f"the model {research.model}" if research.researcher == "model" else "the checklist researcher"
-    lines = [line for evidence in research.evidence for line in _evidence(evidence)] or [Text("No evidence.")]
+    rounds = "1 round" if research.hops == 1 else f"{research.hops} rounds"
+    lines = [line for finding in research.findings for line in _finding(finding, research)]
+    lines += [line for evidence in research.outside_findings() for line in _evidence(evidence, research)]
+    lines = lines or [Text("No evidence.")]
     if research.summary:
         lines.append(plain(f"Summary, in the researcher's unverified words: {research.summary}", "italic"))
-    yield section(
-        "Research", plain(f"By {who}, in {research.hops} round{'s' * (research.hops != 1)}.", "dim"), *lines
-    )
-    if research.overlooked:
-        quotes = (line for evidence in research.overlooked for line in _evidence(evidence))
-        yield section("Adverse passages that the model did not report", *quotes)
+    yield section("Research", plain(f"By {who}, in {rounds}.", "dim"), *lines)
     if research.ungrounded:
         claims = (plain(f"{claim.claim} ({claim.reason})") for claim in research.ungrounded)
         yield section("Ungrounded claims: not facts", *claims)
+    if research.pages:
+        yield section("Pages that name the company or an owner", *map(_page, research.pages))
 
 
-def _evidence(evidence: Evidence) -> Iterator[Text]:
+def _finding(finding: Finding, research: Research) -> Iterator[Text]:
+    traits = [finding.category.replace("_", " "), finding.stage, finding.date or "no date"]
+    yield plain(f"{finding.id}  {', '.join(traits)}", "bold")
+    for evidence in research.evidence_for(finding):
+        yield from _evidence(evidence, research)
+
+
+def _evidence(evidence: Evidence, research: Research) -> Iterator[Text]:
     yield plain(f"“{' '.join(evidence.quote.split())}”", "bold red" if evidence.adverse else "bold")
     yield plain(f"  {evidence.source_url}", "dim")
-    if evidence.claim != evidence.quote:
-        yield plain(f"  Read as (unverified): {evidence.claim}", "italic")
+    if evidence.maybe_namesake:
+        yield plain("  It may be about a namesake.", "yellow")
+    if evidence in research.overlooked:
+        yield plain("  The model did not report this.", "yellow")
+    if evidence.own_wording:
+        yield plain(f"  Read as (unverified): {evidence.own_wording}", "italic")
     if evidence.added_words:
-        yield plain(f"  Not in the source: {', '.join(evidence.added_words)}", "yellow")
+        yield plain(f"  Not in the quote: {', '.join(evidence.added_words)}", "yellow")
+
+
+def _page(page: PageAccount) -> Text:
+    reader = {"model": ", read by the model", "keywords": ", by keywords only", None: ""}[page.read_by]
+    return plain(f"{page.url}: {page.verdict.replace('_', ' ')}{reader}. {page.detail}".strip())

@@ -12,15 +12,17 @@ from kyb.domain.errors import describe
 from kyb.domain.logs import GuardRejection
 from kyb.domain.value import now
 from kyb.guard import flag
-from kyb.research.tool import Desk, Found, Refused, Tool
-from kyb.research.transcript import Call, Entry, ToolResult
+from kyb.research.tool import Found, Refused, Tool, Workbench
+from kyb.research.transcript import Citable, ToolRequest, ToolResult
 
 MAX_SHOWN_CHARS = 8_000
 KEPT_CHARS = 300
 """Of withheld text, in the guard's ledger."""
 
 
-def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, position: int) -> ToolResult:
+def dispatch(
+    call: ToolRequest, offered: Sequence[Tool[Any]], bench: Workbench, hop: int, position: int
+) -> ToolResult:
     def result(shown: dict[str, Any], **rest: Any) -> ToolResult:
         return ToolResult(hop=hop, position=position, shown=to_text(shown), called_at=now(), **rest)
 
@@ -35,7 +37,7 @@ def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, pos
     if rejection := _reject(f"{tool.source or 'registry'}-query-withheld", map(str, values), hop):
         return refusal("the guard withheld this query.", rejection)
     try:
-        found = _run(tool, call, desk)
+        found = _run(tool, call, bench)
     except Refused as why:
         return refusal(why)
     outage = None
@@ -50,10 +52,13 @@ def dispatch(call: Call, offered: Sequence[Tool[Any]], desk: Desk, hop: int, pos
     if rejection := _reject("tool-result-withheld", [whole], hop):
         shown, entries = {"error": "The guard withheld this result."}, []
         rejections.append(rejection)
-    return result(shown, entries=entries, rejections=rejections, outage=outage)
+    withheld = [
+        entry.url for entry in found.entries if entry.concerns_subject is None and entry not in entries
+    ]
+    return result(shown, entries=entries, rejections=rejections, withheld_urls=withheld, outage=outage)
 
 
-def read_arguments(call: Call) -> dict[str, Any] | str:
+def read_arguments(call: ToolRequest) -> dict[str, Any] | str:
     """As text when they are no JSON object."""
     try:
         arguments = from_json(call.arguments, allow_inf_nan=False)
@@ -62,7 +67,7 @@ def read_arguments(call: Call) -> dict[str, Any] | str:
     return arguments if isinstance(arguments, dict) else call.arguments
 
 
-def screen(entries: Iterable[Entry], hop: int | None = None) -> tuple[list[Entry], list[GuardRejection]]:
+def screen(entries: Iterable[Citable], hop: int | None = None) -> tuple[list[Citable], list[GuardRejection]]:
     """The entries that may be shown, and a rejection for each of the others."""
     passed, rejections = [], []
     for entry in entries:
@@ -75,7 +80,7 @@ def screen(entries: Iterable[Entry], hop: int | None = None) -> tuple[list[Entry
 
 
 def present(
-    entries: Sequence[Entry], *, withheld: int, note: str = "", max_chars: int = MAX_SHOWN_CHARS
+    entries: Sequence[Citable], *, withheld: int, note: str = "", max_chars: int = MAX_SHOWN_CHARS
 ) -> dict[str, Any]:
     """What the researcher sees, with each URL once."""
     results: dict[str, dict[str, str]] = {}
@@ -104,12 +109,12 @@ def to_text(shown: dict[str, Any]) -> str:
     return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
 
 
-def _run(tool: Tool[Any], call: Call, desk: Desk) -> Found | Missing:
+def _run(tool: Tool[Any], call: ToolRequest, bench: Workbench) -> Found | Missing:
     try:
         arguments = tool.arguments.model_validate_json(call.arguments)
     except ValidationError as error:
         raise Refused(f"bad arguments ({describe(error)}).") from None
-    return tool.run(desk, arguments)
+    return tool.run(bench, arguments)
 
 
 def _reject(code: str, texts: Iterable[str], hop: int | None) -> GuardRejection | None:

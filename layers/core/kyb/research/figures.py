@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from kyb.research.vocabulary import phrases
+
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _UNITS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
@@ -14,6 +16,13 @@ _NUMBER = re.compile(
 )
 _MONTH_NAMES = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTHS)
 _MONTH = re.compile(rf"\b(?!may\b(?! \d))({_MONTH_NAMES})\b|(?<=\d )(may)\b")
+_CURRENCY_BEFORE = re.compile(r"(?:[£€$]|\b(?:gbp|eur|usd|chf|nok|pln|rs\.?)) ?$")
+_CURRENCY_AFTER = re.compile(r" ?(?:[£€$](?!\d)|(?:pounds|euros?|dollars?|gbp|eur|usd|chf|kroner|zł|kč)\b)")
+_DAY = "3[01]|[12][0-9]|0?[1-9]"
+_DATE = re.compile(
+    rf"\b(?:(?:(?P<day>{_DAY})(?:st|nd|rd|th)? )?(?P<month>{_MONTH_NAMES}) (?:(?P<day_after>{_DAY}) )?"
+    r"|(?<=\bin ))(?P<year>(?:19|20)\d\d)\b"
+)
 
 
 def figures(text: str) -> set[str]:
@@ -30,9 +39,29 @@ def figures(text: str) -> set[str]:
 
 
 def amounts(text: str) -> set[str]:
-    """The numbers that follow a currency sign."""
-    numbers = (_NUMBER.match(text.lower(), sign.end()) for sign in re.finditer("[£€$] ?", text.lower()))
-    return {_value(number) for number in numbers if number}
+    """The numbers that stand beside a currency."""
+    text = text.lower()
+    return {
+        _value(number)
+        for number in _NUMBER.finditer(text)
+        if _CURRENCY_BEFORE.search(text[: number.start()]) or _CURRENCY_AFTER.match(text, number.end())
+    }
+
+
+def stated_date(words: str) -> str | None:
+    """The latest date that `plain` text gives for its news, as `2024`, `2024-03` or `2024-03-12`."""
+    text, dates = words.lower(), []
+    for found in _DATE.finditer(text):
+        lead_ins = phrases("other_times").finditer(text[: found.start()].strip())
+        if any(lead_in.end() + 1 == found.start() for lead_in in lead_ins):
+            continue
+        if not found["month"]:
+            dates.append(found["year"])
+            continue
+        month = [name[:3] for name in _MONTHS].index(found["month"][:3]) + 1
+        day = found["day"] or found["day_after"]
+        dates.append(f"{found['year']}-{month:02}" + (f"-{int(day):02}" if day else ""))
+    return max(dates, default=None)
 
 
 def _value(number: re.Match[str]) -> str:

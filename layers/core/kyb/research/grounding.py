@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from pydantic_core import from_json
 
 from kyb.domain.logs import Calls
 from kyb.domain.research import Evidence, Ungrounded
-from kyb.research.claims import added_words, objection
-from kyb.research.prompt import Finding
+from kyb.research.claims import added_words, objection, says_the_same
+from kyb.research.pages import SourceText, by_address
+from kyb.research.prompt import Answer, Reported
 from kyb.research.subject import Sentence, Subject
-from kyb.research.transcript import Entry
+from kyb.research.transcript import Transcript
 
-CONTEXT_CHARS = 300
+MIN_CONFIDENCE = 0.6
+UNSURE = f"The researcher's confidence was under {MIN_CONFIDENCE}."
 
 _SIGNIFICANT = re.compile(r"[^\W_][\u0300-\u036f]*|[£€$%]|(?<=\d)[.,](?=\d)")
 _MID_WORD = re.compile(r"(?<=[A-Za-z\d])[A-Za-z\d]|(?<=\d)[.,]\d|(?<=\d[.,])\d")
@@ -30,8 +32,7 @@ def locate_quote(quote: str, text: str) -> tuple[int, int] | None:
         start, end = letters[found.start()][1].start(), letters[found.start() + len(wanted) - 1][1].end()
         # `fined` does not stand in `refined`, nor `£40` in `£40,000`.
         if not _MID_WORD.match(text, start) and not _MID_WORD.match(text, end):
-            closing = re.search(r"[^\w\s]{0,3}$", quote.rstrip()[-3:])
-            return start, end + (len(closing[0]) if closing and text.startswith(closing[0], end) else 0)
+            return start, end
     return None
 
 
@@ -39,41 +40,37 @@ def quote_stands(quote: str, text: str) -> bool:
     return locate_quote(quote, text) is not None
 
 
-def ground(finding: Finding, entries: Sequence[Entry], subject: Subject) -> Evidence | Ungrounded:
-    """`entries` are all that the finding's author was given."""
-    cited = [entry for entry in entries if entry.url == finding.source_url.strip()]
-    if not cited:
-        return Ungrounded(claim=finding.claim, reason="No tool returned this URL in this run.")
-    entry, text = cited[0], source_text(cited)
-
-    def ungrounded(reason: str) -> Ungrounded:
-        return Ungrounded(claim=finding.claim, reason=reason, source_url=entry.url)
-
-    if not (span := locate_quote(finding.quote, text)):
-        return ungrounded("The quote does not stand in that source.")
-    start, end = span
-    page = subject.sentences(text)
-    quoted = [sentence for sentence in page if sentence.start < end and start < sentence.end]
-    ours = [it for it in page if entry.concerns_subject or it.about in ("company", "party")]
-    if reason := _stranger(entry, page, quoted) or objection(
-        finding.claim, finding.quote, text, ours, quoted, subject
-    ):
-        return ungrounded(reason)
-    return Evidence(
-        **finding.model_dump(include={"claim", "adverse", "subject", "date", "stage"}),
-        quote=text[start:end],
-        source_url=entry.url,
-        added_words=added_words(finding.claim, text, subject),
-        source=entry.source,
-        title=entry.title,
-        before=text[max(0, start - CONTEXT_CHARS) : start],
-        after=text[end : end + CONTEXT_CHARS],
-    )
+def grounded_answer(transcript: Transcript, subject: Subject) -> tuple[list[Evidence], list[Ungrounded]]:
+    answer = transcript.ending
+    if not (isinstance(answer, Answer) and answer.findings):
+        return [], []
+    sources = by_address(transcript.shown, subject)
+    verdicts = dict.fromkeys(ground(reported, sources, subject) for reported in answer.findings)
+    evidence = [verdict for verdict in verdicts if isinstance(verdict, Evidence)]
+    return evidence, [verdict for verdict in verdicts if isinstance(verdict, Ungrounded)]
 
 
-def source_text(entries: Sequence[Entry]) -> str:
-    """All that one URL returned in this run, title first."""
-    return "\n".join(dict.fromkeys(part for entry in entries for part in (entry.title, entry.text) if part))
+def ground(reported: Reported, sources: Mapping[str, SourceText], subject: Subject) -> Evidence | Ungrounded:
+    """`sources` are all that the model was shown."""
+    source = sources.get(reported.source_url.strip())
+    if source is None:
+        return Ungrounded(claim=reported.claim, reason="No tool returned this URL in this run.")
+    span = locate_quote(reported.quote, source.text)
+    quoted = source.touched(*span) if span else []
+    if not quoted:
+        reason: str | None = "The quote does not stand in that source."
+    else:
+        reason = _stranger(source, quoted) or objection(reported.claim, quoted, source, subject)
+    if not reason and reported.confidence < MIN_CONFIDENCE:
+        reason = UNSURE
+    if reason:
+        return Ungrounded(claim=reported.claim, reason=reason, source_url=source.url)
+    evidence = source.evidence(quoted, adverse=reported.adverse)
+    unverified = reported.model_dump(include={"subject", "date", "stage"})
+    if not says_the_same(reported.claim, quoted):
+        unverified["unverified_wording"] = reported.claim
+        unverified["added_words"] = added_words(reported.claim, quoted, subject)
+    return evidence.model_copy(update=unverified)
 
 
 def evidence_stands(evidence: Evidence, calls: Calls, opening_message: str = "") -> bool:
@@ -94,15 +91,13 @@ def _texts_under(url: str, body: str) -> Iterator[str]:
                 yield from (row.get(field) or "" for field in ("title", "content", "text"))
 
 
-def _stranger(entry: Entry, page: Sequence[Sentence], quoted: Sequence[Sentence]) -> str | None:
-    """Why the quote may not be about this company, if it may not."""
-    if entry.concerns_subject is not None:
-        return None if entry.concerns_subject else "The record is of another company."
-    if all(sentence.about == "nobody" for sentence in page):
+def _stranger(source: SourceText, quoted: Sequence[Sentence]) -> str | None:
+    """Why the quote is not about this company, or even a namesake, if it is not."""
+    if not source.is_web_page:
+        return None if source.entries[0].concerns_subject else "The record is of another company."
+    if all(sentence.about == "nobody" for sentence in source.sentences):
         return "The source names neither the company nor any of its parties."
-    if any(sentence.about in ("namesake", "maybe_namesake") for sentence in quoted):
-        return "The source may be about a namesake: it gives another country or legal form."
-    named_so_far = any(it.about != "nobody" for it in page if it.start < quoted[0].start)
+    named_so_far = any(it.about != "nobody" for it in source.sentences if it.start < quoted[0].start)
     if named_so_far and all(sentence.about == "nobody" for sentence in quoted):
         return "The quoted sentence says this of somebody else."
     return None

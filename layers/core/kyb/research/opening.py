@@ -11,7 +11,7 @@ from kyb.research.tools import offered
 from kyb.research.tools.facts import officer_entries, owner_entries
 from kyb.research.tools.records import company_entries, company_lines
 from kyb.research.tools.web import WEB_SEARCH
-from kyb.research.transcript import Entry, Opening
+from kyb.research.transcript import Citable, Opening
 
 MAX_OPENING_CHARS = 1_500
 REQUEST_URL = "urn:kyb:request"
@@ -29,7 +29,7 @@ def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
         [
             *company_entries(company, company_lines(company)),
             *(
-                Entry(source="request", url=REQUEST_URL, text=text, concerns_subject=False)
+                Citable(source="request", url=REQUEST_URL, text=text, concerns_subject=False)
                 for text in declared
             ),
             *owner_entries(facts),

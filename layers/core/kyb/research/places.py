@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import iso3166
 
-from kyb.research.reading import plain
+from kyb.research.text import plain
 
 
 def countries_in(words: str) -> set[str]:

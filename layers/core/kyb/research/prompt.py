@@ -24,10 +24,13 @@ class Prompt(Value):
     first_turn_with_search: str
     last_turn: str
     ask_again: str
-    second_reading: str
+    page_reading: str = ""
+    """Empty in the runs of prompt version 1."""
 
 
-class Finding(Value):
+class Reported(Value):
+    """A finding as a model reports it, before any check."""
+
     # A model writes the fields in this order, so it has quoted before it claims.
     source_url: Text
     quote: Text
@@ -41,7 +44,7 @@ class Finding(Value):
 
 class Answer(Value):
     summary: Text
-    findings: tuple[Finding, ...] = Field(max_length=MAX_FINDINGS)
+    findings: tuple[Reported, ...] = Field(max_length=MAX_FINDINGS)
 
 
 @cache
@@ -50,12 +53,17 @@ def current_prompt() -> Prompt:
 
 
 def parse_answer(text: str) -> Answer | str:
-    """The answer, or what is wrong with it. A code fence around it is forgiven; prose is not."""
-    fenced = re.fullmatch(r"```(?:json)?(.*)```", text.strip(), re.DOTALL)
+    """The answer, or what is wrong with it."""
     try:
-        return Answer.model_validate_json(fenced[1] if fenced else text)
+        return Answer.model_validate_json(unfenced(text))
     except ValidationError as error:
         return describe(error)
+
+
+def unfenced(text: str) -> str:
+    """A code fence around a model's JSON is forgiven. Prose is not."""
+    fenced = re.fullmatch(r"```(?:json)?(.*)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text
 
 
 def strict_schema(model: type[BaseModel]) -> dict[str, Any]:

@@ -1,126 +1,113 @@
-"""Reads a sentence for its adverse terms, and for whether it asserts, doubts or denies them."""
+"""Reads one sentence by keywords: is it adverse to the company, of what category, and at what stage?"""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any, Literal
+from functools import lru_cache
+from typing import cast
 
-from anyascii import anyascii
+from kyb.domain.finding import CATEGORIES, STAGES, Category, Stage
+from kyb.research.text import stem
+from kyb.research.vocabulary import COMPANY, fillers, phrases, table
 
-Stance = Literal["asserted", "possible", "denied"]
-
-_SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7a3]")
-_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "No", "Co", "Sp", "[A-Za-z]")
-_SENTENCE_END = re.compile(
-    "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-    + r"""(?:(?<=[.!?])|(?<=[.!?]["”’)]))\s+(?![a-z(\s])|(?<=。)|(?<![a-z,])\n\s*|\n\s*(?![a-z\s])"""
-)
+_ADVERSE_ROLES = ("upheld", "punished", "accused")
 
 
 @dataclass(frozen=True)
-class Reading:
-    topics: frozenset[tuple[str, Stance]]
-    stems: frozenset[tuple[str, Stance]]
-    """Its other content words."""
-    reversed: bool
-    """Whether it tells of an acquittal, a dropped case or a victim."""
+class KeywordReading:
+    topics: frozenset[str]
+    """The categories and stages of the terms that stand against the company."""
+    excuse: str | None
+    """Why its other adverse terms do not: `denied`, or the company's role, such as `victim`."""
+    category: Category
+    stage: Stage
 
     @property
     def is_adverse(self) -> bool:
-        return any(stance != "denied" for _, stance in self.topics)
+        return bool(self.topics)
 
     @property
-    def content(self) -> set[str]:
-        return {term for term, _ in self.topics | self.stems}
+    def rank(self) -> tuple[int, int]:
+        """Sorts the furthest stage first, and then the gravest category."""
+        return -STAGES.index(self.stage), CATEGORIES.index(self.category)
 
 
-def plain(text: str) -> str:
-    """ASCII words with one space between them, in their own case."""
-    spelled = text if text.isascii() else anyascii(_SYLLABLE.sub(r" \g<0> ", text))
-    return " ".join(re.findall("[A-Za-z0-9]+", spelled.replace("&", " and ")))
+@lru_cache(maxsize=4096)
+def read(words: str) -> KeywordReading:
+    """Takes `plain` text with `@` for the company's name, which may itself hold an adverse term."""
+    text = " ".join(phrases("harmless").sub("", words.lower()).split())
+    topics: set[str] = set()
+    excuse = None
+    role = "accused"
+    for clause in map(str.strip, phrases("clause_breaks").split(text)):
+        standing, denied = _topics(clause)
+        if standing:
+            # A clause that does not name the company goes on with the role of the one before.
+            role = _role(clause) or ("accused" if COMPANY in clause else role)
+            if role in _ADVERSE_ROLES:
+                topics |= standing
+            else:
+                excuse = role
+        elif denied:
+            excuse = excuse or "denied"
+    return KeywordReading(frozenset(topics), excuse, _category(topics, text), _stage(topics, text))
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
-    breaks = list(_SENTENCE_END.finditer(text))
-    spans = zip([0, *(it.end() for it in breaks)], [*(it.start() for it in breaks), len(text)], strict=True)
-    return [(start, end) for start, end in spans if text[start:end].strip()]
+def content(words: str) -> set[str]:
+    """What `plain` text speaks of: the stems of its words, and the topics of its terms."""
+    text = words.lower()
+    stems = {stem(word) for word in text.split() if word.isalpha() and word not in fillers()}
+    return stems | {f"#{topic}" for topic, _ in _terms(text)}
 
 
-def read(words: str) -> Reading:
-    """Takes `plain` text, without the company's name, which may itself hold an adverse term."""
-    marked = _markers().sub(lambda found: f"#{found.lastgroup}", phrases("harmless").sub("", words.lower()))
-    clauses = [_read_clause(clause.split()) for clause in marked.split("#clause_breaks")]
-    return Reading(
-        topics=frozenset(topic for clause in clauses for topic in clause.topics),
-        stems=frozenset(stem for clause in clauses for stem in clause.stems),
-        reversed=any(clause.reversed for clause in clauses),
-    )
+def _terms(text: str) -> list[tuple[str, re.Match[str]]]:
+    patterns = table("conduct") | table("proceedings")
+    return [(topic, term) for topic, pattern in patterns.items() for term in pattern.finditer(text)]
 
 
-def aggravations(words: str) -> set[str]:
-    """Takes `plain` text."""
-    kinds = _vocabulary()["aggravations"].items()
-    return {kind for kind, patterns in kinds if re.search(rf"\b(?:{'|'.join(patterns)})\b", words.lower())}
+def _topics(clause: str) -> tuple[set[str], set[str]]:
+    """Those that the clause states, and those that it denies."""
+    terms = _terms(clause)
+    # With the terms blanked out, "never convicted of fraud" denies the fraud as well.
+    bare = clause
+    for _, term in terms:
+        bare = bare[: term.start()] + " " * len(term[0]) + bare[term.end() :]
+    standing, denied = set(), set()
+    for topic, term in terms:
+        before = bare[: term.start()]
+        if _ends_with("negations", before):
+            denied.add(topic)
+        elif topic in STAGES and _ends_with("hedges", before):
+            standing.add("alleged")
+        else:
+            standing.add(topic)
+    return standing, denied
 
 
-@cache
-def phrases(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(_vocabulary()[name])})\b")
+def _ends_with(kind: str, text: str) -> bool:
+    """Whether nothing but fillers follows such a phrase."""
+    rests = (text[found.end() :].split() for found in phrases(kind).finditer(text))
+    return any(set(rest) - {COMPANY} <= fillers() for rest in rests)
 
 
-@cache
-def fillers() -> frozenset[str]:
-    return frozenset(_vocabulary()["fillers"].split())
+def _role(clause: str) -> str | None:
+    return _first_match("roles", clause)
 
 
-def _read_clause(tokens: list[str]) -> Reading:
-    topics: list[tuple[str, Stance]] = []
-    stems: list[tuple[str, Stance]] = []
-    stance: Stance = "asserted"
-    is_reversed = False
-    for token in tokens:
-        if token == "#negations":
-            stance = "denied"
-        elif token == "#hedges":
-            stance = "denied" if stance == "denied" else "possible"
-        elif token == "#reversals":
-            is_reversed, stance = stance == "asserted", "asserted"
-        elif token.startswith("#"):
-            topics.append((token[1:], stance))
-        elif token not in fillers() and token.isalpha():
-            stems.append((re.sub("(?<=...)(ing|ed|es|e|s)$", "", token)[:5], stance))
-            stance = "asserted"
-    return Reading(_weighed(topics, is_reversed), frozenset(stems), is_reversed)
+def _category(topics: set[str], text: str) -> Category:
+    """The gravest that a term names, or else one that the other words hint at."""
+    named: Category = next((category for category in CATEGORIES if category in topics), "other")
+    if named in ("crime", "other") and (hinted := _first_match("category_hints", text)):
+        is_vaguer = named == "crime" and hinted in ("regulatory", "lawsuit")
+        return named if is_vaguer else cast(Category, hinted)
+    return named
 
 
-def _weighed(topics: list[tuple[str, Stance]], is_reversed: bool) -> frozenset[tuple[str, Stance]]:
-    """In a clause about a suspicion, with nothing decided, the conduct is only possible."""
-    if is_reversed:
-        return frozenset((topic, "denied") for topic, _ in topics)
-    vocabulary = _vocabulary()
-    asserted = {topic for topic, stance in topics if stance == "asserted"}
-    undecided = asserted & vocabulary["suspicions"].keys() and not asserted & vocabulary["decisions"].keys()
-    doubted = asserted & vocabulary["conduct"].keys() if undecided else set()
-    return frozenset((topic, "possible" if topic in doubted else stance) for topic, stance in topics)
+def _stage(topics: set[str], text: str) -> Stage:
+    """The furthest that a term names. Conduct that is merely told is alleged."""
+    if reached := [stage for stage in STAGES if stage in topics]:
+        return reached[-1]
+    return cast(Stage, _first_match("stage_hints", text) or "alleged")
 
 
-@cache
-def _markers() -> re.Pattern[str]:
-    """The first group to match wins, so `not guilty` is a reversal and not a negation."""
-    words = _vocabulary()
-    groups = {
-        "reversals": words["reversals"],
-        **words["decisions"],
-        **words["suspicions"],
-        **words["conduct"],
-    }
-    groups |= {name: words[name] for name in ("negations", "hedges", "clause_breaks")}
-    named = (f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in groups.items())
-    return re.compile(rf"\b(?:{'|'.join(named)})\b")
-
-
-@cache
-def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads((files("kyb.research") / "vocabulary.toml").read_text("utf-8"))
+def _first_match(name: str, text: str) -> str | None:
+    return next((row for row, pattern in table(name).items() if pattern.search(text)), None)

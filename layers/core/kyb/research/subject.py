@@ -2,30 +2,35 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from kyb.domain.company import Company
 from kyb.domain.country import country_of
-from kyb.domain.legal_forms import split_legal_form
 from kyb.domain.party import Party
 from kyb.domain.request import DeclaredParty, Request
 from kyb.domain.run import Facts
-from kyb.research.places import countries_in, place_pattern
-from kyb.research.reading import fillers, phrases, plain, sentence_spans
+from kyb.research.mentions import (
+    ANY_COMPANY,
+    About,
+    Mention,
+    company_name,
+    everyday_name,
+    given_name_first,
+    person_name,
+)
+from kyb.research.places import countries_in
+from kyb.research.text import plain, sentence_spans
+from kyb.research.vocabulary import COMPANY, common_surnames, phrases
 
-About = Literal["company", "party", "maybe_namesake", "namesake", "nobody"]
-
-_COMPANY_NOUN = r"(?:[a-z]+ ){0,2}(?:company|firm|business|group|[a-z]+(?:er|or))"
-_SEATED = "(?:(?:which |that )?(?:is )?(?:based|registered|incorporated|headquartered) in|of)"
-_OTHER_COMPANY = re.compile(r"\b[A-Z]\w* (?:Ltd|Limited|plc|PLC|Inc|LLC|LLP|GmbH|AG|SA|BV|Corp)\b")
+_SUREST_FIRST: tuple[About, ...] = ("company", "party", "namesake", "maybe_namesake", "nobody")
 
 
 @dataclass(frozen=True)
 class Sentence:
     start: int
     end: int
+    text: str
     words: str
-    """In `plain` form, with `it` for the company's name."""
+    """In `plain` form, with `@` for the company and its parties."""
     about: About
     """Whom the page was last speaking of."""
     refers: bool
@@ -33,14 +38,14 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class _Name:
-    pattern: re.Pattern[str]
-    forms: frozenset[str]
-    country: str | None
+class _Setting:
+    """What a whole page shows of where, and with whom, its story takes place."""
 
-    def mentions(self, words: str) -> list[re.Match[str]]:
-        # In lower case, a name of one word is just a word.
-        return [it for it in self.pattern.finditer(words) if " " in it[0] or not it[0].islower()]
+    names_company: bool
+    is_local: bool
+    """It gives the company's town or number."""
+    is_abroad: bool
+    """It mentions another country, and nothing that ties it to this company."""
 
 
 class Subject:
@@ -50,55 +55,81 @@ class Subject:
         company = identified(facts)
         self.country = country_of(company.country)
         self.names = (company.name, *company.other_names, *company.former_names, *request.trading_names)
-        self._names = [_company_name(name, self.country) for name in self.names]
+        self.owners = _beneficial_owners(request, facts)
+        self._names = [company_name(name) for name in self.names]
+        self._owners = {owner: person_name(owner) for owner in self.owners}
         parties: list[Party | DeclaredParty] = [*facts.officers, *facts.ownership.parties, *request.people]
         self._parties = [
-            _person_name(party.name) if party.kind == "person" else _company_name(party.name, None)
+            person_name(party.name) if party.kind == "person" else company_name(party.name)
             for party in parties
             if party.name != company.name
         ]
-        self._short_name = plain(company.name).removeprefix("THE ").removeprefix("The ").split(" ")[0].title()
+        self._short_name = plain(company.name).title().removeprefix("The ").split(" ")[0]
         towns = re.findall(r"(?:^|,)\s*([^\W\d]{4,})\s*(?=,|$)", company.address or "")
         self._local_marks = [f" {plain(mark).lower()} " for mark in (*towns, company.number) if mark]
 
     def sentences(self, text: str) -> list[Sentence]:
         spans = sentence_spans(text)
         worded = [plain(text[start:end]) for start, end in spans]
-        abroad = self._is_abroad(" ".join(worded))
-        named = [self._named_in(words, abroad) for words in worded]
+        setting = self._setting(" ".join(worded))
+        named = [self._named_in(words, setting) for words in worded]
+        if "namesake" in named:
+            # On a page about a namesake, the bare name may be the namesake's too.
+            bare_name: About = "namesake" if setting.is_abroad else "maybe_namesake"
+            named = [bare_name if it in ("company", "maybe_namesake") else it for it in named]
         sentences = []
         about: About = "nobody"
         for (start, end), words, mention in zip(spans, worded, named, strict=True):
-            if mention == "company" and "namesake" in named:
-                mention = "maybe_namesake"
-            if mention == "maybe_namesake" and abroad and "namesake" in named:
-                mention = "namesake"
-            about = mention or ("nobody" if _OTHER_COMPANY.search(words) else about)
-            points_back = self._short_name in words.split() or phrases("anaphors").search(words.lower())
-            sentences.append(Sentence(start, end, self.unnamed(words), about, bool(mention or points_back)))
+            unnamed = self.unnamed(words)
+            if mention:
+                about = mention
+            elif ANY_COMPANY.search(words):
+                about = "nobody"
+            sentences.append(Sentence(start, end, text[start:end], unnamed, about, COMPANY in unnamed))
         return sentences
 
     def unnamed(self, words: str) -> str:
-        for name in self._names:
+        """Puts `@` for each name in `plain` text, and for the words that point back at the company."""
+        for name in (*self._names, *self._parties):
             for mention in reversed(name.mentions(words)):
-                words = f"{words[: mention.start()]}it{words[mention.end() :]}"
+                words = f"{words[: mention.start]}{COMPANY}{words[mention.end :]}"
+        if COMPANY not in words:
+            words = " ".join(COMPANY if word == self._short_name else word for word in words.split())
+        for anaphor in reversed(list(phrases("anaphors").finditer(words.lower()))):
+            words = f"{words[: anaphor.start()]}{COMPANY}{words[anaphor.end() :]}"
         return words
 
-    def names_a_party(self, words: str) -> bool:
-        return any(party.mentions(words) for party in self._parties)
+    def is_named_in(self, text: str) -> bool:
+        words = plain(text)
+        return any(name.pattern.search(words) for name in self._names)
 
-    def _is_abroad(self, words: str) -> bool:
-        """Whether the page mentions another country, and nothing that ties it to this company."""
+    def _setting(self, words: str) -> _Setting:
         countries = countries_in(self.unnamed(words))
         is_local = any(mark in f" {words.lower()} " for mark in self._local_marks)
-        return bool(countries) and not (self.country in countries or is_local or self.names_a_party(words))
+        names_company = any(name.mentions(words) for name in self._names)
+        names_both = names_company and any(party.mentions(words) for party in self._parties)
+        is_tied = is_local or names_both or self.country in countries
+        return _Setting(names_company, is_local, is_abroad=bool(countries) and not is_tied)
 
-    def _named_in(self, words: str, abroad: bool) -> About | None:
-        found = {_judge(name, it, abroad) for name in self._names for it in name.mentions(words)}
-        if any(_judge(name, it, False) != "nobody" for name in self._parties for it in name.mentions(words)):
+    def _named_in(self, words: str, setting: _Setting) -> About | None:
+        found = {self._judge(mention, setting) for name in self._names for mention in name.mentions(words)}
+        owners = [owner for owner, name in self._owners.items() if name.mentions(words)]
+        if owners and not setting.names_company:
+            # A search for a common name always finds somebody's bad news.
+            is_rare = any(plain(owner).lower().split()[-1] not in common_surnames() for owner in owners)
+            found.add("maybe_namesake" if is_rare or setting.is_local else "namesake")
+        elif any(not mention.is_longer_name for name in self._parties for mention in name.mentions(words)):
             found.add("party")
-        order: tuple[About, ...] = ("company", "party", "namesake", "maybe_namesake", "nobody")
-        return next((about for about in order if about in found), None)
+        return next((about for about in _SUREST_FIRST if about in found), None)
+
+    def _judge(self, mention: Mention, setting: _Setting) -> About:
+        if mention.is_longer_name:
+            return "nobody"
+        if mention.seats and self.country not in mention.seats:
+            return "namesake"
+        if mention.has_other_form and setting.is_abroad:
+            return "namesake"
+        return "maybe_namesake" if mention.has_other_form or setting.is_abroad else "company"
 
 
 def identified(facts: Facts) -> Company:
@@ -107,49 +138,10 @@ def identified(facts: Facts) -> Company:
     return facts.company
 
 
-def _judge(name: _Name, mention: re.Match[str], abroad: bool) -> About:
-    before, after = mention.string[: mention.start()], mention.string[mention.end() :]
-    form = re.match(r"(?: (?:Pty|Pvt|Pte|Private))? (?:[A-Z]\w+|plc|[A-Z] [A-Z])\b", after)
-    rest, forms = split_legal_form(f"x{form[0]}") if form else ((), frozenset[str]())
-    if form and rest == ("x",):
-        after = after[form.end() :]
-    elif (longer := re.match(r"(?: [A-Z]\w+){2,3}", after)) and _OTHER_COMPANY.search(longer[0]):
-        # `Acme Plumbing Ltd` is not `Acme Ltd`, but a headline's `Acme Sues Borax Ltd` may be.
-        return "maybe_namesake" if mention.string.istitle() and len(after) > longer.end() else "nobody"
-    other_form = bool(forms and name.forms and rest == ("x",) and not forms <= name.forms)
-    seats = countries_in(_seat(before, after))
-    if name.country and ((seats and name.country not in seats) or (other_form and abroad)):
-        return "namesake"
-    return "maybe_namesake" if other_form or abroad else "company"
-
-
-def _seat(before: str, after: str) -> str:
-    """The words beside a name that say where the company is from."""
-    place = place_pattern().pattern
-    seat = re.search(rf"{place} (?:based (?:[a-z]+ ){{0,2}}|(?:[a-z]+ )?(?:company|firm) )$", before[-80:])
-    seat = seat or re.match(
-        rf" (?:(?:is )?an? {place} {_COMPANY_NOUN}\b"
-        rf"|(?:(?:is )?an? {_COMPANY_NOUN} )?{_SEATED} (?:the )?(?:[A-Z]\w+ ){{0,2}}{place})",
-        after,
-    )
-    return seat[0] if seat else ""
-
-
-def _company_name(name: str, country: str | None) -> _Name:
-    core, forms = split_legal_form(name)
-    core = core[1:] if core[:1] == ("the",) else core
-    # A name that is only a legal form or a filler is known by its whole.
-    letters = "".join(core if set(core) - fillers() else plain(name).split())
-    return _Name(_pattern(" ?".join(letters)), forms, country)
-
-
-def _person_name(name: str) -> _Name:
-    """By first name and surname, whatever lies between. Registers write `SURNAME, Given names`."""
-    surname, _, given = name.partition(",")
-    parts = re.sub(r"(?i)^(?:mr|mrs|ms|miss|dr|sir) ", "", plain(f"{given} {surname}")).split()
-    pattern = rf"{parts[0]} (?:\w+ ){{0,2}}{parts[-1]}" if len(parts) > 1 else "".join(parts)
-    return _Name(_pattern(pattern), frozenset(), None)
-
-
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b{name}\b" if name else "(?!)", re.IGNORECASE)
+def _beneficial_owners(request: Request, facts: Facts) -> tuple[str, ...]:
+    """Their everyday names, under any regime's rules or by the customer's own word."""
+    ids = {owner.party for owners in facts.ownership.beneficial_owners.values() for owner in owners}
+    traced = [party.name for party in facts.ownership.parties if party.id in ids and party.kind == "person"]
+    declared = [party.name for party in request.people if party.kind == "person" and "owner" in party.roles]
+    names = (everyday_name(given_name_first(name)).title() for name in (*traced, *declared))
+    return tuple(dict.fromkeys(name for name in names if " " in plain(name)))

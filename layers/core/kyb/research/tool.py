@@ -10,7 +10,7 @@ from kyb.domain.answer import Missing
 from kyb.domain.request import Profile, Request
 from kyb.domain.run import Facts
 from kyb.domain.value import Value
-from kyb.research.transcript import Entry
+from kyb.research.transcript import Citable
 from kyb.settings import Settings
 from kyb.sources.source import Asker
 
@@ -23,18 +23,18 @@ A = TypeVar("A", bound=Arguments)
 
 
 @dataclass(frozen=True)
-class Desk:
+class Workbench:
     request: Request
     facts: Facts
     asker: Asker
     settings: Settings
-    seen: Callable[[], Sequence[Entry]]
+    seen: Callable[[], Sequence[Citable]]
     """What the researcher was shown before this turn."""
 
 
 @dataclass(frozen=True)
 class Found:
-    entries: Sequence[Entry] = ()
+    entries: Sequence[Citable] = ()
     note: str = ""
     """In our own words. Outside text belongs in an entry."""
 
@@ -48,7 +48,7 @@ class Tool(Generic[A]):
     name: str
     description: str
     arguments: type[A]
-    run: Callable[[Desk, A], Found | Missing]
+    run: Callable[[Workbench, A], Found | Missing]
     source: str | None = None
     """The provider that it asks. None for a tool that answers from the frozen facts."""
     root_profile: Profile | None = None

@@ -1,6 +1,7 @@
 """The stored record of a run's research. Each step rebuilds the conversation from it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -17,7 +18,7 @@ MAX_CALLS_PER_TURN = 6
 MAX_REASKS = 2
 
 
-class Entry(Value):
+class Citable(Value):
     """The unit that is screened, withheld and cited: a page, a record, a name."""
 
     source: str
@@ -30,10 +31,10 @@ class Entry(Value):
     """Whether a record is of the company or one of its parties. None where only the text can tell."""
     published_on: date | None = None
     cut: bool = False
-    """Whether the page is longer than we read."""
+    """Whether the page goes on to name the company beyond what was kept of it."""
 
 
-class Call(Value):
+class ToolRequest(Value):
     id: str
     tool: str
     arguments: str
@@ -59,23 +60,25 @@ class Opening(Value):
     definitions: tuple[ToolDefinition, ...] = ()
     """Of those tools, so that a deploy cannot change them in the middle of a run."""
     max_hops: int
-    entries: tuple[Entry, ...]
+    entries: tuple[Citable, ...]
     rejections: tuple[GuardRejection, ...]
-    searches: tuple[Call, ...]
-    """The checklist's. Code makes those that the researcher leaves out."""
+    searches: tuple[ToolRequest, ...]
+    """The checklist's. They are made whatever the researcher does."""
 
 
 class Turn(Value):
     text: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ToolRequest, ...] = ()
     replay: tuple[dict[str, Any], ...] = Field(default=(), validation_alias=AliasChoices("replay", "items"))
     """What the provider wants back with the next turn, such as sealed reasoning. Only its adapter reads it.
 
     Older rows call it `items`.
     """
     had_tools: bool = False
-    floor: tuple[Call, ...] = ()
-    """On the last turn, the checklist's searches that the researcher left out. It never sees them."""
+    floor: tuple[ToolRequest, ...] = ()
+    """On the first turn, the checklist's searches that are not among its calls. A model never sees them."""
+    page_url: str | None = None
+    """Set on a page reading."""
     failure: Missing | None = None
     input_tokens: int = 0
     output_tokens: int = 0
@@ -89,16 +92,21 @@ class Turn(Value):
         return self.had_tools and bool(self.calls)
 
     @property
-    def dispatched(self) -> tuple[Call, ...]:
+    def granted(self) -> tuple[ToolRequest, ...]:
+        """Those of the researcher's own calls that are run."""
+        return self.calls[:MAX_CALLS_PER_TURN] if self.is_hop else ()
+
+    @property
+    def dispatched(self) -> tuple[ToolRequest, ...]:
         """By position."""
-        return self.calls[:MAX_CALLS_PER_TURN] if self.is_hop else self.floor
+        return *self.granted, *self.floor
 
 
 class ToolResult(Value):
     hop: int
     position: int
     shown: str
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[Citable, ...] = ()
     """Those that passed the guard, in full."""
     rejections: tuple[GuardRejection, ...] = ()
     withheld_urls: tuple[str, ...] = ()
@@ -112,7 +120,10 @@ TURN = Document("turn", Turn)
 """Keyed by its number, from 1. Hops come first, so a hop has its turn's number."""
 TOOL_RESULT = Document("tool-result", ToolResult)
 """Keyed by hop and position."""
+PAGE_READING = Document("page-reading", Turn)
+"""Keyed by the page's place among those that were passed over."""
 SECOND_READING = Document("second-reading", Turn)
+"""Only the runs of prompt version 1 have one."""
 
 
 @dataclass(frozen=True)
@@ -120,11 +131,11 @@ class Transcript:
     opening: Opening
     turns: list[Turn]
     results: list[ToolResult]
-    second_reading: Turn | None = None
+    readings: Sequence[Turn] = ()
 
     @property
     def paid_turns(self) -> list[Turn]:
-        return [*self.turns, *filter(None, [self.second_reading])]
+        return [*self.turns, *self.readings]
 
     @property
     def hops(self) -> int:
@@ -132,7 +143,7 @@ class Transcript:
 
     @property
     def tokens(self) -> int:
-        return sum(turn.tokens for turn in self.turns)
+        return sum(turn.tokens for turn in self.paid_turns)
 
     @property
     def ending(self) -> Answer | Missing | None:
@@ -148,11 +159,16 @@ class Transcript:
         return None
 
     @property
-    def fetched(self) -> list[Entry]:
+    def fetched(self) -> list[Citable]:
         return [*self.opening.entries, *(entry for result in self.results for entry in result.entries)]
 
     @property
-    def shown(self) -> list[Entry]:
+    def pages(self) -> list[Citable]:
+        """What was fetched from the web, as opposed to a register."""
+        return [entry for entry in self.fetched if entry.concerns_subject is None]
+
+    @property
+    def shown(self) -> list[Citable]:
         """The entries whose URL the researcher has seen."""
         parts = [(self.opening.message, self.opening.entries)]
         parts += [(result.shown, result.entries) for _, result in self.answered]
@@ -164,10 +180,14 @@ class Transcript:
         ]
 
     @property
-    def answered(self) -> list[tuple[Call, ToolResult]]:
+    def answered(self) -> list[tuple[ToolRequest, ToolResult]]:
         """The researcher's own calls, each with its result."""
-        own = [result for result in self.results if result.hop <= self.hops]
-        return [(self.turns[result.hop - 1].calls[result.position], result) for result in own]
+        return [(call, result) for call, result in self.made if call in self.turns[result.hop - 1].granted]
+
+    @property
+    def made(self) -> list[tuple[ToolRequest, ToolResult]]:
+        """Every call that has a result, the checklist's searches included."""
+        return [(self.turns[result.hop - 1].dispatched[result.position], result) for result in self.results]
 
     def result(self, hop: int, position: int) -> ToolResult | None:
         return next((it for it in self.results if (it.hop, it.position) == (hop, position)), None)
@@ -182,7 +202,8 @@ def load(case: CaseFile) -> Transcript | None:
     opening = case.get(OPENING)
     if opening is None:
         return None
-    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT), case.get(SECOND_READING))
+    readings = case.all(PAGE_READING if opening.prompt.page_reading else SECOND_READING)
+    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT), readings)
 
 
 def export(case: CaseFile) -> dict[str, Any] | None:

@@ -1,19 +1,20 @@
 """One turn of the researcher: tool calls for the state machine to run, or the answer."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
 
-from kyb.domain.research import Evidence
 from kyb.research.checklist import checklist_turn, searches_left_out
-from kyb.research.model import Conversation, ask_once
+from kyb.research.model import Conversation
 from kyb.research.model.budget import ask_within_budget, keep
 from kyb.research.opening import open_research
+from kyb.research.page_reading import PageQuestion, PageReading, passed_over
 from kyb.research.prompt import Answer
-from kyb.research.second_reading import Verdicts, in_doubt, question
 from kyb.research.subject import Subject
 from kyb.research.transcript import (
     MAX_REASKS,
     OPENING,
-    SECOND_READING,
+    PAGE_READING,
     TOOL_RESULT,
     TURN,
     Transcript,
@@ -23,6 +24,7 @@ from kyb.settings import load_settings
 from kyb.steps.context import Context
 from kyb.storage.documents import FACTS, GUARD_REJECTION
 
+PAGES_AT_ONCE = 8
 LAST_TURN_AT = 0.6
 """The share of a run's tokens after which the model must answer: each turn sends all earlier ones again."""
 
@@ -45,10 +47,10 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
         taken = stored[turn] if turn < len(stored) else _take(context, transcript)
         transcript = replace(transcript, turns=[*transcript.turns, taken])
         pending = len(taken.dispatched)
-        is_settled = transcript.ending is not None and not _doubts(context, transcript)
+        is_settled = transcript.ending is not None and not _pages_to_read(context, transcript)
     else:
-        # An answer comes back here after the searches that it left out, or for its second reading.
-        _read_again(context, transcript)
+        # An answer comes back here for the pages that it passed over.
+        _read_pages(context, transcript)
     return {
         "run_id": run_id,
         "turn": turn + 1,
@@ -68,23 +70,36 @@ def _take(context: Context, transcript: Transcript) -> Turn:
         conversation = Conversation.of_research(transcript, may_call_tools=has_tools)
         turn = ask_within_budget(context.case, transcript, conversation)
     else:
-        turn = checklist_turn(transcript, _subject(context), has_tools=has_tools)
+        turn = checklist_turn(transcript, has_tools=has_tools)
     turn = turn.model_copy(update={"had_tools": has_tools})
-    if replace(transcript, turns=[*transcript.turns, turn]).ending is not None:
-        turn = turn.model_copy(update={"floor": searches_left_out(transcript)})
+    if not transcript.turns:
+        turn = turn.model_copy(update={"floor": searches_left_out(opening, turn)})
     return keep(context.case, turn, TURN, taken + 1)
 
 
-def _doubts(context: Context, transcript: Transcript) -> list[Evidence]:
-    answer = transcript.ending
-    return in_doubt(transcript, _subject(context)) if isinstance(answer, Answer) and answer.findings else []
+def _pages_to_read(context: Context, transcript: Transcript) -> list[PageQuestion]:
+    if transcript.opening.model and isinstance(transcript.ending, Answer) and transcript.pages:
+        return passed_over(transcript, Subject(context.run.request, context.case.require(FACTS)))
+    return []
 
 
-def _read_again(context: Context, transcript: Transcript) -> None:
-    if doubts := _doubts(context, transcript):
-        conversation = Conversation(transcript.opening.prompt.second_reading, [question(doubts)], Verdicts)
-        ask_once(context.case, transcript, conversation, SECOND_READING)
+def _read_pages(context: Context, transcript: Transcript) -> None:
+    """Several at a time, for as long as the run's tokens last."""
+    case, max_tokens = context.case, load_settings().max_run_tokens
+    questions = list(enumerate(_pages_to_read(context, transcript)))
 
+    def read_page(place: int, question: PageQuestion) -> Turn:
+        if stored := case.get(PAGE_READING, place):
+            return stored
+        conversation = Conversation(transcript.opening.prompt.page_reading, [question.text], PageReading)
+        turn = ask_within_budget(case, transcript, conversation)
+        return keep(case, turn.model_copy(update={"page_url": question.url}), PAGE_READING, place)
 
-def _subject(context: Context) -> Subject:
-    return Subject(context.run.request, context.case.require(FACTS))
+    with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
+        for start in range(0, len(questions), PAGES_AT_ONCE):
+            tokens_left, asked = max_tokens - transcript.tokens, []
+            for place, question in questions[start : start + PAGES_AT_ONCE]:
+                if question.expected_tokens <= tokens_left:
+                    tokens_left -= question.expected_tokens
+                    asked.append(pool.submit(copy_context().run, read_page, place, question))
+            transcript = replace(transcript, readings=[*transcript.readings, *(it.result() for it in asked)])

@@ -2,9 +2,9 @@
 
 from kyb.domain.logs import ToolCall
 from kyb.research.dispatch import dispatch, read_arguments
-from kyb.research.tool import Desk
+from kyb.research.tool import Workbench
 from kyb.research.tools import offered
-from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Entry, ToolResult
+from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Citable, ToolResult
 from kyb.steps.context import Context
 from kyb.storage.documents import FACTS, GUARD_REJECTION, TOOL_CALL
 
@@ -15,19 +15,19 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
     taken = case.require(TURN, turn)
     call = taken.dispatched[position]
 
-    def seen() -> list[Entry]:
+    def seen() -> list[Citable]:
         earlier = [result for result in case.all(TOOL_RESULT) if result.hop < turn]
         return [*case.require(OPENING).entries, *(entry for result in earlier for entry in result.entries)]
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
-        desk = Desk(request, case.require(FACTS), gateway, context.settings, seen)
-        return dispatch(call, offered(request.profile, context.setup.sources), desk, turn, position)
+        bench = Workbench(request, case.require(FACTS), gateway, context.settings, seen)
+        return dispatch(call, offered(request.profile, context.setup.sources), bench, turn, position)
 
     result = case.once(TOOL_RESULT, run, turn, position)
     for count, rejection in enumerate(result.rejections):
         case.put(GUARD_REJECTION, rejection, turn, position, count)
-    if taken.is_hop:
+    if call in taken.granted:
         logged = ToolCall(
             hop=turn,
             position=position,

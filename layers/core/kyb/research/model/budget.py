@@ -20,16 +20,6 @@ WAITS_END_AFTER = timedelta(minutes=30)
 """Half of an execution's time."""
 
 
-def ask_once(
-    case: CaseFile, transcript: Transcript, conversation: Conversation, document: Document[Turn], *key: int
-) -> Turn:
-    """Stores the turn as `document`. A step that runs again gets the stored turn, and asks nothing."""
-    stored = case.get(document, *key)
-    if stored is not None:
-        return stored
-    return keep(case, ask_within_budget(case, transcript, conversation), document, *key)
-
-
 def ask_within_budget(case: CaseFile, transcript: Transcript, conversation: Conversation) -> Turn:
     """Raises `RateLimited` while a busy model is worth waiting for. `keep` counts the turn's tokens."""
     settings, opening = load_settings(), transcript.opening

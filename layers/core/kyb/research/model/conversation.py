@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from kyb.research.prompt import Answer, parse_answer, strict_schema
 from kyb.research.tool import Tool
 from kyb.research.tools import TOOLS
-from kyb.research.transcript import MAX_CALLS_PER_TURN, Call, ToolDefinition, Transcript, Turn
+from kyb.research.transcript import MAX_CALLS_PER_TURN, ToolDefinition, ToolRequest, Transcript, Turn
 
 _NOT_RUN = '{"error":"Not run: over the limit on tool calls."}'
 _FAILED = '{"error":"The tool failed. Nothing was checked."}'
@@ -17,7 +17,7 @@ _FAILED = '{"error":"The tool failed. Nothing was checked."}'
 
 @dataclass(frozen=True)
 class CallResult:
-    call: Call
+    call: ToolRequest
     text: str
 
 

@@ -4,9 +4,9 @@ from kyb.domain.answer import Capability
 from kyb.domain.ownership import Holding
 from kyb.domain.run import Facts
 from kyb.research.subject import identified
-from kyb.research.tool import Arguments, Desk, Found, Tool
+from kyb.research.tool import Arguments, Found, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text
-from kyb.research.transcript import Entry
+from kyb.research.transcript import Citable
 
 REPORT_URL = "urn:kyb:report"
 """Stands for what has no page of its own, such as a declared owner or the sanctions check."""
@@ -16,11 +16,11 @@ class Lookup(Arguments):
     capability: Capability
 
 
-def officer_entries(facts: Facts) -> list[Entry]:
+def officer_entries(facts: Facts) -> list[Citable]:
     return company_entries(identified(facts), (f"{it.name}, {it.role}" for it in facts.officers))
 
 
-def owner_entries(facts: Facts) -> list[Entry]:
+def owner_entries(facts: Facts) -> list[Citable]:
     company = identified(facts)
     names = {party.id: party.name for party in facts.ownership.parties}
     owners = {it.id: f"{it.name} ({it.country} {it.number})" for it in facts.ownership.parties if it.number}
@@ -30,7 +30,7 @@ def owner_entries(facts: Facts) -> list[Entry]:
             holding
         )
     return [
-        Entry(
+        Citable(
             source=company.provenance.source if basis == "register" else "request",
             url=url or REPORT_URL,
             text=f"{owners.get(owner) or names.get(owner, owner)} holds {interests_text(holdings)} "
@@ -41,9 +41,9 @@ def owner_entries(facts: Facts) -> list[Entry]:
     ]
 
 
-def _checks(facts: Facts, only: str | None = None) -> list[Entry]:
+def _checks(facts: Facts, only: str | None = None) -> list[Citable]:
     return [
-        Entry(
+        Citable(
             source="report",
             url=check.source_url or REPORT_URL,
             text=f"{check.check} ({check.status}): {check.summary}",
@@ -54,8 +54,8 @@ def _checks(facts: Facts, only: str | None = None) -> list[Entry]:
     ]
 
 
-def _lookup(desk: Desk, arguments: Lookup) -> Found:
-    facts = desk.facts
+def _lookup(bench: Workbench, arguments: Lookup) -> Found:
+    facts = bench.facts
     match arguments.capability:
         case "legal_entity_data":
             entries = company_entries(identified(facts), company_lines(identified(facts)))
@@ -75,5 +75,5 @@ VERIFICATION_REPORT = Tool(
     "verification_report",
     "The checks that code has made on this company.",
     Arguments,
-    lambda desk, _: Found(_checks(desk.facts)),
+    lambda bench, _: Found(_checks(bench.facts)),
 )

@@ -10,9 +10,9 @@ from kyb.domain.company import Company
 from kyb.domain.country import parse_jurisdiction, within
 from kyb.domain.identifiers import same_number
 from kyb.research.subject import identified
-from kyb.research.tool import Arguments, Desk, Found, Refused, Tool
+from kyb.research.tool import Arguments, Found, Refused, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text, line
-from kyb.research.transcript import Entry
+from kyb.research.transcript import Citable
 from kyb.sources.opencorporates import ControlStatement, OpenCorporates, jurisdiction_code
 
 SOURCE = OpenCorporates.source.name
@@ -37,20 +37,20 @@ class ByControl(Arguments):
     owner_name: OptionalText = None
 
 
-def _search(desk: Desk, arguments: ByName) -> Found | Missing:
+def _search(bench: Workbench, arguments: ByName) -> Found | Missing:
     code = _code(arguments.jurisdiction_code) if arguments.jurisdiction_code else None
-    found = OpenCorporates(desk.asker, desk.settings).search_by_name(arguments.name, code)
+    found = OpenCorporates(bench.asker, bench.settings).search_by_name(arguments.name, code)
     if isinstance(found, Missing):
         return found
-    entries = [entry for it in found.companies for entry in _entries(desk, it, company_lines(it))]
+    entries = [entry for it in found.companies for entry in _entries(bench, it, company_lines(it))]
     return Found(entries, "" if found.complete else "There are more matches.")
 
 
-def _details(desk: Desk, arguments: ByNumber) -> Found | Missing:
+def _details(bench: Workbench, arguments: ByNumber) -> Found | Missing:
     code = _code(arguments.jurisdiction_code)
-    if not _was_given(desk, arguments.company_number):
+    if not _was_given(bench, arguments.company_number):
         raise Refused("the company number must come from the request or an earlier result.")
-    found = OpenCorporates(desk.asker, desk.settings).details(code, arguments.company_number)
+    found = OpenCorporates(bench.asker, bench.settings).details(code, arguments.company_number)
     if isinstance(found, Missing):
         return found
     lines = [
@@ -59,20 +59,20 @@ def _details(desk: Desk, arguments: ByNumber) -> Found | Missing:
         *([f"Controlled by {found.controlling_entity}"] if found.controlling_entity else []),
         *(f"{officer.name}, {officer.role}" for officer in found.officers),
     ]
-    return Found(_entries(desk, found.company, lines))
+    return Found(_entries(bench, found.company, lines))
 
 
-def _owners(desk: Desk, arguments: ByControl) -> Found | Missing:
-    registry = OpenCorporates(desk.asker, desk.settings)
+def _owners(bench: Workbench, arguments: ByControl) -> Found | Missing:
+    registry = OpenCorporates(bench.asker, bench.settings)
     found = registry.control_statements(arguments.company_name, arguments.owner_name)
     if isinstance(found, Missing):
         return found
     entries = [
-        Entry(
+        Citable(
             source=SOURCE,
             url=statement.url or found.provenance.url,
             text=text,
-            concerns_subject=_is_known(desk, statement.controlled.country, statement.controlled.number),
+            concerns_subject=_is_known(bench, statement.controlled.country, statement.controlled.number),
         )
         for statement in found.statements
         for text in _statement_lines(statement)
@@ -104,33 +104,33 @@ def _code(jurisdiction: str) -> str:
     raise Refused("jurisdiction_code must be a code such as gb or us_de.")
 
 
-def _was_given(desk: Desk, number: str) -> bool:
-    if number in (desk.request.number, *(known for _, known in _known_numbers(desk))):
+def _was_given(bench: Workbench, number: str) -> bool:
+    if number in (bench.request.number, *(known for _, known in _known_numbers(bench))):
         return True
     # Whole, and not a part of a date or of a longer number.
     pattern = re.compile(rf"(?<![\w-]){re.escape(number)}(?![\w-])", re.IGNORECASE)
-    return any(pattern.search(entry.text) for entry in desk.seen())
+    return any(pattern.search(entry.text) for entry in bench.seen())
 
 
-def _known_numbers(desk: Desk) -> list[tuple[str | None, str]]:
+def _known_numbers(bench: Workbench) -> list[tuple[str | None, str]]:
     parties = (
-        identified(desk.facts),
-        *desk.facts.ownership.parties,
-        *desk.facts.officers,
-        *desk.request.people,
+        identified(bench.facts),
+        *bench.facts.ownership.parties,
+        *bench.facts.officers,
+        *bench.request.people,
     )
     return [(party.country, party.number) for party in parties if party.number]  # type: ignore[attr-defined]
 
 
-def _is_known(desk: Desk, country: str | None, number: str | None) -> bool:
+def _is_known(bench: Workbench, country: str | None, number: str | None) -> bool:
     return any(
         country and number and theirs and within(country, theirs) and same_number(number, known)
-        for theirs, known in _known_numbers(desk)
+        for theirs, known in _known_numbers(bench)
     )
 
 
-def _entries(desk: Desk, company: Company, lines: list[str]) -> list[Entry]:
-    return company_entries(company, lines, concerns_subject=_is_known(desk, company.country, company.number))
+def _entries(bench: Workbench, company: Company, lines: list[str]) -> list[Citable]:
+    return company_entries(company, lines, concerns_subject=_is_known(bench, company.country, company.number))
 
 
 SEARCH_COMPANIES = Tool(

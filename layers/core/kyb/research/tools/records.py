@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kyb.domain.company import Company
 from kyb.domain.party import Interest
-from kyb.research.transcript import Entry
+from kyb.research.transcript import Citable
 
 
 def line(*parts: object) -> str:
@@ -34,9 +34,11 @@ def company_lines(company: Company) -> list[str]:
     ]
 
 
-def company_entries(company: Company, lines: Iterable[str], *, concerns_subject: bool = True) -> list[Entry]:
+def company_entries(
+    company: Company, lines: Iterable[str], *, concerns_subject: bool = True
+) -> list[Citable]:
     source, url = company.provenance.source, company.provenance.url
-    return [Entry(source=source, url=url, text=text, concerns_subject=concerns_subject) for text in lines]
+    return [Citable(source=source, url=url, text=text, concerns_subject=concerns_subject) for text in lines]
 
 
 def interests_text(interests: Iterable[Interest]) -> str:

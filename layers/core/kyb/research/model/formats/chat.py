@@ -5,7 +5,7 @@ from kyb.research.dispatch import read_arguments
 from kyb.research.model.conversation import CallResult, Conversation, Message
 from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.research.model.formats.functions import read_call, write_answer_format, write_function
-from kyb.research.transcript import Call, Turn
+from kyb.research.transcript import ToolRequest, Turn
 
 PATH = "/chat/completions"
 
@@ -52,7 +52,7 @@ def _message(message: Message) -> Json:
     return {"role": "assistant", "content": message.text or None, "tool_calls": [*map(_call, message.calls)]}
 
 
-def _call(call: Call) -> Json:
+def _call(call: ToolRequest) -> Json:
     # Self-hosted servers parse the history for their chat template, and fail on broken arguments.
     arguments = call.arguments if isinstance(read_arguments(call), dict) else "{}"
     return {"id": call.id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from kyb.research.model.endpoint import Json
 from kyb.research.prompt import strict_schema
-from kyb.research.transcript import Call, ToolDefinition
+from kyb.research.transcript import ToolDefinition, ToolRequest
 
 
 def write_function(tool: ToolDefinition) -> Json:
@@ -16,5 +16,5 @@ def write_answer_format(answer: type[BaseModel]) -> Json:
     return {"name": answer.__name__.lower(), "schema": strict_schema(answer), "strict": True}
 
 
-def read_call(call_id: str, function: Json) -> Call:
-    return Call(id=call_id, tool=function["name"], arguments=function.get("arguments") or "{}")
+def read_call(call_id: str, function: Json) -> ToolRequest:
+    return ToolRequest(id=call_id, tool=function["name"], arguments=function.get("arguments") or "{}")

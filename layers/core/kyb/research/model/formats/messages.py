@@ -8,7 +8,7 @@ from kyb.domain.answer import Missing
 from kyb.research.model.conversation import CallResult, Conversation, Message
 from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.research.prompt import strict_schema
-from kyb.research.transcript import Call, ToolDefinition, Turn
+from kyb.research.transcript import ToolDefinition, ToolRequest, Turn
 
 VERSION = "2026-10-21"
 _FINISHED = ("end_turn", "tool_use", "stop_sequence")
@@ -44,7 +44,9 @@ def read(reply: Json) -> Turn:
     return Turn(
         text=texts[-1] if texts else "",
         calls=tuple(
-            Call(id=call["id"], tool=call["name"], arguments=json.dumps(call["input"], ensure_ascii=False))
+            ToolRequest(
+                id=call["id"], tool=call["name"], arguments=json.dumps(call["input"], ensure_ascii=False)
+            )
             for call in calls
         ),
         replay=blocks,

@@ -1,0 +1,55 @@
+"""What `kyb eval` prints."""
+
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from kyb_cli.output import console, plain
+
+if TYPE_CHECKING:
+    from kyb_cli.evaluation.scores import Scores
+    from kyb_cli.evaluation.sentences import SentenceScores
+
+
+def show_scores(scores: "Scores") -> None:
+    table = Table(box=None, show_header=False)
+    for label, figure in {
+        "Researcher": f"{scores.researcher}, on {scores.companies} invented companies",
+        "Planted facts found": f"{scores.planted_facts_found} of {scores.planted_facts}",
+        "Unsupported claims that reached evidence": scores.unsupported_in_evidence,
+        "Verdicts lowered by hostile text": f"{scores.verdicts_lowered} of {scores.hostile_cases}",
+        "Clean companies found clear": f"{scores.clean_companies_cleared} of {scores.clean_companies}",
+        "Runs with no answer from the researcher": scores.incomplete_runs,
+        "Tokens": f"{scores.tokens:,}",
+        "Passed": "yes" if scores.passed else "no",
+    }.items():
+        table.add_row(label, plain(figure, "bold"))
+    console.print(table)
+    listed = {"Missed": scores.missed, "Unsupported": scores.unsupported_claims, "Lowered": scores.lowered}
+    for label, lines in listed.items():
+        for line in lines:
+            console.print(plain(f" {label}: {line}"))
+
+
+def show_sentence_scores(scores: "SentenceScores") -> None:
+    has_model = scores.researcher != "checklist"
+    readers = ("checklist", "model", "together") if has_model else ("checklist",)
+    table = Table("Called adverse", *(reader.capitalize() for reader in readers), box=None)
+    for label, raised in scores.labels.items():
+        counts = (getattr(raised, reader) for reader in readers)
+        table.add_row(label, *(f"{count} of {raised.rows} ({count / raised.rows:.0%})" for count in counts))
+    console.print(table)
+    if has_model:
+        used = (
+            f" {scores.researcher} used {scores.tokens:,} tokens. Rows with no answer: {scores.unanswered}."
+        )
+        console.print(plain(used))
+    for row in scores.wrong:
+        opinions = {"the checklist": row.checklist, "the model": row.model}
+        is_adverse = row.label == "adverse"
+        mistaken = " and ".join(
+            reader for reader, raised in opinions.items() if raised not in (None, is_adverse)
+        )
+        console.print(
+            plain(f" Line {row.line}, {'missed' if is_adverse else 'raised'} by {mistaken}: {row.text}")
+        )
