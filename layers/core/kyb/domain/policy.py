@@ -10,8 +10,9 @@ from typing import Any, Literal, get_args
 from pydantic import ConfigDict, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
+from kyb.domain.finding_rules import FindingConditions
 from kyb.domain.report import Reason
-from kyb.domain.value import Value, digest
+from kyb.domain.value import Value, digest, now
 
 # Both run from best to worst.
 Outcome = Literal["clear", "request_information", "review"]
@@ -36,6 +37,14 @@ class Rule(Value):
     outcome: Outcome
     risk: Risk
     next_action: str
+
+
+class FindingRule(FindingConditions):
+    """What it leaves out comes from the reason's own row."""
+
+    outcome: Outcome | None = None
+    risk: Risk | None = None
+    next_action: str | None = None
 
 
 class AssessedReason(Reason):
@@ -92,6 +101,7 @@ class Policy(Value):
     retention: Retention = Retention()
     decisions: Decisions = Decisions()
     four_eyes: FourEyes = FourEyes()
+    findings: tuple[FindingRule, ...] = ()
 
     def assess(self, reasons: Iterable[Reason]) -> Assessment:
         assessed = sorted(
@@ -111,6 +121,12 @@ class Policy(Value):
 
     def _apply(self, reason: Reason) -> AssessedReason:
         rule = self.reasons.get(reason.code, self.reasons["unlisted_reason"])
+        if reason.code == "adverse_finding" and reason.finding:
+            fitting = [row for row in self.findings if row.fit(reason.finding, now().date())]
+            if fitting:
+                rule = rule.model_copy(
+                    update=fitting[0].model_dump(include=set(Rule.model_fields), exclude_none=True)
+                )
         fields = reason.model_dump() | {"next_action": reason.next_action or rule.next_action}
         return AssessedReason(**fields, outcome=rule.outcome, risk=rule.risk)
 
@@ -147,6 +163,8 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
         for name, table in own.items()
         if name != "reasons" and isinstance(table, dict)
     }
+    if "findings" in own:
+        tables["findings"] = own["findings"]
     content = digest(rows, tables) if tables else digest(rows)
     version = f"{shipped['version']}+{own.get('version', 'custom')}.{content[:8]}"
     return Policy.model_validate(shipped | own | tables | {"version": version, "reasons": merged})

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from kyb.domain.finding import FindingTraits
 from kyb.domain.value import Value
 
 CheckStatus = Literal["pass", "warning", "fail", "inconclusive", "not_covered"]
@@ -27,6 +28,8 @@ class Reason(Value):
     """Set where the step knows better than the policy's general advice."""
     retryable: bool = False
     source_url: str | None = None
+    finding: FindingTraits | None = None
+    """Set on `adverse_finding`."""
 
 
 class Checked(Value):

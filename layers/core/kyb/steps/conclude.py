@@ -50,7 +50,7 @@ def _result(case: CaseFile, failure: str | None) -> Result:
     try:
         research, findings = research_outcome(case) if facts.company else (Research(), ())
         reasons = [*failures, *facts.reasons, *findings]
-        details = {"research": research, "coverage": coverage(case, run, facts)}
+        details = {"research": research, "coverage": coverage(case, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
         customer = timeline.load(str(run.customer_id))
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])

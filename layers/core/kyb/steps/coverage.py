@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from kyb.domain.logs import ProviderCall
 from kyb.domain.report import Coverage
+from kyb.domain.research import Research
 from kyb.domain.run import Facts, Run, Setup
+from kyb.research.accounts import with_pages
 from kyb.screening.availability import list_coverage
 from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
 
 
-def coverage(case: CaseFile, run: Run, facts: Facts) -> tuple[Coverage, ...]:
-    return (*_sources(case, run, case.get(SETUP)), *list_coverage(facts.screening))
+def coverage(case: CaseFile, run: Run, facts: Facts, research: Research) -> tuple[Coverage, ...]:
+    sources = (with_pages(row, research) for row in _sources(case, run, case.get(SETUP)))
+    return (*sources, *list_coverage(facts.screening))
 
 
 def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage]:
