@@ -73,12 +73,14 @@ def connect_to_start(
     return connect_demo() if demo else connect(stack, starts_runs=starts_runs)
 
 
-def connect_to_serve(stack: str | None, *, demo: bool) -> AbstractContextManager[Client]:
-    """The local stack also runs its schedules."""
+def connect_to_serve(
+    stack: str | None, *, demo: bool, schedules: bool = True
+) -> AbstractContextManager[Client]:
+    """For a command that stays open. The local stack keeps time, and by default runs its schedules."""
     _refuse_both(stack, demo)
     if demo:
         return connect_demo(serving=True)
-    return _serve_locally() if stack is None else connect(stack)
+    return _serve_locally(schedules) if stack is None else connect(stack)
 
 
 @contextmanager
@@ -96,7 +98,7 @@ def _refuse_both(stack: str | None, demo: bool) -> None:
 
 
 @contextmanager
-def _serve_locally() -> Iterator[Client]:
+def _serve_locally(schedules: bool) -> Iterator[Client]:
     settings = load_settings()
     load_policy(settings.policy)
 
@@ -112,7 +114,7 @@ def _serve_locally() -> Iterator[Client]:
     if fetching.is_alive():
         warn("The lists are still being fetched. A check that lacks one says so, and is not clear.")
     with open_local(os.environ) as local:
-        local.keep_time()
+        local.keep_time(schedules=schedules)
         yield Client(local.api)
 
 

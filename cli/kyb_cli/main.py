@@ -18,6 +18,7 @@ from kyb_cli.commands import (
     invite,
     keys,
     lists,
+    mcp,
     owners,
     review,
     runs,
@@ -37,6 +38,7 @@ app.command(rich_help_panel=_RESEARCH)(demo.demo)
 app.command(rich_help_panel=_RESEARCH)(check.check)
 app.command(rich_help_panel=_RESEARCH)(check.choose)
 app.command(rich_help_panel=_RESEARCH)(batch.batch)
+app.command(rich_help_panel=_RESEARCH)(mcp.mcp)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
 app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)

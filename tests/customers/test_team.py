@@ -27,6 +27,7 @@ WRITES = {
     "/v1/customers/{id}/proposals/{number}/confirmation": ("approver", WHY),
     "/v1/customers/{id}/proposals/{number}/refusal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
+    "/v1/screenings": ("viewer", {"name": "Ada Quillon"}),
     "/v1/acceptances": ("analyst", {"case_ids": ["k-1"], **WHY}),
 }
 

@@ -67,6 +67,7 @@ Short = Annotated[str, Field(max_length=128), AfterValidator(_one_line)]
 OptionalLine = Annotated[Line | None, _BlankIsAbsent]
 OptionalShort = Annotated[Short | None, _BlankIsAbsent]
 Jurisdiction = Annotated[Short, AfterValidator(_jurisdiction)]
+BirthDate = Annotated[Annotated[Short, AfterValidator(_partial_date)] | None, _BlankIsAbsent]
 
 
 class _Strict(Value):
@@ -89,7 +90,7 @@ class DeclaredParty(_Strict):
     pct: Annotated[Percent, Field(gt=0, le=100)] | None = None
     owns: OptionalLine = None
     """Another entry's name. By default, the company itself."""
-    birth_date: Annotated[Annotated[Short, AfterValidator(_partial_date)] | None, _BlankIsAbsent] = None
+    birth_date: BirthDate = None
     nationality: OptionalShort = None
     number: OptionalShort = None
     country: Annotated[Jurisdiction | None, _BlankIsAbsent] = None

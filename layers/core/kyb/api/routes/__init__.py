@@ -1,6 +1,6 @@
 """The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
 
-from kyb.api.routes import cases, customers, proposals, review, runs, sources
+from kyb.api.routes import cases, customers, proposals, review, runs, screenings, sources
 
 AREAS = (
     runs.routes,
@@ -8,6 +8,7 @@ AREAS = (
     customers.routes,
     cases.routes,
     proposals.routes,
+    screenings.routes,
     sources.routes,
 )
 ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

@@ -1,0 +1,98 @@
+"""What an assistant can ask. A method's docstring is its tool's description."""
+
+import time
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kyb.api.client import Client, path
+from kyb.domain.errors import Conflict
+from kyb.domain.request import DEMO_MARK
+from kyb.domain.screening import Screening
+from kyb_cli.assistant.briefs import CasesBrief, CustomerBrief, RunBrief, ScreeningBrief, SourcesBrief
+
+# Hosts are said to give up on a tool after about a minute.
+LONGEST_WAIT_S = 40
+
+Country = Annotated[str, Field(description="A code such as GB or US-DE, or the English name.")]
+
+
+@dataclass(frozen=True)
+class Tools:
+    client: Client
+    is_demo: bool
+
+    def check_company(
+        self,
+        name: str,
+        country: Country,
+        number: Annotated[str | None, Field(description="Its number in the company register.")] = None,
+        lei: str | None = None,
+        vat: str | None = None,
+        reference: Annotated[str | None, Field(description="The customer's id in the firm's system.")] = None,
+        trading_names: tuple[str, ...] = (),
+        idempotency_key: Annotated[str | None, Field(description="The same key gives the same run.")] = None,
+    ) -> RunBrief:
+        """Researches a company: its registration, its owners, sanctions and adverse news.
+
+        This stores a run, and can open a case. While `status` is queued or running, call get_run.
+        """
+        request = {
+            "name": name,
+            "country": country,
+            "number": number,
+            "lei": lei,
+            "vat": vat,
+            "reference": reference,
+            "trading_names": trading_names,
+            "idempotency_key": idempotency_key,
+            "metadata": {DEMO_MARK: True} if self.is_demo else {},
+        }
+        return self.get_run(self.client.start(request))
+
+    def get_run(self, run_id: str) -> RunBrief:
+        """A run's outcome, reasons, owners, hits and findings. It waits a while for an unfinished one."""
+        deadline = time.monotonic() + LONGEST_WAIT_S
+        while not (result := self.client.result(run_id)).finished_at and time.monotonic() < deadline:
+            time.sleep(0.25)
+        return RunBrief.of(result)
+
+    def choose_candidate(self, run_id: str, candidate_id: str) -> RunBrief:
+        """Continues a run that is `needs_input` with one of its candidates. Ask the user which is meant."""
+        if self.client.result(run_id).request.is_demo != self.is_demo:
+            raise Conflict("A demo run continues only under `kyb mcp --demo`, and a real one only without.")
+        return self.get_run(self.client.choose(run_id, candidate_id))
+
+    def screen_name(
+        self,
+        name: str,
+        kind: Literal["person", "company"] | None = None,
+        birth_date: Annotated[str | None, Field(description="1970, 1970-05 or 1970-05-21.")] = None,
+        number: Annotated[str | None, Field(description="A company's registration number or LEI.")] = None,
+        country: Country | None = None,
+    ) -> ScreeningBrief:
+        """Screens one name against the sanctions lists, and stores nothing. It does not trace owners."""
+        details = {"kind": kind, "birth_date": birth_date, "number": number, "country": country}
+        screening = Screening.model_validate(self.client.post(path("screenings"), name=name, **details))
+        return ScreeningBrief.of(name, screening)
+
+    def list_cases(
+        self,
+        search: Annotated[str | None, Field(description="A name, a number or a reference.")] = None,
+        limit: Annotated[int, Field(ge=1, le=100)] = 25,
+    ) -> CasesBrief:
+        """The open cases, worst first."""
+        cases = self.client.cases(search=search, demo="only" if self.is_demo else "hide")
+        return CasesBrief.of(list(islice(cases, limit + 1)), limit)
+
+    def get_customer(
+        self, customer: Annotated[str, Field(description="A customer's id, or its reference.")]
+    ) -> CustomerBrief:
+        """A customer's status, rating, unresolved reasons and latest timeline entries."""
+        return CustomerBrief.of(self.client.customer(customer))
+
+    def list_sources(self) -> SourcesBrief:
+        """Each register and sanctions list: whether it is on, and which countries it covers."""
+        return SourcesBrief.of(self.client.sources())
