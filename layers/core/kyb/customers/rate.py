@@ -1,0 +1,29 @@
+"""A person sets a customer's risk rating."""
+
+from kyb.customers.acts import record, signed
+from kyb.domain.actor import Actor
+from kyb.domain.customer import Customer
+from kyb.domain.errors import Conflict
+from kyb.domain.monitoring_policy import RatingLevel
+from kyb.domain.rating import is_above
+from kyb.domain.review import Reasoned
+from kyb.domain.timeline import Rated
+
+
+class NewRating(Reasoned):
+    level: RatingLevel
+
+
+def set_rating(actor: Actor, customer_id: str, sent: NewRating) -> Customer:
+    """A lower rating means less diligence, so that takes an approver."""
+    actor.require("analyst")
+    rated = Rated(**signed(actor), level=sent.level, reason=sent.reason)
+
+    def vet(customer: Customer) -> Rated:
+        if customer.status == "erased":
+            raise Conflict("This customer has been erased.")
+        if is_above(customer.rating.level, sent.level):
+            actor.require("approver")
+        return rated
+
+    return record(customer_id, rated, sent.last_entry, vet)[0]

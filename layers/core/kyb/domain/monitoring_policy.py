@@ -1,0 +1,79 @@
+"""The tables of the policy file that govern ratings and monitoring."""
+
+import calendar
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from kyb.domain.value import Value
+
+RatingLevel = Literal["low", "medium", "high"]
+"""From the lowest up."""
+Points = Annotated[int, Field(ge=0)]
+Months = Annotated[int, Field(ge=0, le=1200)]
+CodePrefixes = tuple[Annotated[str, Field(pattern=r"^\d+$")], ...]
+
+
+class _Table(Value):
+    model_config = ConfigDict(extra="forbid")
+
+
+class MonitoringRules(_Table):
+    recheck_days: int = Field(ge=0, le=36_500)
+    quota_share: float = Field(gt=0, le=1)
+    mass_change_share: float = Field(gt=0, le=1)
+    mass_change_least: int = Field(ge=1)
+    silence_least: int = Field(ge=1)
+    outage_days: int = Field(ge=0, le=365)
+    runs_at_once: int = Field(ge=1, le=200)
+
+
+class ReviewRules(_Table):
+    high: Months
+    medium: Months
+    low: Months
+    grace_days: int = Field(ge=0)
+
+    def due_on(self, level: RatingLevel, reviewed_on: date) -> date:
+        years, month = divmod(reviewed_on.month - 1 + getattr(self, level), 12)
+        year, month = reviewed_on.year + years, month + 1
+        return date(year, month, min(reviewed_on.day, calendar.monthrange(year, month)[1]))
+
+
+class RiskyIndustry(_Table):
+    """Each scheme lists the first digits of the industry's codes."""
+
+    points: Points
+    nace: CodePrefixes = ()
+    uk_sic: CodePrefixes = ()
+    cnae: CodePrefixes = ()
+    us_sic: CodePrefixes = ()
+
+
+class FactorPoints(_Table):
+    young_company: Points
+    owner_abroad: Points
+    many_layers: Points
+    nominee_or_trust: Points
+
+
+class RatingRules(_Table):
+    medium: int = Field(ge=1)
+    high: int
+    young_days: int = Field(ge=0)
+    many_layers: int = Field(ge=1)
+    factors: FactorPoints
+    reasons: dict[str, Points]
+    industries: dict[str, RiskyIndustry]
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.high < self.medium:
+            raise ValueError("`high` must not be below `medium`")
+        return self
+
+    def level(self, points: int) -> RatingLevel:
+        if points >= self.high:
+            return "high"
+        return "medium" if points >= self.medium else "low"
