@@ -83,6 +83,12 @@ def hold(customer_id: str) -> Response:
     return act_on_customer(customer_id, lambda: send(customer_id, "hold", reason=reason(), release=release))
 
 
+@routes.post("/<customer_id>/rating")
+def rate(customer_id: str) -> Response:
+    level = request.form["level"]
+    return act_on_customer(customer_id, lambda: send(customer_id, "rating", reason=reason(), level=level))
+
+
 def act_on_customer(customer_id: str, act: Callable[[], object]) -> Response:
     """Answers with the page that held the form, which may be a run's."""
     if run_id := request.form.get("from_run"):

@@ -23,6 +23,7 @@ WRITES = {
     "/v1/customers/{id}/runs": ("analyst", {}),
     "/v1/customers/{id}/closure": ("analyst", WHY),
     "/v1/customers/{id}/hold": ("analyst", WHY),
+    "/v1/customers/{id}/rating": ("analyst", {"level": "high", **WHY}),
     "/v1/customers/{id}/notes": ("analyst", {"text": "Rang them."}),
     "/v1/customers/{id}/proposals/{number}/confirmation": ("approver", WHY),
     "/v1/customers/{id}/proposals/{number}/refusal": ("analyst", WHY),

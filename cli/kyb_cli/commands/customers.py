@@ -89,6 +89,19 @@ def hold(
 
 
 @customers_app.command()
+def rate(
+    customer: CustomerId,
+    level: Annotated[Literal["low", "medium", "high"], typer.Argument(case_sensitive=False)],
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Set the risk rating, in place of what its factors give."""
+    act_on(customer, "rating", stack, as_json, level=level, reason=reason, last_entry=last_entry)
+
+
+@customers_app.command()
 def note(
     customer: CustomerId,
     text: Annotated[str, typer.Argument(metavar="TEXT")],

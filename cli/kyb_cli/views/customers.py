@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 
 from kyb.domain.case_rules import is_cleared
 from kyb.domain.customer import Case, Customer, CustomerSummary, Named
+from kyb.domain.rating import Rating
 from kyb.domain.run_record import CaseReason
 from kyb.domain.timeline_wording import sentence
 from kyb_cli.output import plain
@@ -50,7 +51,8 @@ def customer_view(customer: Customer) -> RenderableType:
         "Reference": customer.reference,
         "Number": customer.number,
         "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
-        "Rating": " ".join((f"{customer.rating.level}.", *(it.message for it in customer.rating.factors))),
+        "Rating": _rating(customer.rating),
+        "Held": customer.held_since and "Monitoring has found reasons for a case; see `kyb monitor status`.",
         "Next review": customer.next_review_on,
         "Kept until": customer.retain_until,
         "Trades as": ", ".join(customer.trading_names),
@@ -69,6 +71,11 @@ def customer_view(customer: Customer) -> RenderableType:
         for entry in customer.timeline
     )
     return Group(*parts, section("Timeline", table(("", "When (UTC)", "Who", "What"), entries, unbroken=2)))
+
+
+def _rating(rating: Rating) -> RenderableType:
+    level = f"{rating.level}, set by {rating.set_by}: {rating.reason}" if rating.set_by else rating.level
+    return Group(plain(level), *(plain(f"+{it.points} {it.message}", "dim") for it in rating.factors))
 
 
 def _reason(reason: CaseReason, customer: Customer) -> RenderableType:

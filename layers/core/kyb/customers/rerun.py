@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kyb.customers.acts import current_policy
 from kyb.customers.start import launch, new_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer import Customer
@@ -34,5 +35,6 @@ def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, **changes: A
         customer_id=customer.customer_id,
         cause=cause,
         chosen=last.chosen,
+        quota_share=current_policy().monitoring.quota_share if cause in ("recheck", "periodic_review") else 1,
     )
     return launch(CaseFile(run.run_id).get(RUN) or run)

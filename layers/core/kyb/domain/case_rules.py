@@ -7,15 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
 
-from kyb.domain import cases
+from kyb.domain import cases, monitoring_rules, rating
 from kyb.domain.customer import Customer
 from kyb.domain.errors import Conflict
-from kyb.domain.ownership import SUBJECT
 from kyb.domain.report import Reason
 from kyb.domain.request import Request
 from kyb.domain.review import Clearance, Decision
 from kyb.domain.run import Registration
-from kyb.domain.run_record import CaseReason, SeenHit
+from kyb.domain.run_record import OUTAGES, CaseReason, SeenHit
 from kyb.domain.sameness import is_another_company, owner_changes
 from kyb.domain.timeline import (
     AnyEntry,
@@ -27,11 +26,12 @@ from kyb.domain.timeline import (
     Declined,
     Held,
     Proposal,
+    Rated,
+    Released,
     RunEnded,
     Withdrawn,
 )
 
-OUTAGES = frozenset({"source_unavailable", "run_failed"})
 NOT_KNOWN = OUTAGES | {
     "company_ambiguous",
     "company_is_branch",
@@ -48,14 +48,14 @@ NOT_KNOWN = OUTAGES | {
 }
 """With every code that ends in `_not_covered`. Any other reason counts as found."""
 # The same change can happen twice, so approving one says nothing about the next.
-_HAPPENINGS = ("owners_changed", "reference_reused")
+_HAPPENINGS = ("owners_changed", "reference_reused", "periodic_review_due")
 
 
 def fold(customer_id: str, entries: Iterable[AnyEntry]) -> Customer:
     return reduce(apply, entries, Customer(customer_id=customer_id))
 
 
-def apply(customer: Customer, entry: AnyEntry) -> Customer:
+def apply(customer: Customer, entry: AnyEntry) -> Customer:  # noqa: C901 - one flat case for each kind
     customer = customer.but(timeline=(*customer.timeline, entry), last_entry=entry.number)
     match entry:
         case RunEnded():
@@ -82,7 +82,11 @@ def apply(customer: Customer, entry: AnyEntry) -> Customer:
         case Declined():
             others_waiting = (each for each in customer.proposals if each.number != entry.proposal)
             customer = customer.but(proposals=tuple(others_waiting))
-    return cases.refreshed(customer)
+        case Rated():
+            customer = monitoring_rules.rated(customer, entry)
+        case Released():
+            customer = monitoring_rules.released(customer, entry)
+    return cases.refreshed(monitoring_rules.with_hold(customer, entry.at))
 
 
 # ---- What the past adds to a run
@@ -131,6 +135,10 @@ def history_reasons(customer: Customer, run: RunEnded, namesakes: Iterable[Custo
         yield Reason(code="reference_reused", message=message)
     elif changes := owner_changes(customer.accepted_owners, run.owners):
         yield Reason(code="owners_changed", message=f"Since the owners were last accepted: {changes}.")
+    if run.cause == "periodic_review" and rating.after_run(customer.rating, run.rating).level == "high":
+        yield Reason(
+            code="periodic_review_due", message="A customer with a high rating is due for its review."
+        )
     if customer.rejection is None:
         seen = {reason.key for reason in run.reasons}
         open_hits = {hit.hit_id for reason in run.reasons for hit in reason.hits}
@@ -158,25 +166,31 @@ def is_found(reason: Reason) -> bool:
 def _after_run(customer: Customer, run: RunEnded) -> Customer:
     """A run that a later one has overtaken adds what it found, and resolves nothing."""
     is_latest = customer.latest_started_at is None or run.started_at >= customer.latest_started_at
+    before = customer
     raised = [reason for reason in run.reasons if reason.code != "earlier_finding_open"]
     if is_latest:
         customer = customer.but(unresolved=_outlasting(customer, run))
         customer = _described_by(_renewed(as_known_for(customer, run.company), run), run)
     else:
         raised = [reason for reason in raised if is_found(reason)]
+        customer = customer.but(parties=tuple(dict.fromkeys((*customer.parties, *run.parties))))
     new = [it for it in raised if it.key not in customer.accepted and not _has_fallen(it, customer)]
     customer = cases.with_reasons(_declared_by(customer, run), new).but(
         run_ids=(*customer.run_ids, run.run_id),
         is_demo=run.request.is_demo and (customer.is_demo or not customer.run_ids),
         company=customer.company or run.company,
-        proposals=(),
+        rating=rating.after_run(customer.rating, run.rating),
+        reviewed_on=monitoring_rules.reviewed_on(customer, run),
     )
+    if monitoring_rules.leaves_case_alone(before, customer, run):
+        return customer
+    customer = customer.but(proposals=())
     awaits_acceptance = run.needs_acceptance and customer.status == "applicant"
     if customer.unresolved or customer.open_case or awaits_acceptance:
         customer = cases.joined(customer, run.run_id, run.cause, run.at)
     if not awaits_acceptance:
         customer = _settled(customer, run.at)
-    if is_latest and customer.open_case is None and customer.status in ("applicant", "active"):
+    if is_latest and customer.open_case is None and customer.is_current:
         customer = customer.but(status="active", accepted_owners=customer.accepted_owners | run.owners)
     return customer
 
@@ -209,19 +223,13 @@ def _renewed(customer: Customer, run: RunEnded) -> Customer:
 def _described_by(customer: Customer, run: RunEnded) -> Customer:
     company = run.company or customer.company
     subject = company or run.request
-    parties = {party.id: party for party in run.parties}
-    # Whoever an outage hides must still be watched.
-    if run.company is None or any(reason.code in OUTAGES for reason in run.reasons):
-        parties = {party.id: party for party in customer.parties} | parties
-    if run.company is None and customer.company:
-        parties |= {party.id: party for party in customer.parties if party.id == SUBJECT}
     return customer.but(
         reference=run.request.reference or customer.reference,
         name=subject.name,
         country=subject.country,
         number=subject.number,
         company=company,
-        parties=tuple(parties.values()),
+        parties=monitoring_rules.watched_parties(customer, run),
         latest_run_id=run.run_id,
         latest_started_at=run.started_at,
         created_at=customer.created_at or run.started_at,

@@ -1,11 +1,16 @@
 """What differs between two results for the same customer."""
 
+from collections.abc import Iterable
+
 from kyb.domain.ownership import Holding
-from kyb.domain.run import Change, Result
+from kyb.domain.run import Change, Facts, Result
 
 
 def changes_between(before: Result, after: Result) -> tuple[Change, ...]:
     old, new = _facts(before), _facts(after)
+    if any(result.cause == "recheck" and result.research.researcher is None for result in (before, after)):
+        # One side was spared its research, so only what code established can be compared.
+        old, new = _hard_facts(before), _hard_facts(after)
     return tuple(
         Change(fact=fact, before=old.get(fact), after=new.get(fact))
         for fact in old | new
@@ -13,21 +18,39 @@ def changes_between(before: Result, after: Result) -> tuple[Change, ...]:
     )
 
 
+def gains(before: Result, after: Facts) -> bool:
+    """Whether anything is on record that was not. A fact that has only gone is nothing to research."""
+    known_hits = {hit.id for hit in before.screening.hits}
+    has_new_hit = any(hit.is_open and hit.id not in known_hits for hit in after.screening.hits)
+    return has_new_hit or not set(_on_record(after)) <= set(_on_record(before))
+
+
 def _facts(result: Result) -> dict[str, str]:
-    names = {party.id: party.name for party in result.ownership.parties}
-    company = result.company.model_dump() if result.company else {}
-    stated = [
-        ("outcome", result.assessment.outcome),
-        *((field, company.get(field)) for field in ("name", "number", "status", "address")),
-        *((f"{check.check} check", check.status) for check in result.report.checks),
-        *((f"officer {officer.name}", officer.role) for officer in result.officers),
-        *((f"owner {names.get(it.owner)}", _share(it, names, result)) for it in result.ownership.holdings),
+    sources = ((f"adverse source {it.source_url}", "cited") for it in result.research.evidence if it.adverse)
+    return {"outcome": result.assessment.outcome} | _hard_facts(result) | _gathered(sources)
+
+
+def _hard_facts(result: Result) -> dict[str, str]:
+    checks = ((f"{check.check} check", check.status) for check in result.report.checks)
+    hits = ((f"hit on {it.party_name} ({it.list} {it.entry_id})", it.status) for it in result.screening.hits)
+    return _gathered((*_on_record(result), *checks, *hits))
+
+
+def _on_record(found: Result | Facts) -> list[tuple[str, str]]:
+    ownership = found.ownership
+    names = {party.id: party.name for party in ownership.parties}
+    company = found.company.model_dump() if found.company else {}
+    return [
+        *((field, company[field]) for field in ("name", "number", "status", "address") if company.get(field)),
+        *((f"officer {officer.name}", officer.role) for officer in found.officers),
         *(
-            (f"hit on {hit.party_name} ({hit.list} {hit.entry_id})", hit.status)
-            for hit in result.screening.hits
+            (f"owner {names.get(it.owner)}", _share(it, names, ownership.subject))
+            for it in ownership.holdings
         ),
-        *((f"adverse source {it.source_url}", "cited") for it in result.research.evidence if it.adverse),
     ]
+
+
+def _gathered(stated: Iterable[tuple[str, str]]) -> dict[str, str]:
     values: dict[str, set[str]] = {}
     for fact, value in stated:
         if value:
@@ -35,8 +58,8 @@ def _facts(result: Result) -> dict[str, str]:
     return {fact: "; ".join(sorted(texts)) for fact, texts in values.items()}
 
 
-def _share(holding: Holding, names: dict[str, str], result: Result) -> str:
+def _share(holding: Holding, names: dict[str, str], subject: str | None) -> str:
     ends = dict.fromkeys(f"{float(end):g}" for end in (holding.min_pct, holding.max_pct) if end is not None)
     size = f"{'-'.join(ends)}% of " if ends else ""
-    where = "" if holding.owned == result.ownership.subject else f" in {names.get(holding.owned)}"
+    where = "" if holding.owned == subject else f" in {names.get(holding.owned)}"
     return f"{size}{holding.interest}{where}"

@@ -8,6 +8,7 @@ from pydantic import Field
 from kyb.domain.actor import Actor
 from kyb.domain.party import Party
 from kyb.domain.policy import Outcome, Policy, Risk
+from kyb.domain.rating import Rating
 from kyb.domain.request import DeclaredParty
 from kyb.domain.review import Clearance, Decision
 from kyb.domain.run import Cause, Registration
@@ -18,16 +19,6 @@ from kyb.domain.value import Value
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
 World = Literal["real", "demo"]
 CaseState = Literal["open", "waiting", "escalated", "closed"]
-
-
-class Factor(Value):
-    code: str
-    message: str
-
-
-class Rating(Value):
-    level: Literal["low", "medium", "high"] = "low"
-    factors: tuple[Factor, ...] = ()
 
 
 class Named(Value):
@@ -81,7 +72,11 @@ class Case(Named):
 class CustomerSummary(Named):
     status: CustomerStatus = "applicant"
     rating: Rating = Rating()
+    reviewed_on: date | None = None
+    """The day of its first run, or of its last periodic review."""
     next_review_on: date | None = None
+    held_since: datetime | None = None
+    """Monitoring has found reasons for a case, and has not opened it yet."""
     ended_on: date | None = None
     """When it was closed or rejected."""
     retain_until: date | None = None
@@ -90,8 +85,16 @@ class CustomerSummary(Named):
     created_at: datetime | None = None
 
     def under(self, policy: Policy) -> Self:
-        """Retention is never stored, so that a change of policy reaches every customer."""
-        return self.but(retain_until=self.ended_on and policy.retention.until(self.ended_on))
+        """These dates are never stored, so that a change of policy reaches every customer."""
+        reviewed_on = self.reviewed_on if self.is_current else None
+        return self.but(
+            retain_until=self.ended_on and policy.retention.until(self.ended_on),
+            next_review_on=reviewed_on and policy.reviews.due_on(self.rating.level, reviewed_on),
+        )
+
+    @property
+    def is_current(self) -> bool:
+        return self.status in ("applicant", "active")
 
 
 class Customer(CustomerSummary):
@@ -134,36 +137,10 @@ class Customer(CustomerSummary):
 
     @property
     def is_watched(self) -> bool:
-        return self.status in ("applicant", "active") and not self.is_demo
+        return self.is_current and not self.is_demo
 
     def summary(self) -> CustomerSummary:
         return CustomerSummary(**{field: getattr(self, field) for field in CustomerSummary.model_fields})
-
-
-class Watch(Value):
-    """As much of a customer as a pass over the whole book needs."""
-
-    customer_id: str
-    parties: tuple[Party, ...]
-    lists: dict[str, str | None]
-    """The version of each list in its latest run."""
-    open_hits: tuple[tuple[str, str], ...] = ()
-    """Each one's list and entry."""
-    checked_at: datetime
-    next_review_on: date | None = None
-
-    @classmethod
-    def of(cls, customer: Customer) -> "Watch":
-        latest = customer.runs[str(customer.latest_run_id)]
-        hits = {(hit.list, hit.entry_id) for reason in customer.unresolved for hit in reason.hits}
-        return cls(
-            customer_id=customer.customer_id,
-            parties=customer.parties,
-            lists={used.list: used.version for used in latest.lists},
-            open_hits=tuple(sorted(hits)),
-            checked_at=latest.started_at,
-            next_review_on=customer.next_review_on,
-        )
 
 
 def case_id(customer_id: str, ordinal: int) -> str:

@@ -33,6 +33,10 @@ class Party(Value):
     address_country: str | None = None
     """The jurisdiction of the address that was filed for the party."""
 
+    def bare(self) -> "Party":
+        """Without the role in which it was met."""
+        return Party(**{field: getattr(self, field) for field in Party.model_fields})
+
 
 class Officer(Party):
     role: str

@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from kyb.domain.errors import BadSetting, describe
 from kyb.domain.finding_rules import FindingConditions
+from kyb.domain.monitoring_policy import MonitoringRules, RatingRules, ReviewRules
 from kyb.domain.report import Reason
 from kyb.domain.value import Value, digest, now
 
@@ -98,10 +99,19 @@ class Policy(Value):
 
     version: str
     reasons: dict[str, Rule]
+    monitoring: MonitoringRules
+    reviews: ReviewRules
+    rating: RatingRules
     retention: Retention = Retention()
     decisions: Decisions = Decisions()
     four_eyes: FourEyes = FourEyes()
     findings: tuple[FindingRule, ...] = ()
+
+    @model_validator(mode="after")
+    def _rates_known_reasons(self) -> Self:
+        if unknown := self.rating.reasons.keys() - self.reasons.keys():
+            raise ValueError(f"rating.reasons: no such reason code: {', '.join(sorted(unknown))}")
+        return self
 
     def assess(self, reasons: Iterable[Reason]) -> Assessment:
         assessed = sorted(
@@ -159,7 +169,7 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
         raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
     tables = {
-        name: shipped.get(name, {}) | table
+        name: _laid_over(shipped.get(name, {}), table)
         for name, table in own.items()
         if name != "reasons" and isinstance(table, dict)
     }
@@ -168,3 +178,9 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     content = digest(rows, tables) if tables else digest(rows)
     version = f"{shipped['version']}+{own.get('version', 'custom')}.{content[:8]}"
     return Policy.model_validate(shipped | own | tables | {"version": version, "reasons": merged})
+
+
+def _laid_over(shipped: Any, own: Any) -> Any:
+    if not (isinstance(shipped, dict) and isinstance(own, dict)):
+        return own
+    return shipped | {key: _laid_over(shipped.get(key), value) for key, value in own.items()}

@@ -18,6 +18,7 @@ from kyb.domain.verification import Verification
 
 RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
 Cause = Literal["request", "list_change", "recheck", "periodic_review", "answer"]
+MONITORING_CAUSES: tuple[Cause, ...] = ("list_change", "recheck", "periodic_review")
 
 
 class Registration(Value):
@@ -46,6 +47,8 @@ class Run(Value):
     customer_id: str | None = None
     """None until the company has been looked for, unless whoever started the run knew it."""
     cause: Cause = "request"
+    quota_share: float = 1
+    """How full a source's rate limit may be for this run to call it."""
     requested_by: str | None = None
     requested_by_name: str | None = None
     previous_run_id: str | None = None

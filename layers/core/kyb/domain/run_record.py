@@ -11,6 +11,7 @@ from kyb.domain.run import Result
 from kyb.domain.screening import Hit, HitStatus, Topic
 from kyb.domain.value import Value, digest
 
+OUTAGES = frozenset({"source_unavailable", "run_failed"})
 _HIT_TOPICS: dict[str, Topic] = {
     "sanctions_confirmed": "sanction",
     "sanctions_potential": "sanction",

@@ -8,12 +8,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kyb.domain.monitoring_policy import RatingLevel
 from kyb.domain.party import Party
 from kyb.domain.policy import FourEyesAct, Outcome, Risk
+from kyb.domain.rating import Rating
 from kyb.domain.request import Request
 from kyb.domain.review import Clearance, Decision, Withdrawal
 from kyb.domain.run import Cause, Registration, RunStatus
-from kyb.domain.run_record import CaseReason, Holders, SeenHit
+from kyb.domain.run_record import OUTAGES, CaseReason, Holders, SeenHit
 from kyb.domain.screening import ListVersion
 from kyb.domain.value import Value
 
@@ -51,6 +53,12 @@ class RunEnded(TimelineEntry):
     researched: bool = True
     needs_acceptance: bool = False
     """The policy of the day wanted a person to accept every customer."""
+    rating: Rating = Rating()
+    """What this run alone shows."""
+
+    @property
+    def had_outage(self) -> bool:
+        return any(reason.code in OUTAGES for reason in self.reasons)
 
 
 class Chosen(TimelineEntry):
@@ -118,6 +126,20 @@ class Declined(TimelineEntry):
     reason: str
 
 
+class Rated(TimelineEntry):
+    kind: Literal["rating"] = "rating"
+    level: RatingLevel
+    reason: str
+
+
+class Released(TimelineEntry):
+    """Opens the case that monitoring held, or dismisses it as a source's fault."""
+
+    kind: Literal["release"] = "release"
+    reason: str
+    dismissed: bool = False
+
+
 AnyEntry = Annotated[
     RunEnded
     | Chosen
@@ -128,6 +150,8 @@ AnyEntry = Annotated[
     | Held
     | Assigned
     | Noted
+    | Rated
+    | Released
     | Proposal
     | Declined,
     Field(discriminator="kind"),

@@ -11,6 +11,8 @@ from kyb.domain.timeline import (
     Held,
     Noted,
     Proposal,
+    Rated,
+    Released,
     RunEnded,
     Withdrawn,
 )
@@ -19,7 +21,7 @@ from kyb.domain.verdict import verdict_of
 _DECIDED = {"approve": "Approved", "reject": "Rejected", "escalate": "Escalated"}
 
 
-def sentence(entry: AnyEntry) -> str:
+def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kind
     match entry:
         case RunEnded():
             verdict = verdict_of(entry.status, entry.outcome).label.lower()
@@ -43,6 +45,11 @@ def sentence(entry: AnyEntry) -> str:
             return f"Assigned the case to {entry.assignee_name}." if entry.assignee else "Released the case."
         case Noted():
             return f"Noted: {entry.text}"
+        case Rated():
+            return f"Set the rating to {entry.level}: {entry.reason}"
+        case Released():
+            verb = "Dismissed" if entry.dismissed else "Opened"
+            return f"{verb} the case that monitoring held: {entry.reason}"
         case Proposal():
             return f"Proposed to {entry.act} {entry.hit_id or entry.run_id or 'the customer'}: {entry.reason}"
         case Declined():

@@ -21,6 +21,7 @@ _PROPOSED = Wording("to_confirm", "Waiting for a second person", "warn")
 _WAITING = Wording("waiting", "Waiting for the customer’s answer", "busy")
 _TO_ACCEPT = Wording("to_accept", "Nothing was found: waiting for a person to accept the customer", "busy")
 _CLEARED = Wording("cleared", "Every hit is cleared: ready for a decision", "busy")
+_HELD = Wording("held", "Monitoring has found something, and holds the case for now", "warn")
 _UNDECIDED = Wording("undecided", "Not accepted yet", "plain")
 
 
@@ -50,6 +51,8 @@ class Standing:
         customer, case = self.customer, self.customer.open_case
         if customer.status in _ENDED:
             return _ENDED[customer.status]
+        if customer.held_since:
+            return _HELD
         if case is None and customer.status == "active":
             return _APPROVED if self._approval else verdict_of("completed", "clear")
         if case is None:
@@ -72,7 +75,7 @@ class Standing:
 
     @cached_property
     def open_reasons(self) -> list[CaseReason]:
-        if self.customer.open_case is None:
+        if self.customer.open_case is None and self.customer.held_since is None:
             return []
         return [reason for reason in self.customer.unresolved if not self.is_cleared(reason)]
 

@@ -1,5 +1,6 @@
 """The one way out to a provider. It logs, caches, limits and retries for every source alike."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -137,7 +138,8 @@ class Gateway:
         limits = self.settings.rate_limits.get(source.name, source.rate_limits) if question.limited else ()
         # The shortest window first, so that a step that waits spends none of a longer one's calls.
         for limit in sorted(limits, key=lambda limit: limit.window_s):
-            if shared.take_call(provider, limit):
+            own_calls = math.ceil(limit.calls * self.run.quota_share)
+            if shared.take_call(provider, limit.model_copy(update={"calls": own_calls})):
                 continue
             if limit.window_s > LONGEST_WAIT_S:
                 return unavailable(source, "quota_spent", "by our own count; see KYB_RATE_LIMITS")

@@ -11,6 +11,7 @@ from kyb.research.outcome import research_outcome
 from kyb.settings import load_settings
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, enter, reasons_from_history
+from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import aws, events, queue, timeline
 from kyb.storage.belonging import bound_run
@@ -48,7 +49,7 @@ def _result(case: CaseFile, failure: str | None) -> Result:
     if failure:
         failures.append(_failed(failure))
     try:
-        research, findings = research_outcome(case) if facts.company else (Research(), ())
+        research, findings = _research(case, facts)
         reasons = [*failures, *facts.reasons, *findings]
         details = {"research": research, "coverage": coverage(case, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
@@ -63,6 +64,12 @@ def _result(case: CaseFile, failure: str | None) -> Result:
         cause = report_failure(error, run.run_id)
         left_out = _failed(f"Research and coverage are left out of this result ({cause}).")
         return _assessed(run, facts, policy.assess([*failures, left_out, *facts.reasons]))
+
+
+def _research(case: CaseFile, facts: Facts) -> tuple[Research, tuple[Reason, ...]]:
+    if spared := case.get(RESEARCH_STANDS):
+        return Research(), (spared,)
+    return research_outcome(case) if facts.company else (Research(), ())
 
 
 def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:

@@ -6,6 +6,7 @@ from kyb.domain.case_rules import history_reasons
 from kyb.domain.changes import changes_between
 from kyb.domain.customer import Customer
 from kyb.domain.policy import Policy
+from kyb.domain.rating import rate
 from kyb.domain.report import Reason
 from kyb.domain.review import Clearance
 from kyb.domain.run import Registration, Result
@@ -57,7 +58,7 @@ def enter(result: Result, policy: Policy) -> Customer:
 def run_entry(result: Result, policy: Policy) -> RunEnded:
     case = CaseFile(result.run_id)
     run, delisted = case.require(RUN), case.get(DELISTED)
-    parties = {party.id: party for party in (*result.officers, *result.ownership.parties)}
+    parties = (*result.ownership.parties, *result.officers, *result.ownership.associates)
     return RunEnded(
         at=result.finished_at or result.created_at,
         by=run.requested_by or "unknown",
@@ -74,8 +75,9 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         hits=seen_hits(result),
         delisted=delisted.root if delisted else (),
         owners=holders(result.ownership) if result.company else {},
-        parties=tuple(parties.values()),
+        parties=tuple(dict.fromkeys(party.bare() for party in parties)),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
+        rating=rate(result, policy.rating),
     )

@@ -3,7 +3,10 @@
 Every failure before this step is caught into it, so it counts on nothing that an earlier step should store.
 """
 
+from collections.abc import Sequence
+
 from kyb.domain.customer import Customer
+from kyb.domain.party import Party
 from kyb.domain.review import clearance_bases
 from kyb.domain.run import Facts, Identity, Registration, Setup
 from kyb.domain.screening import Screened, Screening
@@ -15,6 +18,7 @@ from kyb.settings import load_settings
 from kyb.steps.context import Context
 from kyb.steps.history import standing_clearances
 from kyb.steps.match import MATCH_PLAN, MATCHED, MatchPlan
+from kyb.steps.recheck import research_stands, with_remembered
 from kyb.steps.trace import stored_walk
 from kyb.storage import timeline
 from kyb.storage.casefile import CaseFile
@@ -44,16 +48,18 @@ def screen(context: Context, *, matched: bool) -> dict[str, object]:
     if facts is None:
         pending = len(context.case.require(MATCH_PLAN).questions)
         return {"run_id": context.run_id, "pending": pending, "questions": list(range(pending))}
-    return {"run_id": context.run_id, "pending": 0, "identified": facts.company is not None, "turn": 0}
+    to_research = facts.company is not None and not research_stands(context, facts)
+    return {"run_id": context.run_id, "pending": 0, "identified": to_research, "turn": 0}
 
 
 def _screen(context: Context, matched: bool) -> Facts | None:
     """None while there are questions to put to remote matchers."""
     case = context.case
     lookups, setup = stored_lookups(context), case.get(SETUP)
-    plan = case.require(MATCH_PLAN) if matched else _plan(lookups, setup)
-    answers = [case.get(MATCHED, position) for position in range(len(plan.questions))]
     customer = timeline.load(str(context.run.customer_id))
+    parties = with_remembered(lookups.parties, context.run, customer)
+    plan = case.require(MATCH_PLAN) if matched else _plan(parties, lookups, setup)
+    answers = [case.get(MATCHED, position) for position in range(len(plan.questions))]
     _note_delistings(case, customer, plan.on_lists)
     screened = _apply_clearances(
         case, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
@@ -69,9 +75,9 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     return case.put(FACTS, facts)
 
 
-def _plan(lookups: Lookups, setup: Setup | None) -> MatchPlan:
+def _plan(parties: Sequence[Party], lookups: Lookups, setup: Setup | None) -> MatchPlan:
     return MatchPlan(
-        on_lists=screen_lists(lookups.parties, BucketStore(), (setup or load_settings()).lists),
+        on_lists=screen_lists(parties, BucketStore(), (setup or load_settings()).lists),
         questions=questions(lookups.parties, setup.sources if setup else ()),
         made_at=now(),
     )

@@ -5,7 +5,8 @@
 | customer | `head` | `WORLD#customers#STATUS` | name, customer |
 | customer | `case#CASE` | `WORLD#cases#open` or `#closed` | the queue's order |
 | customer | `proposals` | `WORLD#proposals`, while it has any | the oldest one's time, customer |
-| customer | `watch` | `watched`, while it is | customer |
+| customer | `watch` | `WORLD#watched`, while it is an applicant or active | customer |
+| customer | `held` | `held`, while monitoring holds its case | customer |
 | `known#KEY` | customer | | |
 
 WORLD is `real` or `demo`. `name_index` has the rest of the table.
@@ -14,10 +15,13 @@ WORLD is `real` or `demo`. `name_index` has the rest of the table.
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from kyb.domain.customer import Case, Customer, CustomerStatus, CustomerSummary, Watch, World
+from kyb.domain.customer import Case, Customer, CustomerStatus, CustomerSummary, World
 from kyb.domain.legal_forms import words
 from kyb.domain.policy import Outcome, Risk
 from kyb.domain.review import company_keys
+from kyb.domain.run import MONITORING_CAUSES
+from kyb.domain.value import now
+from kyb.domain.watch import Hold, Watch
 from kyb.storage import customer_table as table
 from kyb.storage import name_index
 from kyb.storage.queue import position
@@ -44,8 +48,7 @@ def write_listings(before: Customer, customer: Customer) -> None:
         waiting = f"{customer.world}#proposals" if customer.proposals else None
         since = position(customer.proposals[0].at, customer.customer_id) if customer.proposals else ""
         _put(customer, "proposals", customer.summary().model_dump_json(), waiting, since)
-    watch = Watch.of(customer).model_dump_json(exclude_defaults=True)
-    _put(customer, "watch", watch, "watched" if customer.is_watched else None, customer.customer_id)
+    _write_watch(customer)
     for key in known_keys(customer) - known_keys(before):
         table.put(f"known#{key}", customer.customer_id, customer.last_entry)
     name_index.add(before, customer)
@@ -90,9 +93,29 @@ def proposing(worlds: Iterable[World], after: str = "") -> Iterator[tuple[str, C
     return ((row["place"], CustomerSummary.model_validate_json(row["body"])) for row in rows)
 
 
-def watched(after: str = "", last: str = "~") -> Iterator[Watch]:
+def watched(world: World, after: str = "", last: str = "~") -> Iterator[Watch]:
     """In the order of their ids, which are spread evenly: from `c-4` to `c-8` is a quarter of the book."""
-    return (Watch.model_validate_json(row["body"]) for row in table.listed(["watched"], after, last, 1000))
+    rows = table.listed([f"{world}#watched"], after, last, 1000)
+    return (Watch.model_validate_json(row["body"]) for row in rows)
+
+
+def held(after: str = "") -> Iterator[Hold]:
+    return (Hold.model_validate_json(row["body"]) for row in table.listed(["held"], after, page=1000))
+
+
+def _write_watch(customer: Customer) -> None:
+    watch = Watch.of(customer, now()).model_dump_json(exclude_defaults=True)
+    listing = f"{customer.world}#watched" if customer.is_current else None
+    _put(customer, "watch", watch, listing, customer.customer_id)
+    if any(run.cause in MONITORING_CAUSES for run in customer.runs.values()):
+        hold = Hold.of(customer)
+        _put(
+            customer,
+            "held",
+            hold.model_dump_json() if hold else "",
+            "held" if hold else None,
+            customer.customer_id,
+        )
 
 
 def _queue_place(case: Case) -> str:

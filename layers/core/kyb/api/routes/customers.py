@@ -12,6 +12,7 @@ from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted
 from kyb.customers.acts import current_policy
 from kyb.customers.find import customer_as_of, find_customers, stored_customer
+from kyb.customers.rate import NewRating, set_rating
 from kyb.customers.relationship import close, hold
 from kyb.customers.rerun import rerun
 from kyb.customers.teamwork import add_note
@@ -64,6 +65,12 @@ def close_customer(actor: Caller, id: Id, sent: Reasoned) -> Customer:
 def hold_customer(actor: Caller, id: Id, sent: NewHold) -> Customer:
     """Places a legal hold, which stops erasure, or releases it."""
     return hold(actor, stored_customer(id).customer_id, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/rating")
+def rate_customer(actor: Caller, id: Id, sent: NewRating) -> Customer:
+    """Sets the risk rating. It stands until a run shows a new factor and a higher level."""
+    return set_rating(actor, stored_customer(id).customer_id, sent).under(current_policy())
 
 
 @routes.post("/v1/customers/<id>/notes")
