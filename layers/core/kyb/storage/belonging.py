@@ -5,7 +5,7 @@ from kyb.domain.customer import Customer
 from kyb.domain.request import Request
 from kyb.domain.review import company_keys, customer_id
 from kyb.domain.run import Identity, Registration, Result, Run
-from kyb.domain.sameness import is_same_company
+from kyb.domain.sameness import is_another_company, is_same_company
 from kyb.storage import customer_index, timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
@@ -44,14 +44,24 @@ def find_customer(request: Request, company: Registration | None) -> Customer:
     return others[0] if len(others) == 1 else own
 
 
+def moved_by_choice(customer: Customer, request: Request, chosen: Registration | None) -> str | None:
+    """With no reference, two companies that share a name are two customers. Gives the other one's id."""
+    if request.reference or not is_another_company(customer.company, chosen):
+        return None
+    return find_customer(request, chosen).customer_id
+
+
+def customer_for(run: Run, company: Registration | None, *, is_ambiguous: bool) -> Customer:
+    if run.customer_id:
+        return timeline.load(run.customer_id)
+    if is_ambiguous:
+        # It may be any of the candidates, so it must not join the customer of one.
+        return timeline.load(customer_id(run.request, None))
+    return find_customer(run.request, company)
+
+
 def _bind(run: Run, identity: Identity) -> Run:
     company = Registration.of(identity.company)
-    if run.customer_id:
-        customer = timeline.load(run.customer_id)
-    elif identity.candidates:
-        # It may be any of them, so it must not join the customer of one.
-        customer = timeline.load(customer_id(run.request, None))
-    else:
-        customer = find_customer(run.request, company)
+    customer = customer_for(run, company, is_ambiguous=bool(identity.candidates))
     request = inherited(run.request, as_known_for(customer, company))
     return run.model_copy(update={"customer_id": customer.customer_id, "request": request})
