@@ -667,6 +667,32 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(6 hours), Input: "{}"}
 
+  # Turns the runs of the first release into customers. Once that is done, it only reads one row.
+  UpgradeFunction:
+    Type: AWS::Serverless::Function
+    # So that no old code still writes when it starts.
+    DependsOn: [ApiFunction, IntakeFunction, ConcludeFunction, CloseFunction]
+    Properties:
+      CodeUri: functions/upgrade
+      Timeout: 600
+      MemorySize: 1769
+      Policies: [!Ref CaseFilePolicy, !Ref RunIndexPolicy]
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
+      Events:
+        Deployed:
+          Type: EventBridgeRule
+          Properties:
+            Input: "{}"
+            Pattern:
+              source: [aws.cloudformation]
+              detail-type: [CloudFormation Stack Status Change]
+              detail:
+                stack-id: [!Ref AWS::StackId]
+                status-details: {status: [CREATE_COMPLETE, UPDATE_COMPLETE]}
+        CarryOn:
+          Type: Schedule
+          Properties: {Schedule: rate(5 minutes), Input: "{}"}
+
   UpkeepDeadLetters:
     Type: AWS::SQS::Queue
     Properties: {SqsManagedSseEnabled: true, MessageRetentionPeriod: 1209600}

@@ -125,7 +125,9 @@ def open_local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Ite
     has_webhook = load_settings(environ).webhook_url is not None
     if has_webhook:
         signing_keys(given_keys(environ).get("webhook"))
-    with LocalStack(home(), environ, lists_dir) as stack:
+    stack = LocalStack(home(), environ, lists_dir)
+    stack.notify = warn
+    with stack:
         yield stack
     if has_webhook and (waiting := stack.undelivered.get(WEBHOOK_QUEUE)):
         warn(f"Events that the webhook has not taken: {waiting}. The next command tries them again.")

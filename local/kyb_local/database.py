@@ -8,7 +8,8 @@ from pathlib import Path
 
 from kyb.domain.errors import KybError
 
-FORMAT = 1
+# The first release refuses format 2. It would overlook what is on a timeline, such as a withdrawn clearance.
+FORMAT = 2
 LONGEST_WAIT_S = 60
 
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -25,6 +26,8 @@ class Database:
         self._lock = threading.Lock()
         self.write_failure: KybError | None = None
         """The first write that the disk refused."""
+        self.was_older = False
+        """Whether an older release had written the file when it was opened."""
         with explained(path):
             self._db = sqlite3.connect(path, LONGEST_WAIT_S, isolation_level=None, check_same_thread=False)
 
@@ -36,6 +39,7 @@ class Database:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 raise KybError(f"{self._path} was written by a newer release of kyb; upgrade to read it.")
+            self.was_older = 0 < found < FORMAT
             if found < FORMAT:
                 db.execute(f"PRAGMA user_version = {FORMAT}")
             db.execute("CREATE TABLE IF NOT EXISTS scrub_due (due INTEGER PRIMARY KEY)")

@@ -17,6 +17,7 @@ from botocore import xform_name
 
 from kyb.domain.errors import BadSetting, KybError
 from kyb.settings import given_keys, with_source_urls
+from kyb.steps.telemetry import StepFailed
 from kyb_local import tables
 from kyb_local.buckets import Buckets
 from kyb_local.bus import Bus, new_event
@@ -66,6 +67,8 @@ class LocalStack:
         """Function, action and resource of each call that IAM refused."""
         self.undelivered: dict[str, int] = {}
         """How many messages each queue still held when the stack closed."""
+        self.notify: Callable[[str], None] = lambda _: None
+        """Tells the user something that is no error."""
         self._environ = dict(environ)
         self._template = replace(load_template(), parameters=parameters or {})
         self._parameters = Parameters()
@@ -98,6 +101,7 @@ class LocalStack:
             self.poller = opened.enter_context(closing(Poller(self.queues, self.invoke)))
             self.configure(self._environ)
             self.clock = Clock(database, self.bus, self.lists_dir)
+            self._upgrade()
             with suppress(Exception):
                 self.workflow.end_abandoned()
                 self.invoke("close", {"before": presence.first_arrival().isoformat()})
@@ -152,6 +156,22 @@ class LocalStack:
         except Exception as error:
             self.failures.append((name, error))
             raise
+
+    def _upgrade(self) -> None:
+        """What a deployment sets off. Here the command waits for it."""
+        if self._database.was_older:
+            self.notify(f"Upgrading {self.home}, which an older release wrote. It is safe to interrupt this.")
+        reply: dict[str, Any] = {"done": False, "unreadable": []}
+        while not reply["done"]:
+            try:
+                reply = self.invoke("upgrade", {})
+            except StepFailed as failure:
+                stopped = KybError(f"Cannot upgrade {self.home}: {failure}. Nothing is lost.")
+                raise self._database.write_failure or stopped from None
+        if reply["unreadable"]:
+            self.notify(
+                f"These runs are damaged, and belong to no customer: {', '.join(reply['unreadable'])}."
+            )
 
     def _call_api(self, event: dict[str, Any]) -> Any:
         # A run that cannot be written never ends, so a command must not go on waiting for it.

@@ -20,7 +20,7 @@ from kyb.api.routing import caller
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.request import MAX_REQUEST_BYTES
 from kyb.steps.telemetry import Event
-from kyb.storage import blobs
+from kyb.storage import blobs, upgrade
 
 # Lambda replies stop at 6 MB, and escaping the body can treble it.
 MAX_REPLY_BYTES = 1_500_000
@@ -43,7 +43,7 @@ def resolver() -> APIGatewayHttpResolver:
     )
     for area in AREAS:
         app.include_router(area)
-    app.use([_viewers_only, _known_filters_only, _large_by_link])
+    app.use([_viewers_only, _after_upgrade_only, _known_filters_only, _large_by_link])
     app.not_found(lambda _: _no_route(app.current_event.path))
     app.exception_handler(RequestValidationError)(invalid)
     app.exception_handler(Exception)(failure)
@@ -71,6 +71,15 @@ def _read_json(sent: Any) -> Any:
 def _viewers_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
     """Reading needs this much. A use case that changes something asks for more itself."""
     caller(app.request).require("viewer")
+    return next_middleware(app)
+
+
+def _after_upgrade_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    """Runs can be started and read meanwhile. A half-filled queue must not pass for the whole."""
+    route = app.request.route
+    reads_runs = app.request.method == "GET" and route.startswith("/v1/runs")
+    if not (reads_runs or route in ("/v1/runs", "/v1/sources")):
+        upgrade.require_done()
     return next_middleware(app)
 
 

@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValida
 
 from kyb.api.schemas import Problem
 from kyb.api.statuses import refusal_status
-from kyb.domain.errors import KybError, describe_faults
+from kyb.domain.errors import KybError, Upgrading, describe_faults
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws
 from kyb.storage.events import EventNotSent
@@ -25,6 +25,8 @@ def invalid(error: RequestValidationError) -> Response[str]:
 def failure(error: Exception) -> Response[str]:
     if status := refusal_status(error):
         return problem(status, str(error))
+    if isinstance(error, Upgrading):
+        return problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error), **{"Retry-After": "60"})
     cause = report_failure(error)
     detail = str(error) if isinstance(error, KybError) else f"The call failed ({cause}); try it again."
     if isinstance(error, (*aws.ERRORS, EventNotSent)):

@@ -10,10 +10,9 @@ from kyb.domain.customer import Customer
 from kyb.domain.errors import BadInput, Conflict
 from kyb.domain.review import Choice
 from kyb.domain.run import Registration
-from kyb.domain.sameness import is_another_company
 from kyb.domain.timeline import Chosen
 from kyb.storage import queue, timeline
-from kyb.storage.belonging import find_customer
+from kyb.storage.belonging import moved_by_choice
 
 
 def choose(actor: Actor, run_id: str, sent: Choice) -> str:
@@ -41,8 +40,6 @@ def choose(actor: Actor, run_id: str, sent: Choice) -> str:
         if any(entry.key == successor.run_id for entry in customer.timeline):
             return None
         repeat_of(customer, successor.run_id, sent.last_entry)
-        # With no reference, two companies that share a name are two customers.
-        is_namesake = not request.reference and is_another_company(customer.company, company)
         return Chosen(
             **signed(actor),
             key=successor.run_id,
@@ -50,7 +47,7 @@ def choose(actor: Actor, run_id: str, sent: Choice) -> str:
             candidate_id=chosen.id,
             company=company,
             next_run_id=successor.run_id,
-            moved_to=find_customer(request, company).customer_id if is_namesake else None,
+            moved_to=moved_by_choice(customer, request, company),
         )
 
     customer = timeline.append(finished.entered().customer_id, next_entry)

@@ -38,6 +38,10 @@ class BadSetting(BadInput):
     pass
 
 
+class Upgrading(KybError):
+    """Stored runs are still being turned into customers. The state machine's `Retry` matches it by name."""
+
+
 class RateLimited(Exception):
     """The step must wait. The state machine's `Retry` matches this class by name."""
 

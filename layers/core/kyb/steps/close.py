@@ -4,7 +4,7 @@ from datetime import datetime
 
 from kyb.steps.conclude import conclude
 from kyb.steps.telemetry import report_failure
-from kyb.storage import executions, queue
+from kyb.storage import executions, queue, upgrade
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RUN
 
@@ -31,6 +31,9 @@ def sweep(before: datetime) -> dict[str, int]:
 def _close(run_id: str, failure: str) -> bool:
     # The sweep's index lags, and a status event can come twice.
     if not queue.is_open(run_id):
+        return False
+    # The first sweep after the upgrade comes back for it.
+    if not upgrade.is_done():
         return False
     # Intake may have failed before it listed the run.
     queue.add(CaseFile(run_id).require(RUN))

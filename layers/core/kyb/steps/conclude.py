@@ -13,7 +13,7 @@ from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, enter, reasons_from_history
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import count, report_failure
-from kyb.storage import aws, events, queue, timeline
+from kyb.storage import aws, events, queue, timeline, upgrade
 from kyb.storage.belonging import bound_run
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import FACTS, INTERIM_FACTS, RESULT
@@ -21,6 +21,7 @@ from kyb.storage.documents import FACTS, INTERIM_FACTS, RESULT
 
 def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     """`failure` says why the run is being closed from outside its execution."""
+    upgrade.require_done()
     case = CaseFile(run_id)
     result = case.once(RESULT, lambda: _result(case, failure))
     customer = enter(result, _policy()[0])

@@ -16,16 +16,13 @@ from kyb.domain.timeline import RunEnded
 from kyb.storage import timeline
 from kyb.storage.belonging import customer_id_of, same_company_elsewhere
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import CLEARANCE, DELISTED, RESULT, RUN
+from kyb.storage.documents import DELISTED, RESULT, RUN
 
 
 def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
     if is_another_company(customer.company, company):
         return []
-    # Before there were timelines, a clearance was a document in the customer's file.
-    on_timeline = {entry.basis for entry in customer.timeline if entry.kind in ("clearance", "withdrawal")}
-    older = [each for each in CaseFile(customer.customer_id).all(CLEARANCE) if each.basis not in on_timeline]
-    return [*customer.clearances, *older]
+    return list(customer.clearances)
 
 
 def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> Iterable[Reason]:

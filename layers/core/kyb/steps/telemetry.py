@@ -10,7 +10,7 @@ from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from botocore.exceptions import ClientError
 
-from kyb.domain.errors import BadSetting, RateLimited
+from kyb.domain.errors import BadSetting, RateLimited, Upgrading
 
 Event = dict[str, Any]
 
@@ -51,7 +51,7 @@ def lambda_handler(step: Callable[[Event], object]) -> Callable[[Event, object],
     def handler(event: Event, _context: object) -> object:
         try:
             return step(event)
-        except RateLimited:
+        except (RateLimited, Upgrading):
             raise
         except Exception as error:
             raise StepFailed(report_failure(error, event.get("run_id"))) from None

@@ -22,7 +22,9 @@ def load(customer_id: str, until: datetime | None = None) -> Customer:
     return fold(customer_id, takewhile(lambda entry: until is None or entry.at <= until, entries))
 
 
-def append(customer_id: str, next_entry: Callable[[Customer], AnyEntry | None]) -> Customer:
+def append(
+    customer_id: str, next_entry: Callable[[Customer], AnyEntry | None], *, announce: bool = True
+) -> Customer:
     """`next_entry` is asked again whenever another writer got there first. None appends nothing."""
     while True:
         customer = load(customer_id)
@@ -32,7 +34,7 @@ def append(customer_id: str, next_entry: Callable[[Customer], AnyEntry | None]) 
             if CaseFile(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
                 continue
             customer = apply(customer, stored.root)
-        publish(customer)
+        publish(customer, announce=announce)
         return customer
 
 
