@@ -9,7 +9,7 @@ import pytest
 
 from kyb.domain.errors import BadSetting
 from kyb.settings import load_settings
-from kyb.sources.availability import source_states
+from kyb.sources.availability import sources_in_use
 from kyb.sources.catalog import CATALOG
 from kyb.sources.http import exchange
 
@@ -47,9 +47,7 @@ def test_a_bad_setting_is_refused_by_name(variable, value):
 @pytest.mark.parametrize("contact", ["", CONTACT])
 def test_a_source_that_demands_a_contact_is_off_without_one(monkeypatch, contact):
     monkeypatch.setitem(CATALOG, "vies", replace(CATALOG["vies"], needs_contact=True))
-    states = {it.source: it for it in source_states(load_settings({"KYB_CONTACT": contact}), ())}
-    assert states["vies"].on is bool(contact)
-    assert contact or "KYB_CONTACT" in states["vies"].turn_on
+    assert ("vies" in sources_in_use(load_settings({"KYB_CONTACT": contact}), ())) is bool(contact)
 
 
 @pytest.mark.parametrize("needs_contact", [True, False])

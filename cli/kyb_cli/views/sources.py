@@ -1,13 +1,12 @@
 """Which sources are on, and what they cover in each country."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kyb.domain.sources import SourceState
 from kyb_cli.output import plain
-from kyb_cli.probe import Probe
 from kyb_cli.views.layout import section, table
 
 _CAPABILITIES = {
@@ -19,15 +18,8 @@ _CAPABILITIES = {
 }
 
 
-def sources_view(states: Sequence[SourceState], probes: Mapping[str, Probe]) -> RenderableType:
-    rows = (
-        (
-            state.source,
-            Text("on", "green") if state.on else Text("off", "dim"),
-            Group(*_details(state, probes.get(state.source))),
-        )
-        for state in states
-    )
+def sources_view(states: Sequence[SourceState]) -> RenderableType:
+    rows = ((state.source, _standing(state), Group(*_details(state))) for state in states)
     return Group(
         section("Sources and lists", table(("", "", ""), rows, unbroken=2)),
         section("By country", table(("Country", "With no key", "A key adds"), _by_country(states))),
@@ -35,11 +27,23 @@ def sources_view(states: Sequence[SourceState], probes: Mapping[str, Probe]) -> 
     )
 
 
-def _details(state: SourceState, probe: Probe | None) -> Iterator[Text]:
+def _standing(state: SourceState) -> Text:
+    if state.failing:
+        return Text("failing", "red")
+    return Text("on", "green") if state.on else Text("off", "dim")
+
+
+def _details(state: SourceState) -> Iterator[Text]:
     yield plain(f"{state.title}: {state.offers.rstrip('.')} ({state.why}).")
     if state.turn_on:
         yield plain(state.turn_on, "yellow")
-    if probe:
+    if state.last_success_at:
+        yield plain(f"Last success: {state.last_success_at:%Y-%m-%d %H:%M} UTC.", "dim")
+    if error := state.last_error:
+        yield plain(
+            f"Last error: {error.at:%Y-%m-%d %H:%M} UTC. {error.detail}", "red" if state.failing else "dim"
+        )
+    if probe := state.probe:
         yield plain(
             f"Probe {'passed' if probe.ok else 'failed'}: {probe.detail}", "green" if probe.ok else "red"
         )

@@ -1,5 +1,6 @@
 """Which sources there are, and whether a source or a sanctions list is in use."""
 
+from datetime import datetime
 from typing import Literal
 
 from kyb.domain.answer import Capability
@@ -29,6 +30,16 @@ They are named here so that settings can be checked without importing any of the
 """
 
 
+class SourceError(Value):
+    at: datetime
+    detail: str
+
+
+class Probe(Value):
+    ok: bool
+    detail: str
+
+
 class SourceState(Value):
     source: str
     title: str
@@ -44,3 +55,16 @@ class SourceState(Value):
     countries: tuple[str, ...] | None = None
     """None for worldwide."""
     capabilities: tuple[Capability, ...] = ()
+    last_success_at: datetime | None = None
+    """When a source last gave a reply that could be read, or a list was last refreshed."""
+    last_error: SourceError | None = None
+    failing: bool = False
+    """It is on, and nothing has succeeded since its last error."""
+    probe: Probe | None = None
+    """Only in the answer to a probe."""
+
+    def with_outcomes(self, success_at: datetime | None, error: SourceError | None) -> "SourceState":
+        failing = self.on and error is not None and (success_at is None or success_at < error.at)
+        return self.model_copy(
+            update={"last_success_at": success_at, "last_error": error, "failing": failing}
+        )

@@ -1,30 +1,36 @@
-"""Which sources are on, why, and what would turn on the others."""
+"""Which sources are on, why, what would turn on the others, and how each has fared."""
 
 from collections.abc import Collection
 
 from kyb.domain.sources import SourceState
-from kyb.settings import Settings, key_variable, url_variable
+from kyb.settings import Settings
 from kyb.sources.catalog import CATALOG, REGISTRIES
+from kyb.sources.remedies import Remedies
 from kyb.sources.source import Source
+from kyb.storage.source_health import last_outcomes
 
 
-def source_states(settings: Settings, keys: Collection[str]) -> list[SourceState]:
+def sources_in_use(settings: Settings, keys: Collection[str]) -> tuple[str, ...]:
     """`keys` names the sources that have a key."""
-    return [_state(source, settings, keys) for source in CATALOG.values()]
+    return tuple(name for name, source in CATALOG.items() if _state(source, settings, keys, Remedies()).on)
 
 
-def _state(source: Source, settings: Settings, keys: Collection[str]) -> SourceState:
+def source_states(settings: Settings, keys: Collection[str], remedies: Remedies) -> list[SourceState]:
+    return [
+        _state(source, settings, keys, remedies).with_outcomes(*last_outcomes(source.provider(settings)))
+        for source in CATALOG.values()
+    ]
+
+
+def _state(source: Source, settings: Settings, keys: Collection[str], remedies: Remedies) -> SourceState:
     self_hosted = source.self_hostable and settings.url(source.name)
-    lacks_key = bool(source.authorize) and source.name not in keys and not self_hosted
     obstacles = {}
     if source.name not in settings.enabled:
-        obstacles["not in KYB_SOURCES"] = f"Add {source.name} to KYB_SOURCES."
-    if lacks_key:
-        own_server = f", or {url_variable(source.name)} to your own server" if source.self_hostable else ""
-        origin = f" from {source.key_from}" if source.key_from else ""
-        obstacles["no key"] = f"Set {key_variable(source.name)} to a key{origin}{own_server}."
+        obstacles[f"not in {remedies.list_of_sources}"] = remedies.enable(source.name)
+    if source.authorize and source.name not in keys and not self_hosted:
+        obstacles["no key"] = remedies.give_key(source)
     if source.needs_contact and not settings.contact:
-        obstacles["no contact address"] = "Set KYB_CONTACT to your e-mail address, which this source demands."
+        obstacles["no contact address"] = remedies.give_contact()
     ready = "self-hosted" if self_hosted else "has a key" if source.authorize else "needs no key"
     registry = next((kind for kind in REGISTRIES if kind.source is source), None)
     return SourceState(

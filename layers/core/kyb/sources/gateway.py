@@ -21,6 +21,7 @@ from kyb.storage import shared
 from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
 from kyb.storage.keys import read_key
+from kyb.storage.source_health import note_error, note_success
 
 T = TypeVar("T")
 
@@ -63,14 +64,10 @@ class Gateway:
     def _case(self) -> CaseFile:
         return CaseFile(self.run.run_id)
 
-    def _provider(self, source: Source) -> str:
-        """Names a source at one address, so that a mock shares no cache or quota with the real service."""
-        return f"{source.name}#{digest(self.settings.url(source.name) or source.base_url)[:12]}"
-
     def _answer(
         self, source: Source, question: Question, read: Callable[[Reply], T], calls: list[ProviderCall]
     ) -> T | Missing:
-        provider = self._provider(source)
+        provider = source.provider(self.settings)
         cache_key = digest(provider, str(question))
         if not self.run.request.fresh and (hit := shared.cached_reply(cache_key)):
             reused = hit.model_copy(update={"cached": True, "called_at": now(), "duration_ms": 0})
@@ -82,7 +79,10 @@ class Gateway:
         if not _is_unavailable(answer):
             shared.cache_reply(cache_key, made[-1])
             shared.note_answer(provider)
-        elif _bodes_ill(made):
+            note_success(provider)
+            return answer
+        note_error(provider, answer.detail)
+        if _bodes_ill(made):
             self._case.put(GIVEN_UP, answer, source.name)
         return answer
 
@@ -97,7 +97,7 @@ class Gateway:
             calls = [*calls, call]
             if call.outcome == "throttled" and self._worth_waiting(source, calls):
                 if call.retry_after_s:
-                    shared.pause(self._provider(source), call.retry_after_s)
+                    shared.pause(source.provider(self.settings), call.retry_after_s)
                 raise RateLimited(source.name)
             outages = sum(each.outcome == "outage" for each in calls)
             if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(source, calls) < 1:
@@ -129,20 +129,20 @@ class Gateway:
         return self._case.put(PROVIDER_CALL, call, call.source, call.fingerprint, attempt)
 
     def _take_turn(self, source: Source, question: Question) -> Missing | None:
-        provider, allowance = self._provider(source), f"{self.run.run_id}#{source.name}"
+        provider, allowance = source.provider(self.settings), f"{self.run.run_id}#{source.name}"
         if shared.is_paused(provider):
             raise RateLimited(source.name)
         if source.calls_per_run and not shared.add_to_counter(allowance, 1, below=source.calls_per_run):
             detail = f"This run has used its {source.calls_per_run} calls to {source.title}."
             return Missing(status="unavailable", source=source.name, detail=detail)
-        limits = self.settings.rate_limits.get(source.name, source.rate_limits) if question.limited else ()
-        # The shortest window first, so that a step that waits spends none of a longer one's calls.
-        for limit in sorted(limits, key=lambda limit: limit.window_s):
+        for limit in source.limits(question, self.settings):
             own_calls = math.ceil(limit.calls * self.run.quota_share)
             if shared.take_call(provider, limit.model_copy(update={"calls": own_calls})):
                 continue
             if limit.window_s > LONGEST_WAIT_S:
-                return unavailable(source, "quota_spent", "by our own count; see KYB_RATE_LIMITS")
+                spent = unavailable(source, "quota_spent", "by our own count; see KYB_RATE_LIMITS")
+                note_error(provider, spent.detail)
+                return spent
             if source.calls_per_run:
                 shared.add_to_counter(allowance, -1)
             raise RateLimited(source.name)
@@ -156,7 +156,7 @@ class Gateway:
             return True
         log = self._case.all(PROVIDER_CALL, source.name)
         ours = sum(call.outcome in ("answered", "not_found") and not call.cached for call in log)
-        return shared.recent_answers(self._provider(source)) > ours
+        return shared.recent_answers(source.provider(self.settings)) > ours
 
 
 def _is_unavailable(answer: object) -> TypeGuard[Missing]:

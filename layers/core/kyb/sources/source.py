@@ -89,6 +89,15 @@ class Source:
     def address(self, question: Question, settings: Settings) -> str:
         return settings.url(self.name) or question.base_url or self.base_url
 
+    def provider(self, settings: Settings) -> str:
+        """Names it at one address, so that a mock shares no cache or quota with the real service."""
+        return f"{self.name}#{digest(settings.url(self.name) or self.base_url)[:12]}"
+
+    def limits(self, question: Question, settings: Settings) -> list[RateLimit]:
+        """The shortest window first, so that a step that waits spends none of a longer one's calls."""
+        limits = settings.rate_limits.get(self.name, self.rate_limits) if question.limited else ()
+        return sorted(limits, key=lambda limit: limit.window_s)
+
     def fingerprint(self, question: Question) -> str:
         return digest(self.name, str(question))[:24]
 
