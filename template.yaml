@@ -158,7 +158,10 @@ Resources:
       Timeout: 29
       MemorySize: 1024
       Environment:
-        Variables: {KYB_STATE_MACHINE_ARN: !Ref StateMachine}
+        Variables:
+          KYB_STACK_NAME: !Ref AWS::StackName
+          KYB_PROBE_FUNCTION: !Ref ProbeFunction
+          KYB_STATE_MACHINE_ARN: !Ref StateMachine
       Policies:
         - !Ref CaseFilePolicy
         - !Ref RunIndexPolicy
@@ -166,12 +169,30 @@ Resources:
         - Statement:
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt ProbeFunction.Arn}
+            - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt SharedTable.Arn}
             # Gives names, never values, and cannot be narrowed to a path.
             - {Effect: Allow, Action: ssm:DescribeParameters, Resource: "*"}
       Events:
         Routes:
           Type: HttpApi
           Properties: {ApiId: !Ref HttpApi, Method: ANY, Path: "/v1/{proxy+}"}
+
+  # Apart from the API, which may read no key.
+  ProbeFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/probe
+      Timeout: 26
+      Policies:
+        - !Ref SharedTablePolicy
+        - !Ref RegisterKeysPolicy
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/tavily
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opensanctions
 
   EventBus:
     Type: AWS::Events::EventBus

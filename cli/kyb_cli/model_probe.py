@@ -3,13 +3,12 @@
 import time
 from collections.abc import Mapping
 
-from kyb.domain.sources import SourceState
+from kyb.domain.sources import Probe, SourceState
 from kyb.research.model.probe import round_trip
 from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
-from kyb_cli.probe import Probe
 
 
-def probe_model(environ: Mapping[str, str]) -> tuple[SourceState, Probe | None]:
+def probe_model(environ: Mapping[str, str]) -> SourceState:
     """A model that is off is never contacted."""
     settings, keys = load_settings(environ), given_keys(environ)
     is_on = settings.has_model(keys)
@@ -26,9 +25,8 @@ def probe_model(environ: Mapping[str, str]) -> tuple[SourceState, Probe | None]:
         offers="searches for adverse media and reads it",
     )
     if not is_on:
-        return state, None
+        return state
     started = time.monotonic()
     fault = round_trip(settings, keys.get(settings.model_key or ""))
-    if fault:
-        return state, Probe(ok=False, detail=fault.detail)
-    return state, Probe(ok=True, detail=f"Called a tool and answered in {time.monotonic() - started:.1f} s.")
+    detail = fault.detail if fault else f"Called a tool and answered in {time.monotonic() - started:.1f} s."
+    return state.model_copy(update={"probe": Probe(ok=fault is None, detail=detail)})

@@ -14,6 +14,7 @@ from tests.support.world import inhabit
 WHY = {"reason": "Because."}
 # Each route that changes something: the least role that may, and a body that is well formed.
 WRITES = {
+    "/v1/sources/probes": ("analyst", {}),
     "/v1/runs": ("analyst", REQUEST),
     "/v1/runs/{id}/choice": ("analyst", {"candidate_id": "1"}),
     "/v1/runs/{id}/decisions": ("analyst", {"decision": "approve", **WHY}),

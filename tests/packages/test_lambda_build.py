@@ -62,6 +62,7 @@ def test_every_built_function_does_its_work_and_logs_no_person(tmp_path):
         BuiltStack(tmp_path, providers.environment | model.environment, log) as stack,
     ):
         assert stack.invoke("refresh_lists", {}) == {"failed": []}
+        assert stack.invoke("probe", {"sources": ["tavily"]})["tavily"]["ok"]
         results = {request["reference"]: stack.run(request) for request in DEMO_REQUESTS}
         blocked = results["demo-blocked-by-owners"]
         assert all(stack.client.export(blocked.run_id, it)[1] for it in ("html", "bods", "bundle"))

@@ -39,11 +39,11 @@ def test_each_function_has_a_role_of_its_own():
     [
         ("model", {"model_turn"}),
         ("anthropic", {"model_turn"}),
-        ("tavily", {"tool_call"}),
+        ("tavily", {"tool_call", "probe"}),
         ("webhook", {"webhook"}),
-        ("opensanctions", {"match"}),
-        *((name, REGISTER_READERS) for name in KEYED_REGISTERS),
-        ("opencorporates", REGISTER_READERS | {"tool_call"}),
+        ("opensanctions", {"match", "probe"}),
+        *((name, REGISTER_READERS | {"probe"}) for name in KEYED_REGISTERS),
+        ("opencorporates", REGISTER_READERS | {"tool_call", "probe"}),
     ],
 )
 def test_only_the_functions_that_need_a_key_can_read_it(key, readers):

@@ -66,8 +66,13 @@ class Client:
     def review(self, run_id: str) -> Review:
         return Review.model_validate_json(self._send("GET", _path(run_id, "review")).content)
 
-    def sources(self) -> list[SourceState]:
-        return [SourceState.model_validate(row) for row in self._send("GET", "/v1/sources").json()]
+    def sources(self, stack: str | None = None) -> list[SourceState]:
+        return list(map(SourceState.model_validate, self.get("/v1/sources", stack=stack)))
+
+    def probe_sources(self, source: str | None = None, stack: str | None = None) -> list[SourceState]:
+        return list(
+            map(SourceState.model_validate, self.post("/v1/sources/probes", source=source, stack=stack))
+        )
 
     def customers(self, **filters: object) -> Iterator[CustomerSummary]:
         shown = set()

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from kyb.domain.report import Coverage
 from kyb.domain.screening import ListVersion, Screening
 from kyb.domain.sources import SourceState
+from kyb.screening.failures import last_failure
 from kyb.screening.library import list_versions
 from kyb.screening.publishers import PUBLISHERS
 from kyb.settings import Settings
+from kyb.sources.remedies import Remedies
 from kyb.storage.lists import ListStore
 
 
-def list_states(settings: Settings, store: ListStore) -> list[SourceState]:
-    return [_state(version, settings) for version in list_versions(store, PUBLISHERS)]
+def list_states(settings: Settings, store: ListStore, remedies: Remedies) -> list[SourceState]:
+    return [
+        _state(version, settings, remedies).with_outcomes(
+            version.refreshed_at, last_failure(store, version.list)
+        )
+        for version in list_versions(store, PUBLISHERS)
+    ]
 
 
 def list_coverage(screening: Screening) -> Iterator[Coverage]:
@@ -28,11 +35,11 @@ def list_coverage(screening: Screening) -> Iterator[Coverage]:
             yield Coverage(source=name, status="unavailable", detail=detail)
 
 
-def _state(version: ListVersion, settings: Settings) -> SourceState:
+def _state(version: ListVersion, settings: Settings, remedies: Remedies) -> SourceState:
     name = version.list
-    turn_on: str | None = f"Run `kyb lists update`, or `kyb lists import {name} PATH`."
+    turn_on: str | None = remedies.fetch_list(name)
     if name not in settings.lists:
-        why, turn_on = "not in KYB_SOURCES", f"Add {name} to KYB_SOURCES."
+        why, turn_on = f"not in {remedies.list_of_sources}", remedies.enable(name)
     elif version.status == "missing":
         why = "not fetched yet"
     elif version.status == "stale":

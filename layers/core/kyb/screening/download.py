@@ -9,6 +9,7 @@ import httpx
 
 from kyb import __version__
 from kyb.domain.errors import BadInput, KybError
+from kyb.screening.failures import note_failure
 from kyb.screening.library import install
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS
 from kyb.settings import Settings
@@ -60,7 +61,10 @@ def refresh(
         thread.start()
     for thread in threads:
         thread.join()
-    return {name: why for name, why in outcomes.items() if why}
+    failures = {name: why for name, why in outcomes.items() if why}
+    for name, why in failures.items():
+        note_failure(store, name, why)
+    return failures
 
 
 def _fetch_all(name: str, url: str, progress: Progress) -> list[bytes]:

@@ -8,7 +8,7 @@ from kyb.domain.country_risk import CountryLists, load_country_lists
 from kyb.domain.errors import BadSetting
 from kyb.domain.run import Setup
 from kyb.settings import Settings, load_settings
-from kyb.sources.availability import source_states
+from kyb.sources.availability import sources_in_use
 from kyb.steps.context import Context
 from kyb.storage import upgrade
 from kyb.storage.documents import IDENTITY, SETUP
@@ -34,7 +34,7 @@ def identify(context: Context) -> dict[str, Any]:
 def _setup() -> Setup:
     settings, keys = load_settings(), sources_with_keys()
     return Setup(
-        sources=tuple(state.source for state in source_states(settings, keys) if state.on),
+        sources=sources_in_use(settings, keys),
         lists=settings.lists,
         model=settings.model if settings.has_model(keys) else None,
         model_provider=settings.model_provider,
