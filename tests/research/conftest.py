@@ -44,6 +44,6 @@ def researched(bench):
             searches=(),
         )
         transcript = Transcript(opening, [Turn(text='{"summary": "", "findings": []}')], [])
-        return judge(transcript, subject or Subject(bench.request, bench.facts))[0]
+        return judge(transcript, subject or Subject(bench.request, bench.facts), now().date())
 
     return research

@@ -31,6 +31,8 @@ def research_sections(research: Research) -> Iterator[RenderableType]:
 
 def _finding(finding: Finding, research: Research) -> Iterator[Text]:
     traits = [finding.category.replace("_", " "), finding.stage, finding.date or "no date"]
+    if finding.dismissed:
+        traits.append("dismissed for this customer")
     yield plain(f"{finding.id}  {', '.join(traits)}", "bold")
     for evidence in research.evidence_for(finding):
         yield from _evidence(evidence, research)

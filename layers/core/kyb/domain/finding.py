@@ -43,7 +43,13 @@ class FindingTraits(Value):
     """`2024`, `2024-03` or `2024-03-12`: the date that a quote gives, or else of the first publication."""
     last_dated: Day | None = None
     """The latest day that any source gives or was published on. None if a source has no date at all."""
+    found_on: Day
+    """The day of the run, against which its age is judged."""
     maybe_namesake: bool = False
+
+    @property
+    def year(self) -> str | None:
+        return self.date[:4] if self.date else None
 
 
 class FindingSource(Value):
@@ -52,6 +58,8 @@ class FindingSource(Value):
     quote: str
     further_quotes: tuple[str, ...] = ()
     """What else the same page says of this story."""
+    sums: tuple[str, ...] = ()
+    """The sums of money in those quotes, as plain numbers."""
     published_on: Day | None = None
 
     @property
@@ -63,6 +71,8 @@ class Finding(FindingTraits):
     quote: str
     """That of its first source."""
     sources: tuple[FindingSource, ...]
+    dismissed: bool = False
+    """An analyst had dismissed it for this customer before the run ended."""
 
     @property
     def traits(self) -> FindingTraits:

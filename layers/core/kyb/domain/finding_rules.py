@@ -1,6 +1,5 @@
 """The policy's `[[findings]]` rules, which give some adverse findings an outcome or risk of their own."""
 
-from datetime import date
 from typing import Annotated
 
 from pydantic import BeforeValidator, ConfigDict, Field
@@ -23,7 +22,7 @@ class FindingConditions(Value):
     older_than_years: float | None = Field(default=None, gt=0)
     maybe_namesake: bool | None = None
 
-    def fit(self, finding: FindingTraits, today: date) -> bool:
+    def fit(self, finding: FindingTraits) -> bool:
         if self.category and finding.category not in self.category:
             return False
         if self.stage and finding.stage not in self.stage:
@@ -33,5 +32,5 @@ class FindingConditions(Value):
         if self.older_than_years is None:
             return True
         # News with no date may be today's.
-        age_days = (today - (finding.last_dated or today)).days
+        age_days = (finding.found_on - (finding.last_dated or finding.found_on)).days
         return age_days > self.older_than_years * DAYS_IN_YEAR

@@ -81,6 +81,9 @@ class Research(Value):
     input_tokens: int = 0
     output_tokens: int = 0
 
+    def finding(self, finding_id: str) -> Finding | None:
+        return next((finding for finding in self.findings if finding.id == finding_id), None)
+
     def evidence_for(self, finding: Finding) -> list[Evidence]:
         """In the order of its sources."""
         adverse = [evidence for evidence in (*self.evidence, *self.overlooked) if evidence.adverse]

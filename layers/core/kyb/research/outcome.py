@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
-from kyb.domain.finding import FindingSource
+from kyb.domain.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.finding import Finding, FindingSource
 from kyb.domain.report import Reason
-from kyb.domain.research import Evidence, PageAccount, Research
+from kyb.domain.research import Evidence, Research
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import queries
+from kyb.research.figures import amounts
 from kyb.research.grounding import UNSURE, grounded_answer
 from kyb.research.page_reading import chosen_sentence, parse_reading
 from kyb.research.pages import adverse_sentences, by_address
@@ -23,16 +26,29 @@ from kyb.storage.documents import FACTS
 MAX_MESSAGE_CHARS = 400
 
 
-def research_outcome(case: CaseFile) -> tuple[Research, tuple[Reason, ...]]:
+def research_outcome(case: CaseFile, dismissals: Sequence[Dismissal]) -> tuple[Research, tuple[Reason, ...]]:
     transcript = load(case)
     if transcript is None:
         return Research(), (
             Reason(code="research_incomplete", message="Research did not start.", retryable=True),
         )
-    return judge(transcript, Subject(bound_run(case).request, case.require(FACTS)))
+    run = bound_run(case)
+    research = judge(transcript, Subject(run.request, case.require(FACTS)), run.created_at.date())
+    standing = {finding: dismissal_of(SeenFinding.of(finding), dismissals) for finding in research.findings}
+    reasons = (
+        *(_reason_for(finding, dismissal) for finding, dismissal in standing.items()),
+        *_leads(research),
+        *_unread(research, transcript),
+        *_troubles(transcript),
+    )
+    marked = tuple(
+        finding.model_copy(update={"dismissed": dismissal is not None})
+        for finding, dismissal in standing.items()
+    )
+    return research.model_copy(update={"findings": marked}), tuple(dict.fromkeys(reasons))
 
 
-def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Reason, ...]]:
+def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
     pages = {url: page for url, page in by_address(transcript.pages, subject).items() if page.names_subject}
     readings = {turn.page_url: parse_reading(turn) for turn in transcript.readings}
     reported, ungrounded = grounded_answer(transcript, subject)
@@ -44,6 +60,7 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
             url=evidence.source_url,
             title=evidence.title,
             quote=evidence.quote,
+            sums=tuple(sorted(amounts(evidence.quote))),
             published_on=page.published_on if page else None,
         )
         return Passage.of(source, subject, maybe_namesake=evidence.maybe_namesake)
@@ -68,7 +85,7 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
 
     opening, answer = transcript.opening, transcript.ending
     checklist_arguments = {search.arguments for search in opening.searches}
-    research = Research(
+    return Research(
         researcher="model" if opening.model else "checklist",
         hops=transcript.hops,
         prompt_version=opening.prompt.version,
@@ -80,7 +97,7 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
             if call.arguments in checklist_arguments and not result.outage
         ),
         summary=answer.summary if isinstance(answer, Answer) else None,
-        findings=findings_of([passage(evidence) for evidence in by_keywords], by_model),
+        findings=findings_of([passage(evidence) for evidence in by_keywords], by_model, today),
         pages=(*accounts, *(withheld(url) for url in withheld_urls if url not in pages)),
         evidence=tuple(reported if opening.model else unreported),
         overlooked=tuple(unreported) if opening.model else (),
@@ -88,24 +105,29 @@ def judge(transcript: Transcript, subject: Subject) -> tuple[Research, tuple[Rea
         input_tokens=sum(turn.input_tokens for turn in transcript.paid_turns),
         output_tokens=sum(turn.output_tokens for turn in transcript.paid_turns),
     )
-    return research, tuple(dict.fromkeys((*_findings(research), *_unread(accounts), *_troubles(transcript))))
 
 
 def _overlaps(evidence: Evidence, others: Sequence[Evidence]) -> bool:
     return any(it.source_url == evidence.source_url and it.shares_text(evidence.quote) for it in others)
 
 
-def _findings(research: Research) -> Iterator[Reason]:
-    for finding in research.findings:
-        count = len(finding.sources)
-        says = "A source says" if count == 1 else f"{count} sources tell this story. One says"
-        doubt = " It may be about a namesake." if finding.maybe_namesake else ""
-        yield Reason(
-            code="adverse_finding",
-            message=f"{says}: “{_short(finding.quote)}”{doubt}",
-            source_url=finding.sources[0].url,
-            finding=finding.traits,
-        )
+def _reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
+    count = len(finding.sources)
+    says = "A source says" if count == 1 else f"{count} sources tell this story. One says"
+    message = f"{says}: “{_short(finding.quote)}”"
+    if finding.maybe_namesake:
+        message += " It may be about a namesake."
+    if dismissal:
+        message += f" It was dismissed on {dismissal.at:%Y-%m-%d}: {_short(dismissal.reason)}"
+    return Reason(
+        code="finding_dismissed" if dismissal else "adverse_finding",
+        message=message,
+        source_url=finding.sources[0].url,
+        finding=finding.traits,
+    )
+
+
+def _leads(research: Research) -> Iterator[Reason]:
     for lead in research.ungrounded:
         yield Reason(
             code="low_confidence_finding" if lead.reason == UNSURE else "ungrounded_finding",
@@ -114,9 +136,11 @@ def _findings(research: Research) -> Iterator[Reason]:
         )
 
 
-def _unread(accounts: Sequence[PageAccount]) -> Iterator[Reason]:
-    for page in accounts:
-        if page.verdict == "not_read":
+def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
+    """A page that the guard withheld has the guard's reason instead."""
+    passed_guard = {entry.url for entry in transcript.pages}
+    for page in research.pages:
+        if page.verdict == "not_read" and page.url in passed_guard:
             yield Reason(
                 code="page_not_read", message=f"A page names the company. {page.detail}", source_url=page.url
             )

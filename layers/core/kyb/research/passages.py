@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Self
 
 from kyb.domain.finding import STAGES, Category, FindingSource, Stage
-from kyb.research.figures import amounts, stated_date
+from kyb.research.figures import stated_date
 from kyb.research.reading import content, read
 from kyb.research.subject import Subject
 from kyb.research.text import plain
@@ -22,7 +22,6 @@ class Passage:
     category: Category
     stage: Stage
     stated_date: str | None
-    amounts: frozenset[Decimal]
     content: frozenset[str]
     maybe_namesake: bool = False
 
@@ -35,10 +34,13 @@ class Passage:
             category=reading.category,
             stage=reading.stage,
             stated_date=stated_date(words),
-            amounts=frozenset(map(Decimal, amounts(source.quote))),
             content=frozenset(content(words) - {f"#{stage}" for stage in STAGES}),
             maybe_namesake=maybe_namesake,
         )
+
+    @property
+    def amounts(self) -> set[Decimal]:
+        return set(map(Decimal, self.source.sums))
 
     def contradicts(self, other: Self) -> bool:
         """Whether they give different dates, or different sums on different pages."""

@@ -12,7 +12,9 @@ from kyb.research.passages import Passage
 Story = list[Passage]
 
 
-def findings_of(by_keywords: Sequence[Passage], by_model: Sequence[Passage]) -> tuple[Finding, ...]:
+def findings_of(
+    by_keywords: Sequence[Passage], by_model: Sequence[Passage], today: date
+) -> tuple[Finding, ...]:
     """A model's passage may join a story that keywords found, but never changes its traits."""
     stories = _grouped(by_keywords)
     joined: list[Story] = [[] for _ in stories]
@@ -28,7 +30,7 @@ def findings_of(by_keywords: Sequence[Passage], by_model: Sequence[Passage]) -> 
         finding_id = _id(story)
         while finding_id in findings:
             finding_id = _named(finding_id)
-        findings[finding_id] = _finding(finding_id, story, extra)
+        findings[finding_id] = _finding(finding_id, story, extra, today)
     return tuple(findings.values())
 
 
@@ -67,7 +69,7 @@ def _named(*parts: object) -> str:
     return "f-" + digest(*parts)[:12]
 
 
-def _finding(finding_id: str, story: Story, extra: Story) -> Finding:
+def _finding(finding_id: str, story: Story, extra: Story, today: date) -> Finding:
     stage = max((passage.stage for passage in story), key=STAGES.index)
     furthest_first = sorted(story, key=lambda passage: passage.stage != stage)
     stated = [passage.stated_date for passage in story if passage.stated_date]
@@ -80,6 +82,7 @@ def _finding(finding_id: str, story: Story, extra: Story) -> Finding:
         stage=stage,
         date=max(stated, default=min(published).isoformat() if published else None),
         last_dated=max([*map(_last_day, stated), *published]) if is_dated else None,
+        found_on=today,
         maybe_namesake=all(passage.maybe_namesake for passage in story),
         quote=furthest_first[0].source.quote,
         sources=_sources([*furthest_first, *extra]),
@@ -94,7 +97,8 @@ def _sources(passages: Story) -> tuple[FindingSource, ...]:
     sources = []
     for first, *rest in by_url.values():
         further = dict.fromkeys(source.quote for source in rest if source.quote != first.quote)
-        sources.append(first.model_copy(update={"further_quotes": tuple(further)}))
+        sums = dict.fromkeys(amount for source in (first, *rest) for amount in source.sums)
+        sources.append(first.model_copy(update={"further_quotes": tuple(further), "sums": tuple(sums)}))
     return tuple(sources)
 
 
