@@ -14,6 +14,7 @@ from kyb_cli.commands import (
     demo,
     evaluate,
     export,
+    findings,
     guard,
     invite,
     keys,
@@ -48,6 +49,8 @@ app.command(rich_help_panel=_REVIEW)(runs.calls)
 app.command(rich_help_panel=_REVIEW)(review.decide)
 app.command(rich_help_panel=_REVIEW)(review.clear)
 app.command(rich_help_panel=_REVIEW)(review.withdraw)
+app.command(rich_help_panel=_REVIEW)(findings.dismiss)
+app.command(rich_help_panel=_REVIEW)(findings.reinstate)
 app.command(rich_help_panel=_REVIEW)(teamwork.assign)
 app.command(rich_help_panel=_REVIEW)(teamwork.accept)
 app.add_typer(teamwork.proposals_app, name="proposals", rich_help_panel=_REVIEW)

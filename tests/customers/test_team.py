@@ -20,6 +20,8 @@ WRITES = {
     "/v1/runs/{id}/decisions": ("analyst", {"decision": "approve", **WHY}),
     "/v1/runs/{id}/clearances": ("analyst", {"hit_id": "h-1", **WHY}),
     "/v1/runs/{id}/withdrawals": ("analyst", {"hit_id": "h-1", **WHY}),
+    "/v1/runs/{id}/dismissals": ("analyst", {"finding_id": "f-1", **WHY}),
+    "/v1/runs/{id}/reinstatements": ("analyst", {"finding_id": "f-1", **WHY}),
     "/v1/runs/{id}/exports": ("viewer", {"format": "bods"}),
     "/v1/customers/{id}/runs": ("analyst", {}),
     "/v1/customers/{id}/closure": ("analyst", WHY),

@@ -9,6 +9,7 @@ import httpx
 
 from kyb.api.statuses import error_for
 from kyb.domain.customer import Case, Customer, CustomerSummary
+from kyb.domain.dismissal import Dismissal, Reinstatement
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.logs import Calls, ProviderCall
 from kyb.domain.review import Clearance, Decision, Export, Review, Withdrawal
@@ -116,6 +117,16 @@ class Client:
     def withdraw(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Withdrawal:
         made = self.post(_path(run_id, "withdrawals"), hit_id=hit_id, reason=reason, last_entry=last_entry)
         return Withdrawal.model_validate(made)
+
+    def dismiss(self, run_id: str, finding_id: str, reason: str, last_entry: int | None = None) -> Dismissal:
+        sent = {"finding_id": finding_id, "reason": reason, "last_entry": last_entry}
+        return Dismissal.model_validate(self.post(_path(run_id, "dismissals"), **sent))
+
+    def reinstate(
+        self, run_id: str, finding_id: str, reason: str, last_entry: int | None = None
+    ) -> Reinstatement:
+        sent = {"finding_id": finding_id, "reason": reason, "last_entry": last_entry}
+        return Reinstatement.model_validate(self.post(_path(run_id, "reinstatements"), **sent))
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self.post(_path(run_id, "exports"), format=format)

@@ -22,7 +22,7 @@ def with_second_person(
     ground = next((ground for ground in grounds if ground in demanded), None)
     if ground is None:
         return act
-    about = act.model_dump(include={"run_id", "hit_id", "reason"})
+    about = act.model_dump(include={"run_id", "hit_id", "finding_id", "reason"})
     proposal = Proposal(**signed(actor), act=kind, ground=ground, **about)
     waiting = next((earlier for earlier in customer.proposals if earlier.is_about_the_same(proposal)), None)
     if waiting is None:

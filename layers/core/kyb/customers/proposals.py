@@ -5,8 +5,10 @@ from collections.abc import Callable
 from kyb.customers.acts import record, signed
 from kyb.customers.clear import clear
 from kyb.customers.decide import decide
+from kyb.customers.dismiss import dismiss
 from kyb.domain.actor import Actor
 from kyb.domain.customer import Customer
+from kyb.domain.dismissal import NewDismissal
 from kyb.domain.errors import Conflict, NoSuchRecord
 from kyb.domain.review import NewClearance, NewDecision, Reasoned, Seconded
 from kyb.domain.timeline import Declined, Proposal, ProposedAct
@@ -52,9 +54,16 @@ def _clear(actor: Actor, _: Customer, proposal: Proposal, sent: Reasoned) -> obj
     return clear(actor, str(proposal.run_id), NewClearance(hit_id=str(proposal.hit_id), **dict(sent)))
 
 
+def _dismiss(actor: Actor, _: Customer, proposal: Proposal, sent: Reasoned) -> object:
+    return dismiss(
+        actor, str(proposal.run_id), NewDismissal(finding_id=str(proposal.finding_id), **dict(sent))
+    )
+
+
 _ACTS: dict[ProposedAct, Callable[[Actor, Customer, Proposal, Reasoned], object]] = {
     "approve": _approve,
     "clear": _clear,
+    "dismiss": _dismiss,
 }
 
 

@@ -3,12 +3,13 @@
 `apply` says what an entry does to a customer, and `history_reasons` what a customer's past adds to a run.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
 
 from kyb.domain import cases, monitoring_rules, rating
 from kyb.domain.customer import Customer
+from kyb.domain.dismissal import Dismissal, dismissal_of
 from kyb.domain.errors import Conflict
 from kyb.domain.report import Reason
 from kyb.domain.request import Request
@@ -24,9 +25,11 @@ from kyb.domain.timeline import (
     Closed,
     Decided,
     Declined,
+    Dismissed,
     Held,
     Proposal,
     Rated,
+    Reinstated,
     Released,
     RunEnded,
     Withdrawn,
@@ -66,6 +69,10 @@ def apply(customer: Customer, entry: AnyEntry) -> Customer:  # noqa: C901 - one 
             customer = _after_clearance(customer, entry)
         case Withdrawn():
             customer = _after_withdrawal(customer, entry)
+        case Dismissed():
+            customer = _after_dismissal(customer, entry)
+        case Reinstated():
+            customer = _after_reinstatement(customer, entry)
         case Chosen() if entry.moved_to:
             others = [
                 reason for reason in customer.unresolved if reason.run_id != entry.run_id or is_found(reason)
@@ -102,6 +109,7 @@ def as_known_for(customer: Customer, company: Registration | None) -> Customer:
         trading_names=(),
         parties=(),
         clearances=(),
+        dismissals=(),
         accepted=frozenset(),
         accepted_owners={},
     )
@@ -305,6 +313,8 @@ def is_cleared(hit: SeenHit, customer: Customer) -> bool:
 
 
 def _has_fallen(reason: CaseReason, customer: Customer) -> bool:
+    if dismissal_of(reason.seen_finding, customer.dismissals):
+        return True
     return bool(reason.hits) and all(is_cleared(hit, customer) for hit in reason.hits)
 
 
@@ -360,12 +370,32 @@ def _after_clearance(customer: Customer, cleared: Cleared) -> Customer:
 
 
 def _after_withdrawal(customer: Customer, withdrawal: Withdrawn) -> Customer:
-    """The reasons that rested on the hit come back at once, from the last run that gave any."""
     customer = customer.but(clearances=_without(customer.clearances, withdrawal.basis), proposals=())
+    return _reopened(
+        customer, lambda reason: any(withdrawal.basis in hit.bases for hit in reason.hits), withdrawal.at
+    )
+
+
+def _after_dismissal(customer: Customer, dismissed: Dismissed) -> Customer:
+    return customer.but(
+        dismissals=(*customer.dismissals, Dismissal.model_validate(dict(dismissed))),
+        proposals=tuple(each for each in customer.proposals if each.finding_id != dismissed.finding_id),
+    )
+
+
+def _after_reinstatement(customer: Customer, reinstated: Reinstated) -> Customer:
+    undone = [dismissal for dismissal in customer.dismissals if dismissal.covers(reinstated.seen)]
+    standing = tuple(dismissal for dismissal in customer.dismissals if dismissal not in undone)
+    customer = customer.but(dismissals=standing, proposals=())
+    return _reopened(customer, lambda reason: bool(dismissal_of(reason.seen_finding, undone)), reinstated.at)
+
+
+def _reopened(customer: Customer, is_back: Callable[[CaseReason], bool], at: datetime) -> Customer:
+    """The reasons that an undone act had taken away come back at once, from the last run that gave any."""
     for run in reversed(customer.runs.values()):
-        if back := [it for it in run.reasons if any(withdrawal.basis in hit.bases for hit in it.hits)]:
+        if back := [reason for reason in run.reasons if is_back(reason)]:
             customer = customer.but(accepted=customer.accepted - {reason.key for reason in back})
-            return cases.joined(cases.with_reasons(customer, back), run.run_id, run.cause, withdrawal.at)
+            return cases.joined(cases.with_reasons(customer, back), run.run_id, run.cause, at)
     return customer
 
 

@@ -26,7 +26,8 @@ def gains(before: Result, after: Facts) -> bool:
 
 
 def _facts(result: Result) -> dict[str, str]:
-    sources = ((f"adverse source {it.source_url}", "cited") for it in result.research.evidence if it.adverse)
+    quoted = (*result.research.evidence, *result.research.overlooked)
+    sources = ((f"adverse source {it.source_url}", "cited") for it in quoted if it.adverse)
     return {"outcome": result.assessment.outcome} | _hard_facts(result) | _gathered(sources)
 
 

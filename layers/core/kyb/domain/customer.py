@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from kyb.domain.actor import Actor
+from kyb.domain.dismissal import Dismissal
 from kyb.domain.party import Party
 from kyb.domain.policy import Outcome, Policy, Risk
 from kyb.domain.rating import Rating
@@ -109,7 +110,8 @@ class Customer(CustomerSummary):
     unresolved: tuple[CaseReason, ...] = ()
     """The reasons that nobody has accepted and no run has resolved, worst first."""
     clearances: tuple[Clearance, ...] = ()
-    """Those that stand."""
+    dismissals: tuple[Dismissal, ...] = ()
+    """Of both, those that stand."""
     rejection: Decision | None = None
     """Until it is overturned."""
     timeline: tuple[AnyEntry, ...] = ()

@@ -13,7 +13,7 @@ from kyb.domain.errors import BadSetting, describe
 from kyb.domain.finding_rules import FindingConditions
 from kyb.domain.monitoring_policy import MonitoringRules, RatingRules, ReviewRules
 from kyb.domain.report import Reason
-from kyb.domain.value import Value, digest, now
+from kyb.domain.value import Value, digest
 
 # Both run from best to worst.
 Outcome = Literal["clear", "request_information", "review"]
@@ -25,6 +25,7 @@ FourEyesAct = Literal[
     "overturn_rejection",
     "clear_hit",
     "clear_confirmed_hit",
+    "dismiss_finding",
     "erase",
 ]
 
@@ -132,7 +133,7 @@ class Policy(Value):
     def _apply(self, reason: Reason) -> AssessedReason:
         rule = self.reasons.get(reason.code, self.reasons["unlisted_reason"])
         if reason.code == "adverse_finding" and reason.finding:
-            fitting = [row for row in self.findings if row.fit(reason.finding, now().date())]
+            fitting = [row for row in self.findings if row.fit(reason.finding)]
             if fitting:
                 rule = rule.model_copy(
                     update=fitting[0].model_dump(include=set(Rule.model_fields), exclude_none=True)

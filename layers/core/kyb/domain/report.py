@@ -29,7 +29,7 @@ class Reason(Value):
     retryable: bool = False
     source_url: str | None = None
     finding: FindingTraits | None = None
-    """Set on `adverse_finding`."""
+    """Set on `adverse_finding` and `finding_dismissed`."""
 
 
 class Checked(Value):

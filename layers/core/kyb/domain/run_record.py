@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from kyb.domain.dismissal import SeenFinding
 from kyb.domain.legal_forms import words
 from kyb.domain.ownership import SUBJECT, Ownership
 from kyb.domain.party import Party
@@ -39,6 +40,8 @@ class CaseReason(AssessedReason):
     """The first run that gave it."""
     hits: tuple[SeenHit, ...] = ()
     """The hits that it rests on. It falls when all of them have."""
+    seen_finding: SeenFinding | None = None
+    """It falls when this is dismissed."""
 
     @property
     def key(self) -> str:
@@ -79,6 +82,7 @@ def case_reasons(result: Result) -> tuple[CaseReason, ...]:
             **dict(reason),
             run_id=result.run_id,
             hits=tuple(_seen(hit, result.run_id) for hit in _hits_behind(reason, result)),
+            seen_finding=_finding_behind(reason, result),
         )
         for reason in result.assessment.reasons
         if reason.outcome != "clear"
@@ -123,6 +127,11 @@ def _hits_behind(reason: AssessedReason, result: Result) -> list[Hit]:
         hit for hit in of_its_topic if hit.party_name in reason.message and hit.entry_id in reason.message
     ]
     return named or of_its_topic
+
+
+def _finding_behind(reason: AssessedReason, result: Result) -> SeenFinding | None:
+    finding = result.research.finding(reason.finding.id) if reason.finding else None
+    return SeenFinding.of(finding) if finding else None
 
 
 def _company_key(party: Party) -> str:

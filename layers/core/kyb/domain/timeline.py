@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kyb.domain.dismissal import Dismissal, Reinstatement
 from kyb.domain.monitoring_policy import RatingLevel
 from kyb.domain.party import Party
 from kyb.domain.policy import FourEyesAct, Outcome, Risk
@@ -19,7 +20,7 @@ from kyb.domain.run_record import OUTAGES, CaseReason, Holders, SeenHit
 from kyb.domain.screening import ListVersion
 from kyb.domain.value import Value
 
-ProposedAct = Literal["approve", "clear", "erase"]
+ProposedAct = Literal["approve", "clear", "dismiss", "erase"]
 
 
 class TimelineEntry(Value):
@@ -83,6 +84,14 @@ class Withdrawn(TimelineEntry, Withdrawal):
     kind: Literal["withdrawal"] = "withdrawal"
 
 
+class Dismissed(TimelineEntry, Dismissal):
+    kind: Literal["dismissal"] = "dismissal"
+
+
+class Reinstated(TimelineEntry, Reinstatement):
+    kind: Literal["reinstatement"] = "reinstatement"
+
+
 class Closed(TimelineEntry):
     kind: Literal["closure"] = "closure"
     reason: str
@@ -114,10 +123,12 @@ class Proposal(TimelineEntry):
     ground: FourEyesAct
     run_id: str | None = None
     hit_id: str | None = None
+    finding_id: str | None = None
     reason: str
 
     def is_about_the_same(self, other: "Proposal") -> bool:
-        return (self.act, self.run_id, self.hit_id) == (other.act, other.run_id, other.hit_id)
+        about = {"act", "run_id", "hit_id", "finding_id"}
+        return self.model_dump(include=about) == other.model_dump(include=about)
 
 
 class Declined(TimelineEntry):
@@ -146,6 +157,8 @@ AnyEntry = Annotated[
     | Decided
     | Cleared
     | Withdrawn
+    | Dismissed
+    | Reinstated
     | Closed
     | Held
     | Assigned

@@ -8,10 +8,12 @@ from kyb.domain.timeline import (
     Closed,
     Decided,
     Declined,
+    Dismissed,
     Held,
     Noted,
     Proposal,
     Rated,
+    Reinstated,
     Released,
     RunEnded,
     Withdrawn,
@@ -37,6 +39,10 @@ def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kin
             return f"Cleared hit {entry.hit_id}{_as_proposed(entry)}: {entry.reason}"
         case Withdrawn():
             return f"Withdrew the clearance of hit {entry.hit_id}: {entry.reason}"
+        case Dismissed():
+            return f"Dismissed finding {entry.finding_id}{_as_proposed(entry)}: {entry.reason}"
+        case Reinstated():
+            return f"Reinstated finding {entry.finding_id}: {entry.reason}"
         case Closed():
             return f"Ended the relationship: {entry.reason}"
         case Held():
@@ -51,10 +57,11 @@ def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kin
             verb = "Dismissed" if entry.dismissed else "Opened"
             return f"{verb} the case that monitoring held: {entry.reason}"
         case Proposal():
-            return f"Proposed to {entry.act} {entry.hit_id or entry.run_id or 'the customer'}: {entry.reason}"
+            about = entry.hit_id or entry.finding_id or entry.run_id or "the customer"
+            return f"Proposed to {entry.act} {about}: {entry.reason}"
         case Declined():
             return f"Declined proposal {entry.proposal}: {entry.reason}"
 
 
-def _as_proposed(entry: Decided | Cleared) -> str:
+def _as_proposed(entry: Decided | Cleared | Dismissed) -> str:
     return f", as {entry.proposed_by_name} proposed" if entry.proposed_by else ""

@@ -1,11 +1,13 @@
 """The last step: applies the policy, stores the result, enters it on its customer and announces it."""
 
 from kyb import __version__
+from kyb.domain.case_rules import as_known_for
+from kyb.domain.customer import Customer
 from kyb.domain.errors import BadSetting
 from kyb.domain.policy import Assessment, Policy, load_policy
 from kyb.domain.report import Reason
 from kyb.domain.research import Research
-from kyb.domain.run import Facts, Result, Run, RunStatus
+from kyb.domain.run import Facts, Registration, Result, Run, RunStatus
 from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
 from kyb.settings import load_settings
@@ -50,11 +52,11 @@ def _result(case: CaseFile, failure: str | None) -> Result:
     if failure:
         failures.append(_failed(failure))
     try:
-        research, findings = _research(case, facts)
+        customer = timeline.load(str(run.customer_id))
+        research, findings = _research(case, facts, customer)
         reasons = [*failures, *facts.reasons, *findings]
         details = {"research": research, "coverage": coverage(case, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
-        customer = timeline.load(str(run.customer_id))
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})
         return result.model_copy(update=comparison(customer, result))
@@ -67,10 +69,12 @@ def _result(case: CaseFile, failure: str | None) -> Result:
         return _assessed(run, facts, policy.assess([*failures, left_out, *facts.reasons]))
 
 
-def _research(case: CaseFile, facts: Facts) -> tuple[Research, tuple[Reason, ...]]:
+def _research(case: CaseFile, facts: Facts, customer: Customer) -> tuple[Research, tuple[Reason, ...]]:
     if spared := case.get(RESEARCH_STANDS):
         return Research(), (spared,)
-    return research_outcome(case) if facts.company else (Research(), ())
+    if facts.company is None:
+        return Research(), ()
+    return research_outcome(case, as_known_for(customer, Registration.of(facts.company)).dismissals)
 
 
 def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:
