@@ -9,6 +9,7 @@ from kyb.domain.value import Value, digest
 
 class Verification(Value):
     by: str
+    by_name: str | None = None
     at: datetime
     document_id: str
     declaration: str

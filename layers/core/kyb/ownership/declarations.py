@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kyb.domain.company import Officers
+from kyb.domain.declaration import is_owner
 from kyb.domain.ownership import SUBJECT, Holding, holders_by_company
 from kyb.domain.party import Party, party_id
 from kyb.domain.people import is_personal, same_person_name
@@ -40,7 +41,7 @@ class Declaration:
                 self._companies.setdefault(entry.name.casefold(), party)
             if board and not namesake:
                 self._check_office(entry, declared, board)
-            if _is_owner(entry):
+            if is_owner(entry):
                 restated = party in reachable(holders_by_company(filed), [company])[1:]
                 climb.holdings.append(self._holding(entry, party, company, restated=restated))
                 climb.follow(party, company)
@@ -124,7 +125,3 @@ def _dated_as(namesake: Party | None, declared: Party) -> Party:
     if namesake is None:
         return declared
     return declared.model_copy(update={"id": namesake.id, "birth_date": namesake.birth_date})
-
-
-def _is_owner(entry: DeclaredParty) -> bool:
-    return bool("owner" in entry.roles or entry.pct or (entry.owns and not entry.roles))

@@ -1,0 +1,198 @@
+"""The commands of `kyb customers` that ask a customer, take documents and verify its owners."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kyb_cli.commands.customers import act_on
+from kyb_cli.options import CustomerId, Json, LastEntry, Reason, Stack
+
+asking_app = typer.Typer()
+
+
+@asking_app.command()
+def ask(
+    customer: CustomerId,
+    message: Annotated[str | None, typer.Option(metavar="TEXT", help="The customer reads this.")] = None,
+    days: Annotated[int | None, typer.Option(help="How long the link works. Default: 14.")] = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Make a link at which the customer says who owns it. Any earlier link stops working."""
+    from kyb.api.client import path
+    from kyb.domain.asking import Link, link_path
+    from kyb_cli.connection import connect
+    from kyb_cli.home import console_address
+    from kyb_cli.output import console, plain, print_json, warn
+
+    with connect(stack) as client:
+        link = Link.model_validate(
+            client.post(path("customers", customer, "link"), message=message, days=days)
+        )
+    if stack is None:
+        link = link.model_copy(update={"url": console_address() + link_path(link.token)})
+    elif link.url is None:
+        warn("This stack hosts no console, so the link has no page. A form of your own can use its token.")
+    if as_json:
+        print_json(link)
+        return
+    console.print(plain(link.url or link.token), soft_wrap=True)
+    while_served = ", while `kyb serve` runs" if stack is None else ""
+    console.print(
+        f"It works until {link.expires_at:%Y-%m-%d %H:%M} UTC{while_served}. It is not shown again."
+    )
+
+
+@asking_app.command("revoke-link")
+def revoke_link(customer: CustomerId, reason: Reason, stack: Stack = None, as_json: Json = False) -> None:
+    """End the customer's link at once."""
+    act_on(customer, "link/revocation", stack, as_json, reason=reason)
+
+
+@asking_app.command()
+def answer(
+    customer: CustomerId,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON with `people`, as in a request.")],
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Enter an answer that reached you in another way, and check the customer again."""
+    import codecs
+
+    from pydantic import ValidationError
+
+    from kyb.domain.asking import CustomerAnswer
+    from kyb.domain.errors import BadInput, describe
+    from kyb.domain.request import MAX_REQUEST_BYTES
+    from kyb_cli.files import read_file
+
+    try:
+        sent = CustomerAnswer.model_validate_json(
+            read_file(file, MAX_REQUEST_BYTES).removeprefix(codecs.BOM_UTF8)
+        )
+    except ValidationError as error:
+        raise BadInput(f"{file}: {describe(error)}") from None
+    _start_and_show(
+        customer, ("answers",), sent.model_dump(mode="json", exclude_defaults=True), stack, as_json
+    )
+
+
+@asking_app.command()
+def attach(
+    customer: CustomerId,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A PDF, an image or text, of up to 20 MB.")],
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Store a document with the customer."""
+    from kyb.api.documents import attach_file
+    from kyb.domain.attachment import MAX_DOCUMENT_BYTES
+    from kyb_cli.connection import connect
+    from kyb_cli.files import read_file
+    from kyb_cli.output import console, plain, print_json, warn
+
+    content = read_file(file, MAX_DOCUMENT_BYTES)
+    with connect(stack) as client:
+        document = attach_file(client, customer, file.name, content)
+    if document.is_unreadable:
+        warn(f"{document.name} is kept. {document.note}")
+    if as_json:
+        print_json(document)
+    else:
+        console.print(plain(f"Attached {document.name} as {document.document_id}."), soft_wrap=True)
+        console.print(f"SHA-256 {document.sha256}", soft_wrap=True)
+
+
+@asking_app.command()
+def documents(customer: CustomerId, stack: Stack = None, as_json: Json = False) -> None:
+    """List the customer's documents, with the declared names and shares that stand in each."""
+    from kyb.api.client import path
+    from kyb.domain.mentions import CheckedDocument
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, print_json
+    from kyb_cli.views.documents import documents_view
+
+    with connect(stack) as client:
+        found = [
+            CheckedDocument.model_validate(row)
+            for row in client.get(path("customers", customer, "documents"))
+        ]
+    if as_json:
+        print_json(found)
+    else:
+        console.print(documents_view(found) if found else "This customer has no documents.")
+
+
+@asking_app.command()
+def download(
+    customer: CustomerId,
+    document_id: Annotated[str, typer.Argument(metavar="ID", help="As `kyb customers documents` lists it.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Default: named after its id.")
+    ] = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Write one of the customer's documents to a file."""
+    from kyb.api.client import path
+    from kyb.domain.attachment import DocumentDownload
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, plain, print_json
+
+    with connect(stack) as client:
+        document = DocumentDownload.model_validate(
+            client.get(path("customers", customer, "documents", document_id))
+        )
+        content = client.download(document.url).content
+    # Not under its own name, which its sender could choose so as to replace a file here.
+    file = out or Path(document.document_id + Path(document.file_name).suffix)
+    file.write_bytes(content)
+    if as_json:
+        print_json({**document.model_dump(exclude={"url"}), "file": file})
+    else:
+        console.print(plain(f"Wrote {file}"), soft_wrap=True)
+
+
+@asking_app.command("verify-owners")
+def verify_owners(
+    customer: CustomerId,
+    reason: Reason,
+    document: Annotated[
+        str | None, typer.Option(metavar="ID", help="The document against which you checked them.")
+    ] = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Take the verification back.")] = False,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Vouch for the declared people against a document, and check the customer again."""
+    from kyb.domain.errors import BadInput
+
+    if withdraw == (document is not None):
+        raise BadInput("Give either --document ID to verify, or --withdraw to take a verification back.")
+    route = ("verification", "withdrawal") if withdraw else ("verification",)
+    body = {"document_id": document, "reason": reason, "last_entry": last_entry}
+    _start_and_show(customer, route, body, stack, as_json)
+
+
+def _start_and_show(
+    customer: str, route: tuple[str, ...], body: Mapping[str, object], stack: str | None, as_json: bool
+) -> None:
+    """A customer from the demo is checked again in the demo's world."""
+    from kyb.api.client import path
+    from kyb_cli.connection import connect, connect_to_start
+    from kyb_cli.output import console, print_json
+    from kyb_cli.progress import follow
+    from kyb_cli.views.report import brief_view
+
+    with connect(stack) as client:
+        known = client.customer(customer)
+    with connect_to_start(stack, demo=known.is_demo and stack is None) as client:
+        started = client.post(path("customers", known.customer_id, *route), **body)
+        result = follow(client, started["run_id"], known.name)
+    if as_json:
+        print_json(result)
+    else:
+        console.print(brief_view(result))

@@ -1,0 +1,74 @@
+"""A customer's documents, its link, its answers, and the verification of its owners."""
+
+import os
+
+from aws_lambda_powertools.event_handler import Response
+
+from kyb.api.routing import Area, Caller, Id, accepted
+from kyb.api.schemas import Accepted
+from kyb.customers.acts import current_policy
+from kyb.customers.ask import answer, ask, revoke
+from kyb.customers.attach import attach, checked_documents, downloadable, start_upload
+from kyb.customers.find import stored_customer
+from kyb.customers.verify_owners import verify_owners, withdraw_verification
+from kyb.domain.asking import CustomerAnswer, Link, NewLink, NewVerification
+from kyb.domain.attachment import Attachment, DocumentDownload, NewDocument, Upload
+from kyb.domain.customer import Customer
+from kyb.domain.mentions import CheckedDocument
+from kyb.domain.review import Reasoned
+
+routes = Area()
+
+
+@routes.post("/v1/customers/<id>/uploads", status_code=201)
+def add_upload(actor: Caller, id: Id) -> Upload:
+    """The first step in attaching a document: a form that takes one file of up to 20 MB."""
+    return start_upload(actor, stored_customer(id))
+
+
+@routes.post("/v1/customers/<id>/documents", status_code=201)
+def add_document(actor: Caller, id: Id, sent: NewDocument) -> Attachment:
+    """Attaches the file that was uploaded. One that is damaged or encrypted is kept, and said to be so."""
+    return attach(actor, stored_customer(id), sent)
+
+
+@routes.get("/v1/customers/<id>/documents")
+def list_documents(id: Id) -> list[CheckedDocument]:
+    """Newest first, each with the declared names and shares that stand in its text."""
+    return checked_documents(stored_customer(id))
+
+
+@routes.get("/v1/customers/<id>/documents/<document_id>")
+def get_document(id: Id, document_id: Id) -> DocumentDownload:
+    """One document, with a short-lived address at which it is served as an attachment."""
+    return downloadable(stored_customer(id), document_id)
+
+
+@routes.post("/v1/customers/<id>/link", status_code=201)
+def add_link(actor: Caller, id: Id, sent: NewLink) -> Link:
+    """Makes a link at which the customer answers, in place of any earlier one. The case then waits."""
+    return ask(actor, stored_customer(id), sent, os.environ.get("KYB_ANSWER_ADDRESS"))
+
+
+@routes.post("/v1/customers/<id>/link/revocation")
+def revoke_link(actor: Caller, id: Id, sent: Reasoned) -> Customer:
+    """Ends the link at once. The case is open again."""
+    return revoke(actor, stored_customer(id).customer_id, sent).under(current_policy())
+
+
+@routes.post("/v1/customers/<id>/answers", status_code=202)
+def add_answer(actor: Caller, id: Id, sent: CustomerAnswer) -> Response[Accepted]:
+    """Takes the customer's answer from a form of your own, and starts a run. Attach its documents first."""
+    return accepted(answer(actor, stored_customer(id), sent))
+
+
+@routes.post("/v1/customers/<id>/verification", status_code=202)
+def add_verification(actor: Caller, id: Id, sent: NewVerification) -> Response[Accepted]:
+    """The caller vouches for the declared people against a document, and a run starts."""
+    return accepted(verify_owners(actor, stored_customer(id), sent))
+
+
+@routes.post("/v1/customers/<id>/verification/withdrawal", status_code=202)
+def add_verification_withdrawal(actor: Caller, id: Id, sent: Reasoned) -> Response[Accepted]:
+    """Takes the verification back, and starts a run without it."""
+    return accepted(withdraw_verification(actor, stored_customer(id).customer_id, sent))

@@ -1,0 +1,57 @@
+"""What a link's page calls. These routes need no role, only the token: in the body, which no log holds."""
+
+from pydantic import ConfigDict
+
+from kyb.api.routing import Area
+from kyb.customers.link import LinkHolder
+from kyb.domain.asking import CustomerAnswer, Question, Token
+from kyb.domain.attachment import NewDocument, Upload
+from kyb.domain.value import Value
+
+PREFIX = "/v1/link/"
+
+routes = Area()
+
+
+class WithToken(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    token: Token
+
+
+class LinkDocument(WithToken, NewDocument):
+    pass
+
+
+class LinkAnswer(WithToken, CustomerAnswer):
+    pass
+
+
+class Received(Value):
+    received: bool = True
+
+
+@routes.post("/v1/link/question")
+def read_question(sent: WithToken) -> Question:
+    """What the customer is asked for. It holds nothing else of the case."""
+    return LinkHolder.of(sent.token).question()
+
+
+@routes.post("/v1/link/uploads", status_code=201)
+def add_link_upload(sent: WithToken) -> Upload:
+    """A form that takes one file."""
+    return LinkHolder.of(sent.token).start_upload()
+
+
+@routes.post("/v1/link/documents", status_code=201)
+def add_link_document(sent: LinkDocument) -> Received:
+    """Attaches the file that was uploaded."""
+    LinkHolder.of(sent.token).attach(sent)
+    return Received()
+
+
+@routes.post("/v1/link/answer", status_code=201)
+def add_link_answer(sent: LinkAnswer) -> Received:
+    """Takes the answer, starts a run and ends the link."""
+    LinkHolder.of(sent.token).answer(CustomerAnswer(people=sent.people, message=sent.message))
+    return Received()

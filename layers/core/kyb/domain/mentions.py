@@ -1,0 +1,159 @@
+"""Which declared names and shares stand in a document's text. It guides the eye, and proves nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from kyb.domain.attachment import Attachment
+from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.names import spellings
+from kyb.domain.people import name_words
+from kyb.domain.request import DeclaredParty
+from kyb.domain.value import Value
+
+_PER_CENT = r"%|per ?cent|pro[cz]ent|proc\b|pct\b|v\. ?H\.|pour ?cent|por ?ciento"
+_SHARE = re.compile(rf"(?<![\d.,])(\d{{1,3}}(?:[.,]\d{{1,6}})?) ?(?:{_PER_CENT})", re.IGNORECASE)
+_BARE_FIGURE = re.compile(r"(?<![\w./-])(\d{1,3}(?:[.,]\d{1,2})?)(?![\w/-]|[.,]\d)")
+_UNIT = re.compile(_PER_CENT, re.IGNORECASE)
+# A table's row, or a paragraph about one holder, may run over this many further lines.
+_LINES_BELOW = 4
+# Middle names, or a title between the surname and the given name.
+_WORDS_BETWEEN = 2
+_ROUNDING_PCT = Decimal("0.05")
+
+
+class Mention(Value):
+    name: str
+    pct: float | None
+    """As declared."""
+    name_found: bool
+    share: Literal["found", "differs", "not_found"] | None
+    """None where no share was declared."""
+    shares_beside: tuple[float, ...]
+    """The percentages that stand beside the name."""
+
+    @property
+    def about_name(self) -> str:
+        return "In the text" if self.name_found else "Not in the text"
+
+    @property
+    def about_share(self) -> str:
+        if self.share is None:
+            return ""
+        if self.share == "differs":
+            return f"{self.pct:g}% was declared, but the text has {self.shares_beside[0]:g}%"
+        return f"{self.pct:g}% {'stands' if self.share == 'found' else 'does not stand'} beside the name"
+
+
+class CheckedDocument(Attachment):
+    mentions: tuple[Mention, ...]
+    """One for each declared person. Empty if the document has no text."""
+
+
+@dataclass(frozen=True, order=True)
+class _Mark:
+    """A name or a percentage, at a word of a line."""
+
+    line: int
+    word: int
+    name: str = ""
+    pct: Decimal | None = None
+
+
+def mentions(people: Sequence[DeclaredParty], text: str) -> tuple[Mention, ...]:
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    names = sorted(set(_names(people, lines)))
+    beside = _shares_by_name(names, list(_shares(lines)))
+    found = {mark.name for mark in names}
+    return tuple(_mention(entry, entry.name in found, beside.get(entry.name, [])) for entry in people)
+
+
+def _mention(entry: DeclaredParty, is_found: bool, beside: list[Decimal]) -> Mention:
+    share: Literal["found", "differs", "not_found"] | None = None
+    if entry.pct and any(abs(pct - entry.pct) <= _ROUNDING_PCT for pct in beside):
+        share = "found"
+    elif entry.pct:
+        share = "differs" if beside else "not_found"
+    return Mention(
+        name=entry.name,
+        pct=float(entry.pct) if entry.pct else None,
+        name_found=is_found,
+        share=share,
+        shares_beside=tuple(map(float, dict.fromkeys(beside)))[:5],
+    )
+
+
+def _names(people: Sequence[DeclaredParty], lines: list[str]) -> Iterator[_Mark]:
+    """Both sides are read in each spelling, so that Müller is found as Mueller, and the reverse."""
+    for spelt in zip(*map(spellings, lines), strict=True):
+        placed = [(word, row, at) for row, line in enumerate(spelt) for at, word in enumerate(words(line))]
+        written = [word for word, _, _ in placed]
+        places: dict[str, list[int]] = {}
+        for place, word in enumerate(written):
+            places.setdefault(word, []).append(place)
+        for entry in people:
+            for place in _places_of(entry, written, places):
+                yield _Mark(placed[place][1], placed[place][2], name=entry.name)
+
+
+def _places_of(entry: DeclaredParty, written: list[str], places: dict[str, list[int]]) -> Iterator[int]:
+    """A company's words stand in their order. A person's stand together, in any order."""
+    for spelling in set(spellings(entry.name)):
+        if entry.kind == "company":
+            name = words(spelling)
+            stem = list(split_legal_form(spelling)[0])
+            wanted = stem if len(stem) > 1 else name
+            starts = places.get(wanted[0], ()) if wanted else ()
+            yield from (start for start in starts if written[start : start + len(wanted)] == wanted)
+        elif parts := set(name_words(spelling)):
+            for start in (place for part in parts for place in places.get(part, ())):
+                if _stand_together(parts, written[start : start + len(parts) + _WORDS_BETWEEN]):
+                    yield start
+
+
+def _stand_together(parts: set[str], following: list[str]) -> bool:
+    left = set(parts)
+    for word in following:
+        left.discard(word)
+        if not left:
+            return True
+        if word not in parts and (word in ("and", "plus") or not word.isalpha()):
+            return False
+    return False
+
+
+def _shares(lines: list[str]) -> Iterator[_Mark]:
+    """Where the unit stands only in a table's heading, the last small figure of a row is its share."""
+    has_heading = False
+    for row, line in enumerate(lines):
+        figures = list(_SHARE.finditer(line))
+        if not figures and _UNIT.search(line):
+            has_heading = True
+        elif not figures and has_heading:
+            figures = list(_BARE_FIGURE.finditer(line))[-1:]
+        at, read_to = 0, 0
+        for figure in figures:
+            at, read_to = at + len(words(line[read_to : figure.start()])), figure.start()
+            if (pct := Decimal(figure[1].replace(",", "."))) <= 100:
+                yield _Mark(row, at, pct=pct)
+
+
+def _shares_by_name(names: list[_Mark], shares: list[_Mark]) -> dict[str, list[Decimal]]:
+    """A share belongs to the name before it, unless its line has the figures first, as in `60% Ann Lee`."""
+    by_line: dict[int, list[_Mark]] = {}
+    for mark in sorted((*names, *shares), key=lambda mark: (mark.line, mark.word)):
+        by_line.setdefault(mark.line, []).append(mark)
+    beside: dict[str, list[Decimal]] = {}
+    holder: _Mark | None = None
+    for marks in by_line.values():
+        figures_first = marks[0].pct is not None and any(mark.name for mark in marks)
+        for mark in reversed(marks) if figures_first else marks:
+            if mark.pct is None:
+                holder = mark
+            elif holder and mark.line - holder.line <= _LINES_BELOW:
+                beside.setdefault(holder.name, []).append(mark.pct)
+                # The next figure may be that of someone who was not declared.
+                holder = None
+    return beside
