@@ -162,11 +162,16 @@ Resources:
           KYB_STACK_NAME: !Ref AWS::StackName
           KYB_PROBE_FUNCTION: !Ref ProbeFunction
           KYB_STATE_MACHINE_ARN: !Ref StateMachine
+          KYB_ANSWER_ADDRESS: !If [HasConsole, !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], ""]
       Policies:
         - !Ref CaseFilePolicy
         - !Ref RunIndexPolicy
         - !Ref ReadListsPolicy
+        - !Ref SharedTablePolicy
         - Statement:
+            - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${BodiesBucket.Arn}/incoming/*"}
+            # Without this, S3 reports a missing upload as a denial.
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt BodiesBucket.Arn}
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt ProbeFunction.Arn}
@@ -788,7 +793,16 @@ Resources:
       # The same 35 days in which the table can be restored.
       VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
-        Rules: [{Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 35}}]
+        Rules:
+          - {Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 35}}
+          - {Status: Enabled, Prefix: incoming/, ExpirationInDays: 1, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
+      # Browsers send documents straight here, because they can be larger than Lambda takes.
+      CorsConfiguration: !If
+        - HasConsole
+        - CorsRules:
+            - AllowedMethods: [POST]
+              AllowedOrigins: [!If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint]]
+        - !Ref AWS::NoValue
 
   ListsBucket:
     Type: AWS::S3::Bucket

@@ -7,6 +7,7 @@ import typer
 
 from kyb import __version__
 from kyb_cli.commands import (
+    asking,
     batch,
     cases,
     check,
@@ -42,6 +43,7 @@ app.command(rich_help_panel=_RESEARCH)(batch.batch)
 app.command(rich_help_panel=_RESEARCH)(mcp.mcp)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
+customers.customers_app.add_typer(asking.asking_app)
 app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)
 app.command(rich_help_panel=_REVIEW)(runs.runs)
 app.command(rich_help_panel=_REVIEW)(runs.show)

@@ -17,12 +17,21 @@ class Gateway(httpx.BaseTransport):
     """It also answers the presigned S3 addresses that the API gives out."""
 
     def __init__(
-        self, invoke: Callable[[dict[str, Any]], Any], download: Callable[[str, str], bytes]
+        self,
+        invoke: Callable[[dict[str, Any]], Any],
+        download: Callable[[str, str], bytes],
+        put_object: Callable[[dict[str, Any]], object],
     ) -> None:
         self._invoke = invoke
         self._download = download
+        self._put_object = put_object
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
+        if request.url.host != HOST and request.method == "POST":
+            # Imported here, so that a command which uploads nothing starts without Werkzeug.
+            from kyb_local.uploads import receive
+
+            return receive(request, self._put_object)
         if request.url.host != HOST:
             return self._presigned(request.url)
         if not request.url.path.startswith("/v1/"):

@@ -79,7 +79,8 @@ class LocalStack:
         self.emitted = self.bus.emitted
         """The latest events put on a bus, as a subscriber would get them."""
         self.workflow = Workflow(self._template.definition, self.invoke, self._announce_end)
-        self.api = httpx.Client(base_url=f"http://{HOST}", transport=Gateway(self._call_api, self._download))
+        gateway = Gateway(self._call_api, self._download, lambda params: self._buckets.put_object(params))
+        self.api = httpx.Client(base_url=f"http://{HOST}", transport=gateway)
 
     def __enter__(self) -> Self:
         try:

@@ -30,6 +30,13 @@ WRITES = {
     "/v1/customers/{id}/notes": ("analyst", {"text": "Rang them."}),
     "/v1/customers/{id}/proposals/{number}/confirmation": ("approver", WHY),
     "/v1/customers/{id}/proposals/{number}/refusal": ("analyst", WHY),
+    "/v1/customers/{id}/uploads": ("analyst", {}),
+    "/v1/customers/{id}/documents": ("analyst", {"upload_id": "0" * 32, "name": "a.txt"}),
+    "/v1/customers/{id}/link": ("analyst", {}),
+    "/v1/customers/{id}/link/revocation": ("analyst", WHY),
+    "/v1/customers/{id}/answers": ("analyst", {}),
+    "/v1/customers/{id}/verification": ("analyst", {"document_id": "d-1", **WHY}),
+    "/v1/customers/{id}/verification/withdrawal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
     "/v1/screenings": ("viewer", {"name": "Ada Quillon"}),
     "/v1/acceptances": ("analyst", {"case_ids": ["k-1"], **WHY}),
@@ -46,6 +53,8 @@ def test_every_route_admits_its_role_and_those_above_and_nobody_else(stack):
     ids = {"runs": run_id, "customers": "one", "cases": stack.client.customer("one").open_case_id}
     admitted, expected = {}, {}
     for method, route in ANSWERS:
+        if route.startswith("/v1/link/"):  # A link's token takes the place of a role.
+            continue
         least, body = ("viewer", None) if method == "GET" else WRITES[route]
         address = route.format_map(_Ids(id=ids.get(route.split("/")[2])))
         statuses = {

@@ -24,6 +24,7 @@ def serve(
 
     from kyb.domain.errors import BadInput
     from kyb_cli.connection import connect_to_serve
+    from kyb_cli.home import remember_console_address
     from kyb_cli.output import console, plain
     from kyb_console.desk import Desk
     from kyb_console.server import listen, make_server
@@ -43,6 +44,8 @@ def serve(
             desk = Desk(client, stack, _fill_with_demo(client) if demo else (), sign_in)
             server = make_server(desk, listener)
             address = sign_in.address if sign_in else address
+            if stack is None:
+                remember_console_address(address)
             console.print(f"Console  {address}/\nAPI      {address}/v1/runs", soft_wrap=True)
             if sign_in:
                 console.print(

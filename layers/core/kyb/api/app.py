@@ -15,7 +15,7 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from kyb.api.problems import failure, invalid, problem
-from kyb.api.routes import ANSWERS, AREAS
+from kyb.api.routes import ANSWERS, AREAS, link
 from kyb.api.routing import caller
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.request import MAX_REQUEST_BYTES
@@ -70,7 +70,8 @@ def _read_json(sent: Any) -> Any:
 
 def _viewers_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
     """Reading needs this much. A use case that changes something asks for more itself."""
-    caller(app.request).require("viewer")
+    if not app.request.route.startswith(link.PREFIX):
+        caller(app.request).require("viewer")
     return next_middleware(app)
 
 

@@ -11,6 +11,7 @@ from kyb.domain.errors import (
     KybError,
     NoSuchRecord,
     TooLarge,
+    TooOften,
 )
 
 # The first row that fits wins.
@@ -20,6 +21,7 @@ _REFUSALS: dict[type[KybError], HTTPStatus] = {
     NoSuchRecord: HTTPStatus.NOT_FOUND,
     Conflict: HTTPStatus.CONFLICT,
     TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    TooOften: HTTPStatus.TOO_MANY_REQUESTS,
     BadInput: HTTPStatus.BAD_REQUEST,
 }
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
 
-from kyb.domain import cases, monitoring_rules, rating
+from kyb.domain import answer_rules, cases, monitoring_rules, rating
 from kyb.domain.customer import Customer
 from kyb.domain.dismissal import Dismissal, dismissal_of
 from kyb.domain.errors import Conflict
@@ -39,6 +39,7 @@ NOT_KNOWN = OUTAGES | {
     "company_ambiguous",
     "company_is_branch",
     "company_not_found",
+    "controller_unknown",
     "lei_not_found",
     "name_mismatch",
     "officers_incomplete",
@@ -59,7 +60,7 @@ def fold(customer_id: str, entries: Iterable[AnyEntry]) -> Customer:
 
 
 def apply(customer: Customer, entry: AnyEntry) -> Customer:  # noqa: C901 - one flat case for each kind
-    customer = customer.but(timeline=(*customer.timeline, entry), last_entry=entry.number)
+    before = customer = customer.but(timeline=(*customer.timeline, entry), last_entry=entry.number)
     match entry:
         case RunEnded():
             customer = _after_run(customer, entry)
@@ -93,6 +94,7 @@ def apply(customer: Customer, entry: AnyEntry) -> Customer:  # noqa: C901 - one 
             customer = monitoring_rules.rated(customer, entry)
         case Released():
             customer = monitoring_rules.released(customer, entry)
+    customer = answer_rules.after_entry(before, customer, entry)
     return cases.refreshed(monitoring_rules.with_hold(customer, entry.at))
 
 
@@ -112,6 +114,7 @@ def as_known_for(customer: Customer, company: Registration | None) -> Customer:
         dismissals=(),
         accepted=frozenset(),
         accepted_owners={},
+        verification=None,
     )
 
 
@@ -147,6 +150,9 @@ def history_reasons(customer: Customer, run: RunEnded, namesakes: Iterable[Custo
         yield Reason(
             code="periodic_review_due", message="A customer with a high rating is due for its review."
         )
+    if run.verification and run.verification != customer.verification:
+        message = "The verification that this run rested on was withdrawn or replaced while it ran."
+        yield Reason(code="ownership_declared_only", message=message)
     if customer.rejection is None:
         seen = {reason.key for reason in run.reasons}
         open_hits = {hit.hit_id for reason in run.reasons for hit in reason.hits}

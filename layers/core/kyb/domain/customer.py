@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from kyb.domain.actor import Actor
+from kyb.domain.attachment import Attachment
 from kyb.domain.dismissal import Dismissal
 from kyb.domain.party import Party
 from kyb.domain.policy import Outcome, Policy, Risk
@@ -14,8 +15,9 @@ from kyb.domain.request import DeclaredParty
 from kyb.domain.review import Clearance, Decision
 from kyb.domain.run import Cause, Registration
 from kyb.domain.run_record import CaseReason, Holders
-from kyb.domain.timeline import AnyEntry, Proposal, RunEnded
+from kyb.domain.timeline import AnyEntry, Asked, Proposal, RunEnded
 from kyb.domain.value import Value
+from kyb.domain.verification import Verification
 
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
 World = Literal["real", "demo"]
@@ -61,6 +63,8 @@ class Case(Named):
     assignee_name: str | None = None
     opened_at: datetime
     closed_at: datetime | None = None
+    waiting_until: datetime | None = None
+    """When the link of a `waiting` case expires."""
 
     def is_assigned_to(self, actor: Actor) -> bool:
         """A colleague assigns a case by the name that they know, and its taker by their own id."""
@@ -103,7 +107,12 @@ class Customer(CustomerSummary):
     """None until a register has identified it."""
     people: tuple[DeclaredParty, ...] = ()
     trading_names: tuple[str, ...] = ()
-    documents: tuple[()] = ()
+    documents: tuple[Attachment, ...] = ()
+    link: Asked | None = None
+    """The one that waits for an answer. It may have expired."""
+    verification: Verification | None = None
+    lapse: str | None = None
+    """Why the last verification no longer stands."""
     run_ids: tuple[str, ...] = ()
     cases: tuple[Case, ...] = ()
     """Oldest first. Only the last can be open."""

@@ -26,6 +26,10 @@ class Conflict(BadInput):
     pass
 
 
+class TooOften(KybError):
+    pass
+
+
 class Forbidden(KybError):
     pass
 

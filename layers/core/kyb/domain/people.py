@@ -33,6 +33,11 @@ def similar_person_name(one: str, other: str) -> bool:
     return _same_given_name(a[0], b[0]) and _is_slip(a[-1], b[-1])
 
 
+def name_words(name: str) -> list[str]:
+    """Without titles."""
+    return _readings(name)[0]
+
+
 def is_personal(name: str) -> bool:
     """False for `Merrow Nominees Limited` or `Unknown`, whatever it was filed as."""
     known, written = _knowledge(), _readings(name)[0]

@@ -97,10 +97,11 @@ def holders(ownership: Ownership) -> dict[str, Holders]:
         (end.party, "register"): {} for end in ownership.ends if end.cause == "no_owner"
     }
     for holding in ownership.holdings:
-        if holding.basis in ("register", "declared") and not (holding.restated or holding.owned in silent):
+        if not (holding.restated or holding.owned in silent):
+            basis = "register" if holding.basis == "register" else "declared"
             ends = [f"{float(end):g}" for end in (holding.min_pct, holding.max_pct) if end is not None]
             share = f"{'-'.join(dict.fromkeys(ends))}%" if ends else "control"
-            found.setdefault((holding.owned, holding.basis), {}).setdefault(holding.owner, []).append(share)
+            found.setdefault((holding.owned, basis), {}).setdefault(holding.owner, []).append(share)
     return {
         f"{basis} {_company_key(parties[owned])}": Holders(
             company=parties[owned].name,

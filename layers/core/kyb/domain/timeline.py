@@ -8,17 +8,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kyb.domain.attachment import Attachment
 from kyb.domain.dismissal import Dismissal, Reinstatement
 from kyb.domain.monitoring_policy import RatingLevel
 from kyb.domain.party import Party
 from kyb.domain.policy import FourEyesAct, Outcome, Risk
 from kyb.domain.rating import Rating
-from kyb.domain.request import Request
+from kyb.domain.request import DeclaredParty, Request
 from kyb.domain.review import Clearance, Decision, Withdrawal
 from kyb.domain.run import Cause, Registration, RunStatus
 from kyb.domain.run_record import OUTAGES, CaseReason, Holders, SeenHit
 from kyb.domain.screening import ListVersion
 from kyb.domain.value import Value
+from kyb.domain.verification import Verification
 
 ProposedAct = Literal["approve", "clear", "dismiss", "erase"]
 
@@ -54,6 +56,8 @@ class RunEnded(TimelineEntry):
     researched: bool = True
     needs_acceptance: bool = False
     """The policy of the day wanted a person to accept every customer."""
+    verification: Verification | None = None
+    """The one that stood when it started."""
     rating: Rating = Rating()
     """What this run alone shows."""
 
@@ -151,6 +155,46 @@ class Released(TimelineEntry):
     dismissed: bool = False
 
 
+class Attached(TimelineEntry, Attachment):
+    kind: Literal["document"] = "document"
+
+
+class Asked(TimelineEntry):
+    kind: Literal["link"] = "link"
+    token_hash: str
+    expires_at: datetime
+    wanted: tuple[str, ...]
+    message: str | None = None
+
+
+class LinkRevoked(TimelineEntry):
+    kind: Literal["link_revoked"] = "link_revoked"
+    reason: str
+
+
+class Answered(TimelineEntry):
+    kind: Literal["answer"] = "answer"
+    people: tuple[DeclaredParty, ...] = ()
+    """All who are declared after it. Empty if it named nobody."""
+    left_out: tuple[str, ...] = ()
+    """Those who were declared before, and whom it replaced."""
+    message: str | None = None
+    sent_digest: str
+
+
+class Verified(TimelineEntry, Verification):
+    kind: Literal["verification"] = "verification"
+    reason: str
+    sha256: str
+    """The document's."""
+    people: tuple[DeclaredParty, ...]
+
+
+class VerificationWithdrawn(TimelineEntry):
+    kind: Literal["verification_withdrawn"] = "verification_withdrawn"
+    reason: str
+
+
 AnyEntry = Annotated[
     RunEnded
     | Chosen
@@ -166,6 +210,12 @@ AnyEntry = Annotated[
     | Rated
     | Released
     | Proposal
+    | Attached
+    | Asked
+    | LinkRevoked
+    | Answered
+    | Verified
+    | VerificationWithdrawn
     | Declined,
     Field(discriminator="kind"),
 ]

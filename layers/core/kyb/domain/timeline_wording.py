@@ -1,8 +1,11 @@
 """A timeline's entry as a sentence, the same in a terminal, in the console and in a dossier."""
 
 from kyb.domain.timeline import (
+    Answered,
     AnyEntry,
+    Asked,
     Assigned,
+    Attached,
     Chosen,
     Cleared,
     Closed,
@@ -10,12 +13,15 @@ from kyb.domain.timeline import (
     Declined,
     Dismissed,
     Held,
+    LinkRevoked,
     Noted,
     Proposal,
     Rated,
     Reinstated,
     Released,
     RunEnded,
+    VerificationWithdrawn,
+    Verified,
     Withdrawn,
 )
 from kyb.domain.verdict import verdict_of
@@ -61,6 +67,21 @@ def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kin
             return f"Proposed to {entry.act} {about}: {entry.reason}"
         case Declined():
             return f"Declined proposal {entry.proposal}: {entry.reason}"
+        case Attached():
+            unreadable = f" {entry.note}" if entry.is_unreadable else ""
+            return f"Attached {entry.name} as {entry.document_id}.{unreadable}"
+        case Asked():
+            return f"Made a link for the customer, which works until {entry.expires_at:%Y-%m-%d}."
+        case LinkRevoked():
+            return f"Revoked the link: {entry.reason}"
+        case Answered():
+            left_out = f" It leaves out {', '.join(entry.left_out)}." if entry.left_out else ""
+            said = f" It says: {entry.message}" if entry.message else ""
+            return f"Gave the customer's answer.{left_out}{said}"
+        case Verified():
+            return f"Verified the declared people against {entry.document_id}: {entry.reason}"
+        case VerificationWithdrawn():
+            return f"Withdrew the verification: {entry.reason}"
 
 
 def _as_proposed(entry: Decided | Cleared | Dismissed) -> str:

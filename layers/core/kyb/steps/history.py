@@ -16,7 +16,7 @@ from kyb.domain.timeline import RunEnded
 from kyb.storage import timeline
 from kyb.storage.belonging import customer_id_of, same_company_elsewhere
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import DELISTED, RESULT, RUN
+from kyb.storage.documents import BOUND_RUN, DELISTED, RESULT, RUN
 
 
 def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
@@ -77,4 +77,5 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
         rating=rate(result, policy.rating),
+        verification=(case.get(BOUND_RUN) or run).verification,
     )

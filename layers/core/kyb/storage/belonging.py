@@ -1,11 +1,16 @@
 """Which customer a run is about."""
 
+from kyb.domain.answer_rules import standing_verification
 from kyb.domain.case_rules import as_known_for, inherited
 from kyb.domain.customer import Customer
+from kyb.domain.errors import BadSetting
+from kyb.domain.policy import load_policy
 from kyb.domain.request import Request
 from kyb.domain.review import company_keys, customer_id
 from kyb.domain.run import Identity, Registration, Result, Run
 from kyb.domain.sameness import is_another_company, is_same_company
+from kyb.domain.verification import Verification
+from kyb.settings import load_settings
 from kyb.storage import customer_index, timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
@@ -63,5 +68,20 @@ def customer_for(run: Run, company: Registration | None, *, is_ambiguous: bool) 
 def _bind(run: Run, identity: Identity) -> Run:
     company = Registration.of(identity.company)
     customer = customer_for(run, company, is_ambiguous=bool(identity.candidates))
-    request = inherited(run.request, as_known_for(customer, company))
-    return run.model_copy(update={"customer_id": customer.customer_id, "request": request})
+    known = as_known_for(customer, company)
+    inheritance = {
+        "request": inherited(run.request, known),
+        "verification": _verification(known, run),
+    }
+    return run.model_copy(update={"customer_id": customer.customer_id, **inheritance})
+
+
+def _verification(customer: Customer, run: Run) -> Verification | None:
+    if customer.verification is None:
+        return None
+    try:
+        policy = load_policy(load_settings().policy)
+    except BadSetting:
+        # The run must still end, and its last step says what is wrong with the file.
+        policy = load_policy()
+    return standing_verification(customer.under(policy), run.cause, run.created_at)

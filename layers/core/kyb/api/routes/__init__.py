@@ -1,12 +1,25 @@
 """The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
 
-from kyb.api.routes import cases, customers, findings, proposals, review, runs, screenings, sources
+from kyb.api.routes import (
+    asking,
+    cases,
+    customers,
+    findings,
+    link,
+    proposals,
+    review,
+    runs,
+    screenings,
+    sources,
+)
 
 AREAS = (
     runs.routes,
     review.routes,
     findings.routes,
     customers.routes,
+    asking.routes,
+    link.routes,
     cases.routes,
     proposals.routes,
     screenings.routes,
