@@ -208,6 +208,12 @@ def test_a_cached_answer_is_logged_under_the_run_that_used_it_with_its_true_time
     assert second.gateway.ask(provider.source, FIRST, lambda it: it.retrieved_at) == original.retrieved_at
 
 
+def test_a_reply_as_long_as_a_list_of_all_listed_companies_is_cached():
+    rows = [{"cik_str": serial * 7919, "title": f"COMPANY {serial} INC"} for serial in range(15_000)]
+    provider = Provider(json.dumps({"name": "Acme", "rows": rows}))
+    assert (Asking(provider).ask(), Asking(provider).ask(), len(provider.requests)) == ("Acme", "Acme", 1)
+
+
 def test_the_cache_lasts_a_day(clock):
     provider = Provider(GOOD, '{"name": "Renamed"}')
     Asking(provider).ask()

@@ -45,6 +45,13 @@ def remark(code, words):
         (firm("CZ", insolvence=[ENDED]), "active", ["insolvency_history"]),
         (firm("CZ", obchodniJmeno=[{"hodnota": "Vzor", **ENDED}], **ENDED), "dissolved", []),
         (firm("CZ", stavSubjektu="POZASTAVENY"), "unknown", []),
+        (firm("CZ", exekuce=[{"hodnota": "Exekuční příkaz"}]), "active", ["register_warning"]),
+        (firm("CZ", exekuce=[ENDED]), "active", []),
+        (
+            firm("LV", company=[{"name": "Vzor", "type": "SIA", "closed": " ", "terminated": " "}]),
+            "active",
+            [],
+        ),
         (firm("SK", "Vzor s.r.o. v konkurze"), "insolvent", []),
         (firm("SK", legalStatuses=remark("10", "Zrušená spoločnosť")), "insolvent", []),
         (firm("SK", legalStatuses=remark("77", "Iný stav")), "active", ["register_warning"]),
@@ -127,6 +134,8 @@ def test_a_sole_trader_owns_and_runs_the_firm(subject):
     [
         firm("CZ", spolecnici=[{"spolecnik": [{"osoba": {"jinaOsoba": {"nazev": "X"}}}]}]),
         firm("CZ", spolecnici={"spolecnik": []}),
+        firm("CZ", spolecnici=[{"spolecnik": [cz_ares.member(ADA)], "tichySpolecnik": [{}]}]),
+        firm("CZ", akcionari=[{"akcionar": [cz_ares.entry(ADA)]}]),
         firm(
             "SK", stakeholders=[{"stakeholderType": {"code": "99", "value": "Spoločník"}, "otherName": "X"}]
         ),
@@ -185,6 +194,12 @@ def test_a_czech_entry_ends_with_what_encloses_it():
     assert (answer.owners, len(answer.former)) == ((), 1)
 
 
+@pytest.mark.parametrize(("remark", "via"), [("ve svěřenském fondu Vzor", "trust"), ("základní podíl", None)])
+def test_a_remark_on_a_czech_share_may_tell_of_a_trust(remark, via):
+    member = cz_ares.member(ADA) | {"podil": [{"text": remark}]}
+    assert owners_of(firm("CZ", spolecnici=[{"spolecnik": [member]}])).owners[0].interests[0].via == via
+
+
 def test_a_hidden_czech_member_is_an_owner_still():
     hidden = {"osoba": {"skrytyUdaj": {"hodnota": "Údaj je skryt"}}}
     assert owners_of(firm("CZ", spolecnici=[{"spolecnik": [hidden]}])).owners[0].protected
@@ -200,6 +215,16 @@ def test_a_hidden_czech_member_is_an_owner_still():
 )
 def test_slovak_deposits_count_only_when_they_come_to_the_capital(deposits, expected):
     assert held(owners_of(firm("SK", deposits=[sk_rpo.deposit(*each) for each in deposits]))) == expected
+
+
+def test_a_slovak_deposit_with_no_name_leaves_the_shares_unknown():
+    assert held(owners_of(firm("SK", deposits=[{"amount": sk_rpo.CAPITAL}]))) == {ADA.name: (None, None)}
+
+
+def test_a_slovak_members_surname_at_birth_is_kept():
+    member = sk_rpo.entry(ADA, "99", "Spoločník")
+    member["personName"]["givenFamilyNames"] = ["Marrow"]
+    assert owners_of(firm("SK", stakeholders=[member])).owners[0].party.other_names == ("Ada Marrow",)
 
 
 def test_an_unknown_slovak_stakeholder_is_screened_and_may_be_an_owner():
@@ -242,11 +267,38 @@ def test_a_latvian_member_lives_where_the_table_of_beneficial_owners_says():
         ("ΜΠΟΥΡΑΣ ΕΥΑΓΓΕΛΟΣ ΠΑΥΛ. ", "EVANGELOS BOURAS"),
         ("Ευθυμίου Χρήστος του Νικολάου", "CHRISTOS EFTHYMIOU"),
         ("ΔΟΚΙΜΑΚΗ ΑΡΕΤΗ ", "ARETI DOKIMAKI"),
+        ("ΔΟΚΙΜΑΚΗ ΑΡΕΤΗ ΑΓ. ", "ARETI DOKIMAKI"),
     ],
 )
 def test_a_greek_name_is_romanised_without_the_fathers(filed, name):
     partner = gr_gemi.person(ADA, "Εταίροι", "Μέλος", personName=filed)
     assert [owner.party.name for owner in owners_of(firm("GR", persons=[partner])).owners] == [name]
+
+
+def greek_partner(**fields):
+    return firm("GR", persons=[gr_gemi.person(ADA, "Εταίροι", "Μέλος", **fields)])
+
+
+def test_a_foreigners_name_in_greek_letters_is_also_read_as_it_sounds():
+    (owner,) = owners_of(greek_partner(personName="ΝΤΡΑΒΕΝΚΟ ΤΙΜΟΥΡ ΟΛΕΓΚ ")).owners
+    assert "TIMOUR DRAVENKO" in owner.party.other_names
+
+
+@pytest.mark.parametrize("name", ["ALFA BETA LTD", "ΑΛΦΑ ΒΗΤΑ Α.Ε."])
+def test_a_company_filed_as_a_greek_person_keeps_its_whole_name(name):
+    (owner,) = owners_of(greek_partner(personName=name)).owners
+    assert (owner.party.name, owner.party.kind) == (name, "company")
+
+
+def test_whoever_acts_for_a_greek_corporate_partner_is_listed():
+    subject = greek_partner(businessName="ALFA BETA LTD")
+    officers = registries_of(World([subject])).officers(company_of(subject))
+    assert ([officer.name.title() for officer in officers.officers], officers.complete) == ([ADA.name], False)
+
+
+def test_a_brazilian_silent_partnership_has_partners_who_are_not_named():
+    answer = owners_of(firm("BR", qsa=[br_cnpj.partner(ADA, "Sócio Ostensivo")]))
+    assert [statement.kind for statement in answer.statements] == ["unidentified"]
 
 
 def test_brazilian_partners_have_no_shares_and_managers_own_nothing():

@@ -17,7 +17,7 @@ from kyb.settings import RateLimit
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, as_date, as_line, as_rows, in_office, joined, named_company, named_person
 from kyb.sources.registry import Registry
-from kyb.sources.shares import WHOLE, holder
+from kyb.sources.shares import WHOLE, holder, unidentified
 from kyb.sources.source import Question, Reply, Source, by_status, segment
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ _SOLE_TRADER, _FOREIGN_FORMS = 2135, (2178, 2194, 2216, 3204, 3212)
 _A_COMPANY, _A_BRANCH = 1, 2
 # These are matched against lower-case text without accents.
 _PROCEEDINGS = re.compile("recuperacao (extra)?judicial|falid[oa]|falencia|em liquidacao|intervencao")
-_OWNERS = re.compile(r"soci[oa]\b|titular|sociedade (consorciada|filiada)")
+_OWNERS = re.compile(r"soci[oa]\b|acionista|[cq]u?otista|titular|sociedade (consorciada|filiada)")
 _MANAGING_OWNERS = re.compile("administrador|gerente|diretor|titular|comanditado|ostensivo")
 _RECEIVERS = re.compile("liquidante|interventor|administrador judicial|sindico")
 
@@ -145,7 +145,9 @@ def _owners(record: Row, provenance: Provenance) -> Owners:
     partners = [row for row in _listed(record) if _OWNERS.match(_role(row))]
     is_sole = len(partners) == 1 and _role(partners[0]).startswith("titular")
     owners = tuple(holder(_party(row, provenance), WHOLE if is_sole else None) for row in partners)
-    return Owners(owners=owners, provenance=provenance)
+    has_silent_partners = any("ostensivo" in _role(row) for row in partners)
+    statements = (unidentified("it is a silent partnership, whose other partners are not published"),)
+    return Owners(owners=owners, statements=statements if has_silent_partners else (), provenance=provenance)
 
 
 def _officers(record: Row, provenance: Provenance) -> Officers:

@@ -6,10 +6,14 @@ from datetime import date
 from typing import Any
 
 from kyb.domain import identifiers
+from kyb.domain.company import RedFlag
 from kyb.domain.party import Capacity, FormerParty, Officer, Party, party_id
 
 Row = dict[str, Any]
 
+PAST_INSOLVENCY = RedFlag(
+    code="insolvency_history", detail="The register records past insolvency proceedings."
+)
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "professor", "sir", "dame"})
 
 
@@ -27,7 +31,7 @@ def as_line(text: str) -> str:
 
 
 def as_date(text: str | None) -> date | None:
-    return date.fromisoformat(text[:10]) if text else None
+    return date.fromisoformat(text[:10]) if text and text.strip() else None
 
 
 def as_birth_date(born: Row | str | None) -> str | None:

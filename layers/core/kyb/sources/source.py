@@ -29,6 +29,11 @@ def by_status(status: int, body: str) -> CallOutcome:
     return "answered" if 200 <= status < 300 else "refused"
 
 
+def throttling_with(*statuses: int) -> Callable[[int, str], CallOutcome]:
+    """For a provider that says "slow down" with these statuses too."""
+    return lambda status, body: "throttled" if status in statuses else by_status(status, body)
+
+
 def segment(text: str) -> str:
     """Outside text as one segment of a path. Dots are escaped too, or `..` would climb out of it."""
     return quote(text, safe="").replace(".", "%2E")

@@ -1,20 +1,18 @@
 """Reads a company from ARES's two records: the public register's, and the basic one."""
 
 import re
+from collections.abc import Iterator
 
 from kyb.domain.answer import Provenance
 from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag
 from kyb.domain.party import Party
-from kyb.sources.fields import Row, as_date, as_line, as_rows, named_person
+from kyb.sources.fields import PAST_INSOLVENCY, Row, as_date, as_line, as_rows, named_person
 
 _SOLE_TRADERS = re.compile(r"10\d|424|425")
 _BRANCHES = ("421", "422", "426", "501")
 _LEGAL_FORMS = {"111": "v.o.s.", "112": "s.r.o.", "113": "k.s.", "121": "a.s.", "205": "družstvo"}
 _STATUSES: dict[str, CompanyStatus] = {"AKTIVNI": "active", "ZANIKLY": "dissolved"}
 _IN_LIQUIDATION = re.compile(r"\bv likvidaci\b", re.IGNORECASE)
-_PAST_INSOLVENCY = RedFlag(
-    code="insolvency_history", detail="The register records past insolvency proceedings."
-)
 
 
 def entries(record: Row, field: str) -> list[Row]:
@@ -49,7 +47,6 @@ def from_register(record: Row, provenance: Provenance) -> Company:
     seats = [entry for entry in entries(record, "adresy") if entry.get("typAdresy", "SIDLO") == "SIDLO"]
     seat = _latest(seats).get("adresa", {})
     status, status_text = _status(record, name)
-    had_proceedings = entries(record, "insolvence") or entries(record, "konkursy")
     return Company(
         name=name,
         country="CZ",
@@ -64,9 +61,16 @@ def from_register(record: Row, provenance: Provenance) -> Company:
         former_names=tuple(former for former in former_names if former != name),
         other_names=tuple(entry["hodnota"] for entry in current(record, "obchodniJmenoCizi")),
         is_branch=legal_form(record) in _BRANCHES,
-        red_flags=(_PAST_INSOLVENCY,) if had_proceedings and status == "active" else (),
+        red_flags=tuple(_red_flags(record)) if status == "active" else (),
         provenance=provenance,
     )
+
+
+def _red_flags(record: Row) -> Iterator[RedFlag]:
+    if entries(record, "insolvence") or entries(record, "konkursy"):
+        yield PAST_INSOLVENCY
+    if current(record, "exekuce"):
+        yield RedFlag(code="register_warning", detail="The register records enforcement by a bailiff.")
 
 
 def _status(record: Row, name: str) -> tuple[CompanyStatus, str]:
@@ -113,6 +117,8 @@ def _basic_status(row: Row, name: str) -> tuple[CompanyStatus, str | None]:
         return "insolvent", "v likvidaci"
     if registrations.get("stavZdrojeRzp") == "POZASTAVENY":
         return "unknown", "POZASTAVENY"
+    if registrations and "AKTIVNI" not in registrations.values():
+        return "unknown", "none of its registrations is active"
     return "active", None
 
 

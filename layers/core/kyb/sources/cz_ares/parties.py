@@ -14,9 +14,10 @@ from kyb.sources.cz_ares.companies import current, entries
 from kyb.sources.fields import Row, as_date, departed, gone, in_office, joined, named_company, named_person
 from kyb.sources.shares import WHOLE, as_percentage, shares, unaccounted, unidentified
 
-_TRUST = re.compile("sv[ěe][řr]ensk", re.IGNORECASE)
+_TRUST = re.compile(r"sv[ěe][řr]ensk|\btrustee", re.IGNORECASE)
 _PUBLIC_BODIES = ("325", "801", "804")
 """The legal forms of an organ of the state, a municipality and a region."""
+_LISTS_IN_A_BODY = {"spolecnik", "spolecnyPodil", "uvolnenyPodil", "clenoveOrganu", "pocetClenu"}
 _HIDDEN = "A person whom the register hides"
 
 
@@ -113,10 +114,21 @@ def owners(record: Row, provenance: Provenance) -> Owners:
     )
 
 
+def _bodies(record: Row, field: str) -> Iterator[Row]:
+    """A list that is not known could hold an owner."""
+    for body in entries(record, field):
+        lists = {name for name, value in body.items() if value and isinstance(value, list | dict)}
+        if not body.get("datumVymazu") and not lists <= _LISTS_IN_A_BODY:
+            raise ValueError("a list that is not known")
+        yield body
+
+
 def _members(record: Row, filed_at: str) -> Iterator[tuple[_Engagement, Interest]]:
-    for body in entries(record, "spolecnici"):
+    for body in _bodies(record, "spolecnici"):
         for member in entries(body, "spolecnik"):
-            yield _engagement(member["osoba"], (member, body), filed_at), shares(_total_pct(member))
+            remarks = [share.get("text") for share in current(member, "podil")]
+            entry = member["osoba"] | {"text": remarks}
+            yield _engagement(entry, (member, body), filed_at), shares(_total_pct(member))
         for joint in entries(body, "spolecnyPodil"):
             for entry in entries(joint, "podilnik"):
                 yield _engagement(entry, (joint, body), filed_at), _some_of(_total_pct(joint))
@@ -126,7 +138,7 @@ def _sole_owners(record: Row, filed_at: str) -> Iterator[tuple[_Engagement, Inte
     """The register names a shareholder only where there is just one."""
     holdings = [
         _engagement(entry, (body,), filed_at)
-        for body in entries(record, "akcionari")
+        for body in _bodies(record, "akcionari")
         for entry in entries(body, "clenoveOrganu")
     ]
     holdings += [_engagement(it["osobaPodnikatel"], (it,), filed_at) for it in entries(record, "podnikatel")]
@@ -137,7 +149,7 @@ def _sole_owners(record: Row, filed_at: str) -> Iterator[tuple[_Engagement, Inte
 
 def _owner(holding: _Engagement, stake: Interest) -> Owner:
     # Only free text tells of a trustee, whose own part in the holding may be nothing.
-    if _TRUST.search(json.dumps(holding.entry.get("clenstvi", {}), ensure_ascii=False)):
+    if _TRUST.search(json.dumps(holding.entry, ensure_ascii=False)):
         stake = _some_of(stake.max_pct).model_copy(update={"via": "trust"})
     return Owner(
         party=holding.party,

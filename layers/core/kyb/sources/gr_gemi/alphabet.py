@@ -14,6 +14,9 @@ _PAIRS = (
     ("\\bΜΠ|ΜΠ\\b", "B"),
 )
 
+# The pairs with which Greek writes sounds that only foreign names begin with or hold.
+_FOREIGN_SOUNDS = {"ΝΤ": "D", "ΜΠ": "B", "ΓΚ": "G", "ΤΖ": "J"}
+
 
 def capitals(text: str) -> str:
     """Without accents, which Greek capitals do not carry."""
@@ -25,3 +28,11 @@ def romanised(text: str) -> str:
     for pair, latin in _PAIRS:
         text = re.sub(pair, latin, text)
     return anyascii(text).upper()
+
+
+def as_foreign(text: str) -> str:
+    """A foreigner's name as it was before it was written in Greek: `ΝΤΕΪΒΙΝΤ` is `DEIVID`."""
+    text = capitals(text)
+    for pair, latin in _FOREIGN_SOUNDS.items():
+        text = text.replace(pair, latin)
+    return romanised(text)

@@ -7,27 +7,21 @@ from kyb.domain.answer import Missing, Provenance
 from kyb.domain.company import Company, CompanyStatus, Industry, Matches, Officers
 from kyb.domain.party import Owners
 from kyb.settings import RateLimit
-from kyb.sources.fields import (
-    Row,
-    as_date,
-    as_line,
-    as_rows,
-    joined,
-)
+from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
 from kyb.sources.gr_gemi import parties
 from kyb.sources.gr_gemi.alphabet import capitals, romanised
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source, not_found, segment
+from kyb.sources.source import Question, Reply, Source, not_found, segment, throttling_with
 
 T = TypeVar("T")
 
 _SITE = "https://publicity.businessportal.gr"
 _STATUSES: dict[int, CompanyStatus] = {
     3: "active",
-    **dict.fromkeys(
-        (5, 7, 15, 19), "insolvent"
-    ),  # Bankrupt, in liquidation, conciliation or forced management
-    **dict.fromkeys((17, 18, 20), "dissolved"),  # Deleted: plainly, by merger or by division
+    # Bankrupt, in liquidation, in conciliation or in forced management.
+    **dict.fromkeys((5, 7, 15, 19), "insolvent"),
+    # Deleted: plainly, by merger or by division.
+    **dict.fromkeys((17, 18, 20), "dissolved"),
 }
 
 
@@ -46,6 +40,7 @@ class Gemi(Registry):
         authorize=lambda key: {"api_key": key},
         key_from="https://opendata.businessportal.gr/register",
         rate_limits=(RateLimit(calls=8, window_s=60),),
+        classify=throttling_with(503),
     )
     countries = frozenset({"GR"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
@@ -108,7 +103,7 @@ def _company(record: Row, provenance: Provenance) -> Company:
     if status == "active" and "ΥΠΟ ΕΚΚΑΘΑΡΙΣΗ" in capitals(name):
         status = "insolvent"
     other_names = (
-        it for field in ("coNamesEn", "coTitlesEl", "coTitlesEn") for it in record.get(field) or ()
+        other for field in ("coNamesEn", "coTitlesEl", "coTitlesEn") for other in record.get(field) or ()
     )
     street = joined(record.get("street"), record.get("streetNumber"), by=" ")
     town = record.get("city") or (record.get("municipality") or {}).get("descr")

@@ -1,11 +1,13 @@
 """Reads officers and partners, which GEMI gives in one list of persons."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 
 from kyb.domain.answer import Provenance
 from kyb.domain.company import Officers
-from kyb.domain.party import Capacity, FormerParty, Owners, Party
+from kyb.domain.party import Capacity, FormerParty, Officer, Owners, Party
+from kyb.domain.people import is_personal
 from kyb.sources.fields import (
     Row,
     as_date,
@@ -18,10 +20,11 @@ from kyb.sources.fields import (
     named_company,
     named_person,
 )
-from kyb.sources.gr_gemi.alphabet import capitals, romanised
+from kyb.sources.gr_gemi.alphabet import as_foreign, capitals, romanised
 from kyb.sources.shares import WHOLE, as_percentage, holder, unaccounted
 
 _GREEK = re.compile("[Α-Ω]")
+_CUT_SHORT = re.compile(r"\s[Α-Ω]+\.\s*$")
 
 
 def officers(record: Row, provenance: Provenance) -> Officers:
@@ -35,10 +38,23 @@ def officers(record: Row, provenance: Provenance) -> Officers:
         for row in offices
         if not _left_on(row, provenance)
     )
+    serving += tuple(_representatives(record, provenance))
     if not serving and (trader := _trader(record, provenance)):
         serving = (in_office(trader, "Επιχειρηματίας"),)
     former = gone(_former(offices, provenance), serving)
-    return Officers(officers=serving, former=former, complete=bool(serving), provenance=provenance)
+    complete = any(officer.capacity != "auxiliary" for officer in serving)
+    return Officers(officers=serving, former=former, complete=complete, provenance=provenance)
+
+
+def _representatives(record: Row, provenance: Provenance) -> Iterator[Officer]:
+    """A row that names both a company and a person names whoever acts for that company."""
+    for row in as_rows(record["persons"]):
+        if (
+            joined(row.get("businessName"))
+            and joined(row.get("personName"))
+            and not _left_on(row, provenance)
+        ):
+            yield in_office(_person(row["personName"], provenance), "Εκπρόσωπος", "auxiliary")
 
 
 def owners(record: Row, provenance: Provenance) -> Owners:
@@ -85,6 +101,9 @@ def _trader(record: Row, provenance: Provenance) -> Party | None:
 def _party(row: Row, provenance: Provenance) -> Party:
     if business := joined(row.get("businessName")):
         return named_company(business, provenance.url)
+    # A father's name that is cut short, as in `ΑΓ.`, can look like a legal form.
+    if not is_personal(row["personName"]) and not _CUT_SHORT.search(capitals(row["personName"])):
+        return named_company(row["personName"], provenance.url)
     return _person(row["personName"], provenance)
 
 
@@ -99,5 +118,6 @@ def _person(filed: str, provenance: Provenance) -> Party:
         own = words
     name = " ".join((own[-1], *own[:-1]))
     # A foreigner's last word may be a name of their own.
-    other_name = name if _GREEK.search(name) else " ".join(words)
-    return named_person(romanised(name), provenance.url, other_names=(other_name,))
+    spellings = (name, as_foreign(name)) if _GREEK.search(name) else (" ".join(words),)
+    other_names = tuple(spelling for spelling in spellings if spelling != romanised(name))
+    return named_person(romanised(name), provenance.url, other_names=other_names)

@@ -7,23 +7,20 @@ from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, Matches, Officers, RedFlag
+from kyb.domain.company import Company, Matches, Officers
 from kyb.domain.party import Owners
 from kyb.settings import RateLimit
-from kyb.sources.fields import Row, as_rows
+from kyb.sources.fields import PAST_INSOLVENCY, Row, as_rows
 from kyb.sources.lv_ur import rows
 from kyb.sources.registry import Registry
 from kyb.sources.shares import WHOLE, holder
-from kyb.sources.source import Question, Reply, Source, not_found
+from kyb.sources.source import Question, Reply, Source, not_found, throttling_with
 
 T = TypeVar("T")
 
 PAGE_ROWS = 100
 MAX_PAGES = 5
 _BASE_URL = "https://data.gov.lv/dati/api/3/action"
-_PAST_INSOLVENCY = RedFlag(
-    code="insolvency_history", detail="The register records past insolvency proceedings."
-)
 
 
 class _Table(NamedTuple):
@@ -74,6 +71,7 @@ class LatvianRegister(Registry):
         probe_field="result",
         # No limit is published, but calls in quick succession are refused.
         rate_limits=(RateLimit(calls=120, window_s=60),),
+        classify=throttling_with(403),
     )
     countries = frozenset({"LV"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
@@ -104,7 +102,7 @@ class LatvianRegister(Registry):
             return liquidations
         if liquidations.values:
             return company.model_copy(update={"status": "insolvent", "status_text": "likvidācijas process"})
-        return company.model_copy(update={"red_flags": (_PAST_INSOLVENCY,)}) if ended.values else company
+        return company.model_copy(update={"red_flags": (PAST_INSOLVENCY,)}) if ended.values else company
 
     def company_by_vat(self, vat: str) -> Company | Missing:
         return self.company(vat[2:], "LV")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
+from kyb.domain.company import Company, CompanyStatus
 from kyb.domain.country import parse_jurisdiction
 from kyb.domain.legal_forms import split_legal_form, words
 from kyb.domain.party import Capacity, Interest, Officer, Owner, Owners, Party
@@ -37,15 +37,18 @@ def proper_name(name: str) -> str:
 
 def company(row: Row, provenance: Provenance) -> Company:
     number, closed = str(int(row["regcode"])), (row.get("closed") or "").strip()
-    has_ended = row.get("terminated") or closed in ("L", "R")
+    ended_on = as_date(row.get("terminated"))
+    status: CompanyStatus = "unknown" if closed else "active"
+    if ended_on or closed in ("L", "R"):
+        status = "dissolved"
     return Company(
         name=as_line(row["name"]),
         country="LV",
         number=number,
-        status="dissolved" if has_ended else "unknown" if closed else "active",
+        status=status,
         status_text=f"closed: {closed}" if closed else None,
         incorporated_on=as_date(row.get("registered")),
-        dissolved_on=as_date(row.get("terminated")),
+        dissolved_on=ended_on,
         address=row.get("address"),
         legal_form=row.get("type_text"),
         vat=f"LV{number}" if len(number) == 11 else None,

@@ -62,7 +62,7 @@ def owners(record: Row, provenance: Provenance) -> Owners:
     holdings = [entry for entry in entries(record, "stakeholders") if _standing(entry) == "owner"]
     members = [entry for entry in holdings if not entry.get("validTo")]
     parties = [_party(entry, provenance) for entry in members]
-    deposits = [(_party(entry, provenance), entry) for entry in current(record, "deposits")]
+    deposits = [(_party(entry, provenance), entry) for entry in current(record, "deposits") if _name(entry)]
     if [_code(entry) for entry in members] == [_SOLE_SHAREHOLDER]:
         pcts = {_key(parties[0]): WHOLE}
     else:
@@ -136,8 +136,10 @@ def _name(entry: Row) -> str:
 
 def _party(entry: Row, provenance: Provenance) -> Party:
     place = country(entry.get("address", {}))
-    if entry.get("personName"):
-        return named_person(_name(entry), provenance.url, residence=place)
+    if person := entry.get("personName"):
+        given = person.get("givenNames", ())
+        born_as = tuple(joined(*given, surname, by=" ") for surname in person.get("givenFamilyNames", ()))
+        return named_person(_name(entry), provenance.url, residence=place, other_names=born_as)
     number = str(entry.get("identifier", ""))
     return named_company(_name(entry), provenance.url, place or ("SK" if number.isdigit() else None), number)
 

@@ -15,7 +15,7 @@ from kyb.domain.names import compare_company_names
 from kyb.domain.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source, by_status, is_absent
+from kyb.sources.source import Question, Reply, Source, is_absent, throttling_with
 from kyb.sources.us_sec import forms
 from kyb.sources.us_sec.filer import SITE, Filer, read_filer
 
@@ -42,7 +42,7 @@ class Edgar(Registry):
         probe_field="cik",
         needs_contact=True,
         rate_limits=(RateLimit(calls=10, window_s=1),),
-        classify=lambda status, body: "throttled" if status == 503 else by_status(status, body),
+        classify=throttling_with(503),
     )
     countries = frozenset({"US"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
