@@ -1,7 +1,9 @@
 """What concurrent runs share: cached replies, rate limits and counters. Every row expires."""
 
+import base64
 import sys
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -20,6 +22,8 @@ SLOTS = 10
 
 def cached_reply(key: str) -> ProviderCall | None:
     row = _read(f"cache#{key}")
+    if "packed" in row:
+        return ProviderCall.model_validate_json(zlib.decompress(base64.b64decode(row["packed"]["S"])))
     return ProviderCall.model_validate_json(row["body"]["S"]) if row else None
 
 
@@ -27,6 +31,11 @@ def cache_reply(key: str, call: ProviderCall) -> None:
     body = call.model_dump_json()
     if len(body.encode()) <= MAX_CACHED_BYTES:
         _write(f"cache#{key}", CACHE_LIFE_S, body={"S": body})
+        return
+    # The SEC's list of companies, which every American name needs, fits a row only when compressed.
+    packed = base64.b64encode(zlib.compress(body.encode())).decode()
+    if len(packed) <= MAX_CACHED_BYTES:
+        _write(f"cache#{key}", CACHE_LIFE_S, packed={"S": packed})
 
 
 def pause(provider: str, seconds: float) -> None:
