@@ -15,8 +15,8 @@ from kyb.domain.errors import BadInput, KybError
 from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb_cli import lists
-from kyb_cli.batch.results import COLUMNS
 from kyb_cli.main import app
+from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS
 from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
@@ -70,7 +70,7 @@ def test_each_row_comes_out_once_and_the_worst_first(providers, batch):
         "Orvale Ltd;GB;990002;e\n"
     )
     rows = written()
-    assert list(rows[0]) == ["Company Name", "Country", "Reg No", "input_status", *COLUMNS]
+    assert list(rows[0]) == ["Company Name", "Country", "Reg No", "input_status", *RESULT_COLUMNS]
     assert [(it["input_status"], it["status"], it["outcome"], it["review_required"]) for it in rows] == [
         ("e", "completed", "review", "true"),
         ("c", "error", "", "true"),
@@ -172,6 +172,38 @@ def test_an_analysts_choice_and_clearance_reach_the_next_file(stack, providers, 
     assert (outcomes(), written()[1]["run_id"]) == (["clear", "clear"], chosen.run_id)
 
 
+def test_the_people_in_a_row_are_screened_and_stay_with_the_customer(stack, providers, batch):
+    bare = "name,country,number,reference\nAcme Ltd,GB,990001,A-1\n"
+    batch(
+        "name,country,number,reference,UBO 1 Name,UBO 1 %,UBO 1 DOB\n"
+        "Acme Ltd,GB,990001,A-1,Ada Quillon,100,21/05/1970\n"
+    )
+    [first] = written()
+    assert (first["outcome"], first["customer_status"], first["case_id"]) == ("clear", "active", "")
+    batch(bare.replace("reference", "reference,Signatory").replace("A-1", f"A-1,{BO.name}"))
+    [second] = written()
+    customer = stack.client.customer("A-1")
+    assert "sanctions_potential" in second["reasons"]
+    assert "outcome: clear -> review" in second["changes"]
+    assert (second["customer_id"], second["case_id"]) == (customer.customer_id, customer.open_case_id)
+    batch(bare)
+    assert [(row["outcome"], row["case_id"]) for row in written()] == [("review", customer.open_case_id)]
+
+
+def test_a_verdict_is_not_reused_once_its_customer_has_moved_on(stack, providers, batch):
+    text, client = "name,country,number,reference\nAcme Ltd,GB,990001,A-1\n", stack.client
+    batch(text)
+    request = {"name": "Acme Limited", "country": "GB", "number": "990001", "reference": "A-1"}
+    client.run(request)
+    assert batch(text, "--dry-run")["reused"] == 1
+    client.run(request | {"people": [{"name": BO.name}]})
+    batch(text)
+    assert outcomes() == ["review"]
+    assert batch(text, "--dry-run")["reused"] == 1
+    client.decide(written()[0]["run_id"], "reject", "Listed signatory.")
+    assert batch(text, "--dry-run")["reused"] == 0
+
+
 FORMULAS = ["=1+1", "+44 20", "-2+3", "@SUM(A1)", "\t=1", " =1", "＝1", "a;=1"]
 
 
@@ -189,7 +221,7 @@ def test_no_cell_of_a_csv_is_a_formula(providers, batch):
 def test_every_cell_of_a_workbook_is_text(providers, batch):
     batch(with_notes([*FORMULAS, "007", "bell\a"]), out="out.xlsx")
     cells = openpyxl.load_workbook("out.xlsx").active["C"]
-    assert [cell.value for cell in cells] == ["=title", *FORMULAS, "007", "bell\ufffd"]
+    assert [cell.value for cell in cells] == ["=title", *FORMULAS, "007", "bell"]
     assert {cell.data_type for cell in cells} == {"s"}
 
 

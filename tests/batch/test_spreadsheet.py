@@ -9,7 +9,7 @@ import pytest
 
 from kyb.domain.errors import BadInput
 from kyb_cli.batch.sheet import read_sheet
-from kyb_cli.spreadsheet.table import read_table
+from kyb_cli.spreadsheet.table import Source, read_table
 
 CLEAN = 'name,country,number\n"Żuraw, Orvale Ltd",GB,00445790\nAcme Ltd,GB,\n'
 EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
@@ -17,9 +17,9 @@ EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, **defaults):
+    def read(content, encoding=None, date_order=None, **defaults):
         (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_sheet(tmp_path / "in", defaults)
+        return read_sheet(Source(tmp_path / "in", encoding, date_order), defaults)
 
     return read
 
@@ -68,14 +68,14 @@ def test_a_csv_as_people_save_it_reads_as_the_clean_one(read, content):
     assert asked(read(content)) == EXPECTED
 
 
-def test_a_workbook_reads_as_the_csv_does(read, capsys):
+def test_a_workbook_reads_as_the_csv_does(read):
     rows = [["Q3"], [], [None, "Company Name", "Country", "Reg No"], [None, EXPECTED[0][0], "GB", 445790.0]]
     book = workbook(Notes=[["Read me"]], Old=rows, Data=[*rows, [], [None, "Acme Ltd", "uk"]], More=rows)
     book["Old"].sheet_state = "hidden"
     sheet = read(saved(book))
     assert asked(sheet) == EXPECTED
     assert [entry.row.line for entry in sheet.entries] == [4, 6]
-    assert "only the sheet 'Data' is read, and not 'More'" in capsys.readouterr().err
+    assert "Only the sheet 'Data' is read, and not 'Notes', 'Old', 'More'." in sheet.warnings
 
 
 def test_a_workbooks_own_cells_read_as_they_are_shown(read):
@@ -106,7 +106,9 @@ def test_a_default_country_fills_in_and_does_not_override(read):
         ("Orvale,GB,123456789", "number: a UK company number"),
         ("Orvale, Ltd,GB,1", "more cells than the header"),
         ('"Orvale,GB,1', "never closed"),
-        ("Orvale\0,GB,1", "control character"),
+        ('",GB,1', "ditto mark"),
+        ("Orvale,ditto,1", "ditto mark"),
+        ("=A1,GB,1", "formula with no saved value"),
     ],
 )
 def test_a_bad_row_spoils_no_other(read, row, error):
@@ -122,8 +124,8 @@ def test_a_bad_row_spoils_no_other(read, row, error):
         ("Acme Ltd,GB\n", "no header"),
         ("name,country\n\n", "no rows"),
         ("name,number\nAcme,1\n", "give --country"),
-        ("Name,Company Name,Country\n", "both 'Name' and 'Company Name'"),
-        ("name,country\nSociété,FR".encode("cp1252"), "line 2: not UTF-8"),
+        ("Name,Company Name,Country\nA,B,GB", "both 'Name' and 'Company Name'"),
+        ("name,country\nДравенко Тимур,UA".encode("cp1251"), "--encoding"),
         (saved(workbook(Data=[["name"]]))[:900], "not a readable XLSX"),
         ("name,country\n" + "Acme,GB\n" * 10_001, "more than 10,000 rows"),
         ("name,country" + ",x" * 200, "more than 200 columns"),
@@ -151,5 +153,33 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, separator):
     rows = [["x" + "".join(chance.choices('aż ,;\t|"\n=', k=6)) for _ in range(3)] for _ in range(200)]
     with (tmp_path / "in").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows([["a", "name", "b"], *rows])
-    table = read_table(tmp_path / "in", {"name": ()}, ["name"])
+    table = read_table(Source(tmp_path / "in"), ["name"], max_rows=200)
     assert [(row.cells, row.fault) for row in table.rows] == [(row, None) for row in rows]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_read_and_named(read, encoding):
+    sheet = read("name,country,note\nSociété Marl,FR,£20\n".encode(encoding))
+    assert (asked(sheet), sheet.table.encoding) == ([("Société Marl", "FR", None)], encoding)
+    assert f"is read as {encoding}" in sheet.warnings[0]
+
+
+def test_a_stated_encoding_is_used(read):
+    assert asked(read(CLEAN.encode("cp1250"), encoding="cp1250")) == EXPECTED
+
+
+def test_control_characters_are_removed(read):
+    [row] = read("name,country,note\nAcme\0,GB,\x1b[31mred\u202e\n").table.rows
+    assert row.cells == ["Acme", "GB", "red"]
+
+
+def test_a_merged_cell_fills_its_rows(read):
+    book = workbook(Data=[["name", "country"], ["Acme", "Jersey"], ["Orvale"], ["Marl"]])
+    book["Data"].merge_cells("B2:B3")
+    assert [request.country for request in read(saved(book), country="GB").requests] == ["JE", "JE", "GB"]
+
+
+def test_a_formula_with_no_saved_value_is_an_error_row(read):
+    book = workbook(Data=[["name", "country"], ["=Other!A1", "=Other!B1"], ["Acme", "GB"]])
+    error, acme = asked(read(saved(book)))
+    assert ("formula with no saved value" in error, acme) == (True, ("Acme", "GB", None))

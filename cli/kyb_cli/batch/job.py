@@ -5,8 +5,6 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
 from kyb import __version__
 from kyb.api.client import Client
 from kyb.domain.policy import load_policy
@@ -14,10 +12,12 @@ from kyb.domain.value import Value
 from kyb.settings import Settings, given_keys
 from kyb_cli.batch.estimate import Spending, estimate
 from kyb_cli.batch.results import write_results
-from kyb_cli.batch.resume import Plan, Verdict, make_plan
+from kyb_cli.batch.resume import Plan, make_plan
 from kyb_cli.batch.runner import run_all
 from kyb_cli.batch.sheet import Sheet, fingerprint
+from kyb_cli.batch.verdict import Verdict
 from kyb_cli.output import error_console
+from kyb_cli.spreadsheet.progress import row_progress
 
 LOG_EVERY_RUNS = 10
 
@@ -32,6 +32,9 @@ class Summary(Value):
     columns: dict[str, str]
     """The header that each field was read from."""
     other_columns: list[str]
+    encoding: str | None
+    """None for a workbook."""
+    warnings: list[str]
     errors: list[RowError]
     duplicates: int
     reused: int
@@ -60,11 +63,14 @@ def prepare(client: Client, sheet: Sheet, max_age: timedelta, local: Settings | 
     requests = sheet.requests
     plan = make_plan(client, requests, (on, local and _rules(local)), max_age)
     errors = [RowError(line=entry.row.line, error=entry.error) for entry in sheet.entries if entry.error]
-    header, positions = sheet.table.header, sheet.table.positions
+    columns = sheet.layout.columns
+    read = {column.position for column in columns.values()}
     return plan, Summary(
         rows=len(sheet.entries),
-        columns={field: header[at] for field, at in positions.items()},
-        other_columns=[title for at, title in enumerate(header) if title and at not in positions.values()],
+        columns={field: column.title for field, column in columns.items()},
+        other_columns=[title for at, title in enumerate(sheet.table.header) if title and at not in read],
+        encoding=sheet.table.encoding,
+        warnings=sheet.warnings,
         errors=errors,
         duplicates=len(sheet.entries) - len(errors) - len(requests),
         reused=len(plan.reused),
@@ -88,13 +94,11 @@ def carry_out(client: Client, sheet: Sheet, plan: Plan, out: Path, parallel: int
 def _follow(client: Client, plan: Plan, parallel: int) -> dict[str, Verdict]:
     verdicts: dict[str, Verdict] = {}
     total, live = len(plan.to_run), error_console.is_terminal
-    columns = "Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=error_console, transient=True, disable=not live) as bar:
-        task = bar.add_task("", total=total)
+    with row_progress("Checking", total) as advance:
         try:
             for row, verdict in run_all(client, plan.to_run, parallel):
                 verdicts[row] = verdict
-                bar.advance(task)
+                advance(1)
                 if not live and (len(verdicts) % LOG_EVERY_RUNS == 0 or len(verdicts) == total):
                     error_console.print(f"Checked {len(verdicts)} of {total}")
         finally:

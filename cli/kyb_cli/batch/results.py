@@ -10,10 +10,11 @@ from pathlib import Path
 
 from kyb.domain.errors import BadInput
 from kyb.domain.policy import severity
-from kyb_cli.batch.resume import Verdict
+from kyb.domain.run import Change
 from kyb_cli.batch.sheet import Entry, Sheet, fingerprint
-
-COLUMNS = ["run_id", "status", "outcome", "risk", "review_required", "reasons"]
+from kyb_cli.batch.verdict import Verdict
+from kyb_cli.spreadsheet.grid import without_controls
+from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS, beside_results
 
 _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".numbers", ".json", ".tsv")
 # Where the list separator is a semicolon, Excel starts a new cell at one, quoted or not.
@@ -38,16 +39,18 @@ def check_destination(out: Path, source: Path) -> None:
 
 def write_results(out: Path, sheet: Sheet, verdicts: Mapping[str, Verdict]) -> None:
     """`verdicts` are by the request's fingerprint."""
-    own = sheet.table.header
-    # A file of results that is fed back in gets new verdicts in place of its old ones.
-    if own[-len(COLUMNS) :] == COLUMNS:
-        own = own[: -len(COLUMNS)]
+    # Two rows can be one customer, whose state is then that after both of their runs.
+    oldest_first = sorted(verdicts.values(), key=lambda verdict: verdict.customer.last_entry)
+    newest = {verdict.customer.customer_id: verdict for verdict in oldest_first}
     judged = [(it, verdicts[fingerprint(it.request)] if it.request else None) for it in sheet.entries]
-    judged.sort(key=lambda pair: _rank(pair[1]), reverse=True)
-    rows = [
-        [*(f"input_{title}" if title in COLUMNS else title for title in own), *COLUMNS],
-        *([*entry.row.cells[: len(own)], *_cells(entry, verdict)] for entry, verdict in judged),
-    ]
+    rows = [[*map(beside_results, sheet.table.header), *RESULT_COLUMNS]]
+    for entry, verdict in sorted(judged, key=lambda pair: _rank(pair[1]), reverse=True):
+        added = {"warnings": " | ".join(map(str, entry.row.notes))}
+        if verdict:
+            added |= _verdict_cells(verdict) | _customer_cells(newest[verdict.customer.customer_id])
+        else:
+            added |= _error_cells(entry)
+        rows.append([*entry.row.cells, *(without_controls(added.get(title, "")) for title in RESULT_COLUMNS)])
     if out.suffix.lower() == ".xlsx":
         from kyb_cli.spreadsheet.workbook import write_workbook
 
@@ -63,13 +66,33 @@ def _rank(verdict: Verdict | None) -> tuple[int, int]:
     return severity(verdict.assessment.outcome, verdict.assessment.risk)
 
 
-def _cells(entry: Entry, verdict: Verdict | None) -> list[str]:
-    if verdict is None:
-        return ["", "error", "", "unknown", "true", f"bad_row: line {entry.row.line}: {entry.error}"]
+def _error_cells(entry: Entry) -> dict[str, str]:
+    reason = f"bad_row: line {entry.row.line}: {entry.error}"
+    return {"status": "error", "risk": "unknown", "review_required": "true", "reasons": reason}
+
+
+def _verdict_cells(verdict: Verdict) -> dict[str, str]:
     found = verdict.assessment
-    reasons = " | ".join(f"{reason.code}: {reason.message}" for reason in found.reasons)
-    required = str(found.review_required).lower()
-    return [verdict.run_id, verdict.status, found.outcome, found.risk, required, reasons]
+    return {
+        "run_id": verdict.run_id,
+        "status": verdict.status,
+        "outcome": found.outcome,
+        "risk": found.risk,
+        "review_required": str(found.review_required).lower(),
+        "reasons": " | ".join(f"{reason.code}: {reason.message}" for reason in found.reasons),
+        "changes": " | ".join(map(_change, verdict.changes)),
+    }
+
+
+def _customer_cells(verdict: Verdict) -> dict[str, str]:
+    cells = {"customer_id": verdict.customer.customer_id, "customer_status": verdict.customer.status}
+    if case := verdict.open_case:
+        cells |= {"case_id": case.case_id, "case_state": case.state}
+    return cells
+
+
+def _change(change: Change) -> str:
+    return f"{change.fact}: {change.before or 'none'} -> {change.after or 'none'}"
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> str:

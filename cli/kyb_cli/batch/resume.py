@@ -1,7 +1,8 @@
 """Finds what an earlier batch has already done.
 
 The stack's own runs are the only record. A batch marks each run through its idempotency key, so a row is
-recognised by what it asks, wherever it now stands and in whichever file.
+recognised by what it asks, wherever it now stands and in whichever file. Whether that run's verdict still
+holds is read from the timeline of the customer that the stack gave it.
 """
 
 from collections import defaultdict
@@ -11,28 +12,13 @@ from datetime import timedelta
 from itertools import takewhile
 
 from kyb.api.client import Client
-from kyb.domain.policy import Assessment
+from kyb.domain.customer import Customer
 from kyb.domain.request import Request
-from kyb.domain.run import Result, RunStatus, RunSummary
+from kyb.domain.run import Result, RunSummary
+from kyb.domain.timeline import AnyEntry, Cleared, Decided, RunEnded, Withdrawn
 from kyb.domain.value import digest, now
 from kyb_cli.batch.sheet import fingerprint
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """As much of a result as a row needs."""
-
-    run_id: str
-    status: RunStatus
-    assessment: Assessment
-
-    @classmethod
-    def of(cls, result: Result) -> "Verdict":
-        return cls(result.run_id, result.status, result.assessment)
-
-    @property
-    def met_outage(self) -> bool:
-        return self.status == "failed" or any(reason.retryable for reason in self.assessment.reasons)
+from kyb_cli.batch.verdict import Verdict, customer_after
 
 
 @dataclass(frozen=True)
@@ -48,6 +34,7 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: object, m
     started = now()
     # At least a day, so that every key made today is seen and none is made twice.
     since = started - max(max_age, timedelta(days=1))
+    # A summary does not show the key, so what it does show narrows down the runs to open.
     recent = defaultdict(list)
     for summary in takewhile(lambda summary: summary.created_at >= since, client.runs()):
         recent[summary.name.casefold(), summary.reference].append(summary)
@@ -60,12 +47,13 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: object, m
         )
         if last and result and last.created_at > started - max_age:
             if not result.finished_at:
-                # Sending it again takes it up where it stopped.
-                plan.to_run[row] = result.request
+                # Sending it again takes it up where it stopped. The result also holds inherited people.
+                as_sent = result.request.model_dump(include={"name", "idempotency_key"})
+                plan.to_run[row] = request.model_copy(update=as_sent)
                 continue
             result = client.result(last.next_run_id) if last.next_run_id else result
-            if _stands(client, result):
-                plan.reused[row] = Verdict.of(result)
+            if verdict := _standing_verdict(client, request, result):
+                plan.reused[row] = verdict
                 continue
         key = mark + digest(started.date(), last.run_id if last else None, request.name)[:12]
         plan.to_run[row] = request.model_copy(update={"idempotency_key": key})
@@ -79,8 +67,25 @@ def _marked(client: Client, runs: list[RunSummary], mark: str) -> Iterator[tuple
             yield summary, result
 
 
-def _stands(client: Client, result: Result) -> bool:
-    if not result.finished_at or Verdict.of(result).met_outage:
-        return False
-    open_hits = {hit.id for hit in result.screening.hits if hit.is_open}
-    return not open_hits or open_hits.isdisjoint(it.hit_id for it in client.review(result.run_id).clearances)
+def _standing_verdict(client: Client, request: Request, result: Result) -> Verdict | None:
+    customer = customer_after(client, result)
+    if customer is None or _is_outdated(customer.runs[result.run_id], request, customer):
+        return None
+    verdict = Verdict.of(result, customer)
+    return None if verdict.met_outage else verdict
+
+
+def _is_outdated(run: RunEnded, request: Request, customer: Customer) -> bool:
+    people_were_replaced = bool(request.people) and request.people != customer.people
+    later = (entry for entry in customer.timeline if entry.number > run.number)
+    return people_were_replaced or any(_would_change(run, entry) for entry in later)
+
+
+def _would_change(run: RunEnded, later: AnyEntry) -> bool:
+    match later:
+        case RunEnded():
+            return {reason.key for reason in later.reasons} != {reason.key for reason in run.reasons}
+        case Decided():
+            was_rejected = any(reason.code == "previously_rejected" for reason in run.reasons)
+            return was_rejected or later.decision == "reject"
+    return isinstance(later, Cleared | Withdrawn)

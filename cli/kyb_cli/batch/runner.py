@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from kyb.api.client import LONGEST_RUN_S, Client
 from kyb.domain.errors import KybError
 from kyb.domain.request import Request
-from kyb_cli.batch.resume import Verdict
+from kyb_cli.batch.verdict import Verdict, customer_after
 
 # On the local stack, a poll takes processor time from the runs themselves.
 POLL_S = 0.25
@@ -30,7 +30,8 @@ def run_all(client: Client, requests: Mapping[str, Request], parallel: int) -> I
             )
         time.sleep(min(LONGEST_POLL_S, POLL_S + quiet_s / 40))
         for row, run_id in list(running.items()):
-            if (result := client.result(run_id)).finished_at:
+            result = client.result(run_id)
+            if customer := customer_after(client, result):
                 del running[row]
                 last_ended = time.monotonic()
-                yield row, Verdict.of(result)
+                yield row, Verdict.of(result, customer)

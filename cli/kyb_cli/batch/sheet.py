@@ -1,55 +1,27 @@
 """Turns a spreadsheet's rows into requests."""
 
 import json
-import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from kyb.domain.errors import BadInput, TooLarge
+from kyb.domain.errors import BadInput
 from kyb.domain.request import Request, parse_request
+from kyb.domain.review import customer_id
 from kyb.domain.value import digest
-from kyb_cli.spreadsheet.table import Row, Table, read_table
+from kyb_cli.spreadsheet.cells import every_name, read_identifier
+from kyb_cli.spreadsheet.doubts import warnings_for
+from kyb_cli.spreadsheet.headers import Column
+from kyb_cli.spreadsheet.people import Slot, merged, read_people, slots
+from kyb_cli.spreadsheet.rows import Row
+from kyb_cli.spreadsheet.table import Source, Table, read_table
 
 MAX_ROWS = 10_000
 
-
-def _numbered(*words: str) -> list[str]:
-    return [f"{word} {ending}" for word in words for ending in ("number", "no", "nr", "num")]
-
-
-_PARTIES = ("company", "business", "entity", "organisation", "organization")
-_TRADERS = ("customer", "client", "supplier", "vendor", "merchant", "counterparty")
-_REGISTRATIONS = ("reg", "registration", "register", "registry", "registered")
-_COLUMNS = {
-    "name": [f"{word} name" for word in (*_PARTIES, "legal", "registered", "legal entity", "firm")],
-    "country": [
-        *(f"country of {word}" for word in ("incorporation", "registration")),
-        *(f"{word} country" for word in ("incorporation", "registration", "registered", "company")),
-        "jurisdiction of incorporation",
-    ],
-    "number": [
-        *_numbered("company", "co", "org", "organisation", "organization", "companies house", "krs"),
-        *_numbered(*_REGISTRATIONS, *(f"{who} {word}" for who in _PARTIES for word in _REGISTRATIONS)),
-        *("crn", "krs", "siren"),
-    ],
-    "lei": [*_numbered("lei"), "lei code", "legal entity identifier"],
-    "vat": [*_numbered("vat", "vat reg", "vat registration"), "vat id", "nip"],
-    "iban": _numbered("iban"),
-    "address": ["registered address", "registered office", "registered office address"],
-    "website": ["company website"],
-    "trading_name": ["trading as", "trade name", "dba"],
-    "reference": [f"{who} {word}" for who in _TRADERS for word in ("ref", "reference")],
-}
-_VAGUE = {
-    "name": [*_PARTIES, *_TRADERS, *(f"{who} name" for who in _TRADERS), "firm", "legal entity"],
-    "country": ["country code", "jurisdiction", "jurisdiction code", "iso country", "country iso"],
-    "number": ["siret", "registration", "reg", "registration id"],
-    "reference": ["ref", *_numbered("ref", "reference"), *(f"{who} id" for who in _TRADERS)],
-}
+_NAMES = ("name", "company_name", "trader_name")
 _IDENTIFIERS = ("number", "lei", "vat", "iban")
-_PLACEHOLDER = re.compile(r"#?n/?a|n\.a\.|none|null|nan|unknown|tb[acd]|[-–—?]+", re.IGNORECASE)
-_EXPONENT = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
+_DETAILS = ("country", *_IDENTIFIERS, "address", "website", "reference")
 
 
 @dataclass(frozen=True)
@@ -61,9 +33,29 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """Which columns are read, and as what."""
+
+    own: dict[str, Column]
+    trading_names: list[Column]
+    people: list[Slot]
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        columns = dict(self.own)
+        for number, column in enumerate(self.trading_names, start=1):
+            columns["trading_name" if number == 1 else f"trading_name_{number}"] = column
+        for number, slot in enumerate(self.people, start=1):
+            columns |= {f"person_{number}_{field}": column for field, column in slot.items()}
+        return columns
+
+
+@dataclass(frozen=True)
 class Sheet:
     table: Table
+    layout: Layout
     entries: list[Entry]
+    warnings: list[str]
 
     @property
     def requests(self) -> list[Request]:
@@ -75,53 +67,96 @@ class Sheet:
         return list(distinct.values())
 
 
-def fingerprint(request: Request) -> str:
+def fingerprint(request: Request, without: Sequence[str] = ()) -> str:
     """The same for rows that ask the same, however their names are capitalised."""
-    return digest(request.name.casefold(), request.model_dump(mode="json", exclude={"name"}))
+    return digest(request.name.casefold(), request.model_dump(mode="json", exclude={"name", *without}))
 
 
-def read_sheet(path: Path, defaults: Mapping[str, object]) -> Sheet:
+def read_sheet(source: Source, defaults: Mapping[str, object]) -> Sheet:
     """`defaults` are fields of a request, for rows that do not give their own."""
     try:
-        parse_request(json.dumps({"name": "any", "country": "GB", **defaults}))
+        _request({"name": "any", "country": "GB", **defaults})
     except BadInput as error:
         raise BadInput(f"--{error}") from None
-    table = read_table(path, _COLUMNS, ["name"], _VAGUE)
-    if "country" not in (*table.positions, *defaults):
-        raise BadInput(f"{path} has no country column. Add one, or give --country for all its rows.")
-    if not table.rows:
-        raise BadInput(f"{path} has a header and no rows.")
-    if len(table.rows) > MAX_ROWS:
-        raise TooLarge(f"{path} has more than {MAX_ROWS:,} rows; split it.")
-    return Sheet(table, [_entry(row, defaults) for row in table.rows])
+    table = read_table(source, (*_NAMES, *_DETAILS, "trading_names"), MAX_ROWS)
+    own = {"name": table.one_column(*_NAMES)} | {field: table.one_column(field) for field in _DETAILS}
+    layout = Layout(
+        own={field: column for field, column in own.items() if column},
+        trading_names=table.own_columns("trading_names"),
+        people=slots(table.columns),
+    )
+    if "country" not in (*layout.own, *defaults):
+        raise BadInput(f"{source.path} has no country column. Add one, or give --country for all its rows.")
+    entries = _pooled([_entry(row, layout, defaults) for row in table.rows])
+    warnings = [*warnings_for(table, layout.columns.values()), *_shared_references(entries)]
+    return Sheet(table, layout, entries, warnings)
 
 
-def _entry(row: Row, defaults: Mapping[str, object]) -> Entry:
+def _entry(row: Row, layout: Layout, defaults: Mapping[str, object]) -> Entry:
     try:
-        return Entry(row, parse_request(json.dumps({**defaults, **_fields(row)}, ensure_ascii=False)))
+        row.check(layout.columns.values())
+        return Entry(row, _request({**defaults, **_fields(row, layout)}))
     except BadInput as error:
         return Entry(row, None, str(error).replace("Field required", "is blank"))
 
 
-def _fields(row: Row) -> dict[str, object]:
-    if row.fault:
-        raise BadInput(row.fault)
-    if re.fullmatch(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!)", row.fields.get("name", "")):
-        raise BadInput("name: holds a spreadsheet's error value")
-    # "NA" is also Namibia, and any word may be a name.
+def _request(fields: Mapping[str, object]) -> Request:
+    return parse_request(json.dumps(fields, ensure_ascii=False))
+
+
+def _fields(row: Row, layout: Layout) -> dict[str, object]:
     fields: dict[str, object] = {
-        field: _identifier(field, text) if field in _IDENTIFIERS else text
-        for field, text in row.fields.items()
-        if field in ("name", "country") or not _PLACEHOLDER.fullmatch(text)
+        field: read_identifier(field, text) if field in _IDENTIFIERS else text
+        for field, column in layout.own.items()
+        if (text := row.text(column))
     }
-    if trading_name := fields.pop("trading_name", None):
-        fields["trading_names"] = [trading_name]
-    return fields
+    trading_names = (name for column in layout.trading_names for name in every_name(row.text(column)))
+    return fields | {
+        "trading_names": [*dict.fromkeys(trading_names)],
+        "people": read_people(row, layout.people),
+    }
 
 
-def _identifier(field: str, text: str) -> str:
-    """Undoes what a spreadsheet does to a number, and what people do to stop it."""
-    if _EXPONENT.fullmatch(text):
-        raise BadInput(f"{field}: a spreadsheet rounded it to {text[:30]}; format the column as text")
-    disguised = re.fullmatch(r"""(\d+)[.,]00?|="(.+)"|'(.+)""", text)
-    return next(filter(None, disguised.groups())) if disguised else text
+def _pooled(entries: Sequence[Entry]) -> list[Entry]:
+    """A company on several rows, one for each of its people, is one request that declares them all."""
+    companies: dict[str, dict[int, Request]] = defaultdict(dict)
+    for at, entry in enumerate(entries):
+        if entry.request:
+            companies[fingerprint(entry.request, without=("people", "trading_names"))][at] = entry.request
+    pooled = list(entries)
+    for requests in companies.values():
+        if len(requests) > 1:
+            try:
+                request, error = _together(list(requests.values())), None
+            except BadInput as fault:
+                request, error = None, f"with the company's other rows, {fault}"
+            for at in requests:
+                pooled[at] = Entry(entries[at].row, request, error)
+    return pooled
+
+
+def _together(requests: Sequence[Request]) -> Request:
+    bodies: list[dict[str, Any]] = [
+        request.model_dump(mode="json", exclude_none=True) for request in requests
+    ]
+    people = merged(person for body in bodies for person in body["people"])
+    trading_names = dict.fromkeys(name for body in bodies for name in body["trading_names"])
+    return _request(bodies[0] | {"people": people, "trading_names": list(trading_names)})
+
+
+def _shared_references(entries: Sequence[Entry]) -> Iterator[str]:
+    first_rows: dict[str, tuple[int, str]] = {}
+    clashes = []
+    for entry in entries:
+        if entry.request and entry.request.reference:
+            asked = fingerprint(entry.request)
+            line, first_asked = first_rows.setdefault(
+                customer_id(entry.request, None), (entry.row.line, asked)
+            )
+            if asked != first_asked:
+                clashes.append(f"{line} and {entry.row.line}")
+    if clashes:
+        yield (
+            f"Lines {clashes[0]} have one reference, which makes them one customer, yet they differ. "
+            f"Each gets a run of its own. Such pairs in the file: {len(clashes)}."
+        )

@@ -1,12 +1,19 @@
 """`kyb batch`: a run for each row of a spreadsheet."""
 
 from datetime import timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kyb_cli.options import Demo, Json, Stack
+from kyb_cli.spreadsheet.options import Encoding
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
 
 
 def batch(
@@ -28,6 +35,10 @@ def batch(
         typer.Option(metavar="HOURS", min=0, max=720, help="Reuse verdicts up to this old; 0 redoes all."),
     ] = 24,
     parallel: Annotated[int, typer.Option(metavar="N", min=1, max=32, help="Runs at a time.")] = 4,
+    encoding: Encoding = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(case_sensitive=False, help="How to read a birth date like 04/05/1970.")
+    ] = None,
     demo: Demo = False,
     stack: Stack = None,
     as_json: Json = False,
@@ -40,15 +51,19 @@ def batch(
     from kyb_cli.batch.results import check_destination
     from kyb_cli.batch.sheet import read_sheet
     from kyb_cli.connection import connect_to_start
-    from kyb_cli.output import console, error_console, print_json
+    from kyb_cli.output import console, error_console, print_json, warn
+    from kyb_cli.spreadsheet.table import Source
     from kyb_cli.views.batch import dry_run_view, outcome_view, plan_view
 
     if out is None and not dry_run:
         raise BadInput("Give --out FILE for the results, or --dry-run.")
     given = {"country": country, "profile": profile, "metadata": {DEMO_MARK: True} if demo else None}
-    sheet = read_sheet(file, {field: value for field, value in given.items() if value is not None})
+    source = Source(file, encoding, date_order)
+    sheet = read_sheet(source, {field: value for field, value in given.items() if value is not None})
     if out:
         check_destination(out, file)
+    for warning in sheet.warnings:
+        warn(warning)
     with connect_to_start(stack, demo=demo, starts_runs=not dry_run) as client:
         local = load_settings() if stack is None else None
         plan, summary = prepare(client, sheet, timedelta(hours=max_age), local)

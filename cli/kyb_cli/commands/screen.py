@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kyb_cli.options import Json
+from kyb_cli.spreadsheet.options import Encoding
 
 
 class Kind(StrEnum):
@@ -32,21 +33,33 @@ def screen(
             help="A CSV or XLSX with the column name, and optionally kind, birth_date, number and country.",
         ),
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Screen a name, or a file of names, against the sanctions lists."""
     from kyb.domain.errors import BadInput
-    from kyb_cli import screening
-    from kyb_cli.output import console, print_json
-    from kyb_cli.views.hits import screened_names_view
+    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.screening import screen_locally
+    from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
+    from kyb_cli.spreadsheet.table import Source
+    from kyb_cli.views.screened import screened_json, screened_view
 
     if (name is None) == (file is None):
         raise BadInput("Give either a NAME or --file.")
     given = {"name": name, "kind": kind, "birth_date": birth_date, "number": number, "country": country}
     fields = {field: value for field, value in given.items() if value}
-    parties = screening.read_parties(file, defaults=fields) if file else [screening.as_party(fields)]
-    results, lists = screening.screen_locally(parties)
-    if as_json:
-        print_json([{"name": party.name, "hits": hits, "lists": lists} for party, hits in results])
+    if file:
+        rows, warnings = read_names(Source(file, encoding), defaults=fields)
     else:
-        console.print(screened_names_view(results, lists))
+        rows, warnings = [NamedRow(None, [as_party(fields)])], []
+    unread = [row for row in rows if row.error]
+    if len(unread) == len(rows):
+        raise BadInput(f"{file} has no row that can be screened. Line {rows[0].line}: {rows[0].error}")
+    hits, lists = screen_locally([party for row in rows for party in row.parties])
+    if as_json:
+        print_json([screened_json(row, hits, lists) for row in rows])
+    else:
+        console.print(screened_view(rows, hits, lists))
+    # Last, so that a long result does not scroll them away.
+    for warning in (*warnings, *(f"Line {row.line} was not screened. {row.error}" for row in unread)):
+        warn(warning)

@@ -1,186 +1,192 @@
-"""Tables as people keep them: CSV with any usual separator, or XLSX, under a header in their own words."""
+"""Finds a file's header, and sets its rows under it. Whatever is left unread is named in a warning."""
 
 import codecs
-import csv
-import io
-import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
-
-from anyascii import anyascii
 
 from kyb.domain.errors import BadInput, TooLarge
 from kyb_cli.files import read_file
-from kyb_cli.output import error_console, plain
+from kyb_cli.spreadsheet.delimited import decode, splittings
+from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, Line, filled
+from kyb_cli.spreadsheet.headers import Column, party_column, read_header
+from kyb_cli.spreadsheet.result_columns import own_titles
+from kyb_cli.spreadsheet.rows import Row
 
 MAX_FILE_BYTES = 20_000_000
-MAX_ROWS = 100_000
-MAX_COLUMNS = 200
 HEADER_WITHIN_LINES = 30
-SEPARATORS = ",;\t|"
 
-Columns = Mapping[str, Collection[str]]
-"""For each field, the wordings that its header may have besides the field's name."""
-
-_UNCLOSED = "The row has a quote that is never closed."
 _OVERFLOWS = "The row has more cells than the header; put quotes round a name with a comma."
 
 
 @dataclass(frozen=True)
-class Row:
-    line: int
-    cells: list[str]
-    """As they stand in the file, one for each column."""
-    fields: dict[str, str]
-    """The known columns' cells, trimmed. Blank ones are left out."""
-    fault: str | None = None
-    """Why its cells may not be under the right columns."""
+class Source:
+    """A file, and what the user has said of it."""
+
+    path: Path
+    encoding: str | None = None
+    date_order: str | None = None
 
 
 @dataclass(frozen=True)
 class Table:
+    path: Path
     header: list[str]
-    positions: dict[str, int]
-    """Of the known columns, by field."""
+    columns: list[Column]
+    """Those that are understood."""
     rows: list[Row]
+    encoding: str | None
+    """None for a workbook."""
     from_excel: bool
-    """It is a workbook, or has the byte-order mark without which Excel misreads UTF-8."""
+    """Its author's spreadsheet needs a byte-order mark to read UTF-8."""
+    warnings: list[str]
+
+    def own_columns(self, *fields: str) -> list[Column]:
+        return [column for column in self.columns if column.field in fields and not column.role]
+
+    def one_column(self, *fields: str) -> Column | None:
+        """A clear header wins over a vague one. Two that are equally good raise `BadInput`."""
+        found = self.own_columns(*fields)
+        best = [column for column in found if not column.vague] or found
+        if len(best) > 1:
+            both = f"both {best[0].title!r} and {best[1].title!r}"
+            raise BadInput(f"{self.path}: {both} could be the {fields[0]} column; rename one.")
+        return best[0] if best else None
 
 
 @dataclass(frozen=True)
-class _Reading:
-    """A workbook's sheet, or a text as one separator splits it."""
+class _Heading:
+    grid: Grid
+    """With the lines below the header."""
+    above: list[Line]
+    lines: tuple[Line, ...]
+    titles: list[str]
+    columns: list[Column]
 
-    rows: Iterator[Row]
-    sheet: str = ""
-    separator: str = ""
-    header: Row | None = None
-    known_columns: int = 0
+    @property
+    def likelihood(self) -> tuple[int, int, int]:
+        """A row of data may hold such words as `Company` and `Director`, so columns of names count least."""
+        own = [column for column in self.columns if not column.role]
+        own_details = {column.field for column in own if not column.is_name}
+        peoples_details = [column for column in self.columns if column.role and column.field != "name"]
+        clear = {column.field for column in own if not column.vague}
+        return len(own_details), len(peoples_details), len(clear)
 
 
-def read_table(
-    path: Path, columns: Columns, required: Collection[str], vague: Columns | None = None
-) -> Table:
-    """Skips a title above the header, blank rows and repeats of the header.
-
-    A `vague` wording, such as "Customer", counts only where its field has no clearer one.
-    """
-    clear = {_wording(text): field for field, texts in columns.items() for text in (field, *texts)}
-    loose = {_wording(text): field for field, texts in (vague or {}).items() for text in texts}
+def read_table(source: Source, fields: Collection[str], max_rows: int) -> Table:
+    """Skips a title above the header, blank rows and repeats of the header."""
+    path = source.path
     content = read_file(path, MAX_FILE_BYTES)
-    is_workbook = content.startswith(b"PK\x03\x04")
-    readings = _sheets(path, content) if is_workbook else _splittings(path, content)
-    found = [_with_header(reading, loose | clear, required) for reading in readings]
-    best = max(found, key=lambda reading: reading.known_columns, default=None)
-    if best is None or best.header is None:
+    grids, encoding = _grids(source, content)
+    headings = [heading for grid in grids if not grid.hidden and (heading := _heading(grid, fields))]
+    if not headings:
+        read_as = f", read as {encoding}" if encoding else ""
         raise BadInput(
-            f"{path} has no header with the column{'s' * (len(required) > 1)} {' and '.join(required)} "
-            f"in its first {HEADER_WITHIN_LINES} lines."
+            f"{path} has no header with the column name in its first {HEADER_WITHIN_LINES} lines{read_as}."
         )
-    if unread := [other.sheet for other in found if other.header and other.sheet != best.sheet]:
-        warning = f"Warning: only the sheet {best.sheet!r} is read, and not {', '.join(map(repr, unread))}."
-        error_console.print(plain(warning, "yellow"), soft_wrap=True)
-    header = best.header.cells
-    positions = _positions(path, header, clear, skip=())
-    positions |= _positions(path, header, loose, skip=positions)
-    body = _body(path, best.rows, header)
-    if is_workbook:
-        header = header + [""] * (max((len(row.cells) for row in body), default=0) - len(header))
-    rows = [_fitted(row, len(header), positions, best.separator) for row in body]
-    return Table(header, positions, rows, from_excel=is_workbook or content.startswith(codecs.BOM_UTF8))
-
-
-def _wording(text: str) -> str:
-    """Without a remark in brackets, as in "Country (ISO code)"."""
-    return re.sub(r"\((iso[^()]*|required|optional|if [^()]*)\)|[^a-z0-9]", "", anyascii(text[:200]).lower())
-
-
-def _with_header(reading: _Reading, wordings: Mapping[str, str], required: Collection[str]) -> _Reading:
-    """The header is the line with the most known columns: a title may hold one of their words too."""
-
-    def known_columns(row: Row) -> int:
-        fields = {wordings.get(_wording(cell)) for cell in row.cells[:MAX_COLUMNS]} - {None}
-        return len(fields) if fields.issuperset(required) else 0
-
-    top = list(islice(reading.rows, HEADER_WITHIN_LINES))
-    header = max(top, key=known_columns, default=None)
-    if header is None or not known_columns(header):
-        return reading
-    below = chain(top[top.index(header) + 1 :], reading.rows)
-    return replace(reading, rows=below, header=header, known_columns=known_columns(header))
-
-
-def _positions(
-    path: Path, header: list[str], wordings: Mapping[str, str], skip: Collection[str]
-) -> dict[str, int]:
-    if len(header) > MAX_COLUMNS:
+    heading = max(headings, key=lambda heading: heading.likelihood)
+    if len(heading.titles) > MAX_COLUMNS:
         raise TooLarge(f"{path} has more than {MAX_COLUMNS} columns.")
-    positions: dict[str, int] = {}
-    for position, cell in enumerate(header):
-        field = wordings.get(_wording(cell))
-        if field and field not in skip and positions.setdefault(field, position) != position:
-            first = header[positions[field]]
-            raise BadInput(f"{path}: both {first!r} and {cell!r} could be the {field} column; rename one.")
-    return positions
+    body = _body(path, heading, max_rows)
+    titles = heading.titles
+    if encoding is None:
+        titles = titles + [""] * (max(len(line.cells) for line in body) - len(titles))
+    kept = own_titles(titles)
+    rows = [_fitted(line, len(titles), heading.grid.separator) for line in body]
+    rows = [Row(it.number, [it.cells[at] for at in kept], it.fault, source.date_order) for it in rows]
+    warnings = [*_unread_parts(heading, grids), *_joined_lines(body, heading)]
+    if encoding and encoding != "utf-8" and not source.encoding:
+        warnings.append(_encoding_warning(encoding, body))
+    return Table(
+        path=path,
+        header=[titles[at] for at in kept],
+        columns=heading.columns,
+        rows=rows,
+        encoding=encoding,
+        from_excel=encoding != "utf-8" or content.startswith(codecs.BOM_UTF8),
+        warnings=warnings,
+    )
 
 
-def _body(path: Path, rows: Iterable[Row], header: list[str]) -> list[Row]:
-    no_data: tuple[list[str], ...] = ([], _filled(header))
-    body = list(islice((row for row in rows if _filled(row.cells) not in no_data), MAX_ROWS + 1))
-    if len(body) > MAX_ROWS:
-        raise TooLarge(f"{path} has more than {MAX_ROWS:,} rows; split it.")
+def _grids(source: Source, content: bytes) -> tuple[list[Grid], str | None]:
+    if content.startswith(b"PK\x03\x04"):
+        from kyb_cli.spreadsheet.workbook import read_workbook
+
+        return read_workbook(source.path, content), None
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadInput(f"{source.path} is an .xls file, or has a password. Save it as a plain XLSX.")
+    text, encoding = decode(source.path, content, source.encoding)
+    return splittings(source.path, text), encoding
+
+
+def _heading(grid: Grid, fields: Collection[str]) -> _Heading | None:
+    """The likeliest line, or pair of lines: a title may hold a header's words too."""
+    top = list(islice(grid.lines, HEADER_WITHIN_LINES))
+    candidates = []
+    for lines in (*((line,) for line in top), *pairwise(top)):
+        titles = lines[0].cells if len(lines) == 1 else _stacked(lines[0].cells, lines[1].cells)
+        columns = read_header(list(own_titles(titles[:MAX_COLUMNS]).values()), fields)
+        if any(column.is_name and not column.role for column in columns):
+            start = top.index(lines[0])
+            below = replace(grid, lines=chain(top[start + len(lines) :], grid.lines))
+            candidates.append(_Heading(below, top[:start], lines, titles, columns))
+    return max(candidates, key=lambda heading: heading.likelihood, default=None)
+
+
+def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """A header on two lines, in which `UBO 1` spans `Name`, `%` and `Date of birth`."""
+    titles, person = [], ""
+    for above, below in islice(zip_longest(upper, lower, fillvalue=""), MAX_COLUMNS + 1):
+        if above.strip():
+            person = above if party_column(0, above) else ""
+        titles.append(f"{person} {below}" if person and below and below != above else below or above)
+    return titles
+
+
+def _body(path: Path, heading: _Heading, max_rows: int) -> list[Line]:
+    no_data = [[], *(filled(line.cells) for line in heading.lines)]
+    with_data = (line for line in heading.grid.lines if line.fault or filled(line.cells) not in no_data)
+    body = list(islice(with_data, max_rows + 1))
+    if not body:
+        raise BadInput(f"{path} has a header and no rows.")
+    if len(body) > max_rows:
+        raise TooLarge(f"{path} has more than {max_rows:,} rows; split it.")
     return body
 
 
-def _filled(cells: list[str]) -> list[str]:
-    return [text for cell in cells if (text := cell.strip())]
-
-
-def _fitted(row: Row, width: int, positions: Mapping[str, int], separator: str) -> Row:
-    cells, surplus = (row.cells + [""] * width)[:width], _filled(row.cells[width:])
+def _fitted(line: Line, width: int, separator: str) -> Line:
+    cells, surplus = (line.cells + [""] * width)[:width], filled(line.cells[width:])
     # Nothing that the row held is lost.
-    cells[-1] = separator.join([cells[-1], *surplus])
-    fields = {field: text for field, position in positions.items() if (text := cells[position].strip())}
-    return Row(row.line, cells, fields, row.fault or (_OVERFLOWS if surplus else None))
+    cells[-1] = f"{separator} ".join([cells[-1], *surplus])
+    # Under a single header there is no wrong column to land in.
+    overflows = surplus and width > 1
+    return Line(line.number, cells, line.fault or (_OVERFLOWS if overflows else None))
 
 
-def _sheets(path: Path, content: bytes) -> list[_Reading]:
-    from kyb_cli.spreadsheet.workbook import read_workbook
-
-    return [
-        _Reading((Row(line, cells, {}) for line, cells in enumerate(rows, start=1)), sheet=title)
-        for title, rows in read_workbook(path, content, MAX_COLUMNS).items()
-    ]
-
-
-def _splittings(path: Path, content: bytes) -> list[_Reading]:
-    try:
-        lines = list(io.StringIO(content.decode("utf-8-sig"), newline=""))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}, line {line}: not UTF-8 text. Save it as CSV UTF-8 or as XLSX.") from None
-    return [_Reading(_split(path, lines, separator), separator=separator) for separator in SEPARATORS]
+def _unread_parts(heading: _Heading, grids: Iterable[Grid]) -> Iterable[str]:
+    sheet = heading.grid.sheet
+    if unread := [repr(grid.sheet) for grid in grids if grid.sheet != sheet]:
+        yield f"Only the sheet {sheet!r} is read, and not {', '.join(unread)}."
+    if above := [line for line in heading.above if filled(line.cells)]:
+        start = " ".join(filled(above[0].cells))[:60]
+        yield f"The header is on line {heading.lines[0].number}, and nothing above it is read: “{start}”."
 
 
-def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
-    """A stray quote spoils its own line, and does not swallow those below it."""
+def _joined_lines(body: Iterable[Line], heading: _Heading) -> Iterable[str]:
+    """A quote that was opened by mistake, and is closed further down, makes one cell of several rows."""
+    separator, width = heading.grid.separator, len(heading.titles)
+    for line in body if separator else ():
+        spanning = [cell for cell in line.cells if "\n" in cell or "\r" in cell]
+        inside = separator.join(line.cells).splitlines() if spanning else []
+        if inside and all(text.count(separator) >= width - 1 for text in inside if text):
+            last = line.number + len(inside) - 1
+            yield f"Lines {line.number} to {last} are read as one row, because a pair of quotes joins them."
 
-    def record(start: int, end: int, *, strict: bool) -> tuple[list[str], int]:
-        ahead = (lines[at] for at in range(start, end))
-        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=strict)
-        return next(reader), reader.line_num
 
-    at = 0
-    while at < len(lines):
-        if len(lines[at]) > csv.field_size_limit():
-            raise TooLarge(f"{path}, line {at + 1}: longer than {csv.field_size_limit():,} characters.")
-        try:
-            cells, length = record(at, len(lines), strict=True)
-            yield Row(at + 1, cells, {})
-        except csv.Error:
-            cells, length = record(at, at + 1, strict=False)
-            cells[-1] = cells[-1].rstrip("\r\n")
-            yield Row(at + 1, cells, {}, _UNCLOSED if lines[at].count('"') % 2 else None)
-        at += length
+def _encoding_warning(encoding: str, body: Iterable[Line]) -> str:
+    read_as = f"The file is not UTF-8, and is read as {encoding}"
+    sample = next((cell for line in body for cell in line.cells if not cell.isascii()), None)
+    if sample is None:
+        return f"{read_as}."
+    return f"{read_as}, which gives “{sample[:60]}”. If that is garbled, name the right one with --encoding."

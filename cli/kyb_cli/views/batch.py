@@ -49,6 +49,10 @@ def outcome_view(summary: Summary) -> RenderableType:
     lines = [plain(f"Wrote {summary.file}: {tally}.", "bold")]
     if summary.outages:
         lines.append(plain(f"Rows that met an outage: {summary.outages}. The same command redoes them."))
+    if summary.warnings:
+        lines.append(
+            plain(f"Warnings about the file, printed before the first run: {len(summary.warnings)}.")
+        )
     return Group(*lines)
 
 

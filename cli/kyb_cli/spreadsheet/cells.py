@@ -1,0 +1,79 @@
+"""What people and spreadsheets put in a cell in place of the plain value."""
+
+import re
+from decimal import Decimal
+
+from kyb.domain.errors import BadInput
+from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.party import PartyKind
+
+UNCALCULATED = "#UNCALCULATED"
+"""Stands for a workbook's formula that was saved without its value."""
+
+_PLACEHOLDER = re.compile(
+    r"#?n/?a|n\.a\.|none|null|nan|unknown|not applicable|tb[acd]|[-–—?]+", re.IGNORECASE
+)
+_ERROR_VALUE = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)|#{3,}")
+_FORMULA = re.compile(r"=([A-Z.]+\(|(\w+!)?\$?[A-Z]{1,3}\$?\d+\b)")
+_DITTO = re.compile(
+    r"""[- ]{0,3}(["“”„″〃]{1,2}|''|’’|,,)[- ]{0,3}|ditto|idem|(same )?as above""", re.IGNORECASE
+)
+_EXPONENT = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
+_SHARE = re.compile(r"(\d{0,9}[.,]?\d{1,20})\s*(%|percent|per cent|pct)?", re.IGNORECASE)
+_LIST_MARK = re.compile(r"[;|\r\n•；]")
+_LOOSE_LIST_MARK = re.compile(r",|\s/\s|(?<=\w{3})/(?=\w{3})")
+
+_KINDS: dict[str, PartyKind] = {
+    **dict.fromkeys(("person", "individual", "natural person", "natural"), "person"),
+    **dict.fromkeys(("company", "entity", "legal entity", "organisation", "organization"), "company"),
+    **dict.fromkeys(("corporate", "corporation", "business", "legal person"), "company"),
+    **dict.fromkeys(("other", "vessel", "ship", "aircraft"), "other"),
+}
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def hidden_value(text: str) -> str | None:
+    """Why the cell stands for a value that the file does not hold."""
+    if text == UNCALCULATED or _FORMULA.match(text):
+        return "is a formula with no saved value; open the file in a spreadsheet and save it again"
+    if _ERROR_VALUE.fullmatch(text):
+        return "holds a spreadsheet's error value"
+    if _DITTO.fullmatch(text):
+        return "is a ditto mark; write the value in full"
+    return None
+
+
+def read_kind(text: str) -> PartyKind | None:
+    return _KINDS.get(" ".join(words(text)))
+
+
+def read_identifier(field: str, text: str) -> str:
+    """Undoes what a spreadsheet does to a number, and what people do to stop it."""
+    if _EXPONENT.fullmatch(text):
+        raise BadInput(f"{field}: a spreadsheet rounded it to {text[:30]}; format the column as text")
+    disguised = re.fullmatch(r"""(\d+)[.,]00?|="(.+)"|'(.+)""", text)
+    return next(filter(None, disguised.groups())) if disguised else text
+
+
+def read_share(text: str) -> Decimal | None:
+    """No share has thousands, so a comma in one is a decimal comma."""
+    share = _SHARE.fullmatch(text)
+    return Decimal(share[1].replace(",", ".")) if share else None
+
+
+def split_list(text: str) -> list[str]:
+    """At semicolons, bars and line breaks."""
+    return [part for piece in _LIST_MARK.split(text) if (part := piece.strip())]
+
+
+def every_name(text: str) -> list[str]:
+    """A comma or a slash may part two names or belong to one, so both readings are given."""
+    names = []
+    for name in split_list(text):
+        parts = (part.strip() for part in _LOOSE_LIST_MARK.split(name))
+        several = [part for part in parts if split_legal_form(part)[0]]
+        names += [name, *several] if len(several) > 1 else [name]
+    return [name for name in dict.fromkeys(names) if not is_placeholder(name)]

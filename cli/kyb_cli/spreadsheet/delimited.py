@@ -1,0 +1,78 @@
+"""CSV and its kin, with any usual separator."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from kyb.domain.errors import BadInput, TooLarge
+from kyb_cli.spreadsheet.grid import Grid, Line, without_controls
+
+SEPARATORS = ",;\t|"
+# A few names cannot tell one code page from another, so only the commonest is in the running.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+_STRAY_QUOTE = "The row has a ditto mark, or a quote that is never closed; write each value in full."
+
+
+def decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of the encoding in which it was read."""
+    if encoding is None:
+        found = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if found is None:
+            raise BadInput(
+                f"{path} is not UTF-8, UTF-16 or Western European text. Save it as XLSX or as CSV UTF-8, "
+                "or name its encoding, as in --encoding cp1251."
+            )
+        encoding = found.encoding.replace("_", "-")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except LookupError:
+        raise BadInput(f"--encoding: {encoding!r} is unknown. Try utf-8, cp1250 or cp1251.") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is not {encoding} text. Name its own encoding with --encoding.") from None
+
+
+def splittings(path: Path, text: str) -> list[Grid]:
+    lines = list(io.StringIO(text, newline=""))
+    return [Grid(_split(path, lines, separator), separator=separator) for separator in SEPARATORS]
+
+
+def _split(path: Path, lines: list[str], separator: str) -> Iterator[Line]:
+    """A stray quote spoils its own line, and does not swallow those below it."""
+    edge = re.escape(separator)
+    lone_quote = re.compile(rf'(^|{edge}) *" *({edge}|\r|$)')
+
+    def record(start: int, end: int, *, strict: bool) -> tuple[list[str], int]:
+        ahead = (lines[at] for at in range(start, end))
+        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=strict)
+        return next(reader), reader.line_num
+
+    def quoted_record(start: int) -> tuple[list[str], int] | None:
+        try:
+            cells, length = record(start, len(lines), strict=True)
+        except csv.Error:
+            return None
+        # Two ditto marks pair up as if they were one cell's quotes.
+        first, last = lines[start], lines[start + length - 1]
+        if length > 1 and all(line.count('"') == 1 and lone_quote.search(line) for line in (first, last)):
+            return None
+        return cells, length
+
+    at = 0
+    while at < len(lines):
+        if len(lines[at]) > csv.field_size_limit():
+            raise TooLarge(f"{path}, line {at + 1}: longer than {csv.field_size_limit():,} characters.")
+        if whole := quoted_record(at):
+            cells, length = whole
+            is_stray = separator in cells
+        else:
+            length = 1
+            is_stray = lines[at].count('"') % 2 == 1
+            cells = lines[at].split(separator) if is_stray else record(at, at + 1, strict=False)[0]
+            cells[-1] = cells[-1].rstrip("\r\n")
+        yield Line(at + 1, [without_controls(cell) for cell in cells], _STRAY_QUOTE if is_stray else None)
+        at += length

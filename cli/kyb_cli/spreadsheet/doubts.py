@@ -1,0 +1,68 @@
+"""What was read only in part, or not at all, in words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from kyb.domain.country import parse_jurisdiction
+from kyb.domain.legal_forms import split_legal_form
+from kyb_cli.spreadsheet.cells import is_placeholder
+from kyb_cli.spreadsheet.headers import Column, has_word
+from kyb_cli.spreadsheet.rows import Note, Row
+from kyb_cli.spreadsheet.table import Table
+
+_SAMPLED_CELLS = 200
+_NO_NAME = re.compile(r"[\W\d_]*|y|n|yes|no|true|false|\S+@\S+|https?://\S+", re.IGNORECASE)
+_PARTICLES = frozenset({"al", "and", "bin", "da", "de", "del", "der", "di", "el", "la", "of", "van", "von"})
+
+
+def warnings_for(table: Table, used: Collection[Column]) -> list[str]:
+    """Call it once the rows have been read."""
+    return [*table.warnings, *_unscreened_names(table, used), *_notes(table.rows)]
+
+
+def could_be_name(text: str) -> bool:
+    return not _NO_NAME.fullmatch(text) and not is_placeholder(text)
+
+
+def _unscreened_names(table: Table, used: Collection[Column]) -> Iterator[str]:
+    read = {column.position for column in used}
+    for position, title in enumerate(table.header):
+        if position in read:
+            continue
+        cells = [text for row in table.rows if (text := row.cells[position].strip())]
+        names = [text for text in cells[:_SAMPLED_CELLS] if could_be_name(text)]
+        if names and _holds_names(title, names):
+            column = f"The column “{title.strip()}”" if title.strip() else f"Column {position + 1}"
+            yield (
+                f"{column} looks like names, such as “{names[0][:60]}”, and is not screened. "
+                "To screen it, head it as “UBO 1”, “Director 1”, “Person 1” or “Trading Names”."
+            )
+
+
+def _holds_names(title: str, texts: Sequence[str]) -> bool:
+    if has_word(title, "about_other_things") and not title.lower().rstrip("s ").endswith("name"):
+        return False
+    if has_word(title, "about_names") and not has_word(title, "about_other_things"):
+        return True
+    return sum(map(_is_shaped_like_name, texts)) * 2 >= len(texts)
+
+
+def _is_shaped_like_name(text: str) -> bool:
+    written = [word for word in re.split(r"[\s,;&/]+", text[:200]) if word and word not in _PARTICLES]
+    if not 2 <= len(written) <= 8 or parse_jurisdiction(text):
+        return False
+    # Many scripts have no capitals.
+    is_capitalised = all(word[0].isalpha() and not word[0].islower() for word in written)
+    return is_capitalised or bool(split_legal_form(text)[1] and text[0].isupper())
+
+
+def _notes(rows: Sequence[Row]) -> Iterator[str]:
+    """One line for all the cells of a column that share a remark."""
+    alike: dict[tuple[str, str], list[tuple[int, Note]]] = defaultdict(list)
+    for row in rows:
+        for note in row.notes:
+            alike[note.title, note.remark].append((row.line, note))
+    for (line, note), *others in alike.values():
+        likewise = f" Rows with the same doubt: {len(others)} more." if others else ""
+        yield f"Line {line}, {note}.{likewise}"

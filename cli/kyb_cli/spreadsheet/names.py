@@ -1,0 +1,135 @@
+"""Turns a spreadsheet's rows into the parties that `kyb screen` looks for."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kyb.domain.country import parse_jurisdiction
+from kyb.domain.errors import BadInput
+from kyb.domain.legal_forms import words
+from kyb.domain.party import Party, party_id
+from kyb_cli.spreadsheet.cells import every_name, read_identifier, read_kind, split_list
+from kyb_cli.spreadsheet.dates import read_birth_date
+from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for
+from kyb_cli.spreadsheet.headers import Column
+from kyb_cli.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
+from kyb_cli.spreadsheet.rows import Row
+from kyb_cli.spreadsheet.table import Source, read_table
+
+MAX_ROWS = 100_000
+MAX_NAME_LENGTH = 500
+
+_WHOLE_NAMES = ("name", "full_name", "company_name", "trader_name")
+_DETAILS = ("kind", "birth_date", "number", "country")
+
+
+@dataclass(frozen=True)
+class NamedRow:
+    line: int | None
+    """None for a name on the command line."""
+    parties: list[Party]
+    """Everyone whom the row names, its own subject first."""
+    error: str | None = None
+    """Why nobody in it is screened."""
+
+
+@dataclass(frozen=True)
+class _Layout:
+    subject: dict[str, Column]
+    """The row's own name, or its parts."""
+    details: dict[str, Column]
+    other_names: list[Column]
+    people: list[Slot]
+
+    @property
+    def columns(self) -> list[Column]:
+        peoples = (column for slot in self.people for column in slot.values())
+        return [*self.subject.values(), *self.details.values(), *self.other_names, *peoples]
+
+
+def read_names(source: Source, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
+    """The rows, and the warnings about them. `defaults` are details for rows that do not give their own."""
+    as_party({**defaults, "name": "any"})
+    table = read_table(source, (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names"), MAX_ROWS)
+    subject = {part: column for part in NAME_PARTS if (column := table.one_column(part))}
+    whole = sorted(table.own_columns(*_WHOLE_NAMES), key=lambda it: (it.vague, _WHOLE_NAMES.index(it.field)))
+    # Beside a first name and a surname, `Company` is somebody else.
+    if whole and (not subject or whole[0].field in ("name", "full_name")):
+        subject["name"] = whole.pop(0)
+    layout = _Layout(
+        subject=subject,
+        details={field: column for field in _DETAILS if (column := table.one_column(field))},
+        other_names=[*whole, *table.own_columns("trading_names")],
+        people=slots(table.columns),
+    )
+    rows = [_named_row(row, layout, defaults) for row in table.rows]
+    return rows, warnings_for(table, layout.columns)
+
+
+def as_party(fields: Mapping[str, str]) -> Party:
+    name, kind = " ".join(fields.get("name", "").split()), read_kind(fields.get("kind", "")) or "other"
+    if len(name) > MAX_NAME_LENGTH:
+        raise BadInput(f"The name is longer than {MAX_NAME_LENGTH} characters.")
+    if not words(name):
+        raise BadInput("The name is blank, or has no letters or digits.")
+    birth_date, country = fields.get("birth_date"), fields.get("country", "")
+    if birth_date and not re.search(r"\b(18|19|20)\d\d\b", birth_date):
+        raise BadInput("The birth date needs a year of four digits, as in 1970 or 1970-05-21.")
+    # The country only explains a hit, so one that is not understood is no reason to leave a name unscreened.
+    code = parse_jurisdiction(country)
+    return Party(
+        id=party_id(name, kind, birth_date, fields.get("number"), country),
+        name=name,
+        kind=kind,
+        birth_date=birth_date,
+        number=fields.get("number"),
+        country=code,
+        nationality=code,
+    )
+
+
+def _named_row(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> NamedRow:
+    try:
+        row.check(layout.columns)
+        parties = [as_party(fields) for fields in _named(row, layout, defaults)]
+    except BadInput as error:
+        return NamedRow(row.line, [], str(error))
+    return NamedRow(row.line, parties, None if parties else "The name is blank.")
+
+
+def _named(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    details = {**defaults, **_details(row, layout.details)}
+    own_names = whole_names({field: row.text(column) for field, column in layout.subject.items()})
+    others = [name for column in layout.other_names for name in every_name(row.text(column))]
+    others = list(filter(could_be_name, others))
+    if not own_names:
+        own_names, others = others[:1], others[1:]
+    for name in own_names:
+        if words(name):
+            yield details | {"name": name}
+        if len(several := split_list(name)) > 1:
+            others += filter(could_be_name, several)
+    # The row's kind and birth date may not be theirs, and could hide a hit.
+    shared = {field: text for field, text in details.items() if field in ("number", "country")}
+    yield from (shared | {"name": name} for name in dict.fromkeys(others) if name not in own_names)
+    yield from read_people(row, layout.people)
+
+
+def _details(row: Row, columns: Mapping[str, Column]) -> dict[str, str]:
+    """One that cannot be read is left out with a note, so that the name is still screened."""
+    details = {field: text for field, column in columns.items() if (text := row.text(column))}
+    if "kind" in details and not read_kind(details["kind"]):
+        row.note(columns["kind"], "is neither person nor company, so the name is screened as both")
+    if written := details.pop("birth_date", None):
+        # Only the year weighs on a hit, so a doubt about the day and the month is not worth a note.
+        born = read_birth_date(written, order=None)
+        if born.iso:
+            details["birth_date"] = born.iso
+        else:
+            row.note(columns["birth_date"], str(born.doubt))
+    if written := details.pop("number", None):
+        try:
+            details["number"] = read_identifier("number", written)
+        except BadInput:
+            row.note(columns["number"], "was rounded by a spreadsheet, so it is left out")
+    return details

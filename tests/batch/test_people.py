@@ -1,0 +1,134 @@
+"""The owners, directors and trading names that a batch reads from its rows."""
+
+import pytest
+
+from kyb_cli.batch.sheet import read_sheet
+from kyb_cli.spreadsheet.table import Source
+
+ADA = {"name": "Ada Quillon", "roles": ["owner"], "pct": 60, "birth_date": "1970-05-21"}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(header, *rows, date_order=None):
+        lines = [f"Company,{header}", *(f"Acme Ltd,{row}" for row in rows)]
+        (tmp_path / "in").write_text("\n".join(lines), encoding="utf-8")
+        return read_sheet(Source(tmp_path / "in", date_order=date_order), {"country": "GB"})
+
+    return read
+
+
+def people(sheet):
+    [request] = sheet.requests
+    return [person.model_dump(mode="json", exclude_defaults=True) for person in request.people]
+
+
+def names(sheet):
+    return [person["name"] for person in people(sheet)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "UBO 1 Name,UBO 1 %,UBO 1 Date of birth",
+        "ubo_1_name,ubo_1_pct,ubo_1_dob",
+        "UBO1,UBO1 Ownership (%),UBO1 DOB (DD/MM/YYYY)",
+        "Beneficial Owner #1,% Held,DOB",
+        "Name of shareholder 1,Shareholding 1,Date of birth 1",
+        "First UBO's Full Name,First UBO's Share,First UBO's Birth Date",
+        "PSC Name 1,PSC Percentage 1,PSC Born 1",
+        "Ultimate Beneficial Owner (>25%),Ownership %,Date of Birth",
+    ],
+)
+def test_an_owners_columns_are_read_however_they_are_headed(read, header):
+    sheet = read(header, "Ada Quillon,60,21/05/1970")
+    assert (people(sheet), sheet.warnings) == ([ADA], [])
+
+
+def test_a_header_may_stand_on_two_lines(tmp_path):
+    text = "Company,Country,UBO 1,,\n,,Name,%,DOB\nAcme Ltd,GB,Ada Quillon,60%,21 May 1970\n"
+    (tmp_path / "in").write_text(text)
+    assert people(read_sheet(Source(tmp_path / "in"), {})) == [ADA]
+
+
+def test_each_role_is_declared_and_one_person_in_two_is_one_entry(read):
+    sheet = read(
+        "UBO 1 First Name,UBO 1 Surname,Director 1,Director 2,Parent Company,Signatory",
+        "Ada,Quillon,Ada Quillon,n/a,Orvale,Bo Kessimer",
+    )
+    assert people(sheet) == [
+        {"name": "Ada Quillon", "roles": ["owner", "director"]},
+        {"name": "Orvale", "kind": "company", "roles": ["owner"]},
+        {"name": "Bo Kessimer"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("Ada Quillon; Bo Kessimer", ["Ada Quillon", "Bo Kessimer"]),
+        ("Ada Quillon\nBo Kessimer", ["Ada Quillon", "Bo Kessimer"]),
+        ("Ada Quillon, Bo Kessimer and Cy Marl", ["Ada Quillon", "Bo Kessimer", "Cy Marl"]),
+        ("Ada Quillon (60%) / Orvale Ltd (40%)", ["Ada Quillon", "Orvale Ltd"]),
+        ("Quillon, Ada", ["Quillon, Ada"]),
+        ("Orvale Metals and Marl Mining Ltd", ["Orvale Metals and Marl Mining Ltd"]),
+    ],
+)
+def test_a_cell_may_hold_several_people(read, cell, expected):
+    assert names(read("Shareholders", f'"{cell}"')) == expected
+
+
+def test_a_company_on_several_rows_is_one_request_with_all_its_people(read):
+    sheet = read("Reference,UBO", "A-1,Ada Quillon", "A-1,Bo Kessimer", "A-1,")
+    assert (names(sheet), len(sheet.entries), sheet.warnings) == (["Ada Quillon", "Bo Kessimer"], 3, [])
+
+
+def test_rows_that_differ_under_one_reference_get_a_warning(read):
+    [warning] = read("Reference,Number", "A-1,1", "A-2,2", "A-1,3").warnings
+    assert warning.startswith("Lines 2 and 4 have one reference")
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept", "doubt"),
+    [
+        ("60,04/05/1970", {"pct": 60, "birth_date": "1970"}, "--date-order"),
+        ("60,21/05/70", {"pct": 60}, "year of four digits"),
+        ("60,31/02/1970", {"pct": 60, "birth_date": "1970"}, "not a whole date"),
+        ("0.6,", {}, "fraction"),
+        ("25-50%,", {}, "not one percentage"),
+        ("5000,", {}, "not one percentage"),
+    ],
+)
+def test_a_doubtful_detail_is_left_out_with_a_word_and_the_name_is_kept(read, cells, kept, doubt):
+    sheet = read("UBO 1,UBO 1 %,UBO 1 DOB", f"Ada Quillon,{cells}")
+    assert people(sheet) == [{"name": "Ada Quillon", "roles": ["owner"], **kept}]
+    [warning] = sheet.warnings
+    assert warning.startswith("Line 2, UBO 1")
+    assert doubt in warning
+
+
+@pytest.mark.parametrize(("order", "born"), [("dmy", "1970-05-04"), ("mdy", "1970-04-05")])
+def test_the_order_of_a_date_can_be_stated(read, order, born):
+    assert people(read("UBO,DOB", "Ada Quillon,04/05/1970", date_order=order))[0]["birth_date"] == born
+
+
+@pytest.mark.parametrize("header", ["Trading As", "Trading Names", "DBA", "Former name", "T/A"])
+def test_each_trading_name_in_a_cell_is_read(read, header):
+    [request] = read(header, "Quay Direct; Orbanta Holding Limited").requests
+    assert request.trading_names == ("Quay Direct", "Orbanta Holding Limited")
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "warns"),
+    [
+        ("Guarantor", "kessimer", True),
+        ("Geschäftsführer", "Bo Kessimer", True),
+        ("", "Orvale Metals Ltd", True),
+        ("Notes", "call back in May", False),
+        ("City", "Milton Keynes", False),
+        ("Contact email", "bo@example.com", False),
+        ("UBO verified", "yes", False),
+    ],
+)
+def test_a_column_of_names_that_is_not_screened_gets_a_warning(read, header, cell, warns):
+    assert any("is not screened" in warning for warning in read(header, cell).warnings) == warns
