@@ -14,6 +14,9 @@ class Query(NamedTuple):
     kind: str
     expected_id: str = ""
     variation: str = "unlisted"
+    birth_date: str | None = None
+    own_id: str = ""
+    """The entry that the name was taken from, which counts neither way."""
 
 
 def half(key):
@@ -93,7 +96,7 @@ _ROMANISATIONS = [
 _ACCENTS = {"a": "áäã", "e": "éè", "i": "íı", "o": "óöø", "u": "úü", "n": "ñ", "s": "şš", "c": "çč", "l": "ł"}
 
 
-def _spoken(name, kind):
+def spoken(name, kind):
     surname, _, given = name.partition(", ")
     return f"{given} {surname}".strip() if kind == "person" else name
 
@@ -118,7 +121,7 @@ def _reorder(name, kind, rng):
 
 
 def _mistype(name, kind, rng):
-    name = _spoken(name, kind)
+    name = spoken(name, kind)
     if not (long_words := list(re.finditer("[A-Za-z]{6,}", name))):
         return None
     word = rng.choice(long_words)
@@ -131,12 +134,12 @@ def _mistype(name, kind, rng):
 def _accent(name, kind, rng):
     return "".join(
         rng.choice(_ACCENTS[letter]) if letter in _ACCENTS and rng.random() < 0.2 else letter
-        for letter in _spoken(name, kind)
+        for letter in spoken(name, kind)
     )
 
 
 def _romanise(name, kind, rng):
-    name = _spoken(name, kind).lower()
+    name = spoken(name, kind).lower()
     fitting = [rule for rule in _ROMANISATIONS if re.search(rule[0], name)]
     for old, new in rng.sample(fitting, min(2, len(fitting))):
         name = re.sub(old, new, name, count=1)
@@ -168,7 +171,7 @@ def distorted(entries, each=400):
         wanted = len(queries) + 2 * each
         for entry in unused:
             name = change(entry.names[0].title(), entry.kind, rng)
-            listed = {form.lower() for own in entry.names for form in (own, _spoken(own, entry.kind))}
+            listed = {form.lower() for own in entry.names for form in (own, spoken(own, entry.kind))}
             if name and name.lower() not in listed and len(queries) < wanted:
                 queries.setdefault(entry.id, Query(name, entry.kind, entry.id, variation))
     return list(queries.values())

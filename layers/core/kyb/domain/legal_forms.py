@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -27,8 +28,12 @@ def words(name: str) -> list[str]:
 
 def split_legal_form(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
     """The words that are no legal form (there may be none), and the forms under their canonical names."""
-    table = _table()
-    parts = table.parts(words(name))
+    return split_form(words(name))
+
+
+def split_form(name: Sequence[str]) -> tuple[tuple[str, ...], frozenset[str]]:
+    """As `split_legal_form`, for a name that is already in words."""
+    parts = _table().parts(list(name))
     end = len(parts)
     while end and parts[end - 1].form and (end == len(parts) or _combines(parts[end - 1], parts[end])):
         end -= 1
@@ -44,6 +49,16 @@ def without_legal_form(name: str) -> str:
     stem, written = split_legal_form(name)[0], name.split()
     starts = (" ".join(written[:end]) for end in range(1, len(written)))
     return next((start.rstrip(",") for start in starts if stem and tuple(words(start)) == stem), name)
+
+
+def form_ends(name: Sequence[str]) -> list[int]:
+    """The places just past each legal form, or run of forms, that follows a word of the name."""
+    parts = _table().parts(list(name))
+    ends = accumulate(len(part.words) for part in parts)
+    is_form = [bool(part.form) for part in parts] + [False]
+    return [
+        end for at, end in enumerate(ends) if is_form[at] and not is_form[at + 1] and not all(is_form[:at])
+    ]
 
 
 def form_words() -> frozenset[str]:

@@ -1,7 +1,6 @@
 """Screens one party against one list."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from kyb.domain.party import Party
 from kyb.domain.screening import Comparison, Hit, HitStatus, hit_id
@@ -13,12 +12,13 @@ from kyb.screening.comparisons import (
     status_by_number_alone,
 )
 from kyb.screening.entry import Entry
-from kyb.screening.finder import Place
 from kyb.screening.index import Index
-from kyb.screening.names import readings
+from kyb.screening.matching.alignment import Alignment
+from kyb.screening.matching.explanation import explain
+from kyb.screening.matching.people import is_rare_full_name
+from kyb.screening.matching.scoring import THRESHOLD, score
 from kyb.screening.numbers import number_key
 from kyb.screening.publishers import PUBLISHERS
-from kyb.screening.vocabulary import NameKind
 
 
 class _NameMatch(NamedTuple):
@@ -26,6 +26,7 @@ class _NameMatch(NamedTuple):
     written: str
     at: int
     """The position of the listed name among the entry's names and then its weak aliases."""
+    names: Alignment
 
 
 def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
@@ -36,23 +37,11 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
         for position in index.entries_by_number.get(number_key(number or ""), ())
     }
     for written in dict.fromkeys((party.name, *party.other_names)):
-        for (position, at), score in _name_matches(written, party, index):
-            matches.setdefault(position, []).append(_NameMatch(score, written, at))
+        for place, names in index.names.candidates(written, party.kind):
+            if (alike := score(names)) >= THRESHOLD:
+                matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())
     return [hit for hit in hits if hit]
-
-
-def _name_matches(written: str, party: Party, index: Index) -> Iterator[tuple[Place, float]]:
-    names = {kind: readings(written, kind) for kind in get_args(NameKind)}
-    has_legal_form = any(name.forms for name in names["company"])
-    for kind, finder in index.finders.items():
-        expected = party.kind == kind or (party.kind == "other" and (kind == "company" or not has_legal_form))
-        for name in names[kind]:
-            if expected:
-                yield from finder.similar(name)
-            # A sole trader is a company with a person's name, and a company is often declared as a person.
-            elif len(name.words) > 1 or name.forms:
-                yield from ((place, 1.0) for place in finder.identical(name))
 
 
 def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) -> Hit | None:
@@ -87,6 +76,7 @@ def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) 
         programmes=entry.programmes,
         freezes_in=(regime,) if regime and entry.asset_freeze else (),
         comparisons=(*comparisons, detail, compare_country(party, entry)),
+        explanation=explain(best.names) if best else "The names differ, but the numbers are the same.",
         url=entry.url,
         entry=stored,
         entry_hash=digest(stored)[:16],
@@ -103,4 +93,8 @@ def _status(
     if not strong:
         # A weak alias is a nickname or an acronym: it supports a hit, and raises none alone.
         return None
-    return "discounted" if entry.kind == "person" and detail.verdict == "conflicts" else "potential"
+    # Lists have wrong birth years, so one cannot outweigh a name that hardly anybody else bears.
+    is_namesake = (
+        entry.kind == "person" and detail.verdict == "conflicts" and not is_rare_full_name(strong.names)
+    )
+    return "discounted" if is_namesake else "potential"

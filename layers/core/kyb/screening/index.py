@@ -4,21 +4,20 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import get_args
 
 from pydantic_core import from_json, to_json
 
 from kyb.domain import legal_forms
 from kyb.domain.errors import KybError
 from kyb.screening.entry import Entry
-from kyb.screening.finder import Finder, Place
-from kyb.screening.names import Name, readings
+from kyb.screening.matching.finder import Finder
+from kyb.screening.matching.search import ListedNames, Place
+from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.numbers import number_key
-from kyb.screening.vocabulary import NameKind
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Index:
     """A digest of the entries."""
     lines: list[bytes]
     """The entries, each left as JSON until it is hit."""
-    finders: dict[NameKind, Finder]
+    names: ListedNames
     entries_by_number: dict[str, list[int]]
 
     @classmethod
@@ -37,27 +36,31 @@ class Index:
         for position, entry in enumerate(entries):
             for number in entry.numbers:
                 by_number.setdefault(number_key(number.number), []).append(position)
-        finders = {kind: Finder.build(kind, _names(entries, kind)) for kind in get_args(NameKind)}
-        return cls(hashlib.sha256(b"\n".join(lines)).hexdigest()[:16], lines, finders, by_number)
+        version = hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
+        return cls(version, lines, ListedNames.build(_names(entries)), by_number)
 
     @classmethod
     def load(cls, content: bytes) -> "Index":
+        """One that another matcher built would miss names, so it is built again from its entries."""
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 lines = archive.read("entries.jsonl").split(b"\n")
-                search = from_json(archive.read("search.json"))
-            if search["rules"] != _rules():
+                search = from_json(archive.read("search.json"), cache_strings=False)
+            if search["rules"] != matcher_version():
                 return cls.build([Entry.model_validate_json(line) for line in lines])
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
             raise KybError("The stored list is damaged.") from None
-        finders = {kind: Finder(**fields) for kind, fields in search["finders"].items()}
-        return cls(search["version"], lines, finders, search["entries_by_number"])
+        names = ListedNames(search["entries"], search["rows"], Finder(search["shares"], search["buckets"]))
+        return cls(search["version"], lines, names, search["entries_by_number"])
 
     def dump(self) -> bytes:
         search = {
             "version": self.version,
-            "rules": _rules(),
-            "finders": {kind: vars(finder) for kind, finder in self.finders.items()},
+            "rules": matcher_version(),
+            "entries": self.names.entries,
+            "rows": self.names.rows,
+            "shares": self.names.finder.shares,
+            "buckets": self.names.finder.buckets,
             "entries_by_number": self.entries_by_number,
         }
         content = io.BytesIO()
@@ -69,19 +72,27 @@ class Index:
     def entry(self, position: int) -> Entry:
         return Entry.model_validate_json(self.lines[position])
 
-
-def _names(entries: Sequence[Entry], kind: NameKind) -> Iterator[tuple[Place, Name]]:
-    for position, entry in enumerate(entries):
-        if (entry.kind == "person") == (kind == "person"):
-            for at, written in enumerate((*entry.names, *entry.weak_aliases)):
-                for name in readings(written, kind):
-                    yield (position, at), name
+    def only(self, positions: Collection[int]) -> "Index":
+        """Gives the same hits on those entries as the whole index, and none on any other."""
+        by_number = {
+            number: kept
+            for number, entries in self.entries_by_number.items()
+            if (kept := [position for position in entries if position in positions])
+        }
+        return Index(self.version, self.lines, self.names.only(positions), by_number)
 
 
 @cache
-def _rules() -> str:
-    """A digest of all that shapes an index. One built by other rules would miss names, so it is rebuilt."""
+def matcher_version() -> str:
+    """A digest of all the code and data that decide a hit, so that no change to them can go unnoticed."""
     here, forms = Path(__file__).parent, Path(legal_forms.__file__)
-    own = ("finder", "index", "names", "numbers", "scripts", "spelling", "vocabulary")
-    files = (forms, forms.with_suffix(".toml"), here / "vocabulary.toml", *(here / f"{it}.py" for it in own))
+    own = [here / f"{module}.py" for module in ("comparisons", "hits", "index", "numbers")]
+    matching = sorted(file for file in (here / "matching").iterdir() if file.suffix in (".py", ".toml"))
+    files = (forms, forms.with_suffix(".toml"), *own, *matching)
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+def _names(entries: Sequence[Entry]) -> Iterator[tuple[Place, str, NameKind]]:
+    for position, entry in enumerate(entries):
+        for at, written in enumerate((*entry.names, *entry.weak_aliases)):
+            yield Place(position, at), written, "person" if entry.kind == "person" else "company"

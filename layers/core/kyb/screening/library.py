@@ -9,7 +9,7 @@ from kyb.domain.errors import BadInput, KybError
 from kyb.domain.screening import ListVersion
 from kyb.domain.value import Value, now
 from kyb.screening.entry import Edition
-from kyb.screening.index import Index
+from kyb.screening.index import Index, matcher_version
 from kyb.screening.publishers import doubts
 from kyb.storage.lists import ListStore
 
@@ -26,6 +26,7 @@ class _Pointer(Value):
     refreshed_at: AwareDatetime
     entries: int
     names: int
+    matcher: str | None = None
 
 
 def list_versions(store: ListStore, names: Iterable[str]) -> tuple[ListVersion, ...]:
@@ -38,13 +39,30 @@ def open_list(store: ListStore, name: str) -> tuple[ListVersion, Index | None]:
         if pointer := _pointer(store, name):
             index = _opened.get(name)
             if index is None or index.version != pointer.version:
-                index = _opened[name] = Index.load(store.get(_index_key(name, pointer.version)) or b"")
+                index = _opened[name] = _load(store, name, pointer.version)
             version = _version(name, pointer)
             doubtful = any(doubts(version)) and not _is_invented(index)
             return version.model_copy(update={"doubtful": doubtful}), index
     except KybError:
         pass
     return _version(name, None), None
+
+
+def open_edition(store: ListStore, name: str, version: str) -> Index | None:
+    """Any edition that was ever current. None when it cannot be read."""
+    try:
+        return _load(store, name, version)
+    except KybError:
+        return None
+
+
+def reindex(store: ListStore, name: str) -> None:
+    """Stores the current edition's index afresh if another matcher built it, so that it opens quickly."""
+    pointer = _pointer(store, name)
+    if pointer and pointer.matcher != matcher_version() and (index := open_list(store, name)[1]):
+        store.put(_index_key(name, pointer.version), index.dump())
+        if _pointer(store, name) == pointer:
+            _point(store, name, pointer.model_copy(update={"matcher": matcher_version()}))
 
 
 def install(store: ListStore, name: str, edition: Edition, *, force: bool = False) -> ListVersion:
@@ -60,9 +78,10 @@ def install(store: ListStore, name: str, edition: Edition, *, force: bool = Fals
         refreshed_at=now(),
         entries=entries,
         names=names,
+        matcher=matcher_version(),
     )
     store.put(_index_key(name, index.version), index.dump())
-    store.put(_pointer_key(name), pointer.model_dump_json().encode())
+    _point(store, name, pointer)
     return _version(name, pointer)
 
 
@@ -81,6 +100,14 @@ def _refuse_shrunken(what: str, before: int, after: int) -> None:
         )
 
 
+def _load(store: ListStore, name: str, version: str) -> Index:
+    return Index.load(store.get(_index_key(name, version)) or b"")
+
+
+def _point(store: ListStore, name: str, pointer: _Pointer) -> None:
+    store.put(_pointer_key(name), pointer.model_dump_json().encode())
+
+
 def _pointer(store: ListStore, name: str) -> _Pointer | None:
     try:
         return _Pointer.model_validate_json(store.get(_pointer_key(name)) or b"")
@@ -93,7 +120,7 @@ def _version(name: str, pointer: _Pointer | None) -> ListVersion:
         return ListVersion(list=name, status="missing")
     stale = now() - pointer.refreshed_at > STALE_AFTER
     return ListVersion(
-        list=name, status="stale" if stale else "current", **pointer.model_dump(exclude={"names"})
+        list=name, status="stale" if stale else "current", **pointer.model_dump(exclude={"names", "matcher"})
     )
 
 

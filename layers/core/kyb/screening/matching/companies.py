@@ -1,0 +1,72 @@
+"""What speaks for and against two names being one organisation's. weights.toml explains each sign."""
+
+from collections import Counter
+
+from kyb.screening.matching.alignment import SURE, Alignment, Signs
+from kyb.screening.matching.names import Name
+from kyb.screening.matching.vocabulary import WordClass, word_class
+
+_SHORT_WORD = 5
+_DISTINCTIVE = 1.0
+
+
+def signs(names: Alignment) -> Signs:
+    asked, listed, pairs, evidence = names.asked, names.listed, names.pairs, names.evidence
+    extra, missing = _classes(asked, names.asked_left), _classes(listed, names.listed_left)
+    missing_weight = sum(listed.weights[at] for at in names.listed_left)
+    misspelling = sum((1 - pair.alike) * names.weight(pair) for pair in pairs) / evidence
+    has_extra, has_missing = extra.total() > extra["loose"], missing.total() > missing["loose"]
+    other_form = has_other_form(asked, listed)
+    return {
+        "weight": min(3, evidence) ** 0.5,
+        "rarest_word": max(min(1, names.weight(pair)) for pair in pairs),
+        "words": min(5, len(pairs)),
+        "share_of_listed": evidence / (evidence + missing_weight),
+        "share_of_asked": len(pairs) / (len(pairs) + extra.total() - extra["loose"]),
+        "nothing_left_over": not has_extra and not has_missing,
+        "same_form": not asked.forms.isdisjoint(listed.forms),
+        "chance": 1,
+        "misspelling": misspelling,
+        "misspelt_short_word": sum(1 - pair.alike for pair in pairs if names.length(pair) <= _SHORT_WORD),
+        "misspelt_and_incomplete": misspelling if has_extra or has_missing else 0,
+        "misspelt_and_other_form": misspelling if other_form else 0,
+        "other_form": other_form,
+        "other_order": names.turns > 0,
+        "extra_distinctive": min(2, extra["distinctive"]),
+        "extra_generic": min(3, extra["generic"]),
+        "extra_place": min(2, extra["place"]),
+        "extra_number": extra["number"] > 0,
+        "extra_first": _leads(asked, names.asked_left),
+        "missing_distinctive": min(2, missing["distinctive"]),
+        "missing_generic": min(3, missing["generic"]),
+        "missing_place": min(2, missing["place"]),
+        "missing_number": missing["number"] > 0,
+        "missing_first": _leads(listed, names.listed_left),
+        "loose_word": extra["loose"] + missing["loose"] > 0,
+        "each_has_its_own": has_extra and has_missing,
+        "other_distinctive": extra["distinctive"] > 0 and missing["distinctive"] > 0,
+        "other_place": extra["place"] > 0 and missing["place"] > 0,
+        "other_number": extra["number"] > 0 and missing["number"] > 0,
+    }
+
+
+def holds(names: Alignment) -> bool:
+    """Whether the asked name has the whole of a distinctive listed name, whatever stands around it."""
+    listed = names.listed
+    if any(word_class(listed.words[at], "company") != "loose" for at in names.listed_left):
+        return False
+    is_distinctive = names.evidence >= _DISTINCTIVE and any(names.weight(pair) > 0.5 for pair in names.pairs)
+    return is_distinctive and all(pair.alike >= SURE for pair in names.pairs)
+
+
+def has_other_form(asked: Name, listed: Name) -> bool:
+    return bool(asked.forms and listed.forms and asked.forms.isdisjoint(listed.forms))
+
+
+def _classes(name: Name, places: list[int]) -> Counter[WordClass]:
+    return Counter([word_class(name.words[at], "company") for at in places])
+
+
+def _leads(name: Name, left: list[int]) -> bool:
+    """A name's first word is usually its brand."""
+    return bool(left) and left[0] == 0 and word_class(name.words[0], "company") != "loose"
