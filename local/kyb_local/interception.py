@@ -1,7 +1,7 @@
 """Lets many functions share one process: each sees its own environment, and boto3 sends nothing."""
 
 import os
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -78,6 +78,9 @@ class _Environ(MutableMapping[str, str]):
 
     def copy(self) -> dict[str, str]:
         return dict(self._current)
+
+    def __or__(self, others: Mapping[str, str]) -> dict[str, str]:
+        return {**self._current, **others}
 
 
 @cache

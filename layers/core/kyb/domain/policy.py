@@ -162,6 +162,8 @@ def load_policy(overrides: Path | None = None) -> Policy:
 
 def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     rows = own.get("reasons", {})
+    if not own:
+        raise ValueError("it is empty; expected a table such as [reasons.CODE]")
     if not isinstance(rows, dict) or not all(isinstance(row, dict) for row in rows.values()):
         raise ValueError("expected one [reasons.CODE] table for each row")
     if unknown := rows.keys() - shipped["reasons"].keys():
