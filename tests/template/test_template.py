@@ -112,7 +112,7 @@ def test_what_fails_asynchronously_lands_in_a_queue_that_has_an_alarm():
     dead_letters = [queue["RedrivePolicy"]["deadLetterTargetArn"]]
     for rule in TEMPLATE.resources("AWS::Events::Rule").values():
         for target in rule["Targets"]:
-            function = functions.get(target["Arn"]["Fn::GetAtt"][0])
+            function = functions.get(target["Arn"].get("Fn::GetAtt", [None])[0])
             dead_letters.append(
                 function["DeadLetterConfig"]["TargetArn"] if function else target["DeadLetterConfig"]["Arn"]
             )

@@ -74,8 +74,28 @@ _FALSE_HIT = Firm(
 # With no birth date on the list, nothing but an analyst can tell the two apart.
 _DIRECTORS_NAMESAKE = Person("Anton Kessimer", born=None)
 
+_LISTED_LATE = Person("Casimir Odrowane", "1974-03")
+_APPROVED = _owner_managed("SELLWICK CHANDLERY LTD", "99000020", _LISTED_LATE)
+LATE_LISTING = Listed(_LISTED_LATE)
+LATE_REQUEST: dict[str, Any] = {
+    "reference": "demo-listed-later",
+    "name": "Sellwick Chandlery Ltd",
+    "country": "GB",
+    "metadata": {DEMO_MARK: True},
+}
+
 DEMO_WORLD = World(
-    firms=[_CLEAN, _DISSOLVED, _IN_THE_NEWS, _HOSTILE, *_NAMESAKES, _LAYERED, _BLOCKED, _FALSE_HIT],
+    firms=[
+        _CLEAN,
+        _DISSOLVED,
+        _IN_THE_NEWS,
+        _HOSTILE,
+        *_NAMESAKES,
+        _LAYERED,
+        _BLOCKED,
+        _FALSE_HIT,
+        _APPROVED,
+    ],
     articles=[
         Article(
             about=_CLEAN.name,
@@ -103,7 +123,7 @@ DEMO_WORLD = World(
             days_ago=200,
         ),
     ],
-    listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE)],
+    listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE), LATE_LISTING],
 )
 
 _REQUESTS = (

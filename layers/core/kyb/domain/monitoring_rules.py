@@ -36,8 +36,9 @@ def watched_parties(customer: Customer, run: RunEnded) -> tuple[Party, ...]:
 
 
 def reviewed_on(customer: Customer, run: RunEnded) -> date:
-    """A review that met an outage is still due."""
-    if customer.reviewed_on is None or (run.cause == "periodic_review" and not run.had_outage):
+    """A review that met an outage, or that another run overtook, is still due."""
+    is_review = run.cause == "periodic_review" and run.run_id == customer.latest_run_id
+    if customer.reviewed_on is None or (is_review and not run.had_outage):
         return run.started_at.date()
     return customer.reviewed_on
 

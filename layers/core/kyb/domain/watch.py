@@ -23,6 +23,7 @@ class Hold(Value):
     """A case that has not been opened yet, because it may be one of very many with a single cause."""
 
     customer_id: str
+    country: str
     kind: HoldKind
     since: datetime
 
@@ -36,13 +37,16 @@ class Hold(Value):
             kind = "change"
         elif any(reason.code in OUTAGES or reason.code == "sanctions_list_unavailable" for reason in reasons):
             kind = "outage"
-        return cls(customer_id=customer.customer_id, kind=kind, since=customer.held_since)
+        return cls(
+            customer_id=customer.customer_id, country=customer.country, kind=kind, since=customer.held_since
+        )
 
 
 class Watch(Value):
     """As much of a customer as a pass over the whole book needs."""
 
     customer_id: str
+    country: str
     written_at: datetime
     run_id: str
     checked_at: datetime
@@ -72,6 +76,7 @@ class Watch(Value):
         screened_all = saw_earlier or set(customer.parties) <= set(latest.parties)
         return cls(
             customer_id=customer.customer_id,
+            country=customer.country,
             written_at=at,
             run_id=latest.run_id,
             checked_at=latest.started_at,

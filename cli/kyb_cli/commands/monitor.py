@@ -1,0 +1,97 @@
+"""`kyb monitor`: does once what the schedules do."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kyb_cli.options import Json, Reason, Stack
+
+if TYPE_CHECKING:
+    from kyb.api.client import Client
+
+monitor_app = typer.Typer()
+
+
+@monitor_app.callback(invoke_without_command=True)
+def monitor(
+    context: typer.Context,
+    recheck: Annotated[
+        bool, typer.Option("--recheck", help="Read every customer's registers now, past the cache.")
+    ] = False,
+    refresh: Annotated[bool, typer.Option(help="Download the local stack's sanctions lists first.")] = True,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Screen every customer against the lists' changes, and run the rechecks and reviews that are due."""
+    if context.invoked_subcommand:
+        if recheck or as_json or stack is not None:
+            raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
+        return
+    from kyb_cli.connection import check_settings, connect
+
+    if stack is None:
+        check_settings()
+        if refresh:
+            _refresh_lists()
+    with connect(stack) as client:
+        _carry_out(client, "passes", as_json, recheck=recheck)
+
+
+@monitor_app.command()
+def status(stack: Stack = None, as_json: Json = False) -> None:
+    """Show when the book was last screened, the overdue reviews and the held cases."""
+    from kyb.api.client import path
+    from kyb.domain.passes import Monitoring
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, print_json
+    from kyb_cli.views.monitoring import monitoring_view
+
+    with connect(stack) as client:
+        standing = Monitoring.model_validate(client.get(path("monitoring")))
+    if as_json:
+        print_json(standing)
+    else:
+        console.print(monitoring_view(standing))
+
+
+@monitor_app.command()
+def release(
+    reason: Reason,
+    dismiss: Annotated[
+        bool, typer.Option("--dismiss", help="Open none, and read those customers again at the next pass.")
+    ] = False,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Open the cases that are held because so many customers changed at once."""
+    from kyb_cli.connection import connect
+
+    with connect(stack) as client:
+        _carry_out(client, "releases", as_json, reason=reason, dismiss=dismiss)
+
+
+def _refresh_lists() -> None:
+    from kyb.settings import load_settings
+    from kyb_cli import lists
+    from kyb_cli.home import home
+    from kyb_cli.output import warn
+
+    settings = load_settings()
+    for name, why in lists.update(home() / "lists", settings.lists, settings).items():
+        warn(f"{name} was not refreshed: {why}.")
+
+
+def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> None:
+    from kyb.api.client import path
+    from kyb.domain.passes import Monitoring
+    from kyb_cli.monitoring import follow_pass
+    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.views.monitoring import pass_view, warnings_of
+
+    done = follow_pass(client, client.post(path("monitoring", route), **body)["pass_id"])
+    if as_json:
+        print_json(done)
+    else:
+        console.print(pass_view(done))
+    for warning in warnings_of(done, Monitoring.model_validate(client.get(path("monitoring")))):
+        warn(warning)

@@ -1,0 +1,38 @@
+"""Waits for one of monitoring's passes, with a progress bar."""
+
+import time
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+from kyb.api.client import Client, path
+from kyb.domain.errors import KybError
+from kyb.domain.passes import Pass, PassRun
+from kyb_cli.output import error_console
+
+
+class PassDone(Pass):
+    run_ids: tuple[str, ...]
+    case_ids: tuple[str, ...]
+    """The cases that were opened or joined."""
+
+
+def follow_pass(client: Client, pass_id: str) -> PassDone:
+    address, started = path("monitoring", "passes", pass_id), time.monotonic()
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn()
+    is_hidden = not error_console.is_terminal
+    with Progress(*columns, console=error_console, transient=True, disable=is_hidden) as bar:
+        task = bar.add_task("Screening the customers", total=None)
+        while (seen := Pass.model_validate(client.get(address))).status == "running":
+            if seen.runs:
+                bar.update(task, description="Running checks", total=seen.runs, completed=seen.runs_ended)
+            time.sleep(min(2.0, 0.1 + (time.monotonic() - started) / 40))
+    if seen.status == "failed":
+        raise KybError(
+            f"Pass {pass_id} failed, and the next one will do its work. `kyb sources` may show why."
+        )
+    runs = [PassRun(**run) for page in client.pages(f"{address}/runs", limit=500) for run in page["runs"]]
+    return PassDone(
+        **dict(seen),
+        run_ids=tuple(dict.fromkeys(run.run_id for run in runs)),
+        case_ids=tuple(dict.fromkeys(run.case_id for run in runs if run.case_id)),
+    )

@@ -1,0 +1,66 @@
+"""Monitoring and its passes."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from rich.console import RenderableType
+
+from kyb.domain.passes import Monitoring
+from kyb.domain.screening import ListVersion
+from kyb_cli.monitoring import PassDone
+from kyb_cli.views.layout import table
+
+_HELD_FOR = {
+    "outage": "because a source did not answer",
+    "silence": "because a register no longer says what it did",
+    "change": "because a register says something new",
+}
+
+
+def screened_words(at: datetime, lists: Iterable[ListVersion]) -> str:
+    against = ", ".join(f"{used.list} {used.version}" for used in lists if used.version)
+    return f"{at:%Y-%m-%d %H:%M} UTC, against {against or 'no list'}"
+
+
+def pass_view(done: PassDone) -> RenderableType:
+    rows: dict[str, object] = {"Pass": done.pass_id}
+    if done.kind != "release":
+        rows |= {
+            "Screened": screened_words(done.started_at, done.lists),
+            "Customers": f"{done.customers:,}",
+            "Parties": f"{done.parties:,}",
+            "Runs": f"{len(done.run_ids):,}",
+        }
+    rows["Cases"] = f"{len(done.case_ids):,} opened or joined; see `kyb cases`" if done.case_ids else "none"
+    return table(("", ""), rows.items(), unbroken=1)
+
+
+def monitoring_view(standing: Monitoring) -> RenderableType:
+    last = standing.last_pass
+    held = "; ".join(f"{count:,} {_HELD_FOR[kind]}" for kind, count in standing.held.items())
+    rows = {
+        "Last screened": screened_words(last.started_at, last.lists) if last else "never; run `kyb monitor`",
+        "Customers": f"{last.customers:,}" if last else "not counted yet",
+        "Overdue reviews": f"{standing.overdue_reviews:,}",
+        "Held cases": held or "none",
+    }
+    return table(("", ""), rows.items(), unbroken=1)
+
+
+def warnings_of(done: PassDone, standing: Monitoring) -> Iterator[str]:
+    if done.kind == "release":
+        return
+    if not done.lists:
+        yield "No sanctions list is enabled, so nobody was screened."
+    for used in done.lists:
+        if used.status != "current":
+            yield f"The list {used.list} is {used.status}, so a new listing on it would be missed."
+    if done.held:
+        yield (
+            f"Cases held, because a source may be at fault: {done.held:,}. "
+            "`kyb monitor status` says why, and `kyb monitor release` opens them."
+        )
+    elif unread := standing.held.get("outage"):
+        yield f"Customers for whom a source did not answer: {unread:,}. They will be tried again."
+    if done.overdue_reviews:
+        yield f"Periodic reviews that are overdue: {done.overdue_reviews:,}."

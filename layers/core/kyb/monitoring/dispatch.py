@@ -1,0 +1,85 @@
+"""Starts the runs that are due, the most urgent first and a few at a time, and notes how each ended."""
+
+from collections.abc import Iterable
+
+from kyb.customers.acts import current_policy
+from kyb.customers.rerun import rerun
+from kyb.domain.actor import KYB
+from kyb.domain.passes import Errand, PassRun, Tally
+from kyb.domain.value import Value
+from kyb.steps.telemetry import report_failure
+from kyb.storage import aws, executions, passes, timeline
+from kyb.storage.casefile import CaseFile
+
+MAX_ROUNDS = 1500
+"""An execution's history holds 25,000 events, and a round takes about ten. What is left stays due."""
+LONGEST_WAIT_S = 30
+
+
+class Round(Value):
+    pass_id: str
+    number: int = 0
+    after: str | None = None
+    """The place of the last errand that was taken."""
+    running: dict[str, str] = {}
+    """Each run's customer."""
+    ended: int = 0
+    lost_a_hit: bool = False
+    """A list's change called for a run that was not started, so the cursor must not move."""
+    wait_s: int = 1
+    done: bool = False
+
+
+def gather(pass_id: str, tallies: Iterable[Tally]) -> Round:
+    passes.file_of(pass_id).put(passes.TALLY, Tally.total(tallies))
+    return Round(pass_id=pass_id)
+
+
+def dispatch(last: Round) -> Round:
+    file, room = passes.file_of(last.pass_id), current_policy().monitoring.runs_at_once
+    running = {run_id: customer for run_id, customer in last.running.items() if executions.is_running(run_id)}
+    for run_id in last.running.keys() - running.keys():
+        _note_end(file, run_id, last.running[run_id])
+    ended = last.ended + len(last.running) - len(running)
+    file.put(passes.RUNS_ENDED, passes.RUNS_ENDED.model(ended), MAX_ROUNDS - last.number)
+
+    after, lost_a_hit, is_out_of_time = last.after, last.lost_a_hit, last.number == MAX_ROUNDS
+    for place, body in file.rows(passes.ERRAND, after=after, page=room):
+        errand = Errand.model_validate_json(body)
+        if is_out_of_time:
+            lost_a_hit |= errand.cause == "list_change"
+        if is_out_of_time or len(running) >= room:
+            break
+        try:
+            running |= _start(errand)
+        except aws.ERRORS:
+            raise
+        except Exception as error:
+            # One customer whose run cannot start must not hold up the rest.
+            report_failure(error)
+            lost_a_hit |= errand.cause == "list_change"
+        after = place
+    return Round(
+        pass_id=last.pass_id,
+        number=last.number + 1,
+        after=after,
+        running=running,
+        ended=ended,
+        lost_a_hit=lost_a_hit,
+        wait_s=min(LONGEST_WAIT_S, 1 + last.number // 10),
+        # One wait follows the last run's end, in which the index of held cases catches up.
+        done=is_out_of_time or not (running or last.running),
+    )
+
+
+def _start(errand: Errand) -> dict[str, str]:
+    customer = timeline.load(errand.customer_id)
+    if not customer.is_current:
+        return {}
+    return {rerun(KYB, customer, errand.cause, errand.key, fresh=errand.fresh): customer.customer_id}
+
+
+def _note_end(file: CaseFile, run_id: str, customer_id: str) -> None:
+    joined = [case.case_id for case in timeline.load(customer_id).cases if run_id in case.run_ids]
+    ended = PassRun(run_id=run_id, customer_id=customer_id, case_id=joined[-1] if joined else None)
+    file.put(passes.PASS_RUN, ended, run_id, "ended")

@@ -1,0 +1,73 @@
+"""The first step: fixes the editions of the lists, and divides the book."""
+
+import math
+from itertools import islice
+
+from kyb.domain.customer import World
+from kyb.domain.passes import Order, Pass, PassKind, Plan
+from kyb.domain.value import now
+from kyb.screening.index import matcher_version
+from kyb.screening.library import list_versions
+from kyb.settings import load_settings
+from kyb.storage import customer_index, passes, upgrade
+from kyb.storage.lists import BucketStore
+
+# Each shard pays for opening the lists, so there are no more than the book needs.
+CUSTOMERS_PER_SHARD = 30_000
+MAX_SHARDS = 32
+_SAMPLE = 1000
+_IDS = 16**32
+
+
+def plan(pass_id: str, kind: PassKind) -> dict[str, object]:
+    file = passes.file_of(pass_id)
+    order = file.once(passes.ORDER, lambda: Order(kind=kind, started_at=now()))
+    made = file.once(passes.PLAN, lambda: _plan(pass_id, order))
+    if order.kind == "release":
+        return {"pass_id": pass_id, "next": "settle"}
+    # While old runs are being turned into customers, the book is not whole.
+    if _is_needless(made) or not upgrade.is_done():
+        file.put(passes.ENDED, made.this.model_copy(update={"status": "skipped", "finished_at": now()}))
+        return {"pass_id": pass_id, "next": "end"}
+    bounds = [f"c-{_IDS * shard // made.shards:032x}" for shard in range(1, made.shards)]
+    spans = zip(["", *bounds], [*bounds, "~"], strict=True)
+    shards = [{"pass_id": pass_id, "after": after, "last": last} for after, last in spans]
+    return {"pass_id": pass_id, "next": "sweep", "shards": shards}
+
+
+def _plan(pass_id: str, order: Order) -> Plan:
+    earlier = passes.newest() if order.world == "real" else None
+    if earlier and earlier.matcher != matcher_version():
+        earlier = None
+    lists = list_versions(BucketStore(), load_settings().lists)
+    screened = earlier.versions if earlier else {}
+    this = Pass(
+        pass_id=pass_id,
+        kind=order.kind,
+        started_at=order.started_at,
+        lists=lists,
+        changed_lists=tuple(used.list for used in lists if used.version != screened.get(used.list)),
+        matcher=matcher_version(),
+        matcher_since=earlier.matcher_since if earlier else order.started_at,
+    )
+    shards = min(MAX_SHARDS, math.ceil(_size_of_book(order.world) / CUSTOMERS_PER_SHARD))
+    return Plan(this=this, earlier=earlier, shards=max(1, shards))
+
+
+def _is_needless(made: Plan) -> bool:
+    """A list is written at every refresh, changed or not.
+
+    One more pass follows each change, for the customers whose runs were under way during it.
+    """
+    this, earlier = made.this, made.earlier
+    if this.kind != "list_change" or earlier is None:
+        return False
+    return not (this.changed_lists or earlier.changed_lists)
+
+
+def _size_of_book(world: World) -> float:
+    """Ids are spread evenly, so how far the first thousand reach tells roughly how many there are."""
+    sample = list(islice(customer_index.watched(world), _SAMPLE))
+    if len(sample) < _SAMPLE:
+        return len(sample)
+    return _SAMPLE * _IDS / int(sample[-1].customer_id.removeprefix("c-"), 16)

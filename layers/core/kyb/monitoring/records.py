@@ -1,0 +1,67 @@
+"""Reads what monitoring has done: one pass, the book as a whole, or one customer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+
+from kyb.domain.customer import Customer, LastScreened
+from kyb.domain.errors import NoSuchRecord
+from kyb.domain.passes import Monitoring, Pass, PassRun, Tally
+from kyb.domain.policy import Policy
+from kyb.domain.value import now
+from kyb.domain.watch import Watch
+from kyb.storage import customer_index, executions, passes
+
+
+def stored_pass(pass_id: str) -> Pass:
+    file = passes.file_of(pass_id)
+    if not (re.fullmatch(r"[\w-]{1,80}", pass_id, re.ASCII) and file.has(passes.ORDER)):
+        raise NoSuchRecord(f"There is no pass {pass_id[:80]}.")
+    # Asked first, since a pass writes its record just before it stops.
+    is_running = executions.is_pass_running(pass_id)
+    if ended := file.get(passes.ENDED):
+        return ended
+    return progress(pass_id).model_copy(update={"status": "running" if is_running else "failed"})
+
+
+def progress(pass_id: str) -> Pass:
+    file = passes.file_of(pass_id)
+    order, plan = file.require(passes.ORDER), file.get(passes.PLAN)
+    begun = plan.this if plan else Pass(pass_id=pass_id, kind=order.kind, started_at=order.started_at)
+    counts = (file.get(passes.TALLY) or Tally()).model_dump(exclude={"reads"})
+    ended = next((int(body) for _, body in file.rows(passes.RUNS_ENDED, page=1)), 0)
+    return begun.model_copy(update=counts | {"runs_ended": ended})
+
+
+def runs_of(pass_id: str, after: str | None) -> Iterator[tuple[str, PassRun]]:
+    """A run comes a second time, with its case, if that was opened after the run had ended."""
+    rows = passes.file_of(pass_id).rows(passes.PASS_RUN, after=after)
+    return ((place, PassRun.model_validate_json(body)) for place, body in rows)
+
+
+def standing() -> Monitoring:
+    last = passes.newest()
+    held = Counter[str](hold.kind for hold in customer_index.held())
+    return Monitoring(last_pass=last, overdue_reviews=last.overdue_reviews if last else 0, held=held)
+
+
+def with_monitoring(customer: Customer, policy: Policy, as_of: date | None = None) -> Customer:
+    """Adds when the customer was last screened, by a run or by a pass, and when it is next rechecked."""
+    screened = [run for run in customer.runs.values() if any(used.version for used in run.lists)]
+    records = [LastScreened(at=run.at, run_id=run.run_id, lists=run.lists) for run in screened]
+    if customer.ended_on:
+        until = datetime.combine(customer.ended_on, time.min, UTC)
+    else:
+        until = datetime.combine(as_of, time.max, UTC) if as_of else now()
+    last = passes.newest(until) if customer.run_ids and not customer.is_demo else None
+    if last and last.versions and last.started_at > customer.runs[customer.run_ids[-1]].at:
+        records.append(LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.lists))
+    watch = Watch.of(customer, now()) if customer.is_watched else None
+    is_rechecked = watch and not watch.needs_input
+    return customer.but(
+        last_screened=max(records, key=lambda record: record.at, default=None),
+        next_recheck_on=watch.next_recheck_on(policy.monitoring.recheck_days)
+        if watch and is_rechecked
+        else None,
+    )

@@ -1,0 +1,110 @@
+"""Reads one stretch of the book, and writes down the runs that are due. It calls no provider."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from kyb.customers.acts import current_policy
+from kyb.domain.passes import Errand, Pass, Plan, Tally
+from kyb.domain.policy import Policy
+from kyb.domain.review import clearance_bases
+from kyb.domain.run import Cause
+from kyb.domain.screening import Hit
+from kyb.domain.value import Value, digest
+from kyb.domain.watch import Watch
+from kyb.monitoring.editions import Editions
+from kyb.storage import customer_index, passes
+from kyb.storage.lists import BucketStore
+
+WORK_S = 60
+"""After this long the step hands its place back to the state machine."""
+INDEX_LAG = timedelta(minutes=1)
+"""A row written less than this before a pass began may not have been in the index that the pass read."""
+URGENCY: tuple[Cause, ...] = ("list_change", "periodic_review", "recheck")
+
+
+class Shard(Value):
+    pass_id: str
+    after: str
+    last: str
+    tally: Tally = Tally()
+    done: bool = False
+
+
+def sweep(shard: Shard) -> Shard:
+    file, policy = passes.file_of(shard.pass_id), current_policy()
+    plan, world = file.require(passes.PLAN), file.require(passes.ORDER).world
+    earlier = plan.earlier.versions if plan.earlier else {}
+    lists = [
+        Editions(BucketStore(), name, version, earlier.get(name))
+        for name, version in plan.this.versions.items()
+    ]
+    counts, reads = Counter[str](), Counter[str]()
+    today, deadline = plan.this.started_at.date(), time.monotonic() + WORK_S
+    place: dict[str, object] = {"done": True}
+    for watch in customer_index.watched(world, shard.after, shard.last):
+        counts["customers"] += 1
+        counts["parties"] += len({party.id for party in watch.parties})
+        if watch.is_review_overdue(policy.reviews, today):
+            counts["overdue_reviews"] += 1
+        for errand in _errands(watch, plan, lists, policy):
+            file.put(passes.ERRAND, errand, URGENCY.index(errand.cause), errand.customer_id)
+            counts["runs"] += 1
+            if errand.cause != "list_change":
+                reads[watch.country] += 1
+        if time.monotonic() > deadline:
+            place = {"after": watch.customer_id}
+            break
+    return shard.model_copy(
+        update=place | {"tally": Tally.total([shard.tally, Tally(**counts, reads=reads)])}
+    )
+
+
+def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy) -> Iterator[Errand]:
+    """A run of any cause reads the registers, so a recheck is never added to another."""
+
+    def errand(cause: Cause, *found: str, fresh: bool) -> Errand:
+        key = digest(cause, watch.run_id, sorted(found))[:24]
+        return Errand(customer_id=watch.customer_id, cause=cause, key=key, fresh=fresh)
+
+    this = plan.this
+    news = [item for editions in lists for item in _news(watch, plan, editions)]
+    if news:
+        yield errand("list_change", *news, fresh=this.kind == "recheck")
+    if this.kind == "list_change" or watch.needs_input:
+        return
+    if watch.is_due_for_review(policy.reviews, this.started_at):
+        yield errand("periodic_review", fresh=True)
+    elif not news and _is_due_for_recheck(watch, this, policy):
+        # The cache may hold the very silence that is being tried again.
+        yield errand("recheck", fresh=this.kind == "recheck" or watch.unanswered_since is not None)
+
+
+def _is_due_for_recheck(watch: Watch, this: Pass, policy: Policy) -> bool:
+    return this.kind == "recheck" or watch.is_due_for_recheck(policy.monitoring.recheck_days, this.started_at)
+
+
+def _news(watch: Watch, plan: Plan, editions: Editions) -> list[str]:
+    """A mark for each hit that nobody has seen, and for each open hit whose entry has left the list."""
+    hits = editions.hits(watch.parties, _versions_screened(watch, plan, editions.name))
+    removed = [
+        entry for name, entry in watch.open_hits if name == editions.name and entry not in editions.entry_ids
+    ]
+    return [*_unseen(hits, watch), *removed]
+
+
+def _unseen(hits: Sequence[Hit], watch: Watch) -> set[str]:
+    """A party can be watched under several descriptions, of which a run shows one."""
+    seen = {hit.id for hit in hits if not clearance_bases(hit).isdisjoint(watch.known_hits)}
+    return {f"{hit.id} {hit.entry_hash}" for hit in hits if hit.is_open and hit.id not in seen}
+
+
+def _versions_screened(watch: Watch, plan: Plan, name: str) -> list[str | None]:
+    """Those on which today's matcher has screened all the parties, in a run or in the pass before."""
+    earlier, versions = plan.earlier, []
+    if earlier and earlier.matcher_since and watch.checked_at >= earlier.matcher_since:
+        versions.append(watch.lists.get(name))
+    if earlier and watch.written_at < earlier.started_at - INDEX_LAG:
+        versions.append(earlier.versions.get(name))
+    return versions

@@ -1,0 +1,50 @@
+"""A pass's own file, and the log of those that finished. Both lie in the runs table, and hold only ids."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from pydantic import RootModel
+
+from kyb.domain.mass_change import Suspects
+from kyb.domain.passes import Errand, Order, Pass, PassRun, Plan, Tally
+from kyb.storage.casefile import CaseFile, Document
+
+ORDER = Document("order", Order)
+PLAN = Document("plan", Plan)
+TALLY = Document("tally", Tally)
+ERRAND = Document("errand", Errand)
+"""Keyed by urgency and customer."""
+RUNS_ENDED = Document("runs-ended", RootModel[int])
+"""Keyed by the rounds that are left, so that the newest comes first."""
+PASS_RUN = Document("pass-run", PassRun)
+"""Keyed by run, and by whether the run's end or the release of its case wrote it."""
+SUSPECTS = Document("suspects", Suspects)
+ENDED = Document("ended", Pass)
+
+_LOG = CaseFile("passes")
+LOGGED = Document("pass", Pass)
+"""Keyed by the time left until the year 5138, so that the newest comes first."""
+
+
+def file_of(pass_id: str) -> CaseFile:
+    return CaseFile(f"pass#{pass_id}")
+
+
+def log(finished: Pass) -> None:
+    """This moves the cursor."""
+    _LOG.put(LOGGED, finished, _countdown(finished.started_at), finished.pass_id)
+
+
+def logged(after: str | None = None, page: int = 100) -> Iterator[tuple[str, Pass]]:
+    """Newest first, each with its place."""
+    rows = _LOG.rows(LOGGED, after=after, page=page)
+    return ((place, Pass.model_validate_json(body)) for place, body in rows)
+
+
+def newest(before: datetime | None = None) -> Pass | None:
+    after = LOGGED.sort_key((_countdown(before),)) if before else None
+    return next((finished for _, finished in logged(after, page=1)), None)
+
+
+def _countdown(moment: datetime) -> str:
+    return f"{10**17 - int(moment.timestamp() * 1e6):017}"

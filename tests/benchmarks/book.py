@@ -1,0 +1,163 @@
+"""Loads a large invented book into an open local stack, far faster than runs would.
+
+The product's own code writes every row, into memory, and the rows go to SQLite in bulk. Each customer has one
+completed run with five parties. One in ten has a reason for review, of which a third each are left open,
+approved and rejected. No provider call is logged and no event is sent.
+"""
+
+import json
+import random
+from collections import defaultdict
+from datetime import timedelta
+from itertools import count
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from kyb.domain.answer import Provenance
+from kyb.domain.case_rules import fold
+from kyb.domain.company import Company
+from kyb.domain.customer import Customer
+from kyb.domain.ownership import SUBJECT, Holding, Ownership
+from kyb.domain.party import Officer, Party, party_id
+from kyb.domain.policy import load_policy
+from kyb.domain.report import Reason
+from kyb.domain.request import Request
+from kyb.domain.review import id_of_reference
+from kyb.domain.run import Result, Run
+from kyb.domain.screening import Screening
+from kyb.domain.timeline import Decided
+from kyb.domain.value import digest, now
+from kyb.steps.history import run_entry
+from kyb.storage import aws, customer_index, name_index, queue
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import RESULT, RUN
+from kyb.storage.timeline import ENTRY
+
+_SYLLABLES = [start + end for start in "bcdfghklmnprstvw" for end in ("al", "en", "ick", "or", "um", "ew")]
+_BATCH = 1000
+
+
+def invented_name(rng, kind):
+    def word():
+        return "".join(rng.choices(_SYLLABLES, k=rng.randint(2, 3))).title()
+
+    return f"{word()} {word()}" + (" Ltd" if kind == "company" else "")
+
+
+def load_book(stack, customers, *, name=invented_name, lists=(), days=730, searchable=True, seed=0):
+    """References are `book-0` and so on, and the runs are spread over the last `days`.
+
+    `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
+    Without `searchable` the index of names is left out, which is most of the rows.
+    """
+    rng, policy, started = random.Random(seed), load_policy(), now()
+    for first in range(0, customers, _BATCH):
+        memory = _Memory()
+        add_names = name_index.add if searchable else lambda *_: None
+        with (
+            patch.object(aws, "dynamodb", lambda memory=memory: memory),
+            patch.object(name_index, "add", add_names),
+        ):
+            for number in range(first, min(first + _BATCH, customers)):
+                at = started - timedelta(days=1 + rng.random() * days)
+                _store(*_run(number, at, rng, name, lists, policy), rng, policy)
+        with stack._database.writing() as db:
+            for table, items in memory.tables.items():
+                db.executemany(f"INSERT INTO {table} VALUES (?)", ([json.dumps(it)] for it in items.values()))
+
+
+def _run(number, at, rng, name, lists, policy):
+    reference, own_name = f"book-{number}", name(rng, "company")
+    request = Request(name=own_name, country="GB", number=f"{70_000_000 + number}", reference=reference)
+    run = Run(
+        run_id="r-" + digest(reference)[:20],
+        request=request,
+        created_at=at,
+        customer_id=id_of_reference(reference),
+        requested_by="local:book",
+    )
+    ids = (party_id(reference, position) for position in count())
+    subject = Party(id=SUBJECT, name=own_name, kind="company", number=request.number, country="GB")
+    parent = Party(id=next(ids), name=name(rng, "company"), kind="company", number=f"{80_000_000 + number}")
+    owner, *directors = (
+        Party(
+            id=next(ids), name=name(rng, "person"), kind="person", birth_date=f"{rng.randint(1950, 2000)}-05"
+        )
+        for _ in range(3)
+    )
+    whole = {"interest": "shares", "min_pct": 75, "max_pct": 100}
+    holdings = (
+        Holding(owner=parent.id, owned=SUBJECT, **whole),
+        Holding(owner=owner.id, owned=parent.id, **whole),
+    )
+    reasons = (
+        [Reason(code="filings_overdue", message="Its accounts are overdue.")] if rng.random() < 0.1 else []
+    )
+    source = Provenance(source="companies_house", url="https://register.example", retrieved_at=at)
+    result = Result(
+        run_id=run.run_id,
+        customer_id=run.customer_id,
+        created_at=at,
+        finished_at=at + timedelta(seconds=20),
+        request=request,
+        status="completed",
+        company=Company(
+            name=own_name, number=request.number, country="GB", status="active", provenance=source
+        ),
+        officers=[Officer(**dict(director), role="director") for director in directors],
+        ownership=Ownership(subject=SUBJECT, parties=(subject, parent, owner), holdings=holdings),
+        screening=Screening(lists=lists, names_screened=5),
+        assessment=policy.assess(reasons),
+    )
+    return run, result
+
+
+def _store(run, result, rng, policy):
+    file = CaseFile(run.run_id)
+    file.put(RUN, run)
+    file.put(RESULT, result)
+    queue.add(run)
+    queue.show_result(result)
+    entries = [run_entry(result, policy).model_copy(update={"number": 1})]
+    if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):
+        at = result.finished_at + timedelta(hours=rng.random() * 20)
+        signed = {"by": "local:book", "at": at, "run_id": run.run_id, "result_hash": "0" * 64}
+        entries.append(Decided(number=2, decision=decision, reason="Read the filings.", **signed))
+        queue.note(run.run_id, "decision", decision)
+    for entry in entries:
+        CaseFile(run.customer_id).put(ENTRY, ENTRY.model(entry), entry.number)
+    customer = fold(run.customer_id, entries)
+    # The watch row says when it was written.
+    customer_index.now = lambda: entries[-1].at
+    try:
+        customer_index.write_listings(Customer(customer_id=run.customer_id), customer)
+    finally:
+        customer_index.now = now
+    customer_index.write_head(customer)
+
+
+class _Memory:
+    """As much of DynamoDB's client as those writers use. Nothing is written twice, so no condition fails."""
+
+    exceptions = SimpleNamespace(ConditionalCheckFailedException=())
+
+    def __init__(self):
+        self.tables = defaultdict(dict)
+
+    def put_item(self, **call):
+        self.tables[call["TableName"]][_key(call["Item"])] = call["Item"]
+
+    def get_item(self, **call):
+        item = self.tables[call["TableName"]].get(_key(call["Key"]))
+        return {"Item": item} if item else {}
+
+    def update_item(self, **call):
+        [field], [value] = (
+            call["ExpressionAttributeNames"].values(),
+            call["ExpressionAttributeValues"].values(),
+        )
+        self.tables[call["TableName"]][_key(call["Key"])][field] = value
+
+
+def _key(item):
+    return item["pk"]["S"], item["sk"]["S"]
