@@ -51,6 +51,7 @@ openapi: $(MISSING_UV)
 validate: $(MISSING_UV)
 	$(SAM) validate --lint --region us-east-1
 	npx --yes asl-validator@4.0.0 --json-path statemachine/research.asl.json
+	npx --yes asl-validator@4.0.0 --json-path statemachine/monitor.asl.json
 
 build: $(LAMBDA_PYTHON)
 	PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build

@@ -163,6 +163,7 @@ Resources:
           KYB_PROBE_FUNCTION: !Ref ProbeFunction
           KYB_STATE_MACHINE_ARN: !Ref StateMachine
           KYB_ANSWER_ADDRESS: !If [HasConsole, !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], ""]
+          KYB_MONITOR_ARN: !Ref MonitorStateMachine
       Policies:
         - !Ref CaseFilePolicy
         - !Ref RunIndexPolicy
@@ -172,7 +173,10 @@ Resources:
             - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${BodiesBucket.Arn}/incoming/*"}
             # Without this, S3 reports a missing upload as a denial.
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt BodiesBucket.Arn}
-            - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
+            - {Effect: Allow, Action: states:StartExecution, Resource: [!Ref StateMachine, !Ref MonitorStateMachine]}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${MonitorStateMachine.Name}:*
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt ProbeFunction.Arn}
             - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt SharedTable.Arn}
@@ -572,6 +576,68 @@ Resources:
         - Statement:
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
 
+  # ---- Watching the customers
+
+  MonitorStateMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Type: STANDARD
+      DefinitionUri: statemachine/monitor.asl.json
+      DefinitionSubstitutions: {MonitorArn: !GetAtt MonitorFunction.Arn}
+      Policies:
+        - Statement:
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt MonitorFunction.Arn}
+      Events:
+        Daily:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"kind": "daily"}'
+            DeadLetterConfig: {Arn: !GetAtt UpkeepDeadLetters.Arn}
+        ListWritten:
+          Type: EventBridgeRule
+          Properties:
+            Input: '{"kind": "list_change"}'
+            DeadLetterConfig: {Arn: !GetAtt UpkeepDeadLetters.Arn}
+            Pattern:
+              source: [aws.s3]
+              detail-type: [Object Created]
+              detail: {bucket: {name: [!Ref ListsBucket]}, object: {key: [{suffix: /current.json}]}}
+
+  MonitorDeadLettersPolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref UpkeepDeadLetters]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: "*"
+            Condition:
+              ArnEquals: {aws:SourceArn: [!GetAtt MonitorStateMachineDaily.Arn, !GetAtt MonitorStateMachineListWritten.Arn]}
+
+  MonitorFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/monitor
+      Timeout: 300
+      # For a whole processor.
+      MemorySize: 1769
+      Environment:
+        Variables: {KYB_STATE_MACHINE_ARN: !Ref StateMachine}
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref RunIndexPolicy
+        - !Ref ReadListsPolicy
+        - Statement:
+            - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${StateMachine.Name}:*
+            - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
+
   # ---- The webhook. Its queues stay when it is turned off, so that no event is lost.
 
   WebhookRule:
@@ -809,6 +875,7 @@ Resources:
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
+      NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}
       BucketEncryption:
         ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
       PublicAccessBlockConfiguration:
@@ -933,6 +1000,67 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  PassMissedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: No daily pass over the customers has finished for 36 hours
+      Namespace: kyb
+      MetricName: DailyPasses
+      Dimensions: [{Name: service, Value: kyb}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 36
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  PassFailedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A pass over the customers failed
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{Name: StateMachineArn, Value: !Ref MonitorStateMachine}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # These two keep their state between passes, so each sounds once.
+  CasesHeldAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: So many customers changed at once that their cases are held
+      Namespace: kyb
+      MetricName: CasesHeld
+      Dimensions: [{Name: service, Value: kyb}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
+  ReviewsOverdueAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Periodic reviews are overdue
+      Namespace: kyb
+      MetricName: ReviewsOverdue
+      Dimensions: [{Name: service, Value: kyb}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
   ApiErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -966,7 +1094,7 @@ Resources:
   UpkeepDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Closing runs or refreshing lists failed after retries
+      AlarmDescription: Closing runs, refreshing lists or starting a pass failed after retries
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt UpkeepDeadLetters.QueueName}]

@@ -3,26 +3,29 @@
 import os
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kyb.api.client import Client
 from kyb.domain.country_risk import load_country_lists
-from kyb.domain.errors import BadInput, BadSetting, KybError
+from kyb.domain.errors import BadInput, BadSetting, Conflict, KybError
 from kyb.domain.policy import load_policy
 from kyb.domain.webhooks import signing_keys
-from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
+from kyb.settings import HOW_TO_SET_A_MODEL, Settings, given_keys, load_settings
 from kyb_cli import lists
 from kyb_cli.home import home
 from kyb_cli.output import warn
 
 if TYPE_CHECKING:
+    from kyb_local.calls import Call
+    from kyb_local.demo import World
     from kyb_local.stack import LocalStack
 
 # How long the console's start waits for sanctions lists.
 LIST_PATIENCE_S = 5
+MONITOR = "MonitorStateMachine"
 WEBHOOK_QUEUE, WEBHOOK_DEAD_LETTERS = "WebhookQueue", "WebhookDeadLetters"
 
 
@@ -36,17 +39,38 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
             yield Client(api)
         return
     if starts_runs:
-        settings = load_settings()
-        load_policy(settings.policy)
-        load_country_lists(settings.country_risk)
-        lists.fetch_missing(home() / "lists", settings)
+        lists.fetch_missing(home() / "lists", check_settings())
     with open_local(os.environ) as local:
         yield Client(local.api)
 
 
+def check_settings() -> Settings:
+    """Refuses now a file that would otherwise fail every run."""
+    settings = load_settings()
+    load_policy(settings.policy)
+    load_country_lists(settings.country_risk)
+    return settings
+
+
 @contextmanager
-def connect_demo(*, model: bool = False, serving: bool = False) -> Iterator[Client]:
-    """Its runs are stored with all others. Its invented sanctions list never meets the real ones."""
+def connect_demo(*, serving: bool = False) -> Iterator[Client]:
+    from kyb_cli.late_listing import play_late_listing
+
+    with open_demo() as (local, publish):
+        if serving:
+            play_late_listing(Client(local.api), publish)
+            # The schedules would look for real customers in the demo's world, and so would a pass.
+            local.keep_time(schedules=False)
+            local.around = _refuse_passes
+        yield Client(local.api)
+
+
+@contextmanager
+def open_demo(*, model: bool = False) -> Iterator[tuple["LocalStack", Callable[["World"], None]]]:
+    """Its runs are stored with all others. Its invented sanctions list never meets the real ones.
+
+    It comes with a function that serves another world, and loads that world's list.
+    """
     from kyb_local.demo import DEMO_WORLD, serve
 
     with serve(DEMO_WORLD) as providers, tempfile.TemporaryDirectory(prefix="kyb-demo-") as folder:
@@ -57,13 +81,21 @@ def connect_demo(*, model: bool = False, serving: bool = False) -> Iterator[Clie
         load_policy(settings.policy)
         if model and not settings.has_model(given_keys(environ)):
             raise BadSetting(f"--model needs a model: {HOW_TO_SET_A_MODEL}.")
-        for why in lists.update(Path(folder), settings.lists, settings).values():
-            raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
+
+        def publish(world: "World") -> None:
+            providers.world = world
+            for why in lists.update(Path(folder), settings.lists, settings).values():
+                raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
+
+        publish(DEMO_WORLD)
         with open_local(environ, Path(folder)) as local:
-            if serving:
-                # The schedules would look for real customers in the demo's world.
-                local.keep_time(schedules=False)
-            yield Client(local.api)
+            yield local, publish
+
+
+def _refuse_passes(call: "Call", proceed: Callable[[], Any]) -> Any:
+    if call.operation == "StartExecution" and call.params["stateMachineArn"].endswith(MONITOR):
+        raise Conflict("The demo does not monitor real customers. Use `kyb serve` without --demo.")
+    return proceed()
 
 
 def connect_to_start(

@@ -21,6 +21,7 @@ from kyb_cli.commands import (
     keys,
     lists,
     mcp,
+    monitor,
     owners,
     review,
     runs,
@@ -41,6 +42,7 @@ app.command(rich_help_panel=_RESEARCH)(check.check)
 app.command(rich_help_panel=_RESEARCH)(check.choose)
 app.command(rich_help_panel=_RESEARCH)(batch.batch)
 app.command(rich_help_panel=_RESEARCH)(mcp.mcp)
+app.add_typer(monitor.monitor_app, name="monitor", rich_help_panel=_RESEARCH)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
 customers.customers_app.add_typer(asking.asking_app)

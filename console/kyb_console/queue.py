@@ -10,6 +10,7 @@ from werkzeug import Response
 from kyb.api.client import path
 from kyb.domain.customer import Case, CustomerSummary
 from kyb.domain.errors import BadInput
+from kyb.domain.passes import Monitoring
 from kyb.domain.policy import Risk, load_policy
 from kyb.domain.review import Acceptance
 from kyb.domain.run import Cause
@@ -56,6 +57,7 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
         "queue.html",
         status,
         cases=cases,
+        monitoring=Monitoring.model_validate(current_desk().client.get(path("monitoring"))),
         others=_other_matches(asked, cases) if asked["q"] and not error else [],
         next_cursor=found["next_cursor"],
         asked=asked,
@@ -75,6 +77,15 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
 @routes.post("/approvals")
 def approve() -> Response:
     return attempt(_approve_selected, queue, "/")
+
+
+@routes.post("/releases")
+def release_held_cases() -> Response:
+    def release() -> object:
+        address = path("monitoring", "releases")
+        return current_desk().client.post(address, reason=reason(), dismiss="dismiss" in request.form)
+
+    return attempt(release, queue, "/")
 
 
 @routes.get("/cases/<case_id>")

@@ -39,6 +39,8 @@ WRITES = {
     "/v1/customers/{id}/verification/withdrawal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
     "/v1/screenings": ("viewer", {"name": "Ada Quillon"}),
+    "/v1/monitoring/passes": ("analyst", {}),
+    "/v1/monitoring/releases": ("approver", WHY),
     "/v1/acceptances": ("analyst", {"case_ids": ["k-1"], **WHY}),
 }
 

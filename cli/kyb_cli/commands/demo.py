@@ -14,21 +14,29 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Research a world of invented companies. It needs no key and no network."""
-    from kyb_cli.connection import connect_demo
+    from kyb.api.client import Client
+    from kyb_cli.connection import open_demo
+    from kyb_cli.late_listing import play_late_listing
     from kyb_cli.output import console, print_json
     from kyb_cli.progress import follow
     from kyb_cli.views.report import brief_view
     from kyb_local.demo import DEMO_REQUESTS
 
     results = []
-    with connect_demo(model=model) as client:
+    with open_demo(model=model) as (local, publish):
+        client = Client(local.api)
         for request in DEMO_REQUESTS:
             results.append(follow(client, client.start(request), request["name"]))
             if not as_json:
                 console.print(brief_view(results[-1]), "")
+        approved, *listed = play_late_listing(client, publish)
     if as_json:
-        print_json(results)
+        print_json([*results, approved, *listed])
         return
+    console.print(brief_view(approved), "")
+    for result in listed:
+        console.print("It was approved. Then the sanctions list changed, and monitoring opened a case:\n")
+        console.print(brief_view(result), "")
     console.print("Every company here is invented; every result was computed. Next:")
     console.print("  kyb show RUN       a whole report, with the ownership tree and the evidence")
     console.print("  kyb serve --demo   the same world in the analyst's console")

@@ -59,6 +59,7 @@ def _fill_with_demo(client: "Client") -> tuple[str, ...]:
     """Runs the demo's requests that the state folder lacks, and returns the companies' names."""
     from kyb_cli.output import error_console
     from kyb_local.demo import DEMO_REQUESTS
+    from kyb_local.demo.companies import LATE_REQUEST
 
     with error_console.status("Researching the demo's companies"):
         for request in DEMO_REQUESTS:
@@ -66,4 +67,4 @@ def _fill_with_demo(client: "Client") -> tuple[str, ...]:
                 run.status in ("completed", "needs_input") for run in client.runs(request["reference"])
             ):
                 client.run(request)
-    return tuple(request["name"] for request in DEMO_REQUESTS)
+    return tuple(request["name"] for request in (*DEMO_REQUESTS, LATE_REQUEST))

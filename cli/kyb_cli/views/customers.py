@@ -11,6 +11,7 @@ from kyb.domain.run_record import CaseReason
 from kyb.domain.timeline_wording import sentence
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
+from kyb_cli.views.monitoring import screened_words
 
 
 def customers_view(customers: Iterable[CustomerSummary]) -> RenderableType:
@@ -53,6 +54,9 @@ def customer_view(customer: Customer) -> RenderableType:
         "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
         "Rating": _rating(customer.rating),
         "Held": customer.held_since and "Monitoring has found reasons for a case; see `kyb monitor status`.",
+        "Last screened": customer.last_screened
+        and screened_words(customer.last_screened.at, customer.last_screened.lists),
+        "Next recheck": customer.next_recheck_on,
         "Next review": customer.next_review_on,
         "Kept until": customer.retain_until,
         "Trades as": ", ".join(customer.trading_names),

@@ -15,6 +15,7 @@ from kyb.domain.request import DeclaredParty
 from kyb.domain.review import Clearance, Decision
 from kyb.domain.run import Cause, Registration
 from kyb.domain.run_record import CaseReason, Holders
+from kyb.domain.screening import ListVersion
 from kyb.domain.timeline import AnyEntry, Asked, Proposal, RunEnded
 from kyb.domain.value import Value
 from kyb.domain.verification import Verification
@@ -22,6 +23,15 @@ from kyb.domain.verification import Verification
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
 World = Literal["real", "demo"]
 CaseState = Literal["open", "waiting", "escalated", "closed"]
+
+
+class LastScreened(Value):
+    """By a run, or by one of monitoring's passes."""
+
+    at: datetime
+    lists: tuple[ListVersion, ...]
+    run_id: str | None = None
+    pass_id: str | None = None
 
 
 class Named(Value):
@@ -123,6 +133,9 @@ class Customer(CustomerSummary):
     """Of both, those that stand."""
     rejection: Decision | None = None
     """Until it is overturned."""
+    last_screened: LastScreened | None = None
+    next_recheck_on: date | None = None
+    """These two are given only when a customer is fetched."""
     timeline: tuple[AnyEntry, ...] = ()
 
     # What only the rules and monitoring read.

@@ -87,7 +87,7 @@ class CaseFile:
         return [document.model.model_validate_json(body) for _, body in self.rows(document, *key_prefix)]
 
     def rows(
-        self, document: Document[T], *key_prefix: Key, after: str | None = None
+        self, document: Document[T], *key_prefix: Key, after: str | None = None, page: int | None = None
     ) -> Iterator[tuple[str, bytes]]:
         """Each document's sort key and JSON. A large body is fetched only when its turn comes."""
         query: dict[str, Any] = {
@@ -101,8 +101,10 @@ class CaseFile:
         }
         if after:
             query["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}
-        for page in aws.dynamodb().get_paginator("query").paginate(**query):
-            yield from ((item["sk"]["S"], _body(item)) for item in page["Items"])
+        if page:
+            query["Limit"] = page
+        for reply in aws.dynamodb().get_paginator("query").paginate(**query):
+            yield from ((item["sk"]["S"], _body(item)) for item in reply["Items"])
 
     def row_key(self, document: Document[T], *key: Key) -> dict[str, Any]:
         return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}

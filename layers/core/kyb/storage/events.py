@@ -6,7 +6,9 @@ from typing import Literal
 
 from kyb.storage import aws
 
-EventType = Literal["Run Finished", "Decision Recorded", "Case Opened", "Case Closed", "Customer Changed"]
+EventType = Literal[
+    "Run Finished", "Decision Recorded", "Case Opened", "Case Closed", "Customer Changed", "Cases Held"
+]
 
 
 class EventNotSent(Exception):

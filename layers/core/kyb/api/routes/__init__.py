@@ -6,6 +6,7 @@ from kyb.api.routes import (
     customers,
     findings,
     link,
+    monitoring,
     proposals,
     review,
     runs,
@@ -23,6 +24,7 @@ AREAS = (
     cases.routes,
     proposals.routes,
     screenings.routes,
+    monitoring.routes,
     sources.routes,
 )
 ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

@@ -20,6 +20,7 @@ from kyb.domain.customer import Customer, CustomerSummary
 from kyb.domain.filters import CustomerFilter
 from kyb.domain.review import NewHold, NewNote, NewRun, Reasoned
 from kyb.domain.value import Value
+from kyb.monitoring.records import with_monitoring
 from kyb.storage import timeline
 
 routes = Area()
@@ -52,7 +53,8 @@ def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> Customer:
     customer = stored_customer(id)
     # Whoever opens a customer mends its place in the queue, if a writer died before doing so.
     timeline.publish(customer)
-    return (customer_as_of(customer, query.as_of) if query.as_of else customer).under(current_policy())
+    known, policy = customer_as_of(customer, query.as_of) if query.as_of else customer, current_policy()
+    return with_monitoring(known, policy, query.as_of).under(policy)
 
 
 @routes.post("/v1/customers/<id>/closure")
