@@ -39,6 +39,13 @@ X's directors were led away in handcuffs.
 Officials barred X from public tenders.
 X owes £4m in unpaid tax.
 X employed children as young as twelve.
+Inspectors found mice in the kitchens of X.
+The founder of X was marched out of his office by police.
+Savers cannot get their money out of X.
+X knew that the brakes were faulty.
+X charged the hospital for tests it had not run.
+Money from a drugs ring passed through the accounts of X.
+X buried drums of paint in a field.
 X was cleared of fraud but fined for obstructing inspectors.
 X was fined after charges against its driver were dropped.
 X was fined £90,000 after hackers stole its customers' records.
@@ -99,6 +106,12 @@ X seizes the chance to expand.
 X is investigating the use of recycled steel.
 X charges £40 an hour, and delivery is charged at cost.
 X won a contract. Borax Ltd was convicted of smuggling.
+Inspectors found no failures at X.
+Police have chosen X to supply radios.
+Mill Court is the home of X.
+X gives customers their money back if they are not satisfied.
+X told investors that it did not expect growth.
+X makes a drug for patients suffering from asthma.
 X wurde Opfer eines Betrugs.
 """
 

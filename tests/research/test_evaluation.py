@@ -59,7 +59,7 @@ def use(model, monkeypatch):
 
 LABELLED = """Company;Sentence;Label
 Acme Ltd;Acme was fined for fraud.;Adverse
-Acme Ltd;Acme left its pensioners with empty pots.;adverse
+Acme Ltd;The till at Acme had a way of forgetting sales.;adverse
 Acme Ltd;Acme was the victim of a fraud.;bystander
 Borax Ltd;Borax opened a depot.;not adverse
 """

@@ -7,7 +7,7 @@ from tests.stack.test_research import Researched
 from tests.support.acme import ACME
 from tests.support.model import Reply, answer, calls, reading
 
-OBLIQUE = "Acme Widgets left its pensioners with empty pots."
+OBLIQUE = "The till at Acme Widgets had a way of forgetting sales."
 PAGES = {
     "https://news.example/oblique": OBLIQUE,
     "https://news.example/depot": "Acme Widgets opened a depot.",

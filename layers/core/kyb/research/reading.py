@@ -7,7 +7,7 @@ from typing import cast
 
 from kyb.domain.finding import CATEGORIES, STAGES, Category, Stage
 from kyb.research.text import stem
-from kyb.research.vocabulary import COMPANY, fillers, phrases, table
+from kyb.research.vocabulary import COMPANY, cue_pairs, fillers, phrases, table
 
 _ADVERSE_ROLES = ("upheld", "punished", "accused")
 
@@ -64,9 +64,22 @@ def _terms(text: str) -> list[tuple[str, re.Match[str]]]:
     return [(topic, term) for topic, pattern in patterns.items() for term in pattern.finditer(text)]
 
 
+def _cued_terms(clause: str) -> list[tuple[str, re.Match[str]]]:
+    """Words that are adverse only because another cue stands in the same clause."""
+    cues = table("cues")
+    if cues["friendly"].search(clause):
+        return []
+    terms = []
+    for lead, partners in cue_pairs().items():
+        if lead_found := cues[lead].search(clause):
+            found = (term for partner in partners for term in cues[partner].finditer(clause))
+            terms += [("other", term) for term in found if term.span() != lead_found.span()]
+    return terms
+
+
 def _topics(clause: str) -> tuple[set[str], set[str]]:
     """Those that the clause states, and those that it denies."""
-    terms = _terms(clause)
+    terms = _terms(clause) or _cued_terms(clause)
     # With the terms blanked out, "never convicted of fraud" denies the fraud as well.
     bare = clause
     for _, term in terms:

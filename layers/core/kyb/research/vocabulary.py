@@ -38,6 +38,10 @@ def fillers() -> frozenset[str]:
     return frozenset(_english()["fillers"].split())
 
 
+def cue_pairs() -> dict[str, list[str]]:
+    return dict(_english()["pairs"])
+
+
 @cache
 def common_surnames() -> frozenset[str]:
     return frozenset(_load("surnames")["common"].split())
@@ -67,7 +71,7 @@ def _compile(patterns: list[str]) -> re.Pattern[str]:
 
 @cache
 def _english() -> dict[str, Any]:
-    return _load("grammar") | _load("terms") | _load("roles")
+    return _load("grammar") | _load("terms") | _load("cues") | _load("roles")
 
 
 @cache
