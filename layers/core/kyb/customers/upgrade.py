@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice
 
 from kyb.customers.acts import current_policy
+from kyb.domain.case_rules import approval_warning
 from kyb.domain.customer import Customer
 from kyb.domain.policy import Policy
 from kyb.domain.run import Registration, Result
@@ -87,7 +88,9 @@ def _moments(case: CaseFile) -> Iterator[Moment]:
             at = max(clearance.at, after_it)
             yield Moment(at=at, run_id=run.run_id, kind="clearance", key=clearance.basis)
     for position, decision in enumerate(case.all(DECISION)):
-        yield Moment(at=max(decision.at, after_it), run_id=run.run_id, kind="decision", key=position)
+        # The last decision in the file is the one that stood, so it must be replayed last.
+        after_it = max(decision.at, after_it + ended.resolution)
+        yield Moment(at=after_it, run_id=run.run_id, kind="decision", key=position)
 
 
 def _replay(moment: Moment, policy: Policy) -> None:
@@ -96,13 +99,19 @@ def _replay(moment: Moment, policy: Policy) -> None:
         _replay_choice(case)
     elif moment.kind == "run":
         _replay_run(case, policy)
+    elif moment.kind == "clearance":
+        cleared = Cleared(**dict(case.require(CLEARANCE, moment.key)), key=moment.place)
+        _append_once(case.require(RESULT), moment.place, lambda _: cleared)
     else:
-        act: AnyEntry
-        if moment.kind == "clearance":
-            act = Cleared(**dict(case.require(CLEARANCE, moment.key)), key=moment.place)
-        else:
-            act = Decided(**dict(case.require(DECISION, moment.key)), key=moment.place)
-        _append_once(case.require(RESULT), moment.place, lambda _: act)
+        decided = Decided(**dict(case.require(DECISION, moment.key)), key=moment.place)
+        _append_once(case.require(RESULT), moment.place, partial(_with_warning, decided))
+
+
+def _with_warning(decided: Decided, customer: Customer) -> Decided:
+    """The first release took any approval. The timeline must say why one of them leaves its case open."""
+    if decided.decision != "approve":
+        return decided
+    return decided.model_copy(update={"warning": approval_warning(customer, decided.run_id)})
 
 
 def _replay_run(case: CaseFile, policy: Policy) -> None:

@@ -9,9 +9,10 @@ from kyb.domain.request import Request
 from kyb.domain.review import company_keys, customer_id
 from kyb.domain.run import Identity, Registration, Result, Run
 from kyb.domain.sameness import is_another_company, is_same_company
+from kyb.domain.value import now
 from kyb.domain.verification import Verification
 from kyb.settings import load_settings
-from kyb.storage import customer_index, timeline
+from kyb.storage import customer_index, queue, timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
 
@@ -27,6 +28,16 @@ def customer_id_of(result: Result) -> str:
         return result.customer_id
     bound = CaseFile(result.run_id).get(BOUND_RUN)
     return (bound and bound.customer_id) or customer_id(result.request, result.company)
+
+
+def run_under_way(customer: Customer) -> str | None:
+    """One that has not ended, and is or may turn out to be this customer's."""
+    for run_id in queue.open_since(now()):
+        run = CaseFile(run_id).get(BOUND_RUN) or CaseFile(run_id).require(RUN)
+        likely_id = run.customer_id or customer_id(run.request, None)
+        if likely_id == customer.customer_id and queue.is_open(run_id):
+            return run_id
+    return None
 
 
 def same_company_elsewhere(own_id: str, request: Request, company: Registration | None) -> list[Customer]:

@@ -1,0 +1,75 @@
+"""Erases a customer: a tombstone goes on its timeline, and the one function that may delete does the rest."""
+
+import hashlib
+import json
+
+from kyb.customers.acts import current_policy, record, signed
+from kyb.customers.four_eyes import with_second_person
+from kyb.domain.actor import KYB, Actor
+from kyb.domain.customer import Customer
+from kyb.domain.erasure import obstacle, without_names
+from kyb.domain.errors import Conflict, KybError
+from kyb.domain.review import Reasoned
+from kyb.domain.timeline import Erased, Proposal
+from kyb.domain.value import now
+from kyb.storage import aws, erasures, timeline
+from kyb.storage.belonging import run_under_way
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
+
+
+def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:
+    """An analyst can propose it, and only an approver can do it. A repeat finishes an interrupted one."""
+    actor.require("analyst")
+    if customer.status != "erased":
+        order_erasure(actor, customer.customer_id, sent)
+    _have_wiped(customer.customer_id)
+    return timeline.load(customer.customer_id)
+
+
+def order_erasure(actor: Actor, customer_id: str, sent: Reasoned) -> None:
+    erasure = Erased(**signed(actor), reason=sent.reason)
+
+    def vet(customer: Customer) -> Erased | Proposal:
+        if ground := obstacle(customer, current_policy().retention, now().date()):
+            raise Conflict(f"This customer cannot be erased. {ground}")
+        if run_id := run_under_way(customer):
+            raise Conflict(f"This customer cannot be erased while its run {run_id} is under way.")
+        # The schedule acts on the policy, which people have agreed to already.
+        act = erasure if actor is KYB else with_second_person(actor, customer, erasure, "erase", ["erase"])
+        if isinstance(act, Proposal):
+            return act
+        actor.require("approver")
+        erasures.begin(customer_id, customer.last_entry + 1)
+        return _as_tombstone(act, customer)
+
+    record(customer_id, erasure, sent.last_entry, vet)
+
+
+def _as_tombstone(erasure: Erased, customer: Customer) -> Erased:
+    runs = [CaseFile(run_id) for run_id in customer.run_ids]
+    exports = [export.digest for run in runs for export in run.all(EXPORT)]
+    exports += (export.digest for export in CaseFile(customer.customer_id).all(CUSTOMER_EXPORT))
+    kept = {
+        "reason": without_names(erasure.reason, customer),
+        "is_demo": customer.is_demo,
+        "results": {run.run_id: hashlib.sha256(run.verbatim(RESULT) or b"").hexdigest() for run in runs},
+        "exports": tuple(dict.fromkeys(exports)),
+        "documents": tuple(document.sha256 for document in customer.documents),
+    }
+    return erasure.model_copy(update=kept)
+
+
+def _have_wiped(customer_id: str) -> None:
+    """The function outlasts a request, and so goes on when this stops waiting."""
+    unfinished = KybError(
+        "The erasure is recorded, but not all is deleted yet. Repeat it, or the daily schedule will."
+    )
+    try:
+        reply = aws.functions().invoke(
+            FunctionName=aws.resource("KYB_RETENTION_FUNCTION"), Payload=json.dumps({"wipe": customer_id})
+        )
+    except aws.ERRORS as error:
+        raise unfinished from error
+    if "FunctionError" in reply:
+        raise unfinished

@@ -1,0 +1,126 @@
+"""Deletes all that is stored of a customer whose timeline ends in a tombstone.
+
+Whatever tells where something lies goes after that thing, so a repeat finds what an interruption left.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from kyb.domain.case_rules import fold
+from kyb.domain.customer import Customer
+from kyb.domain.erasure import redacted
+from kyb.domain.errors import KybError
+from kyb.domain.review import customer_id as id_for
+from kyb.domain.timeline import AnyEntry, Cleared, Erased, Redacted
+from kyb.domain.value import digest
+from kyb.storage import aws, customer_index, erasures, name_index, shared, timeline
+from kyb.storage.attachments import incoming_prefix
+from kyb.storage.casefile import CaseFile, attributes
+from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
+from kyb.storage.timeline import ENTRY
+
+Item = dict[str, Any]
+
+
+def wipe(customer_id: str) -> None:
+    """Does nothing unless an erasure of this customer is unfinished."""
+    entries = [stored.root for stored in CaseFile(customer_id).all(ENTRY)]
+    ends_in_tombstone = bool(entries) and isinstance(entries[-1], Erased)
+    if not (ends_in_tombstone and erasures.is_unfinished(customer_id, len(entries))):
+        return
+    timeline.publish(fold(customer_id, entries))
+    past = fold(customer_id, entries[:-1])
+    _wipe_indexes(past)
+    _wipe_cached_replies(past.run_ids)
+    _wipe_first_release_clearances(past)
+    for run_id in past.run_ids:
+        _wipe_run(run_id)
+    # Newest first, so that what an interruption leaves is still a timeline.
+    for entry in reversed(entries):
+        _blank(customer_id, entry)
+    _wipe_own_file(customer_id)
+    # Last, and in the runs table, which tells the local stack to rewrite its database.
+    erasures.finish(customer_id, len(entries))
+
+
+def _wipe_indexes(past: Customer) -> None:
+    known = ((f"known#{key}", past.customer_id) for key in customer_index.known_keys(past))
+    own = (item["sk"]["S"] for item in _partition("KYB_CUSTOMERS_TABLE", past.customer_id))
+    # The head is the tombstone's already.
+    listed = ((past.customer_id, sk) for sk in own if sk != "head")
+    for pk, sk in (*listed, *known, *name_index.rows_of(past)):
+        _delete("KYB_CUSTOMERS_TABLE", {"pk": {"S": pk}, "sk": {"S": sk}})
+
+
+def _wipe_cached_replies(run_ids: Iterable[str]) -> None:
+    # From the rows' keys, since an interrupted wipe may have taken their bodies.
+    logs = (_partition("KYB_RUNS_TABLE", run_id, PROVIDER_CALL.sort_key(())) for run_id in run_ids)
+    if fingerprints := {item["sk"]["S"].split("#")[2] for log in logs for item in log}:
+        shared.forget_replies(fingerprints)
+
+
+def _wipe_first_release_clearances(past: Customer) -> None:
+    """That release kept a copy under an id that it derived from each request, which may be another."""
+    for cleared in past.timeline:
+        if isinstance(cleared, Cleared):
+            run = past.runs[cleared.run_id]
+            as_typed = run.request.reference and "c-" + digest("reference", run.request.reference)[:32]
+            file = CaseFile(as_typed or id_for(run.request, run.company))
+            _delete("KYB_RUNS_TABLE", file.row_key(CLEARANCE, cleared.basis))
+
+
+def _wipe_run(run_id: str) -> None:
+    CaseFile(run_id).put(ERASED_RUN, ERASED_RUN.model())
+    for item in list(_partition("KYB_RUNS_TABLE", run_id)):
+        if item["sk"]["S"] != ERASED_RUN.sort_key(()):
+            _delete("KYB_RUNS_TABLE", {"pk": item["pk"], "sk": item["sk"]})
+    wipe_bodies(f"runs/{run_id}/")
+
+
+def _blank(customer_id: str, entry: AnyEntry) -> None:
+    if not isinstance(entry, Erased | Redacted):
+        blank = attributes({"body": redacted(entry).model_dump_json()})
+        item = CaseFile(customer_id).row_key(ENTRY, entry.number) | blank
+        aws.dynamodb().put_item(TableName=aws.resource("KYB_RUNS_TABLE"), Item=item)
+
+
+def _wipe_own_file(customer_id: str) -> None:
+    long_tombstones = set()
+    for item in list(_partition("KYB_RUNS_TABLE", customer_id)):
+        if not item["sk"]["S"].startswith(ENTRY.sort_key(())):
+            _delete("KYB_RUNS_TABLE", {"pk": item["pk"], "sk": item["sk"]})
+        elif "blob" in item:
+            long_tombstones.add(item["blob"]["S"])
+    wipe_bodies(f"runs/{customer_id}/", keep=long_tombstones)
+    wipe_bodies(incoming_prefix(customer_id))
+
+
+def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
+    """Version by version: in a versioned bucket a plain delete only hides an object."""
+    client, bucket = aws.s3(), aws.resource("KYB_BODIES_BUCKET")
+    for page in list(client.get_paginator("list_object_versions").paginate(Bucket=bucket, Prefix=prefix)):
+        found: list[Any] = [*page.get("Versions", ()), *page.get("DeleteMarkers", ())]
+        doomed: Any = [
+            {"Key": it["Key"], "VersionId": it["VersionId"]} for it in found if it["Key"] not in keep
+        ]
+        # A refused object comes back inside a 200.
+        if doomed and client.delete_objects(Bucket=bucket, Delete={"Objects": doomed}).get("Errors"):
+            raise KybError(f"S3 refused to delete some objects under {prefix}.")
+
+
+def _partition(table: aws.Resource, pk: str, prefix: str = "") -> Iterator[Item]:
+    pages = (
+        aws.dynamodb()
+        .get_paginator("query")
+        .paginate(
+            TableName=aws.resource(table),
+            KeyConditionExpression="pk = :pk",
+            ExpressionAttributeValues={":pk": {"S": pk}},
+            ConsistentRead=True,
+        )
+    )
+    return (item for page in pages for item in page["Items"] if item["sk"]["S"].startswith(prefix))
+
+
+def _delete(table: aws.Resource, key: Item) -> None:
+    aws.dynamodb().delete_item(TableName=aws.resource(table), Key=key)
