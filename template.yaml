@@ -161,6 +161,7 @@ Resources:
         Variables:
           KYB_STACK_NAME: !Ref AWS::StackName
           KYB_PROBE_FUNCTION: !Ref ProbeFunction
+          KYB_RETENTION_FUNCTION: !Ref RetentionFunction
           KYB_STATE_MACHINE_ARN: !Ref StateMachine
           KYB_ANSWER_ADDRESS: !If [HasConsole, !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], ""]
           KYB_MONITOR_ARN: !Ref MonitorStateMachine
@@ -178,7 +179,7 @@ Resources:
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${MonitorStateMachine.Name}:*
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
-            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt ProbeFunction.Arn}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: [!GetAtt ProbeFunction.Arn, !GetAtt RetentionFunction.Arn]}
             - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt SharedTable.Arn}
             # Gives names, never values, and cannot be narrowed to a path.
             - {Effect: Allow, Action: ssm:DescribeParameters, Resource: "*"}
@@ -758,6 +759,30 @@ Resources:
         Refresh:
           Type: Schedule
           Properties: {Schedule: rate(6 hours), Input: "{}"}
+
+  # The only function that may delete a record.
+  RetentionFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/retention
+      Timeout: 900
+      MemorySize: 1024
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref RunIndexPolicy
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: [!GetAtt RunsTable.Arn, !GetAtt CustomersTable.Arn, !GetAtt SharedTable.Arn]
+            - {Effect: Allow, Action: dynamodb:Scan, Resource: !GetAtt SharedTable.Arn}
+            - {Effect: Allow, Action: s3:ListBucketVersions, Resource: !GetAtt BodiesBucket.Arn}
+            - {Effect: Allow, Action: [s3:DeleteObject, s3:DeleteObjectVersion], Resource: !Sub "${BodiesBucket.Arn}/*"}
+            - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
+      Events:
+        Daily:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: "{}"}
 
   # Turns the runs of the first release into customers. Once that is done, it only reads one row.
   UpgradeFunction:

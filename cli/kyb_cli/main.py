@@ -23,6 +23,7 @@ from kyb_cli.commands import (
     mcp,
     monitor,
     owners,
+    retention,
     review,
     runs,
     screen,
@@ -46,6 +47,8 @@ app.add_typer(monitor.monitor_app, name="monitor", rich_help_panel=_RESEARCH)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
 customers.customers_app.add_typer(asking.asking_app)
+customers.customers_app.command()(retention.expired)
+customers.customers_app.command()(retention.erase)
 app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)
 app.command(rich_help_panel=_REVIEW)(runs.runs)
 app.command(rich_help_panel=_REVIEW)(runs.show)

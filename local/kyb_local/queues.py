@@ -54,6 +54,13 @@ class Queues:
             update = "UPDATE messages SET queue = ?, visible_at = 0, receives = 0 WHERE queue = ?"
             return db.execute(update, [destination, source]).rowcount
 
+    def forget_reference(self, customer_id: str) -> None:
+        """On AWS a message expires within 14 days. Here it would keep an erased customer's reference."""
+        with self._database.writing() as db:
+            about = "json_valid(body) AND json_extract(body, '$.detail.customer_id') = ?"
+            without = "json_replace(body, '$.detail.reference', NULL)"
+            db.execute(f"UPDATE messages SET body = {without} WHERE {about}", [customer_id])
+
     def bodies(self, queue: str) -> list[str]:
         with self._database.reading() as db:
             return [

@@ -220,6 +220,8 @@ class LocalStack:
             return self._tables.serve(call.operation, call.params)
         if (call.service, call.operation) == ("lambda", "Invoke"):
             return self._invoke_for_boto(call.params)
+        if (call.service, call.operation) == ("events", "PutEvents"):
+            self._notice_erasures(call.params["Entries"])
         stand_ins = {
             "events": self.bus,
             "s3": self._buckets,
@@ -229,6 +231,12 @@ class LocalStack:
         }
         answer = getattr(stand_ins.get(call.service), xform_name(call.operation), None)
         return answer(call.params) if answer else ask_moto(call)
+
+    def _notice_erasures(self, entries: list[dict[str, Any]]) -> None:
+        for entry in entries:
+            detail = json.loads(entry["Detail"])
+            if entry["DetailType"] == "Customer Changed" and detail["status"] == "erased":
+                self.queues.forget_reference(detail["customer_id"])
 
     def _invoke_for_boto(self, params: dict[str, Any]) -> dict[str, Any]:
         reply: dict[str, Any] = {"StatusCode": 200}

@@ -79,7 +79,7 @@ def _after_upgrade_only(app: APIGatewayHttpResolver, next_middleware: NextMiddle
     """Runs can be started and read meanwhile. A half-filled queue must not pass for the whole."""
     route = app.request.route
     reads_runs = app.request.method == "GET" and route.startswith("/v1/runs")
-    if not (reads_runs or route in ("/v1/runs", "/v1/sources")):
+    if not (reads_runs or route in ("/v1/runs", "/v1/screenings") or route.startswith("/v1/sources")):
         upgrade.require_done()
     return next_middleware(app)
 

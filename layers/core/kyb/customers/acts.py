@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from kyb.domain.actor import Actor
 from kyb.domain.case_rules import repeat_of
 from kyb.domain.customer import Customer
-from kyb.domain.errors import AwaitsSecondPerson
+from kyb.domain.errors import AwaitsSecondPerson, Conflict
 from kyb.domain.policy import Policy, load_policy
 from kyb.domain.timeline import AnyEntry, Proposal
 from kyb.domain.value import digest, now
@@ -40,6 +40,8 @@ def record(
     def next_entry(customer: Customer) -> AnyEntry | None:
         if repeat_of(customer, key, last_entry):
             return None
+        if customer.status == "erased":
+            raise Conflict("This customer has been erased.")
         return (vet(customer) if vet else act).model_copy(update={"key": key, "at": now()})
 
     customer = timeline.append(customer_id, next_entry)

@@ -22,6 +22,9 @@ def stored_customer(id_or_reference: str) -> Customer:
 
 def customer_as_of(customer: Customer, day: date) -> Customer:
     """As it was known at the end of that day, in UTC."""
+    for entry in customer.timeline:
+        if entry.kind == "erasure" and entry.at.date() > day:
+            raise NoSuchRecord(f"What was known on {day} was erased on {entry.at.date()}.")
     then = timeline.load(customer.customer_id, until=datetime.combine(day, time.max, UTC))
     if not then.last_entry:
         first = customer.timeline[0].at.date()

@@ -6,6 +6,7 @@ from kyb.customers.acts import record, signed
 from kyb.customers.clear import clear
 from kyb.customers.decide import decide
 from kyb.customers.dismiss import dismiss
+from kyb.customers.erase import erase
 from kyb.domain.actor import Actor
 from kyb.domain.customer import Customer
 from kyb.domain.dismissal import NewDismissal
@@ -60,9 +61,14 @@ def _dismiss(actor: Actor, _: Customer, proposal: Proposal, sent: Reasoned) -> o
     )
 
 
+def _erase(actor: Actor, customer: Customer, _: Proposal, sent: Reasoned) -> object:
+    return erase(actor, customer, sent)
+
+
 _ACTS: dict[ProposedAct, Callable[[Actor, Customer, Proposal, Reasoned], object]] = {
     "approve": _approve,
     "clear": _clear,
+    "erase": _erase,
     "dismiss": _dismiss,
 }
 

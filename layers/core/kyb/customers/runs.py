@@ -13,7 +13,7 @@ from kyb.domain.run import Result, Run
 from kyb.domain.screening import Hit
 from kyb.steps.history import enter
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import RESULT, RUN
+from kyb.storage.documents import ERASED_RUN, RESULT, RUN
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ class FinishedRun:
 
 
 def stored_run(run_id: str) -> Run:
-    run = CaseFile(run_id).get(RUN) if re.fullmatch(r"r-[0-9a-f]{20}", run_id) else None
+    is_id = re.fullmatch(r"r-[0-9a-f]{20}", run_id)
+    run = CaseFile(run_id).get(RUN) if is_id else None
+    if run is None and is_id and CaseFile(run_id).has(ERASED_RUN):
+        raise NoSuchRecord(f"Run {run_id} was erased with its customer.")
     if run is None:
         raise NoSuchRecord(f"There is no run {run_id[:80]}; `kyb runs` lists them.")
     return run

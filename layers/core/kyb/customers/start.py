@@ -10,14 +10,20 @@ from kyb.domain.run import Run
 from kyb.domain.value import digest, now
 from kyb.storage import executions, queue
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import RESULT
+from kyb.storage.documents import ERASED_RUN, RESULT
 
 
 def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
     """The same idempotency key always gives the same run."""
     actor.require("analyst")
     key = request.idempotency_key or default_key or uuid.uuid4().hex
-    return launch(new_run(actor, request, ("request", key)))
+    run = new_run(actor, request, ("request", key))
+    while CaseFile(run.run_id).has(ERASED_RUN):
+        # An event that comes again must not bring back what was erased. Anyone else is asking anew.
+        if default_key:
+            return run.run_id
+        run = new_run(actor, request, ("after erasure", run.run_id))
+    return launch(run)
 
 
 def new_run(actor: Actor, request: Request, key: tuple[str, ...], **fields: Any) -> Run:

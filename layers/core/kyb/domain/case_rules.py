@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
 
-from kyb.domain import answer_rules, cases, monitoring_rules, rating
+from kyb.domain import answer_rules, cases, erasure, monitoring_rules, rating
 from kyb.domain.customer import Customer
 from kyb.domain.dismissal import Dismissal, dismissal_of
 from kyb.domain.errors import Conflict
@@ -26,6 +26,7 @@ from kyb.domain.timeline import (
     Decided,
     Declined,
     Dismissed,
+    Erased,
     Held,
     Proposal,
     Rated,
@@ -81,6 +82,8 @@ def apply(customer: Customer, entry: AnyEntry) -> Customer:  # noqa: C901 - one 
             customer = _settled(customer.but(unresolved=tuple(others)), entry.at)
         case Closed():
             customer = _ended(customer, entry.at).but(status="closed")
+        case Erased():
+            return erasure.erased(customer, entry)
         case Held():
             customer = customer.but(on_hold=not entry.released)
         case Assigned():
@@ -179,6 +182,8 @@ def is_found(reason: Reason) -> bool:
 
 def _after_run(customer: Customer, run: RunEnded) -> Customer:
     """A run that a later one has overtaken adds what it found, and resolves nothing."""
+    if customer.status == "erased":
+        customer = customer.but(status="applicant")
     is_latest = customer.latest_started_at is None or run.started_at >= customer.latest_started_at
     before = customer
     raised = [reason for reason in run.reasons if reason.code != "earlier_finding_open"]

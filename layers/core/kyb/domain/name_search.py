@@ -6,6 +6,7 @@ from kyb.domain.legal_forms import split_legal_form, words
 from kyb.domain.people import same_person_name
 from kyb.domain.request import Request
 from kyb.domain.run import Registration
+from kyb.domain.timeline import RunEnded
 
 _FILLERS = ("the", "and")
 
@@ -13,6 +14,13 @@ _FILLERS = ("the", "and")
 def searched_names(request: Request, company: Registration | None) -> list[str]:
     registered = (company.name, *company.other_names, company.number) if company else ()
     return [name for name in (request.name, *request.trading_names, request.number, *registered) if name]
+
+
+def people_in(run: RunEnded) -> set[str]:
+    """Under every name that a register or the request gave them."""
+    found = {name for it in run.parties if it.kind != "company" for name in (it.name, *it.other_names)}
+    declared = {party.name for party in run.request.people if party.kind != "company"}
+    return found | declared | set(run.also_named)
 
 
 def search_words(text: str) -> list[str]:

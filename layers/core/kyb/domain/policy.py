@@ -76,6 +76,7 @@ class Retention(Value):
 
     years: int = Field(5, ge=0, le=100)
     """From the end of the relationship."""
+    erase: Literal["by_hand", "automatic"] = "by_hand"
 
     def until(self, ended_on: date) -> date:
         year = ended_on.year + self.years

@@ -52,6 +52,8 @@ class RunEnded(TimelineEntry):
     """The ids of earlier hits whose entries have left their lists."""
     owners: dict[str, Holders] = {}
     parties: tuple[Party, ...] = ()
+    also_named: tuple[str, ...] = ()
+    """People in the registers' answers who are no parties, such as officers who left long ago."""
     lists: tuple[ListVersion, ...] = ()
     researched: bool = True
     needs_acceptance: bool = False
@@ -195,6 +197,27 @@ class VerificationWithdrawn(TimelineEntry):
     reason: str
 
 
+class Erased(TimelineEntry):
+    """The tombstone. It holds hashes, by which an earlier export can be recognised, and no names."""
+
+    kind: Literal["erasure"] = "erasure"
+    reason: str
+    proposal: int | None = None
+    proposed_by: str | None = None
+    proposed_by_name: str | None = None
+    is_demo: bool = False
+    results: dict[str, str] = {}
+    """Each run's id, with the SHA-256 of its result."""
+    exports: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+
+
+class Redacted(TimelineEntry):
+    """What an erasure leaves of an earlier entry."""
+
+    kind: Literal["redacted"] = "redacted"
+
+
 AnyEntry = Annotated[
     RunEnded
     | Chosen
@@ -209,6 +232,8 @@ AnyEntry = Annotated[
     | Noted
     | Rated
     | Released
+    | Erased
+    | Redacted
     | Proposal
     | Attached
     | Asked

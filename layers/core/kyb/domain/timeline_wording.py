@@ -12,11 +12,13 @@ from kyb.domain.timeline import (
     Decided,
     Declined,
     Dismissed,
+    Erased,
     Held,
     LinkRevoked,
     Noted,
     Proposal,
     Rated,
+    Redacted,
     Reinstated,
     Released,
     RunEnded,
@@ -55,6 +57,10 @@ def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kin
             return f"{'Released the' if entry.released else 'Placed a'} legal hold: {entry.reason}"
         case Assigned():
             return f"Assigned the case to {entry.assignee_name}." if entry.assignee else "Released the case."
+        case Erased():
+            return f"Erased the customer{_as_proposed(entry)}: {entry.reason}"
+        case Redacted():
+            return "This entry was erased."
         case Noted():
             return f"Noted: {entry.text}"
         case Rated():
@@ -84,5 +90,5 @@ def sentence(entry: AnyEntry) -> str:  # noqa: C901 - one flat case for each kin
             return f"Withdrew the verification: {entry.reason}"
 
 
-def _as_proposed(entry: Decided | Cleared | Dismissed) -> str:
+def _as_proposed(entry: Decided | Cleared | Erased | Dismissed) -> str:
     return f", as {entry.proposed_by_name} proposed" if entry.proposed_by else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kyb.domain.answer import Missing
 from kyb.domain.case_rules import history_reasons
 from kyb.domain.changes import changes_between
 from kyb.domain.customer import Customer
@@ -16,7 +17,7 @@ from kyb.domain.timeline import RunEnded
 from kyb.storage import timeline
 from kyb.storage.belonging import customer_id_of, same_company_elsewhere
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import BOUND_RUN, DELISTED, RESULT, RUN
+from kyb.storage.documents import BOUND_RUN, DELISTED, DIRECT_OWNERS, OFFICERS, RESULT, RUN
 
 
 def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
@@ -73,9 +74,17 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         delisted=delisted.root if delisted else (),
         owners=holders(result.ownership) if result.company else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
+        also_named=_former_people(case),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
         rating=rate(result, policy.rating),
         verification=(case.get(BOUND_RUN) or run).verification,
     )
+
+
+def _former_people(case: CaseFile) -> tuple[str, ...]:
+    officers, owners = case.get(OFFICERS), case.get(DIRECT_OWNERS)
+    answers = (*([officers.root] if officers else ()), *(owners.answers if owners else ()))
+    former = (party for answer in answers if not isinstance(answer, Missing) for party in answer.former)
+    return tuple(sorted({party.name for party in former if party.kind != "company"}))

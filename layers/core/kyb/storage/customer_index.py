@@ -40,6 +40,8 @@ def write_head(customer: Customer) -> None:
 
 def write_listings(before: Customer, customer: Customer) -> None:
     """Every row but the head that the entries since `before` may have changed."""
+    if customer.status == "erased":
+        return
     for case in customer.cases:
         if case.last_entry > before.last_entry:
             listing = f"{case.world}#cases#{'closed' if case.closed_at else 'open'}"

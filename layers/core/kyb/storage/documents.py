@@ -4,10 +4,12 @@ from pydantic import RootModel
 
 from kyb.domain.answer import Missing
 from kyb.domain.company import BankAccountMatch, Officers, VatStatus
+from kyb.domain.customer_export import CustomerExport
 from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
 from kyb.domain.party import OwnerAnswers
 from kyb.domain.review import Clearance, Decision, Export
 from kyb.domain.run import Facts, Identity, Result, Run, Setup
+from kyb.domain.value import Value
 from kyb.storage.casefile import Document
 
 RUN = Document("run", Run)
@@ -37,5 +39,9 @@ GUARD_REJECTION = Document("guard", GuardRejection)
 
 DECISION = Document("decision", Decision)
 EXPORT = Document("export", Export)
+CUSTOMER_EXPORT = Document("customer-export", CustomerExport)
+"""In the customer's file."""
+ERASED_RUN = Document("erased", Value)
+"""Empty, and all that an erasure leaves of a run."""
 CLEARANCE = Document("clearance", Clearance)
-"""Keyed by basis: in the customer's file, and in that of each run that it was made on or applied to."""
+"""Keyed by basis: a copy in each run that enjoyed it. The first release kept all its clearances so."""

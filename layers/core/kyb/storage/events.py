@@ -7,7 +7,13 @@ from typing import Literal
 from kyb.storage import aws
 
 EventType = Literal[
-    "Run Finished", "Decision Recorded", "Case Opened", "Case Closed", "Customer Changed", "Cases Held"
+    "Run Finished",
+    "Decision Recorded",
+    "Case Opened",
+    "Case Closed",
+    "Customer Changed",
+    "Cases Held",
+    "Retention Ended",
 ]
 
 

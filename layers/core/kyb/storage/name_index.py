@@ -9,7 +9,7 @@ from typing import Literal
 
 from kyb.domain.customer import Customer
 from kyb.domain.legal_forms import words
-from kyb.domain.name_search import is_that_person, mentions, search_words, searched_names
+from kyb.domain.name_search import is_that_person, mentions, people_in, search_words, searched_names
 from kyb.domain.value import digest
 from kyb.storage import customer_table as table
 
@@ -28,10 +28,9 @@ def rows_of(customer: Customer) -> dict[tuple[str, str], str]:
     """The name in each of the customer's rows, by the row's keys."""
     runs = customer.runs.values()
     companies = {name for run in runs for name in searched_names(run.request, run.company)}
-    people = {party.name for run in runs for party in run.parties if party.kind != "company"}
-    people |= {party.name for run in runs for party in run.request.people if party.kind != "company"}
+    people = {name for run in runs for name in people_in(run)}
     names: list[tuple[Kind, list[str], str]] = [
-        *(("company", search_words(name), " ".join(words(name))) for name in companies),
+        *(("company", search_words(name), " ".join(words(name))) for name in sorted(companies)),
         *(("person", words(name), name) for name in sorted(people)),
     ]
     return {
@@ -56,7 +55,12 @@ def with_person(name: str) -> list[str]:
     # A name that fits shares two words with this one, or its surname, as `Robert Ash` does with `Bob Ash`.
     wanted = {*_rarest_first("person", words(name))[:-1], *words(name.partition(",")[0])[-1:]}
     rows = (row for word in wanted for row in _rows("person", word))
-    return sorted({_customer_id(row) for row in rows if is_that_person(row["name"], name)})
+    found = {_customer_id(row) for row in rows if is_that_person(row["name"], name)}
+    # A sole trader is named only by the name of the business.
+    if len(words(name)) > 1:
+        firms = _rows("company", _rarest_first("company", words(name))[0])
+        found |= {_customer_id(row) for row in firms if set(words(name)) <= set(words(row["name"]))}
+    return sorted(found)
 
 
 def _rarest_first(kind: Kind, wanted: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from kyb.storage.documents import CLEARANCE, DECISION, EXPORT, RESULT
 
 
 def stored_review(run_id: str) -> Review:
-    """Acts are on the customer's timeline. Those from before there were timelines are in the run's file."""
+    """Acts are on the customer's timeline. Until the upgrade, older ones are only in the run's file."""
     case = CaseFile(run_id)
     stored, summary = case.verbatim(RESULT), queue.summary_of(run_id)
     if stored is None:
@@ -21,7 +21,7 @@ def stored_review(run_id: str) -> Review:
     result = Result.model_validate_json(stored)
     customer = timeline.load(customer_id_of(result))
     bases = {basis for hit in result.screening.hits for basis in clearance_bases(hit)}
-    decisions, clearances, withdrawals = case.all(DECISION), case.all(CLEARANCE), []
+    decisions, clearances, withdrawals = [], case.all(CLEARANCE), []
     for entry in customer.timeline:
         if isinstance(entry, Decided) and entry.run_id == run_id:
             decisions.append(Decision.model_validate(dict(entry)))
@@ -31,7 +31,7 @@ def stored_review(run_id: str) -> Review:
             withdrawals.append(Withdrawal.model_validate(dict(entry)))
     return Review(
         result_hash=hashlib.sha256(stored).hexdigest(),
-        decisions=tuple(dict.fromkeys(decisions)),
+        decisions=tuple(decisions or case.all(DECISION)),
         clearances=tuple(sorted(dict.fromkeys(clearances), key=lambda clearance: clearance.at)),
         withdrawals=tuple(withdrawals),
         earlier_decisions=decisions_bearing_on(customer, run_id),

@@ -4,7 +4,7 @@ import base64
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,9 +22,22 @@ SLOTS = 10
 
 def cached_reply(key: str) -> ProviderCall | None:
     row = _read(f"cache#{key}")
+    return _reply(row) if row else None
+
+
+def forget_replies(fingerprints: Collection[str]) -> None:
+    """Expired ones too. A row's key depends on the source's address at the time, so only a scan finds all."""
+    client, table = aws.dynamodb(), aws.resource("KYB_SHARED_TABLE")
+    for page in client.get_paginator("scan").paginate(TableName=table, ConsistentRead=True):
+        for row in page["Items"]:
+            if row["pk"]["S"].startswith("cache#") and _reply(row).fingerprint in fingerprints:
+                client.delete_item(TableName=table, Key={"pk": row["pk"]})
+
+
+def _reply(row: dict[str, Any]) -> ProviderCall:
     if "packed" in row:
         return ProviderCall.model_validate_json(zlib.decompress(base64.b64decode(row["packed"]["S"])))
-    return ProviderCall.model_validate_json(row["body"]["S"]) if row else None
+    return ProviderCall.model_validate_json(row["body"]["S"])
 
 
 def cache_reply(key: str, call: ProviderCall) -> None:

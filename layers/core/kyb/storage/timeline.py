@@ -8,8 +8,9 @@ from pydantic import RootModel
 
 from kyb.domain.case_rules import apply, fold
 from kyb.domain.customer import Customer
-from kyb.domain.timeline import AnyEntry, Decided
-from kyb.storage import customer_index, events, queue
+from kyb.domain.errors import Conflict
+from kyb.domain.timeline import AnyEntry, Decided, Erased, RunEnded
+from kyb.storage import customer_index, erasures, events, queue
 from kyb.storage.casefile import CaseFile, Document
 
 ENTRY = Document("timeline", RootModel[AnyEntry])
@@ -30,12 +31,21 @@ def append(
         customer = load(customer_id)
         entry = next_entry(customer)
         if entry is not None:
+            _refuse_if_erased(customer, entry)
             stored = ENTRY.model(entry.model_copy(update={"number": customer.last_entry + 1}))
             if CaseFile(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
                 continue
             customer = apply(customer, stored.root)
         publish(customer, announce=announce)
         return customer
+
+
+def _refuse_if_erased(customer: Customer, entry: AnyEntry) -> None:
+    """Only a new run may follow a tombstone, and not while the deleting could take its rows too."""
+    if customer.status != "erased":
+        return
+    if not isinstance(entry, RunEnded) or erasures.is_unfinished(customer.customer_id, customer.last_entry):
+        raise Conflict("This customer has been erased.")
 
 
 def publish(customer: Customer, *, announce: bool = True) -> None:
@@ -64,7 +74,7 @@ def _announce(before: Customer, after: Customer, entry: AnyEntry) -> None:
     if (case := after.open_case) and case.case_id != before.open_case_id:
         opened = {"case_id": case.case_id, "run_id": case.run_ids[-1], "cause": case.cause, "risk": case.risk}
         events.emit("Case Opened", change | opened)
-    if not before.last_entry or _standing(before) != _standing(after):
+    if not before.last_entry or isinstance(entry, Erased) or _standing(before) != _standing(after):
         events.emit("Customer Changed", change | {"rating": after.rating.level})
 
 
