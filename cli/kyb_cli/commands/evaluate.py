@@ -20,7 +20,7 @@ def evaluate(
 ) -> None:
     """Measure the configured researcher, on invented companies or on your own labelled sentences."""
     from kyb.domain.errors import BadInput
-    from kyb_cli.output import error_console, plain, print_json
+    from kyb_cli.output import error_console, plain, print_json, warn
     from kyb_cli.views.evaluation import show_scores, show_sentence_scores
 
     if file and strict:
@@ -28,7 +28,7 @@ def evaluate(
     if file:
         from kyb_cli.evaluation.sentences import evaluate_sentences, load_sentences
 
-        sentences = load_sentences(file)
+        sentences = load_sentences(file, warn)
         with error_console.status("Starting") as status:
             read = evaluate_sentences(sentences, os.environ, lambda row: status.update(plain(row)))
         if as_json:

@@ -17,14 +17,19 @@ from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject
 from kyb.research.transcript import Citable, Turn
 from kyb.settings import given_keys, load_settings
-from kyb_cli.spreadsheet.table import Row, read_table
+from kyb_cli.spreadsheet.headers import Column
+from kyb_cli.spreadsheet.rows import Row
+from kyb_cli.spreadsheet.table import Source, Table, read_table
+
+MAX_ROWS = 10_000
 
 _COLUMNS = {
-    "company": ["name", "company name"],
-    "text": ["sentence", "headline", "quote"],
-    "label": ["adverse", "verdict"],
-    "country": ["country code"],
+    "company": ("company_name", "name"),
+    "text": ("text",),
+    "label": ("label",),
+    "country": ("country",),
 }
+_REQUIRED = ("company", "text", "label")
 _LABELS = {
     "adverse": ("adverse", "yes", "true", "1"),
     "bystander": ("bystander",),
@@ -70,14 +75,15 @@ class SentenceScores(Value):
     wrong: tuple[Judged, ...]
 
 
-def load_sentences(path: Path) -> list[Labelled]:
-    rows = read_table(path, _COLUMNS, required=("company", "text", "label")).rows
-    if not rows:
-        raise BadInput(f"{path} has no rows under its header.")
+def load_sentences(path: Path, on_warning: Callable[[str], None] = lambda _: None) -> list[Labelled]:
+    table = read_table(Source(path), [field for fields in _COLUMNS.values() for field in fields], MAX_ROWS)
+    columns = _columns(table)
+    for warning in table.warnings:
+        on_warning(warning)
     sentences = []
-    for row in rows:
+    for row in table.rows:
         try:
-            sentences.append(_labelled(row))
+            sentences.append(_labelled(row, columns))
         except BadInput as error:
             raise BadInput(f"{path}, line {row.line}: {error}") from None
     return sentences
@@ -113,20 +119,26 @@ def evaluate_sentences(
     )
 
 
-def _labelled(row: Row) -> Labelled:
-    if row.fault:
-        raise BadInput(row.fault)
-    if missing := [field for field in ("company", "text", "label") if field not in row.fields]:
+def _columns(table: Table) -> dict[str, Column]:
+    found = {title: column for title, fields in _COLUMNS.items() if (column := table.one_column(*fields))}
+    if missing := [title for title in _REQUIRED if title not in found]:
+        raise BadInput(f"{table.path} has no column {missing[0]}.")
+    return found
+
+
+def _labelled(row: Row, columns: Mapping[str, Column]) -> Labelled:
+    row.check(columns.values())
+    cells = {title: " ".join(row.cells[column.position].split()) for title, column in columns.items()}
+    if missing := [title for title in _REQUIRED if not cells[title]]:
         raise BadInput(f"no {missing[0]} is given.")
-    given = " ".join(row.fields["label"].lower().replace("_", " ").replace("-", " ").split())
+    given = cells["label"].lower().replace("_", " ").replace("-", " ")
     label = next((label for label, spellings in _LABELS.items() if given in spellings), None)
     if label is None:
-        raise BadInput(f"the label {row.fields['label']!r} is not one of {', '.join(_LABELS)}.")
-    request = parse_request(
-        json.dumps({"name": row.fields["company"], "country": row.fields.get("country", "GB")})
+        raise BadInput(f"the label {cells['label']!r} is not one of {', '.join(_LABELS)}.")
+    request = parse_request(json.dumps({"name": cells["company"], "country": cells.get("country") or "GB"}))
+    return Labelled(
+        line=row.line, company=request.name, country=request.country, text=cells["text"], label=label
     )
-    text = " ".join(row.fields["text"].split())
-    return Labelled(line=row.line, company=request.name, country=request.country, text=text, label=label)
 
 
 def _subject(sentence: Labelled) -> Subject:
