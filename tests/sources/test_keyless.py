@@ -2,7 +2,7 @@
 
 import pytest
 
-from kyb_local.demo import Firm, Person, World
+from kyb_local.demo import Firm, Person, Stake, World
 from kyb_local.demo.providers import opencorporates
 from kyb_local.demo.wire import Response
 from tests.support import wire_records as wire
@@ -285,3 +285,21 @@ def test_an_aggregators_controlling_entity_is_screened_and_ends_no_branch():
         ["Orbanta Holding Limited"],
         1,
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "flags"), [("Revoked", ["register_warning"]), ("Good Standing", []), (None, [])]
+)
+def test_a_bad_standing_is_a_warning_and_not_merely_unknown(words, flags):
+    _, company = from_aggregator(current_status=words, inactive=None)
+    assert [flag.code for flag in company.red_flags] == flags
+
+
+@pytest.mark.parametrize(
+    ("country", "pct", "is_short"), [("DE", 50, True), ("DE", 60, False), ("GB", 30, False)]
+)
+def test_an_aggregators_minority_owner_does_not_account_for_the_company(country, pct, is_short):
+    firm = Firm("Falkenried", "99000001", country, owners=[Stake(Person("Ada Quillon"), pct)])
+    asker = InProcess(lambda request: opencorporates.answer(World([firm]), request), ["opencorporates"])
+    (answer,) = asker.registries.owners(asker.registries.company(firm.number, country))
+    assert [statement.kind for statement in answer.statements] == (["unidentified"] if is_short else [])

@@ -105,6 +105,12 @@ def test_one_who_sold_up_is_a_former_owner(country):
     assert [party.name.title() for party in answer.former] == [BEN.name]
 
 
+@pytest.mark.parametrize("country", ["CZ", "SK", "GR", "BR"])
+def test_a_register_that_names_no_shareholder_says_why(country):
+    (statement,) = owners_of(firm(country, "Vzor, a.s.", owners=[])).statements
+    assert (statement.kind, "joint-stock" in statement.text) == ("other", True)
+
+
 @pytest.mark.parametrize("country", ["CZ", "GR"])
 def test_shares_that_fall_short_of_the_whole_leave_someone_unidentified(country):
     assert [it.kind for it in owners_of(firm(country, owners=[Stake(ADA, 40)])).statements] == [

@@ -4,6 +4,7 @@ from stdnum.br import cnpj as brazilian
 from stdnum.cz import dic
 from stdnum.gr import vat
 from stdnum.lv import pvn
+from stdnum.no import orgnr as norwegian
 
 
 def ico(serial):
@@ -23,3 +24,7 @@ def afm(serial):
 def cnpj(serial):
     body = f"99{serial:06}0001"
     return body + brazilian.calc_check_digits(body)
+
+
+def orgnr(serial):
+    return next(filter(norwegian.is_valid, (f"999{serial:04}{end:02}" for end in range(100))))

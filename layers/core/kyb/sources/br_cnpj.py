@@ -17,7 +17,7 @@ from kyb.settings import RateLimit
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, as_date, as_line, as_rows, in_office, joined, named_company, named_person
 from kyb.sources.registry import Registry
-from kyb.sources.shares import WHOLE, holder, unidentified
+from kyb.sources.shares import NO_SHAREHOLDERS, WHOLE, holder, unidentified, why_none
 from kyb.sources.source import Question, Reply, Source, by_status, segment
 
 T = TypeVar("T")
@@ -145,9 +145,10 @@ def _owners(record: Row, provenance: Provenance) -> Owners:
     partners = [row for row in _listed(record) if _OWNERS.match(_role(row))]
     is_sole = len(partners) == 1 and _role(partners[0]).startswith("titular")
     owners = tuple(holder(_party(row, provenance), WHOLE if is_sole else None) for row in partners)
-    has_silent_partners = any("ostensivo" in _role(row) for row in partners)
-    statements = (unidentified("it is a silent partnership, whose other partners are not published"),)
-    return Owners(owners=owners, statements=statements if has_silent_partners else (), provenance=provenance)
+    statements = why_none(owners, NO_SHAREHOLDERS)
+    if any("ostensivo" in _role(row) for row in partners):
+        statements += (unidentified("it is a silent partnership, whose other partners are not published"),)
+    return Owners(owners=owners, statements=statements, provenance=provenance)
 
 
 def _officers(record: Row, provenance: Provenance) -> Officers:

@@ -104,9 +104,9 @@ class Gleif(Registry):
         def read(reply: Reply) -> list[Record]:
             records = _records(reply, jurisdiction)
             return [
-                it
-                for it in records
-                if same_number(it.company.number or "", number) and not it.company.is_branch
+                record
+                for record in records
+                if same_number(record.company.number or "", number) and not record.company.is_branch
             ]
 
         for spelling in _spellings(number, jurisdiction):

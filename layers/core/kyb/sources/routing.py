@@ -53,10 +53,12 @@ class Registries:
         return near[-1].model_copy(update={"companies": rows})
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:
-        return self._first(jurisdiction, "legal_entity_data", lambda it: it.company(number, jurisdiction))
+        return self._first(
+            jurisdiction, "legal_entity_data", lambda registry: registry.company(number, jurisdiction)
+        )
 
     def company_by_lei(self, lei: str, jurisdiction: str) -> Company | Missing:
-        answer = self._first(jurisdiction, "legal_entity_data", lambda it: it.company_by_lei(lei))
+        answer = self._first(jurisdiction, "legal_entity_data", lambda registry: registry.company_by_lei(lei))
         if isinstance(answer, Missing) and answer.status == "not_covered":
             return Missing(status="not_covered", detail="An LEI is looked up only with gleif in KYB_SOURCES.")
         return answer
@@ -65,7 +67,7 @@ class Registries:
         """Only the company's own country ties its VAT number to a record."""
         if vat[:2] != vat_prefix(jurisdiction):
             return Missing(status="not_covered", detail="The VAT number is another country's.")
-        return self._first(jurisdiction, "legal_entity_data", lambda it: it.company_by_vat(vat))
+        return self._first(jurisdiction, "legal_entity_data", lambda registry: registry.company_by_vat(vat))
 
     def officers(self, company: Company) -> Officers | Missing:
         def in_place_of_register(officers: Officers, outage: Missing) -> Officers:
@@ -75,7 +77,7 @@ class Registries:
         return self._first(
             company.country,
             "officers",
-            lambda it: it.officers(self._as_known_to(it, company)),
+            lambda registry: registry.officers(self._as_known_to(registry, company)),
             in_place_of_register,
         )
 
@@ -116,7 +118,9 @@ class Registries:
             # VIES does not know a taxpayer who trades only at home.
             return status if status.valid else outage
 
-        return self._first(vat[:2], "vat_status", lambda it: it.vat_status(vat), in_place_of_register)
+        return self._first(
+            vat[:2], "vat_status", lambda registry: registry.vat_status(vat), in_place_of_register
+        )
 
     def taxpayer(self, vat: str) -> VatStatus | Missing:
         """What the best source alone says: no other can give the register number behind a VAT number."""
@@ -124,7 +128,7 @@ class Registries:
         return best.vat_status(vat) if best else self.not_covered(vat[:2], "vat_status")
 
     def bank_account(self, vat: str, iban: str) -> BankAccountMatch | Missing:
-        return self._first(vat[:2], "bank_account_match", lambda it: it.bank_account(vat, iban))
+        return self._first(vat[:2], "bank_account_match", lambda registry: registry.bank_account(vat, iban))
 
     def _first(
         self,

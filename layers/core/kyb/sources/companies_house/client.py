@@ -33,7 +33,7 @@ class CompaniesHouse(Registry):
         probe=Question("search", "/search/companies", {"q": "bank", "items_per_page": 1}),
         probe_field="items",
         authorize=lambda key: {"Authorization": "Basic " + b64encode(f"{key}:".encode()).decode()},
-        key_from="https://developer.company-information.service.gov.uk",
+        key_from="a Live application at https://developer.company-information.service.gov.uk",
         rate_limits=(RateLimit(calls=600, window_s=300),),
     )
     countries = frozenset({"GB"})

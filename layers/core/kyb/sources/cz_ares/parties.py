@@ -12,7 +12,15 @@ from kyb.domain.company import Officers
 from kyb.domain.party import Capacity, Interest, Owner, Owners, Party, party_id
 from kyb.sources.cz_ares.companies import current, entries
 from kyb.sources.fields import Row, as_date, departed, gone, in_office, joined, named_company, named_person
-from kyb.sources.shares import WHOLE, as_percentage, shares, unaccounted, unidentified
+from kyb.sources.shares import (
+    ONLY_A_SOLE_SHAREHOLDER,
+    WHOLE,
+    as_percentage,
+    shares,
+    unaccounted,
+    unidentified,
+    why_none,
+)
 
 _TRUST = re.compile(r"sv[ěe][řr]ensk|\btrustee", re.IGNORECASE)
 _PUBLIC_BODIES = ("325", "801", "804")
@@ -103,7 +111,7 @@ def owners(record: Row, provenance: Provenance) -> Owners:
     listed = [*_members(record, provenance.url), *_sole_owners(record, provenance.url)]
     present = tuple(_owner(holding, stake) for holding, stake in listed if not holding.left_on)
     former = (departed(it.party, it.role, it.left_on) for it, _ in listed if it.left_on and not it.is_hidden)
-    statements = unaccounted(present)
+    statements = unaccounted(present) + why_none(present, ONLY_A_SOLE_SHAREHOLDER)
     if sum(len(current(body, "clenoveOrganu")) for body in current(record, "akcionari")) > 1:
         statements += (unidentified("it has several shareholders, of whom only some may be on record"),)
     return Owners(

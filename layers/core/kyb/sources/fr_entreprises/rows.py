@@ -90,9 +90,8 @@ def _status(row: Row) -> tuple[CompanyStatus, str | None]:
         return "dissolved", "cessée"
     if (proceedings := _proceedings(row)) and not _CLOSED.search(proceedings):
         return "insolvent", proceedings
-    if _part(row, "immatriculation").get("date_radiation") or _part(row, "bodacc", "radiation").get(
-        "est_radie"
-    ):
+    struck_off_on = _part(row, "immatriculation").get("date_radiation")
+    if struck_off_on or _part(row, "bodacc", "radiation").get("est_radie"):
         # A sole trader may have been struck off for an earlier trade.
         return "unknown" if _legal_form(row) == _SOLE_TRADER else "dissolved", "radiée"
     if any("liquidateur" in _role(entry).lower() for entry in row.get("dirigeants") or ()):

@@ -21,7 +21,7 @@ from kyb.sources.fields import (
     named_person,
 )
 from kyb.sources.gr_gemi.alphabet import as_foreign, capitals, romanised
-from kyb.sources.shares import WHOLE, as_percentage, holder, unaccounted
+from kyb.sources.shares import NO_SHAREHOLDERS, WHOLE, as_percentage, holder, unaccounted, why_none
 
 _GREEK = re.compile("[Α-Ω]")
 _CUT_SHORT = re.compile(r"\s[Α-Ω]+\.\s*$")
@@ -67,7 +67,8 @@ def owners(record: Row, provenance: Provenance) -> Owners:
     if not present and (trader := _trader(record, provenance)):
         present = (holder(trader, WHOLE),)
     former = gone(_former(partners, provenance), (owner.party for owner in present))
-    return Owners(owners=present, former=former, statements=unaccounted(present), provenance=provenance)
+    statements = unaccounted(present) + why_none(present, NO_SHAREHOLDERS)
+    return Owners(owners=present, former=former, statements=statements, provenance=provenance)
 
 
 def _is_partner(row: Row) -> bool:

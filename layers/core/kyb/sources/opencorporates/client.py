@@ -15,10 +15,13 @@ from kyb.sources.opencorporates import companies, statements
 from kyb.sources.opencorporates.companies import REGIONAL, CompanyDetails, jurisdiction_code
 from kyb.sources.opencorporates.statements import ControlStatements
 from kyb.sources.registry import Registry
+from kyb.sources.shares import unaccounted
 from kyb.sources.source import Question, Source, by_status
 
 DAY_S = 86_400
 MAX_STATEMENT_PAGES = 3
+_LARGEST_MINORITY_PCT = 49
+"""More than this, held by nobody who is named, could control the company or block it."""
 _NATIONLESS = ("us", "ae")
 """Countries that have regional registers only."""
 _ONLY_HINTED = OwnerStatement(
@@ -82,6 +85,9 @@ class OpenCorporates(Registry):
         filed = tuple(row.in_place_of_owner for row in ours if row.in_place_of_owner)
         if not owners and (hinted := self._hinted_owners(company)):
             owners, filed = hinted, (*filed, _ONLY_HINTED)
+        # Only the UK's statements copy a register in which every large holder must stand.
+        if company.country != "GB":
+            filed += unaccounted(owners, _LARGEST_MINORITY_PCT)
         # A statement that gives no number may be about this company, and cannot be used.
         complete = found.complete and all(row.controlled.number or row.ended for row in found.statements)
         former = (

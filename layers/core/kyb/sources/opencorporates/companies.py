@@ -1,6 +1,7 @@
 """Reads OpenCorporates' company records."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
@@ -166,7 +167,6 @@ def _last_line(address: object) -> str | None:
 def _company(record: Row, reply: Reply) -> Company:
     code, number, source = record["jurisdiction_code"], record["company_number"], record.get("source") or {}
     status_text = record.get("current_status")
-    strike_off = RedFlag(code="strike_off_proposed", detail="There is a proposal to strike the company off.")
     return Company(
         name=as_line(record["name"]),
         country=as_jurisdiction(code),
@@ -182,7 +182,7 @@ def _company(record: Row, reply: Reply) -> Company:
         former_names=_names(record.get("previous_names")),
         other_names=_names(record.get("alternative_names")),
         is_branch=bool(record.get("branch") or record.get("branch_status")),
-        red_flags=(strike_off,) if re.search(r"strike.off", status_text or "", re.I) else (),
+        red_flags=tuple(_red_flags(record)),
         provenance=reply.provenance(
             f"{SITE}/companies/{quote(code, safe='')}/{quote(number, safe='')}",
             refreshed_at=as_time(
@@ -193,6 +193,15 @@ def _company(record: Row, reply: Reply) -> Company:
             terms=source.get("terms"),
         ),
     )
+
+
+def _red_flags(record: Row) -> Iterator[RedFlag]:
+    words = record.get("current_status") or ""
+    if re.search(r"strike.off", words, re.IGNORECASE):
+        yield RedFlag(code="strike_off_proposed", detail="There is a proposal to strike the company off.")
+    # A document can stand in for a status that is merely unknown, but not for a bad one.
+    elif _status(record) == "unknown" and _DOUBTFUL.search(words.casefold()):
+        yield RedFlag(code="register_warning", detail=f'Its register calls it "{words}".')
 
 
 def _names(rows: object) -> tuple[str, ...]:

@@ -83,9 +83,8 @@ def _status(name: str, sections: Row) -> tuple[CompanyStatus, str | None]:
     """There is no status field. Section 5 records a curator, and section 6 mergers and proceedings."""
     if suffix := _WINDING_UP_SUFFIX.search(name):
         return "insolvent", suffix[0].lower()
-    headings = [
-        it for it in _entries(sections, "dzial5") + _entries(sections, "dzial6") if not _MERGER.match(it)
-    ]
+    filled = _entries(sections, "dzial5") + _entries(sections, "dzial6")
+    headings = [heading for heading in filled if not _MERGER.match(heading)]
     if _SUSPENSIONS in headings and all(it.get("dataWznowienia") for it in sections["dzial6"][_SUSPENSIONS]):
         headings.remove(_SUSPENSIONS)
     if not headings:

@@ -10,7 +10,7 @@ from kyb.domain.answer import Provenance
 from kyb.domain.company import Officers
 from kyb.domain.party import Capacity, FormerParty, Owners, Party
 from kyb.sources.fields import Row, as_date, departed, gone, in_office, joined, named_company, named_person
-from kyb.sources.shares import WHOLE, holder, unidentified
+from kyb.sources.shares import ONLY_A_SOLE_SHAREHOLDER, WHOLE, holder, unidentified, why_none
 from kyb.sources.sk_rpo.entries import country, current, entries, latest
 
 _Standing = Literal["owner", "receiver", "auxiliary"]
@@ -71,12 +71,12 @@ def owners(record: Row, provenance: Provenance) -> Owners:
     listed = set(map(_key, parties))
     parties += {_key(party): party for party, _ in deposits if _key(party) not in listed}.values()
     unknown = dict.fromkeys(_role(entry) for entry in current(record, "stakeholders") if not _standing(entry))
+    doubts = tuple(unidentified(f'"{role}", a kind of stakeholder that may be an owner') for role in unknown)
+    present = tuple(holder(party, pcts.get(_key(party))) for party in parties)
     return Owners(
-        owners=tuple(holder(party, pcts.get(_key(party))) for party in parties),
+        owners=present,
         former=gone(_former(holdings, provenance), parties),
-        statements=tuple(
-            unidentified(f'"{role}", a kind of stakeholder that may be an owner') for role in unknown
-        ),
+        statements=doubts or why_none(present, ONLY_A_SOLE_SHAREHOLDER),
         provenance=provenance,
     )
 

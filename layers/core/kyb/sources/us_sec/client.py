@@ -122,11 +122,9 @@ class Edgar(Registry):
         filer = self.asker.ask(self.source, question, partial(read_filer, cik))
         if filer is None or is_absent(filer):
             return _NO_FILER
-        return (
-            _NO_FILER
-            if isinstance(filer, Filer) and not within(filer.company.country, jurisdiction)
-            else filer
-        )
+        if isinstance(filer, Filer) and not within(filer.company.country, jurisdiction):
+            return _NO_FILER
+        return filer
 
     def _read(self, paths: Sequence[str], read: Callable[[str, Reply], T]) -> tuple[list[T], Missing | None]:
         """The newest first, up to the first that fails. One that has been withdrawn is passed over."""

@@ -53,7 +53,9 @@ def holders(newest_first: Iterable[Schedule]) -> tuple[Owner, ...]:
         if filing.filer in filers:
             continue
         filers.add(filing.filer)
-        for rank, (party, pct) in enumerate(sorted(filing.holders, key=lambda it: it[1], reverse=True)):
+        for rank, (party, pct) in enumerate(
+            sorted(filing.holders, key=lambda holding: holding[1], reverse=True)
+        ):
             stake = Interest(interest="votes", min_pct=0 if rank else pct, max_pct=pct)
             owner = Owner(party=party, interests=(stake,), ultimate=True, provenances=(filing.provenance,))
             # An amendment can report that the holding is gone.
