@@ -42,6 +42,7 @@ class LinkHolder:
         link = self._working_link(self.customer)
         return Question(
             company=self.customer.name,
+            country=self.customer.country,
             wanted=link.wanted,
             message=link.message,
             expires_at=link.expires_at,

@@ -54,6 +54,7 @@ class Question(Value):
     """All that the holder of a link learns."""
 
     company: str
+    country: str
     wanted: tuple[str, ...]
     message: str | None
     expires_at: datetime

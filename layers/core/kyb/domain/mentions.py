@@ -19,8 +19,8 @@ _BARE_FIGURE = re.compile(r"(?<![\w./-])(\d{1,3}(?:[.,]\d{1,2})?)(?![\w/-]|[.,]\
 _UNIT = re.compile(_PER_CENT, re.IGNORECASE)
 # A table's row, or a paragraph about one holder, may run over this many further lines.
 _LINES_BELOW = 4
-# Middle names, or a title between the surname and the given name.
-_WORDS_BETWEEN = 2
+# A text that repeats one word without end must not hold up the page.
+_MAX_OCCURRENCES = 500
 _ROUNDING_PCT = Decimal("0.05")
 
 
@@ -87,41 +87,51 @@ def _mention(entry: DeclaredParty, is_found: bool, beside: list[Decimal]) -> Men
 
 def _names(people: Sequence[DeclaredParty], lines: list[str]) -> Iterator[_Mark]:
     """Both sides are read in each spelling, so that Müller is found as Mueller, and the reverse."""
-    for spelt in zip(*map(spellings, lines), strict=True):
-        placed = [(word, row, at) for row, line in enumerate(spelt) for at, word in enumerate(words(line))]
-        written = [word for word, _, _ in placed]
-        places: dict[str, list[int]] = {}
-        for place, word in enumerate(written):
-            places.setdefault(word, []).append(place)
-        for entry in people:
-            for place in _places_of(entry, written, places):
-                yield _Mark(placed[place][1], placed[place][2], name=entry.name)
+    wanted = {
+        (entry.name, entry.kind, _words_of(entry, form)) for entry in people for form in spellings(entry.name)
+    }
+    for spelt in set(zip(*map(spellings, lines), strict=True)):
+        text = _Words(spelt)
+        for name, kind, parts in wanted:
+            places = [*text.in_order(parts), *(text.together(parts) if kind == "person" else ())]
+            yield from (_Mark(row, at, name=name) for row, at in places)
 
 
-def _places_of(entry: DeclaredParty, written: list[str], places: dict[str, list[int]]) -> Iterator[int]:
-    """A company's words stand in their order. A person's stand together, in any order."""
-    for spelling in set(spellings(entry.name)):
-        if entry.kind == "company":
-            name = words(spelling)
-            stem = list(split_legal_form(spelling)[0])
-            wanted = stem if len(stem) > 1 else name
-            starts = places.get(wanted[0], ()) if wanted else ()
-            yield from (start for start in starts if written[start : start + len(wanted)] == wanted)
-        elif parts := set(name_words(spelling)):
-            for start in (place for part in parts for place in places.get(part, ())):
-                if _stand_together(parts, written[start : start + len(parts) + _WORDS_BETWEEN]):
-                    yield start
+def _words_of(entry: DeclaredParty, spelling: str) -> tuple[str, ...]:
+    """A company's legal form may be spelt out, or left out, if more than one word remains."""
+    if entry.kind == "person":
+        return tuple(name_words(spelling))
+    stem = split_legal_form(spelling)[0]
+    return stem if len(stem) > 1 else tuple(words(spelling))
 
 
-def _stand_together(parts: set[str], following: list[str]) -> bool:
-    left = set(parts)
-    for word in following:
-        left.discard(word)
-        if not left:
-            return True
-        if word not in parts and (word in ("and", "plus") or not word.isalpha()):
-            return False
-    return False
+class _Words:
+    """A text's words. A place is a line, and a word of that line."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = [words(line) for line in lines]
+        self._all = tuple(word for line in self._lines for word in line)
+        self._places = [(row, at) for row, line in enumerate(self._lines) for at in range(len(line))]
+        self._numbers: dict[str, list[int]] = {}
+        for number, word in enumerate(self._all):
+            self._numbers.setdefault(word, []).append(number)
+
+    def in_order(self, parts: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+        """They may run over the end of a line."""
+        for number in self._occurrences(parts[:1]):
+            if self._all[number : number + len(parts)] == parts:
+                yield self._places[number]
+
+    def together(self, parts: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+        """On one line, in any order, with room for a middle name or a title."""
+        for number in self._occurrences(parts):
+            row, at = self._places[number]
+            if set(parts) <= set(self._lines[row][at : at + len(parts) + 1]):
+                yield row, at
+
+    def _occurrences(self, parts: tuple[str, ...]) -> list[int]:
+        found = (number for part in set(parts) for number in self._numbers.get(part, ()))
+        return sorted(found)[:_MAX_OCCURRENCES]
 
 
 def _shares(lines: list[str]) -> Iterator[_Mark]:

@@ -1,0 +1,86 @@
+"""The analyst's side of asking: the link, attaching a document, and verifying the owners."""
+
+from http import HTTPStatus
+
+from flask import Blueprint, jsonify, request
+from werkzeug import Response
+
+from kyb.api.client import path
+from kyb.api.documents import attach_file
+from kyb.domain.asking import Link, link_path
+from kyb.domain.errors import BadInput
+from kyb_console.customers import act_on_customer, send
+from kyb_console.desk import current_desk, own_address
+from kyb_console.documents import posted_files
+from kyb_console.forms import go_to, last_entry, reason
+from kyb_console.pages import page
+
+routes = Blueprint("asking", __name__)
+
+
+@routes.post("/customers/<customer_id>/link")
+def ask(customer_id: str) -> Response:
+    def show_link() -> Response:
+        message = request.form.get("message", "").replace("\r\n", "\n").strip() or None
+        link = _with_address(send(customer_id, "link", message=message))
+        return page("link.html", link=link, customer=current_desk().client.customer(customer_id))
+
+    return act_on_customer(customer_id, show_link)
+
+
+@routes.post("/v1/customers/<customer_id>/link")
+def ask_for_program(customer_id: str) -> Response:
+    reply = current_desk().client.exchange(
+        "POST", path("customers", customer_id, "link"), content=request.get_data()
+    )
+    if not reply.is_success:
+        return Response(reply.content, reply.status_code, content_type=reply.headers["Content-Type"])
+    made = jsonify(_with_address(reply.json()).model_dump(mode="json"))
+    made.status_code = HTTPStatus.CREATED
+    return made
+
+
+@routes.post("/customers/<customer_id>/revocation")
+def revoke(customer_id: str) -> Response:
+    return act_on_customer(customer_id, lambda: send(customer_id, "link", "revocation", reason=reason()))
+
+
+@routes.post("/customers/<customer_id>/documents")
+def attach(customer_id: str) -> Response:
+    """With scripts on, the files have gone to storage already, and the form comes without them."""
+    files = posted_files()
+
+    def attach_all() -> None:
+        if not files and "uploaded" not in request.form:
+            raise BadInput("Choose a file first.")
+        for file in files:
+            attach_file(current_desk().client, customer_id, str(file.filename), file.read())
+
+    return act_on_customer(customer_id, attach_all)
+
+
+@routes.post("/customers/<customer_id>/verification")
+def verify(customer_id: str) -> Response:
+    return _start_run(customer_id, "verification", document_id=request.form["document_id"])
+
+
+@routes.post("/customers/<customer_id>/verification-withdrawal")
+def withdraw_verification(customer_id: str) -> Response:
+    return _start_run(customer_id, "verification", "withdrawal")
+
+
+def _start_run(customer_id: str, *route: str, **body: object) -> Response:
+    def start() -> Response:
+        desk = current_desk()
+        desk.require_same_world(desk.client.customer(customer_id).is_demo)
+        address = path("customers", customer_id, *route)
+        started = desk.client.post(address, reason=reason(), last_entry=last_entry(), **body)
+        return go_to(f"/runs/{started['run_id']}")
+
+    return act_on_customer(customer_id, start)
+
+
+def _with_address(made: object) -> Link:
+    """A stack that hosts no console cannot know where this one answers."""
+    link = Link.model_validate(made)
+    return link.model_copy(update={"url": link.url or own_address() + link_path(link.token)})
