@@ -10,8 +10,9 @@ from flask import Blueprint, Response, abort, current_app, request, url_for
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from kyb.api.schemas import Problem
+from kyb.domain.errors import NoSuchRecord
 from kyb.storage.blobs import LINK_LIFE_S
-from kyb_console.desk import current_desk
+from kyb_console.desk import current_desk, own_address
 
 routes = Blueprint("api", __name__)
 
@@ -41,10 +42,23 @@ def choose_candidate(run_id: str) -> Response:
     return _relay(_ask(request.get_data()))
 
 
+@routes.post("/v1/customers/<customer_id>/answers")
+@routes.post("/v1/customers/<customer_id>/verification")
+@routes.post("/v1/customers/<customer_id>/verification/withdrawal")
 @routes.post("/v1/customers/<customer_id>/runs")
 def check_again(customer_id: str) -> Response:
     desk = current_desk()
     desk.require_same_world(desk.client.customer(customer_id).is_demo)
+    return _relay(_ask(request.get_data()))
+
+
+@routes.post("/v1/link/answer")
+def answer_by_link() -> Response:
+    desk = current_desk()
+    # What is wrong with a body or a token is for the API to say.
+    with suppress(ValueError, RecursionError, LookupError, TypeError, NoSuchRecord):
+        question = desk.client.post("/v1/link/question", token=json.loads(request.get_data())["token"])
+        desk.require_same_world(question["is_demo"])
     return _relay(_ask(request.get_data()))
 
 
@@ -55,9 +69,7 @@ def add_export(_: str) -> Response:
     response = _relay(reply)
     if reply.is_success and not current_desk().is_hosted:
         made = reply.json()
-        sign_in = current_desk().sign_in
-        address = sign_in.address if sign_in else request.host_url.rstrip("/")
-        url = address + url_for(".download", token=_signer().dumps(made["url"]))
+        url = own_address() + url_for(".download", token=_signer().dumps(made["url"]))
         response.set_data(json.dumps(made | {"url": url}))
     return response
 

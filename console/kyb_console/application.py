@@ -9,7 +9,21 @@ from werkzeug.exceptions import HTTPException
 
 from kyb.domain.errors import KybError
 from kyb.steps.telemetry import report_failure
-from kyb_console import access, api, customers, origins, queue, records, runs, sources, start, team
+from kyb_console import (
+    access,
+    answering,
+    api,
+    asking,
+    customers,
+    documents,
+    origins,
+    queue,
+    records,
+    runs,
+    sources,
+    start,
+    team,
+)
 from kyb_console.desk import Desk, current_desk
 from kyb_console.downloads import MAX_HOSTED_BYTES
 from kyb_console.pages import is_for_program, page, status_of
@@ -26,6 +40,10 @@ BLUEPRINTS = (
     customers.routes,
     team.routes,
     records.routes,
+    asking.routes,
+    documents.routes,
+    documents.relay_routes,
+    answering.routes,
 )
 
 _PLAIN_WORDS = {

@@ -15,6 +15,7 @@ from kyb.domain.customer import CustomerStatus, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.dossier.standing import Standing
 from kyb_console.desk import current_desk
+from kyb_console.documents import shown_documents
 from kyb_console.forms import attempt, go_to, in_plain_words, last_entry, reason
 from kyb_console.listing import asked_for, common_query, linker
 from kyb_console.pages import page, status_of
@@ -51,6 +52,7 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
         status,
         customer=customer,
         standing=Standing(customer),
+        documents=shown_documents(customer, is_current=as_of is None),
         as_of=as_of,
         address=None if as_of else f"/customers/{customer.customer_id}",
         error=error,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import httpx
-from flask import current_app, g
+from flask import current_app, g, request
 
 from kyb.api.client import Client
 from kyb.api.proxy import AUTHORIZER, authorizer_of
@@ -66,6 +66,11 @@ class Desk:
 
 def current_desk() -> Desk:
     return cast(Desk, g.get("desk") or current_app.config["DESK"])
+
+
+def own_address() -> str:
+    sign_in = current_desk().sign_in
+    return sign_in.address if sign_in else request.host_url.rstrip("/")
 
 
 def act_as(actor: Actor) -> None:

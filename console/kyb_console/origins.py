@@ -6,6 +6,7 @@ from flask import abort, request
 from werkzeug import Response
 
 from kyb.dossier.pages import style_source
+from kyb.storage.attachments import bucket_origin
 from kyb_console.desk import current_desk
 
 # Any port, so that a tunnel works. Any other name could be a stranger's, pointed at 127.0.0.1.
@@ -40,11 +41,12 @@ def _follows_a_link() -> bool:
 
 
 def protect(response: Response) -> Response:
+    storage = f" {bucket_origin()}" if current_desk().is_hosted else ""
     response.headers.update(
         {
             "Content-Security-Policy": (
                 f"default-src 'none'; style-src 'self' {style_source()}; script-src 'self'; img-src 'self'; "
-                "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+                f"connect-src 'self'{storage}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
             ),
             "Cross-Origin-Opener-Policy": "same-origin",
             "Cross-Origin-Resource-Policy": "same-origin",

@@ -8,6 +8,7 @@ from flask import Response, request
 from jinja2 import Environment, PackageLoader
 
 from kyb.api.statuses import refusal_status
+from kyb.domain.attachment import KNOWN_SUFFIXES, MAX_DOCUMENT_MB
 from kyb.domain.errors import KybError
 from kyb.domain.value import now
 from kyb.dossier.pages import environment
@@ -46,4 +47,6 @@ def is_for_program() -> bool:
 
 @cache
 def _templates() -> Environment:
-    return environment(PackageLoader("kyb_console"))
+    templates = environment(PackageLoader("kyb_console"))
+    templates.globals.update(max_document_mb=MAX_DOCUMENT_MB, document_suffixes=KNOWN_SUFFIXES)
+    return templates

@@ -13,6 +13,7 @@ from kyb.domain.customer import Customer
 from kyb.domain.review import Export
 from kyb.dossier.run import Dossier
 from kyb_console.desk import current_desk
+from kyb_console.documents import shown_documents
 from kyb_console.downloads import download
 from kyb_console.forms import attempt, go_to, last_entry, reason
 from kyb_console.pages import page
@@ -35,7 +36,14 @@ def run_page(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None 
     # A result can be read a moment before its customer's timeline has it.
     customer = client.customer(customer_id) if review.last_entry else Customer(customer_id=customer_id)
     dossier = Dossier(result, review, client.calls(run_id), customer, ALL_REPLIES_CHARS)
-    return page("run_page.html", status, dossier=dossier, customer=customer, **shown)
+    return page(
+        "run_page.html",
+        status,
+        dossier=dossier,
+        customer=customer,
+        documents=shown_documents(customer),
+        **shown,
+    )
 
 
 @routes.get("/replies/<source>/<fingerprint>/<int:attempt_number>")

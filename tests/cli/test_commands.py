@@ -32,6 +32,7 @@ def test_the_demo_computes_each_kind_of_result_and_its_namesake_can_be_chosen(ky
         "demo-jersey-chain": "request_information",
         "demo-blocked-by-owners": "review",
         "demo-false-hit": "review",
+        "demo-german-answer": "clear",
     }
     doubt = results["demo-namesakes"]
     assert f"kyb choose {doubt['run_id']}" in kyb("show", doubt["run_id"]).out

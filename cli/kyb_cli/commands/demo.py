@@ -1,5 +1,6 @@
 """`kyb demo`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -21,6 +22,7 @@ def demo(
     from kyb_cli.progress import follow
     from kyb_cli.views.report import brief_view
     from kyb_local.demo import DEMO_REQUESTS
+    from kyb_local.demo.asking import answer_and_verify, must_be_asked
 
     results = []
     with open_demo(model=model) as (local, publish):
@@ -29,6 +31,13 @@ def demo(
             results.append(follow(client, client.start(request), request["name"]))
             if not as_json:
                 console.print(brief_view(results[-1]), "")
+            if must_be_asked(results[-1]):
+                results[-1] = answer_and_verify(client, partial(follow, client, label=request["name"]))
+                if not as_json:
+                    console.print(
+                        "It answered through a link, and its owners were verified against its document:"
+                    )
+                    console.print(brief_view(results[-1]), "")
         approved, *listed = play_late_listing(client, publish)
     if as_json:
         print_json([*results, approved, *listed])

@@ -59,12 +59,14 @@ def _fill_with_demo(client: "Client") -> tuple[str, ...]:
     """Runs the demo's requests that the state folder lacks, and returns the companies' names."""
     from kyb_cli.output import error_console
     from kyb_local.demo import DEMO_REQUESTS
+    from kyb_local.demo.asking import answer_and_verify, must_be_asked
     from kyb_local.demo.companies import LATE_REQUEST
 
     with error_console.status("Researching the demo's companies"):
         for request in DEMO_REQUESTS:
-            if not any(
-                run.status in ("completed", "needs_input") for run in client.runs(request["reference"])
-            ):
-                client.run(request)
+            earlier = client.runs(request["reference"])
+            if any(run.status in ("completed", "needs_input") for run in earlier):
+                continue
+            if must_be_asked(client.run(request)):
+                answer_and_verify(client, client.wait)
     return tuple(request["name"] for request in (*DEMO_REQUESTS, LATE_REQUEST))

@@ -74,6 +74,15 @@ _FALSE_HIT = Firm(
 # With no birth date on the list, nothing but an analyst can tell the two apart.
 _DIRECTORS_NAMESAKE = Person("Anton Kessimer", born=None)
 
+# No open register names a German company's owners, so it has to be asked.
+_GERMAN = Firm(
+    "TANNWÄLDNER UHRWERKE GMBH",
+    "HRB 990013",
+    country="DE",
+    officers=[Person("Jutta Tannwäldner", "1974-03", "German")],
+    address="Musterweg 3, 00000 Musterstadt",
+)
+
 _LISTED_LATE = Person("Casimir Odrowane", "1974-03")
 _APPROVED = _owner_managed("SELLWICK CHANDLERY LTD", "99000020", _LISTED_LATE)
 LATE_LISTING = Listed(_LISTED_LATE)
@@ -94,6 +103,7 @@ DEMO_WORLD = World(
         _LAYERED,
         _BLOCKED,
         _FALSE_HIT,
+        _GERMAN,
         _APPROVED,
     ],
     articles=[
@@ -135,6 +145,7 @@ _REQUESTS = (
     {"reference": "demo-jersey-chain", "name": "Tidehollow Marine Ltd", "country": "GB"},
     {"reference": "demo-blocked-by-owners", "name": "Northvane Metals Ltd", "country": "GB"},
     {"reference": "demo-false-hit", "name": "Wrenfold Optics Ltd", "country": "GB"},
+    {"reference": "demo-german-answer", "name": "Tannwäldner Uhrwerke GmbH", "country": "DE"},
 )
 
 DEMO_REQUESTS: tuple[dict[str, Any], ...] = tuple(
