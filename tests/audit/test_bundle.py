@@ -225,7 +225,7 @@ def test_a_disagreement_is_listed_and_is_no_failure(exported, tmp_path, name, me
 
 def test_a_newer_format_is_not_judged(bundle):
     with pytest.raises(KybError, match="newer release"):
-        verify_bundle(forged(bundle, "manifest.json", b'"format": 1', b'"format": 2'))
+        verify_bundle(forged(bundle, "manifest.json", b'"format": 1', b'"format": 3'))
 
 
 def test_unpacking_is_bounded(monkeypatch, bundle):

@@ -5,11 +5,12 @@ from typing import Any
 from pydantic import RootModel
 
 from kyb.domain.logs import GuardRejection, ToolCall
-from kyb.domain.review import Clearance, Decision
+from kyb.domain.review import Clearance, Decision, Withdrawal
 from kyb.domain.run import Run, Setup
 from kyb.domain.value import Value
 
 FORMAT = 1
+CUSTOMER_FORMAT = 2
 
 MANIFEST = "manifest.json"
 RESULT = "result.json"
@@ -19,11 +20,15 @@ PROVIDER_CALLS = "provider_calls.json"
 TOOL_CALLS = "tool_calls.json"
 GUARD_REJECTIONS = "guard_rejections.json"
 TRANSCRIPT = "transcript.json"
+CUSTOMER = "customer.json"
 
 
 class Manifest(Value):
     format: int
     run_id: str
+    """Of a customer, the latest."""
+    customer_id: str | None = None
+    """Only in a customer's bundle."""
     sha256: dict[str, str]
     """Of every other member."""
 
@@ -37,6 +42,8 @@ class RunRecord(Value):
 class ReviewRecord(Value):
     decisions: tuple[Decision, ...]
     clearances: tuple[Clearance, ...]
+    withdrawals: tuple[Withdrawal, ...] = ()
+    earlier_decisions: tuple[Decision, ...] = ()
 
 
 class StoredReply(Value):
@@ -48,6 +55,15 @@ class StoredReply(Value):
 
 ToolCalls = RootModel[tuple[ToolCall, ...]]
 GuardRejections = RootModel[tuple[GuardRejection, ...]]
+
+
+def run_folder(run_id: str) -> str:
+    """In a customer's bundle."""
+    return f"runs/{run_id}/"
+
+
+def document_folder(document_id: str) -> str:
+    return f"documents/{document_id}/"
 
 
 def extracts(result: dict[str, Any]) -> dict[str, object]:

@@ -1,7 +1,9 @@
 """Derives a run's hard facts again from its raw replies, with today's code and as of the run's date."""
 
+from collections.abc import Sequence
+
 from kyb.audit.replay import Replay
-from kyb.audit.verify import Contents
+from kyb.audit.verify_run import Contents
 from kyb.domain.changes import changes_between
 from kyb.domain.ownership import Ownership
 from kyb.domain.run import Facts
@@ -26,6 +28,17 @@ class Recomputed(Value):
     disagreements: tuple[Disagreement, ...]
     unanswered: tuple[str, ...]
     """Questions that have no stored reply. Each counts as an outage."""
+
+
+def recompute_all(runs: Sequence[Contents]) -> Recomputed:
+    """Where there are several runs, each line starts with its run's id."""
+    disagreements: list[Disagreement] = []
+    unanswered: list[str] = []
+    for run in runs:
+        found, where = recompute(run), f"{run.result.run_id}: " if len(runs) > 1 else ""
+        disagreements += (each.model_copy(update={"fact": where + each.fact}) for each in found.disagreements)
+        unanswered += (where + question for question in found.unanswered)
+    return Recomputed(disagreements=tuple(disagreements), unanswered=tuple(unanswered))
 
 
 def recompute(contents: Contents) -> Recomputed:

@@ -1,16 +1,20 @@
-"""A finished run as a file. Each maker is imported when it is wanted, to keep the API's cold start short."""
+"""A run or a customer as a file. Each maker is imported late, to keep the API's cold start short."""
 
 import hashlib
 import json
 
+from kyb.customers.acts import current_policy, signed
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
+from kyb.domain.customer import Customer
+from kyb.domain.customer_export import CustomerDownload, CustomerExport, CustomerFormat
+from kyb.domain.errors import Conflict
 from kyb.domain.logs import Calls
 from kyb.domain.review import Export, ExportFormat
 from kyb.domain.run import Result
 from kyb.storage import blobs, timeline
 from kyb.storage.casefile import CaseFile
-from kyb.storage.documents import EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
+from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
 from kyb.storage.review import stored_review
 
 
@@ -25,6 +29,41 @@ def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export,
     export = Export(**finished.signature(actor), format=format, digest=hashlib.sha256(content).hexdigest())
     CaseFile(run_id).append(EXPORT, export)
     return export, blobs.link(key)
+
+
+def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) -> CustomerDownload:
+    """Records the file's digest in the customer's file, from where an erasure takes it to the tombstone."""
+    actor.require("viewer")
+    if customer.status == "erased":
+        raise Conflict("This customer has been erased; `kyb customers show` gives its tombstone.")
+    make, extension = (_customer_dossier, "html") if format == "html" else (_customer_bundle, "zip")
+    content = make(customer.under(current_policy()))
+    # An act that came meanwhile would be in a run's folder, and missing from the timeline.
+    if timeline.load(customer.customer_id).last_entry != customer.last_entry:
+        raise Conflict("This customer changed while it was being exported; export it again.")
+    key = blobs.store(customer.customer_id, content, extension)
+    export = CustomerExport(
+        **signed(actor),
+        customer_id=customer.customer_id,
+        last_entry=customer.last_entry,
+        format=format,
+        digest=hashlib.sha256(content).hexdigest(),
+    )
+    CaseFile(customer.customer_id).append(CUSTOMER_EXPORT, export)
+    return CustomerDownload(**dict(export), url=blobs.link(key))
+
+
+def _customer_dossier(customer: Customer) -> bytes:
+    from kyb.dossier.customer import render_customer_dossier
+
+    runs = [finished_run(run_id) for run_id in customer.run_ids]
+    return render_customer_dossier(customer, [(run.result, run.result_hash) for run in runs]).encode()
+
+
+def _customer_bundle(customer: Customer) -> bytes:
+    from kyb.audit.bundle import build_customer_bundle
+
+    return build_customer_bundle(customer)
 
 
 def _dossier(result: Result) -> bytes:

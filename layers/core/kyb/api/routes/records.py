@@ -8,17 +8,33 @@ from kyb.api.paging import PageQuery
 from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
 from kyb.customers.erase import erase
+from kyb.customers.export import export_customer
 from kyb.customers.find import stored_customer
 from kyb.customers.retention import past_retention
 from kyb.domain.customer import Customer
+from kyb.domain.customer_export import CustomerDownload, CustomerExport, NewCustomerExport
 from kyb.domain.filters import WorldFilter
 from kyb.domain.review import Reasoned
+from kyb.storage.casefile import CaseFile
+from kyb.storage.documents import CUSTOMER_EXPORT
 
 routes = Area()
 
 
 class RetentionQuery(WorldFilter, PageQuery):
     pass
+
+
+@routes.post("/v1/customers/<id>/exports", status_code=201)
+def add_customer_export(actor: Caller, id: Id, sent: NewCustomerExport) -> CustomerDownload:
+    """Makes the customer's dossier or audit bundle, and records its digest."""
+    return export_customer(actor, stored_customer(id), sent.format)
+
+
+@routes.get("/v1/customers/<id>/exports")
+def list_customer_exports(id: Id) -> list[CustomerExport]:
+    """Who exported the whole customer and when, with each file's digest. Oldest first."""
+    return CaseFile(stored_customer(id).customer_id).all(CUSTOMER_EXPORT)
 
 
 @routes.get("/v1/retention")

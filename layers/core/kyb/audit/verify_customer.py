@@ -1,0 +1,75 @@
+"""Checks a customer's timeline against the runs and documents beside it.
+
+The status is not derived again, since the case rules may change between releases.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from kyb.audit import layout
+from kyb.audit.archive import Mismatch, sha256
+from kyb.audit.verify_run import Contents, parse, verify_run
+from kyb.domain.customer import Customer
+from kyb.domain.review import Decision, Signed
+from kyb.domain.timeline import Attached, Decided, Verified
+
+
+def verify_customer(
+    members: Mapping[str, bytes], manifest: layout.Manifest
+) -> tuple[Customer, list[Contents], list[Mismatch]]:
+    customer = parse(members, layout.CUSTOMER, Customer.model_validate_json)
+    folders: dict[str, dict[str, bytes]] = {}
+    for name, content in members.items():
+        if name.startswith("runs/"):
+            run_id, _, member = name.removeprefix("runs/").partition("/")
+            folders.setdefault(run_id, {})[member] = content
+    runs, mismatches = [], []
+    for run_id in customer.runs:
+        contents, within = verify_run(folders.get(run_id, {}), run_id)
+        mismatches += (
+            it.model_copy(update={"member": layout.run_folder(run_id) + it.member}) for it in within
+        )
+        runs += [contents] if contents else []
+    problems = [
+        *_of_timeline(customer, manifest),
+        *(f"has no entry for run {run_id}" for run_id in folders if run_id not in customer.runs),
+        *(problem for run in runs for problem in _against_run(customer, run)),
+    ]
+    mismatches += (Mismatch(member=layout.CUSTOMER, problem=problem) for problem in problems)
+    mismatches += _documents(customer, members)
+    return customer, runs, mismatches
+
+
+def _of_timeline(customer: Customer, manifest: layout.Manifest) -> Iterator[str]:
+    if (customer.customer_id, customer.latest_run_id) != (manifest.customer_id, manifest.run_id):
+        yield f"disagrees with {layout.MANIFEST}"
+    numbers = [entry.number for entry in customer.timeline]
+    if numbers != list(range(1, len(numbers) + 1)) or len(numbers) != customer.last_entry:
+        yield "has a timeline with an entry missing or out of order"
+    if not customer.runs or tuple(customer.runs) != customer.run_ids:
+        yield "lists other runs than its timeline does"
+    attached = {entry.sha256 for entry in customer.timeline if isinstance(entry, Attached | Verified)}
+    if attached != {document.sha256 for document in customer.documents}:
+        yield "lists other documents than its timeline does"
+
+
+def _against_run(customer: Customer, run: Contents) -> Iterator[str]:
+    result, entry = run.result, customer.runs.get(run.result.run_id)
+    verdict = result.status, result.assessment.outcome, result.assessment.risk
+    if entry is None or (entry.status, entry.outcome, entry.risk) != verdict:
+        yield f"gives run {result.run_id} another verdict than its result does"
+    acts = [act for act in customer.timeline if isinstance(act, Signed) and act.run_id == result.run_id]
+    for act in acts:
+        if act.result_hash != run.result_hash:
+            yield f"has entry {act.number}, which was signed on another result than run {result.run_id}'s"
+    decisions = tuple(Decision.model_validate(dict(act)) for act in acts if isinstance(act, Decided))
+    if decisions != run.review.decisions:
+        yield f"has other decisions than {layout.run_folder(result.run_id)}{layout.REVIEW}"
+
+
+def _documents(customer: Customer, members: Mapping[str, bytes]) -> Iterator[Mismatch]:
+    for document in customer.documents:
+        # By its id, since a later release may spell the file's name otherwise.
+        folder = layout.document_folder(document.document_id)
+        hashes = [sha256(content) for name, content in members.items() if name.startswith(folder)]
+        if hashes != [document.sha256]:
+            yield Mismatch(member=folder, problem="does not hold the document that was attached")
