@@ -63,6 +63,7 @@ def answer_by_link() -> Response:
 
 
 @routes.post("/v1/runs/<_>/exports")
+@routes.post("/v1/customers/<_>/exports")
 def add_export(_: str) -> Response:
     """The local stack's buckets have no address outside this process, so the file is served from here."""
     reply = _ask(request.get_data())

@@ -1,8 +1,11 @@
 from kyb.steps.context import Context
 from kyb.steps.identify import identify
 from kyb.steps.telemetry import Event, lambda_handler
+from kyb.storage import upgrade
 
 
 @lambda_handler
 def handler(event: Event) -> object:
+    # Not in the step, which `kyb verify` also runs, with no stack.
+    upgrade.require_done()
     return identify(Context(event["run_id"]))

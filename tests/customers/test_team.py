@@ -26,6 +26,7 @@ WRITES = {
     "/v1/customers/{id}/runs": ("analyst", {}),
     "/v1/customers/{id}/closure": ("analyst", WHY),
     "/v1/customers/{id}/erasure": ("analyst", WHY),
+    "/v1/customers/{id}/exports": ("viewer", {"format": "html"}),
     "/v1/customers/{id}/hold": ("analyst", WHY),
     "/v1/customers/{id}/rating": ("analyst", {"level": "high", **WHY}),
     "/v1/customers/{id}/notes": ("analyst", {"text": "Rang them."}),

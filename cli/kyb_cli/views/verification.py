@@ -2,19 +2,25 @@
 
 from kyb.audit.recompute import Recomputed
 from kyb.audit.verify import Verification
+from kyb.domain.timeline import Erased
 from kyb_cli.output import console, plain, print_json
 from kyb_cli.views.layout import section, table
 
 
-def print_verification(found: Verification, recomputed: Recomputed | None, as_json: bool) -> None:
-    contents = found.contents
-    quotes = len(contents.quotes) if contents else 0
+def print_verification(
+    found: Verification, tombstone: Erased | None, recomputed: Recomputed | None, as_json: bool
+) -> None:
+    contents, customer = found.contents, found.customer
+    quotes = sum(len(run.quotes) for run in found.runs)
     if as_json:
         print_json(
             {
                 "ok": not found.mismatches,
                 "digest": found.digest,
                 "run_id": contents.result.run_id if contents else None,
+                "customer_id": customer.customer_id if customer else None,
+                "run_ids": [run.result.run_id for run in found.runs],
+                "erased_at": tombstone.at if tombstone else None,
                 "members": found.members,
                 "quotes": quotes,
                 "mismatches": found.mismatches,
@@ -22,11 +28,15 @@ def print_verification(found: Verification, recomputed: Recomputed | None, as_js
             }
         )
         return
-    if contents and not found.mismatches:
+    if not found.mismatches:
         lines = [
-            plain(f"Verified: run {contents.result.run_id}, {contents.result.request.name}", "bold green"),
+            plain(f"Verified: {_subject(found)}", "bold green"),
             plain(f"Checked: the seal, members ({found.members}) and quotes ({quotes})."),
         ]
+        if tombstone:
+            lines.append(
+                plain(f"It was exported from the customer that was erased on {tombstone.at.date()}.")
+            )
     else:
         lines = [
             plain("Not verified:", "bold red"),
@@ -35,6 +45,16 @@ def print_verification(found: Verification, recomputed: Recomputed | None, as_js
     console.print(*lines, plain(f"SHA-256 {found.digest}"), sep="\n", soft_wrap=True)
     if recomputed:
         _print_recomputed(recomputed)
+
+
+def _subject(found: Verification) -> str:
+    if customer := found.customer:
+        held = (
+            f"runs: {len(found.runs)}, entries: {customer.last_entry}, documents: {len(customer.documents)}"
+        )
+        return f"customer {customer.reference or customer.customer_id}, {customer.name} ({held})"
+    result = found.runs[0].result
+    return f"run {result.run_id}, {result.request.name}"
 
 
 def _print_recomputed(recomputed: Recomputed) -> None:

@@ -9,6 +9,7 @@ import httpx
 
 from kyb.api.statuses import error_for
 from kyb.domain.customer import Case, Customer, CustomerSummary
+from kyb.domain.customer_export import CustomerExport
 from kyb.domain.dismissal import Dismissal, Reinstatement
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.logs import Calls, ProviderCall
@@ -131,6 +132,10 @@ class Client:
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self.post(_path(run_id, "exports"), format=format)
         return Export.model_validate(made), self.download(made["url"]).content
+
+    def export_customer(self, id_or_reference: str, format: str) -> tuple[CustomerExport, bytes]:
+        made = self.post(path("customers", id_or_reference, "exports"), format=format)
+        return CustomerExport.model_validate(made), self.download(made["url"]).content
 
     def download(self, url: str) -> httpx.Response:
         # The address is signed already, and S3 refuses a second signature.

@@ -10,14 +10,12 @@ from kyb.domain.run import Setup
 from kyb.settings import Settings, load_settings
 from kyb.sources.availability import sources_in_use
 from kyb.steps.context import Context
-from kyb.storage import upgrade
 from kyb.storage.documents import IDENTITY, SETUP
 from kyb.storage.keys import sources_with_keys
 from kyb.verification.identify import identify as find_company
 
 
 def identify(context: Context) -> dict[str, Any]:
-    upgrade.require_done()
     context.case.once(SETUP, _setup)
     identity = context.case.once(IDENTITY, lambda: find_company(context.run_as_asked, context.registries))
     request = context.run.request
