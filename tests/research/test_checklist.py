@@ -46,6 +46,10 @@ X knew that the brakes were faulty.
 X charged the hospital for tests it had not run.
 Money from a drugs ring passed through the accounts of X.
 X buried drums of paint in a field.
+X directors were jailed for defrauding the firm's investors.
+Leeds man jailed for running a Ponzi scheme through X.
+X confirmed that its director was arrested for theft.
+Borax Ltd alleges that X hacked its servers.
 X was cleared of fraud but fined for obstructing inspectors.
 X was fined after charges against its driver were dropped.
 X was fined £90,000 after hackers stole its customers' records.
@@ -112,6 +116,8 @@ Mill Court is the home of X.
 X gives customers their money back if they are not satisfied.
 X told investors that it did not expect growth.
 X makes a drug for patients suffering from asthma.
+A jury awards X $2 million in damages.
+Doctor Convicted of Submitting False Claims to X
 X wurde Opfer eines Betrugs.
 """
 
