@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kyb.domain.identifiers import vat_prefix
 from kyb.domain.sources import SourceState
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
@@ -53,8 +54,13 @@ def _by_country(states: Sequence[SourceState]) -> Iterator[tuple[str, Group, Gro
     """Countries with the same sources share a row."""
     registries = [state for state in states if state.capabilities]
     alike: dict[tuple[SourceState, ...], list[str]] = {}
-    for country in sorted({country for state in registries for country in state.countries or ()}):
-        own = tuple(state for state in registries if country in (state.countries or ()))
+    codes = {code for state in registries for code in state.countries or ()}
+    # VIES knows Greece by its VAT prefix.
+    prefixes = {vat_prefix(code) for code in codes if vat_prefix(code) != code}
+    for country in sorted(codes - prefixes):
+        own = tuple(
+            state for state in registries if {country, vat_prefix(country)} & set(state.countries or ())
+        )
         alike.setdefault(own, []).append(country)
     alike[tuple(state for state in registries if state.countries is None)] = ["Every country"]
     for covering, countries in alike.items():
