@@ -70,6 +70,7 @@ def test_each_role_is_declared_and_one_person_in_two_is_one_entry(read):
         ("Ada Quillon\nBo Kessimer", ["Ada Quillon", "Bo Kessimer"]),
         ("Ada Quillon, Bo Kessimer and Cy Marl", ["Ada Quillon", "Bo Kessimer", "Cy Marl"]),
         ("Ada Quillon (60%) / Orvale Ltd (40%)", ["Ada Quillon", "Orvale Ltd"]),
+        ("Ada\nQuillon", ["Ada Quillon"]),
         ("Quillon, Ada", ["Quillon, Ada"]),
         ("Orvale Metals and Marl Mining Ltd", ["Orvale Metals and Marl Mining Ltd"]),
     ],

@@ -48,6 +48,7 @@ def found(rows):
         ("Name,DOB\nTymur Dravenko,n/a", ["1"]),
         ("Name,DOB\nTymur Dravenko,12/04/70", ["1"]),
         ("Name,DOB\nAda Quillon; Tymur Dravenko,1990", ["1"]),
+        ('Company,UBO\nAcme Ltd,"Tymur\nDravenko"', ["1"]),
         ("Name,Kind\nTymur Dravenko,trustee", ["1"]),
         ("Name,Type,Role\nOrbanta Holding Limited,Company,Director", ["2"]),
         ("Company,Trading As,UBO 1\nAcme Ltd,Quay; Orbanta Holding Limited,Tymur Dravenko", ["1", "2"]),

@@ -69,9 +69,21 @@ def split_list(text: str) -> list[str]:
     return [part for piece in _LIST_MARK.split(text) if (part := piece.strip())]
 
 
+def is_whole_name(text: str) -> bool:
+    """Two words, or one with a legal form."""
+    stem, forms = split_legal_form(text)
+    return len(stem) >= (1 if forms else 2)
+
+
+def is_wrapped_name(text: str) -> bool:
+    """Whether its line breaks may only wrap one name, as between a given name and a surname."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return len(lines) > 1 and lines == split_list(text) and not all(map(is_whole_name, lines))
+
+
 def every_name(text: str) -> list[str]:
     """A comma or a slash may part two names or belong to one, so both readings are given."""
-    names = []
+    names = [" ".join(text.split())] if is_wrapped_name(text) else []
     for name in split_list(text):
         parts = (part.strip() for part in _LOOSE_LIST_MARK.split(name))
         several = [part for part in parts if split_legal_form(part)[0]]

@@ -39,12 +39,19 @@ class _Layout:
     """The row's own name, or its parts."""
     details: dict[str, Column]
     other_names: list[Column]
+    trading_names: list[Column]
     people: list[Slot]
 
     @property
     def columns(self) -> list[Column]:
         peoples = (column for slot in self.people for column in slot.values())
-        return [*self.subject.values(), *self.details.values(), *self.other_names, *peoples]
+        return [
+            *self.subject.values(),
+            *self.details.values(),
+            *self.other_names,
+            *self.trading_names,
+            *peoples,
+        ]
 
 
 def read_names(source: Source, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
@@ -59,7 +66,8 @@ def read_names(source: Source, defaults: Mapping[str, str]) -> tuple[list[NamedR
     layout = _Layout(
         subject=subject,
         details={field: column for field in _DETAILS if (column := table.one_column(field))},
-        other_names=[*whole, *table.own_columns("trading_names")],
+        other_names=whole,
+        trading_names=table.own_columns("trading_names"),
         people=slots(table.columns),
     )
     rows = [_named_row(row, layout, defaults) for row in table.rows]
@@ -100,18 +108,16 @@ def _named_row(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> NamedR
 def _named(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
     details = {**defaults, **_details(row, layout.details)}
     own_names = whole_names({field: row.text(column) for field, column in layout.subject.items()})
-    others = [name for column in layout.other_names for name in every_name(row.text(column))]
-    others = list(filter(could_be_name, others))
+    others = [text for column in layout.other_names if could_be_name(text := row.text(column))]
     if not own_names:
         own_names, others = others[:1], others[1:]
-    for name in own_names:
-        if words(name):
-            yield details | {"name": name}
-        if len(several := split_list(name)) > 1:
-            others += filter(could_be_name, several)
+    yield from (details | {"name": name} for name in own_names if words(name))
+    others += [piece for name in (*own_names, *others) for piece in split_list(name)]
+    others += [name for column in layout.trading_names for name in every_name(row.text(column))]
+    others = [name for name in dict.fromkeys(others) if could_be_name(name) and name not in own_names]
     # The row's kind and birth date may not be theirs, and could hide a hit.
     shared = {field: text for field, text in details.items() if field in ("number", "country")}
-    yield from (shared | {"name": name} for name in dict.fromkeys(others) if name not in own_names)
+    yield from (shared | {"name": name} for name in others)
     yield from read_people(row, layout.people)
 
 

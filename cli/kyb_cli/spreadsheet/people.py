@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from kyb.domain.country import parse_jurisdiction
-from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.legal_forms import words
 from kyb.domain.people import is_personal
-from kyb_cli.spreadsheet.cells import is_placeholder, read_identifier, read_kind, read_share, split_list
+from kyb_cli.spreadsheet.cells import (
+    is_placeholder,
+    is_whole_name,
+    is_wrapped_name,
+    read_identifier,
+    read_kind,
+    read_share,
+    split_list,
+)
 from kyb_cli.spreadsheet.doubts import could_be_name
 from kyb_cli.spreadsheet.headers import Column, roles_in
 from kyb_cli.spreadsheet.rows import Row
@@ -112,24 +120,28 @@ def _named(row: Row, slot: Slot) -> Iterator[tuple[str, dict[str, _Cell]]]:
 
 def _split_names(row: Row, column: Column, text: str) -> list[str]:
     """A comma or an "and" parts names only where each side could be a whole one: not `Quillon, Ada`."""
+    if is_wrapped_name(text):
+        row.note(column, "is read as one name; if it is several, put semicolons between them")
+        return [" ".join(text.split())]
     names = split_list(text)
     if len(names) != 1:
         return names
     parts = _COMMA.split(text) if column.plural or not column.number else [text]
-    if not all(map(_is_whole_name, parts)):
+    if not all(map(_could_stand_alone, parts)):
         parts = [text]
     names = []
     for part in parts:
         joined = _AND.split(part)
-        names += joined if is_personal(part.replace("&", "")) and all(map(_is_whole_name, joined)) else [part]
+        names += (
+            joined if is_personal(part.replace("&", "")) and all(map(_could_stand_alone, joined)) else [part]
+        )
     if len(names) > 1:
         row.note(column, "is read as several names; if it is not, or to say so, put semicolons between names")
     return [name.strip() for name in names]
 
 
-def _is_whole_name(text: str) -> bool:
-    stem, forms = split_legal_form(_SHARE_AFTER_NAME.sub("", text.strip()))
-    return len(stem) >= (1 if forms else 2)
+def _could_stand_alone(text: str) -> bool:
+    return is_whole_name(_SHARE_AFTER_NAME.sub("", text.strip()))
 
 
 def _declared(
