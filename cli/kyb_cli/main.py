@@ -1,5 +1,6 @@
 """The `kyb` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
+import io
 import sys
 from typing import Annotated, NoReturn
 
@@ -91,6 +92,9 @@ def _kyb(
 
 def main() -> None:
     """Exits 0 when a result was produced, 2 for bad input, and 1 for any other failure."""
+    # A name in another script must not end the command where the output's encoding is not UTF-8.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="kyb")
     except Exception as error:
