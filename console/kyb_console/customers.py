@@ -91,6 +91,12 @@ def rate(customer_id: str) -> Response:
     return act_on_customer(customer_id, lambda: send(customer_id, "rating", reason=reason(), level=level))
 
 
+@routes.post("/<customer_id>/withdrawals")
+def withdraw(customer_id: str) -> Response:
+    client, run_id, hit_id = current_desk().client, request.form["run_id"], request.form["hit_id"]
+    return act_on_customer(customer_id, lambda: client.withdraw(run_id, hit_id, reason(), last_entry()))
+
+
 def act_on_customer(customer_id: str, act: Callable[[], object]) -> Response:
     """Answers with the page that held the form, which may be a run's."""
     if run_id := request.form.get("from_run"):

@@ -15,9 +15,12 @@ def asked_for(names: Iterable[str]) -> dict[str, str]:
 
 
 def common_query(asked: dict[str, str]) -> dict[str, object]:
+    return {"search": asked["q"] or None, "demo": worlds_shown(asked["demo"]), "limit": ROWS_PER_PAGE}
+
+
+def worlds_shown(asked: str) -> str | None:
     """The demo shows only its invented customers, and a real console hides them unless asked."""
-    demo = "only" if current_desk().is_demo else asked["demo"] or None
-    return {"search": asked["q"] or None, "demo": demo, "limit": ROWS_PER_PAGE}
+    return "only" if current_desk().is_demo else asked or None
 
 
 def linker(path: str, asked: dict[str, str]) -> Callable[..., str]:

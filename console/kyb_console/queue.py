@@ -2,7 +2,7 @@
 
 from functools import cache
 from http import HTTPStatus
-from typing import get_args
+from typing import Any, get_args
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -17,7 +17,7 @@ from kyb.domain.run import Cause
 from kyb.dossier.standing import case_wording
 from kyb_console.desk import current_desk
 from kyb_console.forms import attempt, go_to, in_plain_words, reason
-from kyb_console.listing import asked_for, common_query, linker
+from kyb_console.listing import ROWS_PER_PAGE, asked_for, common_query, linker, worlds_shown
 from kyb_console.pages import page
 
 routes = Blueprint("queue", __name__)
@@ -28,11 +28,11 @@ _VIEWS: dict[str, tuple[str, dict[str, object]]] = {
     "mine": ("Mine", {"assignee": "me"}),
     "unassigned": ("Unassigned", {"assignee": "none"}),
     "escalated": ("Escalated", {"state": "escalated"}),
-    "to_confirm": ("To confirm", {"has_proposal": True}),
     "waiting": ("With the customer", {"state": "waiting"}),
     "to_accept": ("To accept", {"outcome": "clear", "state": "open", "has_proposal": False}),
     "closed": ("Closed", {"state": "closed"}),
 }
+_VIEW_LABELS = {view: label for view, (label, _) in _VIEWS.items()}
 OTHER_MATCHES = 10
 
 
@@ -46,11 +46,8 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
     try:
         found = current_desk().client.get(path("cases"), **common_query(asked), **filters, **of_view)
     except BadInput as refusal:
-        found, status, error = (
-            {"cases": [], "next_cursor": None},
-            HTTPStatus.BAD_REQUEST,
-            in_plain_words(refusal),
-        )
+        found = {"cases": [], "next_cursor": None}
+        status, error = HTTPStatus.BAD_REQUEST, in_plain_words(refusal)
     cases = [Case.model_validate(row) for row in found["cases"]]
     link = linker("/", asked)
     return page(
@@ -62,7 +59,8 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
         next_cursor=found["next_cursor"],
         asked=asked,
         is_filtered=any(asked[name] for name in (*_FILTERS, "q")),
-        views={view: label for view, (label, _) in _VIEWS.items()},
+        views=_VIEW_LABELS,
+        has_proposals=bool(_proposing(asked["demo"], limit=1)["customers"]),
         risks=reversed(get_args(Risk)),
         causes=get_args(Cause),
         reasons=_reason_codes(),
@@ -71,6 +69,22 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
         address=link(cursor=asked["cursor"]),
         error=error,
         **shown,
+    )
+
+
+@routes.get("/proposals")
+def proposals() -> Response:
+    """They are not cases: whoever would overturn a rejection, or erase a customer, has no open one."""
+    asked = asked_for(())
+    found = _proposing(asked["demo"], limit=ROWS_PER_PAGE, cursor=asked["cursor"] or None)
+    return page(
+        "proposals.html",
+        proposing=[CustomerSummary.model_validate(row) for row in found["customers"]],
+        has_proposals=bool(found["customers"]),
+        next_cursor=found["next_cursor"],
+        asked=asked,
+        views=_VIEW_LABELS,
+        link=linker("/proposals", asked),
     )
 
 
@@ -98,6 +112,10 @@ def open_case(case_id: str) -> Response:
 @cache
 def _reason_codes() -> list[str]:
     return sorted(code for code, rule in load_policy().reasons.items() if rule.outcome != "clear")
+
+
+def _proposing(demo: str, **paging: object) -> Any:
+    return current_desk().client.get(path("proposals"), demo=worlds_shown(demo), **paging)
 
 
 def _other_matches(asked: dict[str, str], cases: list[Case]) -> list[CustomerSummary]:

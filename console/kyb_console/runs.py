@@ -1,6 +1,7 @@
 """A run's page, and what an analyst does on it."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from http import HTTPStatus
 from urllib.parse import quote
@@ -11,6 +12,8 @@ from werkzeug import Response
 from kyb.api.client import EXPORT_SUFFIXES, path
 from kyb.domain.customer import Customer
 from kyb.domain.review import Export
+from kyb.domain.run import Result
+from kyb.domain.value import now
 from kyb.dossier.run import Dossier
 from kyb_console.desk import current_desk
 from kyb_console.documents import shown_documents
@@ -22,27 +25,20 @@ routes = Blueprint("runs", __name__, url_prefix="/runs/<run_id>")
 
 # Less than a dossier holds, since here the whole of each reply is one click away.
 ALL_REPLIES_CHARS = 400_000
+# A result can be read a moment before its customer's timeline has it, when any act would be stale.
+ENTERING_TIME = timedelta(seconds=5)
 
 
 @routes.get("")
 def run_page(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None = None) -> Response:
-    client = current_desk().client
-    result = client.result(run_id)
+    result = current_desk().client.result(run_id)
     shown = {"address": f"/runs/{result.run_id}", "error": error}
-    if not result.finished_at:
+    dossier = _dossier(result)
+    if dossier is None:
         return page("progress.html", status, result=result, **shown)
-    review = client.review(run_id)
-    customer_id = str(review.customer_id)
-    # A result can be read a moment before its customer's timeline has it.
-    customer = client.customer(customer_id) if review.last_entry else Customer(customer_id=customer_id)
-    dossier = Dossier(result, review, client.calls(run_id), customer, ALL_REPLIES_CHARS)
+    documents = shown_documents(dossier.customer)
     return page(
-        "run_page.html",
-        status,
-        dossier=dossier,
-        customer=customer,
-        documents=shown_documents(customer),
-        **shown,
+        "run_page.html", status, dossier=dossier, customer=dossier.customer, documents=documents, **shown
     )
 
 
@@ -74,10 +70,16 @@ def clear(run_id: str) -> Response:
     return act_on_run(run_id, lambda: client.clear(run_id, hit_id, reason(), last_entry()), anchor=hit_id)
 
 
-@routes.post("/withdrawals")
-def withdraw(run_id: str) -> Response:
-    client, hit_id = current_desk().client, request.form["hit_id"]
-    return act_on_run(run_id, lambda: client.withdraw(run_id, hit_id, reason(), last_entry()))
+@routes.post("/dismissals")
+def dismiss(run_id: str) -> Response:
+    client, finding_id = current_desk().client, request.form["finding_id"]
+    return act_on_run(run_id, lambda: client.dismiss(run_id, finding_id, reason(), last_entry()), finding_id)
+
+
+@routes.post("/reinstatements")
+def reinstate(run_id: str) -> Response:
+    client, finding_id = current_desk().client, request.form["finding_id"]
+    return act_on_run(run_id, lambda: client.reinstate(run_id, finding_id, reason(), last_entry()))
 
 
 @routes.post("/exports")
@@ -93,3 +95,16 @@ def export(run_id: str) -> Response:
 def act_on_run(run_id: str, act: Callable[[], object], anchor: str = "") -> Response:
     then = f"/runs/{quote(run_id)}#{quote(anchor)}".removesuffix("#")
     return attempt(act, partial(run_page, run_id), then)
+
+
+def _dossier(result: Result) -> Dossier | None:
+    """None until there is one to act on."""
+    if not result.finished_at:
+        return None
+    client = current_desk().client
+    review = client.review(result.run_id)
+    customer_id = str(review.customer_id)
+    customer = client.customer(customer_id) if review.last_entry else Customer(customer_id=customer_id)
+    if result.run_id not in customer.run_ids and now() - result.finished_at < ENTERING_TIME:
+        return None
+    return Dossier(result, review, client.calls(result.run_id), customer, ALL_REPLIES_CHARS)

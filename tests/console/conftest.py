@@ -1,5 +1,5 @@
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -10,8 +10,12 @@ from tests.console.hosting import host
 from tests.console.providers import PROGRAM, real_provider, serving
 from tests.support.world import inhabit
 
-# Chromium would otherwise call its maker's services.
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Chromium would otherwise call its maker's services, and the provider's page would fetch a style sheet.
+LOOPBACK_ONLY = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+]
 
 
 @pytest.fixture
@@ -57,16 +61,27 @@ def browser():
         pytest.skip("there is no Chromium on PATH")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as it,
+        playwright.chromium.launch(executable_path=program, args=LOOPBACK_ONLY) as chromium,
     ):
-        yield it
+        yield chromium
 
 
 @pytest.fixture
-def page(browser):
-    """The test fails if a script does."""
-    with browser.new_context() as context:
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
+def new_page(browser):
+    """Each page is another person's browser. The test fails if a script does."""
+    errors = []
+    with ExitStack() as contexts:
+
+        def opened():
+            page = contexts.enter_context(browser.new_context()).new_page()
+            page.set_default_timeout(60_000)
+            page.on("pageerror", lambda error: errors.append(error))
+            return page
+
+        yield opened
     assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -4,80 +4,87 @@ import re
 
 from playwright.sync_api import expect
 
-from kyb_local.demo import DEMO_REQUESTS, Article, Firm, Person, Stake, World, serve
+from kyb_local.demo import Article, Firm, Person, Stake, World, serve
+from tests.console.browsing import DEMO, audit, decide, expect_standing, press, write
 from tests.support.model import answer, calls, finding, serve_model
 from tests.support.world import inhabit
 
-expect.set_options(timeout=60_000)
 MARKUP = "<img src=x onerror=document.title='owned'>"
 
 
-def run_demo(stack, *kinds):
-    requests = {request["reference"]: request for request in DEMO_REQUESTS}
-    return [stack.run(requests[f"demo-{kind}"]).run_id for kind in kinds]
-
-
-def press(page, label):
-    page.get_by_role("button", name=label).first.click()
-
-
-def test_a_check_is_started_and_its_namesake_settled_with_one_click(page, console):
+def test_a_check_is_corrected_started_once_and_its_namesake_settled(page, console, stack):
     page.goto(f"{console}/new")
     page.fill("[name=name]", "Ashquill Consulting Ltd")
     page.fill("[name=country]", "Narnia")
     press(page, "Start the check")
     expect(page.locator("#country-fault")).to_contain_text("This is not a known country")
-    expect(page.locator("[name=name]")).to_have_value("Ashquill Consulting Ltd")
+    audit(page)
 
     page.fill("[name=country]", "uk")
     press(page, "Start the check")
-    expect(page.locator("#verdict-title")).to_have_text("Choose the company")
+    expect_standing(page, "Choose the company")
+    page.go_back()
+    expect(page.locator("[name=name]")).to_have_value("Ashquill Consulting Ltd")
+    press(page, "Start the check")
+    expect_standing(page, "Choose the company")
+    assert len(list(stack.client.runs())) == 1
+
+    audit(page)
     press(page, re.compile("Choose .*SC990005"))
-    expect(page.locator("#verdict-title")).to_have_text("Clear")
+    expect_standing(page, "Clear")
     expect(page.locator("#company")).to_contain_text("SC990005")
 
 
-def test_a_false_hit_is_cleared_and_the_case_approved_exported_and_verified(page, console, stack, kyb):
-    [run_id] = run_demo(stack, "false-hit")
-    page.goto(f"{console}/runs/{run_id}")
-    expect(page.locator(".hit .compare")).to_contain_text("KESSIMER, Anton")
-    page.get_by_text("Clear as a false hit").click()
-    page.get_by_label("Why this is not the listed party").fill("Passport seen.")
-    press(page, "Clear this hit")
-    expect(page.locator("#standing-title")).to_contain_text("Every hit is cleared")
-    press(page, "Check again")
-    expect(page.locator("#verdict-title")).to_have_text("Clear")
-    expect(page.locator("#changes")).to_contain_text("Cleared")
+def test_a_false_hit_is_cleared_the_case_approved_and_the_clearance_withdrawn(page, console, stack, kyb):
+    page.goto(f"{console}/runs/{stack.run(DEMO['false-hit']).run_id}")
+    page.locator("#decide textarea").fill("Half a thought")
+    clear = write(page, "Clear as a false hit", "Passport seen.")
+    audit(page)
+    clear.click()
+    expect_standing(page, "ready for a decision")
+    expect(page.locator("#decide textarea")).to_have_value("Half a thought")
 
-    page.get_by_label("Approve").check()
-    page.get_by_label("Reason", exact=True).fill("Nothing is left open.")
-    press(page, "Record decision")
-    expect(page.locator("#standing")).to_contain_text("Approved")
+    decide(page, "Approve", "Nothing is left open.")
+    expect_standing(page, "Approved")
     with page.expect_download() as download:
         press(page, "Audit bundle")
     assert kyb("verify", download.value.path()).code == 0
 
+    page.get_by_role("link", name="Customer", exact=True).click()
+    withdraw = write(page, "Withdraw this clearance", "The passport was forged.")
+    audit(page)
+    withdraw.click()
+    expect_standing(page, "Review required")
 
-def test_the_queue_puts_the_worst_first_and_works_from_the_keyboard(page, console, stack):
-    run_demo(stack, "clean", "blocked-by-owners", "jersey-chain")
+
+def test_the_queue_gains_new_cases_by_itself_and_works_from_the_keyboard(page, console, stack):
+    escalated = stack.run(DEMO["jersey-chain"]).run_id
+    stack.client.decide(escalated, "escalate", "Nobody will name the owners.")
+    page.clock.install()
     page.goto(console)
+    stack.run(DEMO["blocked-by-owners"])
+    page.clock.fast_forward(10_000)
     rows = page.locator("[data-row]")
-    expect(rows).to_have_text(["Northvane Metals Ltd", "Tidehollow Marine Ltd", "Larkmere Bakery Ltd"])
+    expect(rows).to_have_text(["TIDEHOLLOW MARINE LTD", "NORTHVANE METALS LTD"])
 
     page.keyboard.press("/")
-    page.keyboard.type("ownership gap\n")
-    expect(rows).to_have_text(["Tidehollow Marine Ltd"])
+    page.keyboard.type("northvane metals limited\n")
+    expect(rows).to_have_text(["NORTHVANE METALS LTD"])
     page.wait_for_load_state()
     page.keyboard.press("j")
     page.keyboard.press("Enter")
-    expect(page.locator(".party.warn")).to_contain_text("CORVESSA")
-    expect(page.locator(".share").first).to_have_text("75–100% shares")
-
-    page.goto(f"{console}/?risk=critical")
-    rows.click()
     expect(page.locator(".party.bad")).to_have_count(2)
+
     page.emulate_media(media="print")
     expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.locator(".hit pre").first).to_be_visible()
+
+
+def test_the_other_pages_are_accessible_and_fit_any_screen(page, console, stack):
+    stack.run(DEMO["dissolved"])
+    for path in ("/", "/customers", "/sources", "/runs/r-absent"):
+        page.goto(console + path)
+        audit(page)
 
 
 def test_outside_text_stays_text_and_the_dossier_loads_nothing(page, open_console, stack, tmp_path):
@@ -100,11 +107,12 @@ def test_outside_text_stays_text_and_the_dossier_loads_nothing(page, open_consol
             page.on("request", lambda request, loaded=loaded: loaded.append(request.url))
             page.goto(address)
             expect(page.locator("#company")).to_contain_text(MARKUP)
-            expect(page.locator("mark")).to_have_text(quote)
+            expect(page.locator("mark")).to_contain_text(quote)
             expect(page.locator("#ungrounded")).to_contain_text(MARKUP)
             expect(page.locator("img, a[href^=javascript], blockquote b")).to_have_count(0)
             assert all(url.startswith((console, address)) for url in loaded)
     assert loaded == [dossier.as_uri()]
+    audit(page)
 
 
 def test_a_page_on_another_origin_cannot_start_a_run(page, console, stack):

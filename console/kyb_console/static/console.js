@@ -42,7 +42,10 @@ for (const field of document.querySelectorAll("textarea[data-draft]")) {
     field.value = draft;
     field.closest("details")?.setAttribute("open", "");
   }
-  field.addEventListener("input", () => sessionStorage.setItem(draftKey(field), field.value));
+  const keep = () => sessionStorage.setItem(draftKey(field), field.value);
+  // A refused form comes back filled in.
+  if (field.value) keep();
+  field.addEventListener("input", keep);
   field.form.addEventListener("submit", () => sessionStorage.removeItem(draftKey(field)));
 }
 
@@ -64,6 +67,7 @@ document.addEventListener("keydown", (event) => {
   // A stray letter must not leave a page on which something has been typed.
   if (!target || (target.href && isHalfTyped(document))) return;
   event.preventDefault();
+  target.closest("details")?.setAttribute("open", "");
   if (target.href) target.click();
   else target.focus();
 });

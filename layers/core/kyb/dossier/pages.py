@@ -8,21 +8,16 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from kyb.domain.verdict import verdict_of
 from kyb.dossier import wording
+from kyb.dossier.prose import HIDDEN, prose, visible
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb.screening.publishers import PUBLISHERS
 from kyb.sources.catalog import CATALOG
 
-# Controls, marks that reorder the text around them, and invisible characters. Joiners are spelling, and stay.
-_HIDDEN = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
-    r"\U000e0000-\U000e007f]"
-)
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
-_CODE = re.compile(r"`([^`\n]+)`|\b(r-[0-9a-f]{20}|h-[0-9a-f]{12})\b")
 _TITLES = {name: source.title for sources in (CATALOG, PUBLISHERS) for name, source in sources.items()}
 
 
@@ -31,7 +26,7 @@ def environment(*more_templates: BaseLoader) -> Environment:
         loader=ChoiceLoader([*more_templates, PackageLoader("kyb.dossier")]),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_visible,
+        finalize=visible,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
@@ -44,7 +39,8 @@ def environment(*more_templates: BaseLoader) -> Environment:
         when=wording.when,
         span=wording.span,
         source_title=lambda name: _TITLES.get(name, name),
-        prose=_prose,
+        prose=prose,
+        with_titles=_with_titles,
         changed_fact=_changed_fact,
         changed_value=_changed_value,
         withheld_from=_withheld_from,
@@ -52,7 +48,7 @@ def environment(*more_templates: BaseLoader) -> Environment:
         pct=lambda ends: pct_range(*ends),
         as_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     )
-    pages.tests["web_address"] = _is_web_address
+    pages.tests.update(web_address=_is_web_address, same_name_as=lambda a, b: a.casefold() == b.casefold())
     pages.globals.update(
         style=Markup(_style()), style_source=style_source(), laws=LAWS, verdict_of=verdict_of, desk=None
     )
@@ -69,16 +65,9 @@ def _style() -> str:
     return (files("kyb.dossier") / "templates" / "page.css").read_text("utf-8")
 
 
-def _visible(value: object) -> object:
-    if isinstance(value, str) and not isinstance(value, Markup):
-        return _HIDDEN.sub(lambda found: found[0].encode("unicode_escape").decode(), value)
-    return "" if value is None else value
-
-
-def _prose(text: str | None) -> Markup:
-    """A sentence written for a terminal, with its `commands` and ids set as code."""
-    escaped = str(escape(_visible(text)))
-    return Markup(_CODE.sub(lambda found: f"<code>{found[1] or found[2]}</code>", escaped))
+def _with_titles(text: str) -> str:
+    """A sentence that names a list by its code, as in `against ofac_sdn`."""
+    return re.sub(r"\b[a-z]+(_[a-z]+)+\b", lambda code: _TITLES.get(code[0], code[0]), text)
 
 
 def _changed_fact(fact: str) -> str:
@@ -100,4 +89,4 @@ def _withheld_from(code: str) -> str:
 
 
 def _is_web_address(url: str | None) -> bool:
-    return bool(url and _WEB_ADDRESS.fullmatch(url) and not _HIDDEN.search(url))
+    return bool(url and _WEB_ADDRESS.fullmatch(url) and not HIDDEN.search(url))

@@ -7,15 +7,19 @@ from typing import get_args
 
 from jinja2 import Template
 
-from kyb.domain.case_rules import approval_obstacle
+from kyb.domain.case_rules import approval_obstacle, has_fallen
 from kyb.domain.customer import Customer
+from kyb.domain.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.finding import Finding
 from kyb.domain.logs import Calls
 from kyb.domain.ownership import BeneficialOwner, Holding, OwnerRegime
 from kyb.domain.party import Party
 from kyb.domain.report import Reason
 from kyb.domain.review import Clearance, Review, Signed, clearance_bases
 from kyb.domain.run import Result
+from kyb.domain.run_record import CaseReason, SeenHit
 from kyb.domain.screening import Hit, HitStatus
+from kyb.domain.timeline import Dismissed, Reinstated
 from kyb.domain.verdict import Wording, verdict_of
 from kyb.dossier.diagram import Diagram, draw
 from kyb.dossier.pages import environment
@@ -67,10 +71,20 @@ class Dossier:
         still_open = {reason.key for reason in self.standing.open_reasons}
         return self.is_superseded or self.standing.wording != self.verdict or found != still_open
 
-    def is_cleared(self, reason: Reason) -> bool:
-        """Whether every hit that one of this run's reasons rests on has been cleared since."""
+    def hits_behind(self, reason: Reason) -> list[SeenHit]:
+        return [hit for kept in self._as_kept(reason) for hit in kept.hits]
+
+    def has_fallen(self, reason: Reason) -> bool:
+        """Whether what one of this run's reasons rests on has been cleared or dismissed since."""
+        return any(has_fallen(kept, self.customer) for kept in self._as_kept(reason))
+
+    def _as_kept(self, reason: Reason) -> list[CaseReason]:
         kept = self.customer.runs[self.result.run_id].reasons if self.is_entered else ()
-        return any(each.message == reason.message and self.standing.is_cleared(each) for each in kept)
+        return [each for each in kept if each.message == reason.message]
+
+    def dismissal(self, finding: Finding) -> Dismissal | None:
+        """The one that stands today."""
+        return dismissal_of(SeenFinding.of(finding), self.customer.dismissals)
 
     @property
     def approval_obstacle(self) -> str | None:
@@ -84,6 +98,7 @@ class Dossier:
             *(("decision", act) for act in (*review.earlier_decisions, *review.decisions)),
             *(("clearance", act) for act in review.clearances),
             *(("withdrawal", act) for act in review.withdrawals),
+            *((act.kind, act) for act in self.customer.timeline if isinstance(act, Dismissed | Reinstated)),
         ]
         return sorted(acts, key=lambda act: act[1].at, reverse=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kyb.domain.case_rules import is_cleared
+from kyb.domain.case_rules import has_fallen
 from kyb.domain.customer import Case, Customer
 from kyb.domain.review import Decision
 from kyb.domain.run_record import CaseReason
@@ -20,7 +20,7 @@ _ESCALATED = Wording("escalated", "Escalated: an approver must decide", "bad")
 _PROPOSED = Wording("to_confirm", "Waiting for a second person", "warn")
 _WAITING = Wording("waiting", "Waiting for the customer’s answer", "busy")
 _TO_ACCEPT = Wording("to_accept", "Nothing was found: waiting for a person to accept the customer", "busy")
-_CLEARED = Wording("cleared", "Every hit is cleared: ready for a decision", "busy")
+_CLEARED = Wording("cleared", "Nothing is left open: ready for a decision", "busy")
 _HELD = Wording("held", "Monitoring has found something, and holds the case for now", "warn")
 _UNDECIDED = Wording("undecided", "Not accepted yet", "plain")
 
@@ -70,17 +70,14 @@ class Standing:
         if self.customer.status == "closed":
             return next((entry for entry in timeline if isinstance(entry, Closed)), None)
         if self.customer.is_escalated:
-            return next((it for it in self._decisions if it.decision == "escalate"), None)
+            return next((entry for entry in self._decisions if entry.decision == "escalate"), None)
         return self._approval if self.wording == _APPROVED else None
 
     @cached_property
     def open_reasons(self) -> list[CaseReason]:
         if self.customer.open_case is None and self.customer.held_since is None:
             return []
-        return [reason for reason in self.customer.unresolved if not self.is_cleared(reason)]
-
-    def is_cleared(self, reason: CaseReason) -> bool:
-        return bool(reason.hits) and all(is_cleared(hit, self.customer) for hit in reason.hits)
+        return [reason for reason in self.customer.unresolved if not has_fallen(reason, self.customer)]
 
     @property
     def _decisions(self) -> list[Decided]:

@@ -1,0 +1,102 @@
+"""A team in Chromium: a real OpenID provider, and two instances of the hosted console that answer in turn."""
+
+import time
+from unittest.mock import patch
+
+import pytest
+from playwright.sync_api import expect
+
+from kyb_console.signin import sessions
+from kyb_local.demo import Listed, World
+from tests.console.browsing import audit, decide, expect_standing, press, write
+from tests.console.hosting import host
+from tests.support.acme import ACME, REQUEST
+from tests.support.world import inhabit
+
+
+@pytest.fixture(scope="module")
+def hosted(tmp_path_factory, issuer):
+    with host(tmp_path_factory.mktemp("hosted"), issuer) as stack:
+        yield stack
+
+
+@pytest.fixture
+def signed_in(new_page, hosted):
+    def open_as(name, path):
+        page = new_page()
+        page.goto(hosted.address + path)
+        sign_in_at_provider(page, name)
+        return page
+
+    return open_as
+
+
+def sign_in_at_provider(page, name):
+    page.get_by_label("Subject").fill(name)
+    press(page, "Authorize")
+    expect(page.locator(".masthead")).to_contain_text(f"{name}@firm.example")
+
+
+def test_of_two_analysts_on_one_case_the_second_is_told_of_the_first_and_loses_nothing(hosted, signed_in):
+    run = f"/runs/{hosted.run(REQUEST | {'reference': 'shared'}).run_id}"
+    ann, ben = signed_in("ann", run), signed_in("ben", run)
+    press(ann, "Take")
+    expect(ann.locator("#case")).to_contain_text("It is yours.")
+
+    decide(ben, "Reject", "No register knows it.")
+    expect(ben.get_by_role("alert")).to_contain_text("has changed since you looked")
+    expect(ben.locator("#missed")).to_contain_text("Took the case.")
+    expect(ben.locator("#case")).to_contain_text("ann@firm.example has it.")
+    expect(ben.locator("#decide textarea")).to_have_value("No register knows it.")
+    assert hosted.client.customer("shared").status == "applicant"
+
+    write(ann, "Assign to a colleague", "ben@firm.example").click()
+    write(ann, "Add a note", "Yours, as agreed.").click()
+    expect(ann.locator("#notes")).to_contain_text("ann@firm.example")
+    ben.goto(f"{hosted.address}/?view=mine")
+    ben.locator("[data-row]").click()
+    expect(ben.locator("#notes")).to_contain_text("Yours, as agreed.")
+    press(ben, "Release")
+    expect(ben.locator("#case")).to_contain_text("Nobody has it.")
+
+
+def test_a_confirmed_hit_is_cleared_only_when_a_second_person_agrees(hosted, signed_in):
+    with inhabit(hosted, World([ACME], listed=[Listed(ACME)]), KYB_SOURCES="companies_house,ofac_sdn"):
+        run_id = hosted.run(REQUEST | {"reference": "listed"}).run_id
+    cat = signed_in("cat", f"/runs/{run_id}")
+    write(cat, "Clear as a false hit", "The list mistyped the number.").click()
+    expect_standing(cat, "Waiting for a second person")
+    expect(cat.get_by_text("Take your proposal back")).to_be_visible()
+    expect(cat.get_by_text("Confirm the proposal")).to_have_count(0)
+    assert hosted.client.customer("listed").clearances == ()
+
+    dan = signed_in("dan", "/proposals")
+    expect(dan.locator("#queue")).to_contain_text("cat@firm.example proposes to clear a hit")
+    audit(dan)
+    dan.locator("[data-row]").click()
+    write(dan, "Confirm the proposal", "The publisher says so too.").click()
+    expect(dan.locator(".clearance")).to_contain_text("It confirms the proposal of cat@firm.example")
+    [clearance] = hosted.client.customer("listed").clearances
+    assert (clearance.proposed_by_name, clearance.by_name) == ("cat@firm.example", "dan@firm.example")
+
+
+def test_an_expired_sign_in_keeps_the_form_and_signing_out_ends_the_session(hosted, signed_in):
+    customer = f"/customers/{hosted.run(REQUEST | {'reference': 'late'}).customer_id}"
+    ann = signed_in("ann", customer)
+    with patch("kyb.storage.sessions.time") as clock:
+        clock.time.return_value = time.time() + sessions.LIFE_S + 1
+        write(ann, "Add a note", "Rang them twice.").click()
+        expect(ann.get_by_role("heading", level=1)).to_contain_text("sign-in has ended")
+    audit(ann)
+
+    with ann.expect_popup() as other_tab:
+        ann.get_by_role("link", name="sign in again").click()
+    sign_in_at_provider(other_tab.value, "ann")
+    press(ann, "Send it again")
+    expect(ann.locator("#history")).to_contain_text("Rang them twice.")
+
+    press(ann, "Sign out")
+    expect(ann.get_by_role("heading", level=1)).to_contain_text("signed out")
+    audit(ann)
+    ann.goto(hosted.address + customer)
+    assert ann.url.startswith(hosted.issuer)
