@@ -193,7 +193,7 @@ def _after_run(customer: Customer, run: RunEnded) -> Customer:
     else:
         raised = [reason for reason in raised if is_found(reason)]
         customer = customer.but(parties=tuple(dict.fromkeys((*customer.parties, *run.parties))))
-    new = [it for it in raised if it.key not in customer.accepted and not _has_fallen(it, customer)]
+    new = [it for it in raised if it.key not in customer.accepted and not has_fallen(it, customer)]
     customer = cases.with_reasons(_declared_by(customer, run), new).but(
         run_ids=(*customer.run_ids, run.run_id),
         is_demo=run.request.is_demo and (customer.is_demo or not customer.run_ids),
@@ -223,7 +223,7 @@ def _outlasting(customer: Customer, run: RunEnded) -> tuple[CaseReason, ...]:
         current = reason.model_copy(update={"hits": hits})
         all_delisted = reason.hits and not hits
         not_asked_again = reason.code == "research_incomplete" and not run.researched
-        if (is_found(reason) or not_asked_again) and not all_delisted and not _has_fallen(current, customer):
+        if (is_found(reason) or not_asked_again) and not all_delisted and not has_fallen(current, customer):
             left.append(current)
     return tuple(left)
 
@@ -287,7 +287,7 @@ def repeat_of(customer: Customer, key: str, last_entry: int | None) -> AnyEntry 
         newest = customer.timeline[-1]
         raise Conflict(
             f"last_entry: this customer has changed since you looked. Its newest entry is {newest.number}, "
-            f"a {newest.kind.replace('_', ' ')} by {newest.by_name or newest.by}. Read it, and try again."
+            f"by {newest.by_name or newest.by}. Read it, and try again."
         )
     return None
 
@@ -323,7 +323,7 @@ def is_cleared(hit: SeenHit, customer: Customer) -> bool:
     return any(clearance.basis in hit.bases for clearance in customer.clearances)
 
 
-def _has_fallen(reason: CaseReason, customer: Customer) -> bool:
+def has_fallen(reason: CaseReason, customer: Customer) -> bool:
     if dismissal_of(reason.seen_finding, customer.dismissals):
         return True
     return bool(reason.hits) and all(is_cleared(hit, customer) for hit in reason.hits)
@@ -336,7 +336,7 @@ def _unseen_by(customer: Customer, run: RunEnded) -> tuple[CaseReason, ...]:
     return tuple(
         reason
         for reason in customer.unresolved
-        if reason.key not in shown and reason.run_id not in up_to_it and not _has_fallen(reason, customer)
+        if reason.key not in shown and reason.run_id not in up_to_it and not has_fallen(reason, customer)
     )
 
 
@@ -357,7 +357,7 @@ def _approved(customer: Customer, run: RunEnded, at: datetime) -> Customer:
     """Rule 6."""
     left = _unseen_by(customer, run)
     saw = [reason for reason in customer.unresolved if reason not in left]
-    lasting = {it.key for it in saw if it.code not in _HAPPENINGS and not _has_fallen(it, customer)}
+    lasting = {it.key for it in saw if it.code not in _HAPPENINGS and not has_fallen(it, customer)}
     customer = customer.but(
         unresolved=left,
         accepted=customer.accepted | lasting,
