@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from kyb.domain.answer import Capability
 from kyb.domain.request import Request
 from kyb.domain.value import Value
+from kyb.research.checklist import MAX_NAMES, MAX_OWNERS
+from kyb.research.vocabulary import local_search_terms
 from kyb.settings import RateLimit
 from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.sources.gateway import LONGEST_WAIT_S
@@ -51,7 +53,17 @@ def _calls(request: Request, on: Collection[str]) -> Iterator[tuple[str, int]]:
         if register := next((kind for kind in registers if kind.covers(place, capability)), None):
             yield register.source.name, register.calls.get(capability, 1)
     # A directory, the web and the watchlists are each asked about every company.
-    yield from ((name, 1) for name in on if name not in (kind.source.name for kind in registers))
+    for name in set(on) - {kind.source.name for kind in registers}:
+        yield name, _searches(request) if name == "tavily" else 1
+
+
+def _searches(request: Request) -> int:
+    """As the checklist makes them. A company that declares no owner is taken to have one."""
+    declared_owners = [person for person in request.people if "owner" in person.roles]
+    owners = min(len(declared_owners) or 1, MAX_OWNERS)
+    names = min(1 + len(request.trading_names), MAX_NAMES)
+    in_local_language = 1 + owners if local_search_terms(request.country) else 0
+    return names + owners + in_local_language
 
 
 def _spending(source: str, calls: int, limits: Sequence[RateLimit]) -> Spending:
