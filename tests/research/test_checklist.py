@@ -50,6 +50,10 @@ X directors were jailed for defrauding the firm's investors.
 Leeds man jailed for running a Ponzi scheme through X.
 X confirmed that its director was arrested for theft.
 Borax Ltd alleges that X hacked its servers.
+X billed the city twice for one road.
+X bought gold from rebels.
+X left patient files in a skip.
+X can no longer meet its payroll.
 X was cleared of fraud but fined for obstructing inspectors.
 X was fined after charges against its driver were dropped.
 X was fined £90,000 after hackers stole its customers' records.
@@ -118,6 +122,9 @@ X told investors that it did not expect growth.
 X makes a drug for patients suffering from asthma.
 A jury awards X $2 million in damages.
 Doctor Convicted of Submitting False Claims to X
+X sold twice as many vans this year.
+X has stopped selling to Iran.
+X never cuts corners.
 X wurde Opfer eines Betrugs.
 """
 
