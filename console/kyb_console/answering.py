@@ -13,9 +13,10 @@ from kyb.api.statuses import refusal_status
 from kyb.domain.asking import MAX_LINK_DOCUMENTS, Question
 from kyb.domain.attachment import Upload
 from kyb.domain.declaration import MAX_PEOPLE
-from kyb.domain.errors import BadInput, KybError
+from kyb.domain.errors import BadInput, KybError, NoSuchRecord
 from kyb_console.access import PublicBlueprint
 from kyb_console.api import problem
+from kyb_console.asking import typed_message
 from kyb_console.check_form import CheckForm
 from kyb_console.desk import current_desk
 from kyb_console.documents import posted_files, upload_reply
@@ -32,11 +33,14 @@ def question_page(token: str) -> Response:
 
 @routes.post("/answer/<token>")
 def send_answer(token: str) -> Response:
-    question = _question(token)
+    try:
+        question = _question(token)
+    except NoSuchRecord:
+        # After a double tap, the API knows the answer again. It refuses any other.
+        return _send(token, _read_form(MultiDict()))
     files = posted_files()
     # The check's own form knows what is wrong with a row, and needs the company to say so.
-    company = MultiDict({"name": question.company, "country": question.country})
-    form = CheckForm(company, [_as_shown(row) for row in CheckForm.read(request.form).rows])
+    form = _read_form(MultiDict({"name": question.company, "country": question.country}))
     try:
         for file in files:
             _attach(token, str(file.filename), file.read())
@@ -44,12 +48,10 @@ def send_answer(token: str) -> Response:
             return _form_page(token, _question(token), [*form.rows, {}][:MAX_PEOPLE], adding=True)
         if faults := _faults(form):
             return _form_page(token, _question(token), form.rows, HTTPStatus.BAD_REQUEST, faults=faults)
-        message = request.form.get("message", "").replace("\r\n", "\n").strip() or None
-        _call("answer", token, people=form.request()["people"], message=message)
+        return _send(token, form)
     except KybError as error:
         # Whatever went wrong, what was typed comes back.
         return _form_page(token, question, form.rows or [{}], status_of(error), error=_for_a_stranger(error))
-    return go_to("/answered")
 
 
 @routes.get("/answered")
@@ -93,6 +95,15 @@ def _attach(token: str, name: str, content: bytes) -> None:
     upload = Upload.model_validate(_call("uploads", token))
     send_file(current_desk().client, upload, content)
     _call("documents", token, upload_id=upload.upload_id, name=name)
+
+
+def _send(token: str, form: CheckForm) -> Response:
+    _call("answer", token, people=form.request()["people"], message=typed_message())
+    return go_to("/answered")
+
+
+def _read_form(company: MultiDict[str, str]) -> CheckForm:
+    return CheckForm(company, [_as_shown(row) for row in CheckForm.read(request.form).rows])
 
 
 def _as_shown(row: dict[str, str]) -> dict[str, str]:

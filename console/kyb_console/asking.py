@@ -21,8 +21,7 @@ routes = Blueprint("asking", __name__)
 @routes.post("/customers/<customer_id>/link")
 def ask(customer_id: str) -> Response:
     def show_link() -> Response:
-        message = request.form.get("message", "").replace("\r\n", "\n").strip() or None
-        link = _with_address(send(customer_id, "link", message=message))
+        link = _with_address(send(customer_id, "link", message=typed_message()))
         return page("link.html", link=link, customer=current_desk().client.customer(customer_id))
 
     return act_on_customer(customer_id, show_link)
@@ -67,6 +66,10 @@ def verify(customer_id: str) -> Response:
 @routes.post("/customers/<customer_id>/verification-withdrawal")
 def withdraw_verification(customer_id: str) -> Response:
     return _start_run(customer_id, "verification", "withdrawal")
+
+
+def typed_message() -> str | None:
+    return request.form.get("message", "").replace("\r\n", "\n").strip() or None
 
 
 def _start_run(customer_id: str, *route: str, **body: object) -> Response:

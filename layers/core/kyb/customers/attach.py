@@ -1,6 +1,7 @@
 """Attaches documents to a customer, and reads them again."""
 
 import hashlib
+import time
 
 from kyb.customers.acts import record, signed
 from kyb.customers.file_text import read_file
@@ -8,11 +9,12 @@ from kyb.domain.actor import Actor
 from kyb.domain.attachment import Attachment, DocumentDownload, NewDocument, Upload, check_room
 from kyb.domain.customer import Customer
 from kyb.domain.errors import Conflict, NoSuchRecord
-from kyb.domain.mentions import CheckedDocument, mentions
+from kyb.domain.mentions import CheckedDocument, Mention, mentions
 from kyb.domain.timeline import Attached
 from kyb.storage import attachments
 
-MAX_SEARCHED_DOCUMENTS = 20
+# A sender must not be able to hold up the case's page with many long texts.
+SEARCH_TIME_S = 5
 
 
 def start_upload(actor: Actor, customer: Customer) -> Upload:
@@ -46,15 +48,15 @@ def downloadable(customer: Customer, document_id: str) -> DocumentDownload:
 
 
 def checked_documents(customer: Customer) -> list[CheckedDocument]:
-    """Newest first. The newest that have text are searched for the people who are declared now."""
-    documents = list(reversed(customer.documents))
-    searched = [document for document in documents if document.has_text][:MAX_SEARCHED_DOCUMENTS]
-    found = {
-        document.document_id: mentions(customer.people, attachments.read_text(customer.customer_id, document))
-        for document in searched
-        if customer.people
-    }
-    return [CheckedDocument(**dict(each), mentions=found.get(each.document_id, ())) for each in documents]
+    """Newest first, each searched for the people who are declared now, for as long as the time allows."""
+    deadline = time.monotonic() + SEARCH_TIME_S
+    checked = []
+    for document in reversed(customer.documents):
+        found: tuple[Mention, ...] = ()
+        if customer.people and document.has_text and time.monotonic() < deadline:
+            found = mentions(customer.people, attachments.read_text(customer.customer_id, document))
+        checked.append(CheckedDocument(**dict(document), mentions=found))
+    return checked
 
 
 def _attach(actor: Actor, customer: Customer, name: str, content: bytes) -> Attachment:

@@ -1,6 +1,7 @@
 """What kind of file a document is, and the text in it."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ PDF_TIMEOUT_S = 12
 _PDF_FAULTS: dict[int, Legibility] = {pdf_text.ENCRYPTED: "encrypted", pdf_text.DAMAGED: "damaged"}
 # Among all code pages, a short text in one of these is too often taken for an exotic one.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253"]
+_NOT_TEXT = re.compile(r"[\x00-\x08]")
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,10 @@ def _decoded(content: bytes) -> str | None:
     # Imported here, to keep the API's cold start short.
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS).best()
-    return None if best is None or "\0" in str(best) else str(best)
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # Bytes that are valid UTF-8 are hardly ever anything else, however odd the text looks.
+    chosen = next((each for each in fitting if "utf_8" in each.could_be_from_charset), fitting.best())
+    return None if chosen is None or _NOT_TEXT.search(str(chosen)) else str(chosen)
 
 
 def _read_pdf(content: bytes) -> FileText:

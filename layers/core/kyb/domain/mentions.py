@@ -1,6 +1,7 @@
 """Which declared names and shares stand in a document's text. It guides the eye, and proves nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -49,7 +50,7 @@ class Mention(Value):
 
 class CheckedDocument(Attachment):
     mentions: tuple[Mention, ...]
-    """One for each declared person. Empty if the document has no text."""
+    """One for each declared person. Empty if the document was not searched."""
 
 
 @dataclass(frozen=True, order=True)
@@ -63,7 +64,8 @@ class _Mark:
 
 
 def mentions(people: Sequence[DeclaredParty], text: str) -> tuple[Mention, ...]:
-    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    plain = unicodedata.normalize("NFKC", text)
+    lines = [" ".join(line.split()) for line in plain.splitlines() if line.strip()]
     names = sorted(set(_names(people, lines)))
     beside = _shares_by_name(names, list(_shares(lines)))
     found = {mark.name for mark in names}
@@ -135,19 +137,22 @@ class _Words:
 
 
 def _shares(lines: list[str]) -> Iterator[_Mark]:
-    """Where the unit stands only in a table's heading, the last small figure of a row is its share."""
-    has_heading = False
-    for row, line in enumerate(lines):
-        figures = list(_SHARE.finditer(line))
-        if not figures and _UNIT.search(line):
-            has_heading = True
-        elif not figures and has_heading:
-            figures = list(_BARE_FIGURE.finditer(line))[-1:]
+    for row, figures in enumerate(_figures(lines)):
+        line = lines[row]
         at, read_to = 0, 0
         for figure in figures:
             at, read_to = at + len(words(line[read_to : figure.start()])), figure.start()
             if (pct := Decimal(figure[1].replace(",", "."))) <= 100:
                 yield _Mark(row, at, pct=pct)
+
+
+def _figures(lines: list[str]) -> list[list[re.Match[str]]]:
+    """By line. Where the unit stands only in a table's heading, a row's last small figure is its share."""
+    with_unit = [list(_SHARE.finditer(line)) for line in lines]
+    if any(with_unit) or not any(map(_UNIT.search, lines)):
+        return with_unit
+    # A figure that starts a line numbers the row.
+    return [list(_BARE_FIGURE.finditer(line, 1))[-1:] for line in lines]
 
 
 def _shares_by_name(names: list[_Mark], shares: list[_Mark]) -> dict[str, list[Decimal]]:
