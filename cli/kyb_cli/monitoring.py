@@ -27,9 +27,7 @@ def follow_pass(client: Client, pass_id: str) -> PassDone:
                 bar.update(task, description="Running checks", total=seen.runs, completed=seen.runs_ended)
             time.sleep(min(2.0, 0.1 + (time.monotonic() - started) / 40))
     if seen.status == "failed":
-        raise KybError(
-            f"Pass {pass_id} failed, and the next one will do its work. `kyb sources` may show why."
-        )
+        raise KybError(f"Pass {pass_id} failed, and the next one will do its work.")
     runs = [PassRun(**run) for page in client.pages(f"{address}/runs", limit=500) for run in page["runs"]]
     return PassDone(
         **dict(seen),

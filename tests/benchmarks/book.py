@@ -1,7 +1,7 @@
 """Loads a large invented book into an open local stack, far faster than runs would.
 
 The product's own code writes every row, into memory, and the rows go to SQLite in bulk. Each customer has one
-completed run with five parties. One in ten has a reason for review, of which a third each are left open,
+completed run with five parties. Some have a reason for review, of which a third each are left open,
 approved and rejected. No provider call is logged and no event is sent.
 """
 
@@ -44,7 +44,9 @@ def invented_name(rng, kind):
     return f"{word()} {word()}" + (" Ltd" if kind == "company" else "")
 
 
-def load_book(stack, customers, *, name=invented_name, lists=(), days=730, searchable=True, seed=0):
+def load_book(
+    stack, customers, *, name=invented_name, lists=(), days=730, review_rate=0.1, searchable=True, seed=0
+):
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
     `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
@@ -60,13 +62,13 @@ def load_book(stack, customers, *, name=invented_name, lists=(), days=730, searc
         ):
             for number in range(first, min(first + _BATCH, customers)):
                 at = started - timedelta(days=1 + rng.random() * days)
-                _store(*_run(number, at, rng, name, lists, policy), rng, policy)
+                _store(*_run(number, at, rng, name, lists, policy, review_rate), rng, policy)
         with stack._database.writing() as db:
             for table, items in memory.tables.items():
                 db.executemany(f"INSERT INTO {table} VALUES (?)", ([json.dumps(it)] for it in items.values()))
 
 
-def _run(number, at, rng, name, lists, policy):
+def _run(number, at, rng, name, lists, policy, review_rate):
     reference, own_name = f"book-{number}", name(rng, "company")
     request = Request(name=own_name, country="GB", number=f"{70_000_000 + number}", reference=reference)
     run = Run(
@@ -91,7 +93,9 @@ def _run(number, at, rng, name, lists, policy):
         Holding(owner=owner.id, owned=parent.id, **whole),
     )
     reasons = (
-        [Reason(code="filings_overdue", message="Its accounts are overdue.")] if rng.random() < 0.1 else []
+        [Reason(code="filings_overdue", message="Its accounts are overdue.")]
+        if rng.random() < review_rate
+        else []
     )
     source = Provenance(source="companies_house", url="https://register.example", retrieved_at=at)
     result = Result(

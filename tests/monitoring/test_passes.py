@@ -10,7 +10,8 @@ import pytest
 from kyb.domain.errors import KybError
 from kyb.monitoring import plan, sweep
 from kyb_local.calls import aws_error
-from kyb_local.demo import Article, Firm, Person, Post, Stake
+from kyb_local.demo import Article, Firm, Listed, Person, Post, Stake, World, serve
+from tests.support.receiver import verified
 from tests.support.results import codes
 from tests.support.watching import owner_managed, watching
 
@@ -38,7 +39,7 @@ def test_a_listing_opens_one_case_with_the_register_down_and_a_delisting_closes_
 
         book.publish(Person("Zed Unrelatable"), *BAKER.officers, *CARTER.officers)
         book.providers.override("companies_house", 401, "No.", times=1)
-        listed = book.monitor(recheck=False)
+        listed = book.monitor()
         [case] = stack.client.cases()
         assert (listed.case_ids, listed.run_ids) == ((case.case_id,), case.run_ids)
         assert (case.reference, case.cause) == (BAKER.number, "list_change")
@@ -204,3 +205,31 @@ def test_a_young_gambling_company_with_an_owner_abroad_is_clear_and_rated_high(s
     assert (risky.rating.level, factors) == ("high", {"industry_gambling", "young_company", "owner_abroad"})
     assert (plain.rating.level, plain.rating.factors) == ("low", ())
     assert [each.next_review_on.year - each.reviewed_on.year for each in (risky, plain)] == [1, 5]
+
+
+def test_a_recheck_reads_a_chosen_company_s_record_again(stack):
+    twin = replace(SMITH, name=BAKER.name)
+    with watching(stack, [BAKER, twin]) as book:
+        asked = book.onboard(BAKER, number=None)
+        [own] = (candidate for candidate in asked.candidates if candidate.number == BAKER.number)
+        stack.client.wait(stack.client.choose(asked.run_id, own.id))
+        assert stack.workflow.wait(60)
+        book.register(replace(BAKER, status="dissolved"))
+        book.monitor(recheck=True)
+    assert [case.reasons for case in stack.client.cases()] == [("company_dissolved",)]
+
+
+def test_the_command_fetches_the_list_and_its_events_reach_the_webhook(kyb, receiver, monkeypatch):
+    with serve(World([BAKER])) as providers:
+        for name, value in (providers.environment | {"KYB_SOURCES": "companies_house,ofac_sdn"}).items():
+            monkeypatch.setenv(name, value)
+        customer_id = kyb("check", BAKER.name, "--country", "GB", "--json").json["customer_id"]
+        providers.world = World([BAKER], listed=[Listed(*BAKER.officers)])
+        done = kyb("monitor", "--json").json
+    assert (done["customers"], done["parties"], len(done["run_ids"]), len(done["case_ids"])) == (1, 2, 1, 1)
+    assert done["lists"][0]["version"] in kyb("monitor", "status").out
+    assert "medium, set by" in kyb("customers", "rate", customer_id, "medium", "--reason", "Cash.").out
+    kyb("customers", "close", customer_id, "--reason", "Listed.")
+    assert {"Case Opened", "Case Closed", "Customer Changed"} <= {
+        event["type"] for event in verified(receiver)
+    }

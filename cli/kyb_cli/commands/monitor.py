@@ -8,6 +8,7 @@ from kyb_cli.options import Json, Reason, Stack
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
+    from kyb.settings import Settings
 
 monitor_app = typer.Typer()
 
@@ -27,14 +28,26 @@ def monitor(
         if recheck or as_json or stack is not None:
             raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
         return
-    from kyb_cli.connection import check_settings, connect
+    import os
 
-    if stack is None:
-        check_settings()
-        if refresh:
-            _refresh_lists()
-    with connect(stack) as client:
-        _carry_out(client, "passes", as_json, recheck=recheck)
+    from kyb.api.client import Client
+    from kyb_cli.connection import check_settings, connect, open_local
+    from kyb_cli.output import warn
+
+    if stack is not None:
+        with connect(stack) as client:
+            _carry_out(client, "passes", as_json, recheck=recheck)
+        return
+    settings = check_settings()
+    if refresh:
+        _refresh_lists(settings)
+    with open_local(os.environ) as local:
+        _carry_out(Client(local.api), "passes", as_json, recheck=recheck)
+        retention = local.invoke("retention", {})
+    if retention["erased"] or retention["left"]:
+        warn(
+            f"Customers past retention: {retention['erased']:,} erased, and {retention['left']:,} left to erase."
+        )
 
 
 @monitor_app.command()
@@ -70,13 +83,11 @@ def release(
         _carry_out(client, "releases", as_json, reason=reason, dismiss=dismiss)
 
 
-def _refresh_lists() -> None:
-    from kyb.settings import load_settings
+def _refresh_lists(settings: "Settings") -> None:
     from kyb_cli import lists
     from kyb_cli.home import home
     from kyb_cli.output import warn
 
-    settings = load_settings()
     for name, why in lists.update(home() / "lists", settings.lists, settings).items():
         warn(f"{name} was not refreshed: {why}.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kyb.domain.errors import KybError
 from kyb.domain.party import Party
@@ -11,7 +11,8 @@ from kyb.screening.changes import ListChanges, changes_between
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.library import open_edition
-from kyb.storage.lists import ListStore
+from kyb.settings import LISTS
+from kyb.storage.lists import BucketStore, ListStore
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,12 @@ class Editions:
         if index is None:
             raise KybError(f"The stored copy of {self.name} cannot be read.")
         return index
+
+
+@lru_cache(maxsize=len(LISTS))
+def editions_of(name: str, version: str, earlier_version: str | None) -> Editions:
+    """A warm function sweeps many stretches of the book against the same two editions."""
+    return Editions(BucketStore(), name, version, earlier_version)
 
 
 def _may_match(changes: ListChanges, party: Party) -> bool:

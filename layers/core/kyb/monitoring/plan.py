@@ -5,7 +5,7 @@ from itertools import islice
 
 from kyb.domain.customer import World
 from kyb.domain.passes import Order, Pass, PassKind, Plan
-from kyb.domain.value import now
+from kyb.domain.value import digest, now
 from kyb.screening.index import matcher_version
 from kyb.screening.library import list_versions
 from kyb.settings import load_settings
@@ -26,7 +26,7 @@ def plan(pass_id: str, kind: PassKind) -> dict[str, object]:
     if order.kind == "release":
         return {"pass_id": pass_id, "next": "settle"}
     # While old runs are being turned into customers, the book is not whole.
-    if _is_needless(made) or not upgrade.is_done():
+    if (order.world == "real" and _is_needless(made)) or not upgrade.is_done():
         file.put(passes.ENDED, made.this.model_copy(update={"status": "skipped", "finished_at": now()}))
         return {"pass_id": pass_id, "next": "end"}
     bounds = [f"c-{_IDS * shard // made.shards:032x}" for shard in range(1, made.shards)]
@@ -60,8 +60,12 @@ def _is_needless(made: Plan) -> bool:
     One more pass follows each change, for the customers whose runs were under way during it.
     """
     this, earlier = made.this, made.earlier
-    if this.kind != "list_change" or earlier is None:
+    if this.kind != "list_change":
         return False
+    if earlier is None:
+        # A new matcher rewrites every list at once, and one full pass serves for all of them.
+        work = digest(this.versions, this.matcher, f"{this.started_at:%F %H}")
+        return not passes.claim(work, this.pass_id)
     return not (this.changed_lists or earlier.changed_lists)
 
 

@@ -13,9 +13,8 @@ from kyb.domain.run import Cause
 from kyb.domain.screening import Hit
 from kyb.domain.value import Value, digest
 from kyb.domain.watch import Watch
-from kyb.monitoring.editions import Editions
+from kyb.monitoring.editions import Editions, editions_of
 from kyb.storage import customer_index, passes
-from kyb.storage.lists import BucketStore
 
 WORK_S = 60
 """After this long the step hands its place back to the state machine."""
@@ -36,10 +35,7 @@ def sweep(shard: Shard) -> Shard:
     file, policy = passes.file_of(shard.pass_id), current_policy()
     plan, world = file.require(passes.PLAN), file.require(passes.ORDER).world
     earlier = plan.earlier.versions if plan.earlier else {}
-    lists = [
-        Editions(BucketStore(), name, version, earlier.get(name))
-        for name, version in plan.this.versions.items()
-    ]
+    lists = [editions_of(name, version, earlier.get(name)) for name, version in plan.this.versions.items()]
     counts, reads = Counter[str](), Counter[str]()
     today, deadline = plan.this.started_at.date(), time.monotonic() + WORK_S
     place: dict[str, object] = {"done": True}

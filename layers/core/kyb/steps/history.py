@@ -36,6 +36,9 @@ def comparison(customer: Customer, result: Result) -> dict[str, object]:
     """Against the customer's last completed run, unless that was about another company."""
     completed = [run for run in customer.runs.values() if run.status == "completed"]
     earlier = [run for run in completed if run.started_at < result.created_at]
+    if result.research.researcher:
+        # A recheck that was spared its research has no findings to compare with.
+        earlier = [run for run in earlier if run.researched or run.cause != "recheck"]
     if result.status != "completed" or not earlier:
         return {}
     last = max(earlier, key=lambda run: run.started_at)

@@ -24,6 +24,7 @@ ENDED = Document("ended", Pass)
 _LOG = CaseFile("passes")
 LOGGED = Document("pass", Pass)
 """Keyed by the time left until the year 5138, so that the newest comes first."""
+_CLAIM = Document("claim", RootModel[str])
 
 
 def file_of(pass_id: str) -> CaseFile:
@@ -33,6 +34,11 @@ def file_of(pass_id: str) -> CaseFile:
 def log(finished: Pass) -> None:
     """This moves the cursor."""
     _LOG.put(LOGGED, finished, _countdown(finished.started_at), finished.pass_id)
+
+
+def claim(work: str, pass_id: str) -> bool:
+    """True for the first pass that asks, however often it does."""
+    return _LOG.put(_CLAIM, _CLAIM.model(pass_id), work).root == pass_id
 
 
 def logged(after: str | None = None, page: int = 100) -> Iterator[tuple[str, Pass]]:

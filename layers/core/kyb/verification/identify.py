@@ -23,7 +23,9 @@ def identify(run: Run, registries: Registries) -> Identity:
     request = run.request
     by_lei = registries.company_by_lei(request.lei, request.country) if request.lei else None
     by_vat = registries.taxpayer(request.vat) if request.vat else None
-    found = run.chosen or _find(request, registries, by_lei, by_vat)
+    # A later check of a chosen company reads its record again, by its number.
+    chosen = run.chosen if run.previous_run_id or not request.number else None
+    found = chosen or _find(request, registries, by_lei, by_vat)
     if isinstance(found, Missing):
         return _not_found(request, request.number or number_behind_vat(request, by_vat), found, registries)
     if isinstance(found, list):
