@@ -52,7 +52,7 @@ def customer_view(customer: Customer) -> RenderableType:
         "Reference": customer.reference,
         "Number": customer.number,
         "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
-        "Rating": _rating(customer.rating),
+        "Rating": None if customer.status == "erased" else _rating(customer.rating),
         "Held": customer.held_since and "Monitoring has found reasons for a case; see `kyb monitor status`.",
         "Last screened": customer.last_screened
         and screened_words(customer.last_screened.at, customer.last_screened.lists),
@@ -97,6 +97,8 @@ def _without_reasons(case: Case) -> str:
 
 
 def _company(row: Named) -> str:
+    if not row.name:
+        return "An erased customer"
     return f"{row.name} ({row.country}, invented)" if row.is_demo else f"{row.name} ({row.country})"
 
 
