@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kyb.domain.party import Party
+from kyb.domain.party import Party, PartyKind
 from kyb.domain.screening import Hit
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
@@ -24,11 +24,11 @@ class ListChanges:
     """Unchanged, but one of their words became rarer or commoner on the list."""
     _touched: Index
 
-    def may_match(self, names: Iterable[str], numbers: Iterable[str] = ()) -> bool:
+    def may_match(self, names: Iterable[str], numbers: Iterable[str] = (), kind: PartyKind = "other") -> bool:
         """A quick look at a party's names, and at its number and LEI. False means that it has no hits."""
         if any(number_key(number) in self._touched.entries_by_number for number in numbers):
             return True
-        return any(map(self._touched.names.may_match, names))
+        return any(self._touched.names.may_match(name, kind) for name in names)
 
     def hits(self, party: Party) -> list[Hit]:
         """Exactly those that a full screening finds on the added, changed and reweighed entries."""

@@ -15,6 +15,7 @@ from kyb.domain import legal_forms
 from kyb.domain.errors import KybError
 from kyb.screening.entry import Entry
 from kyb.screening.matching.finder import Finder
+from kyb.screening.matching.lexicon import Lexicon
 from kyb.screening.matching.search import ListedNames, Place
 from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.numbers import number_key
@@ -50,7 +51,11 @@ class Index:
                 return cls.build([Entry.model_validate_json(line) for line in lines])
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
             raise KybError("The stored list is damaged.") from None
-        names = ListedNames(search["entries"], search["rows"], Finder(search["shares"], search["buckets"]))
+        finders = {
+            kind: Finder(kind, shares, Lexicon(buckets))
+            for kind, (shares, buckets) in search["finders"].items()
+        }
+        names = ListedNames(search["entries"], search["rows"], finders)
         return cls(search["version"], lines, names, search["entries_by_number"])
 
     def dump(self) -> bytes:
@@ -59,8 +64,7 @@ class Index:
             "rules": matcher_version(),
             "entries": self.names.entries,
             "rows": self.names.rows,
-            "shares": self.names.finder.shares,
-            "buckets": self.names.finder.buckets,
+            "finders": {kind: [own.shares, own.lexicon.buckets] for kind, own in self.names.finders.items()},
             "entries_by_number": self.entries_by_number,
         }
         content = io.BytesIO()

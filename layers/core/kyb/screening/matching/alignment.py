@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA, Indel
+
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.spelling import SAME_SOUND, consonants, likeness, sound, sounds
 from kyb.screening.matching.vocabulary import NameKind, standard, word_class
@@ -14,9 +16,11 @@ _SYNONYM = 0.97
 _SAME_CONSONANTS = 0.9
 _ABBREVIATION = 0.88
 _RUN_TOGETHER = 0.84
+_RUN_LETTERS = 0.65
 _ACRONYM = 0.8
 # Li Yang is not Liang: in so few letters, words that were run together must be spelt alike.
-_SHORT_RUN = 6
+SHORT_RUN = 6
+_LONG_WORD = 6
 
 Signs = dict[str, float]
 """How strongly each sign shows. One that is either there or not counts as 1 or 0."""
@@ -47,6 +51,24 @@ class Alignment(NamedTuple):
     def evidence(self) -> float:
         return sum(map(self.weight, self.pairs))
 
+    def spelling_signs(self) -> Signs:
+        """The signs that count for people and for companies alike."""
+        guesses = [self.sides(pair, joiner="") for pair in self.pairs if pair.alike < SURE]
+        is_complete = not self.asked_left and not self.listed_left
+        return {
+            "sure_weight": min(2, sum(self.weight(pair) for pair in self.pairs if pair.alike >= SAME_SOUND)),
+            "other_length": sum(abs(len(sound(word)) - len(sound(listed))) > 1 for word, listed in guesses),
+            "same_sound": is_complete and all(pair.alike >= SAME_SOUND for pair in self.pairs),
+            "one_slip": is_complete and len(guesses) == 1 and _is_a_slip(*guesses[0]),
+            "other_first_letter": sum(sound(word)[:1] != sound(listed)[:1] for word, listed in guesses),
+            "other_consonants": sum(not _same_consonants(*guess) and not _is_a_slip(*guess) for guess in guesses),
+        }
+
+    def sides(self, pair: Pair, joiner: str = " ") -> tuple[str, str]:
+        """The pair's words in the asked name, and in the listed one."""
+        asked, listed = self.asked.words, self.listed.words
+        return joiner.join(asked[at] for at in pair.asked), joiner.join(listed[at] for at in pair.listed)
+
     @property
     def turns(self) -> int:
         """How often the listed name's order is broken. A surname or a brand moved to the front is once."""
@@ -66,6 +88,10 @@ def align(asked: Name, listed: Name) -> Alignment:
     telling = [pair for pair in pairs if any(listed.weights[at] for at in pair.listed)]
     telling.sort(key=lambda pair: pair.asked.start)
     return Alignment(asked, listed, telling, _left_over(asked, asked_free), _left_over(listed, listed_free))
+
+
+def _is_a_slip(word: str, listed: str) -> bool:
+    return len(listed) >= _LONG_WORD and word[0] == listed[0] and OSA.distance(word, listed) == 1
 
 
 def _left_over(name: Name, free: set[int]) -> list[int]:
@@ -122,7 +148,7 @@ def _runs_for(
     word: str, spaced: tuple[str, ...], kind: NameKind, rough: bool
 ) -> Iterator[tuple[float, range]]:
     for start, first in enumerate(spaced[:-1]):
-        if first[0] != word[0] and consonants(sound(first))[:1] not in ("", consonants(sound(word))[:1]):
+        if first[0] != word[0] and _first_consonant(first) not in ("", _first_consonant(word)):
             continue
         for end in range(start + 2, min(start + 4, len(spaced)) + 1):
             run = spaced[start:end]
@@ -136,11 +162,17 @@ def _runs_for(
                 yield _ACRONYM, range(start, places[len(word) - 1] + 1)
 
 
+@lru_cache(maxsize=50_000)
+def _first_consonant(word: str) -> str:
+    return consonants(sound(word))[:1]
+
+
 def _run_likeness(run: tuple[str, ...], word: str, kind: NameKind, rough: bool) -> float:
     together = "".join(run)
     if together == word:
         return 1.0
-    if len(together) <= _SHORT_RUN and not rough:
+    is_unlike = len(together) <= SHORT_RUN or Indel.normalized_similarity(together, word) < _RUN_LETTERS
+    if is_unlike and not rough:
         return 0.0
     alike = _word_likeness(together, word, kind, rough)
     # A slip must not be able to swallow a short word whole.

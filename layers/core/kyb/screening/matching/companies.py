@@ -4,10 +4,12 @@ from collections import Counter
 
 from kyb.screening.matching.alignment import SURE, Alignment, Signs
 from kyb.screening.matching.names import Name
+from kyb.screening.matching.rarity import ORDINARY_WORD
 from kyb.screening.matching.vocabulary import WordClass, word_class
 
-_SHORT_WORD = 5
 _DISTINCTIVE = 1.0
+_DISTINCTIVE_PHRASE = 1.5
+_AMPLE = 2.6
 
 
 def signs(names: Alignment) -> Signs:
@@ -22,12 +24,10 @@ def signs(names: Alignment) -> Signs:
         "rarest_word": max(min(1, names.weight(pair)) for pair in pairs),
         "words": min(5, len(pairs)),
         "share_of_listed": evidence / (evidence + missing_weight),
-        "share_of_asked": len(pairs) / (len(pairs) + extra.total() - extra["loose"]),
-        "nothing_left_over": not has_extra and not has_missing,
         "same_form": not asked.forms.isdisjoint(listed.forms),
+        **names.spelling_signs(),
         "chance": 1,
         "misspelling": misspelling,
-        "misspelt_short_word": sum(1 - pair.alike for pair in pairs if names.length(pair) <= _SHORT_WORD),
         "misspelt_and_incomplete": misspelling if has_extra or has_missing else 0,
         "misspelt_and_other_form": misspelling if other_form else 0,
         "other_form": other_form,
@@ -40,11 +40,8 @@ def signs(names: Alignment) -> Signs:
         "missing_distinctive": min(2, missing["distinctive"]),
         "missing_generic": min(3, missing["generic"]),
         "missing_place": min(2, missing["place"]),
-        "missing_number": missing["number"] > 0,
         "missing_first": _leads(listed, names.listed_left),
         "loose_word": extra["loose"] + missing["loose"] > 0,
-        "each_has_its_own": has_extra and has_missing,
-        "other_distinctive": extra["distinctive"] > 0 and missing["distinctive"] > 0,
         "other_place": extra["place"] > 0 and missing["place"] > 0,
         "other_number": extra["number"] > 0 and missing["number"] > 0,
     }
@@ -52,11 +49,22 @@ def signs(names: Alignment) -> Signs:
 
 def holds(names: Alignment) -> bool:
     """Whether the asked name has the whole of a distinctive listed name, whatever stands around it."""
-    listed = names.listed
+    listed, pairs = names.listed, names.pairs
     if any(word_class(listed.words[at], "company") != "loose" for at in names.listed_left):
         return False
-    is_distinctive = names.evidence >= _DISTINCTIVE and any(names.weight(pair) > 0.5 for pair in names.pairs)
-    return is_distinctive and all(pair.alike >= SURE for pair in names.pairs)
+    # One word that merely sounds like a brand is usually an ordinary word, as Contact is beside Kontakt.
+    least_alike = SURE if len(pairs) > 1 else 1
+    if any(pair.alike < least_alike for pair in pairs):
+        return False
+    is_coined = any(listed.weights[at] > ORDINARY_WORD for pair in pairs for at in pair.listed)
+    return round(names.evidence, 2) >= (_DISTINCTIVE if is_coined else _DISTINCTIVE_PHRASE)
+
+
+def core_weight(listed: Name) -> float:
+    """The weight of the words that `holds` asks for."""
+    weighed = zip(listed.words, listed.weights, strict=True)
+    needed = sum(weight for word, weight in weighed if word_class(word, "company") != "loose")
+    return min(max(needed, _DISTINCTIVE), _AMPLE)
 
 
 def has_other_form(asked: Name, listed: Name) -> bool:

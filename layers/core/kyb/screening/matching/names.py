@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -19,9 +19,11 @@ _FORM_FILLERS = frozenset({"the", "and", "of", "company", "co", "limited", "corp
 _ANOTHER_NAME = re.compile(
     r"[;|\n\t]|\s/\s|\b(?:t/as?|t\.a\.|(?:also )?trading as|doing business as|d/?b/a|dba|d\.b\.a|c/o|"
     r"[afn]/k/a|"
-    r"[afn]\.k\.a|aka|fka|alias|n[eé]e|(?:also|formerly|previously|now) known as|formerly|previously)\b",
+    r"[afn]\.k\.a|aka|fka|alias|n[eé]e|(?:also|formerly|previously|now) known as|formerly|previously|"
+    r"(?<=\w )\w+ branch|in (?:\w+ )?(?:liquidation|administration|receivership))\b",
     re.IGNORECASE,
 )
+_PLAIN = re.compile(r"[A-Za-z0-9 .,'()-]*")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\x1b\[[0-9;]*m")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]?|[/\\]\w{2,3}[/\\]\s*$")
 _JOINED_INITIALS = re.compile("[b-df-hj-np-tv-xz]{2,3}")
@@ -51,11 +53,25 @@ class Name(NamedTuple):
 
 def wordings(written: str) -> list[str]:
     """The text made ready for romanising, and each name in it where it holds several."""
+    if (
+        _PLAIN.fullmatch(written)
+        and not _ANOTHER_NAME.search(written)
+        and not _CAPITALISED_FORM.search(written)
+    ):
+        return [written]
     # A name that was pasted from a page or a terminal brings its markup along.
-    plain = dict.fromkeys((written, _MARKUP.sub("", html.unescape(written))))
+    plain = dict.fromkeys((written, _CAPITALISED_FORM.sub(" ", _MARKUP.sub("", html.unescape(written)))))
     texts = [text for each in plain for text in scripts.pronunciations(each)]
     parts = [part for text in texts for part in (*_ANOTHER_NAME.split(text), *scripts.quoted_names(text))]
     return list(dict.fromkeys((*texts, *parts)))
+
+
+def search_words(written: Sequence[str], kind: NameKind) -> list[tuple[str, ...]]:
+    """What to look a name up by: all its words, and again with any legal form unjoined from them."""
+    variants = [written]
+    if kind == "company" and (unjoined := _unjoined(written)) != written:
+        variants.append(unjoined)
+    return [_with_phrases(variant, kind) for variant in variants]
 
 
 def split_words(text: str) -> list[str]:
@@ -78,7 +94,7 @@ def _parts(word: str) -> tuple[str, ...]:
 
 def _companies(text: str) -> Iterator[Name]:
     written = split_words(text)
-    for variant in _company_variants(written, split_words(_CAPITALISED_FORM.sub(" ", text))):
+    for variant in _company_variants(written):
         rest, forms = split_form(variant)
         rests = [rest]
         if rest and rest[0] != variant[0] and len(variant[0]) <= 3:
@@ -91,16 +107,15 @@ def _companies(text: str) -> Iterator[Name]:
                 yield Name("company", _with_phrases(own, "company"), forms, rough=rough)
 
 
-def _company_variants(written: list[str], spaced: list[str]) -> Iterator[Sequence[str]]:
+def _company_variants(written: list[str]) -> Iterator[Sequence[str]]:
     """The words as they stand, and as they would with a mangled legal form put right."""
     yield written
-    unjoined = [part for word in spaced for part in _without_joined_form(word)]
-    if unjoined != written:
+    if (unjoined := _unjoined(written)) != written:
         yield unjoined
     if written and split_form(written[:1])[1]:
         # A legal form may have been moved to the front, ahead of a second one.
         yield (*written[1:], written[0])
-    if any(len(_spellings(word)) > 1 for word in written):
+    if any(map(is_like_a_form, written)):
         yield min(islice(product(*map(_spellings, written)), _MAX_RESPELLINGS), key=_words_beside_the_form)
 
 
@@ -117,9 +132,20 @@ def whole_names(text: str) -> list[Name]:
     ]
 
 
-def _without_joined_form(word: str) -> Iterator[str]:
-    joined = _JOINED_FORM.fullmatch(word) if word_class(word, "company") == "distinctive" else None
-    return filter(None, joined.groups() if joined else [word])
+def _unjoined(written: Sequence[str]) -> list[str]:
+    return [part for word in written for part in _without_joined_form(word)]
+
+
+@lru_cache(maxsize=50_000)
+def _without_joined_form(word: str) -> tuple[str, ...]:
+    joined = _JOINED_FORM.fullmatch(word)
+    if not joined or word_class(word, "company") != "distinctive":
+        return (word,)
+    return tuple(part for part in joined.groups() if part)
+
+
+def is_like_a_form(word: str) -> bool:
+    return len(_spellings(word)) > 1
 
 
 def _words_beside_the_form(written: Sequence[str]) -> int:
@@ -131,7 +157,7 @@ def _spellings(word: str) -> tuple[str, ...]:
     """The word, then any word of a legal form that it may be short for, or a misspelling of."""
     if word in _SHORT_FORMS:
         return word, _SHORT_FORMS[word]
-    if len(word) < 3 or word in form_words() or word in vocabulary("company").classes:
+    if len(word) < 4 or word in form_words() or word in vocabulary("company").classes:
         return (word,)
     cut_short = [
         full for full in ("company", "corporation", "incorporated", "limited") if full.startswith(word)
@@ -167,6 +193,8 @@ def _is_a_name(word: str) -> bool:
 def _with_phrases(written: Sequence[str], kind: NameKind) -> tuple[str, ...]:
     """Two words that the vocabulary knows as a phrase become the one word that they stand for."""
     phrases = vocabulary(kind).phrases
+    if phrases.keys().isdisjoint(pairwise(written)):
+        return tuple(written)
     result, at = [], 0
     while at < len(written):
         phrase = phrases.get(tuple(written[at : at + 2]))

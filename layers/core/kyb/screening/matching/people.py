@@ -4,62 +4,81 @@ from kyb.screening.matching.alignment import SURE, Alignment, Signs
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.vocabulary import word_class
 
-_SYLLABLE = 5
 _DISTINCTIVE = 1.4
+_COMMONEST = 0.8
 _RARE_WORD = 0.8
 
 
 def signs(names: Alignment) -> Signs:
     asked, listed, pairs = names.asked, names.listed, names.pairs
     extra, missing, initials = _without_initials(names)
-    first_given = _first_given(listed)
+    first_given, first_surname = _first_given(listed), _first_named(listed, listed.surname_at)
     start, end = pairs[0].asked.start, pairs[-1].asked.stop
     has_surname = any(pair.listed.stop > listed.surname_at for pair in pairs)
     misspelling = sum(1 - pair.alike for pair in pairs)
     guesses = [pair for pair in pairs if pair.alike < SURE]
     words_paired = sum(max(len(pair.asked), len(pair.listed)) if pair.alike == 1 else 1 for pair in pairs)
+    spelling, in_syllables = names.spelling_signs(), _is_in_syllables(listed)
     return {
         "weight": min(2.5, names.evidence),
         "rarest_word": max(min(1, names.weight(pair)) for pair in pairs),
-        "third_word": words_paired >= 3,
-        "nothing_left_over": not extra and not missing,
+        "letters": min(20, sum(map(names.length, pairs))) / 10,
         "initial": initials > 0,
+        **spelling,
         "chance": 1,
         "one_word": len(pairs) == 1,
         "misspelling": misspelling,
-        "misspelt_syllable": sum(1 - pair.alike for pair in pairs if names.length(pair) <= _SYLLABLE),
-        "misspelt_and_incomplete": misspelling if (extra or missing) and words_paired < 3 else 0,
+        "misspelt_in_two_words": misspelling if words_paired < 3 else 0,
+        "misspelt_syllable": spelling["other_consonants"] if in_syllables else 0,
+        "other_syllable": in_syllables and bool(extra and missing),
         "another_common_name": sum(_is_common(asked, pair.asked.start) for pair in guesses),
         "other_order": names.turns > 0,
-        "other_order_and_incomplete": names.turns > 0 and bool(extra or missing),
         "missing_weight": sum(listed.weights[at] for at in missing),
         "missing_given_name": first_given in missing,
         "missing_surname": not has_surname,
-        "missing_part_of_surname": has_surname and any(at >= listed.surname_at for at in missing),
+        "missing_first_surname": has_surname and first_surname in missing,
+        "missing_second_surname": has_surname and any(at > first_surname for at in missing),
         "extra_before": sum(at < start for at in extra),
         "extra_between": sum(start < at < end for at in extra),
         "extra_after": sum(at >= end for at in extra),
         "extra_common_name": sum(_is_common(asked, at) for at in extra),
         "each_has_its_own": bool(extra and missing),
         "other_given_name": first_given in missing and any(at < start for at in extra),
-        "other_surname": not has_surname and bool(extra),
         "other_patronymic": _has_patronymic(asked, extra) and _has_patronymic(listed, missing),
     }
 
 
-def holds(names: Alignment) -> bool:
-    """Whether the asked name has the listed given name and surname, whatever stands around them."""
+def core(names: Alignment) -> Alignment | None:
+    """The names with the party's extra words set aside, unless those words make it someone else."""
     asked, listed = names.asked, names.listed
     sure = [pair for pair in names.pairs if pair.alike >= SURE]
     held = {at for pair in sure for at in pair.listed}
-    needed = {_first_given(listed), _first_named(listed, listed.surname_at)}
-    if len(sure) < 2 or not needed <= held:
-        return False
+    if len(sure) < 2 or not held.issuperset(_core_places(listed)):
+        return None
     if _has_patronymic(asked, names.asked_left) and _has_patronymic(listed, names.listed_left):
-        return False
+        return None
+    if _is_in_syllables(listed) and names.listed_left:
+        return None
+    weight = round(sum(map(names.weight, sure)), 2)
     # Among common names, one more common name makes another person.
-    is_distinctive = sum(map(names.weight, sure)) >= _DISTINCTIVE
-    return is_distinctive or not any(_is_common(asked, at) for at in names.asked_left)
+    has_another_name = any(_is_common(asked, at) for at in names.asked_left)
+    if weight < (_DISTINCTIVE if has_another_name else _COMMONEST):
+        return None
+    return names._replace(asked_left=[])
+
+
+def core_weight(listed: Name) -> float:
+    """The weight of the words that `core` asks for."""
+    return max(_COMMONEST, sum(listed.weights[at] for at in _core_places(listed)))
+
+
+def _core_places(name: Name) -> set[int]:
+    return {_first_given(name), _first_named(name, name.surname_at)}
+
+
+def _is_in_syllables(name: Name) -> bool:
+    """As Chinese, Korean and Burmese names are. No syllable of them is a middle name, to be left out."""
+    return word_class(name.words[-1], "person") == "syllable"
 
 
 def is_rare_full_name(names: Alignment) -> bool:
@@ -102,7 +121,7 @@ def _first_named(name: Name, start: int) -> int:
 
 
 def _is_common(name: Name, at: int) -> bool:
-    return word_class(name.words[at], "person") == "generic"
+    return word_class(name.words[at], "person") in ("generic", "syllable")
 
 
 def _has_patronymic(name: Name, places: list[int]) -> bool:

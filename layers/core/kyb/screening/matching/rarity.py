@@ -13,10 +13,10 @@ from kyb.screening.matching.vocabulary import NameKind, WordClass, standard, wor
 _ENTRIES = (4, 12, 36, 108, 324)
 _WEIGHTS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.3)
 _HEAVIEST: dict[NameKind, dict[WordClass, float]] = {
-    "person": {"filler": 0, "loose": 0.2, "patronymic": 0.4, "generic": 0.55},
+    "person": {"filler": 0, "loose": 0.2, "patronymic": 0.4, "generic": 0.55, "syllable": 0.55},
     "company": {"filler": 0, "loose": 0.1, "place": 0.3, "generic": 0.3},
 }
-_ENGLISH_WORD = 0.6
+ORDINARY_WORD = 0.6
 _LIGHTEST = 0.3
 
 
@@ -32,7 +32,7 @@ def weighed(names: Sequence[tuple[int, Name]]) -> list[Name]:
         meaning = standard(word, kind)
         rarity = _WEIGHTS[bisect_right(_ENTRIES, len(entries_with[kind, sound(meaning)]))]
         if kind == "company" and meaning in _english():
-            rarity = min(rarity, _ENGLISH_WORD)
+            rarity = min(rarity, ORDINARY_WORD)
         # Short words meet by chance.
         by_length = max(_LIGHTEST, rarity * min(1, 0.3 + 0.1 * len(meaning)))
         return round(min(by_length, _HEAVIEST[kind].get(word_class(word, kind), 1)), 2)

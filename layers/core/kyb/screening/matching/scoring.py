@@ -29,9 +29,17 @@ def score(names: Alignment) -> float:
     if not names.pairs:
         return 0.0
     lead = margin(names)
-    if lead < 0 and not (people.holds if asked.kind == "person" else companies.holds)(names):
+    if lead < 0 and not _holds(names):
         return THRESHOLD * math.exp(lead / _WIDE_MARGIN)
     return THRESHOLD + (_BEST_INEXACT - THRESHOLD) * math.tanh(max(0, lead) / _WIDE_MARGIN)
+
+
+def _holds(names: Alignment) -> bool:
+    """Extra words never end a match, so long as what they stand around is distinctive."""
+    if names.asked.kind == "company":
+        return companies.holds(names)
+    core = people.core(names) if names.asked_left else None
+    return core is not None and margin(core) >= 0
 
 
 def margin(names: Alignment) -> float:

@@ -1,6 +1,9 @@
 """What must be done to a name in another script before its letters are romanised."""
 
 import re
+import tomllib
+from functools import cache
+from pathlib import Path
 
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 # In Russian and its neighbours, the name proper stands in quotes after a description of the business.
@@ -15,7 +18,6 @@ _AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES
 _ARABIC = [
     (re.compile(pattern), latin)
     for pattern, latin in (
-        ("[\u0640\u064b-\u0652]", ""),
         (r"\bعبد\s*الله", "abdullah"),
         (r"\bعبد\s*(?:ال)?(?=\w)", "abdul "),
         (r"\s*الله\b", "ullah"),
@@ -25,19 +27,42 @@ _ARABIC = [
         (r"\bولد\b", "ould"),
         ("[اأآعة]", "a"),
         ("إ", "i"),
+        ("ء", ""),
     )
 ]
+# Persian and Urdu have their own shapes of three letters. Vowel marks and stretching say nothing.
+_AS_ARABIC = str.maketrans("یکہ", "يكه", "\u0640\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652")
+_ARABIC_WORD = re.compile(r"\b(?:و?ال|بال|لل)?(\w+)")
 _AS_PERSIAN = str.maketrans("ضظذث", "زززس")
 
 
 def pronunciations(written: str) -> list[str]:
-    """The name made ready for romanising: once, or twice where Persian reads a letter its own way."""
+    """The name made ready for romanising. Arabic script is also read as Persian, and in translation."""
     if written.isascii():
         return [written]
     written = _MIXED_WORD.sub(_in_one_script, written)
-    for pattern, latin in _ARABIC if _NO_VOWELS.search(written) else ():
-        written = pattern.sub(latin, written)
-    return list(dict.fromkeys((written, written.translate(_AS_PERSIAN))))
+    if not lacks_vowels(written):
+        return [written]
+    arabic = written.translate(_AS_ARABIC)
+    texts = arabic, arabic.translate(_AS_PERSIAN), _ARABIC_WORD.sub(_translated, arabic)
+    return list(dict.fromkeys(map(_with_arabic_sounds, texts)))
+
+
+def _with_arabic_sounds(text: str) -> str:
+    for pattern, latin in _ARABIC:
+        text = pattern.sub(latin, text)
+    return text
+
+
+def _translated(word: re.Match[str]) -> str:
+    bare = re.sub("^[أإ]", "ا", word[1])
+    return _translations().get(bare) or _translations().get(bare.removesuffix("ة")) or word[0]
+
+
+@cache
+def _translations() -> dict[str, str]:
+    text = Path(__file__).with_name("arabic_words.toml").read_text(encoding="utf-8")
+    return dict(tomllib.loads(text)["translations"])
 
 
 def _in_one_script(word: re.Match[str]) -> str:

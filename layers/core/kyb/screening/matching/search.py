@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pydantic_core import from_json, to_json
 
 from kyb.domain.party import PartyKind
 from kyb.screening.matching import scripts
 from kyb.screening.matching.alignment import Alignment, align
+from kyb.screening.matching.companies import has_other_form
 from kyb.screening.matching.finder import Finder
-from kyb.screening.matching.names import Name, readings, split_words, whole_names, wordings
+from kyb.screening.matching.names import Name, readings, search_words, split_words, whole_names, wordings
 from kyb.screening.matching.rarity import weighed
 from kyb.screening.matching.vocabulary import NameKind
 
@@ -28,7 +29,7 @@ class ListedNames:
 
     entries: list[int]
     rows: list[str]
-    finder: Finder
+    finders: dict[NameKind, Finder]
 
     @classmethod
     def build(cls, listed: Iterable[tuple[Place, str, NameKind]]) -> "ListedNames":
@@ -39,31 +40,46 @@ class ListedNames:
         ]
         names = weighed([(place.entry, name) for place, name in read])
         rows = [_row(place.name, name) for (place, _), name in zip(read, names, strict=True)]
-        return cls([place.entry for place, _ in read], rows, Finder.build(enumerate(names)))
+        return cls([place.entry for place, _ in read], rows, _finders(list(enumerate(names))))
 
     def only(self, entries: Collection[int]) -> "ListedNames":
         """Searches those entries alone. Their words keep the weights that the whole list gave them."""
         kept = (row for row, entry in enumerate(self.entries) if entry in entries)
-        return ListedNames(self.entries, self.rows, Finder.build((row, self._name(row)[1]) for row in kept))
+        return ListedNames(self.entries, self.rows, _finders([(row, self._name(row)[1]) for row in kept]))
 
-    def may_match(self, written: str) -> bool:
-        """False only where `candidates` would give none, whatever the party's kind."""
-        return any(self._rows_for(text) for text in wordings(written))
+    def may_match(self, written: str, kind: PartyKind) -> bool:
+        """False only where `candidates` would give none. The kind `other` answers for every kind."""
+        return next(self._found(written, kind), None) is not None
 
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
-        for text in wordings(written):
-            found = [self._name(int(row)) for row in sorted(self._rows_for(text), key=int)]
-            asked = {own: _asked(text, own) for own in {listed.kind for _, listed in found}}
-            is_company = kind == "company" or (kind == "other" and "person" in asked and _has_form(text))
-            for place, listed in found:
-                is_expected = kind != "person" if listed.kind == "company" else not is_company
-                for name in asked[listed.kind]:
+        for text, listed_kind, rows in self._found(written, kind):
+            names = readings(text, listed_kind)
+            parts = whole_names(text) if listed_kind == "company" else []
+            is_expected = kind == listed_kind or (
+                kind == "other" and not (listed_kind == "person" and _has_form(text))
+            )
+            for place, listed in map(self._name, sorted(map(int, rows))):
+                # A part of the text counts as a name only if it is of the listed legal form.
+                for name in dict.fromkeys(
+                    (*names, *(part for part in parts if not has_other_form(part, listed)))
+                ):
                     if is_expected or _is_the_same_in_full(name, listed):
                         yield place, align(name, listed)
 
-    def _rows_for(self, text: str) -> set[str]:
-        return self.finder.rows(split_words(text), scripts.romanises_roughly(text))
+    def _found(self, written: str, kind: PartyKind) -> Iterator[tuple[str, NameKind, set[str]]]:
+        for text in wordings(written):
+            split, rough = split_words(text), scripts.romanises_roughly(text)
+            for listed_kind, finder in self.finders.items():
+                rows: set[str] = set()
+                for words in search_words(split, listed_kind):
+                    rows |= (
+                        finder.rows(words, rough)
+                        if kind in (listed_kind, "other")
+                        else finder.exact_rows(words)
+                    )
+                if rows:
+                    yield text, listed_kind, rows
 
     def _name(self, row: int) -> tuple[Place, Name]:
         at, kind, words, forms, surname_at, rough, weights = from_json(self.rows[row])
@@ -75,9 +91,11 @@ def _row(at: int, name: Name) -> str:
     return to_json([at, name.kind, name.words, sorted(name.forms), *name[3:]]).decode()
 
 
-def _asked(text: str, kind: NameKind) -> list[Name]:
-    names = readings(text, kind)
-    return list(dict.fromkeys((*names, *whole_names(text)))) if kind == "company" else names
+def _finders(names: list[tuple[int, Name]]) -> dict[NameKind, Finder]:
+    return {
+        kind: Finder.build(kind, ((row, name) for row, name in names if name.kind == kind))
+        for kind in get_args(NameKind)
+    }
 
 
 def _has_form(text: str) -> bool:

@@ -3,16 +3,18 @@
 import re
 import tomllib
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 SAME_SOUND = 0.96
 STEM_LENGTH = 5
 _OTHER_ROMANISATION = 0.93
 _SAME_STEM = 0.8
 _LEAST_ALIKE = 0.7
+# Sounds with fewer of their letters in common than this are not worth a closer look.
+_UNRELATED = 0.5
 
 # Letters that one English spelling writes where another writes the key.
 _SPELLINGS = {
@@ -38,6 +40,7 @@ _SPELLING = re.compile("|".join(sorted(_KEYS, key=len, reverse=True)))
 _UNHEARD = re.compile(r"([a-z])(?=\1)|(?<![^aeiou])i(?=e)|(?<=\w\w[ae])h$")
 _CLOSE_LETTERS = str.maketrans("eoz", "ius")
 _LETTER_CLASSES = str.maketrans("eiougpdzcjxf", "aaaakbtssssv")
+_CONSONANT_CLASSES = str.maketrans("gpdzcjx", "kbtssss", "aeioufv")
 _DOUBLE = re.compile(r"([a-z])(?=\1)")
 # What an edit costs when it shows in a word's sound, and in each of the three outlines that blur it further.
 _EDIT_COSTS = (0.2, 0.25, 0.25, 0.3)
@@ -56,13 +59,14 @@ def sound(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def sounds(word: str) -> tuple[str, ...]:
     """Its sound in English, then in each other language that would read it differently."""
-    readings = (word, *(read(word) for read in _romanisations()))
-    return tuple(dict.fromkeys(map(sound, dict.fromkeys(readings))))
+    readings = dict.fromkeys([word] + [read(word) for read in _romanisations()])
+    return tuple(dict.fromkeys(map(sound, readings)))
 
 
+@lru_cache(maxsize=50_000)
 def consonants(key: str) -> str:
     """What is left of a sound in a script that writes no vowels, or voices its consonants differently."""
-    return _DOUBLE.sub("", _outlines(key)[3].replace("v", "")).removesuffix("h")
+    return _DOUBLE.sub("", key.translate(_CONSONANT_CLASSES)).removesuffix("h")
 
 
 @lru_cache(maxsize=100_000)
@@ -73,18 +77,20 @@ def likeness(word: str, listed: str) -> float:
     length = max(len(word), len(listed))
     if length < 2 or word.isdecimal() or listed.isdecimal():
         return 0.0
-    keys, listed_keys = sounds(word), sounds(listed)
-    if keys[0] == listed_keys[0]:
+    keys, listed_key = sounds(word), sound(listed)
+    if keys[0] == listed_key:
         return SAME_SOUND
-    if not set(keys).isdisjoint(listed_keys):
+    if max([Indel.normalized_similarity(key, listed_key) for key in keys]) < _UNRELATED:
+        return 0.0
+    if not set(keys).isdisjoint(sounds(listed)):
         return _OTHER_ROMANISATION
-    listed_outlines = _outlines(listed_keys[0])
+    listed_outlines = _outlines(listed_key)
     cost = min(_distance(_outlines(key), listed_outlines) for key in keys)
     if OSA.distance(word, listed, score_cutoff=1) == 1:
         # People rarely slip on the first letter.
         cost = min(cost, 1 if word[0] == listed[0] else 1 + _OTHER_FIRST_LETTER)
     alike = _OTHER_ROMANISATION - 0.8 * cost / min(length, 10)
-    if alike < _SAME_STEM and _share_a_stem(keys[0], listed_keys[0]):
+    if alike < _SAME_STEM and share_a_stem(keys[0], listed_key):
         return _SAME_STEM
     return alike if alike >= _LEAST_ALIKE else 0.0
 
@@ -98,7 +104,7 @@ def _distance(one: Outlines, other: Outlines) -> float:
     return distance if one[2][:1] == other[2][:1] else distance + _OTHER_FIRST_LETTER
 
 
-def _share_a_stem(one: str, other: str) -> bool:
+def share_a_stem(one: str, other: str) -> bool:
     """Baloch and Balochistan, or Klimovsk and Klimovskiy."""
     shorter, longer = sorted((len(one), len(other)))
     return Prefix.similarity(one, other) >= max(STEM_LENGTH, shorter - 1, longer / 2)
@@ -119,4 +125,4 @@ def _romanisations() -> list[Callable[[str], str]]:
 def _reader(rules: dict[str, str]) -> Callable[[str], str]:
     # An empty group after each rule tells which one matched.
     pattern, english = re.compile("|".join(f"{rule}()" for rule in rules)), ["", *rules.values()]
-    return lambda word: pattern.sub(lambda found: english[found.lastindex or 0], word)
+    return partial(pattern.sub, lambda found: english[found.lastindex or 0])

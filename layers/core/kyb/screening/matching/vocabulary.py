@@ -10,10 +10,10 @@ from typing import Literal
 from kyb.screening.matching.spelling import sound
 
 NameKind = Literal["person", "company"]
-WordClass = Literal["filler", "loose", "place", "generic", "patronymic", "number", "distinctive"]
+WordClass = Literal["filler", "loose", "place", "generic", "syllable", "patronymic", "number", "distinctive"]
 
 _GROUPS: dict[str, WordClass] = {
-    "generic": "generic",
+    "generic": "generic", "syllables": "syllable",
     "places": "place",
     "loose": "loose",
     "fillers": "filler",
