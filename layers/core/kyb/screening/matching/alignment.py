@@ -61,7 +61,9 @@ class Alignment(NamedTuple):
             "same_sound": is_complete and all(pair.alike >= SAME_SOUND for pair in self.pairs),
             "one_slip": is_complete and len(guesses) == 1 and _is_a_slip(*guesses[0]),
             "other_first_letter": sum(sound(word)[:1] != sound(listed)[:1] for word, listed in guesses),
-            "other_consonants": sum(not _same_consonants(*guess) and not _is_a_slip(*guess) for guess in guesses),
+            "other_consonants": sum(
+                not _same_consonants(*guess) and not _is_a_slip(*guess) for guess in guesses
+            ),
         }
 
     def sides(self, pair: Pair, joiner: str = " ") -> tuple[str, str]:

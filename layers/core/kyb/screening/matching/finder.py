@@ -185,7 +185,7 @@ class Finder:
 
 
 def _keys(word: str, kind: NameKind) -> set[str]:
-    """A listed word is kept under its spelling too, since one slip can change its sound by several letters."""
+    """A listed word is kept under its spelling too, since one slip can change much of its sound."""
     readings = sounds(word) if kind == "person" else (sound(word),)
     return {word, *readings, sound(standard(word, kind))}
 

@@ -13,7 +13,8 @@ NameKind = Literal["person", "company"]
 WordClass = Literal["filler", "loose", "place", "generic", "syllable", "patronymic", "number", "distinctive"]
 
 _GROUPS: dict[str, WordClass] = {
-    "generic": "generic", "syllables": "syllable",
+    "generic": "generic",
+    "syllables": "syllable",
     "places": "place",
     "loose": "loose",
     "fillers": "filler",
