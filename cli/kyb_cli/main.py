@@ -24,6 +24,7 @@ from kyb_cli.commands import (
     mcp,
     monitor,
     owners,
+    report,
     retention,
     review,
     runs,
@@ -63,6 +64,7 @@ app.command(rich_help_panel=_REVIEW)(teamwork.assign)
 app.command(rich_help_panel=_REVIEW)(teamwork.accept)
 app.add_typer(teamwork.proposals_app, name="proposals", rich_help_panel=_REVIEW)
 app.command(rich_help_panel=_REVIEW)(export.export)
+app.command(rich_help_panel=_REVIEW)(report.report)
 app.command(rich_help_panel=_ALONE)(screen.screen)
 app.command(rich_help_panel=_ALONE)(owners.owners)
 app.command(rich_help_panel=_ALONE)(guard.guard)

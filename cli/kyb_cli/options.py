@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+DAY_FORMATS = ["%Y-%m-%d"]
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Stack = Annotated[
     str | None, typer.Option("--stack", metavar="NAME", help="Act on this deployed stack, not the local one.")

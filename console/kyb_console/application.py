@@ -17,6 +17,7 @@ from kyb_console import (
     customers,
     documents,
     origins,
+    overview,
     queue,
     records,
     runs,
@@ -34,6 +35,7 @@ MAX_BODY_BYTES = 1_000_000
 BLUEPRINTS = (
     api.routes,
     queue.routes,
+    overview.routes,
     start.routes,
     sources.routes,
     runs.routes,

@@ -16,7 +16,7 @@ from kyb.domain.errors import BadInput
 from kyb.dossier.standing import Standing
 from kyb_console.desk import current_desk
 from kyb_console.documents import shown_documents
-from kyb_console.forms import attempt, go_to, in_plain_words, last_entry, reason
+from kyb_console.forms import DAY_FAULT, attempt, go_to, in_plain_words, last_entry, reason
 from kyb_console.listing import asked_for, common_query, linker
 from kyb_console.pages import page, status_of
 from kyb_console.runs import act_on_run
@@ -114,4 +114,4 @@ def _day_asked_for() -> date | None:
     try:
         return date.fromisoformat(typed) if typed else None
     except ValueError:
-        raise BadInput("Write the day as year, month and day, such as 2026-03-03.") from None
+        raise BadInput(DAY_FAULT) from None

@@ -16,5 +16,9 @@ def download(url: str, filename: str) -> Response:
     content = desk.client.download(url).content
     if desk.is_hosted and len(content) > MAX_HOSTED_BYTES:
         return page("download.html", url=url, filename=filename, minutes=LINK_LIFE_S // 60)
+    return attachment(content, filename)
+
+
+def attachment(content: bytes, filename: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
     return Response(content, headers=headers, mimetype="application/octet-stream")

@@ -12,6 +12,7 @@ from kyb_console.pages import status_of
 
 # The API names the field at fault first, as in "country: is not a known country".
 _FIELD = re.compile(r"([a-z_]+): (is |holds )?")
+DAY_FAULT = "Write the day as year, month and day, such as 2026-03-03."
 
 
 def attempt(

@@ -17,6 +17,7 @@ from kyb.domain.answer import Provenance
 from kyb.domain.case_rules import fold
 from kyb.domain.company import Company
 from kyb.domain.customer import Customer
+from kyb.domain.ledger import line_of
 from kyb.domain.ownership import SUBJECT, Holding, Ownership
 from kyb.domain.party import Officer, Party, party_id
 from kyb.domain.policy import load_policy
@@ -28,7 +29,7 @@ from kyb.domain.screening import Screening
 from kyb.domain.timeline import Decided
 from kyb.domain.value import digest, now
 from kyb.steps.history import run_entry
-from kyb.storage import aws, customer_index, name_index, queue
+from kyb.storage import aws, customer_index, ledger, name_index, queue
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RESULT, RUN
 from kyb.storage.timeline import ENTRY
@@ -53,6 +54,7 @@ def load_book(
     Without `searchable` the index of names is left out, which is most of the rows.
     """
     rng, policy, started = random.Random(seed), load_policy(), now()
+    lines = {}
     for first in range(0, customers, _BATCH):
         memory = _Memory()
         add_names = name_index.add if searchable else lambda *_: None
@@ -62,10 +64,12 @@ def load_book(
         ):
             for number in range(first, min(first + _BATCH, customers)):
                 at = started - timedelta(days=1 + rng.random() * days)
-                _store(*_run(number, at, rng, name, lists, policy, review_rate), rng, policy)
+                customer = _store(*_run(number, at, rng, name, lists, policy, review_rate), rng, policy)
+                lines[customer.customer_id] = line_of(customer)
         with stack._database.writing() as db:
             for table, items in memory.tables.items():
                 db.executemany(f"INSERT INTO {table} VALUES (?)", ([json.dumps(it)] for it in items.values()))
+    ledger.write(lines)
 
 
 def _run(number, at, rng, name, lists, policy, review_rate):
@@ -138,6 +142,7 @@ def _store(run, result, rng, policy):
     finally:
         customer_index.now = now
     customer_index.write_head(customer)
+    return customer
 
 
 class _Memory:

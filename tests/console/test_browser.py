@@ -82,7 +82,7 @@ def test_the_queue_gains_new_cases_by_itself_and_works_from_the_keyboard(page, c
 
 def test_the_other_pages_are_accessible_and_fit_any_screen(page, console, stack):
     stack.run(DEMO["jersey-chain"])
-    for path in ("/", "/customers", "/sources", "/runs/r-absent"):
+    for path in ("/", "/customers", "/overview", "/sources", "/runs/r-absent"):
         page.goto(console + path)
         audit(page)
 

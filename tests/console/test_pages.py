@@ -139,3 +139,21 @@ def test_a_finding_is_dismissed_and_reinstated(stack, web):
         headline(web.post(f"{here}/reinstatements", data=sent, follow_redirects=True).text)
         == "Review required"
     )
+
+
+def test_the_overview_is_narrowed_to_a_period_and_downloaded(stack, web):
+    stack.run(REQUEST)
+    whole = web.get("/overview").text
+    assert "0 of 1 new customers" in whole
+    assert not RAW_CODE.search(words(whole.partition("<main")[2]))
+    earlier = web.get("/overview?to=2020-01-01").text
+    assert "0 of 0 new customers" in earlier
+    assert "United Kingdom 1 100%" in words(section(earlier, "country"))
+    workbook, file = (web.get(address) for address in re.findall(r'href="(/overview\.[^"]*)"', earlier))
+    assert (workbook.data[:2], "0 of 0 new customers" in file.text) == (b"PK", True)
+    for query, said in (
+        ("from=2026-02-02&to=2026-02-01", "ends before it starts"),
+        ("to=May", "Write the day"),
+    ):
+        refused = web.get(f"/overview?{query}")
+        assert (refused.status_code, said in refused.text) == (400, True)

@@ -7,10 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from kyb_cli.commands.customers import world
-from kyb_cli.options import DemoOnly, Json, Limit, Search, Stack
+from kyb_cli.options import DAY_FORMATS, DemoOnly, Json, Limit, Search, Stack
 
 _Day = datetime | None
-_DAY_FORMATS = ["%Y-%m-%d"]
 
 
 def cases(
@@ -24,10 +23,10 @@ def cases(
     ] = None,
     assignee: Annotated[str | None, typer.Option(metavar="WHO", help="A name, `me` or `none`.")] = None,
     opened_from: Annotated[
-        _Day, typer.Option("--from", metavar="DATE", formats=_DAY_FORMATS, help="Opened on or after.")
+        _Day, typer.Option("--from", metavar="DATE", formats=DAY_FORMATS, help="Opened on or after.")
     ] = None,
     opened_to: Annotated[
-        _Day, typer.Option("--to", metavar="DATE", formats=_DAY_FORMATS, help="Opened on or before.")
+        _Day, typer.Option("--to", metavar="DATE", formats=DAY_FORMATS, help="Opened on or before.")
     ] = None,
     search: Search = None,
     limit: Limit = None,

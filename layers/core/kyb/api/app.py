@@ -87,7 +87,8 @@ def _after_upgrade_only(app: APIGatewayHttpResolver, next_middleware: NextMiddle
 def _known_filters_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
     """Powertools drops what a query's model lacks, and a misspelt filter must not pass for no filter."""
     if query := app.request.path_parameters.get("query"):
-        for name in app.current_event.query_string_parameters.keys() - type(query).model_fields.keys():
+        known = {field.alias or name for name, field in type(query).model_fields.items()}
+        for name in app.current_event.query_string_parameters.keys() - known:
             raise BadInput(f"{name[:60]}: unknown field")
     return next_middleware(app)
 

@@ -13,6 +13,7 @@ from kyb.domain.customer_export import CustomerExport
 from kyb.domain.dismissal import Dismissal, Reinstatement
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.logs import Calls, ProviderCall
+from kyb.domain.overview import Overview
 from kyb.domain.review import Clearance, Decision, Export, Review, Withdrawal
 from kyb.domain.run import Result, RunSummary
 from kyb.domain.sources import SourceState
@@ -91,6 +92,10 @@ class Client:
     def cases(self, **filters: object) -> Iterator[Case]:
         for page in self.pages("/v1/cases", **filters):
             yield from map(Case.model_validate, page["cases"])
+
+    def overview(self, first_day: object = None, last_day: object = None, demo: object = None) -> Overview:
+        period = {"from": first_day, "to": last_day}
+        return Overview.model_validate(self.get("/v1/report", demo=demo, **period))
 
     def choose(self, run_id: str, candidate_id: str, last_entry: int | None = None) -> str:
         """The id of the run that continues."""

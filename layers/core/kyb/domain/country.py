@@ -41,6 +41,7 @@ _EVERYDAY_NAMES = {
     "VI": "US Virgin Islands",
     "VN": "Vietnam",
 }
+_SHORT_NAMES = {"GB": "United Kingdom", "US": "United States"}
 
 
 def parse_jurisdiction(text: str) -> str | None:
@@ -57,6 +58,13 @@ def parse_jurisdiction(text: str) -> str | None:
 def country_name(jurisdiction: str) -> str:
     name = iso3166.countries[country_of(jurisdiction)].apolitical_name
     return f"{name} ({jurisdiction})" if "-" in jurisdiction else name
+
+
+def everyday_name(country: str) -> str:
+    """Short enough for a chart. A code that ISO 3166 lacks stays as it is."""
+    if country in _SHORT_NAMES:
+        return _SHORT_NAMES[country]
+    return str(iso3166.countries[country].apolitical_name) if country in iso3166.countries else country
 
 
 def country_of(jurisdiction: str) -> str:

@@ -21,6 +21,7 @@ from kyb.domain.value import Value
 from kyb.domain.verification import Verification
 
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
+CURRENT_STATUSES = ("applicant", "active")
 World = Literal["real", "demo"]
 CaseState = Literal["open", "waiting", "escalated", "closed"]
 
@@ -109,7 +110,7 @@ class CustomerSummary(Named):
 
     @property
     def is_current(self) -> bool:
-        return self.status in ("applicant", "active")
+        return self.status in CURRENT_STATUSES
 
 
 class Customer(CustomerSummary):

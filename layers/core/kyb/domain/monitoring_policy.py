@@ -40,6 +40,11 @@ class ReviewRules(_Table):
         year, month = reviewed_on.year + years, month + 1
         return date(year, month, min(reviewed_on.day, calendar.monthrange(year, month)[1]))
 
+    def is_overdue(self, level: RatingLevel, reviewed_on: date, open_since: date | None, today: date) -> bool:
+        """Either it has not been run, or nobody has decided its case."""
+        since = open_since or self.due_on(level, reviewed_on)
+        return (today - since).days > self.grace_days
+
 
 class RiskyIndustry(_Table):
     """Each scheme lists the first digits of the industry's codes."""

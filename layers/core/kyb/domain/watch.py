@@ -88,7 +88,7 @@ class Watch(Value):
             unanswered_since=_unanswered_since(customer),
             level=customer.rating.level,
             reviewed_on=customer.reviewed_on or latest.started_at.date(),
-            review_open_since=_review_open_since(customer),
+            review_open_since=review_open_since(customer),
         )
 
     def next_recheck_on(self, recheck_days: int) -> date:
@@ -109,9 +109,7 @@ class Watch(Value):
         return due_on <= at.date()
 
     def is_review_overdue(self, rules: ReviewRules, today: date) -> bool:
-        """Either it has not been run, or nobody has decided its case."""
-        since = self.review_open_since or rules.due_on(self.level, self.reviewed_on)
-        return (today - since).days > rules.grace_days
+        return rules.is_overdue(self.level, self.reviewed_on, self.review_open_since, today)
 
     def _is_due_for_retry(self, at: datetime) -> bool:
         """After about 1, 2, 4 and 8 days, and so on."""
@@ -134,7 +132,7 @@ def _unanswered_since(customer: Customer) -> datetime | None:
     return failed[-1].started_at if failed else None
 
 
-def _review_open_since(customer: Customer) -> date | None:
+def review_open_since(customer: Customer) -> date | None:
     runs, case = customer.runs, customer.open_case
     joined = [runs[run_id] for run_id in case.run_ids] if case else []
     return min((run.at.date() for run in joined if run.cause == "periodic_review"), default=None)

@@ -38,7 +38,8 @@ def environment(*more_templates: BaseLoader) -> Environment:
         day=wording.day,
         when=wording.when,
         span=wording.span,
-        source_title=lambda name: _TITLES.get(name, name),
+        percent=wording.percent,
+        source_title=source_title,
         prose=prose,
         with_titles=_with_titles,
         changed_fact=_changed_fact,
@@ -53,6 +54,10 @@ def environment(*more_templates: BaseLoader) -> Environment:
         style=Markup(_style()), style_source=style_source(), laws=LAWS, verdict_of=verdict_of, desk=None
     )
     return pages
+
+
+def source_title(name: str) -> str:
+    return _TITLES.get(name, name)
 
 
 def style_source() -> str:

@@ -41,6 +41,13 @@ def span(length: timedelta) -> str:
     return "under a minute"
 
 
+def percent(share: float) -> str:
+    """Never rounded to none or all."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
 @cache
 def _tables() -> dict[str, dict[str, str]]:
     return tomllib.loads((files("kyb.dossier") / "wording.toml").read_text("utf-8"))

@@ -9,7 +9,7 @@
 | customer | `held` | `held`, while monitoring holds its case | customer |
 | `known#KEY` | customer | | |
 
-WORLD is `real` or `demo`. `name_index` has the rest of the table.
+WORLD is `real` or `demo`. `name_index` and `ledger` have the rest of the table.
 """
 
 from collections.abc import Iterable, Iterator

@@ -24,6 +24,21 @@ def put(pk: str, sk: str, last_entry: int, **fields: str) -> None:
         )
 
 
+def revise(pk: str, sk: str, read: int, revision: int, **fields: str) -> bool:
+    """For a row that customers share. False if it is no longer at the revision that was `read`."""
+    client = aws.dynamodb()
+    try:
+        client.put_item(
+            TableName=aws.resource("KYB_CUSTOMERS_TABLE"),
+            Item=attributes({"pk": pk, "sk": sk, **fields}) | {"revision": {"N": str(revision)}},
+            ConditionExpression="attribute_not_exists(pk) OR revision = :read",
+            ExpressionAttributeValues={":read": {"N": str(read)}},
+        )
+    except client.exceptions.ConditionalCheckFailedException:
+        return False
+    return True
+
+
 def get(pk: str, sk: str) -> Row | None:
     reply = aws.dynamodb().get_item(
         TableName=aws.resource("KYB_CUSTOMERS_TABLE"),

@@ -9,8 +9,9 @@ from pydantic import RootModel
 from kyb.domain.case_rules import apply, fold
 from kyb.domain.customer import Customer
 from kyb.domain.errors import Conflict
+from kyb.domain.ledger import line_of
 from kyb.domain.timeline import AnyEntry, Decided, Erased, RunEnded
-from kyb.storage import customer_index, erasures, events, queue
+from kyb.storage import customer_index, erasures, events, ledger, queue
 from kyb.storage.casefile import CaseFile, Document
 
 ENTRY = Document("timeline", RootModel[AnyEntry])
@@ -55,6 +56,7 @@ def publish(customer: Customer, *, announce: bool = True) -> None:
         return
     state = before = fold(customer.customer_id, customer.timeline[:done])
     customer_index.write_listings(before, customer)
+    ledger.write({customer.customer_id: line_of(customer)})
     for entry in customer.timeline[done:] if announce else ():
         earlier, state = state, apply(state, entry)
         _announce(earlier, state, entry)

@@ -9,6 +9,7 @@ from kyb.api.routes import (
     monitoring,
     proposals,
     records,
+    report,
     review,
     runs,
     screenings,
@@ -27,6 +28,7 @@ AREAS = (
     records.routes,
     screenings.routes,
     monitoring.routes,
+    report.routes,
     sources.routes,
 )
 ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}

@@ -1,0 +1,165 @@
+"""The management figures, and the ledger that they are counted from."""
+
+import io
+import random
+import re
+from collections import Counter
+from datetime import timedelta
+
+import openpyxl
+import pytest
+
+from kyb.api.client import path
+from kyb.domain.errors import BadInput
+from kyb.domain.ledger import line_of
+from kyb.domain.passes import Pass
+from kyb.domain.screening import ListVersion
+from kyb.domain.timeline import Decided
+from kyb.domain.value import now
+from kyb.storage import ledger, passes, timeline
+from kyb_console.workbook import report_workbook
+from kyb_local.calls import aws_error
+from kyb_local.demo import Listed, World
+from tests.benchmarks.book import load_book
+from tests.promises.test_upgrade import STANDING, released_home
+from tests.support.acme import ACME, ADA, REQUEST
+from tests.support.stack import Stack
+from tests.support.world import inhabit
+
+
+def figures(stack, *asked):
+    return stack.client.overview(*asked).model_dump(exclude={"at"})
+
+
+def test_the_figures_of_any_period_agree_with_the_customers_own_records(stack):
+    load_book(stack, 40, days=90, review_rate=0.7, searchable=False)
+    book = [timeline.load(each.customer_id) for each in stack.client.customers()]
+    chance, today = random.Random(3), now().date()
+    for _ in range(6):
+        first, last = sorted(today - timedelta(days=chance.randrange(100)) for _ in range(2))
+        counted = stack.client.overview(first, last)
+        new = [each for each in book if first <= each.timeline[0].at.date() <= last]
+        waits = sorted(
+            (entry.at - each.timeline[0].at).total_seconds()
+            for each in book
+            for entry in each.timeline
+            if isinstance(entry, Decided) and first <= entry.at.date() <= last
+        )
+        assert counted.new_customers.total == len(new)
+        assert counted.new_customers.needed_no_human == sum(not each.cases for each in new)
+        assert sum(point.needed_no_human + point.needed_a_person for point in counted.trend) == len(new)
+        assert sum(counted.time_to_decision.by_length.values()) == len(waits)
+        if waits:
+            assert waits[(len(waits) - 1) // 2] <= counted.time_to_decision.median_s <= waits[len(waits) // 2]
+    assert Counter(counted.customers.by_status) == Counter(each.status for each in book)
+    ages = [now() - case.opened_at for case in stack.client.cases()]
+    assert counted.open_cases.by_reason == {"filings_overdue": len(ages)}
+    assert counted.open_cases.by_age["over_30_days"] == sum(age.days > 30 for age in ages) > 0
+
+
+def test_a_review_is_overdue_by_todays_policy(stack, tmp_path):
+    load_book(stack, 10, days=1, review_rate=0, searchable=False)
+    assert stack.client.overview().customers.overdue_reviews == 0
+    (tmp_path / "policy.toml").write_text("[reviews]\nlow = 0\ngrace_days = 0")
+    stack.configure({"KYB_POLICY": str(tmp_path / "policy.toml")})
+    assert stack.client.overview().customers.overdue_reviews == 10
+
+
+def test_a_hit_counts_once_however_often_it_is_seen_and_whatever_runs_twice(stack):
+    failed = []
+
+    def fail_after_the_ledger(call, proceed):
+        if call.operation == "PutItem" and call.params["Item"].get("sk") == {"S": "head"} and not failed:
+            failed.append(call)
+            raise aws_error("InternalServerError", "Try again.")
+        return proceed()
+
+    stack.around, client = fail_after_the_ledger, stack.client
+    with inhabit(stack, World([ACME], listed=[Listed(ADA)]), KYB_SOURCES="companies_house,ofac_sdn"):
+        results = [stack.run(REQUEST | {"reference": "one"}) for _ in range(2)]
+        run_id, [hit] = results[1].run_id, results[1].screening.hits
+        for _ in range(2):
+            client.clear(run_id, hit.id, "Another person.")
+        client.decide(run_id, "approve", "Nothing is left.")
+        before = figures(stack)
+        stack.invoke("conclude", {"run_id": results[0].run_id})
+    assert failed
+    assert figures(stack) == before
+    assert before["hits"]["by_topic"]["sanction"] == {"raised": 1, "cleared": 1, "withdrawn": 0}
+    assert before["cases"] == {"opened": 1, "approved": 1, "rejected": 0, "closed_undecided": 0}
+    assert before["new_customers"] == {"total": 1, "needed_no_human": 0, "no_human_share": 0}
+    client.withdraw(run_id, hit.id, "The same person.")
+    after = client.overview()
+    assert (after.hits.raised, after.hits.withdrawn, after.cases.opened, after.open_cases.total) == (
+        1,
+        1,
+        2,
+        1,
+    )
+
+
+def test_writers_of_one_ledger_row_lose_nothing_and_a_late_one_sets_nothing_back(stack):
+    load_book(stack, 1, searchable=False)
+    line = line_of(stack.client.customer("book-0"))._replace(country="FR", last_entry=2)
+    rivals = ["c-00b"]
+
+    def write_in_between(call, proceed):
+        if call.operation == "PutItem" and rivals:
+            ledger.write({rivals.pop(): line})
+        return proceed()
+
+    stack.around = write_in_between
+    ledger.write({"c-00a": line})
+    ledger.write({"c-00a": line._replace(country="DE", last_entry=1)})
+    assert Counter(each.country for each in ledger.lines()) == {"GB": 1, "FR": 2}
+
+
+def test_an_erased_customer_counts_only_under_its_status(stack, tmp_path):
+    (tmp_path / "policy.toml").write_text("[retention]\nyears = 0")
+    stack.configure({"KYB_POLICY": str(tmp_path / "policy.toml")})
+    expected = figures(stack)
+    stack.client.decide(stack.run(REQUEST | {"reference": "one"}).run_id, "reject", "Unknown.")
+    stack.client.post(path("customers", "one", "erasure"), reason="Asked.")
+    expected["customers"]["total"] = expected["customers"]["by_status"]["erased"] = 1
+    assert figures(stack) == expected
+
+
+def test_the_first_releases_runs_are_counted_and_invented_ones_only_on_request(kyb, tmp_path):
+    home = released_home(tmp_path)
+    hidden = kyb("report", "--json")
+    assert (hidden.json["customers"]["total"], "--demo" in hidden.err) == (0, True)
+    counted = kyb("report", "--demo", "--json", "--out", home / "report.html").json
+    assert Counter(counted["customers"]["by_status"]) == Counter(status for status, _ in STANDING.values())
+    assert counted["open_cases"]["by_state"] == {"open": 4, "waiting": 0, "escalated": 1}
+    assert (counted["cases"]["rejected"], counted["hits"]["cleared"]) == (1, 1)
+    report = (home / "report.html").read_text("utf-8")
+    assert "invented customers" in report
+    assert not re.search(r"<script|<link|https?:", report)
+
+
+def test_a_workbook_holds_figures_as_numbers_and_outside_text_as_text(tmp_path):
+    version = '=HYPERLINK("x")\x07'
+    with Stack(tmp_path) as stack:
+        load_book(stack, 4, review_rate=0, searchable=False)
+        lists = [ListVersion(list="+own", status="stale", version=version)]
+        passes.log(Pass(pass_id="p", kind="daily", started_at=now(), lists=lists))
+        book = openpyxl.load_workbook(io.BytesIO(report_workbook(stack.client.overview())))
+    summary = dict(book["Summary"].values)
+    assert (summary["Customers"], summary["Share that needed no human"]) == (4, 1)
+    assert ("United Kingdom", 4, 1) in book["Customers by country"].values
+    assert book["Lists screened"]["C2"].value == '=HYPERLINK("x")\\x07'
+    assert "f" not in {cell.data_type for sheet in book for row in sheet for cell in row}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"), [(("--out", "report.pdf"), ".html or .xlsx"), (("--from", "May"), "--from")]
+)
+def test_the_command_refuses_bad_input(kyb, arguments, said):
+    refused = kyb("report", *arguments)
+    assert (refused.code, said in refused.err) == (2, True)
+
+
+def test_a_period_may_be_of_any_length_but_not_backwards(stack):
+    assert stack.client.overview("0001-01-01", "9999-12-31").trend == ()
+    with pytest.raises(BadInput, match="ends before it starts"):
+        stack.client.overview("2026-02-02", "2026-02-01")
