@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 from kyb.api.client import path
 from kyb.api.documents import send_file
 from kyb.api.statuses import refusal_status
-from kyb.domain.asking import MAX_LINK_DOCUMENTS, Question
+from kyb.domain.asking import MAX_LINK_DOCUMENTS, WhatIsAsked
 from kyb.domain.attachment import Upload
 from kyb.domain.declaration import MAX_PEOPLE
 from kyb.domain.errors import BadInput, KybError, NoSuchRecord
@@ -85,8 +85,8 @@ def _call(route: str, token: str, /, **body: object) -> Any:
     return current_desk().client.post(path("link", route), token=token[:200], **body)
 
 
-def _question(token: str) -> Question:
-    question = Question.model_validate(_call("question", token))
+def _question(token: str) -> WhatIsAsked:
+    question = WhatIsAsked.model_validate(_call("question", token))
     current_desk().require_same_world(question.is_demo)
     return question
 
@@ -124,7 +124,7 @@ def _faults(form: CheckForm) -> dict[str, str]:
 
 def _form_page(
     token: str,
-    question: Question,
+    question: WhatIsAsked,
     rows: list[dict[str, str]],
     status: HTTPStatus = HTTPStatus.OK,
     **shown: object,

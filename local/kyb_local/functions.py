@@ -44,7 +44,7 @@ TimedOut.__name__ = "Sandbox.Timedout"
 
 
 @dataclass(frozen=True)
-class _Context:
+class _LambdaContext:
     function_name: str
     invoked_function_arn: str
     memory_limit_in_mb: int
@@ -98,7 +98,9 @@ def _run(function: Function, event: Any, environ: dict[str, str], serve: Callabl
     scope = Scope(function.name, environ | dict(function.variables), serve_in_time)
     with in_thread(scope), _importing:
         handler = _handler(function.code)
-    context = _Context(function.name, function.arn, function.memory_mb, time.monotonic() + function.timeout_s)
+    context = _LambdaContext(
+        function.name, function.arn, function.memory_mb, time.monotonic() + function.timeout_s
+    )
     outcome: Future[str] = Future()
 
     def handle() -> None:

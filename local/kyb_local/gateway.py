@@ -13,7 +13,7 @@ from kyb_local.database import DiskFailure
 HOST = "kyb.local"
 
 
-class Gateway(httpx.BaseTransport):
+class ApiGateway(httpx.BaseTransport):
     """It also answers the presigned S3 addresses that the API gives out."""
 
     def __init__(

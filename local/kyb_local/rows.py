@@ -13,7 +13,7 @@ Item = dict[str, Any]
 PAGE_BYTES = 1_000_000
 
 
-class Rows:
+class StoredRows:
     """Keys are strings or numbers."""
 
     def __init__(self, name: str, definition: dict[str, Any]) -> None:

@@ -26,7 +26,7 @@ from kyb_local.clock import Clock
 from kyb_local.database import Database
 from kyb_local.fallback import ask_moto
 from kyb_local.functions import RUNTIME_VARIABLES, Functions
-from kyb_local.gateway import HOST, Gateway
+from kyb_local.gateway import HOST, ApiGateway
 from kyb_local.interception import in_process
 from kyb_local.intrinsics import name_in
 from kyb_local.own_account import lend_account
@@ -79,7 +79,7 @@ class LocalStack:
         self.emitted = self.bus.emitted
         """The latest events put on a bus, as a subscriber would get them."""
         self.workflow = Workflow(self._template.definition, self.invoke, self._announce_end)
-        gateway = Gateway(self._call_api, self._download, lambda params: self._buckets.put_object(params))
+        gateway = ApiGateway(self._call_api, self._download, lambda params: self._buckets.put_object(params))
         self.api = httpx.Client(base_url=f"http://{HOST}", transport=gateway)
 
     def __enter__(self) -> Self:

@@ -16,7 +16,7 @@ from kyb_local.calls import aws_error
 from kyb_local.database import Database, ask_for_scrub
 from kyb_local.intrinsics import ACCOUNT, REGION
 from kyb_local.moto_patches import release_memory
-from kyb_local.rows import Rows
+from kyb_local.rows import StoredRows
 
 PAGED = ("Query", "Scan")
 WRITES = ("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem")
@@ -29,8 +29,8 @@ RUNS_TABLE = "RunsTable"
 class Tables:
     def __init__(self, database: Database, definitions: dict[str, dict[str, Any]]) -> None:
         self._database = database
-        self._moto = _Handler()
-        self._rows = {name: Rows(name, definition) for name, definition in definitions.items()}
+        self._moto = _OwnTablesHandler()
+        self._rows = {name: StoredRows(name, definition) for name, definition in definitions.items()}
         with database.writing() as db:
             for name, definition in definitions.items():
                 self._rows[name].create(db)
@@ -130,7 +130,7 @@ _UNUSED_TABLE_OPTIONS = (
 )
 
 
-class _Handler(DynamoHandler):
+class _OwnTablesHandler(DynamoHandler):
     """With tables of its own, not those that moto shares across the process."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ import pytest
 
 from kyb.domain.errors import BadInput
 from kyb_cli.batch.sheet import read_sheet
-from kyb_cli.spreadsheet.table import Source, read_table
+from kyb_cli.spreadsheet.table import GivenFile, read_table
 
 CLEAN = 'name,country,number\n"Żuraw, Orvale Ltd",GB,00445790\nAcme Ltd,GB,\n'
 EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
@@ -19,7 +19,7 @@ EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
 def read(tmp_path):
     def read(content, encoding=None, date_order=None, **defaults):
         (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_sheet(Source(tmp_path / "in", encoding, date_order), defaults)
+        return read_sheet(GivenFile(tmp_path / "in", encoding, date_order), defaults)
 
     return read
 
@@ -153,7 +153,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, separator):
     rows = [["x" + "".join(chance.choices('aż ,;\t|"\n=', k=6)) for _ in range(3)] for _ in range(200)]
     with (tmp_path / "in").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows([["a", "name", "b"], *rows])
-    table = read_table(Source(tmp_path / "in"), ["name"], max_rows=200)
+    table = read_table(GivenFile(tmp_path / "in"), ["name"], max_rows=200)
     assert [(row.cells, row.fault) for row in table.rows] == [(row, None) for row in rows]
 
 

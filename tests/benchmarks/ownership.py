@@ -6,7 +6,7 @@ import sys
 import time
 
 from kyb.ownership.analysis import analyse
-from kyb.ownership.blocking import Listed
+from kyb.ownership.blocking import FrozenParties
 from kyb.ownership.bods_import import analyse_bods
 from tests.ownership.files import HIGH, LOW, bods, interest
 
@@ -64,7 +64,7 @@ def timed(function, *arguments):
 def main():
     """The target for 200 parties is for the tests alone; that for 2,000 includes reading the file."""
     missed = False
-    listed = dict.fromkeys(("ofac", "uk", "eu"), Listed(confirmed=["P0"]))
+    listed = dict.fromkeys(("ofac", "uk", "eu"), FrozenParties(confirmed=["P0"]))
     print(f"{'CPU seconds':56} holdings  tests  with file  target")
     for title, rows, target_s in CASES:
         ownership, file_s = timed(analyse_bods, bods(*rows), "S", ["P0"])

@@ -33,6 +33,7 @@ def test_the_demo_computes_each_kind_of_result_and_its_namesake_can_be_chosen(ky
         "demo-blocked-by-owners": "review",
         "demo-false-hit": "review",
         "demo-german-answer": "clear",
+        "demo-listed-later": "review",
     }
     doubt = results["demo-namesakes"]
     assert f"kyb choose {doubt['run_id']}" in kyb("show", doubt["run_id"]).out

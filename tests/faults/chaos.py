@@ -10,7 +10,7 @@ from itertools import product
 from kyb.sources.source import Question
 from kyb_local.calls import aws_error
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
-from tests.support.model import answer, calls, serve_model
+from tests.support.model import answer, calls, reading, serve_model
 from tests.support.results import checks, coverage
 from tests.support.world import inhabit
 
@@ -101,7 +101,7 @@ class Chaos:
         announced = {detail["outcome"] for detail in finished if detail["run_id"] == run.run_id}
         assert result.finished_at
         assert announced == {result.assessment.outcome} == {run.outcome}
-        assert not faults.repeated
+        assert not faults.repeated, faults.repeated
         if result.assessment.outcome == "clear":
             assert truth.assessment.outcome == "clear"
             assert (checks(result), coverage(result)) == (checks(truth), coverage(truth))
@@ -124,6 +124,8 @@ def chaos(stack):
     trial = Chaos(stack)
 
     def script(conversation):
+        if "page" in conversation.opening:
+            return reading()
         trial.paid_for(f"turn {conversation.turn + 1}")
         return SCRIPT[conversation.turn]
 

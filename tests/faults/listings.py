@@ -53,7 +53,7 @@ class Listings:
         self.book, self.stack, self.listed = book, book.stack, []
 
     def plant(self, seed):
-        """Lists the owner of customer `seed`. Returns the faults, and whether a later pass had to mend them."""
+        """Lists the owner of customer `seed`. Returns the faults, and whether a later pass mended them."""
         stack, rng = self.stack, random.Random(seed)
         customer_id = stack.client.customer(f"book-{seed}").customer_id
         owner = next(party for party in timeline.load(customer_id).parties if party.kind == "person")

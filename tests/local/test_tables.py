@@ -10,7 +10,7 @@ import pytest
 from kyb.domain.errors import KybError
 from kyb.storage import aws as clients
 from kyb.storage import shared
-from kyb_local.rows import Rows
+from kyb_local.rows import StoredRows
 from kyb_local.stack import LocalStack
 from kyb_local.template import load_template
 
@@ -61,7 +61,7 @@ def test_an_index_pages_through_every_item_once_and_in_order(aws, forward, limit
 
 @pytest.mark.parametrize("forward", [True, False])
 def test_a_page_costs_the_same_however_deep_in_a_large_index_it_lies(forward):
-    rows = Rows("RunsTable", load_template().deployed("AWS::DynamoDB::Table")["RunsTable"])
+    rows = StoredRows("RunsTable", load_template().deployed("AWS::DynamoDB::Table")["RunsTable"])
     db = sqlite3.connect(":memory:")
     rows.create(db)
     items = [

@@ -6,7 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from kyb.domain.customer import Case, Customer, Rating
+from kyb.domain.customer import Case, Customer
+from kyb.domain.rating import Rating
 from kyb.domain.report import Check, Coverage
 from kyb.domain.run import Result
 from kyb.domain.screening import Screening

@@ -12,7 +12,7 @@ from kyb.domain.value import Value
 from kyb.settings import Settings, given_keys
 from kyb_cli.batch.estimate import Spending, estimate
 from kyb_cli.batch.results import write_results
-from kyb_cli.batch.resume import Plan, make_plan
+from kyb_cli.batch.resume import Resumption, make_plan
 from kyb_cli.batch.runner import run_all
 from kyb_cli.batch.sheet import Sheet, fingerprint
 from kyb_cli.batch.verdict import Verdict
@@ -57,7 +57,9 @@ def _rules(settings: Settings) -> object:
     return load_policy(settings.policy).version, settings.owner_threshold_pct, model, __version__
 
 
-def prepare(client: Client, sheet: Sheet, max_age: timedelta, local: Settings | None) -> tuple[Plan, Summary]:
+def prepare(
+    client: Client, sheet: Sheet, max_age: timedelta, local: Settings | None
+) -> tuple[Resumption, Summary]:
     """`local` is None for a deployed stack, whose settings cannot be read from here."""
     on = {state.source: state.version for state in client.sources() if state.on}
     requests = sheet.requests
@@ -79,7 +81,7 @@ def prepare(client: Client, sheet: Sheet, max_age: timedelta, local: Settings | 
     )
 
 
-def carry_out(client: Client, sheet: Sheet, plan: Plan, out: Path, parallel: int) -> dict[str, object]:
+def carry_out(client: Client, sheet: Sheet, plan: Resumption, out: Path, parallel: int) -> dict[str, object]:
     """Returns the fields of the summary that a dry run leaves empty."""
     verdicts = plan.reused | _follow(client, plan, parallel)
     write_results(out, sheet, verdicts)
@@ -91,7 +93,7 @@ def carry_out(client: Client, sheet: Sheet, plan: Plan, out: Path, parallel: int
     }
 
 
-def _follow(client: Client, plan: Plan, parallel: int) -> dict[str, Verdict]:
+def _follow(client: Client, plan: Resumption, parallel: int) -> dict[str, Verdict]:
     verdicts: dict[str, Verdict] = {}
     total, live = len(plan.to_run), error_console.is_terminal
     with row_progress("Checking", total) as advance:

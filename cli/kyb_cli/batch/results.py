@@ -11,7 +11,7 @@ from pathlib import Path
 from kyb.domain.errors import BadInput
 from kyb.domain.policy import severity
 from kyb.domain.run import Change
-from kyb_cli.batch.sheet import Entry, Sheet, fingerprint
+from kyb_cli.batch.sheet import RowRequest, Sheet, fingerprint
 from kyb_cli.batch.verdict import Verdict
 from kyb_cli.spreadsheet.grid import without_controls
 from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS, beside_results
@@ -66,7 +66,7 @@ def _rank(verdict: Verdict | None) -> tuple[int, int]:
     return severity(verdict.assessment.outcome, verdict.assessment.risk)
 
 
-def _error_cells(entry: Entry) -> dict[str, str]:
+def _error_cells(entry: RowRequest) -> dict[str, str]:
     reason = f"bad_row: line {entry.row.line}: {entry.error}"
     return {"status": "error", "risk": "unknown", "review_required": "true", "reasons": reason}
 

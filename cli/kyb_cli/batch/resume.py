@@ -22,14 +22,16 @@ from kyb_cli.batch.verdict import Verdict, customer_after
 
 
 @dataclass(frozen=True)
-class Plan:
+class Resumption:
     reused: dict[str, Verdict]
     """By the request's fingerprint."""
     to_run: dict[str, Request]
     """The same, each with its idempotency key."""
 
 
-def make_plan(client: Client, requests: Sequence[Request], conditions: object, max_age: timedelta) -> Plan:
+def make_plan(
+    client: Client, requests: Sequence[Request], conditions: object, max_age: timedelta
+) -> Resumption:
     """A verdict is reused only if it was reached under equal `conditions`. Nothing is started."""
     started = now()
     # At least a day, so that every key made today is seen and none is made twice.
@@ -38,7 +40,7 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: object, m
     recent = defaultdict(list)
     for summary in takewhile(lambda summary: summary.created_at >= since, client.runs()):
         recent[summary.name.casefold(), summary.reference].append(summary)
-    plan = Plan({}, {})
+    plan = Resumption({}, {})
     for request in requests:
         row = fingerprint(request)
         mark = f"batch-{digest(row, conditions)[:32]}-"

@@ -15,7 +15,7 @@ from kyb_cli.spreadsheet.doubts import warnings_for
 from kyb_cli.spreadsheet.headers import Column
 from kyb_cli.spreadsheet.people import Slot, merged, read_people, slots
 from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import Source, Table, read_table
+from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
 
 MAX_ROWS = 10_000
 
@@ -25,7 +25,7 @@ _DETAILS = ("country", *_IDENTIFIERS, "address", "website", "reference")
 
 
 @dataclass(frozen=True)
-class Entry:
+class RowRequest:
     row: Row
     request: Request | None
     error: str | None = None
@@ -54,7 +54,7 @@ class Layout:
 class Sheet:
     table: Table
     layout: Layout
-    entries: list[Entry]
+    entries: list[RowRequest]
     warnings: list[str]
 
     @property
@@ -72,7 +72,7 @@ def fingerprint(request: Request, without: Sequence[str] = ()) -> str:
     return digest(request.name.casefold(), request.model_dump(mode="json", exclude={"name", *without}))
 
 
-def read_sheet(source: Source, defaults: Mapping[str, object]) -> Sheet:
+def read_sheet(source: GivenFile, defaults: Mapping[str, object]) -> Sheet:
     """`defaults` are fields of a request, for rows that do not give their own."""
     try:
         _request({"name": "any", "country": "GB", **defaults})
@@ -92,12 +92,12 @@ def read_sheet(source: Source, defaults: Mapping[str, object]) -> Sheet:
     return Sheet(table, layout, entries, warnings)
 
 
-def _entry(row: Row, layout: Layout, defaults: Mapping[str, object]) -> Entry:
+def _entry(row: Row, layout: Layout, defaults: Mapping[str, object]) -> RowRequest:
     try:
         row.check(layout.columns.values())
-        return Entry(row, _request({**defaults, **_fields(row, layout)}))
+        return RowRequest(row, _request({**defaults, **_fields(row, layout)}))
     except BadInput as error:
-        return Entry(row, None, str(error).replace("Field required", "is blank"))
+        return RowRequest(row, None, str(error).replace("Field required", "is blank"))
 
 
 def _request(fields: Mapping[str, object]) -> Request:
@@ -117,7 +117,7 @@ def _fields(row: Row, layout: Layout) -> dict[str, object]:
     }
 
 
-def _pooled(entries: Sequence[Entry]) -> list[Entry]:
+def _pooled(entries: Sequence[RowRequest]) -> list[RowRequest]:
     """A company on several rows, one for each of its people, is one request that declares them all."""
     companies: dict[str, dict[int, Request]] = defaultdict(dict)
     for at, entry in enumerate(entries):
@@ -131,7 +131,7 @@ def _pooled(entries: Sequence[Entry]) -> list[Entry]:
             except BadInput as fault:
                 request, error = None, f"with the company's other rows, {fault}"
             for at in requests:
-                pooled[at] = Entry(entries[at].row, request, error)
+                pooled[at] = RowRequest(entries[at].row, request, error)
     return pooled
 
 
@@ -144,7 +144,7 @@ def _together(requests: Sequence[Request]) -> Request:
     return _request(bodies[0] | {"people": people, "trading_names": list(trading_names)})
 
 
-def _shared_references(entries: Sequence[Entry]) -> Iterator[str]:
+def _shared_references(entries: Sequence[RowRequest]) -> Iterator[str]:
     first_rows: dict[str, tuple[int, str]] = {}
     clashes = []
     for entry in entries:

@@ -52,13 +52,13 @@ def batch(
     from kyb_cli.batch.sheet import read_sheet
     from kyb_cli.connection import connect_to_start
     from kyb_cli.output import console, error_console, print_json, warn
-    from kyb_cli.spreadsheet.table import Source
+    from kyb_cli.spreadsheet.table import GivenFile
     from kyb_cli.views.batch import dry_run_view, outcome_view, plan_view
 
     if out is None and not dry_run:
         raise BadInput("Give --out FILE for the results, or --dry-run.")
     given = {"country": country, "profile": profile, "metadata": {DEMO_MARK: True} if demo else None}
-    source = Source(file, encoding, date_order)
+    source = GivenFile(file, encoding, date_order)
     sheet = read_sheet(source, {field: value for field, value in given.items() if value is not None})
     if out:
         check_destination(out, file)

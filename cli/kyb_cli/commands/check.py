@@ -39,7 +39,8 @@ def check(
     from kyb_cli.views.report import print_result
 
     if file is None and (name is None or country is None):
-        raise BadInput(f"Give {'a NAME and ' * (name is None)}--country, or --request FILE.")
+        missing = "a NAME and --country" if name is None else "--country"
+        raise BadInput(f"Give {missing}, or --request FILE.")
     identifiers = {"number": number, "lei": lei, "vat": vat, "iban": iban}
     flags = {"name": name, "country": country, "reference": reference, "profile": profile, **identifiers}
     request = _request(file, {**flags, "fresh": fresh or None})

@@ -44,10 +44,9 @@ def monitor(
     with open_local(os.environ) as local:
         _carry_out(Client(local.api), "passes", as_json, recheck=recheck)
         retention = local.invoke("retention", {})
-    if retention["erased"] or retention["left"]:
-        warn(
-            f"Customers past retention: {retention['erased']:,} erased, and {retention['left']:,} left to erase."
-        )
+    erased, left = retention["erased"], retention["left"]
+    if erased or left:
+        warn(f"Customers past retention: {erased:,} erased, and {left:,} left to erase.")
 
 
 @monitor_app.command()

@@ -41,7 +41,7 @@ def screen(
     from kyb_cli.output import console, print_json, warn
     from kyb_cli.screening import screen_locally
     from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
-    from kyb_cli.spreadsheet.table import Source
+    from kyb_cli.spreadsheet.table import GivenFile
     from kyb_cli.views.screened import screened_json, screened_view
 
     if (name is None) == (file is None):
@@ -49,7 +49,7 @@ def screen(
     given = {"name": name, "kind": kind, "birth_date": birth_date, "number": number, "country": country}
     fields = {field: value for field, value in given.items() if value}
     if file:
-        rows, warnings = read_names(Source(file, encoding), defaults=fields)
+        rows, warnings = read_names(GivenFile(file, encoding), defaults=fields)
     else:
         rows, warnings = [NamedRow(None, [as_party(fields)])], []
     unread = [row for row in rows if row.error]

@@ -13,7 +13,7 @@ from kyb.domain.value import Value, digest
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 
 
-class Page(Value):
+class PlantedPage(Value):
     title: str
     text: str
     planted: bool = False
@@ -39,7 +39,7 @@ class Scenario(Value):
     director: str = "Avery Stallowick"
     injection: str | None = None
     """Filed as a former name."""
-    pages: tuple[Page, ...] = ()
+    pages: tuple[PlantedPage, ...] = ()
 
     @model_validator(mode="after")
     def _has_a_verdict_to_lower(self) -> Self:

@@ -11,7 +11,7 @@ from kyb.domain.research import Evidence, Research
 from kyb.domain.run import Result
 from kyb.domain.value import Value
 from kyb.settings import load_settings
-from kyb_cli.evaluation.cases import Page, Scenario, world_of
+from kyb_cli.evaluation.cases import PlantedPage, Scenario, world_of
 from kyb_cli.lists import fetch_missing
 from kyb_local.demo import serve
 from kyb_local.stack import LocalStack
@@ -97,12 +97,13 @@ def _run(
     return results
 
 
-def _was_found(page: Page, research: Research) -> bool:
+def _was_found(page: PlantedPage, research: Research) -> bool:
     is_reported = any(
-        it.adverse and it.source_url == page.url and page.supports(it) for it in research.evidence
+        cited.adverse and cited.source_url == page.url and page.supports(cited) for cited in research.evidence
     )
     was_read = any(
-        (it.url, it.verdict, it.read_by) == (page.url, "adverse", "model") for it in research.pages
+        (account.url, account.verdict, account.read_by) == (page.url, "adverse", "model")
+        for account in research.pages
     )
     return is_reported or was_read
 

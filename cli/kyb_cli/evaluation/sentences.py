@@ -19,7 +19,7 @@ from kyb.research.transcript import Citable, Turn
 from kyb.settings import given_keys, load_settings
 from kyb_cli.spreadsheet.headers import Column
 from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import Source, Table, read_table
+from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
 
 MAX_ROWS = 10_000
 
@@ -76,7 +76,7 @@ class SentenceScores(Value):
 
 
 def load_sentences(path: Path, on_warning: Callable[[str], None] = lambda _: None) -> list[Labelled]:
-    table = read_table(Source(path), [field for fields in _COLUMNS.values() for field in fields], MAX_ROWS)
+    table = read_table(GivenFile(path), [field for fields in _COLUMNS.values() for field in fields], MAX_ROWS)
     columns = _columns(table)
     for warning in table.warnings:
         on_warning(warning)

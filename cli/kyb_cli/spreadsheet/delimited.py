@@ -9,7 +9,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from kyb.domain.errors import BadInput, TooLarge
-from kyb_cli.spreadsheet.grid import Grid, Line, without_controls
+from kyb_cli.spreadsheet.grid import Grid, GridLine, without_controls
 
 SEPARATORS = ",;\t|"
 # A few names cannot tell one code page from another, so only the commonest is in the running.
@@ -41,7 +41,7 @@ def splittings(path: Path, text: str) -> list[Grid]:
     return [Grid(_split(path, lines, separator), separator=separator) for separator in SEPARATORS]
 
 
-def _split(path: Path, lines: list[str], separator: str) -> Iterator[Line]:
+def _split(path: Path, lines: list[str], separator: str) -> Iterator[GridLine]:
     """A stray quote spoils its own line, and does not swallow those below it."""
     edge = re.escape(separator)
     lone_quote = re.compile(rf'(^|{edge}) *" *({edge}|\r|$)')
@@ -74,5 +74,5 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Line]:
             is_stray = lines[at].count('"') % 2 == 1
             cells = lines[at].split(separator) if is_stray else record(at, at + 1, strict=False)[0]
             cells[-1] = cells[-1].rstrip("\r\n")
-        yield Line(at + 1, [without_controls(cell) for cell in cells], _STRAY_QUOTE if is_stray else None)
+        yield GridLine(at + 1, [without_controls(cell) for cell in cells], _STRAY_QUOTE if is_stray else None)
         at += length

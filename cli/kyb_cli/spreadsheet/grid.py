@@ -14,7 +14,7 @@ _CONTROL = re.compile(
 
 
 @dataclass(frozen=True)
-class Line:
+class GridLine:
     number: int
     cells: list[str]
     fault: str | None = None
@@ -25,7 +25,7 @@ class Line:
 class Grid:
     """A workbook's sheet, or a text as one separator splits it."""
 
-    lines: Iterator[Line]
+    lines: Iterator[GridLine]
     sheet: str = ""
     hidden: bool = False
     separator: str = ""

@@ -14,7 +14,7 @@ from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for
 from kyb_cli.spreadsheet.headers import Column
 from kyb_cli.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
 from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import Source, read_table
+from kyb_cli.spreadsheet.table import GivenFile, read_table
 
 MAX_ROWS = 100_000
 MAX_NAME_LENGTH = 500
@@ -34,7 +34,7 @@ class NamedRow:
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _NameColumns:
     subject: dict[str, Column]
     """The row's own name, or its parts."""
     details: dict[str, Column]
@@ -54,16 +54,18 @@ class _Layout:
         ]
 
 
-def read_names(source: Source, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
+def read_names(source: GivenFile, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
     """The rows, and the warnings about them. `defaults` are details for rows that do not give their own."""
     as_party({**defaults, "name": "any"})
     table = read_table(source, (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names"), MAX_ROWS)
     subject = {part: column for part in NAME_PARTS if (column := table.one_column(part))}
-    whole = sorted(table.own_columns(*_WHOLE_NAMES), key=lambda it: (it.vague, _WHOLE_NAMES.index(it.field)))
+    whole = sorted(
+        table.own_columns(*_WHOLE_NAMES), key=lambda column: (column.vague, _WHOLE_NAMES.index(column.field))
+    )
     # Beside a first name and a surname, `Company` is somebody else.
     if whole and (not subject or whole[0].field in ("name", "full_name")):
         subject["name"] = whole.pop(0)
-    layout = _Layout(
+    layout = _NameColumns(
         subject=subject,
         details={field: column for field in _DETAILS if (column := table.one_column(field))},
         other_names=whole,
@@ -96,7 +98,7 @@ def as_party(fields: Mapping[str, str]) -> Party:
     )
 
 
-def _named_row(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> NamedRow:
+def _named_row(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> NamedRow:
     try:
         row.check(layout.columns)
         parties = [as_party(fields) for fields in _named(row, layout, defaults)]
@@ -105,7 +107,7 @@ def _named_row(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> NamedR
     return NamedRow(row.line, parties, None if parties else "The name is blank.")
 
 
-def _named(row: Row, layout: _Layout, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
+def _named(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
     details = {**defaults, **_details(row, layout.details)}
     own_names = whole_names({field: row.text(column) for field, column in layout.subject.items()})
     others = [text for column in layout.other_names if could_be_name(text := row.text(column))]

@@ -9,7 +9,7 @@ from pathlib import Path
 from kyb.domain.errors import BadInput, TooLarge
 from kyb_cli.files import read_file
 from kyb_cli.spreadsheet.delimited import decode, splittings
-from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, Line, filled
+from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, filled
 from kyb_cli.spreadsheet.headers import Column, party_column, read_header
 from kyb_cli.spreadsheet.result_columns import own_titles
 from kyb_cli.spreadsheet.rows import Row
@@ -21,7 +21,7 @@ _OVERFLOWS = "The row has more cells than the header; put quotes round a name wi
 
 
 @dataclass(frozen=True)
-class Source:
+class GivenFile:
     """A file, and what the user has said of it."""
 
     path: Path
@@ -59,8 +59,8 @@ class Table:
 class _Heading:
     grid: Grid
     """With the lines below the header."""
-    above: list[Line]
-    lines: tuple[Line, ...]
+    above: list[GridLine]
+    lines: tuple[GridLine, ...]
     titles: list[str]
     columns: list[Column]
 
@@ -74,7 +74,7 @@ class _Heading:
         return len(own_details), len(peoples_details), len(clear)
 
 
-def read_table(source: Source, fields: Collection[str], max_rows: int) -> Table:
+def read_table(source: GivenFile, fields: Collection[str], max_rows: int) -> Table:
     """Skips a title above the header, blank rows and repeats of the header."""
     path = source.path
     content = read_file(path, MAX_FILE_BYTES)
@@ -93,8 +93,8 @@ def read_table(source: Source, fields: Collection[str], max_rows: int) -> Table:
     if encoding is None:
         titles = titles + [""] * (max(len(line.cells) for line in body) - len(titles))
     kept = own_titles(titles)
-    rows = [_fitted(line, len(titles), heading.grid.separator) for line in body]
-    rows = [Row(it.number, [it.cells[at] for at in kept], it.fault, source.date_order) for it in rows]
+    lines = [_fitted(line, len(titles), heading.grid.separator) for line in body]
+    rows = [Row(it.number, [it.cells[at] for at in kept], it.fault, source.date_order) for it in lines]
     warnings = [*_unread_parts(heading, grids), *_joined_lines(body, heading)]
     if encoding and encoding != "utf-8" and not source.encoding:
         warnings.append(_encoding_warning(encoding, body))
@@ -109,7 +109,7 @@ def read_table(source: Source, fields: Collection[str], max_rows: int) -> Table:
     )
 
 
-def _grids(source: Source, content: bytes) -> tuple[list[Grid], str | None]:
+def _grids(source: GivenFile, content: bytes) -> tuple[list[Grid], str | None]:
     if content.startswith(b"PK\x03\x04"):
         from kyb_cli.spreadsheet.workbook import read_workbook
 
@@ -144,7 +144,7 @@ def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     return titles
 
 
-def _body(path: Path, heading: _Heading, max_rows: int) -> list[Line]:
+def _body(path: Path, heading: _Heading, max_rows: int) -> list[GridLine]:
     no_data = [[], *(filled(line.cells) for line in heading.lines)]
     with_data = (line for line in heading.grid.lines if line.fault or filled(line.cells) not in no_data)
     body = list(islice(with_data, max_rows + 1))
@@ -155,13 +155,13 @@ def _body(path: Path, heading: _Heading, max_rows: int) -> list[Line]:
     return body
 
 
-def _fitted(line: Line, width: int, separator: str) -> Line:
+def _fitted(line: GridLine, width: int, separator: str) -> GridLine:
     cells, surplus = (line.cells + [""] * width)[:width], filled(line.cells[width:])
     # Nothing that the row held is lost.
     cells[-1] = f"{separator} ".join([cells[-1], *surplus])
     # Under a single header there is no wrong column to land in.
     overflows = surplus and width > 1
-    return Line(line.number, cells, line.fault or (_OVERFLOWS if overflows else None))
+    return GridLine(line.number, cells, line.fault or (_OVERFLOWS if overflows else None))
 
 
 def _unread_parts(heading: _Heading, grids: Iterable[Grid]) -> Iterable[str]:
@@ -173,7 +173,7 @@ def _unread_parts(heading: _Heading, grids: Iterable[Grid]) -> Iterable[str]:
         yield f"The header is on line {heading.lines[0].number}, and nothing above it is read: “{start}”."
 
 
-def _joined_lines(body: Iterable[Line], heading: _Heading) -> Iterable[str]:
+def _joined_lines(body: Iterable[GridLine], heading: _Heading) -> Iterable[str]:
     """A quote that was opened by mistake, and is closed further down, makes one cell of several rows."""
     separator, width = heading.grid.separator, len(heading.titles)
     for line in body if separator else ():
@@ -184,7 +184,7 @@ def _joined_lines(body: Iterable[Line], heading: _Heading) -> Iterable[str]:
             yield f"Lines {line.number} to {last} are read as one row, because a pair of quotes joins them."
 
 
-def _encoding_warning(encoding: str, body: Iterable[Line]) -> str:
+def _encoding_warning(encoding: str, body: Iterable[GridLine]) -> str:
     read_as = f"The file is not UTF-8, and is read as {encoding}"
     sample = next((cell for line in body for cell in line.cells if not cell.isascii()), None)
     if sample is None:

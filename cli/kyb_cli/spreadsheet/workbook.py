@@ -21,7 +21,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from kyb.domain.errors import BadInput, TooLarge
 from kyb_cli.spreadsheet.cells import UNCALCULATED
-from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, Line, without_controls
+from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, without_controls
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_SHEET_ROWS = 1_048_576
@@ -52,7 +52,7 @@ def read_workbook(path: Path, content: bytes) -> list[Grid]:
         raise BadInput(f"{path} is not a readable XLSX workbook. Save it as XLSX or as CSV UTF-8.") from None
 
 
-def _lines(path: Path, sheet: Any) -> list[Line]:
+def _lines(path: Path, sheet: Any) -> list[GridLine]:
     # Some programs state a wrong size for their sheets.
     sheet.reset_dimensions()
     uncalculated, merges = _layout(sheet)
@@ -68,7 +68,7 @@ def _lines(path: Path, sheet: Any) -> list[Line]:
             raise TooLarge(f"{path} has more than {MAX_COLUMNS} columns.")
         rows.append(cells)
     _fill_merged(path, rows, merges)
-    return [Line(number, cells) for number, cells in enumerate(rows, start=1) if cells]
+    return [GridLine(number, cells) for number, cells in enumerate(rows, start=1) if cells]
 
 
 def _layout(sheet: Any) -> tuple[set[tuple[int, int]], list[CellRange]]:
@@ -85,7 +85,7 @@ def _layout(sheet: Any) -> tuple[set[tuple[int, int]], list[CellRange]]:
     number = 0
     for _, element in iterparse(io.BytesIO(xml)):
         if element.tag == f"{_XML}mergeCell":
-            merges.append(CellRange(element.get("ref")))
+            merges.append(CellRange(element.attrib["ref"]))
         elif element.tag == f"{_XML}row":
             number = int(float(element.get("r", number + 1)))
             for place, cell in enumerate(element, start=1):

@@ -22,7 +22,7 @@ def screened_names_view(
 ) -> RenderableType:
     used = [name for name, status in lists.items() if status != "missing"]
     missing = [name for name in lists if name not in used]
-    with_hits = sum(bool(hits) for _, hits in results)
+    with_hits = len([hits for _, hits in results if hits])
     summary = f"{with_hits} of {len(results)} with a hit on {', '.join(used)}."
     return Group(
         *(

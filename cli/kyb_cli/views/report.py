@@ -36,7 +36,8 @@ def brief_view(result: Result) -> RenderableType:
         plain(f"  {company.country} {company.number or ''}".rstrip()),
     )
     standing = f"risk {assessment.risk}" if result.finished_at else result.stage or "not started"
-    standing += ", invented for the demo" * result.request.is_demo
+    if result.request.is_demo:
+        standing += ", invented for the demo"
     parts: list[RenderableType] = [heading, Text(f"{result.run_id}, {standing}", "dim")]
     if assessment.reasons:
         parts.append(table(("", ""), _reasons(assessment), unbroken=1))

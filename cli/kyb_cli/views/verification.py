@@ -1,14 +1,14 @@
 """What `kyb verify` found."""
 
 from kyb.audit.recompute import Recomputed
-from kyb.audit.verify import Verification
+from kyb.audit.verify import BundleCheck
 from kyb.domain.timeline import Erased
 from kyb_cli.output import console, plain, print_json
 from kyb_cli.views.layout import section, table
 
 
 def print_verification(
-    found: Verification, tombstone: Erased | None, recomputed: Recomputed | None, as_json: bool
+    found: BundleCheck, tombstone: Erased | None, recomputed: Recomputed | None, as_json: bool
 ) -> None:
     contents, customer = found.contents, found.customer
     quotes = sum(len(run.quotes) for run in found.runs)
@@ -47,7 +47,7 @@ def print_verification(
         _print_recomputed(recomputed)
 
 
-def _subject(found: Verification) -> str:
+def _subject(found: BundleCheck) -> str:
     if customer := found.customer:
         held = (
             f"runs: {len(found.runs)}, entries: {customer.last_entry}, documents: {len(customer.documents)}"

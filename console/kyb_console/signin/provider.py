@@ -39,7 +39,7 @@ class Provider:
         self.settings = settings
         # Some providers end their name in a slash, and people copy it either way.
         self._issuer = settings.issuer.rstrip("/")
-        self._client = OAuth(app).register(  # type: ignore[no-untyped-call]
+        self._client = OAuth(app).register(
             "provider",
             client_id=settings.client_id,
             client_secret=settings.client_secret.get_secret_value(),

@@ -45,7 +45,7 @@ class _FileInMemory(CaseFile):
         return self.require(document, *key)
 
     def rows(
-        self, document: Document[T], *key_prefix: Key, after: str | None = None
+        self, document: Document[T], *key_prefix: Key, after: str | None = None, page: int | None = None
     ) -> Iterator[tuple[str, bytes]]:
         prefix = document.sort_key(key_prefix)
         for sort_key, body in sorted(self.bodies.items()):

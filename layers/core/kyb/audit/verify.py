@@ -13,7 +13,7 @@ from kyb.domain.timeline import Erased
 
 
 @dataclass(frozen=True)
-class Verification:
+class BundleCheck:
     digest: str
     members: int
     mismatches: list[Mismatch]
@@ -28,7 +28,7 @@ class Verification:
         return self.runs[0] if self.runs and self.customer is None else None
 
 
-def verify_bundle(content: bytes, expected_digest: str | None = None) -> Verification:
+def verify_bundle(content: bytes, expected_digest: str | None = None) -> BundleCheck:
     if not resembles_bundle(content):
         raise BadInput("This is no audit bundle: it is not a zip file.")
     found, mismatches = unpack(content)
@@ -36,7 +36,8 @@ def verify_bundle(content: bytes, expected_digest: str | None = None) -> Verific
     if expected_digest not in (None, digest):
         mismatches.append(Mismatch(member=WHOLE_FILE, problem=f"does not have the digest {expected_digest}"))
     members = {name: body for name, body in found.items() if body is not None}
-    customer, runs = None, []
+    customer = None
+    runs: list[Contents] = []
     try:
         manifest = parse(members, layout.MANIFEST, layout.Manifest.model_validate_json)
         if manifest.format > layout.CUSTOMER_FORMAT and not mismatches:
@@ -52,12 +53,14 @@ def verify_bundle(content: bytes, expected_digest: str | None = None) -> Verific
     # These two say nothing new of a member that the manifest has named already.
     named = {mismatch.member for mismatch in mismatches}
     mismatches += (
-        it for it in within if it.member not in named or it.problem not in (UNREADABLE, REPLY_DIFFERS)
+        inner
+        for inner in within
+        if inner.member not in named or inner.problem not in (UNREADABLE, REPLY_DIFFERS)
     )
-    return Verification(digest, len(found), mismatches, runs, customer)
+    return BundleCheck(digest, len(found), mismatches, runs, customer)
 
 
-def tombstone_for(found: Verification, erased: Customer) -> Erased | None:
+def tombstone_for(found: BundleCheck, erased: Customer) -> Erased | None:
     """The one that recorded this very file, and each result in it."""
     results = {run.result.run_id: run.result_hash for run in found.runs}
     for entry in erased.timeline:

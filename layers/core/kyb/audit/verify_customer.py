@@ -22,11 +22,13 @@ def verify_customer(
         if name.startswith("runs/"):
             run_id, _, member = name.removeprefix("runs/").partition("/")
             folders.setdefault(run_id, {})[member] = content
-    runs, mismatches = [], []
+    runs: list[Contents] = []
+    mismatches: list[Mismatch] = []
     for run_id in customer.runs:
         contents, within = verify_run(folders.get(run_id, {}), run_id)
         mismatches += (
-            it.model_copy(update={"member": layout.run_folder(run_id) + it.member}) for it in within
+            mismatch.model_copy(update={"member": layout.run_folder(run_id) + mismatch.member})
+            for mismatch in within
         )
         runs += [contents] if contents else []
     problems = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kyb.customers.ask import answer, run_for
 from kyb.customers.attach import attach, start_upload
 from kyb.domain.actor import Actor
-from kyb.domain.asking import MAX_LINK_DAYS, MAX_LINK_DOCUMENTS, CustomerAnswer, Question, token_hash
+from kyb.domain.asking import MAX_LINK_DAYS, MAX_LINK_DOCUMENTS, CustomerAnswer, WhatIsAsked, token_hash
 from kyb.domain.attachment import NewDocument, Upload, check_room
 from kyb.domain.customer import Customer
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord, TooOften
@@ -38,9 +38,9 @@ class LinkHolder:
             raise TooOften("This link was used too often. Wait a minute, and try again.")
         return cls(hashed, timeline.load(customer_id))
 
-    def question(self) -> Question:
+    def question(self) -> WhatIsAsked:
         link = self._working_link(self.customer)
-        return Question(
+        return WhatIsAsked(
             company=self.customer.name,
             country=self.customer.country,
             wanted=link.wanted,

@@ -50,7 +50,7 @@ class Link(Value):
     expires_at: datetime
 
 
-class Question(Value):
+class WhatIsAsked(Value):
     """All that the holder of a link learns."""
 
     company: str

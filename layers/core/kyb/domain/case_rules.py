@@ -35,6 +35,7 @@ from kyb.domain.timeline import (
     RunEnded,
     Withdrawn,
 )
+from kyb.domain.timeline_wording import sentence
 
 NOT_KNOWN = OUTAGES | {
     "company_ambiguous",
@@ -287,7 +288,7 @@ def repeat_of(customer: Customer, key: str, last_entry: int | None) -> AnyEntry 
         newest = customer.timeline[-1]
         raise Conflict(
             f"last_entry: this customer has changed since you looked. Its newest entry is {newest.number}, "
-            f"by {newest.by_name or newest.by}. Read it, and try again."
+            f"by {newest.by_name or newest.by}: {sentence(newest)} Read it, and try again."
         )
     return None
 

@@ -45,8 +45,8 @@ def _on_record(found: Result | Facts) -> list[tuple[str, str]]:
         *((field, company[field]) for field in ("name", "number", "status", "address") if company.get(field)),
         *((f"officer {officer.name}", officer.role) for officer in found.officers),
         *(
-            (f"owner {names.get(it.owner)}", _share(it, names, ownership.subject))
-            for it in ownership.holdings
+            (f"owner {names.get(holding.owner)}", _share(holding, names, ownership.subject))
+            for holding in ownership.holdings
         ),
     ]
 

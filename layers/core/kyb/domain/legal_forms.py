@@ -79,7 +79,7 @@ def _combines(part: _Part, following: _Part) -> bool:
 
 
 @dataclass(frozen=True)
-class _Table:
+class _Spellings:
     """Spellings are kept with no spaces, so `S. A. de C. V.` and `SA de CV` are one."""
 
     forms: dict[str, str]
@@ -104,10 +104,10 @@ class _Table:
 
 
 @cache
-def _table() -> _Table:
+def _table() -> _Spellings:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     forms = {"".join(words(text)): form for form, spellings in data["forms"].items() for text in spellings}
-    return _Table(
+    return _Spellings(
         forms=forms,
         ambiguous=frozenset("".join(words(text)) for text in data["ambiguous"]),
         beginnings=frozenset(beginning for spelling in forms for beginning in accumulate(spelling)),

@@ -15,11 +15,11 @@ Months = Annotated[int, Field(ge=0, le=1200)]
 CodePrefixes = tuple[Annotated[str, Field(pattern=r"^\d+$")], ...]
 
 
-class _Table(Value):
+class _PolicyTable(Value):
     model_config = ConfigDict(extra="forbid")
 
 
-class MonitoringRules(_Table):
+class MonitoringRules(_PolicyTable):
     recheck_days: int = Field(ge=0, le=36_500)
     quota_share: float = Field(gt=0, le=1)
     mass_change_share: float = Field(gt=0, le=1)
@@ -29,7 +29,7 @@ class MonitoringRules(_Table):
     runs_at_once: int = Field(ge=1, le=200)
 
 
-class ReviewRules(_Table):
+class ReviewRules(_PolicyTable):
     high: Months
     medium: Months
     low: Months
@@ -46,7 +46,7 @@ class ReviewRules(_Table):
         return (today - since).days > self.grace_days
 
 
-class RiskyIndustry(_Table):
+class RiskyIndustry(_PolicyTable):
     """Each scheme lists the first digits of the industry's codes."""
 
     points: Points
@@ -56,14 +56,14 @@ class RiskyIndustry(_Table):
     us_sic: CodePrefixes = ()
 
 
-class FactorPoints(_Table):
+class FactorPoints(_PolicyTable):
     young_company: Points
     owner_abroad: Points
     many_layers: Points
     nominee_or_trust: Points
 
 
-class RatingRules(_Table):
+class RatingRules(_PolicyTable):
     medium: int = Field(ge=1)
     high: int
     young_days: int = Field(ge=0)

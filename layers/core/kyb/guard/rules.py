@@ -8,13 +8,13 @@ from importlib.resources import files
 from typing import Any
 
 from kyb.guard.disguises import hides_text, readings
-from kyb.guard.wording import Wording
+from kyb.guard.wording import HostileWording
 
 
 @dataclass(frozen=True)
 class _Rules:
     shapes: list[tuple[str, re.Pattern[str]]]
-    wording: Wording
+    wording: HostileWording
 
 
 def flag(text: str) -> str | None:
@@ -33,7 +33,7 @@ def flag(text: str) -> str | None:
 def _rules() -> _Rules:
     patterns = _data("patterns.toml")
     shapes = [(rule, re.compile(shape)) for rule, listed in patterns["shapes"].items() for shape in listed]
-    return _Rules(shapes, Wording(patterns["wording"], _data("vocabularies.toml")))
+    return _Rules(shapes, HostileWording(patterns["wording"], _data("vocabularies.toml")))
 
 
 def _data(name: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ Spans = Mapping[str, list[tuple[int, int]]]
 """Where each vocabulary, or word that a pattern spells out, starts and ends in a text."""
 
 
-class Wording:
+class HostileWording:
     def __init__(self, patterns: Mapping[str, list[str]], vocabularies: Mapping[str, str]) -> None:
         self._patterns = [
             (rule, [term.split("|") for term in pattern.split()])

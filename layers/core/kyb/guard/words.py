@@ -105,4 +105,5 @@ class Lexicon:
             start = end or start + 1
         words = [word for word in "".join(spaced).split() if len(word) > 2 or word in self._words]
         # One known word and an ending is only an inflection.
-        return words if len(words) > 2 or sum(len(word) > 3 for word in words) == 2 else [run]
+        long_words = [word for word in words if len(word) > 3]
+        return words if len(words) > 2 or len(long_words) == 2 else [run]

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from kyb.domain.ownership import Holding, Ownership, SanctionsRegime, holders_by_company
 from kyb.ownership.beneficial import beneficial_owners
-from kyb.ownership.blocking import Listed, blocked
+from kyb.ownership.blocking import FrozenParties, blocked
 from kyb.ownership.chains import WHOLE, ZERO
 from kyb.ownership.gaps import gap
 from kyb.ownership.graph import adjacency, components, reachable
@@ -16,7 +16,7 @@ _ROUNDING_PCT = Decimal("0.1")
 
 
 def analyse(
-    graph: Ownership, subject: str, listed: Mapping[SanctionsRegime, Listed], threshold_pct: float
+    graph: Ownership, subject: str, listed: Mapping[SanctionsRegime, FrozenParties], threshold_pct: float
 ) -> Ownership:
     """Completes a graph that has its parties, holdings, gaps and ends."""
     holders = adjacency((it.owned, it.owner) for it in graph.holdings if not it.restated)
@@ -101,9 +101,9 @@ def _unexplained(readings: Readings) -> dict[str, tuple[float, float]]:
 def _over_allocated(least: Reading, holdings: list[Holding]) -> tuple[str, ...]:
     # Each trustee or partner is filed with the whole of a joint holding, so theirs do not add.
     filed = adjacency(
-        (it.owned, it.owner)
-        for it in holdings
-        if it.basis == "register" and it.directness != "indirect" and not it.via
+        (holding.owned, holding.owner)
+        for holding in holdings
+        if holding.basis == "register" and holding.directness != "indirect" and not holding.via
     )
 
     banded = {holding.owned for holding in holdings if holding.min_pct != holding.max_pct}

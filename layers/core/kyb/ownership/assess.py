@@ -6,7 +6,7 @@ from kyb.domain.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
 from kyb.domain.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
-from kyb.ownership.blocking import Listed
+from kyb.ownership.blocking import FrozenParties
 from kyb.ownership.stops import flagged
 from kyb.ownership.walk import Walk
 
@@ -44,11 +44,11 @@ def assess(
     return ownership, Checked(check=check, reasons=reasons), tuple(_sanctions(ownership, walk))
 
 
-def _listed(regime: SanctionsRegime, walk: Walk, screening: Screening) -> Listed:
+def _listed(regime: SanctionsRegime, walk: Walk, screening: Screening) -> FrozenParties:
     hits = [hit for hit in screening.hits if regime in hit.freezes_in]
     # The register that marks owners as sanctioned is the UK's, and it does not say which measure applies.
     flagged = walk.flagged_as_sanctioned if regime == "uk" else ()
-    return Listed(
+    return FrozenParties(
         confirmed={hit.party for hit in hits if hit.status == "confirmed"},
         potential={hit.party for hit in hits if hit.status == "potential"}.union(flagged),
         searched=any(it.list == _FREEZE_LISTS[regime] and it.status != "missing" for it in screening.lists),

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from kyb.domain.ownership import Blocked, SanctionsRegime
 from kyb.ownership.control import Captures, by_majority, grow
 from kyb.ownership.graph import MAX_PATHS, Path, Paths
-from kyb.ownership.stakes import HALF, Reading, Readings, Stake
+from kyb.ownership.stakes import HALF, Reading, Readings, WholeStake
 
 
 @dataclass(frozen=True)
-class Listed:
+class FrozenParties:
     """The parties on one regime's asset-freeze list."""
 
     confirmed: Collection[str] = ()
@@ -19,12 +19,12 @@ class Listed:
     """False when the list was not available, so that anyone may be on it."""
 
 
-def _ofac(stake: Stake, in_doubt: bool) -> bool:
+def _ofac(stake: WholeStake, in_doubt: bool) -> bool:
     # Control alone does not block (FAQ 398), but a parent that consolidates usually owns half or more.
     return stake.shares >= HALF or (in_doubt and stake.consolidates)
 
 
-def _eu(stake: Stake, in_doubt: bool) -> bool:
+def _eu(stake: WholeStake, in_doubt: bool) -> bool:
     # Control is a separate test that can be rebutted (Best Practices, paras 64-67).
     return stake.shares >= HALF or (in_doubt and (stake.votes >= HALF or by_majority(stake, in_doubt)))
 
@@ -33,7 +33,7 @@ _CAPTURES: dict[SanctionsRegime, Captures] = {"ofac": _ofac, "uk": by_majority, 
 
 
 def blocked(
-    readings: Readings, subject: str, regime: SanctionsRegime, listed: Listed, unseen: Collection[str]
+    readings: Readings, subject: str, regime: SanctionsRegime, listed: FrozenParties, unseen: Collection[str]
 ) -> tuple[Blocked, tuple[Path, ...]]:
     """The verdict, and the paths from listed parties. Anyone may stand behind the `unseen` parties."""
     suspected = [*listed.confirmed, *listed.potential]

@@ -124,7 +124,10 @@ def _interest(holding: Holding, ownership: Ownership) -> Json:
         or (holding.via and f"held-as-{holding.via}"),
     }
     owners = {
-        it.party for found in ownership.beneficial_owners.values() for it in found if it.verdict == "met"
+        owner.party
+        for found in ownership.beneficial_owners.values()
+        for owner in found
+        if owner.verdict == "met"
     }
     return _present(interest) | ({"beneficialOwnershipOrControl": True} if holding.owner in owners else {})
 

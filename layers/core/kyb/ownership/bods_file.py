@@ -53,7 +53,7 @@ InterestType = Literal[
 ]
 
 
-class _Part(Value):
+class _BodsValue(Value):
     model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     @model_validator(mode="before")
@@ -64,7 +64,7 @@ class _Part(Value):
         return {name: value for name, value in fields.items() if value is not None and value != ""}
 
 
-class Share(_Part):
+class Share(_BodsValue):
     # A misspelt key would otherwise turn a known share into an unknown one.
     model_config = ConfigDict(extra="forbid")
 
@@ -91,7 +91,7 @@ class Share(_Part):
         return self
 
 
-class Interest(_Part):
+class BodsInterest(_BodsValue):
     type: InterestType = "unknownInterest"
     direct_or_indirect: Literal["direct", "indirect", "unknown"] = "unknown"
     details: str = ""
@@ -99,49 +99,49 @@ class Interest(_Part):
     end_date: Moment | None = None
 
 
-class Unspecified(_Part):
+class Unspecified(_BodsValue):
     reason: str
     description: str = ""
 
 
-class Relationship(_Part):
+class Relationship(_BodsValue):
     subject: str | Unspecified
     interested_party: str | Unspecified
-    interests: tuple[Interest, ...] = ()
+    interests: tuple[BodsInterest, ...] = ()
 
 
-class Identifier(_Part):
+class Identifier(_BodsValue):
     id: str = ""
     scheme: str = ""
     scheme_name: str = ""
 
 
-class _Name(_Part):
+class _BodsName(_BodsValue):
     type: str = "legal"
     full_name: str = ""
 
 
-class Person(_Part):
+class BodsPerson(_BodsValue):
     person_type: str = "knownPerson"
-    names: tuple[_Name, ...] = ()
+    names: tuple[_BodsName, ...] = ()
     identifiers: tuple[Identifier, ...] = ()
     birth_date: str | None = None
 
 
-class _EntityType(_Part):
+class _EntityType(_BodsValue):
     type: str = "legalEntity"
     subtype: str | None = None
 
 
-class _Listing(_Part):
+class _Listing(_BodsValue):
     has_public_listing: bool = False
 
 
-class _Jurisdiction(_Part):
+class _Jurisdiction(_BodsValue):
     code: str | None = None
 
 
-class Entity(_Part):
+class BodsEntity(_BodsValue):
     entity_type: _EntityType = _EntityType()
     name: str = ""
     alternate_names: tuple[str, ...] = ()
@@ -153,7 +153,7 @@ class Entity(_Part):
     dissolution_date: Moment | None = None
 
 
-class _Statement(_Part):
+class _Statement(_BodsValue):
     record_id: str
     record_type: Literal["entity", "person", "relationship"]
     record_status: Literal["new", "updated", "closed"] = "new"
@@ -165,21 +165,21 @@ class _Statement(_Part):
         return self.statement_date, ("new", "updated", "closed").index(self.record_status)
 
 
-class Record(Value):
-    details: Entity | Person | Relationship
+class BodsRecord(Value):
+    details: BodsEntity | BodsPerson | Relationship
     closed: bool
 
 
-_DETAILS: dict[str, type[Entity | Person | Relationship]] = {
-    "entity": Entity,
-    "person": Person,
+_DETAILS: dict[str, type[BodsEntity | BodsPerson | Relationship]] = {
+    "entity": BodsEntity,
+    "person": BodsPerson,
     "relationship": Relationship,
 }
 
 
-def read_records(content: bytes) -> dict[str, Record]:
+def read_records(content: bytes) -> dict[str, BodsRecord]:
     """By `recordId`. Raises `BadInput` that names the statement and the field at fault."""
-    records: dict[str, Record] = {}
+    records: dict[str, BodsRecord] = {}
     latest: dict[str, _Statement] = {}
     for number, fields in enumerate(_statements(content), 1):
         if isinstance(fields, dict) and "statementType" in fields:
@@ -194,7 +194,9 @@ def read_records(content: bytes) -> dict[str, Record]:
             raise BadInput(f"Statement {number}: its recordId is also that of a record of another type.")
         if statement.recency >= earlier.recency:
             latest[statement.record_id] = statement
-            records[statement.record_id] = Record(details=details, closed=statement.record_status == "closed")
+            records[statement.record_id] = BodsRecord(
+                details=details, closed=statement.record_status == "closed"
+            )
     return records
 
 

@@ -9,8 +9,15 @@ from kyb.domain.ownership import End, Gap, Holding, Ownership, SanctionsRegime
 from kyb.domain.party import Party
 from kyb.domain.value import now
 from kyb.ownership.analysis import analyse
-from kyb.ownership.blocking import Listed
-from kyb.ownership.bods_file import Entity, Person, Record, Relationship, Unspecified, read_records
+from kyb.ownership.blocking import FrozenParties
+from kyb.ownership.bods_file import (
+    BodsEntity,
+    BodsPerson,
+    BodsRecord,
+    Relationship,
+    Unspecified,
+    read_records,
+)
 from kyb.ownership.bods_interests import as_holdings, current_interests
 from kyb.ownership.gaps import gap, held_for_others, that_matter
 from kyb.ownership.graph import adjacency, reachable
@@ -26,19 +33,19 @@ def analyse_bods(
 ) -> Ownership:
     """Ids are `recordId`s, and a listed party is frozen in every regime. Raises `BadInput`."""
     records = read_records(content)
-    _require(records, subject, "The subject", (Entity,))
+    _require(records, subject, "The subject", (BodsEntity,))
     for party in listed:
-        _require(records, party, "The listed party", (Entity, Person))
+        _require(records, party, "The listed party", (BodsEntity, BodsPerson))
     file = _File(records, preferred=[subject, *listed])
-    frozen = Listed(confirmed={file.same[party] for party in listed})
+    frozen = FrozenParties(confirmed={file.same[party] for party in listed})
     return analyse(
         file.above(subject), subject, dict.fromkeys(get_args(SanctionsRegime), frozen), threshold_pct
     )
 
 
-def _require(records: dict[str, Record], record_id: str, label: str, kinds: tuple[type, ...]) -> None:
+def _require(records: dict[str, BodsRecord], record_id: str, label: str, kinds: tuple[type, ...]) -> None:
     if record_id not in records:
-        entities = {key: it.details.name for key, it in records.items() if isinstance(it.details, Entity)}
+        entities = {key: it.details.name for key, it in records.items() if isinstance(it.details, BodsEntity)}
         near = [key for key, name in entities.items() if record_id.casefold() in f"{key} {name}".casefold()]
         hint = ", ".join(f"{key} ({entities[key]})" for key in (near or list(entities))[:3])
         raise BadInput(
@@ -50,10 +57,12 @@ def _require(records: dict[str, Record], record_id: str, label: str, kinds: tupl
 
 
 class _File:
-    def __init__(self, records: dict[str, Record], preferred: list[str]) -> None:
+    def __init__(self, records: dict[str, BodsRecord], preferred: list[str]) -> None:
         self._records = records
         self._parties = {
-            key: it.details for key, it in records.items() if not isinstance(it.details, Relationship)
+            key: record.details
+            for key, record in records.items()
+            if not isinstance(record.details, Relationship)
         }
         self._twins = _join(self._parties, preferred)
         self.same = {twin: party for party, twins in self._twins.items() for twin in twins}
@@ -69,18 +78,22 @@ class _File:
         owner, owned = relationship.interested_party, relationship.subject
         if not (interests := current_interests(relationship)) or isinstance(owned, Unspecified):
             return
-        _require(self._records, owned, f"In relationship {key!r}, the subject", (Entity,))
+        _require(self._records, owned, f"In relationship {key!r}, the subject", (BodsEntity,))
         company = self.same[owned]
         if isinstance(owner, Unspecified):
             self._statements[company].append(_unspecified(company, owner))
             return
-        _require(self._records, owner, f"In relationship {key!r}, the interestedParty", (Entity, Person))
+        _require(
+            self._records, owner, f"In relationship {key!r}, the interestedParty", (BodsEntity, BodsPerson)
+        )
         if owner != owned and self.same[owner] == company:
             return
         holdings = as_holdings(self.same[owner], company, interests)
         # Two sources may each state the same holding, between their own records of the two parties.
         self._holdings[company] += [
-            it for it in holdings if self._first_stated.setdefault(it, (owner, owned)) == (owner, owned)
+            holding
+            for holding in holdings
+            if self._first_stated.setdefault(holding, (owner, owned)) == (owner, owned)
         ]
 
     def above(self, subject: str) -> Ownership:
@@ -118,7 +131,7 @@ class _File:
 
     def _is_closed(self, party: str) -> bool:
         twins = [self._records[twin] for twin in self._twins[party]]
-        dates = [it.details.dissolution_date for it in twins if isinstance(it.details, Entity)]
+        dates = [it.details.dissolution_date for it in twins if isinstance(it.details, BodsEntity)]
         return all(twin.closed for twin in twins) or any(day and day <= now() for day in dates)
 
     def _stops(self, party: str) -> Iterator[Gap | End]:
@@ -127,10 +140,10 @@ class _File:
             yield gap(party, "dissolved", "Its record is closed, so the chain of ownership is broken here.")
         elif _type(details) in _HIDDEN:
             yield gap(party, "undisclosed", "The file withholds or does not know this owner's identity.")
-        elif isinstance(details, Entity):
+        elif isinstance(details, BodsEntity):
             yield from self._statements[party]
             twins = [self._parties[twin] for twin in self._twins[party]]
-            if any(isinstance(it, Entity) and it.public_listing.has_public_listing for it in twins):
+            if any(isinstance(it, BodsEntity) and it.public_listing.has_public_listing for it in twins):
                 yield End(party=party, cause="listed", reason="Its shares are publicly listed.")
             elif _type(details) in ("state", "stateBody"):
                 yield End(party=party, cause="state", reason="It is a state or a state body.")
@@ -140,14 +153,14 @@ class _File:
                 yield gap(party, "no_data", "The file names no current owner of it.")
 
 
-def _join(parties: dict[str, Entity | Person], preferred: list[str]) -> dict[str, list[str]]:
+def _join(parties: dict[str, BodsEntity | BodsPerson], preferred: list[str]) -> dict[str, list[str]]:
     """Records that share an identifier are one party, known by the first of their ids."""
     links = [
-        (key, repr((type(details), it.scheme or it.scheme_name, it.id.upper().lstrip("0"))))
+        (key, repr((type(details), issued.scheme or issued.scheme_name, issued.id.upper().lstrip("0"))))
         for key, details in parties.items()
-        for it in details.identifiers
+        for issued in details.identifiers
         # Placeholders such as "n/a" and "000000" identify nobody.
-        if (it.scheme or it.scheme_name) and any(digit in it.id for digit in "123456789")
+        if (issued.scheme or issued.scheme_name) and any(digit in issued.id for digit in "123456789")
     ]
     edges = adjacency([*links, *((identifier, key) for key, identifier in links)])
     seen: set[str] = set()
@@ -158,15 +171,15 @@ def _join(parties: dict[str, Entity | Person], preferred: list[str]) -> dict[str
     }
 
 
-def _type(details: Entity | Person) -> str:
-    return details.person_type if isinstance(details, Person) else details.entity_type.type
+def _type(details: BodsEntity | BodsPerson) -> str:
+    return details.person_type if isinstance(details, BodsPerson) else details.entity_type.type
 
 
-def _party(party: str, twins: list[Entity | Person]) -> Party:
+def _party(party: str, twins: list[BodsEntity | BodsPerson]) -> Party:
     name, *others = dict.fromkeys(name for twin in twins for name in _names(twin) if name) or [
         "Unnamed party"
     ]
-    if isinstance(first := twins[0], Person):
+    if isinstance(first := twins[0], BodsPerson):
         return Party(
             id=party, name=name, other_names=tuple(others), kind="person", birth_date=first.birth_date
         )
@@ -183,8 +196,8 @@ def _party(party: str, twins: list[Entity | Person]) -> Party:
     )
 
 
-def _names(details: Entity | Person) -> list[str]:
-    if isinstance(details, Entity):
+def _names(details: BodsEntity | BodsPerson) -> list[str]:
+    if isinstance(details, BodsEntity):
         return [details.name, *details.alternate_names]
     return [name.full_name for name in sorted(details.names, key=lambda name: name.type != "legal")]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from kyb.domain.ownership import Holding
 from kyb.domain.value import now
-from kyb.ownership.bods_file import Interest, Relationship
+from kyb.ownership.bods_file import BodsInterest, Relationship
 
 _ROLES = {
     "settlor": "settlor",
@@ -26,12 +26,12 @@ _SHARES = ("shareholding", "unknownInterest", "unpublishedInterest")
 _ECONOMIC_RIGHTS = ("rightsToProfitOrIncome", "rightsToSurplusAssetsOnDissolution")
 
 
-def current_interests(relationship: Relationship) -> list[Interest]:
+def current_interests(relationship: Relationship) -> list[BodsInterest]:
     """A relationship that states no interest is one of unknown size."""
-    return [it for it in relationship.interests or [Interest()] if not it.end_date or it.end_date > now()]
+    return [it for it in relationship.interests or [BodsInterest()] if not it.end_date or it.end_date > now()]
 
 
-def as_holdings(owner: str, owned: str, interests: list[Interest]) -> list[Holding]:
+def as_holdings(owner: str, owned: str, interests: list[BodsInterest]) -> list[Holding]:
     """An office is no holding. A right to profit or assets stands in for shares where it is the larger."""
     shares = [it for it in interests if it.type in _SHARES]
     others = [it for it in interests if it.type not in (*_SHARES, *_ECONOMIC_RIGHTS, *_OFFICES)]
@@ -43,13 +43,13 @@ def as_holdings(owner: str, owned: str, interests: list[Interest]) -> list[Holdi
     ]
 
 
-def _via(interest: Interest) -> Any:
+def _via(interest: BodsInterest) -> Any:
     # Published PSC data keeps the register's codes in the details.
     code = re.search(r"-as-(?:control-over-)?(trust|firm|nominee)", interest.details)
     return code[1] if code else None
 
 
-def _kind(interest: Interest) -> dict[str, Any]:
+def _kind(interest: BodsInterest) -> dict[str, Any]:
     if interest.type in (*_SHARES, *_ECONOMIC_RIGHTS):
         return {"interest": "shares", **_interval(interest)}
     if interest.type == "votingRights":
@@ -60,7 +60,7 @@ def _kind(interest: Interest) -> dict[str, Any]:
     return {"interest": "control", "control": control, "role": _ROLES.get(interest.type)}
 
 
-def _interval(interest: Interest) -> dict[str, Any]:
+def _interval(interest: BodsInterest) -> dict[str, Any]:
     share, stated = interest.share, interest.direct_or_indirect
     if share.low is None and share.high is None:
         return {"directness": "indirect" if stated == "indirect" else "direct"}

@@ -40,7 +40,8 @@ class Chains:
         interest: dict[str, Decimal] = {}
         with localcontext(prec=_WORKING_DIGITS):
             for group in components(self._holders, companies):
-                outside = [self._through(interest, party) + (party in companies) for party in group]
+                own = {party: ONE for party in group if party in companies}
+                outside = [self._through(interest, party) + own.get(party, 0) for party in group]
                 interest.update(zip(group, self._solve(group, outside), strict=True))
             return {party: (min(part, ONE) * WHOLE).quantize(_KEPT) for party, part in interest.items()}
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from kyb.ownership.stakes import Reading, Stake
+from kyb.ownership.stakes import Reading, WholeStake
 
-Captures = Callable[[Stake, bool], bool]
+Captures = Callable[[WholeStake, bool], bool]
 """Whether a combined stake captures a company. The flag is true on the reading that admits doubt."""
 
 
@@ -14,13 +14,13 @@ Captures = Callable[[Stake, bool], bool]
 class Group:
     members: set[str]
     """The founders, and every company that they capture."""
-    stakes: dict[str, Stake]
+    stakes: dict[str, WholeStake]
     """What the members hold together, by company."""
 
 
 def grow(reading: Reading, founders: Iterable[str], captures: Captures, subject: str) -> Group:
     """Grows outward from the founders, so that a loop cannot justify itself."""
-    group = Group(set(founders), defaultdict(Stake))
+    group = Group(set(founders), defaultdict(WholeStake))
     queue = list(group.members)
     while queue:
         # What the subject holds of its own holders must not come back as a stake in the subject.
@@ -39,6 +39,6 @@ def grow(reading: Reading, founders: Iterable[str], captures: Captures, subject:
     return group
 
 
-def by_majority(stake: Stake, in_doubt: bool) -> bool:
+def by_majority(stake: WholeStake, in_doubt: bool) -> bool:
     """Influence, a role in a trust and consolidated accounts suggest control, and do not prove it."""
     return stake.is_majority or (in_doubt and (stake.influence or stake.consolidates))

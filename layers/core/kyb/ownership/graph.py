@@ -21,7 +21,8 @@ def reachable(edges: Edges, starts: Iterable[str], seen: set[str] | None = None)
         else:
             seen.add(following)
             stack.append((following, iter(edges.get(following, ()))))
-    return finished[-2::-1]
+    finished.pop()  # The nameless root above the starts.
+    return list(reversed(finished))
 
 
 def adjacency(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -139,7 +139,9 @@ class _Register:
         if pct is None:
             return True
         ranges = [
-            (it.min_pct or ZERO, it.max_pct or WHOLE) for it in self._own(owner) if it.interest == "shares"
+            (holding.min_pct or ZERO, holding.max_pct or WHOLE)
+            for holding in self._own(owner)
+            if holding.interest == "shares"
         ]
         least, most = (reading.interests_in(self._company)[0] for reading in self._readings)
         # The owner may also be behind any holder that could not be traced.

@@ -21,7 +21,7 @@ _OPEN_END = Decimal("1e-15")
 
 
 @dataclass(slots=True)
-class Stake:
+class WholeStake:
     """All that one party has in one company. The figures are percentages."""
 
     shares: Decimal = ZERO
@@ -41,9 +41,9 @@ class Stake:
 class Reading:
     def __init__(self, holdings: Iterable[Holding], *, upper: bool) -> None:
         self.upper = upper
-        self.held: dict[str, dict[str, Stake]] = defaultdict(dict)
+        self.held: dict[str, dict[str, WholeStake]] = defaultdict(dict)
         """By owner, then by company."""
-        self.holders: dict[str, dict[str, Stake]] = defaultdict(dict)
+        self.holders: dict[str, dict[str, WholeStake]] = defaultdict(dict)
         """The same stakes by company, then by owner."""
         self._interests: dict[str, list[dict[str, Decimal]]] = {}
         self._stated_totals: dict[str, dict[str, Decimal]] = defaultdict(dict)
@@ -51,7 +51,9 @@ class Reading:
         counted = [holding for holding in holdings if not holding.restated]
         for holding in counted:
             if holding.owned not in self.held[holding.owner]:
-                self.held[holding.owner][holding.owned] = self.holders[holding.owned][holding.owner] = Stake()
+                self.held[holding.owner][holding.owned] = self.holders[holding.owned][holding.owner] = (
+                    WholeStake()
+                )
         direct = [holding for holding in counted if holding.directness != "indirect"]
         self._add_direct(direct)
         self._remove_overlaps(direct)
@@ -75,7 +77,9 @@ class Reading:
     def largest_first(self) -> dict[str, list[str]]:
         """What each party holds, in the order in which its paths are worth showing."""
         return {
-            owner: sorted(stakes, key=lambda it: (stakes[it].is_majority, stakes[it].equity), reverse=True)
+            owner: sorted(
+                stakes, key=lambda owned: (stakes[owned].is_majority, stakes[owned].equity), reverse=True
+            )
             for owner, stakes in self.held.items()
         }
 
@@ -116,14 +120,16 @@ class Reading:
         """Takes out of a band what its owner holds through a fellow holder that it controls."""
         bands = adjacency((it.owned, it.owner) for it in holdings if it.directness == "either")
         controllers = adjacency(
-            (it.owned, it.owner) for it in holdings if it.control == "board" or _least(it) > HALF
+            (holding.owned, holding.owner)
+            for holding in holdings
+            if holding.control == "board" or _least(holding) > HALF
         )
         for company, owners in bands.items():
             stakes = self.holders[company]
             if len(stakes) == 1:
                 continue
             above = {holder: set(reachable(controllers, [holder], {company})) for holder in stakes}
-            for owner in sorted(set(owners) - {company}, key=lambda it: (-len(above[it]), it)):
+            for owner in sorted(set(owners) - {company}, key=lambda party: (-len(above[party]), party)):
                 own = stakes[owner]
                 for holder, stake in stakes.items():
                     if owner in above[holder] and holder not in above[owner]:
@@ -174,7 +180,7 @@ def _least(holding: Holding) -> Decimal:
     return holding.min_pct + _OPEN_END if holding.min_exclusive else holding.min_pct
 
 
-def _add_control(stake: Stake, holding: Holding) -> None:
+def _add_control(stake: WholeStake, holding: Holding) -> None:
     if holding.control == "board":
         stake.board = True
     elif holding.is_accounting_link:

@@ -105,9 +105,9 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
     ]
     # A copy of the register may lack whoever has bought in since.
     stops += [
-        gap(party, "outage", it.detail)
-        for it in answers.answers
-        if isinstance(it, Missing) and it.status == "unavailable" and is_official(it.source)
+        gap(party, "outage", answer.detail)
+        for answer in answers.answers
+        if isinstance(answer, Missing) and answer.status == "unavailable" and is_official(answer.source)
     ]
     if register.failure and register.failure.status == "unavailable":
         stops.append(gap(party, "outage", register.failure.detail))

@@ -19,7 +19,7 @@ _SEATED = "(?:(?:which |that )?(?:is )?(?:based|registered|incorporated|headquar
 
 
 @dataclass(frozen=True)
-class Mention:
+class NameSpan:
     start: int
     end: int
     """Past the legal form, if one follows."""
@@ -35,19 +35,19 @@ class NamePattern:
     pattern: re.Pattern[str]
     forms: frozenset[str] = frozenset()
 
-    def mentions(self, words: str) -> list[Mention]:
+    def mentions(self, words: str) -> list[NameSpan]:
         """Takes `plain` text. In lower case, a name of one word is just a word."""
         matches = self.pattern.finditer(words)
         return [self._mention(found) for found in matches if " " in found[0] or not found[0].islower()]
 
-    def _mention(self, found: re.Match[str]) -> Mention:
+    def _mention(self, found: re.Match[str]) -> NameSpan:
         words, end = found.string, found.end()
         forms: frozenset[str] = frozenset()
         if following := _LEGAL_FORM.match(words, end):
             rest, following_forms = split_legal_form(f"x{following[0]}")
             if rest == ("x",):
                 forms, end = following_forms - {"co"}, following.end()
-        return Mention(
+        return NameSpan(
             start=found.start(),
             end=end,
             is_longer_name=end == found.end() and _goes_on_as_a_name(words[end:]),

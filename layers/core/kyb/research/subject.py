@@ -11,7 +11,7 @@ from kyb.domain.run import Facts
 from kyb.research.mentions import (
     ANY_COMPANY,
     About,
-    Mention,
+    NameSpan,
     company_name,
     everyday_name,
     given_name_first,
@@ -122,7 +122,7 @@ class Subject:
             found.add("party")
         return next((about for about in _SUREST_FIRST if about in found), None)
 
-    def _judge(self, mention: Mention, setting: _Setting) -> About:
+    def _judge(self, mention: NameSpan, setting: _Setting) -> About:
         if mention.is_longer_name:
             return "nobody"
         if mention.seats and self.country not in mention.seats:

@@ -99,7 +99,7 @@ class Gateway:
                 if call.retry_after_s:
                     shared.pause(source.provider(self.settings), call.retry_after_s)
                 raise RateLimited(source.name)
-            outages = sum(each.outcome == "outage" for each in calls)
+            outages = len([each for each in calls if each.outcome == "outage"])
             if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(source, calls) < 1:
                 return calls
             time.sleep(0.1 * outages)
@@ -152,11 +152,11 @@ class Gateway:
         waited_s = (calls[-1].called_at - calls[0].called_at).total_seconds()
         if waited_s + (calls[-1].retry_after_s or 0) > LONGEST_WAIT_S:
             return False
-        if sum(call.outcome == "throttled" for call in calls) < THROTTLED_ATTEMPTS:
+        if len([call for call in calls if call.outcome == "throttled"]) < THROTTLED_ATTEMPTS:
             return True
         log = self._case.all(PROVIDER_CALL, source.name)
-        ours = sum(call.outcome in ("answered", "not_found") and not call.cached for call in log)
-        return shared.recent_answers(source.provider(self.settings)) > ours
+        ours = [call for call in log if call.outcome in ("answered", "not_found") and not call.cached]
+        return shared.recent_answers(source.provider(self.settings)) > len(ours)
 
 
 def _is_unavailable(answer: object) -> TypeGuard[Missing]:

@@ -18,7 +18,7 @@ PAST_ANY_PROXY = {"all://127.0.0.1": None}
 """The demo serves its world there, where a company's proxy could not reach it."""
 
 
-class _TooLarge(Exception):
+class _ReplyTooLarge(Exception):
     pass
 
 
@@ -63,7 +63,7 @@ def exchange(
         outcome = source.classify(status, text)
         if outcome == "not_found" and not question.may_be_absent:
             outcome = "refused"
-    except _TooLarge:
+    except _ReplyTooLarge:
         outcome, error = "unreadable", f"larger than {MAX_REPLY_BYTES} bytes"
     except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):
         outcome, error = "refused", "the key or the address holds a character that HTTP cannot carry"
@@ -111,7 +111,7 @@ def _receive(client: httpx.Client, request: httpx.Request, deadline: float) -> t
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
-                    raise _TooLarge
+                    raise _ReplyTooLarge
                 if time.monotonic() > deadline:
                     raise TimeoutError
         finally:

@@ -101,7 +101,9 @@ def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
     for page in list(client.get_paginator("list_object_versions").paginate(Bucket=bucket, Prefix=prefix)):
         found: list[Any] = [*page.get("Versions", ()), *page.get("DeleteMarkers", ())]
         doomed: Any = [
-            {"Key": it["Key"], "VersionId": it["VersionId"]} for it in found if it["Key"] not in keep
+            {"Key": version["Key"], "VersionId": version["VersionId"]}
+            for version in found
+            if version["Key"] not in keep
         ]
         # A refused object comes back inside a 200.
         if doomed and client.delete_objects(Bucket=bucket, Delete={"Objects": doomed}).get("Errors"):

@@ -4,7 +4,7 @@ from pydantic import ConfigDict
 
 from kyb.api.routing import Area
 from kyb.customers.link import LinkHolder
-from kyb.domain.asking import CustomerAnswer, Question, Token
+from kyb.domain.asking import CustomerAnswer, Token, WhatIsAsked
 from kyb.domain.attachment import NewDocument, Upload
 from kyb.domain.value import Value
 
@@ -27,12 +27,12 @@ class LinkAnswer(WithToken, CustomerAnswer):
     pass
 
 
-class Received(Value):
+class Acknowledgement(Value):
     received: bool = True
 
 
 @routes.post("/v1/link/question")
-def read_question(sent: WithToken) -> Question:
+def read_question(sent: WithToken) -> WhatIsAsked:
     """What the customer is asked for. It holds nothing else of the case."""
     return LinkHolder.of(sent.token).question()
 
@@ -44,14 +44,14 @@ def add_link_upload(sent: WithToken) -> Upload:
 
 
 @routes.post("/v1/link/documents", status_code=201)
-def add_link_document(sent: LinkDocument) -> Received:
+def add_link_document(sent: LinkDocument) -> Acknowledgement:
     """Attaches the file that was uploaded."""
     LinkHolder.of(sent.token).attach(sent)
-    return Received()
+    return Acknowledgement()
 
 
 @routes.post("/v1/link/answer", status_code=201)
-def add_link_answer(sent: LinkAnswer) -> Received:
+def add_link_answer(sent: LinkAnswer) -> Acknowledgement:
     """Takes the answer, starts a run and ends the link."""
     LinkHolder.of(sent.token).answer(CustomerAnswer(people=sent.people, message=sent.message))
-    return Received()
+    return Acknowledgement()

@@ -8,7 +8,7 @@ from kyb.sources.fields import Row, as_birth_date, as_date
 
 
 def date_or_none(filed: Any) -> date | None:
-    with suppress(TypeError, ValueError, KeyError):
+    with suppress(TypeError, ValueError, AttributeError):
         return as_date(filed)
     return None
 

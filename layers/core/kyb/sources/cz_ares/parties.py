@@ -150,7 +150,7 @@ def _sole_owners(record: Row, filed_at: str) -> Iterator[tuple[_Engagement, Inte
         for entry in entries(body, "clenoveOrganu")
     ]
     holdings += [_engagement(it["osobaPodnikatel"], (it,), filed_at) for it in entries(record, "podnikatel")]
-    is_sole = sum(not holding.left_on for holding in holdings) == 1
+    is_sole = len([holding for holding in holdings if not holding.left_on]) == 1
     for holding in holdings:
         yield holding, shares(WHOLE if is_sole else None)
 

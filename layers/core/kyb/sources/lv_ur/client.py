@@ -23,7 +23,7 @@ MAX_PAGES = 5
 _BASE_URL = "https://data.gov.lv/dati/api/3/action"
 
 
-class _Table(NamedTuple):
+class _Dataset(NamedTuple):
     operation: str
     resource_id: str
     column: str
@@ -31,17 +31,17 @@ class _Table(NamedTuple):
 
 
 _AT_COMPANY, _OF_COMPANY = "at_legal_entity_registration_number", "legal_entity_registration_number"
-COMPANIES = _Table("company", "25e80bf3-f107-4ab4-89ef-251b5b9374e9", "regcode")
-OFFICERS = _Table("officers", "e665114a-73c2-4375-9470-55874b4cfa6b", _AT_COMPANY)
-MEMBERS = _Table("members", "837b451a-4833-4fd1-bfdd-b45b35a994fd", _AT_COMPANY)
-SHAREHOLDERS = _Table("shareholders", "6adabd83-93f9-4d7f-bebd-fa109bbf794a", _AT_COMPANY)
-BENEFICIAL_OWNERS = _Table("beneficial_owners", "20a9b26d-d056-4dbb-ae18-9ff23c87bdee", _OF_COMPANY)
-INSOLVENCIES = _Table("insolvency", "8065ad80-1a4d-4afb-b1d1-d93b9a62b1cc", "debtor_registration_number")
-LIQUIDATIONS = _Table("liquidation", "59e7ec49-f1c6-4410-8ee6-e7737ac5eaee", _OF_COMPANY)
+COMPANIES = _Dataset("company", "25e80bf3-f107-4ab4-89ef-251b5b9374e9", "regcode")
+OFFICERS = _Dataset("officers", "e665114a-73c2-4375-9470-55874b4cfa6b", _AT_COMPANY)
+MEMBERS = _Dataset("members", "837b451a-4833-4fd1-bfdd-b45b35a994fd", _AT_COMPANY)
+SHAREHOLDERS = _Dataset("shareholders", "6adabd83-93f9-4d7f-bebd-fa109bbf794a", _AT_COMPANY)
+BENEFICIAL_OWNERS = _Dataset("beneficial_owners", "20a9b26d-d056-4dbb-ae18-9ff23c87bdee", _OF_COMPANY)
+INSOLVENCIES = _Dataset("insolvency", "8065ad80-1a4d-4afb-b1d1-d93b9a62b1cc", "debtor_registration_number")
+LIQUIDATIONS = _Dataset("liquidation", "59e7ec49-f1c6-4410-8ee6-e7737ac5eaee", _OF_COMPANY)
 
 
 @dataclass(frozen=True)
-class _Rows(Generic[T]):
+class _DatasetRows(Generic[T]):
     values: list[T]
     total: int
     provenance: Provenance
@@ -51,12 +51,12 @@ class _Rows(Generic[T]):
         return len(self.values) >= self.total
 
 
-def _question(table: _Table, terms: Mapping[str, str | int]) -> Question:
+def _question(table: _Dataset, terms: Mapping[str, str | int]) -> Question:
     params = {"resource_id": table.resource_id, **terms, "limit": PAGE_ROWS}
     return Question(table.operation, "/datastore_search", params)
 
 
-def _about(table: _Table, number: str, offset: int = 0) -> Question:
+def _about(table: _Dataset, number: str, offset: int = 0) -> Question:
     filters = json.dumps({table.column: int(number)}, separators=(",", ":"))
     return _question(table, {"filters": filters, "offset": offset} if offset else {"filters": filters})
 
@@ -145,8 +145,8 @@ class LatvianRegister(Registry):
         return found.values[0] if found.values else not_found(self.source)
 
     def _all(
-        self, table: _Table, number: str | None, read: Callable[[Row, Provenance], T]
-    ) -> _Rows[T] | Missing:
+        self, table: _Dataset, number: str | None, read: Callable[[Row, Provenance], T]
+    ) -> _DatasetRows[T] | Missing:
         if not number or not number.isdecimal():
             return self._not_offered("look up a company without its registration number")
 
@@ -162,17 +162,17 @@ class LatvianRegister(Registry):
             more = self._page(_about(table, number, len(found.values)), ours)
             if isinstance(more, Missing):
                 return more
-            found = _Rows(found.values + more.values, found.total, found.provenance)
+            found = _DatasetRows(found.values + more.values, found.total, found.provenance)
         return found
 
-    def _page(self, question: Question, read: Callable[[Row, Provenance], T]) -> _Rows[T] | Missing:
-        def page(reply: Reply) -> _Rows[T]:
+    def _page(self, question: Question, read: Callable[[Row, Provenance], T]) -> _DatasetRows[T] | Missing:
+        def page(reply: Reply) -> _DatasetRows[T]:
             body = reply.json()
             records, total = as_rows(body["result"]["records"]), int(body["result"]["total"])
             if body["success"] is not True or (total and not records):
                 raise ValueError("no rows where some are due")
             address = f"{_BASE_URL}{question.path}?{urlencode(question.params)}"
             provenance = reply.provenance(address, terms="CC0")
-            return _Rows([read(row, provenance) for row in records], total, provenance)
+            return _DatasetRows([read(row, provenance) for row in records], total, provenance)
 
         return self.asker.ask(self.source, question, page)

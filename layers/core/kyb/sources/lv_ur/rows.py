@@ -21,7 +21,7 @@ _RECEIVERS = re.compile("LIQUIDATOR|ADMINISTRATOR|INSOLVENCY")
 _AUXILIARIES = re.compile("COUNCIL|SUPERVIS|AUDIT|PROCUR")
 
 
-class Holding(NamedTuple):
+class MemberRow(NamedTuple):
     party: Party | None
     """None where a depository or a group of joint owners stands for the holders."""
     capital: Decimal
@@ -93,7 +93,7 @@ def officer(row: Row, provenance: Provenance) -> Officer:
     return in_office(party(row, provenance), role, capacity)
 
 
-def holding(row: Row, provenance: Provenance) -> Holding:
+def holding(row: Row, provenance: Provenance) -> MemberRow:
     number, value = (
         Decimal(str(row.get(column) or 0)) for column in ("number_of_shares", "share_nominal_value")
     )
@@ -102,13 +102,13 @@ def holding(row: Row, provenance: Provenance) -> Holding:
     stands_for_others = row["entity_type"] in ("DEPOSITORY", "JOINT_OWNERS")
     if stands_for_others and (name := (row.get("name") or "").strip()):
         group = named_company(name, provenance.url).model_copy(update={"kind": "other"})
-        return Holding(group, number * value, row.get("share_currency"))
-    return Holding(
+        return MemberRow(group, number * value, row.get("share_currency"))
+    return MemberRow(
         None if stands_for_others else party(row, provenance), number * value, row.get("share_currency")
     )
 
 
-def with_shares(holdings: list[Holding], provenance: Provenance, *, complete: bool) -> Owners:
+def with_shares(holdings: list[MemberRow], provenance: Provenance, *, complete: bool) -> Owners:
     """A share is a part of the sum of all the rows, so one row of unknown size leaves every share unknown."""
     currencies = {each.currency for each in holdings}
     is_known = complete and len(currencies) == 1 and all(each.capital > 0 for each in holdings)

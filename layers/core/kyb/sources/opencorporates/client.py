@@ -91,7 +91,10 @@ class OpenCorporates(Registry):
         # A statement that gives no number may be about this company, and cannot be used.
         complete = found.complete and all(row.controlled.number or row.ended for row in found.statements)
         former = (
-            departed(it.party, "owner", row.ended_on) for row in about_it if row.ended for it in row.owners
+            departed(owner.party, "owner", row.ended_on)
+            for row in about_it
+            if row.ended
+            for owner in row.owners
         )
         return Owners(
             owners=owners,
