@@ -54,11 +54,8 @@ def check_settings() -> Settings:
 
 @contextmanager
 def connect_demo(*, serving: bool = False) -> Iterator[Client]:
-    from kyb_cli.late_listing import play_late_listing
-
-    with open_demo() as (local, publish):
+    with open_demo() as (local, _):
         if serving:
-            play_late_listing(Client(local.api), publish)
             # The schedules would look for real customers in the demo's world, and so would a pass.
             local.keep_time(schedules=False)
             local.around = _refuse_passes
