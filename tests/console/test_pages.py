@@ -2,11 +2,15 @@
 
 import html
 import re
+import time
 from datetime import timedelta
 
 import pytest
 
 from kyb.domain.value import now
+from kyb.settings import load_settings
+from kyb.sources.catalog import CATALOG
+from kyb.storage import shared
 from kyb_console.application import make_application
 from kyb_console.desk import Desk
 from kyb_local.demo import DEMO_WORLD, World
@@ -157,3 +161,17 @@ def test_the_overview_is_narrowed_to_a_period_and_downloaded(stack, web):
     ):
         refused = web.get(f"/overview?{query}")
         assert (refused.status_code, said in refused.text) == (400, True)
+
+
+def test_a_run_that_waits_for_a_quota_says_whose(stack, web):
+    with inhabit(stack, World([ACME])) as providers:
+        provider = CATALOG["companies_house"].provider(load_settings(providers.environment))
+        shared.pause(provider, 60)
+        run_id = stack.client.start(REQUEST)
+        while not (result := stack.client.result(run_id)).waiting_for and not result.finished_at:
+            time.sleep(0.02)
+        waiting = web.get(f"/runs/{run_id}").text
+        shared.pause(provider, -2)
+        assert stack.client.wait(run_id).assessment.outcome == "clear"
+    assert "Waiting for Companies House" in waiting
+    assert "waiting_for" not in stack.client.get(f"/v1/runs/{run_id}")

@@ -37,7 +37,8 @@ class Client:
             waited_s = time.monotonic() - started
             if waited_s > LONGEST_RUN_S:
                 raise KybError(f"Run {run_id} has not ended; `kyb show {run_id}` tells where it stands.")
-            on_stage(result.stage or result.status)
+            held_back = f" (waiting for the rate limit of {result.waiting_for})" if result.waiting_for else ""
+            on_stage((result.stage or result.status) + held_back)
             time.sleep(min(2.0, 0.1 + waited_s / 40))
         return result
 

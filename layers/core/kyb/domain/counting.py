@@ -27,15 +27,15 @@ from kyb.domain.overview import (
 from kyb.domain.screening import Topic
 
 # Each band ends just short of its length.
-_AGES = {
-    "under_1_day": timedelta(days=1),
+_DAYS = {
     "1_to_2_days": timedelta(days=3),
     "3_to_7_days": timedelta(days=8),
     "8_to_30_days": timedelta(days=31),
     "over_30_days": timedelta.max,
 }
-_DECISION_TIMES = {"under_1_hour": timedelta(hours=1), **_AGES}
-MOST_POINTS = 36
+_AGES = {"under_1_day": timedelta(days=1), **_DAYS}
+_DECISION_TIMES = {"under_1_hour": timedelta(hours=1), "1_to_23_hours": timedelta(days=1), **_DAYS}
+MOST_TREND_POINTS = 36
 
 
 class Counting:
@@ -193,9 +193,9 @@ def _largest_first(counts: Counter[str]) -> dict[str, int]:
 
 
 def _unit_for(span: timedelta) -> TrendUnit:
-    if span.days < MOST_POINTS:
+    if span.days < MOST_TREND_POINTS:
         return "day"
-    return "month" if span.days < MOST_POINTS * 30 else "year"
+    return "month" if span.days < MOST_TREND_POINTS * 30 else "year"
 
 
 def _start_of(day: date, unit: TrendUnit) -> date:

@@ -41,7 +41,15 @@ _EVERYDAY_NAMES = {
     "VI": "US Virgin Islands",
     "VN": "Vietnam",
 }
-_SHORT_NAMES = {"GB": "United Kingdom", "US": "United States"}
+_SHORT_NAMES = {
+    "CD": "DR Congo",
+    "GB": "United Kingdom",
+    "IR": "Iran",
+    "KP": "North Korea",
+    "KR": "South Korea",
+    "NL": "Netherlands",
+    "US": "United States",
+}
 
 
 def parse_jurisdiction(text: str) -> str | None:

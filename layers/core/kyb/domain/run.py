@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from kyb.domain.answer import Missing
 from kyb.domain.company import Candidate, Company
 from kyb.domain.country_risk import CountryLists, CountryRisk
@@ -118,6 +120,8 @@ class Result(Value):
     status: RunStatus
     stage: str | None = None
     """What an unfinished run is doing."""
+    waiting_for: str | None = Field(None, exclude_if=lambda source: source is None)
+    """The source, or `model`, whose rate limit has held an unfinished run back in the last half minute."""
     company: Company | None = None
     candidates: tuple[Candidate, ...] = ()
     officers: tuple[Officer, ...] = ()

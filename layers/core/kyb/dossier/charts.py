@@ -24,6 +24,8 @@ class BarChart:
     bars: tuple[Bar, ...]
     whole: int
     """What each bar is a share of."""
+    folds_after: int | None = None
+    """A page folds the rest away. No reason for a case is ever folded, since the rarest may be the worst."""
 
 
 @dataclass(frozen=True)
@@ -47,20 +49,18 @@ class TrendChart:
 
 def standing_charts(overview: Overview) -> list[BarChart]:
     book, cases = overview.customers, overview.open_cases
-    current = "Applicants and active customers"
+    current = "Applicants and active"
+    ratings = _bars(book.by_rating, words, toned=True)
+    countries = _bars(book.by_country, everyday_name)
     states = _bars(cases.by_state, lambda code: phrase(code, "case_states"), toned=True)
     reasons = _bars(cases.by_reason, lambda code: phrase(code, "reasons"))
     return [
         BarChart("status", "Customers by status", "", _bars(book.by_status, words, toned=True), book.total),
-        BarChart(
-            "rating", "Customers by rating", current, _bars(book.by_rating, words, toned=True), book.current
-        ),
-        BarChart(
-            "country", "Customers by country", current, _bars(book.by_country, everyday_name), book.current
-        ),
-        BarChart("state", "Open cases by state", "", states, cases.total),
+        BarChart("rating", "Customers by rating", current, ratings, book.current),
         BarChart("age", "Open cases by age", "", _bars(cases.by_age, words), cases.total),
+        BarChart("state", "Open cases by state", "", states, cases.total),
         BarChart("reason", "Open cases by reason", "A case can have several", reasons, cases.total),
+        BarChart("country", "Customers by country", current, countries, book.current, folds_after=10),
     ]
 
 

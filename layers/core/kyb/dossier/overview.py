@@ -6,7 +6,7 @@ from datetime import timedelta
 from kyb.domain.overview import Overview
 from kyb.dossier import charts
 from kyb.dossier.pages import environment, source_title
-from kyb.dossier.wording import day, percent, span, when
+from kyb.dossier.wording import day, percent, span
 
 # The daily pass has missed its turn by then.
 SCREENING_IS_LATE = timedelta(days=2)
@@ -50,7 +50,7 @@ class OverviewPage:
             Headline(
                 "Overdue reviews",
                 f"{book.overdue_reviews:,}",
-                "Periodic reviews not run, or not decided, in time.",
+                "Not run, or not decided, in time.",
                 "bad" if book.overdue_reviews else "",
             ),
             self._screened(),
@@ -90,9 +90,9 @@ class OverviewPage:
             return Headline(label, "Not yet", "Monitoring has not screened it against any list.", tone)
         age = self.figures.at - last.at
         faulty = [used for used in last.lists if used.status != "current"]
-        sentences = [f"{when(last.at)}.", *(f"{source_title(it.list)} was {it.status}." for it in faulty)]
+        faults = "".join(f" {source_title(used.list)} was {used.status}." for used in faulty)
         tone = "bad" if faulty or age > SCREENING_IS_LATE else ""
-        return Headline(label, f"{span(age).capitalize()} ago", " ".join(sentences), tone)
+        return Headline(label, day(last.at), f"At {last.at:%H:%M} UTC, {span(age)} ago.{faults}", tone)
 
     def _time_to_decision(self) -> Headline:
         label, times = "Median time to decision", self.figures.time_to_decision

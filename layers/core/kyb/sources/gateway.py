@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypeGuard, TypeVar
+from typing import NoReturn, TypeGuard, TypeVar
 
 import httpx
 
@@ -98,7 +98,7 @@ class Gateway:
             if call.outcome == "throttled" and self._worth_waiting(source, calls):
                 if call.retry_after_s:
                     shared.pause(source.provider(self.settings), call.retry_after_s)
-                raise RateLimited(source.name)
+                self._wait_for(source)
             outages = len([each for each in calls if each.outcome == "outage"])
             if call.outcome != "outage" or outages >= ATTEMPTS or _time_left_s(source, calls) < 1:
                 return calls
@@ -131,7 +131,7 @@ class Gateway:
     def _take_turn(self, source: Source, question: Question) -> Missing | None:
         provider, allowance = source.provider(self.settings), f"{self.run.run_id}#{source.name}"
         if shared.is_paused(provider):
-            raise RateLimited(source.name)
+            self._wait_for(source)
         if source.calls_per_run and not shared.add_to_counter(allowance, 1, below=source.calls_per_run):
             detail = f"This run has used its {source.calls_per_run} calls to {source.title}."
             return Missing(status="unavailable", source=source.name, detail=detail)
@@ -145,8 +145,12 @@ class Gateway:
                 return spent
             if source.calls_per_run:
                 shared.add_to_counter(allowance, -1)
-            raise RateLimited(source.name)
+            self._wait_for(source)
         return None
+
+    def _wait_for(self, source: Source) -> NoReturn:
+        shared.note_wait(self.run.run_id, source.name)
+        raise RateLimited(source.name)
 
     def _worth_waiting(self, source: Source, calls: list[ProviderCall]) -> bool:
         waited_s = (calls[-1].called_at - calls[0].called_at).total_seconds()

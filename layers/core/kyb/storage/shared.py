@@ -15,6 +15,8 @@ from kyb.storage import aws
 CACHE_LIFE_S = 24 * 3600
 MAX_CACHED_BYTES = 350_000
 RECENT_S = 60
+# The state machine's longest pause before it tries a step again.
+WAIT_LIFE_S = 30
 # A window is counted in this many slots. Summing one slot more than a window holds keeps the limit over
 # any span of that length, wherever the provider starts its own clock.
 SLOTS = 10
@@ -58,6 +60,16 @@ def pause(provider: str, seconds: float) -> None:
 
 def is_paused(provider: str) -> bool:
     return bool(_read(f"pause#{provider}"))
+
+
+def note_wait(run_id: str, source: str) -> None:
+    _write(f"wait#{run_id}", WAIT_LIFE_S, source={"S": source})
+
+
+def waited_for(run_id: str) -> str | None:
+    """The source whose rate limit held the run back a moment ago."""
+    row = _read(f"wait#{run_id}")
+    return str(row["source"]["S"]) if row else None
 
 
 def take_call(provider: str, limit: RateLimit) -> bool:

@@ -14,7 +14,7 @@ from kyb.domain.errors import BadInput, NoSuchRecord
 from kyb.domain.logs import ProviderCall
 from kyb.domain.request import MAX_KEY_LENGTH
 from kyb.domain.run import Result
-from kyb.storage import queue
+from kyb.storage import queue, shared
 from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import (
     FACTS,
@@ -75,7 +75,7 @@ def list_runs(query: Annotated[RunsQuery, Query()]) -> RunsPage:
     responses={200: {"description": "Done.", "content": {"application/json": {"model": Result}}}},
 )
 def get_run(id: Id) -> str:
-    """The result. Until `finished_at` is set it holds only the request and the stage."""
+    """The result. Until `finished_at` is set it holds only the request, the stage and any wait."""
     run, case = stored_run(id), CaseFile(id)
     # As it was stored, since decisions are bound to the hash of these bytes.
     if result := case.verbatim(RESULT):
@@ -90,6 +90,7 @@ def get_run(id: Id) -> str:
         request=run.request,
         status="running" if stage else "queued",
         stage=stage,
+        waiting_for=shared.waited_for(run.run_id),
     ).model_dump_json()
 
 

@@ -34,6 +34,7 @@ def ask_within_budget(case: CaseFile, transcript: Transcript, conversation: Conv
         return exchange(conversation, settings.model_copy(update={"model": opening.model}), key)
     except NoReply as why:
         if isinstance(why, Busy) and _may_wait(case, conversation):
+            shared.note_wait(case.run_id, "model")
             raise RateLimited("model") from None
         return why.as_turn()
 
