@@ -513,7 +513,9 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: ssm:GetParameter
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opensanctions
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/opensanctions
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/companies_house
 
   ModelTurnFunction:
     Type: AWS::Serverless::Function

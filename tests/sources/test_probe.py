@@ -46,6 +46,7 @@ def test_each_source_is_called_once(stack, providers):
         "br_cnpj": {"cnpj": "1"},
         "us_sec": {"cik": "1"},
         "opensanctions": {"responses": {}},
+        "wikidata": {"search": []},
     }
     for source, body in replies.items():
         providers.override(source, body=body)

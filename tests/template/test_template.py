@@ -42,7 +42,8 @@ def test_each_function_has_a_role_of_its_own():
         ("tavily", {"tool_call", "probe"}),
         ("webhook", {"webhook"}),
         ("opensanctions", {"match", "probe"}),
-        *((name, REGISTER_READERS | {"probe"}) for name in KEYED_REGISTERS),
+        ("companies_house", REGISTER_READERS | {"match", "probe"}),
+        *((name, REGISTER_READERS | {"probe"}) for name in KEYED_REGISTERS if name != "companies_house"),
         ("opencorporates", REGISTER_READERS | {"tool_call", "probe"}),
     ],
 )

@@ -54,7 +54,13 @@ def _calls(request: Request, on: Collection[str]) -> Iterator[tuple[str, int]]:
             yield register.source.name, register.calls.get(capability, 1)
     # A directory, the web and the watchlists are each asked about every company.
     for name in set(on) - {kind.source.name for kind in registers}:
-        yield name, _searches(request) if name == "tavily" else 1
+        yield name, {"tavily": _searches(request), "wikidata": _pep_searches(request)}.get(name, 1)
+
+
+def _pep_searches(request: Request) -> int:
+    """Two for each person. A company that declares nobody is taken to have one."""
+    people = [party for party in request.people if party.kind == "person"]
+    return 2 * (len(people) or 1)
 
 
 def _searches(request: Request) -> int:

@@ -39,6 +39,7 @@ def _hit(hit: Hit) -> RenderableType:
     programmes = f" ({', '.join(hit.programmes)})" if hit.programmes else ""
     details = [
         plain(f"{hit.matched_name}: {hit.list} {hit.entry_id}{programmes}"),
+        *map(plain, hit.grounds),
         *(_comparison(item) for item in hit.comparisons if item.party or item.entry),
         plain(f"score {hit.score:.2f}, hit {hit.id}", "dim"),
         *([plain(hit.url, "dim")] if hit.url else []),

@@ -105,4 +105,5 @@ def _coverage(result: Result) -> Iterator[tuple[str, str]]:
     for status in sorted({row.status for row in result.coverage}):
         rows = [row for row in result.coverage if row.status == status]
         sources = ", ".join(row.source for row in rows)
-        yield status.replace("_", " "), " ".join((f"{sources}.", *(row.detail for row in rows if row.detail)))
+        details = dict.fromkeys(row.detail for row in rows if row.detail)
+        yield status.replace("_", " "), " ".join((f"{sources}.", *details))

@@ -2,12 +2,13 @@
 
 from kyb_local.demo.companies import DEMO_REQUESTS, DEMO_WORLD
 from kyb_local.demo.server import Providers, serve
-from kyb_local.demo.world import Article, Firm, Listed, Person, Post, Stake, World
+from kyb_local.demo.world import Article, Banned, Firm, Listed, Person, Post, Stake, World
 
 __all__ = [
     "DEMO_REQUESTS",
     "DEMO_WORLD",
     "Article",
+    "Banned",
     "Firm",
     "Listed",
     "Person",

@@ -88,11 +88,23 @@ class Listed:
 
 
 @dataclass(frozen=True)
+class Banned:
+    """An entry of the register of disqualified directors. A person's `born` should have the day."""
+
+    party: Person | Firm
+    days_left: int = 1000
+    """Negative for a ban that has ended."""
+    may_direct: Sequence[str] = ()
+    """The companies for which a court gave permission to act."""
+
+
+@dataclass(frozen=True)
 class World:
     firms: Sequence[Firm] = ()
     """Their corporate owners and officers are in the world too. For a loop, repeat the number of a firm."""
     articles: Sequence[Article] = ()
     listed: Sequence[Listed] = ()
+    banned: Sequence[Banned] = ()
 
     @cached_property
     def register(self) -> dict[tuple[str, str], Firm]:

@@ -6,16 +6,17 @@ from kyb.audit.replay import Replay
 from kyb.audit.verify_run import Contents
 from kyb.domain.changes import changes_between
 from kyb.domain.ownership import Ownership
+from kyb.domain.review import clearance_basis
 from kyb.domain.run import Facts
 from kyb.domain.screening import Screening
 from kyb.domain.value import Value
-from kyb.screening.remote import ask_matcher, questions, with_matches
+from kyb.screening.remote import BACKGROUND_SOURCES, ask_matcher, questions, with_matches
 from kyb.steps.check import check
 from kyb.steps.identify import identify
 from kyb.steps.lookup import lookup
 from kyb.steps.screen import stored_lookups
 from kyb.steps.trace import trace
-from kyb.verification.facts import derive_facts
+from kyb.verification.facts import derive_facts, with_clearances
 
 
 class Disagreement(Value):
@@ -77,11 +78,17 @@ def _facts(replay: Replay, screening: Screening) -> Facts:
             lookup(replay, traced["layer"], position)
         traced = trace(replay, traced["layer"])
     lookups = stored_lookups(replay)
-    asked = questions(lookups.parties, replay.setup.sources)
+    asked = questions(lookups.cast, replay.setup)
     answers = [ask_matcher(question, replay.gateway) for question in asked]
-    # A bundle holds no whole list, so its hits stand. Only whether each matcher answered is read again.
-    screened = with_matches(screening, asked, answers).model_copy(update={"screening": screening})
-    return derive_facts(lookups, screened, replay.setup.owner_threshold_pct)
+    screened = with_matches(Screening(), asked, answers)
+    # A bundle holds no whole list, so the sanctions hits stand. PEPs and bans are found again in the replies.
+    hits = (
+        *(hit for hit in screening.hits if hit.list not in BACKGROUND_SOURCES),
+        *(hit for hit in screened.screening.hits if hit.list in BACKGROUND_SOURCES),
+    )
+    screened = screened.model_copy(update={"screening": screening.model_copy(update={"hits": hits})})
+    cleared = {clearance_basis(hit) for hit in screening.hits if hit.status == "cleared"}
+    return derive_facts(lookups, with_clearances(screened, cleared), replay.setup.owner_threshold_pct)
 
 
 def _verdicts(ownership: Ownership) -> dict[str, str]:

@@ -75,6 +75,8 @@ class Setup(Value):
     """Part of a search's address, which a replay must repeat."""
     reads_parents_officers: bool = False
     """False in runs that never asked for them, so that a replay does not ask either."""
+    searches_disqualified: bool = False
+    """Likewise."""
     country_lists: CountryLists | Missing | None = None
     code_version: str
 

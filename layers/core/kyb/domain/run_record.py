@@ -17,6 +17,7 @@ _HIT_TOPICS: dict[str, Topic] = {
     "sanctions_confirmed": "sanction",
     "sanctions_potential": "sanction",
     "pep_potential": "pep",
+    "director_disqualified": "disqualification",
     "watchlist_potential": "other",
 }
 _THROUGH_OWNERS = ("blocked_by_ownership", "possibly_blocked_by_ownership")

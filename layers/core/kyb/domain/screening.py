@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 from kyb.domain.answer import Missing
 from kyb.domain.ownership import SanctionsRegime
+from kyb.domain.report import Reason
 from kyb.domain.value import Value, digest
 
 HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
 """From the gravest down."""
-Topic = Literal["sanction", "pep", "other"]
+Topic = Literal["sanction", "pep", "disqualification", "other"]
 
 
 class Comparison(Value):
@@ -33,6 +34,8 @@ class Hit(Value):
     status: HitStatus
     topic: Topic = "sanction"
     programmes: tuple[str, ...] = ()
+    grounds: tuple[str, ...] = ()
+    """The public offices or the bans that the hit rests on, each with its dates."""
     freezes_in: tuple[SanctionsRegime, ...] = ()
     """The regimes in which this entry is an asset freeze, and so passes down through ownership."""
     comparisons: tuple[Comparison, ...] = ()
@@ -74,12 +77,15 @@ class Screened(Value):
     """The sources that were asked beside the lists."""
     failures: tuple[Missing, ...] = ()
     """Why one of them did not answer in full for every party."""
+    notes: tuple[Reason, ...] = ()
 
 
 class Matched(Value):
     """A remote matcher's answer about a few parties."""
 
     hits: tuple[Hit, ...] = ()
+    notes: tuple[Reason, ...] = ()
+    """What is worth knowing, and is no hit."""
     failure: Missing | None = None
 
 

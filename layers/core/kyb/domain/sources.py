@@ -23,6 +23,7 @@ SOURCES = (
     "us_sec",
     "tavily",
     "opensanctions",
+    "wikidata",
 )
 """The modules of `kyb.sources` that each declare a source, in the order in which they are asked.
 

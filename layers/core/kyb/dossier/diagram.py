@@ -120,7 +120,7 @@ def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterat
     """What the box says of the party, each with the longer text for its tooltip."""
     for hit in open_hits:
         if hit.party == party:
-            topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}[hit.topic]
+            topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}.get(hit.topic, hit.topic)
             yield Line(f"{hit.status.title()} {topic} hit", "bad"), f"{hit.list}: {hit.matched_name}"
     for gap in ownership.gaps:
         if gap.party == party:

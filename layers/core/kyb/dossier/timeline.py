@@ -14,7 +14,7 @@ MAX_REPLY_CHARS = 50_000
 MAX_ALL_REPLIES_CHARS = 4_000_000
 # An escaped backslash is matched too, so that what follows it is not taken for an escape.
 _JSON_ESCAPES = re.compile(r"\\\\|(?:\\u[0-9a-fA-F]{4})+")
-_NOT_REGISTERS = ("tavily", "opensanctions")
+_NOT_REGISTERS = ("tavily", "opensanctions", "wikidata")
 
 
 @dataclass(frozen=True)

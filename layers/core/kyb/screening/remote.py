@@ -1,50 +1,122 @@
-"""Services that match parties for us. Each is asked about a few parties at a time, apart from the lists."""
+"""Sources that are asked about parties by name. Each is asked about a few at a time, apart from the lists."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from kyb.domain.answer import Missing
-from kyb.domain.party import Party
+from kyb.domain.company import Company
+from kyb.domain.party import Officer, Party
+from kyb.domain.people import is_personal
+from kyb.domain.report import Reason
+from kyb.domain.run import Setup
 from kyb.domain.screening import Matched, Screened, Screening
 from kyb.domain.value import Value
+from kyb.screening.background.bans import match_bans
+from kyb.screening.background.peps import match_peps
 from kyb.screening.screen import gravest_first
 from kyb.screening.watchlists import match_watchlists
+from kyb.sources.companies_house import CompaniesHouse
 from kyb.sources.opensanctions import OPENSANCTIONS, PARTIES_PER_QUESTION
 from kyb.sources.source import Asker, Source
+from kyb.sources.wikidata import WIKIDATA
 
 
 @dataclass(frozen=True)
-class RemoteMatcher:
-    source: Source
-    match: Callable[[Asker, Sequence[Party]], Matched]
-    parties_per_question: int
+class Cast:
+    """Whom a run has found."""
 
-
-MATCHERS = {
-    matcher.source.name: matcher
-    for matcher in (RemoteMatcher(OPENSANCTIONS, match_watchlists, PARTIES_PER_QUESTION),)
-}
+    company: Company | None
+    everyone: Sequence[Party]
+    own: Sequence[Party]
+    """Its owners, its officers and the declared people, without those whom a register hides."""
+    officers: Sequence[Officer]
 
 
 class MatchQuestion(Value):
     matcher: str
     parties: tuple[Party, ...]
+    company: Company | None = None
 
 
-def questions(parties: Sequence[Party], sources: Collection[str]) -> tuple[MatchQuestion, ...]:
+@dataclass(frozen=True)
+class RemoteMatcher:
+    source: Source
+    choose: Callable[[Cast, Setup], Sequence[Party]]
+    match: Callable[[Asker, MatchQuestion], Matched]
+    parties_per_question: int = 1
+    screens_sanctions: bool = False
+
+
+def _people(cast: Cast, setup: Setup) -> list[Party]:
+    return _each_once(filter(_is_named_person, cast.own))
+
+
+def _is_named_person(party: Party) -> bool:
+    """A mask, as in `J** K*******`, shows no two letters together."""
+    is_masked = not re.search(r"[^\W\d_]{2}", party.name)
+    return party.kind == "person" and not is_masked and bool(party.birth_date or is_personal(party.name))
+
+
+def _british_directors(cast: Cast, setup: Setup) -> list[Party]:
+    """A ban forbids running a company. It does not forbid owning one, or being its secretary."""
+    if not (setup.searches_disqualified and cast.company and cast.company.country == "GB"):
+        return []
+    return _each_once(officer for officer in cast.officers if officer.capacity != "auxiliary")
+
+
+def _each_once(mentions: Iterable[Party]) -> list[Party]:
+    """An owner who is also an officer is one party, with every name and the fullest birth date."""
+    by_id: dict[str, list[Party]] = {}
+    for mention in mentions:
+        by_id.setdefault(mention.id, []).append(mention)
+    parties = []
+    for same in by_id.values():
+        fullest = max(same, key=lambda mention: len(mention.birth_date or "")).bare()
+        names = dict.fromkeys(name for mention in same for name in (mention.name, *mention.other_names))
+        del names[fullest.name]
+        parties.append(fullest.model_copy(update={"other_names": tuple(names)}))
+    return parties
+
+
+def _ask_about_bans(asker: Asker, question: MatchQuestion) -> Matched:
+    assert question.company is not None
+    return match_bans(asker, question.parties[0], question.company)
+
+
+MATCHERS = {
+    matcher.source.name: matcher
+    for matcher in (
+        RemoteMatcher(
+            OPENSANCTIONS,
+            choose=lambda cast, setup: cast.everyone,
+            match=lambda asker, question: match_watchlists(asker, question.parties),
+            parties_per_question=PARTIES_PER_QUESTION,
+            screens_sanctions=True,
+        ),
+        RemoteMatcher(CompaniesHouse.source, _british_directors, _ask_about_bans),
+        RemoteMatcher(WIKIDATA, _people, lambda asker, question: match_peps(asker, question.parties[0])),
+    )
+}
+BACKGROUND_SOURCES = frozenset(name for name, matcher in MATCHERS.items() if not matcher.screens_sanctions)
+"""They have no say in the `sanctions` check, whether they answer or fail."""
+
+
+def questions(cast: Cast, setup: Setup) -> tuple[MatchQuestion, ...]:
     """What to ask of the matchers whose sources are on."""
     planned = []
     for name, matcher in MATCHERS.items():
-        if matcher.source.name not in sources:
+        if name not in setup.sources:
             continue
-        size = matcher.parties_per_question
+        parties, size = matcher.choose(cast, setup), matcher.parties_per_question
         for start in range(0, len(parties), size):
-            planned.append(MatchQuestion(matcher=name, parties=tuple(parties[start : start + size])))
+            some = tuple(parties[start : start + size])
+            planned.append(MatchQuestion(matcher=name, parties=some, company=cast.company))
     return tuple(planned)
 
 
 def ask_matcher(question: MatchQuestion, asker: Asker) -> Matched:
-    return MATCHERS[question.matcher].match(asker, question.parties)
+    return MATCHERS[question.matcher].match(asker, question)
 
 
 def with_matches(
@@ -53,15 +125,18 @@ def with_matches(
     """A question with no answer is an outage of its matcher, and takes no other hit away."""
     hits = list(on_lists.hits)
     failures = []
+    notes: list[Reason] = []
     for question, answer in zip(asked, answers, strict=True):
         matched = answer or Matched(failure=_unanswered(MATCHERS[question.matcher].source))
         hits += matched.hits
+        notes += matched.notes
         if matched.failure:
             failures.append(matched.failure)
     return Screened(
         screening=on_lists.model_copy(update={"hits": gravest_first(hits)}),
         matchers=tuple(dict.fromkeys(question.matcher for question in asked)),
         failures=tuple(dict.fromkeys(failures)),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NoReturn, TypeGuard, TypeVar
@@ -28,6 +29,7 @@ T = TypeVar("T")
 ATTEMPTS = 3
 THROTTLED_ATTEMPTS = 4
 """Of a provider that serves nobody. One that is serving other runs is waited for."""
+SEAT_ATTEMPTS = 10
 LONGEST_WAIT_S = 330
 """A limit that takes longer than this to pass is a spent quota, and is not waited for."""
 
@@ -91,9 +93,10 @@ class Gateway:
     ) -> list[ProviderCall] | Missing:
         """Every attempt at the question, once no other is worth making."""
         while True:
-            if refusal := self._take_turn(source, question):
-                return refusal
-            call = self._attempt(source, question, calls)
+            with self._seat(source):
+                if refusal := self._take_turn(source, question):
+                    return refusal
+                call = self._attempt(source, question, calls)
             calls = [*calls, call]
             if call.outcome == "throttled" and self._worth_waiting(source, calls):
                 if call.retry_after_s:
@@ -127,6 +130,21 @@ class Gateway:
 
     def _log(self, call: ProviderCall, attempt: int) -> ProviderCall:
         return self._case.put(PROVIDER_CALL, call, call.source, call.fingerprint, attempt)
+
+    @contextmanager
+    def _seat(self, source: Source) -> Iterator[None]:
+        """Holds one of the source's calls at once. Calls are short, so a seat is worth a short wait."""
+        if source.calls_at_once is None:
+            yield
+            return
+        provider = source.provider(self.settings)
+        for _ in range(SEAT_ATTEMPTS):
+            with shared.seat(provider, source.calls_at_once, source.deadline_s) as seated:
+                if seated:
+                    yield
+                    return
+            time.sleep(0.1)
+        raise RateLimited(source.name)
 
     def _take_turn(self, source: Source, question: Question) -> Missing | None:
         provider, allowance = source.provider(self.settings), f"{self.run.run_id}#{source.name}"

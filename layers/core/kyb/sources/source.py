@@ -84,10 +84,14 @@ class Source:
     """Whether the provider demands the operator's e-mail address. No other provider is sent it."""
     left_undone: str = ""
     """What a result says was not checked, when the source was not asked."""
+    caveat: str = ""
+    """What a result says of its reach, when it was asked."""
     deadline_s: float = 8.0
     """For one question, its retries included."""
     headers: Mapping[str, str] = field(default_factory=dict)
     rate_limits: tuple[RateLimit, ...] = ()
+    calls_at_once: int | None = None
+    """Of all runs together."""
     calls_per_run: int | None = None
     classify: Callable[[int, str], CallOutcome] = by_status
 

@@ -22,25 +22,32 @@ def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage
     # One at a time, since each reply can hold megabytes.
     calls = (ProviderCall.model_validate_json(body) for _, body in case.rows(PROVIDER_CALL))
     last_outcomes = {(call.source, call.fingerprint): call.outcome for call in calls}
+    unanswered = case.all(UNANSWERED)
+    not_offered = {
+        missing.source: missing.detail for missing in unanswered if missing.status == "not_covered"
+    }
     failures = {
         source: f"{CATALOG[source].title} did not answer every call."
         for (source, _), outcome in last_outcomes.items()
         if outcome not in ("answered", "not_found")
-    } | {str(missing.source): missing.detail for missing in case.all(UNANSWERED)}
+    } | {str(missing.source): missing.detail for missing in unanswered if missing.status != "not_covered"}
     asked = {source for source, _ in last_outcomes}
     elsewhere = {
         kind.source.name
         for kind in REGISTRIES
         if not any(kind.covers(run.request.country, capability) for capability in kind.capabilities)
     }
+    # Two sources can do one job.
+    done = {CATALOG[name].left_undone for name in asked if name not in failures}
     for name, source in CATALOG.items():
+        left_undone = "" if source.left_undone in done else source.left_undone
         if name in failures:
             yield Coverage(source=name, status="unavailable", detail=failures[name])
         elif name in asked:
-            yield Coverage(source=name, status="checked")
+            yield Coverage(source=name, status="checked", detail=not_offered.get(name, source.caveat))
         elif name in elsewhere:
             continue
         elif setup and name not in setup.sources:
-            yield Coverage(source=name, status="off", detail=source.left_undone)
+            yield Coverage(source=name, status="off", detail=left_undone)
         else:
-            yield Coverage(source=name, status="not_searched", detail=source.left_undone)
+            yield Coverage(source=name, status="not_searched", detail=left_undone)

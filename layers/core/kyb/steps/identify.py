@@ -40,6 +40,7 @@ def _setup() -> Setup:
         owner_threshold_pct=settings.owner_threshold_pct,
         opencorporates_max_results=settings.opencorporates_max_results,
         reads_parents_officers=True,
+        searches_disqualified=True,
         country_lists=_country_lists(settings),
         code_version=__version__,
     )

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from kyb.domain.errors import RateLimited
 from kyb.domain.screening import Matched, Screening
 from kyb.domain.value import Value, now
-from kyb.screening.remote import MatchQuestion, ask_matcher
+from kyb.screening.remote import MATCHERS, MatchQuestion, ask_matcher
 from kyb.steps.context import Context
 from kyb.storage.casefile import Document
 
@@ -26,8 +26,17 @@ MATCHED = Document("matched", Matched)
 
 def match(context: Context, position: int) -> None:
     plan = context.case.require(MATCH_PLAN)
+    question = plan.questions[position]
     try:
-        context.case.once(MATCHED, lambda: ask_matcher(plan.questions[position], context.gateway), position)
+        context.case.once(MATCHED, lambda: ask_matcher(question, context.gateway), position)
     except RateLimited:
-        if now() - plan.made_at < PATIENCE:
+        if now() - plan.made_at < _patience(plan, question):
             raise
+
+
+def _patience(plan: MatchPlan, question: MatchQuestion) -> timedelta:
+    """A batch keeps a limit full for whole windows, and its clean companies should not suffer for it."""
+    if any(hit.is_open for hit in plan.on_lists.hits):
+        return PATIENCE
+    limits = MATCHERS[question.matcher].source.rate_limits
+    return max([PATIENCE, *(timedelta(seconds=2 * limit.window_s) for limit in limits)])

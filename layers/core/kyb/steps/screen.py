@@ -71,14 +71,14 @@ def _screen(context: Context, matched: bool) -> Facts | None:
         return None
     # Coverage is read from the log, which knows nothing of a question that never had its turn.
     for failure in screened.failures:
-        case.put(UNANSWERED, failure, str(failure.source), "match")
+        case.put(UNANSWERED, failure, str(failure.source), "match", failure.status)
     return case.put(FACTS, facts)
 
 
 def _plan(parties: Sequence[Party], lookups: Lookups, setup: Setup | None) -> MatchPlan:
     return MatchPlan(
         on_lists=screen_lists(parties, BucketStore(), (setup or load_settings()).lists),
-        questions=questions(lookups.parties, setup.sources if setup else ()),
+        questions=questions(lookups.cast, setup) if setup else (),
         made_at=now(),
     )
 

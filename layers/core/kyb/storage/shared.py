@@ -109,6 +109,19 @@ def claim(name: str, life_s: float) -> Iterator[bool]:
         raise
 
 
+@contextmanager
+def seat(provider: str, seats: int, life_s: float) -> Iterator[bool]:
+    """True for so many holders at once. A seat is given up at the end, or lapses if its holder dies."""
+    for number in range(seats):
+        name = f"seat#{provider}#{number}"
+        with claim(name, life_s) as ours:
+            if ours:
+                yield True
+                _write(f"claim#{name}", -1)
+                return
+    yield False
+
+
 def add_to_counter(name: str, amount: int, *, below: int | None = None) -> bool:
     """Adds, unless the counter has already reached `below`. A counter lasts two days."""
     return _add(f"counter#{name}", "tally", amount, below=below, life_s=2 * 24 * 3600, remove=[])

@@ -14,7 +14,9 @@ from kyb.domain.run import Facts, Identity
 from kyb.domain.screening import Screened
 from kyb.ownership.assess import assess
 from kyb.ownership.walk import Walk
+from kyb.screening.remote import Cast
 from kyb.verification import sanctions, vouched
+from kyb.verification.background import background_reasons, without_background
 from kyb.verification.board import board_doubts
 from kyb.verification.countries import country_risk
 from kyb.verification.reasons import STEP_FAILED
@@ -39,6 +41,13 @@ class Lookups:
         """Everyone to be screened."""
         return (*self.walk.parties, *self.walk.officers, *self.walk.associates)
 
+    @property
+    def cast(self) -> Cast:
+        walk = self.walk
+        hidden = {gap.party for gap in walk.gaps if gap.cause == "undisclosed"}
+        own = [party for party in (*walk.parties, *walk.officers) if party.id not in hidden]
+        return Cast(self.identity.company, self.parties, own, walk.officers)
+
 
 def with_clearances(screened: Screened, cleared: Collection[str]) -> Screened:
     """`cleared` holds the basis of each clearance that stands for this customer."""
@@ -62,8 +71,11 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
         *_identity_checks(lookups),
         *_requested_checks(lookups),
         ownership_check,
-        sanctions.full_check(screened, walk, further, owners_unknown=_owners_unknown(lookups)),
+        sanctions.full_check(
+            without_background(screened), walk, further, owners_unknown=_owners_unknown(lookups)
+        ),
     )
+    of_checks = [reason for each in checks for reason in each.reasons]
     countries, country_reasons = _countries(lookups)
     return Facts(
         company=identity.company,
@@ -73,7 +85,7 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
         ownership=ownership,
         screening=screened.screening,
         country_risk=countries,
-        reasons=(*(reason for each in checks for reason in each.reasons), *country_reasons),
+        reasons=(*of_checks, *background_reasons(screened), *country_reasons),
     )
 
 

@@ -4,6 +4,7 @@ import iso3166
 
 from kyb.domain.country import country_of
 from kyb.domain.legal_forms import split_legal_form
+from kyb_local.demo.providers import disqualified
 from kyb_local.demo.wire import Received, Response
 from kyb_local.demo.world import Firm, Person, Post, Stake, World, days_ago, mentions
 
@@ -21,6 +22,10 @@ def answer(world: World, request: Received) -> Response:
             query = request.params.get("q", "")
             firms = world.firms_named(query)
             return _page(request, [_search_row(firm, query) for firm in firms if firm.country == "GB"])
+        case ["search", "disqualified-officers"]:
+            return _page(request, disqualified.search_rows(world, request.params.get("q", "")))
+        case ["disqualified-officers", _, _] if record := disqualified.record(world, request.path):
+            return Response(record)
         case ["company", number, *part] if firm := world.register.get(("GB", number)):
             return _about(firm, part, request)
     return Response({"errors": [{"error": "company-profile-not-found", "type": "ch:service"}]}, 404)

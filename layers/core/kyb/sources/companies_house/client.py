@@ -29,7 +29,7 @@ class CompaniesHouse(Registry):
         name="companies_house",
         title="Companies House",
         base_url="https://api.company-information.service.gov.uk",
-        offers="UK companies, their officers and their people with significant control",
+        offers="UK companies, their officers and people with significant control, and disqualified directors",
         probe=Question("search", "/search/companies", {"q": "bank", "items_per_page": 1}),
         probe_field="items",
         authorize=lambda key: {"Authorization": "Basic " + b64encode(f"{key}:".encode()).decode()},
@@ -38,7 +38,8 @@ class CompaniesHouse(Registry):
     )
     countries = frozenset({"GB"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
-    calls = {"beneficial_owners": 2}
+    # With the search for one director among the disqualified.
+    calls = {"officers": 2, "beneficial_owners": 2}
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         question = Question("search", "/search/companies", {"q": name})

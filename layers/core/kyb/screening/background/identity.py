@@ -1,0 +1,94 @@
+"""How a party is searched for, and whether a record that the search finds is that party's."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kyb.domain.party import Party
+from kyb.domain.people import name_words, same_person_name
+from kyb.domain.screening import Comparison
+from kyb.screening.comparisons import Verdict
+from kyb.screening.entry import Entry
+from kyb.screening.hits import find_hits
+from kyb.screening.index import Index
+
+MAX_NAMES = 4
+"""Of one party."""
+_LONGEST_QUERY = 200
+_JOINERS = "-'’"
+# The matcher wants the name of a sanctions list, which decides only fields that are not read here.
+_ANY_LIST = "un"
+_EVERYDAY_SCORE = 0.9
+
+
+@dataclass(frozen=True)
+class NameMatch:
+    written: str
+    recorded: str
+    score: float
+    explanation: str
+
+    @property
+    def comparison(self) -> Comparison:
+        return Comparison(field="name", party=self.written, entry=self.recorded, verdict="agrees")
+
+
+def names_of(party: Party) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((party.name, *party.other_names)))
+
+
+def full_query(name: str) -> str:
+    """Given names first, with no title, and nothing that a search could take for an operator."""
+    surname, _, given = name.partition(",")
+    return _query([*_words(given), *_words(surname)])
+
+
+def short_query(name: str) -> str:
+    """The first given name and the surname, since one record has middle names that another lacks."""
+    surname, _, given = name.partition(",")
+    if given_names := _words(given):
+        return _query([given_names[0], *_words(surname)])
+    words = _words(surname)
+    return _query(words[:1] + words[1:][-1:])
+
+
+def match_person(party: Party, recorded: Sequence[str]) -> NameMatch | None:
+    """By the name alone, as a sanctions list would be matched, or as two registers' spellings are."""
+    if not recorded:
+        return None
+    index = Index.build([Entry(id="record", kind="person", names=tuple(recorded))])
+    bare = Party(id=party.id, name=party.name, kind="person", other_names=party.other_names)
+    for hit in find_hits(bare, _ANY_LIST, index):
+        return NameMatch(hit.comparisons[0].party or party.name, hit.matched_name, hit.score, hit.explanation)
+    for written in names_of(party):
+        for name in recorded:
+            if same_person_name(written, name):
+                explanation = "The same but for a middle name, a title or an everyday form."
+                return NameMatch(written, name, _EVERYDAY_SCORE, explanation)
+    return None
+
+
+def compare_births(party: Party, recorded: Sequence[str]) -> Comparison:
+    """By year and month, or by year where one side gives no more."""
+    verdict: Verdict = "missing"
+    if party.birth_date and recorded:
+        own, months = party.birth_date[:7], [born[:7] for born in recorded]
+        agrees = any(own.startswith(month) or month.startswith(own) for month in months)
+        verdict = "agrees" if agrees else "conflicts"
+    entry = "; ".join(recorded) or None
+    return Comparison(field="birth_date", party=party.birth_date, entry=entry, verdict=verdict)
+
+
+def _words(text: str) -> list[str]:
+    letters = "".join(
+        character if unicodedata.category(character)[0] in "LM" or character in _JOINERS else " "
+        for character in unicodedata.normalize("NFC", text)
+    )
+    words = [word for part in letters.split() if (word := part.strip(_JOINERS))]
+    # A title can be a surname, as `Lord` is.
+    return [word for word in words if name_words(word)] or words
+
+
+def _query(words: Sequence[str]) -> str:
+    """In one case, so that two spellings share a cached reply, and `OR` is a word."""
+    return " ".join(words).title()[:_LONGEST_QUERY]
