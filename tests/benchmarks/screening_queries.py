@@ -1,4 +1,4 @@
-"""Generates screening queries. Each set has two halves: rules are tuned on one and never on the other."""
+"""Generates screening queries. Each set has two parts: rules are tuned on one and never on the other."""
 
 import random
 import re
@@ -7,6 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from kyb.domain.legal_forms import split_legal_form, words
+
+PARTS = ("tuning", "held back")
 
 
 class Query(NamedTuple):
@@ -20,7 +22,12 @@ class Query(NamedTuple):
 
 
 def half(key):
-    return "held out" if zlib.crc32(key.encode()) % 2 else "tuning"
+    return "held back" if zlib.crc32(key.encode()) % 2 else "tuning"
+
+
+def third(key):
+    """Splits the sets of real names. An entry's aliases stay together, so that none gives another away."""
+    return "held back" if random.Random(f"real names {key}").random() < 1 / 3 else "tuning"
 
 
 _FORMS = [
@@ -246,8 +253,3 @@ def common_people():
         for given, surname in product(given_names.split(), surnames.split())
         if given != surname
     ]
-
-
-def third(key):
-    """Splits the sets of real names. An entry's aliases stay together, so that none gives another away."""
-    return "held back" if random.Random(f"real names {key}").random() < 1 / 3 else "tuning"

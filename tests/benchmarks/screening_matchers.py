@@ -1,0 +1,35 @@
+"""The two matchers that are measured. Each gives the ids of the entries on which a name raises an alert."""
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.utils import default_process
+
+from kyb.domain.party import Party
+from kyb.screening.hits import find_hits
+
+
+def kyb_matcher(index):
+    def alerts(query):
+        party = Party(id="p", name=query.name, kind=query.kind, birth_date=query.birth_date)
+        return {hit.entry_id for hit in find_hits(party, "ofac_sdn", index) if hit.status != "discounted"}
+
+    return alerts
+
+
+def rapidfuzz_scan(entries):
+    """`token_sort_ratio` of 85 or more, at its fastest: each listed name is split and sorted only once."""
+    ids, names = {"person": [], "company": []}, {"person": [], "company": []}
+    for entry in entries:
+        for name in entry.names if entry.kind in names else ():
+            ids[entry.kind].append(entry.id)
+            names[entry.kind].append(_sorted_words(name))
+
+    def alerts(query):
+        asked = _sorted_words(query.name)
+        found = process.extract(asked, names[query.kind], scorer=fuzz.ratio, score_cutoff=85, limit=None)
+        return {ids[query.kind][position] for _, _, position in found}
+
+    return alerts
+
+
+def _sorted_words(name):
+    return " ".join(sorted(default_process(name).split()))
