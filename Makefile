@@ -23,9 +23,10 @@ demo: $(MISSING_UV)
 	$(RUN) --no-dev kyb demo
 
 # Where Python 3.13 cannot be had, the tests that need the provider are skipped.
+# Many tests start `kyb` anew, so bytecode is kept.
 test: $(MISSING_UV)
 	-$(MAKE) oidc-provider
-	$(RUN) pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(RUN) pytest -n auto --dist worksteal
 
 lint: $(MISSING_UV)
 	$(UV) lock --check

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from kyb_cli.main import collect_garbage_rarely
+
 pytest_plugins = ["tests.support.cli", "tests.support.receiver"]
+
+
+def pytest_configure():
+    collect_garbage_rarely()
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a timer, a browser or a server, so each core can serve more than one."""
+    return (os.cpu_count() or 1) + 2
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,5 +1,7 @@
 """The `kyb` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated, NoReturn
@@ -94,6 +96,7 @@ def _kyb(
 
 def main() -> None:
     """Exits 0 when a result was produced, 2 for bad input, and 1 for any other failure."""
+    collect_garbage_rarely()
     # A name in another script must not end the command where the output's encoding is not UTF-8.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -107,6 +110,12 @@ def main() -> None:
         if isinstance(error, OSError):
             _stop(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
         raise
+
+
+def collect_garbage_rarely() -> None:
+    """Importing the local stack makes many lasting objects, and walking them again and again is slow."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _stop(message: str, exit_code: int) -> NoReturn:

@@ -26,6 +26,7 @@ MAX_PARTIES = 5_000
 
 _COMPANIES = ("registeredEntity", "legalEntity")
 _HIDDEN = ("anonymousPerson", "unknownPerson", "anonymousEntity", "unknownEntity")
+_KIND_NAMES: dict[type, str] = {BodsEntity: "entity", BodsPerson: "person", Relationship: "relationship"}
 
 
 def analyse_bods(
@@ -52,8 +53,8 @@ def _require(records: dict[str, BodsRecord], record_id: str, label: str, kinds: 
             f"{label} {record_id!r} is no recordId in the file. Its entities include: {hint or 'none'}."
         )
     if not isinstance(details := records[record_id].details, kinds):
-        wanted = " or ".join(kind.__name__.lower() for kind in kinds)
-        raise BadInput(f"{label} {record_id!r} is a {type(details).__name__.lower()}, not an {wanted}.")
+        wanted = " or ".join(_KIND_NAMES[kind] for kind in kinds)
+        raise BadInput(f"{label} {record_id!r} is a {_KIND_NAMES[type(details)]}, not an {wanted}.")
 
 
 class _File:
