@@ -1,6 +1,7 @@
 import ipaddress
 import os
 import socket
+import sqlite3
 import traceback
 from pathlib import Path
 
@@ -47,6 +48,21 @@ def isolation(tmp_path_factory):
         patch.setenv("AWS_SECRET_ACCESS_KEY", "test")
         patch.setenv("AWS_DEFAULT_REGION", "us-east-1")
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_waiting_for_the_disk():
+    """Syncing guards against a power cut, which no test stages."""
+    connect = sqlite3.connect
+
+    def connect_unsynced(*args, **options):
+        db = connect(*args, **options)
+        db.execute("PRAGMA synchronous = OFF")
+        return db
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite3, "connect", connect_unsynced)
         yield
 
 

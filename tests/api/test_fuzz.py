@@ -16,15 +16,23 @@ from tests.support.world import inhabit
 EXAMPLES = int(os.environ.get("KYB_FUZZ_EXAMPLES", 20))
 SCHEMA = schemathesis.openapi.from_dict(openapi())
 ROUTES = [(method, path) for path, methods in openapi()["paths"].items() for method in methods]
+SHARES = 4
 
 
-@pytest.mark.parametrize(("method", "path"), ROUTES)
-def test_no_request_causes_a_server_error(stack, method, path):
+@pytest.mark.parametrize("share", range(SHARES))
+def test_no_request_causes_a_server_error(stack, share):
+    with inhabit(stack, DEMO_WORLD):
+        result = stack.run({"name": "Wrenfold Optics Ltd", "country": "GB"})
+    stack.configure({})
+    for method, path in ROUTES[share::SHARES]:
+        fuzz(stack, method, path, result.customer_id if path.startswith("/v1/customers") else result.run_id)
+    assert stack.workflow.wait(300)
+    assert not stack.failures
+
+
+def fuzz(stack, method, path, real_id):
     operation = SCHEMA[path][method]
     cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
-    with inhabit(stack, DEMO_WORLD):
-        run_id = stack.run({"name": "Wrenfold Optics Ltd", "country": "GB"}).run_id
-    stack.configure({})
 
     @settings(
         max_examples=EXAMPLES,
@@ -37,7 +45,7 @@ def test_no_request_causes_a_server_error(stack, method, path):
     def call(case, plausible):
         """A random id or country is nearly always refused, so half of the calls get real ones."""
         if plausible and "{id}" in path:
-            case.path_parameters["id"] = run_id
+            case.path_parameters["id"] = real_id
         if plausible and isinstance(case.body, dict) and "country" in case.body:
             case.body["country"] = "GB"
         sent = case.as_transport_kwargs(base_url=str(stack.api.base_url))
@@ -49,8 +57,6 @@ def test_no_request_causes_a_server_error(stack, method, path):
             headers=headers,
             content=json.dumps(sent.get("json")),
         )
-        assert reply.status_code < 500, reply.text
+        assert reply.status_code < 500, (method, path, reply.text)
 
     call()
-    assert stack.workflow.wait(300)
-    assert not stack.failures

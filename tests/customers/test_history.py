@@ -141,3 +141,18 @@ def test_search_finds_every_name_whatever_its_legal_form_and_nothing_inside_an_i
     )
     assert found(person="VELKAZHNY, Radomir Ivan") == ["one"]
     assert sorted(found(person="ada quillon", limit=1)) == found(limit=1) == ["one", "two"]
+
+
+def test_whoever_can_read_a_result_can_read_its_case(stack):
+    seen = []
+
+    def read_before_the_entry(call, proceed):
+        if call.operation == "PutItem" and call.params["Item"]["sk"]["S"].startswith("timeline"):
+            [run] = stack.client.runs()
+            seen.append(stack.client.result(run.run_id).finished_at)
+        return proceed()
+
+    stack.around = read_before_the_entry
+    result = stack.run({"name": ACME.name, "country": "GB", "reference": "one"})
+    assert seen == [None]
+    assert stack.client.customer("one").open_case.run_ids == (result.run_id,)

@@ -12,6 +12,7 @@ from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
 from kyb.domain.run import Result, Run
 from kyb.domain.screening import Hit
 from kyb.steps.history import enter
+from kyb.storage import queue, timeline
 from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import ERASED_RUN, RESULT, RUN
 
@@ -45,6 +46,14 @@ def stored_run(run_id: str) -> Run:
     if run is None:
         raise NoSuchRecord(f"There is no run {run_id[:80]}; `kyb runs` lists them.")
     return run
+
+
+def awaits_its_entry(run_id: str) -> bool:
+    """A result is stored a moment before its customer has it. Shown then, it would lead to no case."""
+    if not queue.is_open(run_id):
+        return False
+    customer_id = CaseFile(run_id).require(RESULT).customer_id
+    return customer_id is not None and run_id not in timeline.load(customer_id).run_ids
 
 
 def finished_run(run_id: str) -> FinishedRun:

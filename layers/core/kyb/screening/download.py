@@ -13,7 +13,7 @@ from kyb.screening.failures import note_failure
 from kyb.screening.library import install
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS
 from kyb.settings import Settings
-from kyb.sources.http import PAST_ANY_PROXY
+from kyb.sources.http import PAST_ANY_PROXY, tls_context
 from kyb.storage.lists import ListStore
 
 DEADLINE_S = 600
@@ -72,7 +72,11 @@ def _fetch_all(name: str, url: str, progress: Progress) -> list[bytes]:
     files = []
     try:
         with httpx.Client(
-            headers=_HEADERS, timeout=_TIMEOUT, follow_redirects=True, mounts=PAST_ANY_PROXY
+            headers=_HEADERS,
+            timeout=_TIMEOUT,
+            follow_redirects=True,
+            mounts=PAST_ANY_PROXY,
+            verify=tls_context(),
         ) as client:
             for position, part in enumerate(PUBLISHERS[name].parts or [""]):
                 status, content = _fetch(client, f"{url}/{part}" if part else url, name, deadline, progress)

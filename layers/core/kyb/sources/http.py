@@ -1,5 +1,6 @@
 """One HTTP exchange with a provider, bounded in time and size."""
 
+import ssl
 import threading
 import time
 from concurrent.futures import Future
@@ -23,8 +24,14 @@ class _ReplyTooLarge(Exception):
 
 
 @cache
+def tls_context() -> ssl.SSLContext:
+    """Shared, since reading the certificates is slow."""
+    return httpx.create_ssl_context()
+
+
+@cache
 def shared_client() -> httpx.Client:
-    return httpx.Client(mounts=PAST_ANY_PROXY)
+    return httpx.Client(mounts=PAST_ANY_PROXY, verify=tls_context())
 
 
 def exchange(

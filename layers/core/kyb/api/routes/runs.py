@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Body, Header, Que
 
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted, CallsPage, CallsQuery, IncomingRequest, ReplyQuery, RunsPage, RunsQuery
-from kyb.customers.runs import stored_run
+from kyb.customers.runs import awaits_its_entry, stored_run
 from kyb.customers.start import start_run
 from kyb.domain.errors import BadInput, NoSuchRecord
 from kyb.domain.logs import ProviderCall
@@ -78,7 +78,8 @@ def get_run(id: Id) -> str:
     """The result. Until `finished_at` is set it holds only the request, the stage and any wait."""
     run, case = stored_run(id), CaseFile(id)
     # As it was stored, since decisions are bound to the hash of these bytes.
-    if result := case.verbatim(RESULT):
+    result = case.verbatim(RESULT)
+    if result and not awaits_its_entry(id):
         return result.decode()
     stage = next((stage for document, stage in _STAGES.items() if case.has(document)), None)
     return Result(
