@@ -91,6 +91,12 @@ def script_targets(entries):
     for script, part in sorted({(query.variation, half(query.expected_id)) for query in queries}):
         chosen = [query for query in queries if (query.variation, half(query.expected_id)) == (script, part)]
         found[script, part] = raised(f"{script}, {part}", chosen, compared)
+    arabic = [query for query in queries if query.variation == "Arabic"]
+    in_latin = {entry.id: entry.names[0] for entry in latin}
+    spelt_in_latin = [query._replace(name=in_latin[query.expected_id]) for query in arabic]
+    for title, chosen in (("in Arabic script", arabic), ("in Latin letters", spelt_in_latin)):
+        others = sum(len(compared["kyb"](query) - {query.expected_id}) for query in chosen)
+        print(f"  Alerts on other entries, {title}: {others} for {len(chosen)} names")
     return {"178 in Arabic script": found["Arabic", "held back"] >= 178}
 
 

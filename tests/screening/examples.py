@@ -53,6 +53,8 @@ SAME = {
             "Vjatsjeslav Tsjazov",
         ],
         "TSYSHKIN, Fedor Ilich": ["Fjodor Zyschkin", "Fiodor Tsychkine", "Fiodor Cyszkin", "Fjodor Tsysjkin"],
+        "NABIL, Dost Samir": ["دوست سمير نبيل"],
+        "KARIM, Tariq": ["طارق كريم"],
         "IVANOV, Sergei Borisovich": ["Sergey Ivanov", "Professor Sergei Ivanov", "Sergei Ivanov OBE"],
         "ZAITSAU, Uladzimir Mikalaevich": ["Vladimir Nikolaevich Zaitsev", "Vladimir Zaytsev"],
         "AL-QARDASI, Abd al-Rahman Jamal al-Din": [
@@ -133,6 +135,7 @@ OTHER = {
     "company": {
         "20731 CORP.": ["Brightwell Corp", "20732 Corp"],
         "Zorva": ["Zorka PLC"],
+        "V.K.M. d.o.o. za trgovinu i usluge": ["Lipovar d.o.o. za trgovinu i usluge"],
         "BLUE HERON SARL": ["Blue Heron Therapeutics Inc"],
         "KONTUR OOO": ["Contour Furniture Limited"],
         "Zora": ["Zorla Inc"],

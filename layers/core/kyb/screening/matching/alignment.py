@@ -7,12 +7,20 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Indel
 
 from kyb.screening.matching.names import Name
-from kyb.screening.matching.spelling import SAME_SOUND, consonants, likeness, sound, sounds
+from kyb.screening.matching.spelling import (
+    SAME_SOUND,
+    consonants,
+    differ_by_unwritten_vowels,
+    likeness,
+    sound,
+    sounds,
+)
 from kyb.screening.matching.vocabulary import NameKind, standard, word_class
 
 SURE = 0.9
 """A pair that is less alike than this is a guess."""
 _SYNONYM = 0.97
+_UNWRITTEN_VOWELS = 0.93
 _SAME_CONSONANTS = 0.9
 _ABBREVIATION = 0.88
 _RUN_TOGETHER = 0.84
@@ -120,6 +128,8 @@ def _word_likeness(word: str, other: str, kind: NameKind, rough: bool) -> float:
         return _SYNONYM
     if meanings != (word, other):
         alike = max(alike, _SYNONYM * likeness(*meanings))
+    if rough and differ_by_unwritten_vowels(word, other):
+        return max(alike, _UNWRITTEN_VOWELS)
     if rough and _same_consonants(word, other):
         return max(alike, _SAME_CONSONANTS)
     short, full = sorted((word, other), key=len)

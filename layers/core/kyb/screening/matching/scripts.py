@@ -20,9 +20,12 @@ _ARABIC = [
     for pattern, latin in (
         (r"\bعبد\s*الله", "abdullah"),
         (r"\bعبد\s*(?:ال)?(?=\w)", "abdul "),
-        (r"\s*الله\b", "ullah"),
+        (r"(?<=[\u0600-\u06ff])\s*الله\b", "ullah"),
+        (r"\bالله\b", "allah"),
         (r"\s*الدين\b", "uddin"),
         (r"\bال(?=\w\w)", "al "),
+        (r"\bوال(?=\w\w\w)", "wa al "),
+        (r"\bلل(?=\w\w\w)", "lil "),
         (r"\bبن\b", "bin"),
         (r"\bولد\b", "ould"),
         ("[اأآعة]", "a"),

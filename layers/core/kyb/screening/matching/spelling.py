@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from rapidfuzz.distance import OSA, Indel, Prefix
+from rapidfuzz.distance import OSA, Indel, LCSseq, Prefix
 
 SAME_SOUND = 0.96
 STEM_LENGTH = 5
@@ -41,6 +41,9 @@ _UNHEARD = re.compile(r"([a-z])(?=\1)|(?<![^aeiou])i(?=e)|(?<=\w\w[ae])h$")
 _CLOSE_LETTERS = str.maketrans("eoz", "ius")
 _LETTER_CLASSES = str.maketrans("eiougpdzcjxf", "aaaakbtssssv")
 _CONSONANT_CLASSES = str.maketrans("gpdzcjx", "kbtssss", "aeioufv")
+# Such a script has one letter for w, o and u, and one for y, e and i.
+_LONG_VOWELS = str.maketrans("voe", "uui")
+_NO_VOWELS = str.maketrans("", "", "aiu")
 _DOUBLE = re.compile(r"([a-z])(?=\1)")
 # What an edit costs when it shows in a word's sound, and in each of the three outlines that blur it further.
 _EDIT_COSTS = (0.2, 0.25, 0.25, 0.3)
@@ -67,6 +70,15 @@ def sounds(word: str) -> tuple[str, ...]:
 def consonants(key: str) -> str:
     """What is left of a sound in a script that writes no vowels, or voices its consonants differently."""
     return _DOUBLE.sub("", key.translate(_CONSONANT_CLASSES)).removesuffix("h")
+
+
+def differ_by_unwritten_vowels(word: str, other: str) -> bool:
+    """As `mhmd` and Mohammad do, but not `mhmwd` and Mohammad."""
+    bare, full = sorted((sound(each).translate(_LONG_VOWELS) for each in (word, other)), key=len)
+    # A word's first a may only carry another vowel.
+    written = bare.removeprefix("a")
+    same_consonants = bare.translate(_NO_VOWELS) == full.translate(_NO_VOWELS)
+    return same_consonants and LCSseq.similarity(written, full) == len(written)
 
 
 @lru_cache(maxsize=100_000)
