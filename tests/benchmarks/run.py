@@ -13,7 +13,7 @@ from pathlib import Path
 from kyb_local.demo import Article, Firm, Stake, World
 from kyb_local.template import load_template
 from tests.support.acme import ACME, REQUEST
-from tests.support.model import answer, calls, serve_model
+from tests.support.model import answer, calls, reading, serve_model
 from tests.support.stack import Stack
 from tests.support.world import inhabit
 
@@ -25,15 +25,16 @@ NEWS = [
     for n in range(5)
 ]
 WORLD = World([replace(ACME, owners=[Stake(MIDDLE)])], NEWS)
-SCRIPT = [
+TURNS = [
     *(
         calls(*(("web_search", {"query": f"Acme Widgets fraud {hop} {n}"}) for n in range(3)))
         for hop in range(2)
     ),
     answer(),
 ]
-# What must wait for what: three companies' records, each before its owners; two hops; three turns.
-CRITICAL_PATH_S = (3 * 2 + 2) * PROVIDER_S + 3 * MODEL_S
+# What must wait for what: three companies' records, each before its owners; the search for disqualified
+# directors; two hops; three turns; and then the readings of the pages that the model passed over.
+CRITICAL_PATH_S = (3 * 2 + 1 + 2) * PROVIDER_S + (3 + 1) * MODEL_S
 DOLLARS = {
     "state transitions": 0.025 / 1000,
     "invocations": 0.20 / 1e6,
@@ -45,6 +46,10 @@ DOLLARS = {
     "events and API calls": 1 / 1e6,
 }
 INDEX_KEYS = ("shard", "open_shard", "reference_key")
+
+
+def script(request):
+    return TURNS[request.turn] if request.tools else reading()
 
 
 class Meter(Counter):
@@ -83,12 +88,13 @@ def main():
     with (
         tempfile.TemporaryDirectory() as home,
         Stack(Path(home)) as stack,
-        serve_model(SCRIPT, delay_s=MODEL_S) as model,
+        serve_model(script, delay_s=MODEL_S) as model,
         inhabit(stack, WORLD, PROVIDER_S, **model.environment) as providers,
     ):
         times = []
         for _ in range(6):
             providers.requests.clear()
+            model.requests.clear()
             stack.around = meter = Meter()
             started = time.monotonic()
             result = stack.run(REQUEST | {"fresh": True, "reference": "c-1"})
@@ -96,11 +102,16 @@ def main():
         history = stack.workflow.history(result.run_id)
 
     assert (result.assessment.outcome, result.research.hops, len(result.ownership.parties)) == ("clear", 2, 4)
-    seconds, in_sequence_s = statistics.median(times[1:]), len(providers.requests) * PROVIDER_S + 3 * MODEL_S
+    assert {page.read_by for page in result.research.pages} == {"model"}
+    seconds = statistics.median(times[1:])
+    provider_calls, model_calls = len(providers.requests), len(model.requests)
+    in_sequence_s = provider_calls * PROVIDER_S + model_calls * MODEL_S
     print(
         f"Run {seconds:.2f} s; critical path {CRITICAL_PATH_S:.1f} s; ratio {seconds / CRITICAL_PATH_S:.2f}"
     )
-    print(f"Its {len(providers.requests)} provider calls and 3 turns in sequence: {in_sequence_s:.1f} s")
+    print(
+        f"{provider_calls} provider calls and {model_calls} model calls in sequence: {in_sequence_s:.1f} s"
+    )
     # The start and the end are billed too.
     meter["state transitions"] = 2 + sum("stateEnteredEventDetails" in event for event in history)
     for unit, price in DOLLARS.items():

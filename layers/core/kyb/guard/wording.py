@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from anyascii import anyascii
 
-from kyb.guard.words import FULL_STOP, Lexicon, split_humps, tokens
+from kyb.guard.words import FULL_STOP, RuleWords, split_humps, tokens
 
 Phrase = tuple[str, ...]
 Spans = Mapping[str, list[tuple[int, int]]]
@@ -30,10 +30,10 @@ class HostileWording:
                 self._by_first_word[phrase[0]].append((name, phrase))
                 known.update(phrase)
         often_misspelt = [phrase[0] for phrase in _phrases("@often_misspelt", vocabularies)]
-        self._lexicon = Lexicon(known.union(often_misspelt), often_misspelt)
+        self._words = RuleWords(known.union(often_misspelt), often_misspelt)
 
     def broken_rule(self, text: str) -> str | None:
-        for cut in self._lexicon.cuts(text):
+        for cut in self._words.cuts(text):
             words = [FULL_STOP, *cut, FULL_STOP]
             spans = self._spans(words)
             for rule, terms in self._patterns:
@@ -42,7 +42,7 @@ class HostileWording:
         return None
 
     def _spans(self, words: list[str]) -> Spans:
-        forms = [self._lexicon.forms(word) for word in words]
+        forms = [self._words.forms(word) for word in words]
         spans = defaultdict(list)
         for start, first_forms in enumerate(forms):
             for form in first_forms:

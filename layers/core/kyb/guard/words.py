@@ -39,7 +39,7 @@ def _skeleton(word: str) -> str:
     return word.replace("l", "i") if len(word) > 2 else word
 
 
-class Lexicon:
+class RuleWords:
     """The words that the rules know. One that ends in * is a stem."""
 
     def __init__(self, words: Iterable[str], often_misspelt: Iterable[str]) -> None:

@@ -91,5 +91,6 @@ def _tally(screened: Screened) -> str:
         return "Nobody could be screened."
     statuses = [hit.status for hit in screening.hits]
     found = ", ".join(f"{statuses.count(status)} {status}" for status in dict.fromkeys(statuses))
-    names = f"{screening.names_screened} name{'s' * (screening.names_screened != 1)}"
-    return f"Screened {names} against {', '.join(used)}. {f'Hits: {found}' if found else 'No hits'}."
+    names = "1 name" if screening.names_screened == 1 else f"{screening.names_screened} names"
+    hits = f"Hits: {found}" if found else "No hits"
+    return f"Screened {names} against {', '.join(used)}. {hits}."

@@ -29,7 +29,7 @@ class Entity(Value):
     properties: dict[str, list[Any]]
 
 
-class Matches(Value):
+class MatchedEntities(Value):
     entities: tuple[Entity, ...]
     complete: bool
     """False when the service has more matches than it sent."""
@@ -69,10 +69,10 @@ def entity_url(entity_id: str) -> str:
     return f"https://www.opensanctions.org/entities/{quote(entity_id, safe='')}/"
 
 
-def match(asker: Asker, parties: Sequence[Party]) -> list[Matches] | Missing:
+def match(asker: Asker, parties: Sequence[Party]) -> list[MatchedEntities] | Missing:
     """An answer for each party, in order."""
 
-    def read(reply: Reply) -> list[Matches]:
+    def read(reply: Reply) -> list[MatchedEntities]:
         responses = reply.json()["responses"]
         return [_matches(responses[f"q{position}"]) for position in range(len(parties))]
 
@@ -89,8 +89,8 @@ def _query(party: Party) -> dict[str, Any]:
     return {"schema": _SCHEMAS[party.kind], "properties": {"name": [party.name, *party.other_names], **known}}
 
 
-def _matches(response: dict[str, Any]) -> Matches:
+def _matches(response: dict[str, Any]) -> MatchedEntities:
     if response.get("status", 200) != 200 or not isinstance(response["results"], list):
         raise ValueError("the query failed")
     entities = tuple(Entity.model_validate(row) for row in response["results"] if row["match"])
-    return Matches(entities=entities, complete=response["total"]["value"] <= len(response["results"]))
+    return MatchedEntities(entities=entities, complete=response["total"]["value"] <= len(response["results"]))

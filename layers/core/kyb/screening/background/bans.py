@@ -26,8 +26,8 @@ from kyb.screening.entry import Entry
 from kyb.sources.companies_house.disqualified import (
     SOURCE,
     Ban,
+    BanMention,
     Disqualified,
-    Mention,
     Permission,
     record,
     search,
@@ -41,7 +41,7 @@ _NUMBER = re.compile(r"\b[A-Z]{0,2}\d{6,8}\b")
 def match_bans(asker: Asker, director: Party, company: Company) -> Matched:
     """One search for each name. A record is read only where the name fits and no birth date conflicts."""
     parts = []
-    mentions: list[Mention] = []
+    mentions: list[BanMention] = []
     for query in _queries(director):
         rows, failure = search(asker, query, partial(_holds_words, query))
         parts.append(Matched(failure=failure))
@@ -64,17 +64,17 @@ def _queries(director: Party) -> list[str]:
     return [query for query in dict.fromkeys(queries) if query][:MAX_NAMES]
 
 
-def _holds_words(query: str, mention: Mention) -> bool:
+def _holds_words(query: str, mention: BanMention) -> bool:
     return not mention.names or set(words(query)) <= set(words(" ".join(mention.names)))
 
 
-def _may_be(director: Party, mention: Mention) -> bool:
+def _may_be(director: Party, mention: BanMention) -> bool:
     if _births(director, mention.birth_date).verdict == "conflicts":
         return False
     return not mention.names or _match_name(director, mention.names) is not None
 
 
-def _examine(asker: Asker, director: Party, mention: Mention, company: Company) -> Matched:
+def _examine(asker: Asker, director: Party, mention: BanMention, company: Company) -> Matched:
     if director.kind == "person" and not director.birth_date:
         return _namesake(director)
     found = record(asker, mention)

@@ -37,7 +37,7 @@ class Rank(Value):
     needs_country: bool = False
 
 
-class _Knowledge(Value):
+class _KnownOffices(Value):
     roots: frozenset[str]
     excluded: frozenset[str]
     ranks: dict[str, Rank]
@@ -155,6 +155,6 @@ def _is_labelled(position: Item, rank: Rank) -> bool:
 
 
 @cache
-def _knowledge() -> _Knowledge:
+def _knowledge() -> _KnownOffices:
     text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-    return _Knowledge.model_validate(tomllib.loads(text))
+    return _KnownOffices.model_validate(tomllib.loads(text))

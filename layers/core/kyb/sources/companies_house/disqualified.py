@@ -30,7 +30,7 @@ _NOT_SERVED = Missing(
 
 
 @dataclass(frozen=True)
-class Mention:
+class BanMention:
     """A row of the search."""
 
     names: tuple[str, ...]
@@ -70,14 +70,14 @@ class Disqualified:
 
 
 def search(
-    asker: Asker, name: str, is_namesake: Callable[[Mention], bool]
-) -> tuple[tuple[Mention, ...], Missing | None]:
+    asker: Asker, name: str, is_namesake: Callable[[BanMention], bool]
+) -> tuple[tuple[BanMention, ...], Missing | None]:
     """The rows that were read, and why a namesake may be left unread.
 
     The search is loose and ranked, so it is read past one page only while that page ends in a namesake.
     """
     question = Question("disqualified_search", _SEARCH, {"q": name}, may_be_absent=True)
-    rows: tuple[Mention, ...] = ()
+    rows: tuple[BanMention, ...] = ()
     for most in range(PAGE_SIZE, MAX_NAMESAKES + 1, PAGE_SIZE):
         found = read_pages(asker, SOURCE, question, _SITE + _SEARCH, _read_mention, most)
         if isinstance(found, Missing):
@@ -94,7 +94,7 @@ def search(
     return rows, Missing(status="unavailable", source=SOURCE.name, detail=detail)
 
 
-def record(asker: Asker, mention: Mention) -> Disqualified | Missing:
+def record(asker: Asker, mention: BanMention) -> Disqualified | Missing:
     """Not found once a ban has lapsed, although the search may still list it."""
     link = _RECORD.search(mention.link)
     if link is None:
@@ -108,8 +108,8 @@ def _as_outage(failure: Missing | None) -> Missing:
     return failure if failure and not is_absent(failure) else unavailable(SOURCE, "unreadable")
 
 
-def _read_mention(row: Row, reply: Reply) -> Mention:
-    return Mention(
+def _read_mention(row: Row, reply: Reply) -> BanMention:
+    return BanMention(
         names=_with_aliases(str(row.get("title") or "")),
         birth_date=birth_date_or_none(row.get("date_of_birth")),
         link=str(part(row, "links").get("self") or ""),
