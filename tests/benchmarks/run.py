@@ -109,9 +109,7 @@ def main():
     print(
         f"Run {seconds:.2f} s; critical path {CRITICAL_PATH_S:.1f} s; ratio {seconds / CRITICAL_PATH_S:.2f}"
     )
-    print(
-        f"{provider_calls} provider calls and {model_calls} model calls in sequence: {in_sequence_s:.1f} s"
-    )
+    print(f"{provider_calls} provider calls and {model_calls} model calls in sequence: {in_sequence_s:.1f} s")
     # The start and the end are billed too.
     meter["state transitions"] = 2 + sum("stateEnteredEventDetails" in event for event in history)
     for unit, price in DOLLARS.items():

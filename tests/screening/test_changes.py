@@ -61,7 +61,6 @@ def test_the_changes_give_just_the_hits_that_a_full_screening_would_add_or_alter
         kept = {key: hit for key, hit in was.items() if key not in touched | changes.removed}
         new = {hit.entry_id: hit for hit in changes.hits(party)}
         assert kept | new == expected
-        assert not new or changes.may_match([party.name], [party.number or ""])
         found += len(new)
     assert found > 10
 

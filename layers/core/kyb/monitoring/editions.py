@@ -29,7 +29,7 @@ class Editions:
         if self.version in screened:
             return []
         if self.earlier_version and self.earlier_version in screened and (changes := self._changes):
-            return [hit for party in parties if _may_match(changes, party) for hit in changes.hits(party)]
+            return [hit for party in parties for hit in changes.hits(party)]
         return [hit for party in parties for hit in find_hits(party, self.name, self._index)]
 
     @cached_property
@@ -52,8 +52,3 @@ class Editions:
 def editions_of(name: str, version: str, earlier_version: str | None) -> Editions:
     """A warm function sweeps many stretches of the book against the same two editions."""
     return Editions(BucketStore(), name, version, earlier_version)
-
-
-def _may_match(changes: ListChanges, party: Party) -> bool:
-    numbers = [number for number in (party.number, party.lei) if number]
-    return changes.may_match((party.name, *party.other_names), numbers)

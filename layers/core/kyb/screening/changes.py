@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kyb.domain.party import Party, PartyKind
+from kyb.domain.party import Party
 from kyb.domain.screening import Hit
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.library import open_edition
-from kyb.screening.numbers import number_key
 from kyb.storage.lists import ListStore
 
 
@@ -23,12 +22,6 @@ class ListChanges:
     reweighed: frozenset[str]
     """Unchanged, but one of their words became rarer or commoner on the list."""
     _touched: Index
-
-    def may_match(self, names: Iterable[str], numbers: Iterable[str] = (), kind: PartyKind = "other") -> bool:
-        """A quick look at a party's names, and at its number and LEI. False means that it has no hits."""
-        if any(number_key(number) in self._touched.entries_by_number for number in numbers):
-            return True
-        return any(self._touched.names.may_match(name, kind) for name in names)
 
     def hits(self, party: Party) -> list[Hit]:
         """Exactly those that a full screening finds on the added, changed and reweighed entries."""

@@ -47,10 +47,6 @@ class ListedNames:
         kept = (row for row, entry in enumerate(self.entries) if entry in entries)
         return ListedNames(self.entries, self.rows, _finders([(row, self._name(row)[1]) for row in kept]))
 
-    def may_match(self, written: str, kind: PartyKind) -> bool:
-        """False only where `candidates` would give none. The kind `other` answers for every kind."""
-        return next(self._found(written, kind), None) is not None
-
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
         for text, listed_kind, rows in self._found(written, kind):
