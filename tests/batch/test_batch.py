@@ -249,3 +249,13 @@ def test_a_bad_destination_is_refused_before_any_run(batch, out, message):
     with pytest.raises(BadInput, match=message):
         batch(HEADER + ACME, out=out)
     assert Path("in.csv").read_text() == HEADER + ACME
+
+
+def test_a_clear_verdict_is_not_reused_once_the_company_is_rejected_elsewhere(stack, providers, batch):
+    text = "name,country,number,reference\nAcme Ltd,GB,990001,A-1\n"
+    batch(text)
+    twin = stack.run({"name": "Acme Ltd", "country": "GB", "number": "990001", "reference": "A-2"})
+    stack.client.decide(twin.run_id, "reject", "Forged papers.")
+    batch(text)
+    assert "previously_rejected" in written()[0]["reasons"]
+    assert batch(text)["reused"] == 1

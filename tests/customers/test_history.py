@@ -156,3 +156,41 @@ def test_whoever_can_read_a_result_can_read_its_case(stack):
     result = stack.run({"name": ACME.name, "country": "GB", "reference": "one"})
     assert seen == [None]
     assert stack.client.customer("one").open_case.run_ids == (result.run_id,)
+
+
+@pytest.mark.parametrize("approves_the_other", [False, True])
+def test_a_rejection_stays_with_its_company_when_the_reference_passes_to_another(stack, approves_the_other):
+    stack.client.decide(check(stack).run_id, "reject", "Forged papers.")
+    reused = check(stack, name=OTHER.name, number=OTHER.number)
+    if approves_the_other:
+        stack.client.decide(reused.run_id, "approve", "Another firm altogether.")
+    [reason] = [it for it in check(stack, reference="two").assessment.reasons if it.outcome != "clear"]
+    assert reason.code == "previously_rejected"
+    assert reason.message.startswith(f"{ACME.name} was rejected as customer one")
+
+
+def test_an_owner_who_gives_way_to_an_exemption_is_a_change_of_owners(stack):
+    check(stack)
+    assert codes(check(stack, [replace(ACME, owners=[], exempt=True)])) == {"owners_changed"}
+
+
+def test_an_approval_accepts_an_outage_only_while_it_lasts(stack):
+    def check_without_owners():
+        world = World([ACME], listed=[Listed(VELKAZHNY)])
+        with inhabit(stack, world, KYB_SOURCES="companies_house,ofac_sdn") as providers:
+            providers.override("companies_house", 401, "No.", path="persons-with")
+            return stack.run({"name": ACME.name, "country": "GB", "reference": "one", "fresh": True})
+
+    stack.client.decide(check_without_owners().run_id, "approve", "We hold its share register.")
+    check_without_owners()
+    assert open_cases(stack) == []
+    check(stack)
+    check_without_owners()
+    assert "source_unavailable" in open_cases(stack)[0].reasons
+
+
+def test_approving_an_old_run_does_not_revive_a_relationship_that_has_ended(stack):
+    run_id = check(stack).run_id
+    stack.client.post("/v1/customers/one/closure", reason="They left.")
+    assert "check the company again" in stack.client.decide(run_id, "approve", "They are back.").warning
+    assert stack.client.customer("one").status == "closed"

@@ -233,3 +233,16 @@ def test_the_command_fetches_the_list_and_its_events_reach_the_webhook(kyb, rece
     assert {"Case Opened", "Case Closed", "Customer Changed"} <= {
         event["type"] for event in verified(receiver)
     }
+
+
+def test_dismissing_held_cases_does_not_lose_what_their_research_found(stack):
+    fraud = Article(BAKER.name, "https://news.example/1", "News", "Larkholme Bakery was convicted of fraud.")
+    with watching(stack, [BAKER], "[monitoring]\nmass_change_least = 1\n", WITH_SEARCH) as book:
+        book.onboard(BAKER)
+        book.providers.world = replace(book.providers.world, articles=[fraud])
+        book.register(replace(BAKER, officers=[*BAKER.officers, Person("Nell Quarrington")]))
+        book.monitor(recheck=True)
+        assert book.customer(BAKER).held_since
+        book.monitor("releases", reason="The register served bad data.", dismiss=True)
+        book.monitor(recheck=True)
+        assert [reason.code for reason in book.customer(BAKER).unresolved] == ["adverse_finding"]

@@ -15,7 +15,7 @@ from kyb.api.client import Client
 from kyb.domain.customer import Customer
 from kyb.domain.request import Request
 from kyb.domain.run import Result, RunSummary
-from kyb.domain.timeline import AnyEntry, Cleared, Decided, RunEnded, Withdrawn
+from kyb.domain.timeline import AnyEntry, Cleared, Decided, Dismissed, Reinstated, RunEnded, Withdrawn
 from kyb.domain.value import digest, now
 from kyb_cli.batch.sheet import fingerprint
 from kyb_cli.batch.verdict import Verdict, customer_after
@@ -40,6 +40,7 @@ def make_plan(
     recent = defaultdict(list)
     for summary in takewhile(lambda summary: summary.created_at >= since, client.runs()):
         recent[summary.name.casefold(), summary.reference].append(summary)
+    rejected = {(it.country, it.number) for it in client.customers(status="rejected", demo="show")}
     plan = Resumption({}, {})
     for request in requests:
         row = fingerprint(request)
@@ -54,7 +55,8 @@ def make_plan(
                 plan.to_run[row] = request.model_copy(update=as_sent)
                 continue
             result = client.result(last.next_run_id) if last.next_run_id else result
-            if verdict := _standing_verdict(client, request, result):
+            verdict = _standing_verdict(client, request, result)
+            if verdict and not _misses_a_rejection(result, rejected):
                 plan.reused[row] = verdict
                 continue
         key = mark + digest(started.date(), last.run_id if last else None, request.name)[:12]
@@ -77,6 +79,14 @@ def _standing_verdict(client: Client, request: Request, result: Result) -> Verdi
     return None if verdict.met_outage else verdict
 
 
+def _misses_a_rejection(result: Result, rejected: set[tuple[str, str | None]]) -> bool:
+    """The same company may have been rejected since, under another reference."""
+    if result.company is None or result.company.number is None:
+        return False
+    says_so = any(reason.code == "previously_rejected" for reason in result.assessment.reasons)
+    return (result.company.country, result.company.number) in rejected and not says_so
+
+
 def _is_outdated(run: RunEnded, request: Request, customer: Customer) -> bool:
     people_were_replaced = bool(request.people) and request.people != customer.people
     later = (entry for entry in customer.timeline if entry.number > run.number)
@@ -90,4 +100,4 @@ def _would_change(run: RunEnded, later: AnyEntry) -> bool:
         case Decided():
             was_rejected = any(reason.code == "previously_rejected" for reason in run.reasons)
             return was_rejected or later.decision == "reject"
-    return isinstance(later, Cleared | Withdrawn)
+    return isinstance(later, Cleared | Withdrawn | Dismissed | Reinstated)

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
+from itertools import accumulate
 
 from kyb.domain import answer_rules, cases, erasure, monitoring_rules, rating
 from kyb.domain.customer import Customer
@@ -16,7 +17,7 @@ from kyb.domain.request import Request
 from kyb.domain.review import Clearance, Decision
 from kyb.domain.run import Registration
 from kyb.domain.run_record import OUTAGES, CaseReason, SeenHit
-from kyb.domain.sameness import is_another_company, owner_changes
+from kyb.domain.sameness import is_another_company, is_same_company, owner_changes
 from kyb.domain.timeline import (
     AnyEntry,
     Assigned,
@@ -122,6 +123,17 @@ def as_known_for(customer: Customer, company: Registration | None) -> Customer:
     )
 
 
+def as_last_known(customer: Customer, request: Request, company: Registration | None) -> Customer | None:
+    """Rule 5: a rejection stays with its company, even when the reference has passed to another."""
+    if is_same_company(customer, request, company):
+        return customer
+    states = accumulate(customer.timeline, apply, initial=Customer(customer_id=customer.customer_id))
+    as_this_company = [
+        state for state in states if state.company and is_same_company(state, request, company)
+    ]
+    return as_this_company[-1] if as_this_company else None
+
+
 def inherited(request: Request, customer: Customer) -> Request:
     """Rule 4."""
     owned = {request.name.casefold()} | {it.name.casefold() for it in customer.people if it.kind == "company"}
@@ -143,7 +155,8 @@ def history_reasons(customer: Customer, run: RunEnded, namesakes: Iterable[Custo
             under = (
                 "" if rejected is customer else f" as customer {rejected.reference or rejected.customer_id}"
             )
-            message = f"{rejected.name} was rejected{under} on {rejection.at:%Y-%m-%d at %H:%M:%S} UTC"
+            name = (rejected.runs[rejection.run_id].company or rejected).name
+            message = f"{name} was rejected{under} on {rejection.at:%Y-%m-%d at %H:%M:%S} UTC"
             yield Reason(code="previously_rejected", message=f"{message}, in run {rejection.run_id}.")
     if customer.company and run.company and is_another_company(customer.company, run.company):
         message = f"This customer was {customer.company.title}, and is now {run.company.title}."
@@ -189,7 +202,8 @@ def _after_run(customer: Customer, run: RunEnded) -> Customer:
     before = customer
     raised = [reason for reason in run.reasons if reason.code != "earlier_finding_open"]
     if is_latest:
-        customer = customer.but(unresolved=_outlasting(customer, run))
+        still_accepted = customer.accepted - _ended_outages(customer, run)
+        customer = customer.but(unresolved=_outlasting(customer, run), accepted=still_accepted)
         customer = _described_by(_renewed(as_known_for(customer, run.company), run), run)
     else:
         raised = [reason for reason in raised if is_found(reason)]
@@ -227,6 +241,13 @@ def _outlasting(customer: Customer, run: RunEnded) -> tuple[CaseReason, ...]:
         if (is_found(reason) or not_asked_again) and not all_delisted and not has_fallen(current, customer):
             left.append(current)
     return tuple(left)
+
+
+def _ended_outages(customer: Customer, run: RunEnded) -> set[str]:
+    """Rule 6: an approval accepts the outage that it saw, and not the next one of the same source."""
+    reasons = (reason for each in customer.runs.values() for reason in each.reasons)
+    outages = {reason.key for reason in reasons if reason.code in OUTAGES}
+    return outages - {reason.key for reason in run.reasons}
 
 
 def _renewed(customer: Customer, run: RunEnded) -> Customer:
@@ -296,6 +317,8 @@ def repeat_of(customer: Customer, key: str, last_entry: int | None) -> AnyEntry 
 def approval_obstacle(customer: Customer, run_id: str) -> str | None:
     """Rule 6: why an approval of this run would accept nothing."""
     run = customer.runs[run_id]
+    if customer.status == "closed":
+        return "The relationship has ended, and nobody has watched it since; check the company again."
     if run.status == "failed":
         return "The run failed; check the company again."
     if run.company is None:

@@ -21,6 +21,7 @@ _HIT_TOPICS: dict[str, Topic] = {
     "watchlist_potential": "other",
 }
 _THROUGH_OWNERS = ("blocked_by_ownership", "possibly_blocked_by_ownership")
+_ENDS_WITH_NO_HOLDER = ("no_owner", "listed", "state")
 
 
 class SeenHit(Value):
@@ -95,7 +96,7 @@ def holders(ownership: Ownership) -> dict[str, Holders]:
     parties = {party.id: party for party in ownership.parties}
     silent = {gap.party for gap in ownership.gaps if gap.cause == "outage"}
     found: dict[tuple[str, str], dict[str, list[str]]] = {
-        (end.party, "register"): {} for end in ownership.ends if end.cause == "no_owner"
+        (end.party, "register"): {} for end in ownership.ends if end.cause in _ENDS_WITH_NO_HOLDER
     }
     for holding in ownership.holdings:
         if not (holding.restated or holding.owned in silent):

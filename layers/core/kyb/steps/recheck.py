@@ -8,6 +8,7 @@ from kyb.domain.party import Party
 from kyb.domain.report import Reason
 from kyb.domain.run import MONITORING_CAUSES, Facts, Run
 from kyb.domain.run_record import OUTAGES
+from kyb.domain.timeline import Released, RunEnded
 from kyb.steps.context import Context
 from kyb.storage import timeline
 from kyb.storage.casefile import CaseFile, Document
@@ -26,7 +27,7 @@ def with_remembered(parties: Sequence[Party], run: Run, customer: Customer) -> t
 
 
 def research_stands(context: Context, facts: Facts) -> bool:
-    """A recheck researches only when the registers say something new, or the last research had gaps."""
+    """A recheck researches only when the registers say something new, or the last research does not stand."""
     if context.run.cause != "recheck":
         return False
     customer = timeline.load(str(context.run.customer_id))
@@ -35,8 +36,16 @@ def research_stands(context: Context, facts: Facts) -> bool:
         return False
     last = researched[-1]
     gaps = {reason.key for reason in last.reasons if reason.code in (*OUTAGES, "research_incomplete")}
-    if gaps - customer.accepted or gains(CaseFile(last.run_id).require(RESULT), facts):
+    if gaps - customer.accepted or _was_dismissed(last, customer):
+        return False
+    if gains(CaseFile(last.run_id).require(RESULT), facts):
         return False
     message = f"The registers show nothing new, so the research of run {last.run_id} was not repeated."
     context.case.put(RESEARCH_STANDS, Reason(code="research_not_repeated", message=message))
     return True
+
+
+def _was_dismissed(run: RunEnded, customer: Customer) -> bool:
+    """Dismissing held cases drops what their research found, which nobody has read."""
+    later = (entry for entry in customer.timeline if entry.number > run.number)
+    return any(isinstance(entry, Released) and entry.dismissed for entry in later)

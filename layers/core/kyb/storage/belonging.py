@@ -1,7 +1,7 @@
 """Which customer a run is about."""
 
 from kyb.domain.answer_rules import standing_verification
-from kyb.domain.case_rules import as_known_for, inherited
+from kyb.domain.case_rules import as_known_for, as_last_known, inherited
 from kyb.domain.customer import Customer
 from kyb.domain.errors import BadSetting
 from kyb.domain.policy import load_policy
@@ -41,9 +41,9 @@ def run_under_way(customer: Customer) -> str | None:
 
 
 def same_company_elsewhere(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
-    """The other customers for this company that have no reference or were ever rejected."""
-    others = (other for other in customer_index.known_as(company_keys(request, company)) if other != own_id)
-    return [other for other in map(timeline.load, others) if is_same_company(other, request, company)]
+    """The other customers that are or were this company, each as it last stood while it was."""
+    states = (as_last_known(other, request, company) for other in _others(own_id, request, company))
+    return [state for state in states if state]
 
 
 def find_customer(request: Request, company: Registration | None) -> Customer:
@@ -52,7 +52,9 @@ def find_customer(request: Request, company: Registration | None) -> Customer:
     if request.reference or (own.last_entry and is_same_company(own, request, company)):
         return own
     others = [
-        other for other in same_company_elsewhere(own.customer_id, request, company) if not other.reference
+        other
+        for other in _others(own.customer_id, request, company)
+        if not other.reference and is_same_company(other, request, company)
     ]
     identified = [other for other in others if other.company]
     if company and others:
@@ -74,6 +76,12 @@ def customer_for(run: Run, company: Registration | None, *, is_ambiguous: bool) 
         # It may be any of the candidates, so it must not join the customer of one.
         return timeline.load(customer_id(run.request, None))
     return find_customer(run.request, company)
+
+
+def _others(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
+    """Those that may be this company, and that have no reference or were ever rejected."""
+    known_ids = customer_index.known_as(company_keys(request, company))
+    return [timeline.load(other_id) for other_id in known_ids if other_id != own_id]
 
 
 def _bind(run: Run, identity: Identity) -> Run:
