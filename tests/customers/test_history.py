@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kyb.domain.errors import Conflict
+from kyb.domain.request import DEMO_MARK
 from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA
 from tests.support.results import codes
@@ -194,3 +195,35 @@ def test_approving_an_old_run_does_not_revive_a_relationship_that_has_ended(stac
     stack.client.post("/v1/customers/one/closure", reason="They left.")
     assert "check the company again" in stack.client.decide(run_id, "approve", "They are back.").warning
     assert stack.client.customer("one").status == "closed"
+
+
+def test_a_reason_that_was_approved_and_ended_is_new_when_it_comes_back(stack):
+    insolvent = [replace(ACME, status="administration")]
+    stack.client.decide(check(stack, insolvent).run_id, "approve", "A rescue is under way.")
+    check(stack, down=True)
+    check(stack, insolvent)
+    assert open_cases(stack) == []
+    check(stack)
+    check(stack, insolvent)
+    assert [case.reasons for case in open_cases(stack)] == [("company_insolvent",)]
+
+
+def test_a_declaration_that_leaves_out_an_accepted_owner_is_a_change_of_owners(stack):
+    director = {"name": ADA.name, "roles": ["director"]}
+    owner = {"name": "Bram Ollivane", "roles": ["owner"], "pct": 60}
+    stack.client.decide(check(stack, people=[owner, director]).run_id, "approve", "He is the true owner.")
+    thinner = check(stack, people=[director])
+    assert codes(thinner) == {"owners_changed"}
+    stack.client.decide(thinner.run_id, "approve", "He has sold up.")
+    assert codes(check(stack, people=[director])) == set()
+
+
+@pytest.mark.parametrize("reference", ["one", None])
+def test_a_check_in_the_demo_leaves_a_real_customer_and_its_hit_alone(stack, reference):
+    real = check(stack, people=DECLARED, reference=reference)
+    before = stack.client.customer(real.customer_id)
+    invented = check(stack, listed=[], reference=reference, metadata={DEMO_MARK: True})
+    again = check(stack, listed=[], reference=reference, metadata={DEMO_MARK: True})
+    assert real.customer_id != invented.customer_id == again.customer_id
+    assert stack.client.customer(real.customer_id) == before
+    assert "sanctions_potential" in before.open_case.reasons

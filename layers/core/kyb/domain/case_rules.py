@@ -56,6 +56,15 @@ NOT_KNOWN = OUTAGES | {
 """With every code that ends in `_not_covered`. Any other reason counts as found."""
 # The same change can happen twice, so approving one says nothing about the next.
 _HAPPENINGS = ("owners_changed", "reference_reused", "periodic_review_due")
+# A page drops in and out of a search's results, so its absence from one run ends nothing.
+_FROM_RESEARCH = (
+    "adverse_finding",
+    "guard_rejection",
+    "low_confidence_finding",
+    "page_not_read",
+    "research_incomplete",
+    "ungrounded_finding",
+)
 
 
 def fold(customer_id: str, entries: Iterable[AnyEntry]) -> Customer:
@@ -202,7 +211,7 @@ def _after_run(customer: Customer, run: RunEnded) -> Customer:
     before = customer
     raised = [reason for reason in run.reasons if reason.code != "earlier_finding_open"]
     if is_latest:
-        still_accepted = customer.accepted - _ended_outages(customer, run)
+        still_accepted = customer.accepted - _ended_by(customer, run)
         customer = customer.but(unresolved=_outlasting(customer, run), accepted=still_accepted)
         customer = _described_by(_renewed(as_known_for(customer, run.company), run), run)
     else:
@@ -243,11 +252,15 @@ def _outlasting(customer: Customer, run: RunEnded) -> tuple[CaseReason, ...]:
     return tuple(left)
 
 
-def _ended_outages(customer: Customer, run: RunEnded) -> set[str]:
-    """Rule 6: an approval accepts the outage that it saw, and not the next one of the same source."""
-    reasons = (reason for each in customer.runs.values() for reason in each.reasons)
-    outages = {reason.key for reason in reasons if reason.code in OUTAGES}
-    return outages - {reason.key for reason in run.reasons}
+def _ended_by(customer: Customer, run: RunEnded) -> set[str]:
+    """Rule 6: the keys of the reasons that this run shows to be over. If one comes back, it is new."""
+    standing = {reason.key for reason in run.reasons}
+    earlier = (reason for each in customer.runs.values() for reason in each.reasons)
+    gone = [reason for reason in earlier if reason.key not in standing]
+    has_new_gap = any(not is_found(reason) and reason.key not in customer.accepted for reason in run.reasons)
+    if run.had_outage or has_new_gap:
+        return {reason.key for reason in gone if reason.code in OUTAGES}
+    return {reason.key for reason in gone if reason.code not in _FROM_RESEARCH}
 
 
 def _renewed(customer: Customer, run: RunEnded) -> Customer:

@@ -166,6 +166,10 @@ def id_of_reference(reference: str) -> str:
     return "c-" + digest("reference", unicodedata.normalize("NFC", reference))[:32]
 
 
+def demo_twin_id(real_id: str) -> str:
+    return "c-" + digest("demo", real_id)[:32]
+
+
 def company_keys(request: Request, company: Registration | None) -> list[str]:
     """What two requests for one company have in common, even when no register answers."""
     subject = company or request

@@ -4,7 +4,7 @@ from typing import Literal
 
 from kyb.domain.dismissal import SeenFinding
 from kyb.domain.legal_forms import words
-from kyb.domain.ownership import SUBJECT, Ownership
+from kyb.domain.ownership import SUBJECT
 from kyb.domain.party import Party
 from kyb.domain.policy import AssessedReason
 from kyb.domain.review import clearance_bases
@@ -91,13 +91,17 @@ def case_reasons(result: Result) -> tuple[CaseReason, ...]:
     )
 
 
-def holders(ownership: Ownership) -> dict[str, Holders]:
+def holders(result: Result) -> dict[str, Holders]:
     """By a key that is stable between runs. A company whose register was silent is left out."""
+    ownership = result.ownership
     parties = {party.id: party for party in ownership.parties}
     silent = {gap.party for gap in ownership.gaps if gap.cause == "outage"}
     found: dict[tuple[str, str], dict[str, list[str]]] = {
         (end.party, "register"): {} for end in ownership.ends if end.cause in _ENDS_WITH_NO_HOLDER
     }
+    if result.request.people and SUBJECT not in silent:
+        # A declaration that names no owner drops those that the last one named.
+        found[SUBJECT, "declared"] = {}
     for holding in ownership.holdings:
         if not (holding.restated or holding.owned in silent):
             basis = "register" if holding.basis == "register" else "declared"

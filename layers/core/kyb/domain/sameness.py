@@ -43,6 +43,9 @@ def owner_changes(before: Mapping[str, Holders], after: Mapping[str, Holders]) -
 
 
 def _changes(before: Holders, after: Holders) -> Iterator[str]:
+    if before.basis == "declared" and not before.holders:
+        # The first owners to be declared replace nobody.
+        return
     of = f"of {after.company}" if after.basis == "register" else f"of {after.company}, as declared"
     for holder in after.holders:
         shares = {earlier.share for earlier in before.holders if earlier.is_same(holder)}

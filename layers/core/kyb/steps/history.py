@@ -75,7 +75,7 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         reasons=case_reasons(result),
         hits=seen_hits(result),
         delisted=delisted.root if delisted else (),
-        owners=holders(result.ownership) if result.company else {},
+        owners=holders(result) if result.company else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
         also_named=_former_people(case),
         lists=result.screening.lists,

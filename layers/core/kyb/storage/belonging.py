@@ -6,7 +6,7 @@ from kyb.domain.customer import Customer
 from kyb.domain.errors import BadSetting
 from kyb.domain.policy import load_policy
 from kyb.domain.request import Request
-from kyb.domain.review import company_keys, customer_id
+from kyb.domain.review import company_keys, customer_id, demo_twin_id
 from kyb.domain.run import Identity, Registration, Result, Run
 from kyb.domain.sameness import is_another_company, is_same_company
 from kyb.domain.value import now
@@ -48,7 +48,7 @@ def same_company_elsewhere(own_id: str, request: Request, company: Registration 
 
 def find_customer(request: Request, company: Registration | None) -> Customer:
     """`customer_id`, but with no reference a company keeps its customer through outages and choices."""
-    own = timeline.load(customer_id(request, company))
+    own = _own_customer(request, company)
     if request.reference or (own.last_entry and is_same_company(own, request, company)):
         return own
     others = [
@@ -74,14 +74,27 @@ def customer_for(run: Run, company: Registration | None, *, is_ambiguous: bool) 
         return timeline.load(run.customer_id)
     if is_ambiguous:
         # It may be any of the candidates, so it must not join the customer of one.
-        return timeline.load(customer_id(run.request, None))
+        return _own_customer(run.request, None)
     return find_customer(run.request, company)
+
+
+def _own_customer(request: Request, company: Registration | None) -> Customer:
+    customer = timeline.load(customer_id(request, company))
+    if _is_out_of_reach(customer, request):
+        return timeline.load(demo_twin_id(customer.customer_id))
+    return customer
+
+
+def _is_out_of_reach(customer: Customer, request: Request) -> bool:
+    """The demo must never touch a real customer: its invented list would pass for a delisting."""
+    return request.is_demo and customer.last_entry > 0 and not customer.is_demo
 
 
 def _others(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
     """Those that may be this company, and that have no reference or were ever rejected."""
     known_ids = customer_index.known_as(company_keys(request, company))
-    return [timeline.load(other_id) for other_id in known_ids if other_id != own_id]
+    others = (timeline.load(other_id) for other_id in known_ids if other_id != own_id)
+    return [other for other in others if not _is_out_of_reach(other, request)]
 
 
 def _bind(run: Run, identity: Identity) -> Run:
