@@ -4,10 +4,12 @@ import httpx
 
 from kyb.api.proxy import to_event
 from kyb.storage import aws
+from kyb_cli.monitoring import follow_pass
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD, serve
 from tests.console.providers import ScriptedProvider, serving
 from tests.packages.runtime import BUILD, LIBRARIES, ROOT, BuiltStack
 from tests.support.model import answer, calls, serve_model
+from tests.support.receiver import verified
 from tests.support.results import codes
 
 
@@ -53,13 +55,13 @@ def test_the_built_console_fits_and_sends_a_stranger_to_sign_in(tmp_path):
     assert (signed_out["statusCode"], script["statusCode"], stack.denied) == (200, 200, set())
 
 
-def test_every_built_function_does_its_work_and_logs_no_person(tmp_path):
+def test_every_built_function_does_its_work_and_logs_no_person(tmp_path, receiver):
     script = [calls(("web_search", {"query": "news"})), answer()]
     with (
         serve(DEMO_WORLD) as providers,
         serve_model(script) as model,
         (tmp_path / "log").open("w") as log,
-        BuiltStack(tmp_path, providers.environment | model.environment, log) as stack,
+        BuiltStack(tmp_path, providers.environment | model.environment | receiver.environment, log) as stack,
     ):
         assert stack.invoke("refresh_lists", {}) == {"failed": []}
         assert stack.invoke("probe", {"sources": ["tavily"]})["tavily"]["ok"]
@@ -69,10 +71,15 @@ def test_every_built_function_does_its_work_and_logs_no_person(tmp_path):
         # Each country's check digits are a module that is imported by name.
         assert stack.put_event({"name": "Brumelle", "country": "FR", "number": "999000011"})
         assert not stack.put_event({"name": "Odette Brindlecombe"})
+        pass_id = stack.client.post("/v1/monitoring/passes")["pass_id"]
+        assert follow_pass(stack.client, pass_id).customers == 1
+        assert not any(stack.invoke("retention", {}).values())
+        assert stack.workflow.wait(60)
 
     assert results["demo-clean"].assessment.outcome == "clear"
     assert "blocked_by_ownership" in codes(blocked)
     assert codes(results["demo-adverse-news"]) == {"adverse_finding"}
+    assert verified(receiver)
     assert (list(stack.failures), stack.denied) == ([], set())
     assert set(stack.sandboxes) == {folder.parent.name for folder in ROOT.glob("functions/*/app.py")}
     logged = (tmp_path / "log").read_text().lower()
