@@ -71,6 +71,7 @@ def test_every_built_function_does_its_work_and_logs_no_person(tmp_path, receive
         # Each country's check digits are a module that is imported by name.
         assert stack.put_event({"name": "Brumelle", "country": "FR", "number": "999000011"})
         assert not stack.put_event({"name": "Odette Brindlecombe"})
+        assert stack.workflow.wait(60)
         pass_id = stack.client.post("/v1/monitoring/passes")["pass_id"]
         assert follow_pass(stack.client, pass_id).customers == 1
         assert not any(stack.invoke("retention", {}).values())

@@ -253,7 +253,9 @@ def _outlasting(customer: Customer, run: RunEnded) -> tuple[CaseReason, ...]:
 
 
 def _ended_by(customer: Customer, run: RunEnded) -> set[str]:
-    """Rule 6: the keys of the reasons that this run shows to be over. If one comes back, it is new."""
+    """Rule 6: accepted reasons that this run shows to be over, by key. If one comes back, it is new."""
+    if not customer.accepted:
+        return set()
     standing = {reason.key for reason in run.reasons}
     earlier = (reason for each in customer.runs.values() for reason in each.reasons)
     gone = [reason for reason in earlier if reason.key not in standing]
