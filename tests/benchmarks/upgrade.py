@@ -23,7 +23,7 @@ def multiply(home, copies):
 
 
 def renamed(item, copy):
-    item = re.sub(r"(?<!runs/)\br-[0-9a-f]{20}", lambda run: f"r-{digest(run[0], copy)[:20]}", item)
+    item = re.sub(r"(?<!runs/)r-[0-9a-f]{20}", lambda run: f"r-{digest(run[0], copy)[:20]}", item)
     return item.replace('"demo-', f'"{copy}-')
 
 
