@@ -17,7 +17,7 @@ from kyb.settings import load_settings
 from kyb_cli import lists
 from kyb_cli.main import app
 from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS
-from kyb_local.demo import Firm, Listed, Person, Stake, World
+from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
 ADA, BO = Person("Ada Quillon", "1970-05"), Person("Anton Kessimer", "1990-04")
@@ -259,3 +259,17 @@ def test_a_clear_verdict_is_not_reused_once_the_company_is_rejected_elsewhere(st
     batch(text)
     assert "previously_rejected" in written()[0]["reasons"]
     assert batch(text)["reused"] == 1
+
+
+def test_a_dismissal_and_its_reversal_reach_the_next_file(stack, providers, batch):
+    fraud = Article("ACME LTD", "https://news.example/1", "News", "Acme Ltd was convicted of fraud.")
+    providers.world = World(FIRMS, [fraud], listed=[NAMESAKE])
+    batch(HEADER + ACME)
+    found = stack.client.result(written()[0]["run_id"])
+    [finding] = found.research.findings
+    stack.client.dismiss(found.run_id, finding.id, "A namesake.")
+    batch(HEADER + ACME)
+    assert outcomes() == ["clear"]
+    stack.client.reinstate(written()[0]["run_id"], finding.id, "It is them after all.")
+    batch(HEADER + ACME)
+    assert outcomes() == ["review"]

@@ -168,3 +168,13 @@ def test_the_same_file_is_one_document_and_verifies_nobody_who_is_not_declared(s
         run_after(stack, waiting, "verification", document_id=first.document_id, **WHY)
     with pytest.raises(NoSuchRecord, match="no document"):
         run_after(stack, waiting, "verification", document_id="d-1", **WHY)
+
+
+def test_a_withdrawn_verification_opens_a_case_although_the_declaration_was_once_approved(stack):
+    client = stack.client
+    client.decide(check(stack, "forged", people=[JUTTA]).run_id, "approve", "For the time being.")
+    attach_by_link(stack, ask(stack, "forged"), "register.png", PNG)
+    [document] = client.customer("forged").documents
+    run_after(stack, "forged", "verification", document_id=document.document_id, **WHY)
+    run_after(stack, "forged", "verification", "withdrawal", **WHY)
+    assert client.customer("forged").open_case.reasons == ("ownership_declared_only",)
