@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kyb.api.client import Client
-from kyb.domain.country_risk import load_country_lists
 from kyb.domain.errors import BadInput, BadSetting, Conflict, KybError
-from kyb.domain.policy import load_policy
+from kyb.domain.run.country_risk import load_country_lists
+from kyb.domain.run.policy import load_policy
 from kyb.domain.webhooks import signing_keys
 from kyb.settings import HOW_TO_SET_A_MODEL, Settings, given_keys, load_settings
 from kyb_cli import lists

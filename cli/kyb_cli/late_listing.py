@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kyb.api.client import Client
 from kyb.domain.actor import KYB
-from kyb.domain.run import Result
+from kyb.domain.run.result import Result
 from kyb.monitoring.start import start_pass
 from kyb_cli.monitoring import follow_pass
 from kyb_local.demo import DEMO_WORLD, World

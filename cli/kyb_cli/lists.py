@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.progress import BarColumn, DownloadColumn, Progress
 
 from kyb.domain.errors import BadInput
-from kyb.domain.screening import ListVersion
+from kyb.domain.run.screening import ListVersion
 from kyb.screening.download import refresh
 from kyb.screening.library import install, list_versions
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name

@@ -5,8 +5,8 @@ import time
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from kyb.api.client import Client, path
+from kyb.domain.book.passes import Pass, PassRun
 from kyb.domain.errors import KybError
-from kyb.domain.passes import Pass, PassRun
 from kyb_cli.output import error_console
 
 

@@ -1,7 +1,7 @@
 """Live progress of a run, on standard error."""
 
 from kyb.api.client import Client
-from kyb.domain.run import Result
+from kyb.domain.run.result import Result
 from kyb_cli.output import error_console, plain
 
 

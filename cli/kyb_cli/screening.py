@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from kyb.domain.errors import BadInput, KybError
-from kyb.domain.party import Party
-from kyb.domain.screening import Hit, Screening
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Hit, Screening
 from kyb.screening.screen import screen
 from kyb.settings import load_settings
 from kyb.storage.lists import FolderStore

@@ -10,9 +10,9 @@ from werkzeug.datastructures import MultiDict
 from kyb.api.client import path
 from kyb.api.documents import send_file
 from kyb.api.statuses import refusal_status
-from kyb.domain.asking import MAX_LINK_DOCUMENTS, WhatIsAsked
-from kyb.domain.attachment import Upload
-from kyb.domain.declaration import MAX_PEOPLE
+from kyb.domain.customer.asking import MAX_LINK_DOCUMENTS, WhatIsAsked
+from kyb.domain.customer.attachment import Upload
+from kyb.domain.customer.declaration import MAX_PEOPLE
 from kyb.domain.errors import BadInput, KybError, NoSuchRecord
 from kyb_console.access import PublicBlueprint
 from kyb_console.api import problem

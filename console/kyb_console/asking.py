@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from kyb.api.client import path
 from kyb.api.documents import attach_file
-from kyb.domain.asking import Link, link_path
+from kyb.domain.customer.asking import Link, link_path
 from kyb.domain.errors import BadInput
 from kyb_console.customers import act_on_customer, send
 from kyb_console.desk import current_desk, own_address

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from werkzeug.datastructures import MultiDict
 
-from kyb.domain.request import INCOMING, DeclaredParty, Request, owning_nothing_named
+from kyb.domain.run.request import INCOMING, DeclaredParty, Request, owning_nothing_named
 
 _FIELDS = ("name", "country", "number", "reference", "lei", "vat", "iban", "address", "website", "profile")
 _PARTY_FIELDS = ("name", "kind", "roles", "pct", "owns", "birth_date", "nationality", "number", "country")

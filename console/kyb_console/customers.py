@@ -11,7 +11,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import path
-from kyb.domain.customer import CustomerStatus, CustomerSummary
+from kyb.domain.customer.state import CustomerStatus, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.dossier.standing import Standing
 from kyb_console.desk import current_desk

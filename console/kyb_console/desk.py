@@ -11,7 +11,7 @@ from kyb.api.client import Client
 from kyb.api.proxy import AUTHORIZER, authorizer_of
 from kyb.domain.actor import Actor, Role
 from kyb.domain.errors import Conflict
-from kyb.domain.request import DEMO_MARK
+from kyb.domain.run.request import DEMO_MARK
 from kyb_console.signin.settings import SignInSettings
 
 VISITOR = Actor(id="visitor", name="A visitor")

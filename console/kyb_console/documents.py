@@ -10,9 +10,9 @@ from werkzeug.datastructures import FileStorage
 
 from kyb.api.client import path
 from kyb.api.documents import send_file
-from kyb.domain.attachment import MAX_DOCUMENT_BYTES, Attachment, DocumentDownload, Upload
-from kyb.domain.customer import Customer
-from kyb.domain.mentions import CheckedDocument
+from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, DocumentDownload, Upload
+from kyb.domain.customer.mentions import CheckedDocument
+from kyb.domain.customer.state import Customer
 from kyb.storage.attachments import UPLOAD_LIFE_S
 from kyb_console.access import PublicBlueprint
 from kyb_console.desk import current_desk, own_address

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from flask import Blueprint
 from werkzeug import Response
 
-from kyb.domain.overview import Overview
+from kyb.domain.book.overview import Overview
 from kyb.domain.value import now
 from kyb.dossier.overview import OverviewPage, render_report
 from kyb_console.desk import current_desk

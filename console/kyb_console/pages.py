@@ -8,7 +8,7 @@ from flask import Response, request
 from jinja2 import Environment, PackageLoader
 
 from kyb.api.statuses import refusal_status
-from kyb.domain.attachment import KNOWN_SUFFIXES, MAX_DOCUMENT_MB
+from kyb.domain.customer.attachment import KNOWN_SUFFIXES, MAX_DOCUMENT_MB
 from kyb.domain.errors import KybError
 from kyb.domain.value import now
 from kyb.dossier.pages import environment

@@ -8,12 +8,12 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import path
-from kyb.domain.customer import Case, CustomerSummary
+from kyb.domain.book.passes import Monitoring
+from kyb.domain.customer.review import Acceptance
+from kyb.domain.customer.state import Case, CustomerSummary
 from kyb.domain.errors import BadInput
-from kyb.domain.passes import Monitoring
-from kyb.domain.policy import Risk, load_policy
-from kyb.domain.review import Acceptance
-from kyb.domain.run import Cause
+from kyb.domain.run.policy import Risk, load_policy
+from kyb.domain.run.result import Cause
 from kyb.dossier.standing import case_wording
 from kyb_console.desk import current_desk
 from kyb_console.forms import attempt, go_to, in_plain_words, reason

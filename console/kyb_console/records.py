@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
-from kyb.domain.customer_export import CustomerDownload
+from kyb.domain.customer.export import CustomerDownload
 from kyb_console.customers import act_on_customer, send
 from kyb_console.desk import current_desk
 from kyb_console.downloads import download

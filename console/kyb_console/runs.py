@@ -10,9 +10,9 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
-from kyb.domain.customer import Customer
-from kyb.domain.review import Export
-from kyb.domain.run import Result
+from kyb.domain.customer.review import Export
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.result import Result
 from kyb.domain.value import now
 from kyb.dossier.run import Dossier
 from kyb_console.desk import current_desk

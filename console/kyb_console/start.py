@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, request
 from werkzeug import Response
 
 from kyb.domain.errors import KybError
-from kyb.domain.request import Profile
+from kyb.domain.run.request import Profile
 from kyb.domain.value import digest
 from kyb_console.check_form import CheckForm
 from kyb_console.desk import current_desk

@@ -11,7 +11,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from kyb.domain.overview import Overview
+from kyb.domain.book.overview import Overview
 from kyb.dossier.charts import BarChart, TrendChart
 from kyb.dossier.overview import OverviewPage
 from kyb.dossier.pages import source_title

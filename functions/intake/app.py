@@ -6,7 +6,7 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from kyb.customers.start import start_run
 from kyb.domain.actor import Actor
 from kyb.domain.errors import BadInput
-from kyb.domain.request import parse_request
+from kyb.domain.run.request import parse_request
 from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
 
 

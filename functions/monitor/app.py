@@ -1,4 +1,4 @@
-from kyb.domain.passes import Tally
+from kyb.domain.book.passes import Tally
 from kyb.monitoring.dispatch import Round, dispatch, gather
 from kyb.monitoring.finish import finish
 from kyb.monitoring.plan import plan

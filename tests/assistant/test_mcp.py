@@ -6,7 +6,7 @@ import sys
 import anyio
 import pytest
 
-from kyb.domain.policy import load_policy
+from kyb.domain.run.policy import load_policy
 from kyb.guard import flag
 from kyb_local.demo import DEMO_WORLD
 from tests.support.world import inhabit

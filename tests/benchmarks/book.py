@@ -13,25 +13,25 @@ from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from kyb.domain.answer import Provenance
-from kyb.domain.case_rules import fold
-from kyb.domain.company import Company
-from kyb.domain.customer import Customer
-from kyb.domain.ledger import line_of
-from kyb.domain.ownership import SUBJECT, Holding, Ownership
-from kyb.domain.party import Officer, Party, party_id
-from kyb.domain.policy import load_policy
-from kyb.domain.report import Reason
-from kyb.domain.request import Request
-from kyb.domain.review import id_of_reference
-from kyb.domain.run import Result, Run
-from kyb.domain.screening import Screening
-from kyb.domain.timeline import Decided
+from kyb.domain.book.ledger import line_of
+from kyb.domain.customer.case_rules import fold
+from kyb.domain.customer.review import id_of_reference
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Decided
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.ownership import SUBJECT, Holding, Ownership
+from kyb.domain.run.party import Officer, Party, party_id
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Result, Run
+from kyb.domain.run.screening import Screening
 from kyb.domain.value import digest, now
 from kyb.steps.history import run_entry
-from kyb.storage import aws, customer_index, ledger, name_index, queue
-from kyb.storage.casefile import CaseFile
+from kyb.storage import aws, customer_index, ledger, name_index, run_list
 from kyb.storage.documents import RESULT, RUN
+from kyb.storage.folder import Folder
 from kyb.storage.timeline import ENTRY
 
 _SYLLABLES = [start + end for start in "bcdfghklmnprstvw" for end in ("al", "en", "ick", "or", "um", "ew")]
@@ -121,19 +121,19 @@ def _run(number, at, rng, name, lists, policy, review_rate):
 
 
 def _store(run, result, rng, policy):
-    file = CaseFile(run.run_id)
+    file = Folder(run.run_id)
     file.put(RUN, run)
     file.put(RESULT, result)
-    queue.add(run)
-    queue.show_result(result)
+    run_list.add(run)
+    run_list.show_result(result)
     entries = [run_entry(result, policy).model_copy(update={"number": 1})]
     if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):
         at = result.finished_at + timedelta(hours=rng.random() * 20)
         signed = {"by": "local:book", "at": at, "run_id": run.run_id, "result_hash": "0" * 64}
         entries.append(Decided(number=2, decision=decision, reason="Read the filings.", **signed))
-        queue.note(run.run_id, "decision", decision)
+        run_list.note(run.run_id, "decision", decision)
     for entry in entries:
-        CaseFile(run.customer_id).put(ENTRY, ENTRY.model(entry), entry.number)
+        Folder(run.customer_id).put(ENTRY, ENTRY.model(entry), entry.number)
     customer = fold(run.customer_id, entries)
     # The watch row says when it was written.
     customer_index.now = lambda: entries[-1].at

@@ -8,11 +8,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
-from kyb.domain.request import Request
-from kyb.domain.research import Ungrounded
-from kyb.domain.run import Facts
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.request import Request
+from kyb.domain.run.research import Ungrounded
+from kyb.domain.run.result import Facts
 from kyb.domain.value import now
 from kyb.research.grounding import ground
 from kyb.research.pages import by_address

@@ -15,7 +15,7 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from kyb.domain.passes import Order, Pass, Plan
+from kyb.domain.book.passes import Order, Pass, Plan
 from kyb.domain.value import now
 from kyb.monitoring.editions import Editions
 from kyb.screening.entry import Edition

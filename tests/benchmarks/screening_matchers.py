@@ -3,7 +3,7 @@
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.screening.hits import find_hits
 
 

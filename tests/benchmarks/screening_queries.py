@@ -6,7 +6,7 @@ import zlib
 from itertools import product
 from typing import NamedTuple
 
-from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.identity.legal_forms import split_legal_form, words
 
 PARTS = ("tuning", "held back")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.utils import default_process
 
-from kyb.domain.legal_forms import words
+from kyb.domain.identity.legal_forms import words
 from kyb.screening.entry import Entry
 from kyb.screening.index import Index
 from tests.benchmarks import screening_queries as generate

@@ -24,7 +24,7 @@ from tests.screening.reference import FILES, edition
 RUNS = 5
 _OPEN = """
 import pathlib, sys, time
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.screening.screen import screen
 from kyb.storage.lists import FolderStore
 started = time.process_time()

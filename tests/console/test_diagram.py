@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from kyb.domain.ownership import Holding, Ownership
-from kyb.domain.party import Party
+from kyb.domain.run.ownership import Holding, Ownership
+from kyb.domain.run.party import Party
 from kyb.dossier.diagram import draw
 
 

@@ -4,15 +4,15 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from kyb.domain.answer_rules import standing_verification
-from kyb.domain.case_rules import fold, history_reasons
-from kyb.domain.declaration import after_answer
+from kyb.domain.customer.answer_rules import standing_verification
+from kyb.domain.customer.case_rules import fold, history_reasons
+from kyb.domain.customer.declaration import after_answer
+from kyb.domain.customer.run_record import CaseReason
+from kyb.domain.customer.timeline import Answered, Asked, Closed, RunEnded, VerificationWithdrawn, Verified
+from kyb.domain.customer.verification import Verification, fingerprint
 from kyb.domain.errors import BadInput
-from kyb.domain.request import DeclaredParty, Request
-from kyb.domain.run import Registration
-from kyb.domain.run_record import CaseReason
-from kyb.domain.timeline import Answered, Asked, Closed, RunEnded, VerificationWithdrawn, Verified
-from kyb.domain.verification import Verification, fingerprint
+from kyb.domain.run.request import DeclaredParty, Request
+from kyb.domain.run.result import Registration
 
 ANN = DeclaredParty(name="Ann Lee", roles=("owner", "director"), pct=100)
 BOB = DeclaredParty(name="Bob Ray", roles=("owner",), pct=100)

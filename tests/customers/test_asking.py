@@ -8,7 +8,7 @@ import pytest
 from kyb.api.client import path
 from kyb.api.documents import attach_file, send_file
 from kyb.customers import link as link_rules
-from kyb.domain.attachment import MAX_DOCUMENT_BYTES, Upload
+from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Upload
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord, TooOften
 from kyb.domain.value import now
 from kyb.settings import RateLimit

@@ -5,14 +5,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kyb.domain.case_rules import apply, fold, history_reasons
-from kyb.domain.customer import Customer
-from kyb.domain.policy import load_policy
-from kyb.domain.report import Reason
-from kyb.domain.request import Request
-from kyb.domain.run import Registration
-from kyb.domain.run_record import CaseReason, SeenHit
-from kyb.domain.timeline import Cleared, Closed, Decided, RunEnded, Withdrawn
+from kyb.domain.customer.case_rules import apply, fold, history_reasons
+from kyb.domain.customer.run_record import CaseReason, SeenHit
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Cleared, Closed, Decided, RunEnded, Withdrawn
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Registration
 
 POLICY = load_policy()
 START = datetime(2030, 1, 1, tzinfo=UTC)

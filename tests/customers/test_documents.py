@@ -4,9 +4,9 @@ import pytest
 
 from kyb.customers import file_text
 from kyb.customers.file_text import read_file
+from kyb.domain.customer.mentions import mentions
 from kyb.domain.errors import BadInput
-from kyb.domain.mentions import mentions
-from kyb.domain.request import DeclaredParty
+from kyb.domain.run.request import DeclaredParty
 from tests.support.documents import PNG, pdf
 
 LINE = "Jürgen Müller hält 60 % der Anteile."

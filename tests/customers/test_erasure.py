@@ -12,10 +12,10 @@ from moto import mock_aws
 
 from kyb.api.client import path
 from kyb.api.documents import attach_file
-from kyb.domain.customer import Customer
-from kyb.domain.erasure import obstacle
+from kyb.domain.customer.erasure import obstacle
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden, KybError, NoSuchRecord
-from kyb.domain.policy import Retention
+from kyb.domain.run.policy import Retention
 from kyb.storage import aws as clients
 from kyb.storage import shared
 from kyb.storage.wipe import wipe_bodies

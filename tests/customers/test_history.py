@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kyb.domain.errors import Conflict
-from kyb.domain.request import DEMO_MARK
+from kyb.domain.run.request import DEMO_MARK
 from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA
 from tests.support.results import codes

@@ -10,11 +10,11 @@ import openpyxl
 import pytest
 
 from kyb.api.client import path
+from kyb.domain.book.ledger import line_of
+from kyb.domain.book.passes import Pass
+from kyb.domain.customer.timeline import Decided
 from kyb.domain.errors import BadInput
-from kyb.domain.ledger import line_of
-from kyb.domain.passes import Pass
-from kyb.domain.screening import ListVersion
-from kyb.domain.timeline import Decided
+from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import now
 from kyb.storage import ledger, passes, timeline
 from kyb_console.workbook import report_workbook

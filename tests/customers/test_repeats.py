@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kyb.customers.decide import decide
 from kyb.domain.actor import Actor
+from kyb.domain.customer.review import NewDecision
+from kyb.domain.customer.timeline_wording import sentence
 from kyb.domain.errors import Conflict
-from kyb.domain.review import NewDecision
-from kyb.domain.timeline_wording import sentence
 from kyb_local.demo import Listed, World
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.world import inhabit

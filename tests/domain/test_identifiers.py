@@ -5,8 +5,8 @@ import json
 import pytest
 
 from kyb.domain.errors import BadInput
-from kyb.domain.identifiers import same_number
-from kyb.domain.request import parse_request
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.run.request import parse_request
 from tests.support import wire_records as wire
 
 LEI = wire.lei(1)

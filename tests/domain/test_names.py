@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from kyb.domain.legal_forms import without_legal_form
-from kyb.domain.names import compare_company_names
-from kyb.domain.people import same_person_name
+from kyb.domain.identity.legal_forms import without_legal_form
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.identity.people import same_person_name
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from kyb.domain.people import fits_mask, is_personal
+from kyb.domain.identity.people import fits_mask, is_personal
 
 
 @pytest.mark.parametrize(

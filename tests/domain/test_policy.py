@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from kyb.domain.errors import BadSetting
-from kyb.domain.policy import load_policy, severity
-from kyb.domain.report import Reason
+from kyb.domain.run.policy import load_policy, severity
+from kyb.domain.run.report import Reason
 
 POLICY = load_policy()
 

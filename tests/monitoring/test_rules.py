@@ -6,19 +6,19 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from kyb.domain.case_rules import fold
+from kyb.domain.book.mass_change import suspects
+from kyb.domain.book.passes import Tally
+from kyb.domain.book.watch import Hold, Watch
+from kyb.domain.customer.case_rules import fold
+from kyb.domain.customer.review import id_of_reference
+from kyb.domain.customer.run_record import CaseReason
+from kyb.domain.customer.timeline import Released, RunEnded
 from kyb.domain.errors import BadSetting
-from kyb.domain.mass_change import suspects
-from kyb.domain.party import Party
-from kyb.domain.passes import Tally
-from kyb.domain.policy import load_policy
-from kyb.domain.rating import Factor, Rating, after_run
-from kyb.domain.request import Request
-from kyb.domain.review import id_of_reference
-from kyb.domain.run import Registration
-from kyb.domain.run_record import CaseReason
-from kyb.domain.timeline import Released, RunEnded
-from kyb.domain.watch import Hold, Watch
+from kyb.domain.run.party import Party
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.rating import Factor, Rating, after_run
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Registration
 from kyb.monitoring.editions import Editions
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.library import install

@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
-from kyb.domain.country_risk import load_country_lists
 from kyb.domain.errors import BadSetting
+from kyb.domain.run.country_risk import load_country_lists
 from kyb_local.demo import Person, Post, Stake, World
 from tests.ownership.cast import BAKERY, REQUEST, TOM, company
 from tests.support.results import codes

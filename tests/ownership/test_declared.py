@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kyb.domain.request import parse_request
+from kyb.domain.run.request import parse_request
 from kyb.ownership.walk import walk
 from kyb_local.demo import Person, Stake
 from tests.ownership.cast import OFFSHORE, REQUEST, TOM, UNA, VELKAZHNY, company

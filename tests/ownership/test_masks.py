@@ -2,9 +2,9 @@
 
 import pytest
 
-from kyb.domain.company import Officers
-from kyb.domain.party import Officer, OwnerAnswers
-from kyb.domain.screening import Screening
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Officer, OwnerAnswers
+from kyb.domain.run.screening import Screening
 from kyb.ownership.assess import assess
 from kyb.ownership.walk import walk
 from tests.ownership.test_walk import LISTS, SOURCE, Registers, answer, declared, person, request

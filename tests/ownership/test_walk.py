@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, Officers
-from kyb.domain.party import Interest, Officer, Owner, OwnerAnswers, Owners, OwnerStatement, Party
-from kyb.domain.request import parse_request
-from kyb.domain.screening import Hit, ListVersion, Screening
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.party import Interest, Officer, Owner, OwnerAnswers, Owners, OwnerStatement, Party
+from kyb.domain.run.request import parse_request
+from kyb.domain.run.screening import Hit, ListVersion, Screening
 from kyb.domain.value import now
 from kyb.ownership.assess import assess
 from kyb.ownership.walk import look_up, walk

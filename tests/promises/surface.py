@@ -7,7 +7,7 @@ import typer.main
 from samtranslator.yaml_helper import yaml_parse
 
 from kyb.api.openapi import openapi
-from kyb.domain.policy import load_policy
+from kyb.domain.run.policy import load_policy
 from kyb_cli.main import app
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
-from kyb.domain.party import Officer
-from kyb.domain.request import Request
-from kyb.domain.run import Facts
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Officer
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Facts
 from kyb.domain.value import now
 from kyb.research.outcome import judge
 from kyb.research.prompt import current_prompt

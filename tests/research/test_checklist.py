@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kyb.domain.request import Request
+from kyb.domain.run.request import Request
 from kyb.research.checklist import searches
 from kyb.research.subject import Subject
 

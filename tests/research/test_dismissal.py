@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from kyb.domain.dismissal import Dismissal, SeenFinding
+from kyb.domain.customer.dismissal import Dismissal, SeenFinding
 from kyb.domain.errors import BadInput, Conflict
 from kyb.domain.value import now
 from kyb_local.demo import Article, World

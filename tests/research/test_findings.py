@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from kyb.domain.errors import BadSetting
-from kyb.domain.policy import load_policy
-from kyb.domain.report import Reason
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.report import Reason
 from kyb.domain.value import now
 
 OUTLETS = [

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kyb.domain.research import Evidence
+from kyb.domain.run.research import Evidence
 from kyb.research.grounding import ground, locate_quote
 from kyb.research.pages import by_address
 from kyb.research.prompt import Reported

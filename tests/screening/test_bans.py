@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
-from kyb.domain.party import Party
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Party
 from kyb.domain.value import now
 from kyb.screening.background.bans import match_bans
 from kyb_local.demo import Banned, Firm, Person, World, serve

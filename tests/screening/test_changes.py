@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.screening.changes import changes_between
 from kyb.screening.entry import Edition, Entry, Number
 from kyb.screening.hits import find_hits

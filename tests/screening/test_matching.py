@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.domain.value import now
 from kyb.screening.entry import Entry, Number
 from kyb.screening.hits import find_hits

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.screening.background.peps import match_peps
 from kyb_local.demo.wire import Response
 from tests.support.wikidata import Wikidata, claim, human, item

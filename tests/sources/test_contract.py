@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.run.party import Owners
 from kyb.sources.catalog import REGISTRIES
 from kyb_local.demo import Firm, Person, Stake, World
 from kyb_local.demo.providers import companies_house, opencorporates

@@ -10,17 +10,17 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from kyb.domain.answer import Missing
 from kyb.domain.errors import RateLimited
-from kyb.domain.request import Request
-from kyb.domain.run import Run, Setup
+from kyb.domain.lookup import Missing
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Run, Setup
 from kyb.domain.value import now
 from kyb.settings import RateLimit, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.http import MAX_REPLY_BYTES, exchange
 from kyb.sources.source import Question, Source
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
+from kyb.storage.folder import Folder
 from tests.support.stack import Stack
 
 KEY = "key-that-must-not-leak"
@@ -66,7 +66,7 @@ class Asking:
         )
         client = httpx.Client(transport=httpx.MockTransport(provider))
         self.gateway, self.source = Gateway(run, setup, load_settings(environ), client), provider.source
-        self.case = CaseFile(run.run_id)
+        self.folder = Folder(run.run_id)
 
     def ask(self, question=FIRST):
         return self.gateway.ask(self.source, question, lambda reply: reply.json()["name"])
@@ -82,7 +82,7 @@ class Asking:
 
     @property
     def log(self):
-        return self.case.all(PROVIDER_CALL)
+        return self.folder.all(PROVIDER_CALL)
 
 
 @pytest.fixture(autouse=True)
@@ -130,7 +130,7 @@ def test_a_failure_is_logged_settled_for_the_run_and_never_cached(reply, calls):
     run = Asking(provider)
     answer = run.insist()
     assert (answer.status, answer.retryable) == ("unavailable", True)
-    assert run.case.all(UNANSWERED) == [answer] == [run.ask()]
+    assert run.folder.all(UNANSWERED) == [answer] == [run.ask()]
     assert len(provider.requests) == len(run.log) == calls
     provider.replies = [GOOD]
     assert Asking(provider).ask() == "Zażółć Ltd"
@@ -140,7 +140,7 @@ def test_a_failure_is_logged_settled_for_the_run_and_never_cached(reply, calls):
 def test_a_passing_failure_is_retried_and_leaves_no_mark(failure):
     run = Asking(Provider(failure, failure, GOOD))
     assert run.insist() == "Zażółć Ltd"
-    assert (len(run.log), run.case.all(UNANSWERED)) == (3, [])
+    assert (len(run.log), run.folder.all(UNANSWERED)) == (3, [])
 
 
 def test_404_is_an_answer_only_where_the_record_may_be_absent():
@@ -179,7 +179,7 @@ def test_a_silent_provider_is_waited_for_once_in_a_run():
     statuses = [run.ask(question).status for question in (FIRST, SECOND)]
     released.set()
     assert (statuses, len(provider.requests)) == (["unavailable"] * 2, 1)
-    assert len(run.case.all(UNANSWERED)) == 2
+    assert len(run.folder.all(UNANSWERED)) == 2
 
 
 def test_a_reply_that_drips_is_cut_off():
@@ -275,7 +275,7 @@ def test_a_quota_spent_by_our_own_count_is_not_waited_for_and_spares_calls_outsi
     run = Asking(provider)
     run.ask(FIRST)
     assert "quota" in run.ask(SECOND).detail
-    assert (len(provider.requests), len(run.case.all(UNANSWERED))) == (1, 1)
+    assert (len(provider.requests), len(run.folder.all(UNANSWERED))) == (1, 1)
     assert run.ask(replace(SECOND, path="/3", limited=False)) == "Zażółć Ltd"
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb_local.demo import Firm, Person, Stake, World
 from kyb_local.demo.wire import Response
 from tests.support.national import br_cnpj, cz_ares, gr_gemi, lv_ur, registries_of, sk_rpo, us_sec

@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 
 from kyb.audit.replay import Replay
-from kyb.domain.country_risk import load_country_lists
-from kyb.domain.policy import load_policy
-from kyb.domain.request import parse_request
-from kyb.domain.run import Facts, Run, Setup
-from kyb.domain.screening import Screened
+from kyb.domain.customer.verification import Verification, fingerprint
+from kyb.domain.run.country_risk import load_country_lists
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.request import parse_request
+from kyb.domain.run.result import Facts, Run, Setup
+from kyb.domain.run.screening import Screened
 from kyb.domain.value import now
-from kyb.domain.verification import Verification, fingerprint
 from kyb.screening.screen import screen
 from kyb.steps.check import check
 from kyb.steps.identify import identify

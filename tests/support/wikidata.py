@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import httpx
 
-from kyb.domain.legal_forms import words
+from kyb.domain.identity.legal_forms import words
 from kyb.sources.http import exchange
 from kyb.sources.source import interpret
 from kyb_local.demo import World, serve

@@ -67,7 +67,7 @@ def test_every_replaced_address_reaches_every_function():
 
 
 def test_the_local_stack_refuses_what_a_role_does_not_grant(tmp_path, monkeypatch):
-    grants = TEMPLATE.resources("AWS::IAM::ManagedPolicy")["CaseFilePolicy"]["PolicyDocument"]["Statement"]
+    grants = TEMPLATE.resources("AWS::IAM::ManagedPolicy")["FolderPolicy"]["PolicyDocument"]["Statement"]
     monkeypatch.setitem(grants[0], "Action", ["dynamodb:GetItem", "dynamodb:Query"])
     with Stack(tmp_path) as stack:
         assert not stack.put_event(REQUEST)

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from kyb.domain.request import parse_request
-from kyb.domain.run import Run
+from kyb.domain.run.request import parse_request
+from kyb.domain.run.result import Run
 from kyb.domain.value import now
 from kyb.verification.identify import identify
 from kyb.verification.tax import ask_bank_account, bank_account_check, vat_check

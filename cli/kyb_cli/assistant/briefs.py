@@ -6,13 +6,13 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from kyb.domain.customer import Case, Customer
-from kyb.domain.rating import Rating
-from kyb.domain.report import Check, Coverage
-from kyb.domain.run import Result
-from kyb.domain.screening import Screening
+from kyb.domain.customer.state import Case, Customer
+from kyb.domain.customer.timeline_wording import sentence
+from kyb.domain.run.rating import Rating
+from kyb.domain.run.report import Check, Coverage
+from kyb.domain.run.result import Result
+from kyb.domain.run.screening import Screening
 from kyb.domain.sources import SourceState
-from kyb.domain.timeline_wording import sentence
 from kyb.screening.availability import list_coverage
 
 TIMELINE_ENTRIES = 20

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from kyb.api.client import Client, path
 from kyb.domain.errors import Conflict
-from kyb.domain.request import DEMO_MARK
-from kyb.domain.screening import Screening
+from kyb.domain.run.request import DEMO_MARK
+from kyb.domain.run.screening import Screening
 from kyb_cli.assistant.briefs import CasesBrief, CustomerBrief, RunBrief, ScreeningBrief, SourcesBrief
 
 # Hosts are said to give up on a tool after about a minute.

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from kyb.domain.answer import Capability
-from kyb.domain.request import Request
+from kyb.domain.lookup import Capability
+from kyb.domain.run.request import Request
 from kyb.domain.value import Value
 from kyb.research.checklist import MAX_NAMES, MAX_OWNERS
 from kyb.research.vocabulary import local_search_terms

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kyb import __version__
 from kyb.api.client import Client
-from kyb.domain.policy import load_policy
+from kyb.domain.run.policy import load_policy
 from kyb.domain.value import Value
 from kyb.settings import Settings, given_keys
 from kyb_cli.batch.estimate import Spending, estimate

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kyb.domain.errors import BadInput
-from kyb.domain.policy import severity
-from kyb.domain.run import Change
+from kyb.domain.run.policy import severity
+from kyb.domain.run.result import Change
 from kyb_cli.batch.sheet import RowRequest, Sheet, fingerprint
 from kyb_cli.batch.verdict import Verdict
 from kyb_cli.spreadsheet.grid import without_controls

@@ -12,10 +12,18 @@ from datetime import timedelta
 from itertools import takewhile
 
 from kyb.api.client import Client
-from kyb.domain.customer import Customer
-from kyb.domain.request import Request
-from kyb.domain.run import Result, RunSummary
-from kyb.domain.timeline import AnyEntry, Cleared, Decided, Dismissed, Reinstated, RunEnded, Withdrawn
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import (
+    AnyEntry,
+    Cleared,
+    Decided,
+    Dismissed,
+    Reinstated,
+    RunEnded,
+    Withdrawn,
+)
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Result, RunSummary
 from kyb.domain.value import digest, now
 from kyb_cli.batch.sheet import fingerprint
 from kyb_cli.batch.verdict import Verdict, customer_after

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from kyb.api.client import LONGEST_RUN_S, Client
 from kyb.domain.errors import KybError
-from kyb.domain.request import Request
+from kyb.domain.run.request import Request
 from kyb_cli.batch.verdict import Verdict, customer_after
 
 # On the local stack, a poll takes processor time from the runs themselves.

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kyb.domain.customer.review import customer_id
 from kyb.domain.errors import BadInput
-from kyb.domain.request import Request, parse_request
-from kyb.domain.review import customer_id
+from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
 from kyb_cli.spreadsheet.cells import every_name, read_identifier
 from kyb_cli.spreadsheet.doubts import warnings_for

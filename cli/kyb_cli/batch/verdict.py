@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from kyb.api.client import Client
-from kyb.domain.customer import Case, Customer, CustomerSummary
+from kyb.domain.customer.state import Case, Customer, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.policy import Assessment
-from kyb.domain.run import Change, Result, RunStatus
+from kyb.domain.run.policy import Assessment
+from kyb.domain.run.result import Change, Result, RunStatus
 
 
 @dataclass(frozen=True)

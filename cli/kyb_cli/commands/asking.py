@@ -22,7 +22,7 @@ def ask(
 ) -> None:
     """Make a link at which the customer says who owns it. Any earlier link stops working."""
     from kyb.api.client import path
-    from kyb.domain.asking import Link, link_path
+    from kyb.domain.customer.asking import Link, link_path
     from kyb_cli.connection import connect
     from kyb_cli.home import console_address
     from kyb_cli.output import console, plain, print_json, warn
@@ -63,9 +63,9 @@ def answer(
 
     from pydantic import ValidationError
 
-    from kyb.domain.asking import CustomerAnswer
+    from kyb.domain.customer.asking import CustomerAnswer
     from kyb.domain.errors import BadInput, describe
-    from kyb.domain.request import MAX_REQUEST_BYTES
+    from kyb.domain.run.request import MAX_REQUEST_BYTES
     from kyb_cli.files import read_file
 
     try:
@@ -88,7 +88,7 @@ def attach(
 ) -> None:
     """Store a document with the customer."""
     from kyb.api.documents import attach_file
-    from kyb.domain.attachment import MAX_DOCUMENT_BYTES
+    from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES
     from kyb_cli.connection import connect
     from kyb_cli.files import read_file
     from kyb_cli.output import console, plain, print_json, warn
@@ -109,7 +109,7 @@ def attach(
 def documents(customer: CustomerId, stack: Stack = None, as_json: Json = False) -> None:
     """List the customer's documents, with the declared names and shares that stand in each."""
     from kyb.api.client import path
-    from kyb.domain.mentions import CheckedDocument
+    from kyb.domain.customer.mentions import CheckedDocument
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
     from kyb_cli.views.documents import documents_view
@@ -137,7 +137,7 @@ def download(
 ) -> None:
     """Write one of the customer's documents to a file."""
     from kyb.api.client import path
-    from kyb.domain.attachment import DocumentDownload
+    from kyb.domain.customer.attachment import DocumentDownload
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json
 

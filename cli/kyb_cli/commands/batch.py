@@ -45,7 +45,7 @@ def batch(
 ) -> None:
     """Research every company in a spreadsheet. The same command resumes after an interruption."""
     from kyb.domain.errors import BadInput
-    from kyb.domain.request import DEMO_MARK
+    from kyb.domain.run.request import DEMO_MARK
     from kyb.settings import load_settings
     from kyb_cli.batch.job import carry_out, prepare
     from kyb_cli.batch.results import check_destination

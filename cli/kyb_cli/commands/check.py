@@ -8,7 +8,7 @@ import typer
 from kyb_cli.options import Demo, Json, RunId, Stack
 
 if TYPE_CHECKING:
-    from kyb.domain.request import Request
+    from kyb.domain.run.request import Request
 
 
 def check(
@@ -33,7 +33,7 @@ def check(
 ) -> None:
     """Research one company."""
     from kyb.domain.errors import BadInput
-    from kyb.domain.request import DEMO_MARK
+    from kyb.domain.run.request import DEMO_MARK
     from kyb_cli.connection import connect_to_start
     from kyb_cli.progress import follow
     from kyb_cli.views.report import print_result
@@ -72,7 +72,7 @@ def _request(file: Path | None, flags: dict[str, object]) -> "Request":
     import json
 
     from kyb.domain.errors import BadInput
-    from kyb.domain.request import MAX_REQUEST_BYTES, parse_request
+    from kyb.domain.run.request import MAX_REQUEST_BYTES, parse_request
     from kyb_cli.files import read_file
 
     try:

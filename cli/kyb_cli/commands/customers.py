@@ -10,7 +10,7 @@ from kyb_cli.options import CustomerId, DemoOnly, Json, LastEntry, Limit, Reason
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
-    from kyb.domain.customer import Customer
+    from kyb.domain.customer.state import Customer
 
 customers_app = typer.Typer(no_args_is_help=True, help="List customers, read one's history, or end it.")
 
@@ -115,7 +115,7 @@ def note(
 def act_on(customer: str, route: str, stack: str | None, as_json: bool, **body: object) -> None:
     """Posts to one of the customer's routes, and prints the customer that comes back."""
     from kyb.api.client import path
-    from kyb.domain.customer import Customer
+    from kyb.domain.customer.state import Customer
     from kyb_cli.connection import connect
 
     with connect(stack) as client:

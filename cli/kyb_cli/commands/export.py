@@ -10,8 +10,8 @@ from kyb_cli.options import Json, Stack
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
-    from kyb.domain.customer_export import CustomerExport
-    from kyb.domain.review import Export
+    from kyb.domain.customer.export import CustomerExport
+    from kyb.domain.customer.review import Export
 
 
 def export(
@@ -30,8 +30,8 @@ def export(
 ) -> None:
     """Write a run, or a customer with all its runs, to a file. The file's digest is recorded."""
     from kyb.api.client import EXPORT_SUFFIXES
+    from kyb.domain.customer.review import Export
     from kyb.domain.errors import BadInput
-    from kyb.domain.review import Export
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json
 

@@ -53,7 +53,7 @@ def monitor(
 def status(stack: Stack = None, as_json: Json = False) -> None:
     """Show when the book was last screened, the overdue reviews and the held cases."""
     from kyb.api.client import path
-    from kyb.domain.passes import Monitoring
+    from kyb.domain.book.passes import Monitoring
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
     from kyb_cli.views.monitoring import monitoring_view
@@ -93,7 +93,7 @@ def _refresh_lists(settings: "Settings") -> None:
 
 def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> None:
     from kyb.api.client import path
-    from kyb.domain.passes import Monitoring
+    from kyb.domain.book.passes import Monitoring
     from kyb_cli.monitoring import follow_pass
     from kyb_cli.output import console, print_json, warn
     from kyb_cli.views.monitoring import pass_view, warnings_of

@@ -9,7 +9,7 @@ import typer
 from kyb_cli.options import DAY_FORMATS, Json, Stack
 
 if TYPE_CHECKING:
-    from kyb.domain.overview import Overview
+    from kyb.domain.book.overview import Overview
 
 _SUFFIXES = (".html", ".htm", ".xlsx")
 

@@ -23,7 +23,7 @@ def assign(
 ) -> None:
     """Take a customer's open case, give it to a colleague, or release it."""
     from kyb.api.client import path
-    from kyb.domain.customer import Case
+    from kyb.domain.customer.state import Case
     from kyb.domain.errors import Conflict
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
@@ -42,7 +42,7 @@ def assign(
 
 def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json: Json = False) -> None:
     """Approve every open case that is clear, where the policy has a person accept each customer."""
-    from kyb.domain.review import MAX_ACCEPTED, Acceptance
+    from kyb.domain.customer.review import MAX_ACCEPTED, Acceptance
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json, warn
 
@@ -65,7 +65,7 @@ def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json:
 @proposals_app.command("list")
 def list_proposals(demo: DemoOnly = False, stack: Stack = None, as_json: Json = False) -> None:
     """List what waits for an approver, oldest first."""
-    from kyb.domain.customer import CustomerSummary
+    from kyb.domain.customer.state import CustomerSummary
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
     from kyb_cli.views.customers import proposals_view

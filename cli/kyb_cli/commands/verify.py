@@ -10,7 +10,7 @@ import typer
 from kyb_cli.options import Json
 
 if TYPE_CHECKING:
-    from kyb.domain.customer import Customer
+    from kyb.domain.customer.state import Customer
 
 MAX_TOMBSTONE_BYTES = 20_000_000
 
@@ -55,7 +55,7 @@ def verify(
 
 
 def _erased_customer(file: Path) -> "Customer":
-    from kyb.domain.customer import Customer
+    from kyb.domain.customer.state import Customer
     from kyb.domain.errors import BadInput
     from kyb_cli.files import read_file
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from kyb.domain.research import Evidence
+from kyb.domain.run.research import Evidence
 from kyb.domain.value import Value, digest
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 

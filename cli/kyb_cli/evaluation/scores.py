@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from kyb.api.client import Client
-from kyb.domain.policy import Assessment, Outcome, Risk
-from kyb.domain.research import Evidence, Research
-from kyb.domain.run import Result
+from kyb.domain.run.policy import Assessment, Outcome, Risk
+from kyb.domain.run.research import Evidence, Research
+from kyb.domain.run.result import Result
 from kyb.domain.value import Value
 from kyb.settings import load_settings
 from kyb_cli.evaluation.cases import PlantedPage, Scenario, world_of

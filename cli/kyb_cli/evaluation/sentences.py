@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
 from kyb.domain.errors import BadInput, KybError
-from kyb.domain.request import Request, parse_request
-from kyb.domain.run import Facts
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.request import Request, parse_request
+from kyb.domain.run.result import Facts
 from kyb.domain.value import Value, now
 from kyb.research.model import Conversation, ask
 from kyb.research.page_reading import PageReading, parse_reading, question

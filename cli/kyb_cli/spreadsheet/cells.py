@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 
 from kyb.domain.errors import BadInput
-from kyb.domain.legal_forms import split_legal_form, words
-from kyb.domain.party import PartyKind
+from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.run.party import PartyKind
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a workbook's formula that was saved without its value."""

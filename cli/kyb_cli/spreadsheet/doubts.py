@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import split_legal_form
 from kyb_cli.spreadsheet.cells import is_placeholder
 from kyb_cli.spreadsheet.headers import Column, has_word
 from kyb_cli.spreadsheet.rows import Note, Row

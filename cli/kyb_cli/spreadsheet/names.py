@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from kyb.domain.country import parse_jurisdiction
 from kyb.domain.errors import BadInput
-from kyb.domain.legal_forms import words
-from kyb.domain.party import Party, party_id
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.party import Party, party_id
 from kyb_cli.spreadsheet.cells import every_name, read_identifier, read_kind, split_list
 from kyb_cli.spreadsheet.dates import read_birth_date
 from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for

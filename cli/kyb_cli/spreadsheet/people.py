@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.legal_forms import words
-from kyb.domain.people import is_personal
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.identity.people import is_personal
 from kyb_cli.spreadsheet.cells import (
     is_placeholder,
     is_whole_name,

@@ -4,7 +4,7 @@ import json
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.logs import Calls
+from kyb.domain.run.logs import Calls
 from kyb_cli.views.layout import section, table
 
 

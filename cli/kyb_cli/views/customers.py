@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.case_rules import is_cleared
-from kyb.domain.customer import Case, Customer, CustomerSummary, Named
-from kyb.domain.rating import Rating
-from kyb.domain.run_record import CaseReason
-from kyb.domain.timeline_wording import sentence
+from kyb.domain.customer.case_rules import is_cleared
+from kyb.domain.customer.run_record import CaseReason
+from kyb.domain.customer.state import Case, Customer, CustomerSummary, Named
+from kyb.domain.customer.timeline_wording import sentence
+from kyb.domain.run.rating import Rating
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 from kyb_cli.views.monitoring import screened_words

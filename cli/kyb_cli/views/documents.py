@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.mentions import CheckedDocument
+from kyb.domain.customer.mentions import CheckedDocument
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 

@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from kyb.domain.party import Party
-from kyb.domain.screening import Comparison, Hit
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Comparison, Hit
 from kyb_cli.output import plain
 
 _STYLES = {"confirmed": "bold red", "potential": "bold yellow", "discounted": "dim", "cleared": "dim"}

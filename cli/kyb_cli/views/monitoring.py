@@ -5,8 +5,8 @@ from datetime import datetime
 
 from rich.console import RenderableType
 
-from kyb.domain.passes import Monitoring
-from kyb.domain.screening import ListVersion
+from kyb.domain.book.passes import Monitoring
+from kyb.domain.run.screening import ListVersion
 from kyb_cli.monitoring import PassDone
 from kyb_cli.views.layout import table
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.overview import Overview
+from kyb.domain.book.overview import Overview
 from kyb.dossier.charts import BarChart
 from kyb.dossier.overview import Headline, OverviewPage
 from kyb_cli.output import plain

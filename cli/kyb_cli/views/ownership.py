@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from kyb.domain.ownership import Holding, Ownership
-from kyb.domain.screening import Hit
+from kyb.domain.run.ownership import Holding, Ownership
+from kyb.domain.run.screening import Hit
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb_cli.output import plain
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from kyb.domain.company import Candidate
-from kyb.domain.policy import Assessment
-from kyb.domain.report import Check
-from kyb.domain.review import Review
-from kyb.domain.run import Result
+from kyb.domain.customer.review import Review
+from kyb.domain.run.company import Candidate
+from kyb.domain.run.policy import Assessment
+from kyb.domain.run.report import Check
+from kyb.domain.run.result import Result
 from kyb_cli.output import console, plain, print_json
 from kyb_cli.views.hits import hits_view
 from kyb_cli.views.layout import section, table

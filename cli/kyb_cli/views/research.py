@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from kyb.domain.finding import Finding
-from kyb.domain.research import Evidence, PageAccount, Research
+from kyb.domain.run.finding import Finding
+from kyb.domain.run.research import Evidence, PageAccount, Research
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 
-from kyb.domain.run import RunSummary
+from kyb.domain.run.result import RunSummary
 from kyb_cli.views.layout import table
 from kyb_cli.views.verdict import verdict
 

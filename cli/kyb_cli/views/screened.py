@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.screening import Hit
+from kyb.domain.run.screening import Hit
 from kyb.screening.screen import gravest_first
 from kyb_cli.output import plain
 from kyb_cli.spreadsheet.names import NamedRow

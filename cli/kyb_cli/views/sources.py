@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from kyb.domain.identifiers import vat_prefix
+from kyb.domain.identity.identifiers import vat_prefix
 from kyb.domain.sources import SourceState
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table

@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from kyb.domain.policy import Outcome
-from kyb.domain.run import RunStatus
-from kyb.domain.verdict import verdict_of
+from kyb.domain.run.policy import Outcome
+from kyb.domain.run.result import RunStatus
+from kyb.domain.run.verdict import verdict_of
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "busy": "blue", "plain": "default"}
 

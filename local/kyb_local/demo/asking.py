@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from kyb.api.client import Client, path
 from kyb.api.documents import send_file
-from kyb.domain.attachment import Upload
-from kyb.domain.run import Result
+from kyb.domain.customer.attachment import Upload
+from kyb.domain.run.result import Result
 
 REFERENCE = "demo-german-answer"
 

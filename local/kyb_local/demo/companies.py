@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kyb.domain.request import DEMO_MARK
+from kyb.domain.run.request import DEMO_MARK
 from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
 
 

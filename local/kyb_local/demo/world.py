@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from kyb.domain.legal_forms import split_legal_form, words
+from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.value import now
 
 

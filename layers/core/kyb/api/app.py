@@ -18,7 +18,7 @@ from kyb.api.problems import failure, invalid, problem
 from kyb.api.routes import ANSWERS, AREAS, link
 from kyb.api.routing import caller
 from kyb.domain.errors import BadInput, TooLarge, describe
-from kyb.domain.request import MAX_REQUEST_BYTES
+from kyb.domain.run.request import MAX_REQUEST_BYTES
 from kyb.steps.telemetry import Event
 from kyb.storage import blobs, upgrade
 

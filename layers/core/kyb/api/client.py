@@ -8,14 +8,14 @@ from urllib.parse import quote
 import httpx
 
 from kyb.api.statuses import error_for
-from kyb.domain.customer import Case, Customer, CustomerSummary
-from kyb.domain.customer_export import CustomerExport
-from kyb.domain.dismissal import Dismissal, Reinstatement
+from kyb.domain.book.overview import Overview
+from kyb.domain.customer.dismissal import Dismissal, Reinstatement
+from kyb.domain.customer.export import CustomerExport
+from kyb.domain.customer.review import Clearance, Decision, Export, Review, Withdrawal
+from kyb.domain.customer.state import Case, Customer, CustomerSummary
 from kyb.domain.errors import BadInput, KybError
-from kyb.domain.logs import Calls, ProviderCall
-from kyb.domain.overview import Overview
-from kyb.domain.review import Clearance, Decision, Export, Review, Withdrawal
-from kyb.domain.run import Result, RunSummary
+from kyb.domain.run.logs import Calls, ProviderCall
+from kyb.domain.run.result import Result, RunSummary
 from kyb.domain.sources import SourceState
 
 # A little longer than the state machine's own limit.

@@ -1,7 +1,7 @@
 """Sending a document, as the commands and the console do it: to storage first, then to the customer."""
 
 from kyb.api.client import Client, path
-from kyb.domain.attachment import Attachment, Upload, check_size
+from kyb.domain.customer.attachment import Attachment, Upload, check_size
 from kyb.domain.errors import KybError
 
 

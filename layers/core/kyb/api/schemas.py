@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import Field, WrapValidator
 from pydantic_core import to_json
 
-from kyb.domain.logs import Calls
-from kyb.domain.request import Request, Short, parse_request
-from kyb.domain.review import Export
-from kyb.domain.run import RunSummary
+from kyb.domain.customer.review import Export
+from kyb.domain.run.logs import Calls
+from kyb.domain.run.request import Request, Short, parse_request
+from kyb.domain.run.result import RunSummary
 from kyb.domain.value import Value
 
 # Identifiers are checked and tidied only on the way in, which `parse_request` knows how to ask for.

@@ -8,22 +8,22 @@ from pydantic_core import to_json
 
 from kyb.audit import layout
 from kyb.audit.archive import MAX_BYTES, MAX_MEMBERS, pack, sha256
-from kyb.domain.customer import Customer
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict, TooLarge
-from kyb.domain.logs import ProviderCall
+from kyb.domain.run.logs import ProviderCall
 from kyb.research import transcript
 from kyb.storage import attachments
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, GUARD_REJECTION, PROVIDER_CALL, RESULT, RUN, SETUP, TOOL_CALL
+from kyb.storage.folder import Folder
 from kyb.storage.review import stored_review
 
 # With the zip file's own directory, for as many members as a bundle may have.
 _MANIFEST_BYTES = 10_000_000
 
 
-def build_bundle(case: CaseFile) -> bytes:
+def build_bundle(folder: Folder) -> bytes:
     """Exports are left out, so the bundle changes only when an act is added."""
-    return _sealed(_run_members(case), format=layout.FORMAT, run_id=case.run_id)
+    return _sealed(_run_members(folder), format=layout.FORMAT, run_id=folder.run_id)
 
 
 def build_customer_bundle(customer: Customer) -> bytes:
@@ -47,7 +47,7 @@ def _customer_members(customer: Customer) -> Iterator[tuple[str, bytes]]:
         name = layout.document_folder(document.document_id) + document.file_name
         yield name, attachments.read(customer.customer_id, document)
     for run_id in customer.run_ids:
-        for name, content in _run_members(CaseFile(run_id)).items():
+        for name, content in _run_members(Folder(run_id)).items():
             yield layout.run_folder(run_id) + name, content
 
 
@@ -56,19 +56,21 @@ def _sealed(members: dict[str, bytes], **about: Any) -> bytes:
     return pack({layout.MANIFEST: _json(manifest.model_dump(exclude_none=True)), **members})
 
 
-def _run_members(case: CaseFile) -> dict[str, bytes]:
-    result = case.verbatim(RESULT)
+def _run_members(folder: Folder) -> dict[str, bytes]:
+    result = folder.verbatim(RESULT)
     if result is None:
-        raise Conflict(f"Run {case.run_id} has not ended yet.")
-    review = stored_review(case.run_id)
-    calls, replies = _replies_apart(case.all(PROVIDER_CALL))
+        raise Conflict(f"Run {folder.run_id} has not ended yet.")
+    review = stored_review(folder.run_id)
+    calls, replies = _replies_apart(folder.all(PROVIDER_CALL))
     documents = {
         **layout.extracts(json.loads(result)),
-        layout.RUN: layout.RunRecord(run=case.get(BOUND_RUN) or case.require(RUN), setup=case.get(SETUP)),
+        layout.RUN: layout.RunRecord(
+            run=folder.get(BOUND_RUN) or folder.require(RUN), setup=folder.get(SETUP)
+        ),
         layout.REVIEW: layout.ReviewRecord.model_validate(dict(review)),
-        layout.TRANSCRIPT: transcript.export(case),
-        layout.TOOL_CALLS: case.all(TOOL_CALL),
-        layout.GUARD_REJECTIONS: case.all(GUARD_REJECTION),
+        layout.TRANSCRIPT: transcript.export(folder),
+        layout.TOOL_CALLS: folder.all(TOOL_CALL),
+        layout.GUARD_REJECTIONS: folder.all(GUARD_REJECTION),
         layout.PROVIDER_CALLS: calls,
     }
     # The result goes in as it was stored, since decisions are bound to the hash of those very bytes.

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import RootModel
 
-from kyb.domain.logs import GuardRejection, ToolCall
-from kyb.domain.review import Clearance, Decision, Withdrawal
-from kyb.domain.run import Run, Setup
+from kyb.domain.customer.review import Clearance, Decision, Withdrawal
+from kyb.domain.run.logs import GuardRejection, ToolCall
+from kyb.domain.run.result import Run, Setup
 from kyb.domain.value import Value
 
 FORMAT = 1

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from kyb.audit.replay import Replay
 from kyb.audit.verify_run import Contents
-from kyb.domain.changes import changes_between
-from kyb.domain.ownership import Ownership
-from kyb.domain.review import clearance_basis
-from kyb.domain.run import Facts
-from kyb.domain.screening import Screening
+from kyb.domain.customer.review import clearance_basis
+from kyb.domain.run.changes import changes_between
+from kyb.domain.run.ownership import Ownership
+from kyb.domain.run.result import Facts
+from kyb.domain.run.screening import Screening
 from kyb.domain.value import Value
 from kyb.screening.remote import BACKGROUND_SOURCES, ask_matcher, questions, with_matches
 from kyb.steps.check import check

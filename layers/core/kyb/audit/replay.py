@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import ProviderCall
-from kyb.domain.run import Run, Setup
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import ProviderCall
+from kyb.domain.run.result import Run, Setup
 from kyb.settings import Settings
 from kyb.sources.source import Question, Reply, Source, interpret
 from kyb.steps.context import Context
-from kyb.storage.casefile import CaseFile, Document, Key, T
 from kyb.storage.documents import SETUP
+from kyb.storage.folder import Document, Folder, Key, T
 
 Answer = TypeVar("Answer")
 
@@ -34,7 +34,7 @@ class StoredReplies:
 
 
 @dataclass(frozen=True)
-class _FileInMemory(CaseFile):
+class _FileInMemory(Folder):
     bodies: dict[str, bytes] = field(default_factory=dict)
 
     def verbatim(self, document: Document[T], *key: Key) -> bytes | None:
@@ -58,9 +58,9 @@ class Replay(Context):
 
     def __init__(self, run: Run, setup: Setup, calls: Iterable[ProviderCall]) -> None:
         super().__init__(run.run_id)
-        self.case = _FileInMemory(run.run_id)
+        self.folder = _FileInMemory(run.run_id)
         self.run = self.run_as_asked = run
-        self.case.put(SETUP, setup)
+        self.folder.put(SETUP, setup)
         self.gateway = StoredReplies(calls, run.created_at)
         self.settings = Settings().model_copy(
             update={"opencorporates_max_results": setup.opencorporates_max_results}

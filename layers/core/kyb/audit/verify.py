@@ -7,9 +7,9 @@ from kyb.audit import layout
 from kyb.audit.archive import WHOLE_FILE, Mismatch, resembles_bundle, sha256, unpack
 from kyb.audit.verify_customer import verify_customer
 from kyb.audit.verify_run import REPLY_DIFFERS, UNREADABLE, Contents, Unreadable, parse, verify_run
-from kyb.domain.customer import Customer
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Erased
 from kyb.domain.errors import BadInput, KybError
-from kyb.domain.timeline import Erased
 
 
 @dataclass(frozen=True)

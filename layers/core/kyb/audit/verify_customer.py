@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from kyb.audit import layout
 from kyb.audit.archive import Mismatch, sha256
 from kyb.audit.verify_run import Contents, parse, verify_run
-from kyb.domain.customer import Customer
-from kyb.domain.review import Decision, Signed
-from kyb.domain.timeline import Attached, Decided, Verified
+from kyb.domain.customer.review import Decision, Signed
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Attached, Decided, Verified
 
 
 def verify_customer(

@@ -9,9 +9,9 @@ from pydantic_core import from_json
 
 from kyb.audit import layout
 from kyb.audit.archive import Mismatch, sha256
-from kyb.domain.logs import Calls, ProviderCall
-from kyb.domain.research import Evidence
-from kyb.domain.run import Result
+from kyb.domain.run.logs import Calls, ProviderCall
+from kyb.domain.run.research import Evidence
+from kyb.domain.run.result import Result
 from kyb.research.grounding import evidence_stands
 from kyb.sources.tavily import TAVILY
 

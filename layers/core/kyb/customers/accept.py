@@ -3,8 +3,8 @@
 from kyb.customers.decide import decide
 from kyb.customers.find import stored_case
 from kyb.domain.actor import Actor
+from kyb.domain.customer.review import Acceptance, NewAcceptance, NewDecision
 from kyb.domain.errors import AwaitsSecondPerson, BadInput, BadSetting, Conflict, Forbidden
-from kyb.domain.review import Acceptance, NewAcceptance, NewDecision
 
 
 def accept(actor: Actor, sent: NewAcceptance) -> Acceptance:

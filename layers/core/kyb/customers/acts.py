@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from kyb.domain.actor import Actor
-from kyb.domain.case_rules import repeat_of
-from kyb.domain.customer import Customer
+from kyb.domain.customer.case_rules import repeat_of
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import AnyEntry, Proposal
 from kyb.domain.errors import AwaitsSecondPerson, Conflict
-from kyb.domain.policy import Policy, load_policy
-from kyb.domain.timeline import AnyEntry, Proposal
+from kyb.domain.run.policy import Policy, load_policy
 from kyb.domain.value import digest, now
 from kyb.settings import load_settings
 from kyb.storage import timeline

@@ -7,20 +7,20 @@ from datetime import timedelta
 from kyb.customers.acts import record, signed
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import Actor
-from kyb.domain.asking import CustomerAnswer, Link, NewLink, link_path, token_hash, wanted
-from kyb.domain.case_rules import is_cleared
-from kyb.domain.customer import Customer
-from kyb.domain.declaration import after_answer
+from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, link_path, token_hash, wanted
+from kyb.domain.customer.case_rules import is_cleared
+from kyb.domain.customer.declaration import after_answer
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.run_record import OUTAGES
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Answered, Asked, LinkRevoked
 from kyb.domain.errors import Conflict
-from kyb.domain.people import same_person_name
-from kyb.domain.request import DeclaredParty
-from kyb.domain.review import Reasoned
-from kyb.domain.run_record import OUTAGES
-from kyb.domain.timeline import Answered, Asked, LinkRevoked
+from kyb.domain.identity.people import same_person_name
+from kyb.domain.run.request import DeclaredParty
 from kyb.domain.value import now
 from kyb.storage import links
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RESULT
+from kyb.storage.folder import Folder
 
 _UNSCREENED = OUTAGES | {"sanctions_list_unavailable", "sanctions_list_doubtful", "sanctions_not_covered"}
 
@@ -30,7 +30,7 @@ def ask(actor: Actor, customer: Customer, sent: NewLink, console_address: str | 
     actor.require("analyst")
     require_relationship(customer)
     token = secrets.token_urlsafe(32)
-    ownership = CaseFile(str(customer.latest_run_id)).require(RESULT).ownership
+    ownership = Folder(str(customer.latest_run_id)).require(RESULT).ownership
     asked = Asked(
         **signed(actor),
         token_hash=token_hash(token),

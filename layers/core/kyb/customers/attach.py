@@ -6,11 +6,11 @@ import time
 from kyb.customers.acts import record, signed
 from kyb.customers.file_text import read_file
 from kyb.domain.actor import Actor
-from kyb.domain.attachment import Attachment, DocumentDownload, NewDocument, Upload, check_room
-from kyb.domain.customer import Customer
+from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload, check_room
+from kyb.domain.customer.mentions import CheckedDocument, Mention, mentions
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Attached
 from kyb.domain.errors import Conflict, NoSuchRecord
-from kyb.domain.mentions import CheckedDocument, Mention, mentions
-from kyb.domain.timeline import Attached
 from kyb.storage import attachments
 
 # A sender must not be able to hold up the case's page with many long texts.

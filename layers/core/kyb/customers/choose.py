@@ -4,14 +4,14 @@ from kyb.customers.acts import signed
 from kyb.customers.runs import finished_run
 from kyb.customers.start import launch, new_run
 from kyb.domain.actor import Actor
-from kyb.domain.case_rules import repeat_of
-from kyb.domain.company import Company
-from kyb.domain.customer import Customer
+from kyb.domain.customer.case_rules import repeat_of
+from kyb.domain.customer.review import Choice
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Chosen
 from kyb.domain.errors import BadInput, Conflict
-from kyb.domain.review import Choice
-from kyb.domain.run import Registration
-from kyb.domain.timeline import Chosen
-from kyb.storage import queue, timeline
+from kyb.domain.run.company import Company
+from kyb.domain.run.result import Registration
+from kyb.storage import run_list, timeline
 from kyb.storage.belonging import moved_by_choice
 
 
@@ -53,5 +53,5 @@ def choose(actor: Actor, run_id: str, sent: Choice) -> str:
     customer = timeline.append(finished.entered().customer_id, next_entry)
     choice = next(it for it in customer.timeline if isinstance(it, Chosen) and it.key == successor.run_id)
     launch(successor.model_copy(update={"customer_id": choice.moved_to or customer.customer_id}))
-    queue.note(run_id, "next_run_id", successor.run_id)
+    run_list.note(run_id, "next_run_id", successor.run_id)
     return successor.run_id

@@ -4,11 +4,11 @@ from kyb.customers.acts import record
 from kyb.customers.four_eyes import with_second_person
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.review import Clearance, NewClearance, Withdrawal, clearance_bases, clearance_basis
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Cleared, Proposal, Withdrawn
 from kyb.domain.errors import Conflict
-from kyb.domain.policy import FourEyesAct
-from kyb.domain.review import Clearance, NewClearance, Withdrawal, clearance_bases, clearance_basis
-from kyb.domain.timeline import Cleared, Proposal, Withdrawn
+from kyb.domain.run.policy import FourEyesAct
 from kyb.steps.history import standing_clearances
 
 

@@ -6,12 +6,12 @@ from kyb.customers.acts import record
 from kyb.customers.four_eyes import with_second_person
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.case_rules import approval_obstacle, approval_warning
-from kyb.domain.customer import Customer
+from kyb.domain.customer.case_rules import approval_obstacle, approval_warning
+from kyb.domain.customer.review import Decision, NewDecision
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Decided, Proposal
 from kyb.domain.errors import Conflict
-from kyb.domain.policy import FourEyesAct
-from kyb.domain.review import Decision, NewDecision
-from kyb.domain.timeline import Decided, Proposal
+from kyb.domain.run.policy import FourEyesAct
 
 
 def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:

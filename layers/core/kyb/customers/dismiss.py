@@ -6,11 +6,11 @@ from kyb.customers.acts import record
 from kyb.customers.four_eyes import with_second_person
 from kyb.customers.runs import FinishedRun, finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
-from kyb.domain.dismissal import Dismissal, NewDismissal, Reinstatement, SeenFinding, dismissal_of
+from kyb.domain.customer.dismissal import Dismissal, NewDismissal, Reinstatement, SeenFinding, dismissal_of
+from kyb.domain.customer.sameness import is_another_company
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Dismissed, Proposal, Reinstated
 from kyb.domain.errors import BadInput, Conflict
-from kyb.domain.sameness import is_another_company
-from kyb.domain.timeline import Dismissed, Proposal, Reinstated
 
 
 def dismiss(actor: Actor, run_id: str, sent: NewDismissal) -> Dismissal:

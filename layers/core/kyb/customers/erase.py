@@ -6,16 +6,16 @@ import json
 from kyb.customers.acts import current_policy, record, signed
 from kyb.customers.four_eyes import with_second_person
 from kyb.domain.actor import KYB, Actor
-from kyb.domain.customer import Customer
-from kyb.domain.erasure import obstacle, without_names
+from kyb.domain.customer.erasure import obstacle, without_names
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Erased, Proposal
 from kyb.domain.errors import Conflict, KybError
-from kyb.domain.review import Reasoned
-from kyb.domain.timeline import Erased, Proposal
 from kyb.domain.value import now
 from kyb.storage import aws, erasures, timeline
 from kyb.storage.belonging import run_under_way
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
+from kyb.storage.folder import Folder
 
 
 def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:
@@ -47,9 +47,9 @@ def order_erasure(actor: Actor, customer_id: str, sent: Reasoned) -> None:
 
 
 def _as_tombstone(erasure: Erased, customer: Customer) -> Erased:
-    runs = [CaseFile(run_id) for run_id in customer.run_ids]
+    runs = [Folder(run_id) for run_id in customer.run_ids]
     exports = [export.digest for run in runs for export in run.all(EXPORT)]
-    exports += (export.digest for export in CaseFile(customer.customer_id).all(CUSTOMER_EXPORT))
+    exports += (export.digest for export in Folder(customer.customer_id).all(CUSTOMER_EXPORT))
     kept = {
         "reason": without_names(erasure.reason, customer),
         "is_demo": customer.is_demo,

@@ -6,15 +6,15 @@ import json
 from kyb.customers.acts import current_policy, signed
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
-from kyb.domain.customer_export import CustomerDownload, CustomerExport, CustomerFormat
+from kyb.domain.customer.export import CustomerDownload, CustomerExport, CustomerFormat
+from kyb.domain.customer.review import Export, ExportFormat
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
-from kyb.domain.logs import Calls
-from kyb.domain.review import Export, ExportFormat
-from kyb.domain.run import Result
+from kyb.domain.run.logs import Calls
+from kyb.domain.run.result import Result
 from kyb.storage import blobs, timeline
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
+from kyb.storage.folder import Folder
 from kyb.storage.review import stored_review
 
 
@@ -27,7 +27,7 @@ def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export,
     content = make(finished.result)
     key = blobs.store(run_id, content, extension)
     export = Export(**finished.signature(actor), format=format, digest=hashlib.sha256(content).hexdigest())
-    CaseFile(run_id).append(EXPORT, export)
+    Folder(run_id).append(EXPORT, export)
     return export, blobs.link(key)
 
 
@@ -49,7 +49,7 @@ def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) ->
         format=format,
         digest=hashlib.sha256(content).hexdigest(),
     )
-    CaseFile(customer.customer_id).append(CUSTOMER_EXPORT, export)
+    Folder(customer.customer_id).append(CUSTOMER_EXPORT, export)
     return CustomerDownload(**dict(export), url=blobs.link(key))
 
 
@@ -69,11 +69,11 @@ def _customer_bundle(customer: Customer) -> bytes:
 def _dossier(result: Result) -> bytes:
     from kyb.dossier import render_dossier
 
-    case = CaseFile(result.run_id)
+    folder = Folder(result.run_id)
     calls = Calls(
-        provider_calls=tuple(sorted(case.all(PROVIDER_CALL), key=lambda call: call.called_at)),
-        tool_calls=tuple(case.all(TOOL_CALL)),
-        guard_rejections=tuple(case.all(GUARD_REJECTION)),
+        provider_calls=tuple(sorted(folder.all(PROVIDER_CALL), key=lambda call: call.called_at)),
+        tool_calls=tuple(folder.all(TOOL_CALL)),
+        guard_rejections=tuple(folder.all(GUARD_REJECTION)),
     )
     review = stored_review(result.run_id)
     return render_dossier(result, review, calls, timeline.load(str(review.customer_id))).encode()
@@ -88,4 +88,4 @@ def _bods(result: Result) -> bytes:
 def _bundle(result: Result) -> bytes:
     from kyb.audit.bundle import build_bundle
 
-    return build_bundle(CaseFile(result.run_id))
+    return build_bundle(Folder(result.run_id))

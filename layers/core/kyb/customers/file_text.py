@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 
 from kyb.customers import pdf_text
-from kyb.domain.attachment import PDF, TEXT, Legibility, type_by_content, type_by_name
+from kyb.domain.customer.attachment import PDF, TEXT, Legibility, type_by_content, type_by_name
 from kyb.domain.errors import BadInput
 
 MAX_CHARACTERS = 200_000

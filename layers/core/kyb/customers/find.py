@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Case, Customer, CustomerSummary, customer_of_case
+from kyb.domain.book.filters import CaseFilter, CustomerFilter
+from kyb.domain.customer.review import id_of_reference
+from kyb.domain.customer.state import Case, Customer, CustomerSummary, customer_of_case
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.filters import CaseFilter, CustomerFilter
-from kyb.domain.review import id_of_reference
 from kyb.storage import customer_index, name_index, timeline
 
 

@@ -5,10 +5,10 @@ from typing import cast
 
 from kyb.customers.acts import Act, current_policy, signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Proposal, ProposedAct
 from kyb.domain.errors import Forbidden
-from kyb.domain.policy import FourEyesAct
-from kyb.domain.timeline import Proposal, ProposedAct
+from kyb.domain.run.policy import FourEyesAct
 from kyb.settings import has_sign_in
 
 

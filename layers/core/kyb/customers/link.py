@@ -5,11 +5,17 @@ from dataclasses import dataclass
 from kyb.customers.ask import answer, run_for
 from kyb.customers.attach import attach, start_upload
 from kyb.domain.actor import Actor
-from kyb.domain.asking import MAX_LINK_DAYS, MAX_LINK_DOCUMENTS, CustomerAnswer, WhatIsAsked, token_hash
-from kyb.domain.attachment import NewDocument, Upload, check_room
-from kyb.domain.customer import Customer
+from kyb.domain.customer.asking import (
+    MAX_LINK_DAYS,
+    MAX_LINK_DOCUMENTS,
+    CustomerAnswer,
+    WhatIsAsked,
+    token_hash,
+)
+from kyb.domain.customer.attachment import NewDocument, Upload, check_room
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Answered, Asked, Attached
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord, TooOften
-from kyb.domain.timeline import Answered, Asked, Attached
 from kyb.domain.value import now
 from kyb.settings import RateLimit
 from kyb.storage import links, shared, timeline

@@ -1,8 +1,8 @@
 """Counts the whole book."""
 
 from kyb.customers.acts import current_policy
-from kyb.domain.counting import Counting
-from kyb.domain.overview import BookScreened, Overview, OverviewQuery
+from kyb.domain.book.counting import Counting
+from kyb.domain.book.overview import BookScreened, Overview, OverviewQuery
 from kyb.domain.value import now
 from kyb.storage import ledger, passes
 

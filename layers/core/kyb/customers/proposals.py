@@ -8,11 +8,11 @@ from kyb.customers.decide import decide
 from kyb.customers.dismiss import dismiss
 from kyb.customers.erase import erase
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
-from kyb.domain.dismissal import NewDismissal
+from kyb.domain.customer.dismissal import NewDismissal
+from kyb.domain.customer.review import NewClearance, NewDecision, Reasoned, Seconded
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Declined, Proposal, ProposedAct
 from kyb.domain.errors import Conflict, NoSuchRecord
-from kyb.domain.review import NewClearance, NewDecision, Reasoned, Seconded
-from kyb.domain.timeline import Declined, Proposal, ProposedAct
 from kyb.storage import timeline
 
 

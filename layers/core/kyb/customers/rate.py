@@ -2,12 +2,12 @@
 
 from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Rated
 from kyb.domain.errors import Conflict
-from kyb.domain.monitoring_policy import RatingLevel
-from kyb.domain.rating import is_above
-from kyb.domain.review import Reasoned
-from kyb.domain.timeline import Rated
+from kyb.domain.run.monitoring_policy import RatingLevel
+from kyb.domain.run.rating import is_above
 
 
 class NewRating(Reasoned):

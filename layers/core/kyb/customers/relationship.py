@@ -2,10 +2,10 @@
 
 from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.review import NewHold, Reasoned
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Closed, Held
 from kyb.domain.errors import Conflict
-from kyb.domain.review import NewHold, Reasoned
-from kyb.domain.timeline import Closed, Held
 
 
 def close(actor: Actor, customer_id: str, sent: Reasoned) -> Customer:

@@ -5,12 +5,12 @@ from typing import Any
 from kyb.customers.acts import current_policy
 from kyb.customers.start import launch, new_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.sameness import is_another_company
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
-from kyb.domain.run import Cause
-from kyb.domain.sameness import is_another_company
-from kyb.storage.casefile import CaseFile
+from kyb.domain.run.result import Cause
 from kyb.storage.documents import RUN
+from kyb.storage.folder import Folder
 
 
 def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, **changes: Any) -> str:
@@ -23,7 +23,7 @@ def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, **changes: A
     identified = [
         run for run in runs if run.company and not is_another_company(run.company, customer.company)
     ]
-    last = CaseFile((identified or runs)[-1].run_id).require(RUN)
+    last = Folder((identified or runs)[-1].run_id).require(RUN)
     # People and trading names are left out, so that the run inherits those that stand when it starts.
     fields: dict[str, object] = {"people": (), "trading_names": (), "idempotency_key": None, "fresh": False}
     if customer.company and customer.company.number:
@@ -37,4 +37,4 @@ def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, **changes: A
         chosen=last.chosen,
         quota_share=current_policy().monitoring.quota_share if cause in ("recheck", "periodic_review") else 1,
     )
-    return launch(CaseFile(run.run_id).get(RUN) or run)
+    return launch(Folder(run.run_id).get(RUN) or run)

@@ -7,14 +7,14 @@ from typing import Any
 
 from kyb.customers.acts import current_policy, signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Customer
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
-from kyb.domain.run import Result, Run
-from kyb.domain.screening import Hit
+from kyb.domain.run.result import Result, Run
+from kyb.domain.run.screening import Hit
 from kyb.steps.history import enter
-from kyb.storage import queue, timeline
-from kyb.storage.casefile import CaseFile
+from kyb.storage import run_list, timeline
 from kyb.storage.documents import ERASED_RUN, RESULT, RUN
+from kyb.storage.folder import Folder
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class FinishedRun:
 
 def stored_run(run_id: str) -> Run:
     is_id = re.fullmatch(r"r-[0-9a-f]{20}", run_id)
-    run = CaseFile(run_id).get(RUN) if is_id else None
-    if run is None and is_id and CaseFile(run_id).has(ERASED_RUN):
+    run = Folder(run_id).get(RUN) if is_id else None
+    if run is None and is_id and Folder(run_id).has(ERASED_RUN):
         raise NoSuchRecord(f"Run {run_id} was erased with its customer.")
     if run is None:
         raise NoSuchRecord(f"There is no run {run_id[:80]}; `kyb runs` lists them.")
@@ -50,15 +50,15 @@ def stored_run(run_id: str) -> Run:
 
 def awaits_its_entry(run_id: str) -> bool:
     """A result is stored a moment before its customer has it. Shown then, it would lead to no case."""
-    if not queue.is_open(run_id):
+    if not run_list.is_open(run_id):
         return False
-    customer_id = CaseFile(run_id).require(RESULT).customer_id
+    customer_id = Folder(run_id).require(RESULT).customer_id
     return customer_id is not None and run_id not in timeline.load(customer_id).run_ids
 
 
 def finished_run(run_id: str) -> FinishedRun:
     run = stored_run(run_id)
-    stored = CaseFile(run_id).verbatim(RESULT)
+    stored = Folder(run_id).verbatim(RESULT)
     if stored is None:
         raise Conflict(f"Run {run_id} has not ended yet.")
     return FinishedRun(run, Result.model_validate_json(stored), hashlib.sha256(stored).hexdigest())

@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import ConfigDict, field_validator
 
 from kyb.domain.actor import Actor
-from kyb.domain.legal_forms import words
-from kyb.domain.party import Party, party_id
-from kyb.domain.request import BirthDate, Jurisdiction, Line, OptionalShort
-from kyb.domain.screening import Screening
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.party import Party, party_id
+from kyb.domain.run.request import BirthDate, Jurisdiction, Line, OptionalShort
+from kyb.domain.run.screening import Screening
 from kyb.domain.value import Value
 from kyb.settings import load_settings
 from kyb.storage.lists import BucketStore

@@ -5,12 +5,12 @@ from typing import Any
 
 from kyb.domain.actor import Actor
 from kyb.domain.errors import Conflict
-from kyb.domain.request import Request
-from kyb.domain.run import Run
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Run
 from kyb.domain.value import digest, now
-from kyb.storage import executions, queue
-from kyb.storage.casefile import CaseFile
+from kyb.storage import executions, run_list
 from kyb.storage.documents import ERASED_RUN, RESULT
+from kyb.storage.folder import Folder
 
 
 def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
@@ -18,7 +18,7 @@ def start_run(actor: Actor, request: Request, default_key: str | None = None) ->
     actor.require("analyst")
     key = request.idempotency_key or default_key or uuid.uuid4().hex
     run = new_run(actor, request, ("request", key))
-    while CaseFile(run.run_id).has(ERASED_RUN):
+    while Folder(run.run_id).has(ERASED_RUN):
         # An event that comes again must not bring back what was erased. Anyone else is asking anew.
         if default_key:
             return run.run_id
@@ -38,12 +38,12 @@ def new_run(actor: Actor, request: Request, key: tuple[str, ...], **fields: Any)
 
 
 def launch(run: Run) -> str:
-    stored = queue.open_run(run)
+    stored = run_list.open_run(run)
     if _body(stored.request) != _body(run.request):
         raise Conflict(f"idempotency_key: already used for another request, in run {run.run_id}.")
     # A repeat finishes whatever the first attempt left undone.
-    if stored is run or not CaseFile(run.run_id).has(RESULT):
-        queue.add(stored)
+    if stored is run or not Folder(run.run_id).has(RESULT):
+        run_list.add(stored)
         executions.start(run.run_id)
     return run.run_id
 

@@ -2,10 +2,10 @@
 
 from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer import Case, Customer
+from kyb.domain.customer.review import NewAssignment, NewNote
+from kyb.domain.customer.state import Case, Customer
+from kyb.domain.customer.timeline import Assigned, Noted
 from kyb.domain.errors import Conflict
-from kyb.domain.review import NewAssignment, NewNote
-from kyb.domain.timeline import Assigned, Noted
 
 
 def assign(actor: Actor, case: Case, sent: NewAssignment) -> Case:

@@ -10,17 +10,17 @@ from functools import partial
 from itertools import islice
 
 from kyb.customers.acts import current_policy
-from kyb.domain.case_rules import approval_warning
-from kyb.domain.customer import Customer
-from kyb.domain.policy import Policy
-from kyb.domain.run import Registration, Result
-from kyb.domain.timeline import AnyEntry, Chosen, Cleared, Decided
+from kyb.domain.customer.case_rules import approval_warning
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import AnyEntry, Chosen, Cleared, Decided
+from kyb.domain.run.policy import Policy
+from kyb.domain.run.result import Registration, Result
 from kyb.steps.history import run_entry
 from kyb.steps.telemetry import count, report_failure
-from kyb.storage import queue, timeline, upgrade
+from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import customer_for, customer_id_of, moved_by_choice
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, CLEARANCE, DECISION, RESULT, RUN
+from kyb.storage.folder import Folder
 from kyb.storage.upgrade import Moment, Progress
 
 PAGE = 25
@@ -38,12 +38,12 @@ def carry_on(for_s: float) -> Progress:
 
 
 def _list_page(progress: Progress) -> Progress:
-    runs = queue.newest(PAGE, before=progress.cursor)
+    runs = run_list.newest(PAGE, before=progress.cursor)
     if not runs:
         return progress.model_copy(update={"phase": "replaying", "cursor": ""})
     for run in runs:
         progress = _attempt(progress, run.run_id, partial(_list, run.run_id))
-    return progress.model_copy(update={"cursor": queue.position(runs[-1].created_at, runs[-1].run_id)})
+    return progress.model_copy(update={"cursor": run_list.position(runs[-1].created_at, runs[-1].run_id)})
 
 
 def _replay_page(progress: Progress) -> Progress:
@@ -68,12 +68,12 @@ def _attempt(progress: Progress, run_id: str, work: Callable[[], None]) -> Progr
 
 
 def _list(run_id: str) -> None:
-    for moment in _moments(CaseFile(run_id)):
+    for moment in _moments(Folder(run_id)):
         upgrade.add(moment)
 
 
-def _moments(case: CaseFile) -> Iterator[Moment]:
-    run, result = case.require(RUN), case.get(RESULT)
+def _moments(folder: Folder) -> Iterator[Moment]:
+    run, result = folder.require(RUN), folder.get(RESULT)
     if run.previous_run_id and run.chosen:
         yield Moment(at=run.created_at, run_id=run.run_id, kind="choice")
     if result is None:
@@ -82,29 +82,29 @@ def _moments(case: CaseFile) -> Iterator[Moment]:
     yield Moment(at=ended, run_id=run.run_id, kind="run")
     # Clocks differ, and an act must not come before its run.
     after_it = ended + ended.resolution
-    for clearance in case.all(CLEARANCE):
+    for clearance in folder.all(CLEARANCE):
         # The file also holds copies of the earlier clearances that the run enjoyed.
         if clearance.run_id == run.run_id:
             at = max(clearance.at, after_it)
             yield Moment(at=at, run_id=run.run_id, kind="clearance", key=clearance.basis)
-    for position, decision in enumerate(case.all(DECISION)):
+    for position, decision in enumerate(folder.all(DECISION)):
         # The last decision in the file is the one that stood, so it must be replayed last.
         after_it = max(decision.at, after_it + ended.resolution)
         yield Moment(at=after_it, run_id=run.run_id, kind="decision", key=position)
 
 
 def _replay(moment: Moment, policy: Policy) -> None:
-    case = CaseFile(moment.run_id)
+    folder = Folder(moment.run_id)
     if moment.kind == "choice":
-        _replay_choice(case)
+        _replay_choice(folder)
     elif moment.kind == "run":
-        _replay_run(case, policy)
+        _replay_run(folder, policy)
     elif moment.kind == "clearance":
-        cleared = Cleared(**dict(case.require(CLEARANCE, moment.key)), key=moment.place)
-        _append_once(case.require(RESULT), moment.place, lambda _: cleared)
+        cleared = Cleared(**dict(folder.require(CLEARANCE, moment.key)), key=moment.place)
+        _append_once(folder.require(RESULT), moment.place, lambda _: cleared)
     else:
-        decided = Decided(**dict(case.require(DECISION, moment.key)), key=moment.place)
-        _append_once(case.require(RESULT), moment.place, partial(_with_warning, decided))
+        decided = Decided(**dict(folder.require(DECISION, moment.key)), key=moment.place)
+        _append_once(folder.require(RESULT), moment.place, partial(_with_warning, decided))
 
 
 def _with_warning(decided: Decided, customer: Customer) -> Decided:
@@ -114,13 +114,13 @@ def _with_warning(decided: Decided, customer: Customer) -> Decided:
     return decided.model_copy(update={"warning": approval_warning(customer, decided.run_id)})
 
 
-def _replay_run(case: CaseFile, policy: Policy) -> None:
-    run, result = case.require(RUN), case.require(RESULT)
-    bound = case.get(BOUND_RUN)
+def _replay_run(folder: Folder, policy: Policy) -> None:
+    run, result = folder.require(RUN), folder.require(RESULT)
+    bound = folder.get(BOUND_RUN)
     if bound is None:
         customer = customer_for(run, Registration.of(result.company), is_ambiguous=bool(result.candidates))
         # The request stays as it was sent, since the run inherited nothing.
-        bound = case.put(BOUND_RUN, run.model_copy(update={"customer_id": customer.customer_id}))
+        bound = folder.put(BOUND_RUN, run.model_copy(update={"customer_id": customer.customer_id}))
     entry = run_entry(result, policy).model_copy(update={"needs_acceptance": False})
     timeline.append(
         str(bound.customer_id),
@@ -129,9 +129,9 @@ def _replay_run(case: CaseFile, policy: Policy) -> None:
     )
 
 
-def _replay_choice(case: CaseFile) -> None:
-    successor = case.require(RUN)
-    ambiguous = CaseFile(str(successor.previous_run_id)).require(RESULT)
+def _replay_choice(folder: Folder) -> None:
+    successor = folder.require(RUN)
+    ambiguous = Folder(str(successor.previous_run_id)).require(RESULT)
     company = Registration.of(successor.chosen)
     candidate_ids = {Registration.of(candidate): candidate.id for candidate in ambiguous.candidates}
 
@@ -149,7 +149,9 @@ def _replay_choice(case: CaseFile) -> None:
 
     customer = _append_once(ambiguous, successor.run_id, choice_for)
     choice = next(it for it in customer.timeline if isinstance(it, Chosen) and it.key == successor.run_id)
-    case.put(BOUND_RUN, successor.model_copy(update={"customer_id": choice.moved_to or customer.customer_id}))
+    folder.put(
+        BOUND_RUN, successor.model_copy(update={"customer_id": choice.moved_to or customer.customer_id})
+    )
 
 
 def _append_once(about: Result, key: str, make: Callable[[Customer], AnyEntry]) -> Customer:

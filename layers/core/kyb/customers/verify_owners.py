@@ -5,12 +5,12 @@ from kyb.customers.ask import require_relationship
 from kyb.customers.attach import stored_document
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import Actor
-from kyb.domain.asking import NewVerification
-from kyb.domain.customer import Customer
+from kyb.domain.customer.asking import NewVerification
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import VerificationWithdrawn, Verified
+from kyb.domain.customer.verification import fingerprint
 from kyb.domain.errors import Conflict
-from kyb.domain.review import Reasoned
-from kyb.domain.timeline import VerificationWithdrawn, Verified
-from kyb.domain.verification import fingerprint
 
 
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:

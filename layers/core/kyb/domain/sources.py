@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from kyb.domain.answer import Capability
+from kyb.domain.lookup import Capability
 from kyb.domain.value import Value
 
 SOURCES = (

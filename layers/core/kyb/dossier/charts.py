@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from kyb.domain.country import everyday_name
-from kyb.domain.overview import Overview, TrendUnit
+from kyb.domain.book.overview import Overview, TrendUnit
+from kyb.domain.identity.country import everyday_name
 from kyb.dossier.wording import day, phrase, tone, words
 
 

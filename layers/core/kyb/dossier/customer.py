@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.customer import Customer
-from kyb.domain.run import Result
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.result import Result
 from kyb.dossier.pages import environment
 from kyb.dossier.standing import Standing
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kyb.domain.ownership import Holding, Ownership
-from kyb.domain.party import Party
-from kyb.domain.screening import Hit
+from kyb.domain.run.ownership import Holding, Ownership
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Hit
 from kyb.dossier.layout import BOX_WIDTH, Node, place
 from kyb.ownership.wording import describe_holding
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from kyb.domain.overview import Overview
+from kyb.domain.book.overview import Overview
 from kyb.dossier import charts
 from kyb.dossier.pages import environment, source_title
 from kyb.dossier.wording import day, percent, span

@@ -10,7 +10,7 @@ from importlib.resources import files
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from kyb.domain.verdict import verdict_of
+from kyb.domain.run.verdict import verdict_of
 from kyb.dossier import wording
 from kyb.dossier.prose import HIDDEN, prose, visible
 from kyb.ownership.wording import LAWS, describe_holding, pct_range

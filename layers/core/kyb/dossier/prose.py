@@ -6,7 +6,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from kyb.domain.customer import Customer
+from kyb.domain.customer.state import Customer
 from kyb.dossier.wording import when
 
 # Controls, marks that reorder the text around them, and invisible characters. Joiners are spelling, and stay.

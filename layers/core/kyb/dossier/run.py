@@ -7,20 +7,20 @@ from typing import get_args
 
 from jinja2 import Template
 
-from kyb.domain.case_rules import approval_obstacle, has_fallen
-from kyb.domain.customer import Customer
-from kyb.domain.dismissal import Dismissal, SeenFinding, dismissal_of
-from kyb.domain.finding import Finding
-from kyb.domain.logs import Calls
-from kyb.domain.ownership import BeneficialOwner, Holding, OwnerRegime
-from kyb.domain.party import Party
-from kyb.domain.report import Reason
-from kyb.domain.review import Clearance, Review, Signed, clearance_bases
-from kyb.domain.run import Result
-from kyb.domain.run_record import CaseReason, SeenHit
-from kyb.domain.screening import Hit, HitStatus
-from kyb.domain.timeline import Dismissed, Reinstated
-from kyb.domain.verdict import Wording, verdict_of
+from kyb.domain.customer.case_rules import approval_obstacle, has_fallen
+from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.customer.review import Clearance, Review, Signed, clearance_bases
+from kyb.domain.customer.run_record import CaseReason, SeenHit
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Dismissed, Reinstated
+from kyb.domain.run.finding import Finding
+from kyb.domain.run.logs import Calls
+from kyb.domain.run.ownership import BeneficialOwner, Holding, OwnerRegime
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.result import Result
+from kyb.domain.run.screening import Hit, HitStatus
+from kyb.domain.run.verdict import Wording, verdict_of
 from kyb.dossier.diagram import Diagram, draw
 from kyb.dossier.pages import environment
 from kyb.dossier.standing import Standing

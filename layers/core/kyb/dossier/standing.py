@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kyb.domain.case_rules import has_fallen
-from kyb.domain.customer import Case, Customer
-from kyb.domain.review import Decision
-from kyb.domain.run_record import CaseReason
-from kyb.domain.timeline import Closed, Decided, TimelineEntry
-from kyb.domain.verdict import Wording, verdict_of
+from kyb.domain.customer.case_rules import has_fallen
+from kyb.domain.customer.review import Decision
+from kyb.domain.customer.run_record import CaseReason
+from kyb.domain.customer.state import Case, Customer
+from kyb.domain.customer.timeline import Closed, Decided, TimelineEntry
+from kyb.domain.run.verdict import Wording, verdict_of
 
 _ENDED = {
     "rejected": Wording("rejected", "Rejected", "bad"),

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote_plus
 
-from kyb.domain.ownership import Holding
-from kyb.domain.party import Party
+from kyb.domain.run.ownership import Holding
+from kyb.domain.run.party import Party
 from kyb.dossier.timeline import Step
 
 

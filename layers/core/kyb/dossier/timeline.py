@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kyb.domain.logs import Calls, ProviderCall, ToolCall
+from kyb.domain.run.logs import Calls, ProviderCall, ToolCall
 
 # The page stays small enough to open and to send, however much the providers said.
 MAX_REPLY_CHARS = 50_000

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from kyb.customers.acts import current_policy
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import KYB
-from kyb.domain.passes import Errand, PassRun, Tally
+from kyb.domain.book.passes import Errand, PassRun, Tally
 from kyb.domain.value import Value
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws, executions, passes, timeline
-from kyb.storage.casefile import CaseFile
+from kyb.storage.folder import Folder
 
 MAX_ROUNDS = 1500
 """An execution's history holds 25,000 events, and a round takes about ten. What is left stays due."""
@@ -79,7 +79,7 @@ def _start(errand: Errand) -> dict[str, str]:
     return {rerun(KYB, customer, errand.cause, errand.key, fresh=errand.fresh): customer.customer_id}
 
 
-def _note_end(file: CaseFile, run_id: str, customer_id: str) -> None:
+def _note_end(file: Folder, run_id: str, customer_id: str) -> None:
     joined = [case.case_id for case in timeline.load(customer_id).cases if run_id in case.run_ids]
     ended = PassRun(run_id=run_id, customer_id=customer_id, case_id=joined[-1] if joined else None)
     file.put(passes.PASS_RUN, ended, run_id, "ended")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from kyb.domain.errors import KybError
-from kyb.domain.party import Party
-from kyb.domain.screening import Hit
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Hit
 from kyb.screening.changes import ListChanges, changes_between
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index

@@ -1,7 +1,7 @@
 """The last step: raises the alarms, and records the pass, which moves the cursor."""
 
-from kyb.domain.mass_change import Suspects
-from kyb.domain.passes import Pass
+from kyb.domain.book.mass_change import Suspects
+from kyb.domain.book.passes import Pass
 from kyb.domain.value import now
 from kyb.monitoring.records import progress
 from kyb.steps.telemetry import count

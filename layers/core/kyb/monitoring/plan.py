@@ -3,8 +3,8 @@
 import math
 from itertools import islice
 
-from kyb.domain.customer import World
-from kyb.domain.passes import Order, Pass, PassKind, Plan
+from kyb.domain.book.passes import Order, Pass, PassKind, Plan
+from kyb.domain.customer.state import World
 from kyb.domain.value import digest, now
 from kyb.screening.index import matcher_version
 from kyb.screening.library import list_versions

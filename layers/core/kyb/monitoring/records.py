@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 
-from kyb.domain.customer import Customer, LastScreened
+from kyb.domain.book.passes import Monitoring, Pass, PassRun, Tally
+from kyb.domain.book.watch import Watch
+from kyb.domain.customer.state import Customer, LastScreened
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.passes import Monitoring, Pass, PassRun, Tally
-from kyb.domain.policy import Policy
+from kyb.domain.run.policy import Policy
 from kyb.domain.value import now
-from kyb.domain.watch import Watch
 from kyb.storage import customer_index, executions, passes
 
 

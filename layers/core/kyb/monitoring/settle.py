@@ -3,14 +3,14 @@
 from itertools import islice
 
 from kyb.customers.acts import current_policy, signed
-from kyb.domain.customer import Customer
-from kyb.domain.mass_change import Suspects, suspects
-from kyb.domain.passes import Order, PassRun
-from kyb.domain.timeline import Released
+from kyb.domain.book.mass_change import Suspects, suspects
+from kyb.domain.book.passes import Order, PassRun
+from kyb.domain.book.watch import Hold
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Released
 from kyb.domain.value import Value, now
-from kyb.domain.watch import Hold
 from kyb.storage import customer_index, passes, timeline
-from kyb.storage.casefile import CaseFile
+from kyb.storage.folder import Folder
 
 CASES_PER_STEP = 200
 _ORDINARY = "It is not one of a mass of cases."
@@ -42,12 +42,12 @@ def settle(last: Settling) -> Settling:
     return last.model_copy(update={"after_customer": taken[-1].customer_id})
 
 
-def _suspects(file: CaseFile, order: Order) -> Suspects:
+def _suspects(file: Folder, order: Order) -> Suspects:
     tally, rules = file.require(passes.TALLY), current_policy().monitoring
     return suspects(customer_index.held(), tally, rules, order.started_at)
 
 
-def _release(file: CaseFile, order: Order, hold: Hold) -> None:
+def _release(file: Folder, order: Order, hold: Hold) -> None:
     def entry(customer: Customer) -> Released | None:
         if customer.held_since is None:
             return None

@@ -4,7 +4,7 @@ import uuid
 from typing import Any
 
 from kyb.domain.actor import Actor
-from kyb.domain.passes import Order, PassKind
+from kyb.domain.book.passes import Order, PassKind
 from kyb.domain.value import now
 from kyb.storage import executions, passes, upgrade
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from kyb.customers.acts import current_policy
-from kyb.domain.passes import Errand, Pass, Plan, Tally
-from kyb.domain.policy import Policy
-from kyb.domain.review import clearance_bases
-from kyb.domain.run import Cause
-from kyb.domain.screening import Hit
+from kyb.domain.book.passes import Errand, Pass, Plan, Tally
+from kyb.domain.book.watch import Watch
+from kyb.domain.customer.review import clearance_bases
+from kyb.domain.run.policy import Policy
+from kyb.domain.run.result import Cause
+from kyb.domain.run.screening import Hit
 from kyb.domain.value import Value, digest
-from kyb.domain.watch import Watch
 from kyb.monitoring.editions import Editions, editions_of
 from kyb.storage import customer_index, passes
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from kyb.domain.ownership import Holding, Ownership, SanctionsRegime, holders_by_company
+from kyb.domain.run.ownership import Holding, Ownership, SanctionsRegime, holders_by_company
 from kyb.ownership.beneficial import beneficial_owners
 from kyb.ownership.blocking import FrozenParties, blocked
 from kyb.ownership.chains import WHOLE, ZERO

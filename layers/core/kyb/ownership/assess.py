@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kyb.domain.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
-from kyb.domain.report import Check, Checked, CheckStatus, Reason
-from kyb.domain.screening import Screening
+from kyb.domain.run.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
 from kyb.ownership.blocking import FrozenParties
 from kyb.ownership.stops import flagged

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Officers
-from kyb.domain.ownership import SUBJECT, Associate, Gap, Holding, holders_by_company
-from kyb.domain.party import Officer, OwnerAnswers, Owners, Party, party_id
-from kyb.domain.people import is_personal
-from kyb.domain.report import Reason
+from kyb.domain.identity.people import is_personal
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Officers
+from kyb.domain.run.ownership import SUBJECT, Associate, Gap, Holding, holders_by_company
+from kyb.domain.run.party import Officer, OwnerAnswers, Owners, Party, party_id
+from kyb.domain.run.report import Reason
 from kyb.ownership import stops
 from kyb.ownership.control import by_majority, grow
 from kyb.ownership.gaps import gap

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import get_args
 
-from kyb.domain.ownership import BeneficialOwner, OwnerRegime
+from kyb.domain.run.ownership import BeneficialOwner, OwnerRegime
 from kyb.ownership.chains import ZERO
 from kyb.ownership.control import by_majority, grow
 from kyb.ownership.graph import Paths, adjacency, reachable

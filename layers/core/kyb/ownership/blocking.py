@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from kyb.domain.ownership import Blocked, SanctionsRegime
+from kyb.domain.run.ownership import Blocked, SanctionsRegime
 from kyb.ownership.control import Captures, by_majority, grow
 from kyb.ownership.graph import MAX_PATHS, Path, Paths
 from kyb.ownership.stakes import HALF, Reading, Readings, WholeStake

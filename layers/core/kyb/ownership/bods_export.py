@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from kyb.domain.ownership import SUBJECT, Holding, Ownership
-from kyb.domain.party import Party
-from kyb.domain.run import Result
+from kyb.domain.run.ownership import SUBJECT, Holding, Ownership
+from kyb.domain.run.party import Party
+from kyb.domain.run.result import Result
 from kyb.domain.value import digest
 from kyb.ownership.bods_interests import PARENTS
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from kyb.domain.errors import BadInput, TooLarge
-from kyb.domain.ownership import End, Gap, Holding, Ownership, SanctionsRegime
-from kyb.domain.party import Party
+from kyb.domain.run.ownership import End, Gap, Holding, Ownership, SanctionsRegime
+from kyb.domain.run.party import Party
 from kyb.domain.value import now
 from kyb.ownership.analysis import analyse
 from kyb.ownership.blocking import FrozenParties

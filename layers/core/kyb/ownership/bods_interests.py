@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from kyb.domain.ownership import Holding
+from kyb.domain.run.ownership import Holding
 from kyb.domain.value import now
 from kyb.ownership.bods_file import BodsInterest, Relationship
 

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Mapping
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Officers
-from kyb.domain.ownership import SUBJECT, End, Gap, Holding
-from kyb.domain.party import Interest, Owner, OwnerAnswers, Party
-from kyb.domain.report import Reason
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.ownership import SUBJECT, End, Gap, Holding
+from kyb.domain.run.party import Interest, Owner, OwnerAnswers, Party
+from kyb.domain.run.report import Reason
 from kyb.ownership import stops
 from kyb.ownership.associates import Filed
 from kyb.ownership.gaps import gap

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.company import Officers
-from kyb.domain.declaration import is_owner
-from kyb.domain.ownership import SUBJECT, Holding, holders_by_company
-from kyb.domain.party import Party, party_id
-from kyb.domain.people import is_personal, same_person_name
-from kyb.domain.report import Reason
-from kyb.domain.request import DeclaredParty, Request
-from kyb.domain.verification import Verification
+from kyb.domain.customer.declaration import is_owner
+from kyb.domain.customer.verification import Verification
+from kyb.domain.identity.people import is_personal, same_person_name
+from kyb.domain.run.company import Officers
+from kyb.domain.run.ownership import SUBJECT, Holding, holders_by_company
+from kyb.domain.run.party import Party, party_id
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import DeclaredParty, Request
 from kyb.ownership.climb import Climb
 from kyb.ownership.graph import adjacency, reachable
 from kyb.ownership.officers import as_on_register

@@ -1,6 +1,6 @@
 """Gaps, each with what to ask the customer for."""
 
-from kyb.domain.ownership import End, Gap, GapCause, Holding, holders_by_company
+from kyb.domain.run.ownership import End, Gap, GapCause, Holding, holders_by_company
 from kyb.ownership.graph import reachable
 
 _ASK_FOR: dict[GapCause, str | None] = {

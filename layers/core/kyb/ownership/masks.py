@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.company import Officers
-from kyb.domain.party import Officer, Owner, Party
-from kyb.domain.people import fits_mask
-from kyb.domain.report import Reason
-from kyb.domain.request import DeclaredParty
+from kyb.domain.identity.people import fits_mask
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Officer, Owner, Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import DeclaredParty
 
 
 class Masks:

@@ -1,8 +1,8 @@
 """A partnership's members share in it, though its register files them as officers."""
 
-from kyb.domain.company import Officers
-from kyb.domain.party import Interest, Owner, Owners, Party
-from kyb.domain.people import is_personal
+from kyb.domain.identity.people import is_personal
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Interest, Owner, Owners, Party
 from kyb.ownership.roster import compatible
 
 _MOST_WHO_MAY_ALL_QUALIFY = 4

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.party import Officer, Party
-from kyb.domain.request import DeclaredParty
+from kyb.domain.run.party import Officer, Party
+from kyb.domain.run.request import DeclaredParty
 from kyb.ownership.roster import Roster, compatible, identified, is_declared_as
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from kyb.domain.company import Company
-from kyb.domain.country import within
-from kyb.domain.identifiers import same_number
-from kyb.domain.party import Party, party_id
-from kyb.domain.people import same_person_name, similar_person_name
+from kyb.domain.identity.country import within
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.people import same_person_name, similar_person_name
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Party, party_id
 from kyb.ownership.visit import names_of, share_a_name
 
 

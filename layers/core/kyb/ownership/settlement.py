@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from kyb.domain.ownership import End, Gap, Holding, holders_by_company
-from kyb.domain.report import Reason
+from kyb.domain.run.ownership import End, Gap, Holding, holders_by_company
+from kyb.domain.run.report import Reason
 from kyb.ownership.chains import WHOLE, ZERO
 from kyb.ownership.gaps import gap
 from kyb.ownership.graph import reachable

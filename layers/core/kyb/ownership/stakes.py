@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from kyb.domain.ownership import Holding
+from kyb.domain.run.ownership import Holding
 from kyb.ownership.chains import WHOLE, ZERO, Chains
 from kyb.ownership.graph import adjacency, reachable
 

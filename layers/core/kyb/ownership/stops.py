@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Officers
-from kyb.domain.ownership import End, Gap
-from kyb.domain.party import Owner, OwnerAnswers, Owners, Party
-from kyb.domain.people import is_personal
-from kyb.domain.report import Reason
+from kyb.domain.identity.people import is_personal
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.ownership import End, Gap
+from kyb.domain.run.party import Owner, OwnerAnswers, Owners, Party
+from kyb.domain.run.report import Reason
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
 from kyb.sources.catalog import CATALOG, REGISTRIES

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Officers
-from kyb.domain.country import within
-from kyb.domain.identifiers import company_number
-from kyb.domain.names import compare_company_names
-from kyb.domain.party import OwnerAnswers, Party
+from kyb.domain.identity.country import within
+from kyb.domain.identity.identifiers import company_number
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.party import OwnerAnswers, Party
 from kyb.domain.value import Value
 from kyb.sources.registry import Registry
 from kyb.sources.routing import Registries

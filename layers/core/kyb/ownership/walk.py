@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Officers
-from kyb.domain.ownership import SUBJECT, Associate, End, Gap, Holding, holders_by_company
-from kyb.domain.party import Officer, OwnerAnswers, Party
-from kyb.domain.report import Reason
-from kyb.domain.request import Request
+from kyb.domain.customer.verification import Verification
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.ownership import SUBJECT, Associate, End, Gap, Holding, holders_by_company
+from kyb.domain.run.party import Officer, OwnerAnswers, Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
 from kyb.domain.value import Value
-from kyb.domain.verification import Verification
 from kyb.ownership import stops
 from kyb.ownership.associates import Associates
 from kyb.ownership.climb import Climb

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from kyb.domain.ownership import Holding
+from kyb.domain.run.ownership import Holding
 
 LAWS = {"eu": "EU AMLR", "uk": "UK PSC", "us": "US CDD"}
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from kyb.domain.report import Coverage
-from kyb.domain.research import PageAccount, PageVerdict, Research
+from kyb.domain.run.report import Coverage
+from kyb.domain.run.research import PageAccount, PageVerdict, Research
 from kyb.research.page_reading import PageReading
 from kyb.research.pages import SourceText
 from kyb.research.reading import read

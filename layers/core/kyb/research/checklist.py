@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.research.prompt import Answer
 from kyb.research.subject import Subject
 from kyb.research.transcript import Opening, ToolRequest, ToolResult, Transcript, Turn

@@ -6,7 +6,7 @@ catch the claims that plainly have nothing behind them, whose quotes are then no
 
 from collections.abc import Sequence
 
-from kyb.domain.finding import STAGES
+from kyb.domain.run.finding import STAGES
 from kyb.research.figures import amounts, figures
 from kyb.research.pages import SourceText
 from kyb.research.reading import content, read

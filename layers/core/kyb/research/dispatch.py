@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from kyb.domain.answer import Missing
 from kyb.domain.errors import describe
-from kyb.domain.logs import GuardRejection
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import GuardRejection
 from kyb.domain.value import now
 from kyb.guard import flag
 from kyb.research.tool import Found, Refused, Tool, Workbench

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from pydantic_core import from_json
 
-from kyb.domain.logs import Calls
-from kyb.domain.research import Evidence, Ungrounded
+from kyb.domain.run.logs import Calls
+from kyb.domain.run.research import Evidence, Ungrounded
 from kyb.research.claims import added_words, objection, says_the_same
 from kyb.research.pages import SourceText, by_address
 from kyb.research.prompt import Answer, Reported

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.research.places import countries_in, place_pattern
 from kyb.research.text import plain
 from kyb.research.vocabulary import fillers, table

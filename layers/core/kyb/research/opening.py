@@ -1,7 +1,7 @@
 """The researcher's first message: the company and its people, screened like any tool's result."""
 
-from kyb.domain.request import Request
-from kyb.domain.run import Facts, Setup
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Facts, Setup
 from kyb.research.checklist import searches
 from kyb.research.dispatch import present, screen, to_text
 from kyb.research.model.conversation import define

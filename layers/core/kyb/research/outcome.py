@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
-from kyb.domain.dismissal import Dismissal, SeenFinding, dismissal_of
-from kyb.domain.finding import Finding, FindingSource
-from kyb.domain.report import Reason
-from kyb.domain.research import Evidence, Research
+from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.run.finding import Finding, FindingSource
+from kyb.domain.run.report import Reason
+from kyb.domain.run.research import Evidence, Research
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import queries
 from kyb.research.figures import amounts
@@ -20,20 +20,20 @@ from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
 from kyb.research.transcript import Transcript, load, no_answer
 from kyb.storage.belonging import bound_run
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import FACTS
+from kyb.storage.folder import Folder
 
 MAX_MESSAGE_CHARS = 400
 
 
-def research_outcome(case: CaseFile, dismissals: Sequence[Dismissal]) -> tuple[Research, tuple[Reason, ...]]:
-    transcript = load(case)
+def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[Research, tuple[Reason, ...]]:
+    transcript = load(folder)
     if transcript is None:
         return Research(), (
             Reason(code="research_incomplete", message="Research did not start.", retryable=True),
         )
-    run = bound_run(case)
-    research = judge(transcript, Subject(run.request, case.require(FACTS)), run.created_at.date())
+    run = bound_run(folder)
+    research = judge(transcript, Subject(run.request, folder.require(FACTS)), run.created_at.date())
     standing = {finding: dismissal_of(SeenFinding.of(finding), dismissals) for finding in research.findings}
     reasons = (
         *(_reason_for(finding, dismissal) for finding, dismissal in standing.items()),

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from kyb.domain.finding import Category, Stage
+from kyb.domain.run.finding import Category, Stage
 from kyb.domain.value import Value
 from kyb.guard import flag
 from kyb.research.dispatch import to_text

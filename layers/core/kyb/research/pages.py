@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from kyb.domain.research import Evidence
+from kyb.domain.run.research import Evidence
 from kyb.research.reading import read
 from kyb.research.subject import Sentence, Subject
 from kyb.research.transcript import Citable

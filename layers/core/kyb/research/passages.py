@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from kyb.domain.finding import STAGES, Category, FindingSource, Stage
+from kyb.domain.run.finding import STAGES, Category, FindingSource, Stage
 from kyb.research.figures import stated_date
 from kyb.research.reading import content, read
 from kyb.research.subject import Subject

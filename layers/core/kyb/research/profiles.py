@@ -1,6 +1,6 @@
 """Profiles form a tree, and tools are granted to a root."""
 
-from kyb.domain.request import Profile
+from kyb.domain.run.request import Profile
 
 _PARENTS: dict[Profile, Profile] = {"ownership-analyst": "case-analyst"}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import cast
 
-from kyb.domain.finding import CATEGORIES, STAGES, Category, Stage
+from kyb.domain.run.finding import CATEGORIES, STAGES, Category, Stage
 from kyb.research.text import stem
 from kyb.research.vocabulary import COMPANY, cue_pairs, fillers, phrases, table
 

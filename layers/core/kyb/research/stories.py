@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from kyb.domain.finding import CATEGORIES, STAGES, Finding, FindingSource
+from kyb.domain.run.finding import CATEGORIES, STAGES, Finding, FindingSource
 from kyb.domain.value import digest
 from kyb.research.passages import Passage
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from kyb.domain.company import Company
-from kyb.domain.country import country_of
-from kyb.domain.party import Party
-from kyb.domain.request import DeclaredParty, Request
-from kyb.domain.run import Facts
+from kyb.domain.identity.country import country_of
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Party
+from kyb.domain.run.request import DeclaredParty, Request
+from kyb.domain.run.result import Facts
 from kyb.research.mentions import (
     ANY_COMPANY,
     About,

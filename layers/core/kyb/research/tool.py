@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 
 from pydantic import ConfigDict
 
-from kyb.domain.answer import Missing
-from kyb.domain.request import Profile, Request
-from kyb.domain.run import Facts
+from kyb.domain.lookup import Missing
+from kyb.domain.run.request import Profile, Request
+from kyb.domain.run.result import Facts
 from kyb.domain.value import Value
 from kyb.research.transcript import Citable
 from kyb.settings import Settings

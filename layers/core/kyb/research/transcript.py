@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import GuardRejection
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import GuardRejection
 from kyb.domain.value import Value
 from kyb.research.prompt import Answer, Prompt, parse_answer
-from kyb.storage.casefile import CaseFile, Document
+from kyb.storage.folder import Document, Folder
 
 MAX_CALLS_PER_TURN = 6
 MAX_REASKS = 2
@@ -197,18 +197,18 @@ def no_answer(detail: str, *, retryable: bool = True) -> Missing:
     return Missing(status="unavailable", source="model", detail=detail, retryable=retryable)
 
 
-def load(case: CaseFile) -> Transcript | None:
+def load(folder: Folder) -> Transcript | None:
     """None when research never started."""
-    opening = case.get(OPENING)
+    opening = folder.get(OPENING)
     if opening is None:
         return None
-    readings = case.all(PAGE_READING if opening.prompt.page_reading else SECOND_READING)
-    return Transcript(opening, case.all(TURN), case.all(TOOL_RESULT), readings)
+    readings = folder.all(PAGE_READING if opening.prompt.page_reading else SECOND_READING)
+    return Transcript(opening, folder.all(TURN), folder.all(TOOL_RESULT), readings)
 
 
-def export(case: CaseFile) -> dict[str, Any] | None:
+def export(folder: Folder) -> dict[str, Any] | None:
     """The prompt and every turn, for the audit bundle. What the tools answered is in the tool-call log."""
-    transcript = load(case)
+    transcript = load(folder)
     if transcript is None:
         return None
     return {

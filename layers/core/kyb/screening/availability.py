@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kyb.domain.report import Coverage
-from kyb.domain.screening import ListVersion, Screening
+from kyb.domain.run.report import Coverage
+from kyb.domain.run.screening import ListVersion, Screening
 from kyb.domain.sources import SourceState
 from kyb.screening.failures import last_failure
 from kyb.screening.library import list_versions

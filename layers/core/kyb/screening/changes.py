@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kyb.domain.party import Party
-from kyb.domain.screening import Hit
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Hit
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.library import open_edition

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from kyb.domain.country import country_of, parse_jurisdiction
-from kyb.domain.party import Party
-from kyb.domain.screening import Comparison
+from kyb.domain.identity.country import country_of, parse_jurisdiction
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Comparison
 from kyb.domain.value import now
 from kyb.screening.entry import Entry, Number
 from kyb.screening.numbers import number_key

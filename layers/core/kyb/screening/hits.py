@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from kyb.domain.party import Party
-from kyb.domain.screening import Comparison, Hit, HitStatus, hit_id
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Comparison, Hit, HitStatus, hit_id
 from kyb.domain.value import digest
 from kyb.screening.comparisons import (
     compare_birth_date,

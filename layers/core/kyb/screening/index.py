@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pydantic_core import from_json, to_json
 
-from kyb.domain import legal_forms
 from kyb.domain.errors import KybError
+from kyb.domain.identity import legal_forms
 from kyb.screening.entry import Entry
 from kyb.screening.matching.finder import Finder
 from kyb.screening.matching.lexicon import Lexicon

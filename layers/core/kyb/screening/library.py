@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pydantic import AwareDatetime, ValidationError
 
 from kyb.domain.errors import BadInput, KybError
-from kyb.domain.screening import ListVersion
+from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value, now
 from kyb.screening.entry import Edition
 from kyb.screening.index import Index, matcher_version

@@ -2,7 +2,7 @@
 
 import re
 
-from kyb.domain.country import parse_jurisdiction
+from kyb.domain.identity.country import parse_jurisdiction
 from kyb.screening.entry import Number
 
 _LABELS = "INN|OGRN|OKPO|UNP|TIN|BIN|VAT|LEI|IMO|NIT|RUC|RFC|RIF|CR|ID|NO|UK|ИНН|ОГРН|ОКПО"

@@ -11,8 +11,8 @@ from datetime import timedelta
 from pydantic import ValidationError
 
 from kyb.domain.errors import BadInput, describe
-from kyb.domain.ownership import SanctionsRegime
-from kyb.domain.screening import ListVersion
+from kyb.domain.run.ownership import SanctionsRegime
+from kyb.domain.run.screening import ListVersion
 from kyb.screening.entry import Edition
 from kyb.screening.readers import eu, ofac, uk, un
 from kyb.settings import Settings

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company
-from kyb.domain.party import Officer, Party
-from kyb.domain.people import is_personal
-from kyb.domain.report import Reason
-from kyb.domain.run import Setup
-from kyb.domain.screening import Matched, Screened, Screening
+from kyb.domain.identity.people import is_personal
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Officer, Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.result import Setup
+from kyb.domain.run.screening import Matched, Screened, Screening
 from kyb.domain.value import Value
 from kyb.screening.background.bans import match_bans
 from kyb.screening.background.peps import match_peps

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from kyb.domain.party import Party
-from kyb.domain.screening import Hit, HitStatus, Screening
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Hit, HitStatus, Screening
 from kyb.screening.hits import find_hits
 from kyb.screening.library import open_list
 from kyb.storage.lists import ListStore

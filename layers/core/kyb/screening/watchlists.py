@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.answer import Missing
-from kyb.domain.party import Party
-from kyb.domain.screening import Comparison, Hit, HitStatus, Matched, Topic, hit_id
+from kyb.domain.lookup import Missing
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Comparison, Hit, HitStatus, Matched, Topic, hit_id
 from kyb.domain.value import digest
 from kyb.screening.comparisons import compare_birth_date, compare_country, compare_number
 from kyb.screening.entry import Entry, Number

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from anyascii import anyascii
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, Officers, RedFlag
-from kyb.domain.logs import CallOutcome
-from kyb.domain.party import Officer, Owners, Party
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, Officers, RedFlag
+from kyb.domain.run.logs import CallOutcome
+from kyb.domain.run.party import Officer, Owners, Party
 from kyb.settings import RateLimit
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, as_date, as_line, as_rows, in_office, joined, named_company, named_person

@@ -4,8 +4,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.legal_forms import words
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import words
 
 
 def as_country(text: str | None) -> str | None:

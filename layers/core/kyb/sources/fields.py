@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from kyb.domain import identifiers
-from kyb.domain.company import RedFlag
-from kyb.domain.party import Capacity, FormerParty, Officer, Party, party_id
+from kyb.domain.identity import identifiers
+from kyb.domain.run.company import RedFlag
+from kyb.domain.run.party import Capacity, FormerParty, Officer, Party, party_id
 
 Row = dict[str, Any]
 

@@ -10,17 +10,17 @@ from typing import NoReturn, TypeGuard, TypeVar
 
 import httpx
 
-from kyb.domain.answer import Missing
 from kyb.domain.errors import RateLimited
-from kyb.domain.logs import ProviderCall
-from kyb.domain.run import Run, Setup
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import ProviderCall
+from kyb.domain.run.result import Run, Setup
 from kyb.domain.value import digest, now
 from kyb.settings import Settings, load_settings
 from kyb.sources.http import exchange, shared_client
 from kyb.sources.source import Question, Reply, Source, interpret, unavailable
 from kyb.storage import shared
-from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
+from kyb.storage.folder import Document, Folder
 from kyb.storage.keys import read_key
 from kyb.storage.source_health import note_error, note_success
 
@@ -63,8 +63,8 @@ class Gateway:
         return self._case.put(UNANSWERED, answer, *key) if _is_unavailable(answer) else answer
 
     @property
-    def _case(self) -> CaseFile:
-        return CaseFile(self.run.run_id)
+    def _case(self) -> Folder:
+        return Folder(self.run.run_id)
 
     def _answer(
         self, source: Source, question: Question, read: Callable[[Reply], T], calls: list[ProviderCall]

@@ -6,12 +6,12 @@ Most firms have no LEI, so absence from it proves nothing.
 from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Matches
-from kyb.domain.country import country_of, within
-from kyb.domain.identifiers import same_number
-from kyb.domain.names import compare_company_names
-from kyb.domain.party import Interest, Owner, Owners, OwnerStatement, Party, party_id
+from kyb.domain.identity.country import country_of, within
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Matches
+from kyb.domain.run.party import Interest, Owner, Owners, OwnerStatement, Party, party_id
 from kyb.settings import RateLimit
 from kyb.sources.gleif_record import NATIONAL_REGISTERS, Record, read_record
 from kyb.sources.registry import Registry

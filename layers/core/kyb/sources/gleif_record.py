@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from kyb.domain.company import Company, CompanyStatus, RedFlag
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.identifiers import company_number
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.identifiers import company_number
+from kyb.domain.run.company import Company, CompanyStatus, RedFlag
 from kyb.sources.source import Reply, segment
 
 NATIONAL_REGISTERS = {

@@ -9,7 +9,7 @@ from functools import cache
 import httpx
 
 from kyb import __version__
-from kyb.domain.logs import CallOutcome, ProviderCall
+from kyb.domain.run.logs import CallOutcome, ProviderCall
 from kyb.domain.value import now
 from kyb.sources.source import Question, Source
 

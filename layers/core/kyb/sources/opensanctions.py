@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import CallOutcome
-from kyb.domain.party import Party
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import CallOutcome
+from kyb.domain.run.party import Party
 from kyb.domain.value import Value
 from kyb.sources.source import Asker, Question, Reply, Source, by_status
 

@@ -3,9 +3,9 @@
 import re
 from zoneinfo import ZoneInfo
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import BankAccountMatch, VatStatus
-from kyb.domain.logs import CallOutcome
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import BankAccountMatch, VatStatus
+from kyb.domain.run.logs import CallOutcome
 from kyb.settings import RateLimit
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, by_status, segment

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import ProviderCall
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import ProviderCall
 from kyb.domain.sources import Probe
 from kyb.settings import Settings, load_settings
 from kyb.sources.catalog import CATALOG

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from kyb.domain.answer import Capability, Missing
-from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
-from kyb.domain.country import country_of
-from kyb.domain.party import Owners
+from kyb.domain.identity.country import country_of
+from kyb.domain.lookup import Capability, Missing
+from kyb.domain.run.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.run.party import Owners
 from kyb.settings import Settings
 from kyb.sources.source import Asker, Source
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
-from kyb.domain.answer import Capability, Missing
-from kyb.domain.company import BankAccountMatch, Company, Matches, Officers, VatStatus
-from kyb.domain.identifiers import vat_prefix
-from kyb.domain.legal_forms import without_legal_form
-from kyb.domain.party import Owners
+from kyb.domain.identity.identifiers import vat_prefix
+from kyb.domain.identity.legal_forms import without_legal_form
+from kyb.domain.lookup import Capability, Missing
+from kyb.domain.run.company import BankAccountMatch, Company, Matches, Officers, VatStatus
+from kyb.domain.run.party import Owners
 from kyb.settings import Settings, key_variable
 from kyb.sources.catalog import REGISTRIES
 from kyb.sources.registry import Registry

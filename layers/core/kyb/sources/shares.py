@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from kyb.domain.party import Interest, Owner, OwnerStatement, Party
+from kyb.domain.run.party import Interest, Owner, OwnerStatement, Party
 
 WHOLE = Decimal(100)
 _ROUNDING_PCT = 1

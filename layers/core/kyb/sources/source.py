@@ -10,8 +10,8 @@ from urllib.parse import quote
 import httpx
 from pydantic_core import from_json
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.logs import CallOutcome, ProviderCall
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.logs import CallOutcome, ProviderCall
 from kyb.domain.value import digest
 from kyb.settings import RateLimit, Settings
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from datetime import date
 from email.utils import parsedate_to_datetime
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import CallOutcome
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import CallOutcome
 from kyb.domain.value import Value
 from kyb.settings import RateLimit
 from kyb.sources.fields import as_rows

@@ -1,9 +1,9 @@
 """VIES, which passes a VAT number on to its member state's tax office."""
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import VatStatus
-from kyb.domain.identifiers import EU_VAT_PREFIXES
-from kyb.domain.logs import CallOutcome
+from kyb.domain.identity.identifiers import EU_VAT_PREFIXES
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import VatStatus
+from kyb.domain.run.logs import CallOutcome
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, by_status
 

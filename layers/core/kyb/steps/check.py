@@ -1,21 +1,21 @@
 """One lookup about the company. The state machine runs these side by side."""
 
-from kyb.domain.answer import Capability
-from kyb.domain.party import OwnerAnswers
+from kyb.domain.lookup import Capability
+from kyb.domain.run.party import OwnerAnswers
 from kyb.steps.context import Context
 from kyb.storage.documents import BANK_ACCOUNT, DIRECT_OWNERS, IDENTITY, OFFICERS, VAT_STATUS
 from kyb.verification.tax import ask_bank_account
 
 
 def check(context: Context, capability: Capability) -> None:
-    case, registries, request = context.case, context.registries, context.run.request
-    company = case.require(IDENTITY).company
+    folder, registries, request = context.folder, context.registries, context.run.request
+    company = folder.require(IDENTITY).company
     # A repeat asks no provider: the gateway replays the run's stored replies.
     if capability == "officers" and company:
-        case.put(OFFICERS, OFFICERS.model(registries.officers(company)))
+        folder.put(OFFICERS, OFFICERS.model(registries.officers(company)))
     elif capability == "beneficial_owners" and company:
-        case.put(DIRECT_OWNERS, OwnerAnswers(answers=tuple(registries.owners(company))))
+        folder.put(DIRECT_OWNERS, OwnerAnswers(answers=tuple(registries.owners(company))))
     elif capability == "vat_status" and request.vat:
-        case.put(VAT_STATUS, VAT_STATUS.model(registries.vat_status(request.vat)))
+        folder.put(VAT_STATUS, VAT_STATUS.model(registries.vat_status(request.vat)))
     elif capability == "bank_account_match":
-        case.put(BANK_ACCOUNT, BANK_ACCOUNT.model(ask_bank_account(request, company, registries)))
+        folder.put(BANK_ACCOUNT, BANK_ACCOUNT.model(ask_bank_account(request, company, registries)))

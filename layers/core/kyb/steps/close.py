@@ -4,9 +4,9 @@ from datetime import datetime
 
 from kyb.steps.conclude import conclude
 from kyb.steps.telemetry import report_failure
-from kyb.storage import executions, queue, upgrade
-from kyb.storage.casefile import CaseFile
+from kyb.storage import executions, run_list, upgrade
 from kyb.storage.documents import RUN
+from kyb.storage.folder import Folder
 
 
 def close(run_id: str, execution_status: str) -> None:
@@ -16,7 +16,7 @@ def close(run_id: str, execution_status: str) -> None:
 def sweep(before: datetime) -> dict[str, int]:
     """Status events are best effort, and a run that never started has none."""
     closed = 0
-    for run_id in queue.open_since(before):
+    for run_id in run_list.open_since(before):
         try:
             if executions.is_running(run_id):
                 continue
@@ -30,12 +30,12 @@ def sweep(before: datetime) -> dict[str, int]:
 
 def _close(run_id: str, failure: str) -> bool:
     # The sweep's index lags, and a status event can come twice.
-    if not queue.is_open(run_id):
+    if not run_list.is_open(run_id):
         return False
     # The first sweep after the upgrade comes back for it.
     if not upgrade.is_done():
         return False
     # Intake may have failed before it listed the run.
-    queue.add(CaseFile(run_id).require(RUN))
+    run_list.add(Folder(run_id).require(RUN))
     conclude(run_id, failure)
     return True

@@ -1,13 +1,13 @@
 """The last step: applies the policy, stores the result, enters it on its customer and announces it."""
 
 from kyb import __version__
-from kyb.domain.case_rules import as_known_for
-from kyb.domain.customer import Customer
+from kyb.domain.customer.case_rules import as_known_for
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadSetting
-from kyb.domain.policy import Assessment, Policy, load_policy
-from kyb.domain.report import Reason
-from kyb.domain.research import Research
-from kyb.domain.run import Facts, Registration, Result, Run, RunStatus
+from kyb.domain.run.policy import Assessment, Policy, load_policy
+from kyb.domain.run.report import Reason
+from kyb.domain.run.research import Research
+from kyb.domain.run.result import Facts, Registration, Result, Run, RunStatus
 from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
 from kyb.settings import load_settings
@@ -15,17 +15,17 @@ from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, enter, reasons_from_history
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import count, report_failure
-from kyb.storage import aws, events, queue, timeline, upgrade
+from kyb.storage import aws, events, run_list, timeline, upgrade
 from kyb.storage.belonging import bound_run
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import FACTS, INTERIM_FACTS, RESULT
+from kyb.storage.folder import Folder
 
 
 def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     """`failure` says why the run is being closed from outside its execution."""
     upgrade.require_done()
-    case = CaseFile(run_id)
-    result = case.once(RESULT, lambda: _result(case, failure))
+    folder = Folder(run_id)
+    result = folder.once(RESULT, lambda: _result(folder, failure))
     customer = enter(result, _policy()[0])
     verdict = {
         "status": result.status,
@@ -33,29 +33,29 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
         "risk": result.assessment.risk,
         "review_required": result.assessment.review_required,
     }
-    queue.show_result(result)
+    run_list.show_result(result)
     ids = {"run_id": run_id, "customer_id": customer.customer_id, "reference": result.request.reference}
     events.emit("Run Finished", ids | verdict)
     # Last, so that the sweep comes back for a run whose event did not go out.
-    queue.close(run_id)
+    run_list.close(run_id)
     count(
         RunsFinished=1, RunsFailed=result.status == "failed", ReviewRequired=result.assessment.review_required
     )
     return {"run_id": run_id, **verdict}
 
 
-def _result(case: CaseFile, failure: str | None) -> Result:
-    run = bound_run(case)
+def _result(folder: Folder, failure: str | None) -> Result:
+    run = bound_run(folder)
     unfinished = Facts(reasons=(_failed("The checks and the screening did not finish."),))
-    facts = case.get(FACTS) or case.get(INTERIM_FACTS) or unfinished
+    facts = folder.get(FACTS) or folder.get(INTERIM_FACTS) or unfinished
     policy, failures = _policy()
     if failure:
         failures.append(_failed(failure))
     try:
         customer = timeline.load(str(run.customer_id))
-        research, findings = _research(case, facts, customer)
+        research, findings = _research(folder, facts, customer)
         reasons = [*failures, *facts.reasons, *findings]
-        details = {"research": research, "coverage": coverage(case, run, facts, research)}
+        details = {"research": research, "coverage": coverage(folder, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})
@@ -69,12 +69,12 @@ def _result(case: CaseFile, failure: str | None) -> Result:
         return _assessed(run, facts, policy.assess([*failures, left_out, *facts.reasons]))
 
 
-def _research(case: CaseFile, facts: Facts, customer: Customer) -> tuple[Research, tuple[Reason, ...]]:
-    if spared := case.get(RESEARCH_STANDS):
+def _research(folder: Folder, facts: Facts, customer: Customer) -> tuple[Research, tuple[Reason, ...]]:
+    if spared := folder.get(RESEARCH_STANDS):
         return Research(), (spared,)
     if facts.company is None:
         return Research(), ()
-    return research_outcome(case, as_known_for(customer, Registration.of(facts.company)).dismissals)
+    return research_outcome(folder, as_known_for(customer, Registration.of(facts.company)).dismissals)
 
 
 def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from kyb.domain.run import Run, Setup
+from kyb.domain.run.result import Run, Setup
 from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
 from kyb.sources.source import Asker
 from kyb.storage.belonging import bound_run
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import RUN, SETUP
+from kyb.storage.folder import Folder
 
 
 class Context:
@@ -17,20 +17,20 @@ class Context:
 
     def __init__(self, run_id: str) -> None:
         self.run_id = run_id
-        self.case = CaseFile(run_id)
+        self.folder = Folder(run_id)
 
     @cached_property
     def run_as_asked(self) -> Run:
-        return self.case.require(RUN)
+        return self.folder.require(RUN)
 
     @cached_property
     def run(self) -> Run:
         """With what it inherits from its customer, who is known once the company has been looked for."""
-        return bound_run(self.case)
+        return bound_run(self.folder)
 
     @cached_property
     def setup(self) -> Setup:
-        return self.case.require(SETUP)
+        return self.folder.require(SETUP)
 
     @cached_property
     def settings(self) -> Settings:

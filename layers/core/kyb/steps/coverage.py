@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator
 
-from kyb.domain.logs import ProviderCall
-from kyb.domain.report import Coverage
-from kyb.domain.research import Research
-from kyb.domain.run import Facts, Run, Setup
+from kyb.domain.run.logs import ProviderCall
+from kyb.domain.run.report import Coverage
+from kyb.domain.run.research import Research
+from kyb.domain.run.result import Facts, Run, Setup
 from kyb.research.accounts import with_pages
 from kyb.screening.availability import list_coverage
 from kyb.sources.catalog import CATALOG, REGISTRIES
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
+from kyb.storage.folder import Folder
 
 
-def coverage(case: CaseFile, run: Run, facts: Facts, research: Research) -> tuple[Coverage, ...]:
-    sources = (with_pages(row, research) for row in _sources(case, run, case.get(SETUP)))
+def coverage(folder: Folder, run: Run, facts: Facts, research: Research) -> tuple[Coverage, ...]:
+    sources = (with_pages(row, research) for row in _sources(folder, run, folder.get(SETUP)))
     return (*sources, *list_coverage(facts.screening))
 
 
-def _sources(case: CaseFile, run: Run, setup: Setup | None) -> Iterator[Coverage]:
+def _sources(folder: Folder, run: Run, setup: Setup | None) -> Iterator[Coverage]:
     # One at a time, since each reply can hold megabytes.
-    calls = (ProviderCall.model_validate_json(body) for _, body in case.rows(PROVIDER_CALL))
+    calls = (ProviderCall.model_validate_json(body) for _, body in folder.rows(PROVIDER_CALL))
     last_outcomes = {(call.source, call.fingerprint): call.outcome for call in calls}
-    unanswered = case.all(UNANSWERED)
+    unanswered = folder.all(UNANSWERED)
     not_offered = {
         missing.source: missing.detail for missing in unanswered if missing.status == "not_covered"
     }

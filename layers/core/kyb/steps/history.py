@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 
-from kyb.domain.answer import Missing
-from kyb.domain.case_rules import history_reasons
-from kyb.domain.changes import changes_between
-from kyb.domain.customer import Customer
-from kyb.domain.policy import Policy
-from kyb.domain.rating import rate
-from kyb.domain.report import Reason
-from kyb.domain.review import Clearance
-from kyb.domain.run import Registration, Result
-from kyb.domain.run_record import case_reasons, holders, seen_hits
-from kyb.domain.sameness import is_another_company
-from kyb.domain.timeline import RunEnded
+from kyb.domain.customer.case_rules import history_reasons
+from kyb.domain.customer.review import Clearance
+from kyb.domain.customer.run_record import case_reasons, holders, seen_hits
+from kyb.domain.customer.sameness import is_another_company
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import RunEnded
+from kyb.domain.lookup import Missing
+from kyb.domain.run.changes import changes_between
+from kyb.domain.run.policy import Policy
+from kyb.domain.run.rating import rate
+from kyb.domain.run.report import Reason
+from kyb.domain.run.result import Registration, Result
 from kyb.storage import timeline
 from kyb.storage.belonging import customer_id_of, same_company_elsewhere
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import BOUND_RUN, DELISTED, DIRECT_OWNERS, OFFICERS, RESULT, RUN
+from kyb.storage.folder import Folder
 
 
 def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
@@ -44,7 +44,7 @@ def comparison(customer: Customer, result: Result) -> dict[str, object]:
     last = max(earlier, key=lambda run: run.started_at)
     if is_another_company(last.company or customer.company, Registration.of(result.company)):
         return {}
-    changes = changes_between(CaseFile(last.run_id).require(RESULT), result)
+    changes = changes_between(Folder(last.run_id).require(RESULT), result)
     return {"compared_with": last.run_id, "changes": changes}
 
 
@@ -57,8 +57,8 @@ def enter(result: Result, policy: Policy) -> Customer:
 
 
 def run_entry(result: Result, policy: Policy) -> RunEnded:
-    case = CaseFile(result.run_id)
-    run, delisted = case.require(RUN), case.get(DELISTED)
+    folder = Folder(result.run_id)
+    run, delisted = folder.require(RUN), folder.get(DELISTED)
     parties = (*result.ownership.parties, *result.officers, *result.ownership.associates)
     return RunEnded(
         at=result.finished_at or result.created_at,
@@ -77,17 +77,17 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         delisted=delisted.root if delisted else (),
         owners=holders(result) if result.company else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
-        also_named=_former_people(case),
+        also_named=_former_people(folder),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
         rating=rate(result, policy.rating),
-        verification=(case.get(BOUND_RUN) or run).verification,
+        verification=(folder.get(BOUND_RUN) or run).verification,
     )
 
 
-def _former_people(case: CaseFile) -> tuple[str, ...]:
-    officers, owners = case.get(OFFICERS), case.get(DIRECT_OWNERS)
+def _former_people(folder: Folder) -> tuple[str, ...]:
+    officers, owners = folder.get(OFFICERS), folder.get(DIRECT_OWNERS)
     answers = (*([officers.root] if officers else ()), *(owners.answers if owners else ()))
     former = (party for answer in answers if not isinstance(answer, Missing) for party in answer.former)
     return tuple(sorted({party.name for party in former if party.kind != "company"}))

@@ -3,10 +3,10 @@
 from typing import Any
 
 from kyb import __version__
-from kyb.domain.answer import Capability, Missing
-from kyb.domain.country_risk import CountryLists, load_country_lists
 from kyb.domain.errors import BadSetting
-from kyb.domain.run import Setup
+from kyb.domain.lookup import Capability, Missing
+from kyb.domain.run.country_risk import CountryLists, load_country_lists
+from kyb.domain.run.result import Setup
 from kyb.settings import Settings, load_settings
 from kyb.sources.availability import sources_in_use
 from kyb.steps.context import Context
@@ -16,8 +16,8 @@ from kyb.verification.identify import identify as find_company
 
 
 def identify(context: Context) -> dict[str, Any]:
-    context.case.once(SETUP, _setup)
-    identity = context.case.once(IDENTITY, lambda: find_company(context.run_as_asked, context.registries))
+    context.folder.once(SETUP, _setup)
+    identity = context.folder.once(IDENTITY, lambda: find_company(context.run_as_asked, context.registries))
     request = context.run.request
     wanted: dict[Capability, object] = {
         "officers": identity.company,

@@ -8,7 +8,7 @@ from kyb.steps.trace import LAYER, VISIT
 
 
 def lookup(context: Context, layer: int, position: int) -> None:
-    target = context.case.require(LAYER, layer).targets[position]
+    target = context.folder.require(LAYER, layer).targets[position]
     with_officers = context.setup.reads_parents_officers
     visit = partial(look_up, target, context.registries, with_officers=with_officers)
-    context.case.once(VISIT, visit, layer, position)
+    context.folder.once(VISIT, visit, layer, position)

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from kyb.domain.errors import RateLimited
-from kyb.domain.screening import Matched, Screening
+from kyb.domain.run.screening import Matched, Screening
 from kyb.domain.value import Value, now
 from kyb.screening.remote import MATCHERS, MatchQuestion, ask_matcher
 from kyb.steps.context import Context
-from kyb.storage.casefile import Document
+from kyb.storage.folder import Document
 
 # What the lists have found must not wait long for another source's rate limit.
 PATIENCE = timedelta(seconds=60)
@@ -25,10 +25,10 @@ MATCHED = Document("matched", Matched)
 
 
 def match(context: Context, position: int) -> None:
-    plan = context.case.require(MATCH_PLAN)
+    plan = context.folder.require(MATCH_PLAN)
     question = plan.questions[position]
     try:
-        context.case.once(MATCHED, lambda: ask_matcher(question, context.gateway), position)
+        context.folder.once(MATCHED, lambda: ask_matcher(question, context.gateway), position)
     except RateLimited:
         if now() - plan.made_at < _patience(plan, question):
             raise

@@ -32,15 +32,15 @@ LAST_TURN_AT = 0.6
 def model_turn(run_id: str, turn: int) -> dict[str, object]:
     """`turn` counts the turns taken so far."""
     context = Context(run_id)
-    case = context.case
-    opening = case.once(
-        OPENING, lambda: open_research(context.run.request, case.require(FACTS), context.setup)
+    folder = context.folder
+    opening = folder.once(
+        OPENING, lambda: open_research(context.run.request, folder.require(FACTS), context.setup)
     )
     if turn == 0:
         for count, rejection in enumerate(opening.rejections):
-            case.put(GUARD_REJECTION, rejection, 0, 0, count)
-    stored = case.all(TURN)
-    results = [result for result in case.all(TOOL_RESULT) if result.hop <= turn] if turn else []
+            folder.put(GUARD_REJECTION, rejection, 0, 0, count)
+    stored = folder.all(TURN)
+    results = [result for result in folder.all(TOOL_RESULT) if result.hop <= turn] if turn else []
     transcript = Transcript(opening, stored[:turn], results)
     pending, is_settled = 0, True
     if transcript.ending is None:
@@ -68,32 +68,32 @@ def _take(context: Context, transcript: Transcript) -> Turn:
     if opening.model:
         has_tools = has_tools and transcript.tokens < LAST_TURN_AT * load_settings().max_run_tokens
         conversation = Conversation.of_research(transcript, may_call_tools=has_tools)
-        turn = ask_within_budget(context.case, transcript, conversation)
+        turn = ask_within_budget(context.folder, transcript, conversation)
     else:
         turn = checklist_turn(transcript, has_tools=has_tools)
     turn = turn.model_copy(update={"had_tools": has_tools})
     if not transcript.turns:
         turn = turn.model_copy(update={"floor": searches_left_out(opening, turn)})
-    return keep(context.case, turn, TURN, taken + 1)
+    return keep(context.folder, turn, TURN, taken + 1)
 
 
 def _pages_to_read(context: Context, transcript: Transcript) -> list[PageQuestion]:
     if transcript.opening.model and isinstance(transcript.ending, Answer) and transcript.pages:
-        return passed_over(transcript, Subject(context.run.request, context.case.require(FACTS)))
+        return passed_over(transcript, Subject(context.run.request, context.folder.require(FACTS)))
     return []
 
 
 def _read_pages(context: Context, transcript: Transcript) -> None:
     """Several at a time, for as long as the run's tokens last."""
-    case, max_tokens = context.case, load_settings().max_run_tokens
+    folder, max_tokens = context.folder, load_settings().max_run_tokens
     questions = list(enumerate(_pages_to_read(context, transcript)))
 
     def read_page(place: int, question: PageQuestion) -> Turn:
-        if stored := case.get(PAGE_READING, place):
+        if stored := folder.get(PAGE_READING, place):
             return stored
         conversation = Conversation(transcript.opening.prompt.page_reading, [question.text], PageReading)
-        turn = ask_within_budget(case, transcript, conversation)
-        return keep(case, turn.model_copy(update={"page_url": question.url}), PAGE_READING, place)
+        turn = ask_within_budget(folder, transcript, conversation)
+        return keep(folder, turn.model_copy(update={"page_url": question.url}), PAGE_READING, place)
 
     with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
         for start in range(0, len(questions), PAGES_AT_ONCE):

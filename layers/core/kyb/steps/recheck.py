@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.changes import gains
-from kyb.domain.customer import Customer
-from kyb.domain.party import Party
-from kyb.domain.report import Reason
-from kyb.domain.run import MONITORING_CAUSES, Facts, Run
-from kyb.domain.run_record import OUTAGES
-from kyb.domain.timeline import Released, RunEnded
+from kyb.domain.customer.run_record import OUTAGES
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Released, RunEnded
+from kyb.domain.run.changes import gains
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.result import MONITORING_CAUSES, Facts, Run
 from kyb.steps.context import Context
 from kyb.storage import timeline
-from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import RESULT
+from kyb.storage.folder import Document, Folder
 
 RESEARCH_STANDS = Document("research-stands", Reason)
 """The note that takes the place of research in a recheck that found nothing new."""
@@ -38,10 +38,10 @@ def research_stands(context: Context, facts: Facts) -> bool:
     gaps = {reason.key for reason in last.reasons if reason.code in (*OUTAGES, "research_incomplete")}
     if gaps - customer.accepted or _was_dismissed(last, customer):
         return False
-    if gains(CaseFile(last.run_id).require(RESULT), facts):
+    if gains(Folder(last.run_id).require(RESULT), facts):
         return False
     message = f"The registers show nothing new, so the research of run {last.run_id} was not repeated."
-    context.case.put(RESEARCH_STANDS, Reason(code="research_not_repeated", message=message))
+    context.folder.put(RESEARCH_STANDS, Reason(code="research_not_repeated", message=message))
     return True
 
 

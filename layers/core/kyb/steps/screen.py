@@ -5,11 +5,11 @@ Every failure before this step is caught into it, so it counts on nothing that a
 
 from collections.abc import Sequence
 
-from kyb.domain.customer import Customer
-from kyb.domain.party import Party
-from kyb.domain.review import clearance_bases
-from kyb.domain.run import Facts, Identity, Registration, Setup
-from kyb.domain.screening import Screened, Screening
+from kyb.domain.customer.review import clearance_bases
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.party import Party
+from kyb.domain.run.result import Facts, Identity, Registration, Setup
+from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.value import now
 from kyb.screening.library import open_list
 from kyb.screening.remote import questions, with_matches
@@ -21,7 +21,6 @@ from kyb.steps.match import MATCH_PLAN, MATCHED, MatchPlan
 from kyb.steps.recheck import research_stands, with_remembered
 from kyb.steps.trace import stored_walk
 from kyb.storage import timeline
-from kyb.storage.casefile import CaseFile
 from kyb.storage.documents import (
     BANK_ACCOUNT,
     CLEARANCE,
@@ -33,6 +32,7 @@ from kyb.storage.documents import (
     UNANSWERED,
     VAT_STATUS,
 )
+from kyb.storage.folder import Folder
 from kyb.storage.lists import BucketStore
 from kyb.verification.facts import Lookups, derive_facts, with_clearances
 from kyb.verification.reasons import STEP_FAILED, checked
@@ -44,9 +44,9 @@ _NOT_LOOKED_UP = Identity(
 
 def screen(context: Context, *, matched: bool) -> dict[str, object]:
     """With a remote matcher on, it runs twice: to plan the questions, and once they are `matched`."""
-    facts = context.case.get(FACTS) or _screen(context, matched)
+    facts = context.folder.get(FACTS) or _screen(context, matched)
     if facts is None:
-        pending = len(context.case.require(MATCH_PLAN).questions)
+        pending = len(context.folder.require(MATCH_PLAN).questions)
         return {"run_id": context.run_id, "pending": pending, "questions": list(range(pending))}
     to_research = facts.company is not None and not research_stands(context, facts)
     return {"run_id": context.run_id, "pending": 0, "identified": to_research, "turn": 0}
@@ -54,25 +54,25 @@ def screen(context: Context, *, matched: bool) -> dict[str, object]:
 
 def _screen(context: Context, matched: bool) -> Facts | None:
     """None while there are questions to put to remote matchers."""
-    case = context.case
-    lookups, setup = stored_lookups(context), case.get(SETUP)
+    folder = context.folder
+    lookups, setup = stored_lookups(context), folder.get(SETUP)
     customer = timeline.load(str(context.run.customer_id))
     parties = with_remembered(lookups.parties, context.run, customer)
-    plan = case.require(MATCH_PLAN) if matched else _plan(parties, lookups, setup)
-    answers = [case.get(MATCHED, position) for position in range(len(plan.questions))]
-    _note_delistings(case, customer, plan.on_lists)
+    plan = folder.require(MATCH_PLAN) if matched else _plan(parties, lookups, setup)
+    answers = [folder.get(MATCHED, position) for position in range(len(plan.questions))]
+    _note_delistings(folder, customer, plan.on_lists)
     screened = _apply_clearances(
-        case, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
+        folder, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
     )
     facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
     if plan.questions and not matched:
-        case.put(INTERIM_FACTS, facts)
-        case.put(MATCH_PLAN, plan)
+        folder.put(INTERIM_FACTS, facts)
+        folder.put(MATCH_PLAN, plan)
         return None
     # Coverage is read from the log, which knows nothing of a question that never had its turn.
     for failure in screened.failures:
-        case.put(UNANSWERED, failure, str(failure.source), "match", failure.status)
-    return case.put(FACTS, facts)
+        folder.put(UNANSWERED, failure, str(failure.source), "match", failure.status)
+    return folder.put(FACTS, facts)
 
 
 def _plan(parties: Sequence[Party], lookups: Lookups, setup: Setup | None) -> MatchPlan:
@@ -84,13 +84,13 @@ def _plan(parties: Sequence[Party], lookups: Lookups, setup: Setup | None) -> Ma
 
 
 def stored_lookups(context: Context) -> Lookups:
-    case, request = context.case, context.run.request
-    setup = case.get(SETUP)
-    vat = case.get(VAT_STATUS) if request.vat else None
-    bank_account = case.get(BANK_ACCOUNT) if request.iban else None
+    folder, request = context.folder, context.run.request
+    setup = folder.get(SETUP)
+    vat = folder.get(VAT_STATUS) if request.vat else None
+    bank_account = folder.get(BANK_ACCOUNT) if request.iban else None
     return Lookups(
         request=request,
-        identity=case.get(IDENTITY) or _NOT_LOOKED_UP,
+        identity=folder.get(IDENTITY) or _NOT_LOOKED_UP,
         walk=stored_walk(context),
         vat=vat.root if vat else STEP_FAILED,
         bank_account=bank_account.root if bank_account else STEP_FAILED,
@@ -98,7 +98,7 @@ def stored_lookups(context: Context) -> Lookups:
     )
 
 
-def _apply_clearances(case: CaseFile, customer: Customer, lookups: Lookups, screened: Screened) -> Screened:
+def _apply_clearances(folder: Folder, customer: Customer, lookups: Lookups, screened: Screened) -> Screened:
     """Each clearance that applies is copied into the run's own file, for the auditor."""
     if not screened.screening.hits:
         return screened
@@ -106,11 +106,11 @@ def _apply_clearances(case: CaseFile, customer: Customer, lookups: Lookups, scre
     standing = standing_clearances(customer, Registration.of(lookups.identity.company))
     applied = [clearance for clearance in standing if clearance.basis in bases]
     for clearance in applied:
-        case.put(CLEARANCE, clearance, clearance.basis)
+        folder.put(CLEARANCE, clearance, clearance.basis)
     return with_clearances(screened, {clearance.basis for clearance in applied})
 
 
-def _note_delistings(case: CaseFile, customer: Customer, screening: Screening) -> None:
+def _note_delistings(folder: Folder, customer: Customer, screening: Screening) -> None:
     """The list itself is asked, since a hit also vanishes when this run did not see its party."""
     seen = {hit.id for hit in screening.hits}
     unseen = [hit for reason in customer.unresolved for hit in reason.hits if hit.hit_id not in seen]
@@ -120,4 +120,4 @@ def _note_delistings(case: CaseFile, customer: Customer, screening: Screening) -
             listed = {index.entry(position).id for position in range(len(index.lines))}
             delisted += (hit.hit_id for hit in unseen if hit.list == name and hit.entry_id not in listed)
     if delisted:
-        case.put(DELISTED, DELISTED.model(tuple(delisted)))
+        folder.put(DELISTED, DELISTED.model(tuple(delisted)))

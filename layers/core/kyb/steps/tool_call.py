@@ -1,6 +1,6 @@
 """One tool call of one turn."""
 
-from kyb.domain.logs import ToolCall
+from kyb.domain.run.logs import ToolCall
 from kyb.research.dispatch import dispatch, read_arguments
 from kyb.research.tool import Workbench
 from kyb.research.tools import offered
@@ -11,22 +11,22 @@ from kyb.storage.documents import FACTS, GUARD_REJECTION, TOOL_CALL
 
 def tool_call(run_id: str, turn: int, position: int) -> None:
     context = Context(run_id)
-    case = context.case
-    taken = case.require(TURN, turn)
+    folder = context.folder
+    taken = folder.require(TURN, turn)
     call = taken.dispatched[position]
 
     def seen() -> list[Citable]:
-        earlier = [result for result in case.all(TOOL_RESULT) if result.hop < turn]
-        return [*case.require(OPENING).entries, *(entry for result in earlier for entry in result.entries)]
+        earlier = [result for result in folder.all(TOOL_RESULT) if result.hop < turn]
+        return [*folder.require(OPENING).entries, *(entry for result in earlier for entry in result.entries)]
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
-        bench = Workbench(request, case.require(FACTS), gateway, context.settings, seen)
+        bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen)
         return dispatch(call, offered(request.profile, context.setup.sources), bench, turn, position)
 
-    result = case.once(TOOL_RESULT, run, turn, position)
+    result = folder.once(TOOL_RESULT, run, turn, position)
     for count, rejection in enumerate(result.rejections):
-        case.put(GUARD_REJECTION, rejection, turn, position, count)
+        folder.put(GUARD_REJECTION, rejection, turn, position, count)
     if call in taken.granted:
         logged = ToolCall(
             hop=turn,
@@ -36,4 +36,4 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
             result=result.shown,
             called_at=result.called_at,
         )
-        case.put(TOOL_CALL, logged, turn, position)
+        folder.put(TOOL_CALL, logged, turn, position)

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from kyb.domain.party import Party
+from kyb.domain.run.party import Party
 from kyb.domain.value import Value
 from kyb.ownership.walk import Visit, Walk, walk
 from kyb.steps.context import Context
-from kyb.storage.casefile import Document
 from kyb.storage.documents import DIRECT_OWNERS, IDENTITY, OFFICERS
+from kyb.storage.folder import Document
 from kyb.verification.reasons import STEP_FAILED
 
 
@@ -22,7 +22,9 @@ VISIT = Document("owner-visit", Visit)
 
 
 def trace(context: Context, layer: int) -> dict[str, Any]:
-    targets = context.case.once(LAYER, lambda: Layer(targets=stored_walk(context).pending), layer + 1).targets
+    targets = context.folder.once(
+        LAYER, lambda: Layer(targets=stored_walk(context).pending), layer + 1
+    ).targets
     return {
         "run_id": context.run_id,
         "layer": layer + 1,
@@ -33,10 +35,10 @@ def trace(context: Context, layer: int) -> dict[str, Any]:
 
 def stored_walk(context: Context) -> Walk:
     """Whatever an earlier step failed to store becomes a gap."""
-    identity = context.case.get(IDENTITY)
+    identity = context.folder.get(IDENTITY)
     company = identity.company if identity else None
-    run, visits = context.run, context.case.all(VISIT)
+    run, visits = context.run, context.folder.all(VISIT)
     if company is None:
         return walk(run.request, None, None, visits, None, run.verification)
-    officers = stored.root if (stored := context.case.get(OFFICERS)) else STEP_FAILED
-    return walk(run.request, company, context.case.get(DIRECT_OWNERS), visits, officers, run.verification)
+    officers = stored.root if (stored := context.folder.get(OFFICERS)) else STEP_FAILED
+    return walk(run.request, company, context.folder.get(DIRECT_OWNERS), visits, officers, run.verification)

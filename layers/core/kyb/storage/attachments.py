@@ -2,7 +2,7 @@
 
 import secrets
 
-from kyb.domain.attachment import MAX_DOCUMENT_BYTES, Attachment, Upload, check_size
+from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, Upload, check_size
 from kyb.domain.errors import NoSuchRecord
 from kyb.storage import aws, blobs
 

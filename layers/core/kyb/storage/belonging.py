@@ -1,41 +1,41 @@
 """Which customer a run is about."""
 
-from kyb.domain.answer_rules import standing_verification
-from kyb.domain.case_rules import as_known_for, as_last_known, inherited
-from kyb.domain.customer import Customer
+from kyb.domain.customer.answer_rules import standing_verification
+from kyb.domain.customer.case_rules import as_known_for, as_last_known, inherited
+from kyb.domain.customer.review import company_keys, customer_id, demo_twin_id
+from kyb.domain.customer.sameness import is_another_company, is_same_company
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import BadSetting
-from kyb.domain.policy import load_policy
-from kyb.domain.request import Request
-from kyb.domain.review import company_keys, customer_id, demo_twin_id
-from kyb.domain.run import Identity, Registration, Result, Run
-from kyb.domain.sameness import is_another_company, is_same_company
+from kyb.domain.run.policy import load_policy
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Identity, Registration, Result, Run
 from kyb.domain.value import now
-from kyb.domain.verification import Verification
 from kyb.settings import load_settings
-from kyb.storage import customer_index, queue, timeline
-from kyb.storage.casefile import CaseFile
+from kyb.storage import customer_index, run_list, timeline
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
+from kyb.storage.folder import Folder
 
 
-def bound_run(case: CaseFile) -> Run:
+def bound_run(folder: Folder) -> Run:
     """The run with its customer and what it inherits. Ask only after Identify has had its turn."""
-    return case.once(BOUND_RUN, lambda: _bind(case.require(RUN), case.get(IDENTITY) or Identity()))
+    return folder.once(BOUND_RUN, lambda: _bind(folder.require(RUN), folder.get(IDENTITY) or Identity()))
 
 
 def customer_id_of(result: Result) -> str:
     """A result from before there were customers does not say."""
     if result.customer_id:
         return result.customer_id
-    bound = CaseFile(result.run_id).get(BOUND_RUN)
+    bound = Folder(result.run_id).get(BOUND_RUN)
     return (bound and bound.customer_id) or customer_id(result.request, result.company)
 
 
 def run_under_way(customer: Customer) -> str | None:
     """One that has not ended, and is or may turn out to be this customer's."""
-    for run_id in queue.open_since(now()):
-        run = CaseFile(run_id).get(BOUND_RUN) or CaseFile(run_id).require(RUN)
+    for run_id in run_list.open_since(now()):
+        run = Folder(run_id).get(BOUND_RUN) or Folder(run_id).require(RUN)
         likely_id = run.customer_id or customer_id(run.request, None)
-        if likely_id == customer.customer_id and queue.is_open(run_id):
+        if likely_id == customer.customer_id and run_list.is_open(run_id):
             return run_id
     return None
 

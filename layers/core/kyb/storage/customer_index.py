@@ -15,16 +15,16 @@ WORLD is `real` or `demo`. `name_index` and `ledger` have the rest of the table.
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from kyb.domain.customer import Case, Customer, CustomerStatus, CustomerSummary, World
-from kyb.domain.legal_forms import words
-from kyb.domain.policy import Outcome, Risk
-from kyb.domain.review import company_keys
-from kyb.domain.run import MONITORING_CAUSES
+from kyb.domain.book.watch import Hold, Watch
+from kyb.domain.customer.review import company_keys
+from kyb.domain.customer.state import Case, Customer, CustomerStatus, CustomerSummary, World
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.policy import Outcome, Risk
+from kyb.domain.run.result import MONITORING_CAUSES
 from kyb.domain.value import now
-from kyb.domain.watch import Hold, Watch
 from kyb.storage import customer_table as table
 from kyb.storage import name_index
-from kyb.storage.queue import position
+from kyb.storage.run_list import position
 
 
 def published_up_to(customer_id: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kyb.storage import aws
-from kyb.storage.casefile import attributes, check_format
+from kyb.storage.folder import attributes, check_format
 
 Row = dict[str, str]
 PAGE_ROWS = 200

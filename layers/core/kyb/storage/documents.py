@@ -1,16 +1,16 @@
-"""The documents of a case file that more than one step reads. A step declares its private ones itself."""
+"""The documents of a folder that more than one step reads. A step declares its private ones itself."""
 
 from pydantic import RootModel
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import BankAccountMatch, Officers, VatStatus
-from kyb.domain.customer_export import CustomerExport
-from kyb.domain.logs import GuardRejection, ProviderCall, ToolCall
-from kyb.domain.party import OwnerAnswers
-from kyb.domain.review import Clearance, Decision, Export
-from kyb.domain.run import Facts, Identity, Result, Run, Setup
+from kyb.domain.customer.export import CustomerExport
+from kyb.domain.customer.review import Clearance, Decision, Export
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
+from kyb.domain.run.logs import GuardRejection, ProviderCall, ToolCall
+from kyb.domain.run.party import OwnerAnswers
+from kyb.domain.run.result import Facts, Identity, Result, Run, Setup
 from kyb.domain.value import Value
-from kyb.storage.casefile import Document
+from kyb.storage.folder import Document
 
 RUN = Document("run", Run)
 BOUND_RUN = Document("bound-run", Run)

@@ -2,9 +2,9 @@
 
 from kyb.domain.value import Value
 from kyb.storage import aws
-from kyb.storage.casefile import CaseFile, Document
+from kyb.storage.folder import Document, Folder
 
-_FILE = CaseFile("erasures")
+_FILE = Folder("erasures")
 
 
 class Unfinished(Value):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import TypeAdapter
 
-from kyb.domain.ledger import LedgerLine
+from kyb.domain.book.ledger import LedgerLine
 from kyb.storage import customer_table as table
 
 _LINES = TypeAdapter(dict[str, LedgerLine])

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from kyb.storage import aws
-from kyb.storage.casefile import attributes, check_format
+from kyb.storage.folder import attributes, check_format
 
 
 def remember(token_hash: str, customer_id: str, expires_at: datetime) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
-from kyb.domain.customer import Customer
-from kyb.domain.legal_forms import words
-from kyb.domain.name_search import is_that_person, mentions, people_in, search_words, searched_names
+from kyb.domain.book.name_search import is_that_person, mentions, people_in, search_words, searched_names
+from kyb.domain.customer.state import Customer
+from kyb.domain.identity.legal_forms import words
 from kyb.domain.value import digest
 from kyb.storage import customer_table as table
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from pydantic import RootModel
 
-from kyb.domain.mass_change import Suspects
-from kyb.domain.passes import Errand, Order, Pass, PassRun, Plan, Tally
-from kyb.storage.casefile import CaseFile, Document
+from kyb.domain.book.mass_change import Suspects
+from kyb.domain.book.passes import Errand, Order, Pass, PassRun, Plan, Tally
+from kyb.storage.folder import Document, Folder
 
 ORDER = Document("order", Order)
 PLAN = Document("plan", Plan)
@@ -21,14 +21,14 @@ PASS_RUN = Document("pass-run", PassRun)
 SUSPECTS = Document("suspects", Suspects)
 ENDED = Document("ended", Pass)
 
-_LOG = CaseFile("passes")
+_LOG = Folder("passes")
 LOGGED = Document("pass", Pass)
 """Keyed by the time left until the year 5138, so that the newest comes first."""
 _CLAIM = Document("claim", RootModel[str])
 
 
-def file_of(pass_id: str) -> CaseFile:
-    return CaseFile(f"pass#{pass_id}")
+def file_of(pass_id: str) -> Folder:
+    return Folder(f"pass#{pass_id}")
 
 
 def log(finished: Pass) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from kyb.domain.logs import ProviderCall
+from kyb.domain.run.logs import ProviderCall
 from kyb.settings import RateLimit
 from kyb.storage import aws
 

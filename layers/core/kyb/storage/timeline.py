@@ -6,13 +6,13 @@ from itertools import takewhile
 
 from pydantic import RootModel
 
-from kyb.domain.case_rules import apply, fold
-from kyb.domain.customer import Customer
+from kyb.domain.book.ledger import line_of
+from kyb.domain.customer.case_rules import apply, fold
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import AnyEntry, Decided, Erased, RunEnded
 from kyb.domain.errors import Conflict
-from kyb.domain.ledger import line_of
-from kyb.domain.timeline import AnyEntry, Decided, Erased, RunEnded
-from kyb.storage import customer_index, erasures, events, ledger, queue
-from kyb.storage.casefile import CaseFile, Document
+from kyb.storage import customer_index, erasures, events, ledger, run_list
+from kyb.storage.folder import Document, Folder
 
 ENTRY = Document("timeline", RootModel[AnyEntry])
 """In the runs table, under the customer's id, keyed by number."""
@@ -20,7 +20,7 @@ ENTRY = Document("timeline", RootModel[AnyEntry])
 
 def load(customer_id: str, until: datetime | None = None) -> Customer:
     """An unknown id gives a customer whose `last_entry` is 0."""
-    entries = (stored.root for stored in CaseFile(customer_id).all(ENTRY))
+    entries = (stored.root for stored in Folder(customer_id).all(ENTRY))
     return fold(customer_id, takewhile(lambda entry: until is None or entry.at <= until, entries))
 
 
@@ -34,7 +34,7 @@ def append(
         if entry is not None:
             _refuse_if_erased(customer, entry)
             stored = ENTRY.model(entry.model_copy(update={"number": customer.last_entry + 1}))
-            if CaseFile(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
+            if Folder(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
                 continue
             customer = apply(customer, stored.root)
         publish(customer, announce=announce)
@@ -67,7 +67,7 @@ def publish(customer: Customer, *, announce: bool = True) -> None:
 def _announce(before: Customer, after: Customer, entry: AnyEntry) -> None:
     ids = {"customer_id": after.customer_id, "reference": after.reference}
     if isinstance(entry, Decided):
-        queue.note(entry.run_id, "decision", entry.decision)
+        run_list.note(entry.run_id, "decision", entry.decision)
         decided = entry.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
         events.emit("Decision Recorded", decided | ids)
     change = {**ids, "entry": entry.number, "status": after.status}

@@ -6,17 +6,17 @@ Whatever tells where something lies goes after that thing, so a repeat finds wha
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from kyb.domain.case_rules import fold
-from kyb.domain.customer import Customer
-from kyb.domain.erasure import redacted
+from kyb.domain.customer.case_rules import fold
+from kyb.domain.customer.erasure import redacted
+from kyb.domain.customer.review import customer_id as id_for
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import AnyEntry, Cleared, Erased, Redacted
 from kyb.domain.errors import KybError
-from kyb.domain.review import customer_id as id_for
-from kyb.domain.timeline import AnyEntry, Cleared, Erased, Redacted
 from kyb.domain.value import digest
 from kyb.storage import aws, customer_index, erasures, name_index, shared, timeline
 from kyb.storage.attachments import incoming_prefix
-from kyb.storage.casefile import CaseFile, attributes
 from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
+from kyb.storage.folder import Folder, attributes
 from kyb.storage.timeline import ENTRY
 
 Item = dict[str, Any]
@@ -24,7 +24,7 @@ Item = dict[str, Any]
 
 def wipe(customer_id: str) -> None:
     """Does nothing unless an erasure of this customer is unfinished."""
-    entries = [stored.root for stored in CaseFile(customer_id).all(ENTRY)]
+    entries = [stored.root for stored in Folder(customer_id).all(ENTRY)]
     ends_in_tombstone = bool(entries) and isinstance(entries[-1], Erased)
     if not (ends_in_tombstone and erasures.is_unfinished(customer_id, len(entries))):
         return
@@ -65,12 +65,12 @@ def _wipe_first_release_clearances(past: Customer) -> None:
         if isinstance(cleared, Cleared):
             run = past.runs[cleared.run_id]
             as_typed = run.request.reference and "c-" + digest("reference", run.request.reference)[:32]
-            file = CaseFile(as_typed or id_for(run.request, run.company))
+            file = Folder(as_typed or id_for(run.request, run.company))
             _delete("KYB_RUNS_TABLE", file.row_key(CLEARANCE, cleared.basis))
 
 
 def _wipe_run(run_id: str) -> None:
-    CaseFile(run_id).put(ERASED_RUN, ERASED_RUN.model())
+    Folder(run_id).put(ERASED_RUN, ERASED_RUN.model())
     for item in list(_partition("KYB_RUNS_TABLE", run_id)):
         if item["sk"]["S"] != ERASED_RUN.sort_key(()):
             _delete("KYB_RUNS_TABLE", {"pk": item["pk"], "sk": item["sk"]})
@@ -80,7 +80,7 @@ def _wipe_run(run_id: str) -> None:
 def _blank(customer_id: str, entry: AnyEntry) -> None:
     if not isinstance(entry, Erased | Redacted):
         blank = attributes({"body": redacted(entry).model_dump_json()})
-        item = CaseFile(customer_id).row_key(ENTRY, entry.number) | blank
+        item = Folder(customer_id).row_key(ENTRY, entry.number) | blank
         aws.dynamodb().put_item(TableName=aws.resource("KYB_RUNS_TABLE"), Item=item)
 
 

@@ -1,7 +1,7 @@
 """The reasons that public office and bans give. They are kept apart from the `sanctions` check."""
 
-from kyb.domain.report import Reason
-from kyb.domain.screening import Hit, Screened
+from kyb.domain.run.report import Reason
+from kyb.domain.run.screening import Hit, Screened
 from kyb.screening.remote import BACKGROUND_SOURCES, MATCHERS
 from kyb.verification.reasons import outage
 

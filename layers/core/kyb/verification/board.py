@@ -1,7 +1,7 @@
 """What a company's officers say of its standing."""
 
-from kyb.domain.company import Company, Officers
-from kyb.domain.report import Reason
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.report import Reason
 
 
 def board_doubts(company: Company, board: Officers) -> list[Reason]:

@@ -1,11 +1,11 @@
 """Whether the LEI and the VAT number of a request point at the company that was found."""
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, VatStatus
-from kyb.domain.country import within
-from kyb.domain.identifiers import same_number
-from kyb.domain.report import Reason
-from kyb.domain.request import Request
+from kyb.domain.identity.country import within
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, VatStatus
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
 from kyb.verification.namesakes import all_names, is_named
 from kyb.verification.reasons import outage
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from kyb.domain.company import Company
-from kyb.domain.names import resemblance
-from kyb.domain.report import Reason
+from kyb.domain.identity.names import resemblance
+from kyb.domain.run.company import Company
+from kyb.domain.run.report import Reason
 from kyb.sources.routing import Registries
 from kyb.verification.namesakes import WORTH_SHOWING, all_names, is_named
 from kyb.verification.reasons import outage

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from kyb.domain.country import country_name
-from kyb.domain.country_risk import CountryLists, CountryRisk, Exposure, Level
-from kyb.domain.party import Party
-from kyb.domain.report import Reason
-from kyb.domain.request import DeclaredParty
+from kyb.domain.identity.country import country_name
+from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import DeclaredParty
 
 _Tie = Literal["registration", "residence", "address"]
 

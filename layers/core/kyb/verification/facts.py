@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import BankAccountMatch, Officers, VatStatus
-from kyb.domain.country_risk import CountryLists, CountryRisk
-from kyb.domain.party import Party
-from kyb.domain.report import Checked, Reason, Report
-from kyb.domain.request import Request
-from kyb.domain.review import clearance_bases
-from kyb.domain.run import Facts, Identity
-from kyb.domain.screening import Screened
+from kyb.domain.customer.review import clearance_bases
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
+from kyb.domain.run.country_risk import CountryLists, CountryRisk
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Checked, Reason, Report
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Facts, Identity
+from kyb.domain.run.screening import Screened
 from kyb.ownership.assess import assess
 from kyb.ownership.walk import Walk
 from kyb.screening.remote import Cast

@@ -1,12 +1,12 @@
 """Which company a request names. An identifier settles it; a name does so only when one record fits."""
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Candidate, Company, Matches, VatStatus
-from kyb.domain.identifiers import same_number
-from kyb.domain.names import legal_name
-from kyb.domain.report import Check, Checked, CheckStatus, Reason
-from kyb.domain.request import Request
-from kyb.domain.run import Identity, Run
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.names import legal_name
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Candidate, Company, Matches, VatStatus
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Identity, Run
 from kyb.sources.routing import Registries
 from kyb.verification.conflicts import lei_doubts, number_behind_vat, vat_doubts
 from kyb.verification.corroboration import corroborate

@@ -1,9 +1,9 @@
 """The `name` check: whether the submitted name is the registered one."""
 
-from kyb.domain.company import Company
-from kyb.domain.names import compare_company_names, legal_name
-from kyb.domain.report import Checked
-from kyb.domain.request import Request
+from kyb.domain.identity.names import compare_company_names, legal_name
+from kyb.domain.run.company import Company
+from kyb.domain.run.report import Checked
+from kyb.domain.run.request import Request
 from kyb.verification.namesakes import full_name, is_named
 from kyb.verification.reasons import checked
 

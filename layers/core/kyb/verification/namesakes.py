@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from kyb.domain.company import Company, Matches
-from kyb.domain.country import within
-from kyb.domain.legal_forms import split_legal_form
-from kyb.domain.names import compare_company_names, resemblance
-from kyb.domain.request import Request
+from kyb.domain.identity.country import within
+from kyb.domain.identity.legal_forms import split_legal_form
+from kyb.domain.identity.names import compare_company_names, resemblance
+from kyb.domain.run.company import Company, Matches
+from kyb.domain.run.request import Request
 
 MAX_CANDIDATES = 10
 WORTH_SHOWING = 80

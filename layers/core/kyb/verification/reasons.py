@@ -1,7 +1,7 @@
 """Short ways to state a check and its reasons."""
 
-from kyb.domain.answer import Missing
-from kyb.domain.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.lookup import Missing
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 
 STEP_FAILED = Missing(status="unavailable", detail="The lookup did not finish.", retryable=True)
 """Stands in for an answer that was never stored."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from kyb.domain.company import Company
-from kyb.domain.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.company import Company
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.sources.catalog import CATALOG
 
 YEAR = timedelta(days=365)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Officers
-from kyb.domain.party import Party
-from kyb.domain.report import Checked
-from kyb.domain.request import DeclaredParty
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Checked
+from kyb.domain.run.request import DeclaredParty
 from kyb.ownership.declarations import as_party
 from kyb.ownership.roster import is_declared_as
 from kyb.ownership.walk import Walk

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Officers
-from kyb.domain.report import Checked, Reason
-from kyb.domain.screening import Screened
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Officers
+from kyb.domain.run.report import Checked, Reason
+from kyb.domain.run.screening import Screened
 from kyb.ownership.walk import Walk
 from kyb.screening.check import sanctions_check
 from kyb.verification.reasons import outage

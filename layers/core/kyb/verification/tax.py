@@ -1,11 +1,11 @@
 """The `vat` and `bank_account` checks."""
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import BankAccountMatch, Company, VatStatus
-from kyb.domain.identifiers import same_number
-from kyb.domain.legal_forms import split_legal_form, words
-from kyb.domain.report import Checked
-from kyb.domain.request import Request
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import BankAccountMatch, Company, VatStatus
+from kyb.domain.run.report import Checked
+from kyb.domain.run.request import Request
 from kyb.sources.routing import Registries
 from kyb.verification.namesakes import all_names, is_named
 from kyb.verification.reasons import checked, unanswered

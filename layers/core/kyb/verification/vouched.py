@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.people import is_personal
-from kyb.domain.report import Checked, Reason
-from kyb.domain.request import Request
-from kyb.domain.run import Identity
+from kyb.domain.identity.people import is_personal
+from kyb.domain.run.report import Checked, Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Identity
 from kyb.ownership.stops import is_official
 
 _SILENT_ON_REGISTRATION = ("registration_not_covered", "registration_stale", "status_unknown")

@@ -2,8 +2,8 @@ from typing import Any
 
 import iso3166
 
-from kyb.domain.country import country_of
-from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.identity.country import country_of
+from kyb.domain.identity.legal_forms import split_legal_form
 from kyb_local.demo.providers import disqualified
 from kyb_local.demo.wire import Received, Response
 from kyb_local.demo.world import Firm, Person, Post, Stake, World, days_ago, mentions

@@ -11,11 +11,11 @@ from kyb.customers.ask import answer, ask, revoke
 from kyb.customers.attach import attach, checked_documents, downloadable, start_upload
 from kyb.customers.find import stored_customer
 from kyb.customers.verify_owners import verify_owners, withdraw_verification
-from kyb.domain.asking import CustomerAnswer, Link, NewLink, NewVerification
-from kyb.domain.attachment import Attachment, DocumentDownload, NewDocument, Upload
-from kyb.domain.customer import Customer
-from kyb.domain.mentions import CheckedDocument
-from kyb.domain.review import Reasoned
+from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, NewVerification
+from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload
+from kyb.domain.customer.mentions import CheckedDocument
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
 
 routes = Area()
 

@@ -9,9 +9,9 @@ from kyb.api.routing import Area, Caller, Id
 from kyb.customers.accept import accept
 from kyb.customers.find import find_cases, stored_case
 from kyb.customers.teamwork import assign
-from kyb.domain.customer import Case
-from kyb.domain.filters import CaseFilter
-from kyb.domain.review import Acceptance, NewAcceptance, NewAssignment
+from kyb.domain.book.filters import CaseFilter
+from kyb.domain.customer.review import Acceptance, NewAcceptance, NewAssignment
+from kyb.domain.customer.state import Case
 from kyb.domain.value import Value
 
 routes = Area()

@@ -16,9 +16,9 @@ from kyb.customers.rate import NewRating, set_rating
 from kyb.customers.relationship import close, hold
 from kyb.customers.rerun import rerun
 from kyb.customers.teamwork import add_note
-from kyb.domain.customer import Customer, CustomerSummary
-from kyb.domain.filters import CustomerFilter
-from kyb.domain.review import NewHold, NewNote, NewRun, Reasoned
+from kyb.domain.book.filters import CustomerFilter
+from kyb.domain.customer.review import NewHold, NewNote, NewRun, Reasoned
+from kyb.domain.customer.state import Customer, CustomerSummary
 from kyb.domain.value import Value
 from kyb.monitoring.records import with_monitoring
 from kyb.storage import timeline

@@ -2,7 +2,7 @@
 
 from kyb.api.routing import Area, Caller, Id
 from kyb.customers.dismiss import dismiss, reinstate
-from kyb.domain.dismissal import Dismissal, NewDismissal, Reinstatement
+from kyb.domain.customer.dismissal import Dismissal, NewDismissal, Reinstatement
 
 routes = Area()
 

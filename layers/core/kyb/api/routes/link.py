@@ -4,8 +4,8 @@ from pydantic import ConfigDict
 
 from kyb.api.routing import Area
 from kyb.customers.link import LinkHolder
-from kyb.domain.asking import CustomerAnswer, Token, WhatIsAsked
-from kyb.domain.attachment import NewDocument, Upload
+from kyb.domain.customer.asking import CustomerAnswer, Token, WhatIsAsked
+from kyb.domain.customer.attachment import NewDocument, Upload
 from kyb.domain.value import Value
 
 PREFIX = "/v1/link/"

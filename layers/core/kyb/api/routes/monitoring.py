@@ -7,9 +7,9 @@ from pydantic import ConfigDict
 
 from kyb.api.paging import PageQuery
 from kyb.api.routing import Area, Caller, Id
+from kyb.domain.book.passes import Monitoring, Pass, PassRun
+from kyb.domain.customer.review import Justification
 from kyb.domain.errors import BadInput
-from kyb.domain.passes import Monitoring, Pass, PassRun
-from kyb.domain.review import Justification
 from kyb.domain.value import Value
 from kyb.monitoring.records import runs_of, standing, stored_pass
 from kyb.monitoring.start import start_pass

@@ -10,9 +10,9 @@ from kyb.api.routing import Area, Caller, Id
 from kyb.customers.acts import current_policy
 from kyb.customers.find import stored_customer
 from kyb.customers.proposals import confirm, decline
-from kyb.domain.customer import Customer
-from kyb.domain.filters import WorldFilter
-from kyb.domain.review import Reasoned
+from kyb.domain.book.filters import WorldFilter
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
 from kyb.storage import customer_index
 
 routes = Area()

@@ -11,12 +11,12 @@ from kyb.customers.erase import erase
 from kyb.customers.export import export_customer
 from kyb.customers.find import stored_customer
 from kyb.customers.retention import past_retention
-from kyb.domain.customer import Customer
-from kyb.domain.customer_export import CustomerDownload, CustomerExport, NewCustomerExport
-from kyb.domain.filters import WorldFilter
-from kyb.domain.review import Reasoned
-from kyb.storage.casefile import CaseFile
+from kyb.domain.book.filters import WorldFilter
+from kyb.domain.customer.export import CustomerDownload, CustomerExport, NewCustomerExport
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.state import Customer
 from kyb.storage.documents import CUSTOMER_EXPORT
+from kyb.storage.folder import Folder
 
 routes = Area()
 
@@ -34,7 +34,7 @@ def add_customer_export(actor: Caller, id: Id, sent: NewCustomerExport) -> Custo
 @routes.get("/v1/customers/<id>/exports")
 def list_customer_exports(id: Id) -> list[CustomerExport]:
     """Who exported the whole customer and when, with each file's digest. Oldest first."""
-    return CaseFile(stored_customer(id).customer_id).all(CUSTOMER_EXPORT)
+    return Folder(stored_customer(id).customer_id).all(CUSTOMER_EXPORT)
 
 
 @routes.get("/v1/retention")

@@ -6,7 +6,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from kyb.api.routing import Area
 from kyb.customers.overview import overview
-from kyb.domain.overview import Overview, OverviewQuery
+from kyb.domain.book.overview import Overview, OverviewQuery
 
 routes = Area()
 

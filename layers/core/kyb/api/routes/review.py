@@ -9,7 +9,7 @@ from kyb.customers.clear import clear, withdraw
 from kyb.customers.decide import decide
 from kyb.customers.export import export_run
 from kyb.customers.runs import stored_run
-from kyb.domain.review import (
+from kyb.domain.customer.review import (
     Choice,
     Clearance,
     Decision,

@@ -11,11 +11,10 @@ from kyb.api.schemas import Accepted, CallsPage, CallsQuery, IncomingRequest, Re
 from kyb.customers.runs import awaits_its_entry, stored_run
 from kyb.customers.start import start_run
 from kyb.domain.errors import BadInput, NoSuchRecord
-from kyb.domain.logs import ProviderCall
-from kyb.domain.request import MAX_KEY_LENGTH
-from kyb.domain.run import Result
-from kyb.storage import queue, shared
-from kyb.storage.casefile import CaseFile, Document
+from kyb.domain.run.logs import ProviderCall
+from kyb.domain.run.request import MAX_KEY_LENGTH
+from kyb.domain.run.result import Result
+from kyb.storage import run_list, shared
 from kyb.storage.documents import (
     FACTS,
     GUARD_REJECTION,
@@ -25,6 +24,7 @@ from kyb.storage.documents import (
     SETUP,
     TOOL_CALL,
 )
+from kyb.storage.folder import Document, Folder
 
 routes = Area()
 
@@ -64,9 +64,9 @@ def create_run(
 @routes.get("/v1/runs")
 def list_runs(query: Annotated[RunsQuery, Query()]) -> RunsPage:
     """Runs, newest first."""
-    rows = queue.newest(query.limit + 1, before=query.cursor, reference=query.reference)
+    rows = run_list.newest(query.limit + 1, before=query.cursor, reference=query.reference)
     shown = rows[: query.limit]
-    cursor = queue.position(shown[-1].created_at, shown[-1].run_id) if len(rows) > query.limit else None
+    cursor = run_list.position(shown[-1].created_at, shown[-1].run_id) if len(rows) > query.limit else None
     return RunsPage(runs=tuple(shown), next_cursor=cursor)
 
 
@@ -76,12 +76,12 @@ def list_runs(query: Annotated[RunsQuery, Query()]) -> RunsPage:
 )
 def get_run(id: Id) -> str:
     """The result. Until `finished_at` is set it holds only the request, the stage and any wait."""
-    run, case = stored_run(id), CaseFile(id)
+    run, folder = stored_run(id), Folder(id)
     # As it was stored, since decisions are bound to the hash of these bytes.
-    result = case.verbatim(RESULT)
+    result = folder.verbatim(RESULT)
     if result and not awaits_its_entry(id):
         return result.decode()
-    stage = next((stage for document, stage in _STAGES.items() if case.has(document)), None)
+    stage = next((stage for document, stage in _STAGES.items() if folder.has(document)), None)
     return Result(
         run_id=run.run_id,
         customer_id=run.customer_id,
@@ -113,7 +113,7 @@ def list_calls(id: Id, query: Annotated[CallsQuery, Query()]) -> CallsPage:
 @routes.get("/v1/runs/<id>/calls/<source>/<fingerprint>")
 def get_reply(id: Id, source: Id, fingerprint: Id, query: Annotated[ReplyQuery, Query()]) -> ProviderCall:
     """One provider's reply: to the last attempt at a question, unless `attempt` names another."""
-    attempts = CaseFile(stored_run(id).run_id).all(PROVIDER_CALL, source[:100], fingerprint[:100])
+    attempts = Folder(stored_run(id).run_id).all(PROVIDER_CALL, source[:100], fingerprint[:100])
     attempt = query.attempt or len(attempts)
     if not 1 <= attempt <= len(attempts):
         raise NoSuchRecord(f"Run {id} holds no such reply.")
@@ -124,5 +124,5 @@ def _log_rows(run_id: str, cursor: str | None) -> Iterator[tuple[str, str, bytes
     after = cursor and cursor.replace(".", "#")
     for log, document in _LOGS.items():
         if not after or after.startswith(document.name):
-            yield from ((log, *row) for row in CaseFile(run_id).rows(document, after=after))
+            yield from ((log, *row) for row in Folder(run_id).rows(document, after=after))
             after = None

@@ -2,7 +2,7 @@
 
 from kyb.api.routing import Area, Caller
 from kyb.customers.screen_name import NameToScreen, screen_name
-from kyb.domain.screening import Screening
+from kyb.domain.run.screening import Screening
 
 routes = Area()
 

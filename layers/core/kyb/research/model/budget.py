@@ -10,8 +10,8 @@ from kyb.research.model.exchange import exchange
 from kyb.research.transcript import Transcript, Turn, no_answer
 from kyb.settings import load_settings
 from kyb.storage import shared
-from kyb.storage.casefile import CaseFile, Document
 from kyb.storage.documents import RUN
+from kyb.storage.folder import Document, Folder
 from kyb.storage.keys import read_key
 
 MAX_WAITS = 16
@@ -20,7 +20,7 @@ WAITS_END_AFTER = timedelta(minutes=30)
 """Half of an execution's time."""
 
 
-def ask_within_budget(case: CaseFile, transcript: Transcript, conversation: Conversation) -> Turn:
+def ask_within_budget(folder: Folder, transcript: Transcript, conversation: Conversation) -> Turn:
     """Raises `RateLimited` while a busy model is worth waiting for. `keep` counts the turn's tokens."""
     settings, opening = load_settings(), transcript.opening
     if settings.model_provider != opening.provider:
@@ -33,24 +33,24 @@ def ask_within_budget(case: CaseFile, transcript: Transcript, conversation: Conv
     try:
         return exchange(conversation, settings.model_copy(update={"model": opening.model}), key)
     except NoReply as why:
-        if isinstance(why, Busy) and _may_wait(case, conversation):
-            shared.note_wait(case.run_id, "model")
+        if isinstance(why, Busy) and _may_wait(folder, conversation):
+            shared.note_wait(folder.run_id, "model")
             raise RateLimited("model") from None
         return why.as_turn()
 
 
-def keep(case: CaseFile, turn: Turn, document: Document[Turn], *key: int) -> Turn:
+def keep(folder: Folder, turn: Turn, document: Document[Turn], *key: int) -> Turn:
     # Stored before any other call can fail, so that a turn is paid for once.
-    stands = case.put(document, turn, *key)
+    stands = folder.put(document, turn, *key)
     if turn.tokens:
         shared.add_to_counter(_todays_tokens(), turn.tokens)
     return stands
 
 
-def _may_wait(case: CaseFile, conversation: Conversation) -> bool:
-    if now() - case.require(RUN).created_at > WAITS_END_AFTER:
+def _may_wait(folder: Folder, conversation: Conversation) -> bool:
+    if now() - folder.require(RUN).created_at > WAITS_END_AFTER:
         return False
-    turn = digest(case.run_id, conversation.messages)
+    turn = digest(folder.run_id, conversation.messages)
     return shared.add_to_counter(f"model-waits#{turn}", 1, below=MAX_WAITS)
 
 

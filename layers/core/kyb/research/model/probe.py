@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.domain.value import now
 from kyb.research.model.conversation import Conversation, define
 from kyb.research.model.exchange import ask

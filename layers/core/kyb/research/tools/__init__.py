@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from kyb.domain.request import Profile
+from kyb.domain.run.request import Profile
 from kyb.research.profiles import root_of
 from kyb.research.tool import Tool
 from kyb.research.tools.facts import REGISTRY_LOOKUP, VERIFICATION_REPORT

@@ -1,8 +1,8 @@
 """The tools that are bound to the counterparty. They read the frozen facts and ask no provider."""
 
-from kyb.domain.answer import Capability
-from kyb.domain.ownership import Holding
-from kyb.domain.run import Facts
+from kyb.domain.lookup import Capability
+from kyb.domain.run.ownership import Holding
+from kyb.domain.run.result import Facts
 from kyb.research.subject import identified
 from kyb.research.tool import Arguments, Found, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company
-from kyb.domain.country import parse_jurisdiction, within
-from kyb.domain.identifiers import same_number
+from kyb.domain.identity.country import parse_jurisdiction, within
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company
 from kyb.research.subject import identified
 from kyb.research.tool import Arguments, Found, Refused, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text, line

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kyb.domain.company import Company
-from kyb.domain.party import Interest
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Interest
 from kyb.research.transcript import Citable
 
 

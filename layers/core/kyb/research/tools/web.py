@@ -4,7 +4,7 @@ from itertools import groupby
 
 from pydantic import Field
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.research.pages import most_telling
 from kyb.research.subject import Subject
 from kyb.research.tool import Arguments, Found, Tool, Workbench

@@ -5,13 +5,13 @@ from dataclasses import asdict
 from datetime import date
 from functools import partial
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company
-from kyb.domain.legal_forms import split_legal_form, words
-from kyb.domain.names import compare_company_names
-from kyb.domain.party import Party
-from kyb.domain.report import Reason
-from kyb.domain.screening import Comparison, Hit, Matched, hit_id
+from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.screening import Comparison, Hit, Matched, hit_id
 from kyb.domain.value import digest
 from kyb.screening.background.identity import (
     MAX_NAMES,

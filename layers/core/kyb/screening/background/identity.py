@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kyb.domain.party import Party
-from kyb.domain.people import name_words, same_person_name
-from kyb.domain.screening import Comparison
+from kyb.domain.identity.people import name_words, same_person_name
+from kyb.domain.run.party import Party
+from kyb.domain.run.screening import Comparison
 from kyb.screening.comparisons import Verdict
 from kyb.screening.entry import Entry
 from kyb.screening.hits import find_hits

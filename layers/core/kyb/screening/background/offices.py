@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from kyb.domain.country import parse_jurisdiction
+from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.value import Value
 from kyb.sources.wikidata.client import Wikidata
 from kyb.sources.wikidata.items import (

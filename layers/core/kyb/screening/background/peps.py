@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
-from kyb.domain.party import Party
-from kyb.domain.report import Reason
-from kyb.domain.screening import Hit, Matched, hit_id
+from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
+from kyb.domain.run.screening import Hit, Matched, hit_id
 from kyb.domain.value import digest
 from kyb.screening.background.exposure import FAMILY, grounds, is_of_our_time
 from kyb.screening.background.identity import (

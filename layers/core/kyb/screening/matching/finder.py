@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from kyb.domain.legal_forms import form_words
+from kyb.domain.identity.legal_forms import form_words
 from kyb.screening.matching import companies, people
 from kyb.screening.matching.alignment import SHORT_RUN
 from kyb.screening.matching.lexicon import Lexicon

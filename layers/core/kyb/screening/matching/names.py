@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from kyb.domain.legal_forms import form_ends, form_words, split_form, words
+from kyb.domain.identity.legal_forms import form_ends, form_words, split_form, words
 from kyb.screening.matching import scripts
 from kyb.screening.matching.vocabulary import NameKind, standard, vocabulary, word_class
 

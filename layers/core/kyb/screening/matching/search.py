@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 from pydantic_core import from_json, to_json
 
-from kyb.domain.party import PartyKind
+from kyb.domain.run.party import PartyKind
 from kyb.screening.matching import scripts
 from kyb.screening.matching.alignment import Alignment, align
 from kyb.screening.matching.companies import has_other_form

@@ -7,9 +7,9 @@ from contextvars import copy_context
 from functools import partial
 from typing import TypeVar
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.party import FormerParty, Officer, Owner, Owners
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Matches, Officers
+from kyb.domain.run.party import FormerParty, Officer, Owner, Owners
 from kyb.settings import RateLimit
 from kyb.sources.companies_house import companies, control, parties
 from kyb.sources.companies_house.companies import Profile

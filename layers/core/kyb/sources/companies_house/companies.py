@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag, RedFlagCode
-from kyb.domain.identifiers import same_number
-from kyb.domain.legal_forms import split_legal_form
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.legal_forms import split_legal_form
+from kyb.domain.run.company import Company, CompanyStatus, Industry, RedFlag, RedFlagCode
 from kyb.sources.companies_house.fields import date_or_none, is_true, part
 from kyb.sources.companies_house.places import place_of, place_of_address
 from kyb.sources.fields import Row, as_line, as_rows

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeVar
 
-from kyb.domain.party import Interest, OwnerStatement
+from kyb.domain.run.party import Interest, OwnerStatement
 from kyb.sources.companies_house.fields import is_true
 from kyb.sources.fields import Row, as_rows
 from kyb.sources.source import Reply

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.sources.companies_house.client import CompaniesHouse
 from kyb.sources.companies_house.fields import birth_date_or_none, date_or_none, part
 from kyb.sources.companies_house.pages import PAGE_SIZE, read_pages

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from kyb.domain.answer import Missing, Provenance
+from kyb.domain.lookup import Missing, Provenance
 from kyb.sources.fields import Row, as_rows
 from kyb.sources.source import Asker, Question, Reply, Source
 

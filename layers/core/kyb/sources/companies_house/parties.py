@@ -1,7 +1,7 @@
 """Reads officers and people with significant control, present and former."""
 
-from kyb.domain.legal_forms import words
-from kyb.domain.party import Capacity, FormerParty, Officer, Owner, Party, PartyKind, party_id
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.party import Capacity, FormerParty, Officer, Owner, Party, PartyKind, party_id
 from kyb.sources.companies_house.control import has_ceased, read_interests
 from kyb.sources.companies_house.fields import birth_date_or_none, date_or_none, is_true, part
 from kyb.sources.companies_house.places import place_of, place_of_address, register_of

@@ -9,7 +9,7 @@ from pathlib import Path
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from kyb.domain.country import parse_jurisdiction, within
+from kyb.domain.identity.country import parse_jurisdiction, within
 from kyb.sources.fields import Row
 
 _LONGEST_NAME_WORDS = 7

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.logs import CallOutcome
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, Matches, Officers
+from kyb.domain.run.logs import CallOutcome
+from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.cz_ares import companies, parties
 from kyb.sources.fields import Row, as_rows, in_office

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag
-from kyb.domain.party import Party
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, RedFlag
+from kyb.domain.run.party import Party
 from kyb.sources.fields import PAST_INSOLVENCY, Row, as_date, as_line, as_rows, named_person
 
 _SOLE_TRADERS = re.compile(r"10\d|424|425")

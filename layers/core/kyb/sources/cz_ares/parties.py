@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Officers
-from kyb.domain.party import Capacity, Interest, Owner, Owners, Party, party_id
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Capacity, Interest, Owner, Owners, Party, party_id
 from kyb.sources.cz_ares.companies import current, entries
 from kyb.sources.fields import Row, as_date, departed, gone, in_office, joined, named_company, named_person
 from kyb.sources.shares import (

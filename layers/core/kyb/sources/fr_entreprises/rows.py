@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, Officers, RedFlag
-from kyb.domain.party import Capacity, Officer, Party, party_id
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, Officers, RedFlag
+from kyb.domain.run.party import Capacity, Officer, Party, party_id
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, in_office
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, Matches, Officers
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers
+from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
 from kyb.sources.gr_gemi import parties

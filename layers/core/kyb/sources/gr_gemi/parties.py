@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Officers
-from kyb.domain.party import Capacity, FormerParty, Officer, Owners, Party
-from kyb.domain.people import is_personal
+from kyb.domain.identity.people import is_personal
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Capacity, FormerParty, Officer, Owners, Party
 from kyb.sources.fields import (
     Row,
     as_date,

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, Matches, Officers
+from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.fields import PAST_INSOLVENCY, Row, as_rows
 from kyb.sources.lv_ur import rows

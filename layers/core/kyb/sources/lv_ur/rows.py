@@ -6,12 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company, CompanyStatus
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.legal_forms import split_legal_form, words
-from kyb.domain.party import Capacity, Interest, Officer, Owner, Owners, Party
-from kyb.domain.people import same_person_name
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.identity.people import same_person_name
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company, CompanyStatus
+from kyb.domain.run.party import Capacity, Interest, Officer, Owner, Owners, Party
 from kyb.sources.fields import Row, as_birth_date, as_date, as_line, in_office, named_company, named_person
 from kyb.sources.shares import WHOLE, holder, unidentified
 

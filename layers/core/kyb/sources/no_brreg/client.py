@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag, VatStatus
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag, VatStatus
+from kyb.domain.run.party import Owners
 from kyb.sources.no_brreg import parties
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, is_absent, not_found, segment

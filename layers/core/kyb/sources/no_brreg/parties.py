@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Officers
-from kyb.domain.party import Capacity, FormerParty, Interest, Owner, Owners, Party, party_id
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Capacity, FormerParty, Interest, Owner, Owners, Party, party_id
 from kyb.sources.fields import Row, as_date, departed, gone, in_office
 from kyb.sources.shares import WHOLE, as_percentage, shares, unidentified
 

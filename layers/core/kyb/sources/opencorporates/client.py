@@ -4,11 +4,11 @@ import re
 from functools import partial
 from urllib.parse import quote
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.identifiers import same_number
-from kyb.domain.logs import CallOutcome
-from kyb.domain.party import Interest, Owner, Owners, OwnerStatement
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Matches, Officers
+from kyb.domain.run.logs import CallOutcome
+from kyb.domain.run.party import Interest, Owner, Owners, OwnerStatement
 from kyb.settings import RateLimit
 from kyb.sources.fields import departed, gone
 from kyb.sources.opencorporates import companies, statements

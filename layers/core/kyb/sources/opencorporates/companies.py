@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
-from kyb.domain.company import Company, CompanyStatus, Matches, RedFlag
-from kyb.domain.country import country_of, parse_jurisdiction
-from kyb.domain.legal_forms import split_legal_form
-from kyb.domain.party import Capacity, FormerParty, Officer, Party
+from kyb.domain.identity.country import country_of, parse_jurisdiction
+from kyb.domain.identity.legal_forms import split_legal_form
+from kyb.domain.run.company import Company, CompanyStatus, Matches, RedFlag
+from kyb.domain.run.party import Capacity, FormerParty, Officer, Party
 from kyb.domain.value import Value
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import (

@@ -4,11 +4,11 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company
-from kyb.domain.country import parse_jurisdiction
-from kyb.domain.identifiers import same_number
-from kyb.domain.party import Interest, Owner, OwnerStatement, Party
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.identifiers import same_number
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company
+from kyb.domain.run.party import Interest, Owner, OwnerStatement, Party
 from kyb.domain.value import Value
 from kyb.sources.fields import Row, as_date, as_line, as_number, as_rows, organisation_id
 from kyb.sources.opencorporates.companies import SITE, as_jurisdiction, as_time, named_party, person

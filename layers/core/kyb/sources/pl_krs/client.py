@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, Officers
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, Officers
+from kyb.domain.run.party import Owners
 from kyb.sources.pl_krs import companies, parties
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, not_found, segment

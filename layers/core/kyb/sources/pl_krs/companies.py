@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, RedFlag
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, RedFlag
 from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, joined
 from kyb.sources.source import Reply

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Officers
-from kyb.domain.legal_forms import split_legal_form
-from kyb.domain.party import Capacity, Owner, Owners, Party, party_id
+from kyb.domain.identity.legal_forms import split_legal_form
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Capacity, Owner, Owners, Party, party_id
 from kyb.sources.fields import Row, as_rows, in_office, named_company
 from kyb.sources.pl_krs.companies import home_country, subject
 from kyb.sources.shares import WHOLE, holder, shares, unidentified

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from kyb.domain.answer import Missing, Provenance
-from kyb.domain.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag
-from kyb.domain.party import Owners
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag
+from kyb.domain.run.party import Owners
 from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
 from kyb.sources.registry import Registry
 from kyb.sources.sk_rpo import parties

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
-from kyb.domain.answer import Provenance
-from kyb.domain.company import Officers
-from kyb.domain.party import Capacity, FormerParty, Owners, Party
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.company import Officers
+from kyb.domain.run.party import Capacity, FormerParty, Owners, Party
 from kyb.sources.fields import Row, as_date, departed, gone, in_office, joined, named_company, named_person
 from kyb.sources.shares import ONLY_A_SOLE_SHAREHOLDER, WHOLE, holder, unidentified, why_none
 from kyb.sources.sk_rpo.entries import country, current, entries, latest

@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz, process, utils
 
-from kyb.domain.answer import Missing
-from kyb.domain.company import Company, Matches, Officers
-from kyb.domain.country import within
-from kyb.domain.legal_forms import without_legal_form
-from kyb.domain.names import compare_company_names
-from kyb.domain.party import Owners
+from kyb.domain.identity.country import within
+from kyb.domain.identity.legal_forms import without_legal_form
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.lookup import Missing
+from kyb.domain.run.company import Company, Matches, Officers
+from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, is_absent, throttling_with

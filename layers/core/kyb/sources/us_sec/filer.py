@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from kyb.domain.company import Company, Industry
+from kyb.domain.run.company import Company, Industry
 from kyb.sources.fields import Row, as_line, joined
 from kyb.sources.source import Reply
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from kyb.domain.answer import Provenance
-from kyb.domain.party import Interest, Officer, Owner, Party
+from kyb.domain.lookup import Provenance
+from kyb.domain.run.party import Interest, Officer, Owner, Party
 from kyb.sources.fields import in_office, named_company, named_person
 from kyb.sources.source import Reply
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from pydantic_core import from_json
 
-from kyb.domain.answer import Missing
-from kyb.domain.logs import CallOutcome
+from kyb.domain.lookup import Missing
+from kyb.domain.run.logs import CallOutcome
 from kyb.settings import RateLimit
 from kyb.sources.fields import as_rows
 from kyb.sources.source import Asker, Question, Reply, Source, throttling_with

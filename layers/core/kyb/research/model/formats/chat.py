@@ -1,6 +1,6 @@
 """OpenAI's Chat Completions, which self-hosted servers imitate."""
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.research.dispatch import read_arguments
 from kyb.research.model.conversation import CallResult, Conversation, Message
 from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json

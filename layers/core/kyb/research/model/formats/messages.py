@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.research.model.conversation import CallResult, Conversation, Message
 from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.research.prompt import strict_schema

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kyb.domain.answer import Missing
+from kyb.domain.lookup import Missing
 from kyb.research.model.conversation import CallResult, Conversation, Message
 from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.research.model.formats.functions import read_call, write_answer_format, write_function

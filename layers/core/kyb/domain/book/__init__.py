@@ -1,0 +1,1 @@
+"""All customers together: watching, passes and the overview."""

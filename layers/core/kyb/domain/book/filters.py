@@ -1,0 +1,90 @@
+"""What a list of customers or of cases can be narrowed to."""
+
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from kyb.domain.actor import Actor
+from kyb.domain.book.name_search import mentions, search_words
+from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named, World
+from kyb.domain.run.policy import Outcome, Risk
+from kyb.domain.run.request import Jurisdiction, OptionalLine
+from kyb.domain.run.result import Cause
+from kyb.domain.value import Value
+
+
+class WorldFilter(Value):
+    demo: Literal["hide", "show", "only"] = "hide"
+
+    @property
+    def worlds(self) -> tuple[World, ...]:
+        if self.demo == "show":
+            return ("real", "demo")
+        return ("demo",) if self.demo == "only" else ("real",)
+
+
+class _SearchFilter(WorldFilter):
+    search: OptionalLine = None
+
+    @cached_property
+    def search_words(self) -> list[str]:
+        return search_words(self.search or "")
+
+    def is_sought(self, row: Named, *ids: str) -> bool:
+        """An id or a reference counts only when it is given whole."""
+        if self.search is None or self.search in (row.customer_id, row.reference, *ids):
+            return True
+        names = (row.name, *row.other_names, row.number or "")
+        return bool(self.search_words) and any(mentions(name, self.search_words) for name in names)
+
+
+class CustomerFilter(_SearchFilter):
+    status: CustomerStatus | None = None
+    person: OptionalLine = None
+
+    def admits(self, customer: CustomerSummary) -> bool:
+        if self.person and not self.is_sought(customer):
+            return False
+        return customer.world in self.worlds and self.status in (None, customer.status)
+
+
+class CaseFilter(_SearchFilter):
+    state: CaseState | Literal["all"] | None = None
+    """By default, every state but `closed`."""
+    risk: Risk | None = None
+    outcome: Outcome | None = None
+    country: Jurisdiction | None = None
+    cause: Cause | None = None
+    reason: OptionalLine = None
+    assignee: OptionalLine = None
+    """An id or a name, `me`, or `none`."""
+    opened_from: date | None = None
+    opened_to: date | None = None
+    has_proposal: bool | None = None
+
+    @property
+    def shelves(self) -> tuple[str, ...]:
+        if self.state == "all":
+            return ("open", "closed")
+        return ("closed",) if self.state == "closed" else ("open",)
+
+    def admits(self, case: Case, asker: Actor) -> bool:
+        return (
+            self.state in (None, "all", case.state)
+            and self.risk in (None, case.risk)
+            and self.outcome in (None, case.outcome)
+            and self.country in (None, case.country, case.country.partition("-")[0])
+            and self.cause in (None, case.cause)
+            and self.reason in (None, *case.reasons)
+            and self.has_proposal in (None, bool(case.proposals))
+            and (self.opened_from or date.min) <= case.opened_at.date() <= (self.opened_to or date.max)
+            and self._fits_assignee(case, asker)
+            and self.is_sought(case, case.case_id, *case.run_ids, *case.reasons)
+        )
+
+    def _fits_assignee(self, case: Case, asker: Actor) -> bool:
+        if self.assignee == "none":
+            return case.assignee is None
+        if self.assignee == "me":
+            return case.is_assigned_to(asker)
+        return self.assignee is None or self.assignee in (case.assignee, case.assignee_name)

@@ -1,0 +1,1 @@
+"""A customer: its identity, its entries, its concerns and its cases."""

@@ -1,0 +1,124 @@
+"""A document that was attached to a customer, and what is sent to attach one."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from kyb.domain.errors import BadInput, Conflict, TooLarge
+from kyb.domain.run.request import Line
+from kyb.domain.value import Value
+
+MAX_DOCUMENT_MB = 20
+MAX_DOCUMENT_BYTES = MAX_DOCUMENT_MB * 1024 * 1024
+MAX_DOCUMENTS = 100
+
+PDF, TEXT = "application/pdf", "text/plain"
+Legibility = Literal["text", "partly_read", "no_text", "encrypted", "damaged", "too_complex"]
+_LEGIBILITY_NOTES: dict[Legibility, str | None] = {
+    "text": None,
+    "partly_read": "It is long, so only its first part was read.",
+    "no_text": "It has no text to search, like a photo or a scan.",
+    "encrypted": "It is unreadable, because it is encrypted.",
+    "damaged": "It is unreadable, because it is damaged.",
+    "too_complex": "It is unreadable, because it needs more time or memory than is allowed.",
+}
+
+
+@dataclass(frozen=True)
+class FileType:
+    media_type: str
+    suffixes: tuple[str, ...]
+    start: bytes
+    """A pattern for its first bytes."""
+
+
+_FILE_TYPES = (
+    FileType("image/png", (".png",), rb"\x89PNG\r\n\x1a\n"),
+    FileType("image/jpeg", (".jpg", ".jpeg"), rb"\xff\xd8\xff"),
+    FileType("image/gif", (".gif",), rb"GIF8[79]a"),
+    FileType("image/tiff", (".tif", ".tiff"), rb"II\*\x00|MM\x00\*"),
+    FileType("image/webp", (".webp",), rb"RIFF....WEBP"),
+    FileType("image/heic", (".heic", ".heif"), rb"....ftyp(hei[cx]|mif1)"),
+    # Readers allow anything in a PDF's first kilobyte.
+    FileType(PDF, (".pdf",), rb".{0,1024}?%PDF-\d"),
+)
+_SUFFIXES = {each.media_type: each.suffixes for each in _FILE_TYPES} | {TEXT: (".txt", ".csv", ".md")}
+KNOWN_SUFFIXES = tuple(suffix for suffixes in _SUFFIXES.values() for suffix in suffixes)
+
+
+class Attachment(Value):
+    document_id: str
+    name: str
+    """As its sender called it."""
+    sha256: str
+    size: int
+    media_type: str
+    legibility: Legibility
+    by: str
+    by_name: str | None = None
+    at: datetime
+
+    @property
+    def has_text(self) -> bool:
+        return self.legibility in ("text", "partly_read")
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.legibility in ("encrypted", "damaged", "too_complex")
+
+    @property
+    def note(self) -> str | None:
+        return _LEGIBILITY_NOTES[self.legibility]
+
+    @property
+    def file_name(self) -> str:
+        """Safe in a header and on a disk. Its ending is the true one, so text never opens as a program."""
+        safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", self.name)[-100:].strip(".-") or self.document_id
+        suffixes = _SUFFIXES[self.media_type]
+        # A spreadsheet would run the formulas in a CSV file.
+        is_true = safe.lower().endswith(".txt" if self.media_type == TEXT else suffixes)
+        return safe if is_true else safe + suffixes[0]
+
+
+class Upload(Value):
+    """Where to send a file: POST `fields` and then `file` to `url`, as a multipart form with no signature."""
+
+    upload_id: str
+    url: str
+    fields: dict[str, str]
+
+
+class NewDocument(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    upload_id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    name: Line
+
+
+class DocumentDownload(Attachment):
+    url: str
+    """Short-lived, and needs no other credentials."""
+
+
+def type_by_content(content: bytes) -> str | None:
+    matching = (each for each in _FILE_TYPES if re.match(each.start, content, re.DOTALL))
+    return next((each.media_type for each in matching), None)
+
+
+def type_by_name(name: str) -> str | None:
+    return next((kind for kind, suffixes in _SUFFIXES.items() if name.lower().endswith(suffixes)), None)
+
+
+def check_size(size: int) -> None:
+    if size == 0:
+        raise BadInput("The file is empty.")
+    if size > MAX_DOCUMENT_BYTES:
+        raise TooLarge(f"The file is larger than the limit of {MAX_DOCUMENT_MB} MB.")
+
+
+def check_room(attached: int, most: int = MAX_DOCUMENTS) -> None:
+    if attached >= most:
+        raise Conflict(f"No more documents can be added: the limit is {most}.")

@@ -1,0 +1,103 @@
+"""What registers say about a company."""
+
+from datetime import date
+from typing import Literal
+
+from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.party import FormerParty, Officer
+from kyb.domain.value import Value
+
+CompanyStatus = Literal["active", "dissolved", "insolvent", "unknown"]
+RedFlagCode = Literal[
+    "insolvency_history",
+    "strike_off_proposed",
+    "filings_overdue",
+    "address_default",
+    "address_disputed",
+    "register_warning",
+]
+"""`register_warning` is for a grave remark that has no code of its own, such as a suspension."""
+
+
+class RedFlag(Value):
+    code: RedFlagCode
+    detail: str
+
+
+class Industry(Value):
+    scheme: Literal["nace", "uk_sic", "cnae", "us_sic"]
+    """`nace` includes the national schemes that only add digits to it, such as NAF and PKD."""
+    code: str
+    """As the register writes it."""
+
+
+class Company(Value):
+    name: str
+    country: str
+    """A jurisdiction: `GB`, or `US-DE` where the register is regional."""
+    number: str | None = None
+    status: CompanyStatus = "unknown"
+    incorporated_on: date | None = None
+    address: str | None = None
+    status_text: str | None = None
+    """The register's own words for the status."""
+    dissolved_on: date | None = None
+    legal_form: str | None = None
+    lei: str | None = None
+    vat: str | None = None
+    """With its country prefix."""
+    former_names: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    """Current names in another script or language, and registered trading names."""
+    is_branch: bool = False
+    red_flags: tuple[RedFlag, ...] = ()
+    address_country: str | None = None
+    """The jurisdiction of `address`."""
+    home_country: str | None = None
+    """Where a branch's company, or an overseas entity, was formed."""
+    industries: tuple[Industry, ...] = ()
+    """The main activity first."""
+    provenance: Provenance
+
+
+class Candidate(Company):
+    id: str
+
+
+class Matches(Value):
+    """The rows of a name search. No rows is `Missing`."""
+
+    companies: tuple[Company, ...]
+    complete: bool = True
+    """False when the register holds more rows than were read."""
+    provenance: Provenance
+
+
+class Officers(Value):
+    officers: tuple[Officer, ...]
+    """Those in office whose names can be read."""
+    masked: tuple[Officer, ...] = ()
+    """Those in office whose names are masks, as in `J** K*******`."""
+    former: tuple[FormerParty, ...] = ()
+    complete: bool = True
+    """False when the register holds officers that were not read, or masks their names."""
+    failure: Missing | None = None
+    """The call that failed after some officers had been read."""
+    provenance: Provenance
+
+
+class VatStatus(Value):
+    vat: str
+    valid: bool
+    status_text: str | None = None
+    name: str | None = None
+    """None where the member state withholds it."""
+    address: str | None = None
+    number: str | None = None
+    """The company's register number, where the VAT register gives it."""
+    provenance: Provenance
+
+
+class BankAccountMatch(Value):
+    belongs_to_company: bool
+    provenance: Provenance

@@ -1,0 +1,190 @@
+"""The policy table: the only place where reasons become an outcome."""
+
+import calendar
+import tomllib
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+from pydantic import ConfigDict, Field, ValidationError, model_validator
+
+from kyb.domain.errors import BadSetting, describe
+from kyb.domain.run.finding_rules import FindingConditions
+from kyb.domain.run.monitoring_policy import MonitoringRules, RatingRules, ReviewRules
+from kyb.domain.run.report import Reason
+from kyb.domain.value import Value, digest
+
+# Both run from best to worst.
+Outcome = Literal["clear", "request_information", "review"]
+Risk = Literal["low", "unknown", "medium", "high", "critical"]
+FourEyesAct = Literal[
+    "approve",
+    "approve_high_risk",
+    "approve_escalated",
+    "overturn_rejection",
+    "clear_hit",
+    "clear_confirmed_hit",
+    "dismiss_finding",
+    "erase",
+]
+
+# A run with one of these did not complete, and only a completed run can be clear.
+_NEVER_CLEAR = ("run_failed", "company_ambiguous")
+
+
+class Rule(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    outcome: Outcome
+    risk: Risk
+    next_action: str
+
+
+class FindingRule(FindingConditions):
+    """What it leaves out comes from the reason's own row."""
+
+    outcome: Outcome | None = None
+    risk: Risk | None = None
+    next_action: str | None = None
+
+
+class AssessedReason(Reason):
+    outcome: Outcome
+    risk: Risk
+
+
+class Assessment(Value):
+    """The defaults describe a run that has not finished."""
+
+    outcome: Outcome = "review"
+    review_required: bool = True
+    risk: Risk = "unknown"
+    policy_version: str | None = None
+    reasons: tuple[AssessedReason, ...] = ()
+
+    def by_action(self) -> dict[str | None, list[AssessedReason]]:
+        """Each next action with the reasons that call for it, worst first. Notes call for none."""
+        actions: dict[str | None, list[AssessedReason]] = {}
+        for reason in self.reasons:
+            actions.setdefault(None if reason.outcome == "clear" else reason.next_action, []).append(reason)
+        return actions
+
+
+class Retention(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    years: int = Field(5, ge=0, le=100)
+    """From the end of the relationship."""
+    erase: Literal["by_hand", "automatic"] = "by_hand"
+
+    def until(self, ended_on: date) -> date:
+        year = ended_on.year + self.years
+        return ended_on.replace(year, day=min(ended_on.day, calendar.monthrange(year, ended_on.month)[1]))
+
+
+class Decisions(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    acceptance: Literal["automatic", "person"] = "automatic"
+
+
+class FourEyes(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    with_sign_in: tuple[FourEyesAct, ...] = ()
+    always: tuple[FourEyesAct, ...] = ()
+
+
+class Policy(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    version: str
+    reasons: dict[str, Rule]
+    monitoring: MonitoringRules
+    reviews: ReviewRules
+    rating: RatingRules
+    retention: Retention = Retention()
+    decisions: Decisions = Decisions()
+    four_eyes: FourEyes = FourEyes()
+    findings: tuple[FindingRule, ...] = ()
+
+    @model_validator(mode="after")
+    def _rates_known_reasons(self) -> Self:
+        if unknown := self.rating.reasons.keys() - self.reasons.keys():
+            raise ValueError(f"rating.reasons: no such reason code: {', '.join(sorted(unknown))}")
+        return self
+
+    def assess(self, reasons: Iterable[Reason]) -> Assessment:
+        assessed = sorted(
+            (self._apply(reason) for reason in dict.fromkeys(reasons)),
+            key=lambda reason: severity(reason.outcome, reason.risk),
+            reverse=True,
+        )
+        outcome: Outcome = assessed[0].outcome if assessed else "clear"
+        risks: list[Risk] = ["low", *(reason.risk for reason in assessed)]
+        return Assessment(
+            outcome=outcome,
+            review_required=outcome != "clear",
+            risk=max(risks, key=get_args(Risk).index),
+            policy_version=self.version,
+            reasons=tuple(assessed),
+        )
+
+    def _apply(self, reason: Reason) -> AssessedReason:
+        rule = self.reasons.get(reason.code, self.reasons["unlisted_reason"])
+        if reason.code == "adverse_finding" and reason.finding:
+            fitting = [row for row in self.findings if row.fit(reason.finding)]
+            if fitting:
+                rule = rule.model_copy(
+                    update=fitting[0].model_dump(include=set(Rule.model_fields), exclude_none=True)
+                )
+        fields = reason.model_dump() | {"next_action": reason.next_action or rule.next_action}
+        return AssessedReason(**fields, outcome=rule.outcome, risk=rule.risk)
+
+
+def severity(outcome: Outcome, risk: Risk) -> tuple[int, int]:
+    """Greater is worse."""
+    return get_args(Outcome).index(outcome), get_args(Risk).index(risk)
+
+
+def load_policy(overrides: Path | None = None) -> Policy:
+    """The shipped table, with the rows of a user's file laid over it."""
+    shipped = tomllib.loads(Path(__file__).with_name("policy.toml").read_text(encoding="utf-8"))
+    if overrides is None:
+        return Policy.model_validate(shipped)
+    try:
+        return _overlay(shipped, tomllib.loads(overrides.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise BadSetting(f"KYB_POLICY ({overrides}): {describe(error)}") from None
+    except (OSError, ValueError) as error:
+        raise BadSetting(f"KYB_POLICY ({overrides}): {error}") from None
+
+
+def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
+    rows = own.get("reasons", {})
+    if not own:
+        raise ValueError("it is empty; expected a table such as [reasons.CODE]")
+    if not isinstance(rows, dict) or not all(isinstance(row, dict) for row in rows.values()):
+        raise ValueError("expected one [reasons.CODE] table for each row")
+    if unknown := rows.keys() - shipped["reasons"].keys():
+        raise ValueError(f"no such reason code: {', '.join(sorted(unknown))}")
+    merged = {code: row | rows.get(code, {}) for code, row in shipped["reasons"].items()}
+    if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
+        raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
+    tables = {
+        name: _laid_over(shipped.get(name, {}), table)
+        for name, table in own.items()
+        if name != "reasons" and isinstance(table, dict)
+    }
+    if "findings" in own:
+        tables["findings"] = own["findings"]
+    content = digest(rows, tables) if tables else digest(rows)
+    version = f"{shipped['version']}+{own.get('version', 'custom')}.{content[:8]}"
+    return Policy.model_validate(shipped | own | tables | {"version": version, "reasons": merged})
+
+
+def _laid_over(shipped: Any, own: Any) -> Any:
+    if not (isinstance(shipped, dict) and isinstance(own, dict)):
+        return own
+    return shipped | {key: _laid_over(shipped.get(key), value) for key, value in own.items()}

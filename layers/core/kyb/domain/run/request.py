@@ -1,0 +1,177 @@
+"""The request that names a company. Whatever passes here is tidy and within the stated limits."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from kyb.domain.errors import BadInput, TooLarge, describe
+from kyb.domain.identity import identifiers
+from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.run.party import Percent
+from kyb.domain.value import Value
+
+MAX_REQUEST_BYTES = 65_536
+MAX_METADATA_BYTES = 4_096
+MAX_KEY_LENGTH = 256
+DEMO_MARK = "kyb_demo"
+"""In a request's metadata. It tells an invented company from a real one in the same store."""
+INCOMING = "incoming"
+"""The validation context of a new request, as opposed to a stored one."""
+
+Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
+
+
+def _one_line(text: str) -> str:
+    tidy = " ".join(unicodedata.normalize("NFC", text).split())
+    if any(unicodedata.category(character) == "Cc" for character in tidy):
+        raise ValueError("holds a control character")
+    if not tidy:
+        raise ValueError("is blank")
+    return tidy
+
+
+def _jurisdiction(text: str) -> str:
+    if code := parse_jurisdiction(text):
+        return code
+    raise ValueError("is not a known country; give a code such as GB or US-DE, or the English name")
+
+
+def _partial_date(text: str) -> str:
+    if not re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
+        raise ValueError("write it as 1970, 1970-05 or 1970-05-21")
+    if not date(1880, 1, 1) <= date.fromisoformat((text + "-01-01")[:10]) <= date.today():  # noqa: DTZ011
+        raise ValueError("is not a living person's date of birth")
+    return text
+
+
+_BlankIsAbsent = BeforeValidator(
+    lambda value: None if isinstance(value, str) and not value.strip() else value
+)
+Line = Annotated[str, Field(max_length=500), AfterValidator(_one_line)]
+Short = Annotated[str, Field(max_length=128), AfterValidator(_one_line)]
+OptionalLine = Annotated[Line | None, _BlankIsAbsent]
+OptionalShort = Annotated[Short | None, _BlankIsAbsent]
+Jurisdiction = Annotated[Short, AfterValidator(_jurisdiction)]
+BirthDate = Annotated[Annotated[Short, AfterValidator(_partial_date)] | None, _BlankIsAbsent]
+
+
+class _Strict(Value):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return {
+            name: value for name, value in fields.items() if value is not None or name not in cls.model_fields
+        }
+
+
+class DeclaredParty(_Strict):
+    name: Line
+    kind: Literal["person", "company"] = "person"
+    roles: tuple[Literal["owner", "director", "applicant"], ...] = Field((), max_length=3)
+    pct: Annotated[Percent, Field(gt=0, le=100)] | None = None
+    owns: OptionalLine = None
+    """Another entry's name. By default, the company itself."""
+    birth_date: BirthDate = None
+    nationality: OptionalShort = None
+    number: OptionalShort = None
+    country: Annotated[Jurisdiction | None, _BlankIsAbsent] = None
+
+
+class Request(_Strict):
+    name: Line
+    country: Jurisdiction
+    number: OptionalShort = None
+    lei: OptionalShort = None
+    vat: OptionalShort = None
+    iban: OptionalShort = None
+    address: OptionalLine = None
+    website: OptionalLine = None
+    trading_names: tuple[Line, ...] = Field((), max_length=20)
+    people: tuple[DeclaredParty, ...] = Field((), max_length=100)
+    profile: Profile = "onboarding"
+    metadata: dict[str, JsonValue] = {}
+    reference: OptionalShort = None
+    idempotency_key: Annotated[Annotated[str, Field(max_length=MAX_KEY_LENGTH)] | None, _BlankIsAbsent] = None
+    fresh: bool = False
+    """Ask every provider again instead of reading the cache."""
+
+    @property
+    def is_demo(self) -> bool:
+        return DEMO_MARK in self.metadata
+
+    @field_validator("number", "lei", "vat", "iban")
+    @classmethod
+    def _as_registered(cls, text: str | None, info: ValidationInfo) -> str | None:
+        # With a bad country, a number that carries its own prefix or check digits can still be judged.
+        country = info.data.get("country", "")
+        # Only on the way in: a stored request must still open when the rules for a number have changed.
+        if text is None or info.context != INCOMING:
+            return text
+        if not any(character.isalnum() for character in text):
+            raise ValueError("holds no letter or digit")
+        match info.field_name:
+            case "number":
+                return identifiers.company_number(text, country)
+            case "lei":
+                return identifiers.lei(text)
+            case "vat":
+                return identifiers.vat_number(text, country)
+        return identifiers.iban(text, country)
+
+    @field_validator("metadata")
+    @classmethod
+    def _small(cls, metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        text = json.dumps(metadata, ensure_ascii=False, allow_nan=False, indent=0)
+        if len(text.encode()) > MAX_METADATA_BYTES:
+            raise ValueError(f"is larger than {MAX_METADATA_BYTES} bytes")
+        if _depth(metadata) > 10:
+            raise ValueError("is nested more than 10 deep")
+        return metadata
+
+    @model_validator(mode="after")
+    def _owned_parties_exist(self) -> Self:
+        for index in owning_nothing_named(self.name, self.people):
+            raise ValueError(f"people.{index}.owns: names neither the company nor an entry of kind company")
+        return self
+
+
+def owning_nothing_named(company: str, people: Sequence[DeclaredParty]) -> list[int]:
+    """The places of the parties whose `owns` is neither the company nor a declared one."""
+    named = {company.casefold(), *(party.name.casefold() for party in people if party.kind == "company")}
+    return [index for index, party in enumerate(people) if party.owns and party.owns.casefold() not in named]
+
+
+def _depth(value: JsonValue) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
+
+
+def parse_request(body: str | bytes) -> Request:
+    """Raises `BadInput` that names each field at fault."""
+    encoded = body.encode(errors="surrogatepass") if isinstance(body, str) else body
+    if len(encoded) > MAX_REQUEST_BYTES:
+        raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
+    try:
+        return Request.model_validate_json(encoded, context=INCOMING)
+    except ValidationError as error:
+        raise BadInput(describe(error)) from None

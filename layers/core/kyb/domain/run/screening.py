@@ -1,0 +1,93 @@
+"""What screening found, and against which lists."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from kyb.domain.lookup import Missing
+from kyb.domain.run.ownership import SanctionsRegime
+from kyb.domain.run.report import Reason
+from kyb.domain.value import Value, digest
+
+HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
+"""From the gravest down."""
+Topic = Literal["sanction", "pep", "disqualification", "other"]
+
+
+class Comparison(Value):
+    """One field of the party beside the same field of the list entry."""
+
+    field: str
+    party: str | None
+    entry: str | None
+    verdict: Literal["agrees", "conflicts", "missing"]
+
+
+class Hit(Value):
+    id: str
+    """The same in every run for the same party, list and entry."""
+    party: str
+    party_name: str
+    list: str
+    entry_id: str
+    matched_name: str
+    score: float
+    status: HitStatus
+    topic: Topic = "sanction"
+    programmes: tuple[str, ...] = ()
+    grounds: tuple[str, ...] = ()
+    """The public offices or the bans that the hit rests on, each with its dates."""
+    freezes_in: tuple[SanctionsRegime, ...] = ()
+    """The regimes in which this entry is an asset freeze, and so passes down through ownership."""
+    comparisons: tuple[Comparison, ...] = ()
+    explanation: str = ""
+    """How the words of the two names paired up, and which were left over."""
+    url: str | None = None
+    entry: dict[str, Any] = {}
+    """The entry as it stood, for the auditor."""
+    entry_hash: str
+    """Changes when the entry does, which reopens a cleared hit."""
+    former_entries: dict[str, str] = {}
+    """Each id that the entry had before, with what `entry_hash` would be under that id."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("confirmed", "potential")
+
+
+class ListVersion(Value):
+    list: str
+    status: Literal["current", "stale", "missing"]
+    version: str | None = None
+    published_at: datetime | None = None
+    refreshed_at: datetime | None = None
+    entries: int = 0
+    doubtful: bool = False
+    """The copy that was screened is a fragment, or an old edition."""
+
+
+class Screening(Value):
+    hits: tuple[Hit, ...] = ()
+    lists: tuple[ListVersion, ...] = ()
+    names_screened: int = 0
+
+
+class Screened(Value):
+    screening: Screening
+    matchers: tuple[str, ...] = ()
+    """The sources that were asked beside the lists."""
+    failures: tuple[Missing, ...] = ()
+    """Why one of them did not answer in full for every party."""
+    notes: tuple[Reason, ...] = ()
+
+
+class Matched(Value):
+    """A remote matcher's answer about a few parties."""
+
+    hits: tuple[Hit, ...] = ()
+    notes: tuple[Reason, ...] = ()
+    """What is worth knowing, and is no hit."""
+    failure: Missing | None = None
+
+
+def hit_id(party_id: str, list_name: str, entry_id: str) -> str:
+    return "h-" + digest(party_id, list_name, entry_id)[:12]
