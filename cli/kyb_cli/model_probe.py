@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from kyb.domain.sources import Probe, SourceState
-from kyb.research.model.probe import round_trip
+from kyb.research.probe import round_trip
 from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
 
 

@@ -30,7 +30,7 @@ def lend_account(environ: Mapping[str, str]) -> dict[str, str]:
 
 @cache
 def _install() -> None:
-    from kyb.research.model.providers import bedrock
+    from kyb.model.providers import bedrock
 
     send = bedrock.send
 

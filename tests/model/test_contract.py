@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from kyb.research.model import Conversation, ask
-from kyb.research.model.conversation import CallResult, define
-from kyb.research.model.probe import round_trip
-from kyb.research.prompt import Answer
+from kyb.model import CallResult, Conversation, ask
+from kyb.research.conversation import define
+from kyb.research.probe import round_trip
+from kyb.research.prompt import FinalReport
 from kyb.research.tools import TOOLS
 from tests.support.model import APIS, AWS_KEY_ID, KEY, Reply, answer, calls
 
 SEARCH = ("web_search", {"query": "Żółć Sp. z o.o."})
-FIRST = Conversation("Research.", ["Go."], Answer, [define(tool) for tool in TOOLS], may_call_tools=True)
+FIRST = Conversation("Research.", ["Go."], FinalReport, [define(tool) for tool in TOOLS], may_call_tools=True)
 
 every_api = pytest.mark.parametrize("api", APIS)
 
@@ -72,7 +72,7 @@ def test_cached_input_counts_as_input(served, api):
 @pytest.mark.parametrize("api", ["chat", "responses", "anthropic", "bedrock-openai"])
 def test_the_schema_is_sent_only_when_no_tool_may_be_called(served, api):
     with served([answer()], api) as (model, settings, key):
-        for conversation in (FIRST, Conversation("Read.", ["A page."], Answer)):
+        for conversation in (FIRST, Conversation("Read.", ["A page."], FinalReport)):
             ask(conversation, settings, key)
 
     with_tools, alone = (request.body.keys() for request in model.requests)

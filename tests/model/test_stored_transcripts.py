@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from kyb.research.model import Conversation, ask
-from kyb.research.transcript import Opening, ToolResult, Transcript, Turn
+from kyb.model import ask
+from kyb.research.conversation import conversation_of
+from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.settings import load_settings
 from tests.support.model import KEY, answer, serve_model
 
@@ -20,7 +21,7 @@ def opened(api):
     rows = STORED[api]
     return Transcript(
         Opening.model_validate(rows["opening"][0]),
-        [Turn.model_validate(row) for row in rows["turns"]],
+        [ResearchTurn.model_validate(row) for row in rows["turns"]],
         [ToolResult.model_validate(row) for row in rows["results"]],
     )
 
@@ -41,7 +42,7 @@ def test_a_run_that_an_upgrade_interrupts_goes_on_from_the_same_words(api):
     halfway = replace(transcript, turns=transcript.turns[:1])
 
     with serve_model([answer()], api=api) as model:
-        conversation = Conversation.of_research(halfway, may_call_tools=True)
+        conversation = conversation_of(halfway, may_call_tools=True)
         turn = ask(conversation, load_settings(model.environment), KEY)
 
     assert turn.failure is None

@@ -10,7 +10,7 @@ from kyb.research.outcome import judge
 from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject
 from kyb.research.tool import Workbench
-from kyb.research.transcript import Citable, Opening, Transcript, Turn
+from kyb.research.transcript import Citable, Opening, ResearchTurn, Transcript
 from kyb.settings import load_settings
 
 
@@ -43,7 +43,7 @@ def researched(bench):
             rejections=(),
             searches=(),
         )
-        transcript = Transcript(opening, [Turn(text='{"summary": "", "findings": []}')], [])
+        transcript = Transcript(opening, [ResearchTurn(text='{"summary": "", "findings": []}')], [])
         return judge(transcript, subject or Subject(bench.request, bench.facts), now().date())
 
     return research

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from kyb.research.model import budget
+from kyb.research import budget
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.model import KEY, Reply, answer, calls, finding, serve_model

@@ -122,7 +122,7 @@ def test_what_fails_asynchronously_lands_in_a_queue_that_has_an_alarm():
 
 
 def test_a_function_outlasts_its_calls():
-    from kyb.research.model import LONGEST_TURN_S
+    from kyb.model import LONGEST_TURN_S
 
     assert FUNCTIONS["model_turn"].timeout_s > LONGEST_TURN_S
     # A lookup may meet every source of one country dead, and gives each up after one question.

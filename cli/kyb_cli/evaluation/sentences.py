@@ -10,12 +10,12 @@ from kyb.domain.run.company import Company
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.run.result import Facts
 from kyb.domain.value import Value, now
-from kyb.research.model import Conversation, ask
+from kyb.model import Conversation, Turn, ask
 from kyb.research.page_reading import PageReading, parse_reading, question
 from kyb.research.pages import SourceText, adverse_sentences, by_address
 from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject
-from kyb.research.transcript import Citable, Turn
+from kyb.research.transcript import Citable
 from kyb.settings import given_keys, load_settings
 from kyb_cli.spreadsheet.headers import Column
 from kyb_cli.spreadsheet.rows import Row

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 
 from kyb.domain.identity.legal_forms import split_legal_form
-from kyb.research.prompt import Answer
+from kyb.model import ToolRequest, Turn
+from kyb.research.prompt import FinalReport
 from kyb.research.subject import Subject
-from kyb.research.transcript import Opening, ToolRequest, ToolResult, Transcript, Turn
+from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.research.vocabulary import english_search_terms, local_search_terms
 
 MAX_NAMES = 3
@@ -29,7 +30,7 @@ def searches(subject: Subject) -> tuple[ToolRequest, ...]:
     )
 
 
-def searches_left_out(opening: Opening, turn: Turn) -> tuple[ToolRequest, ...]:
+def searches_left_out(opening: Opening, turn: ResearchTurn) -> tuple[ToolRequest, ...]:
     """Only the very same search takes the place of one, since a narrower one could hide bad news."""
     made = {(call.tool, call.arguments) for call in turn.granted}
     return tuple(search for search in opening.searches if (search.tool, search.arguments) not in made)
@@ -48,7 +49,7 @@ def checklist_turn(transcript: Transcript, *, has_tools: bool) -> Turn:
     summary = f"Web pages read by keywords: {len({entry.url for entry in transcript.pages})}."
     if not transcript.opening.searches:
         summary = "Web search is off, so adverse media was not searched."
-    return Turn(text=Answer(summary=summary, findings=()).model_dump_json())
+    return Turn(text=FinalReport(summary=summary, findings=()).model_dump_json())
 
 
 def _query(name: str, terms: str) -> str:

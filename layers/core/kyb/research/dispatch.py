@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from kyb.domain.errors import describe
 from kyb.domain.lookup import Missing
 from kyb.domain.run.logs import GuardRejection
 from kyb.domain.value import now
 from kyb.guard import flag
+from kyb.model import ToolRequest
 from kyb.research.tool import Found, Refused, Tool, Workbench
-from kyb.research.transcript import Citable, ToolRequest, ToolResult
+from kyb.research.transcript import Citable, ToolResult
 
 MAX_SHOWN_CHARS = 8_000
 KEPT_CHARS = 300
@@ -32,7 +32,7 @@ def dispatch(
     tool = next((tool for tool in offered if tool.name == call.tool), None)
     if tool is None:
         return refusal("no such tool was offered.")
-    arguments = read_arguments(call)
+    arguments = call.read_arguments()
     values = arguments.values() if isinstance(arguments, dict) else [arguments]
     if rejection := _reject(f"{tool.source or 'registry'}-query-withheld", map(str, values), hop):
         return refusal("the guard withheld this query.", rejection)
@@ -56,15 +56,6 @@ def dispatch(
         entry.url for entry in found.entries if entry.concerns_subject is None and entry not in entries
     ]
     return result(shown, entries=entries, rejections=rejections, withheld_urls=withheld, outage=outage)
-
-
-def read_arguments(call: ToolRequest) -> dict[str, Any] | str:
-    """As text when they are no JSON object."""
-    try:
-        arguments = from_json(call.arguments, allow_inf_nan=False)
-    except ValueError:
-        return call.arguments
-    return arguments if isinstance(arguments, dict) else call.arguments
 
 
 def screen(entries: Iterable[Citable], hop: int | None = None) -> tuple[list[Citable], list[GuardRejection]]:

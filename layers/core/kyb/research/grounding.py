@@ -11,7 +11,7 @@ from kyb.domain.run.logs import Calls
 from kyb.domain.run.research import Evidence, Ungrounded
 from kyb.research.claims import added_words, objection, says_the_same
 from kyb.research.pages import SourceText, by_address
-from kyb.research.prompt import Answer, Reported
+from kyb.research.prompt import FinalReport, Reported
 from kyb.research.subject import Sentence, Subject
 from kyb.research.transcript import Transcript
 
@@ -40,12 +40,12 @@ def quote_stands(quote: str, text: str) -> bool:
     return locate_quote(quote, text) is not None
 
 
-def grounded_answer(transcript: Transcript, subject: Subject) -> tuple[list[Evidence], list[Ungrounded]]:
-    answer = transcript.ending
-    if not (isinstance(answer, Answer) and answer.findings):
+def grounded_report(transcript: Transcript, subject: Subject) -> tuple[list[Evidence], list[Ungrounded]]:
+    report = transcript.ending
+    if not (isinstance(report, FinalReport) and report.findings):
         return [], []
     sources = by_address(transcript.shown, subject)
-    verdicts = dict.fromkeys(ground(reported, sources, subject) for reported in answer.findings)
+    verdicts = dict.fromkeys(ground(reported, sources, subject) for reported in report.findings)
     evidence = [verdict for verdict in verdicts if isinstance(verdict, Evidence)]
     return evidence, [verdict for verdict in verdicts if isinstance(verdict, Ungrounded)]
 

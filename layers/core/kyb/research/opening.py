@@ -3,8 +3,8 @@
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Facts, Setup
 from kyb.research.checklist import searches
+from kyb.research.conversation import define
 from kyb.research.dispatch import present, screen, to_text
-from kyb.research.model.conversation import define
 from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject, identified
 from kyb.research.tools import offered

@@ -8,17 +8,18 @@ from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
 from kyb.domain.run.finding import Finding, FindingSource
 from kyb.domain.run.report import Reason
 from kyb.domain.run.research import Evidence, Research
+from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import queries
 from kyb.research.figures import amounts
-from kyb.research.grounding import UNSURE, grounded_answer
+from kyb.research.grounding import UNSURE, grounded_report
 from kyb.research.page_reading import chosen_sentence, parse_reading
 from kyb.research.pages import adverse_sentences, by_address
 from kyb.research.passages import Passage
-from kyb.research.prompt import Answer
+from kyb.research.prompt import FinalReport
 from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
-from kyb.research.transcript import Transcript, load, no_answer
+from kyb.research.transcript import Transcript, load
 from kyb.storage.belonging import bound_run
 from kyb.storage.documents import FACTS
 from kyb.storage.folder import Folder
@@ -51,7 +52,7 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
 def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
     pages = {url: page for url, page in by_address(transcript.pages, subject).items() if page.names_subject}
     readings = {turn.page_url: parse_reading(turn) for turn in transcript.readings}
-    reported, ungrounded = grounded_answer(transcript, subject)
+    reported, ungrounded = grounded_report(transcript, subject)
     cited = [evidence for evidence in reported if evidence.adverse]
 
     def passage(evidence: Evidence) -> Passage:
@@ -83,7 +84,7 @@ def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
     accounts = [account_for(page, readings.get(url), adverse_urls, cited_urls) for url, page in pages.items()]
     withheld_urls = dict.fromkeys(url for result in transcript.results for url in result.withheld_urls)
 
-    opening, answer = transcript.opening, transcript.ending
+    opening, report = transcript.opening, transcript.ending
     checklist_arguments = {search.arguments for search in opening.searches}
     return Research(
         researcher="model" if opening.model else "checklist",
@@ -96,7 +97,7 @@ def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
             for call, result in transcript.made
             if call.arguments in checklist_arguments and not result.outage
         ),
-        summary=answer.summary if isinstance(answer, Answer) else None,
+        summary=report.summary if isinstance(report, FinalReport) else None,
         findings=findings_of([passage(evidence) for evidence in by_keywords], by_model, today),
         pages=(*accounts, *(withheld(url) for url in withheld_urls if url not in pages)),
         evidence=tuple(reported if opening.model else unreported),
@@ -159,8 +160,8 @@ def _troubles(transcript: Transcript) -> Iterator[Reason]:
             yield Reason(code="source_unavailable", message=result.outage.detail, retryable=True)
     if len(results) < sum(len(turn.dispatched) for turn in transcript.turns):
         yield Reason(code="research_incomplete", message="A tool call did not finish.", retryable=True)
-    ending = transcript.ending or no_answer("Research stopped before it had an answer.")
-    if not isinstance(ending, Answer):
+    ending = transcript.ending or model_failure("Research stopped before it had an answer.")
+    if not isinstance(ending, FinalReport):
         yield Reason(code="research_incomplete", message=ending.detail, retryable=ending.retryable)
 
 

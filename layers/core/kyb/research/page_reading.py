@@ -4,21 +4,18 @@ The model answers with a sentence's number, so it cannot invent a quote. Keyword
 on the page, so its verdict can only add.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
-
-from pydantic import ValidationError
 
 from kyb.domain.run.finding import Category, Stage
 from kyb.domain.value import Value
 from kyb.guard import flag
+from kyb.model import Turn, parse_reply
 from kyb.research.dispatch import to_text
-from kyb.research.grounding import grounded_answer
+from kyb.research.grounding import grounded_report
 from kyb.research.pages import SourceText, adverse_sentences, by_address, most_telling
-from kyb.research.prompt import unfenced
 from kyb.research.subject import Sentence, Subject
-from kyb.research.transcript import Transcript, Turn
+from kyb.research.transcript import Transcript
 
 MAX_PAGES = 24
 MAX_PAGE_CHARS = 4_000
@@ -46,7 +43,7 @@ class PageQuestion:
 
 def passed_over(transcript: Transcript, subject: Subject) -> list[PageQuestion]:
     """For the pages that name the company, and that neither the model nor keywords found adverse."""
-    evidence, _ = grounded_answer(transcript, subject)
+    evidence, _ = grounded_report(transcript, subject)
     cited = {it.source_url for it in evidence if it.adverse}
     questions = (
         question(page, subject)
@@ -72,10 +69,8 @@ def question(page: SourceText, subject: Subject) -> PageQuestion | None:
 
 
 def parse_reading(turn: Turn) -> PageReading | None:
-    if not turn.failure:
-        with suppress(ValidationError):
-            return PageReading.model_validate_json(unfenced(turn.text))
-    return None
+    reading = None if turn.failure else parse_reply(turn.text, PageReading)
+    return reading if isinstance(reading, PageReading) else None
 
 
 def chosen_sentence(reading: PageReading, page: SourceText) -> Sentence:

@@ -4,14 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
-
-from pydantic import AliasChoices, Field
+from typing import Any, Self
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.logs import GuardRejection
 from kyb.domain.value import Value
-from kyb.research.prompt import Answer, Prompt, parse_answer
+from kyb.model import ToolDefinition, ToolRequest, Turn, model_failure, parse_reply
+from kyb.research.prompt import FinalReport, Prompt
 from kyb.storage.folder import Document, Folder
 
 MAX_CALLS_PER_TURN = 6
@@ -34,21 +33,6 @@ class Citable(Value):
     """Whether the page goes on to name the company beyond what was kept of it."""
 
 
-class ToolRequest(Value):
-    id: str
-    tool: str
-    arguments: str
-
-
-class ToolDefinition(Value):
-    """A tool as a model is told of it."""
-
-    name: str
-    description: str
-    parameters: dict[str, Any]
-    """A JSON Schema."""
-
-
 class Opening(Value):
     """What the researcher starts from. It never changes, so every turn's request begins alike."""
 
@@ -66,26 +50,16 @@ class Opening(Value):
     """The checklist's. They are made whatever the researcher does."""
 
 
-class Turn(Value):
-    text: str = ""
-    calls: tuple[ToolRequest, ...] = ()
-    replay: tuple[dict[str, Any], ...] = Field(default=(), validation_alias=AliasChoices("replay", "items"))
-    """What the provider wants back with the next turn, such as sealed reasoning. Only its adapter reads it.
-
-    Older rows call it `items`.
-    """
+class ResearchTurn(Turn):
     had_tools: bool = False
     floor: tuple[ToolRequest, ...] = ()
     """On the first turn, the checklist's searches that are not among its calls. A model never sees them."""
     page_url: str | None = None
     """Set on a page reading."""
-    failure: Missing | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
 
-    @property
-    def tokens(self) -> int:
-        return self.input_tokens + self.output_tokens
+    @classmethod
+    def of(cls, turn: Turn, *, had_tools: bool = False, page_url: str | None = None) -> Self:
+        return cls(**dict(turn), had_tools=had_tools, page_url=page_url)
 
     @property
     def is_hop(self) -> bool:
@@ -116,25 +90,25 @@ class ToolResult(Value):
 
 
 OPENING = Document("opening", Opening)
-TURN = Document("turn", Turn)
+TURN = Document("turn", ResearchTurn)
 """Keyed by its number, from 1. Hops come first, so a hop has its turn's number."""
 TOOL_RESULT = Document("tool-result", ToolResult)
 """Keyed by hop and position."""
-PAGE_READING = Document("page-reading", Turn)
+PAGE_READING = Document("page-reading", ResearchTurn)
 """Keyed by the page's place among those that were passed over."""
-SECOND_READING = Document("second-reading", Turn)
+SECOND_READING = Document("second-reading", ResearchTurn)
 """Only the runs of prompt version 1 have one."""
 
 
 @dataclass(frozen=True)
 class Transcript:
     opening: Opening
-    turns: list[Turn]
+    turns: list[ResearchTurn]
     results: list[ToolResult]
-    readings: Sequence[Turn] = ()
+    readings: Sequence[ResearchTurn] = ()
 
     @property
-    def paid_turns(self) -> list[Turn]:
+    def paid_turns(self) -> list[ResearchTurn]:
         return [*self.turns, *self.readings]
 
     @property
@@ -146,16 +120,16 @@ class Transcript:
         return sum(turn.tokens for turn in self.paid_turns)
 
     @property
-    def ending(self) -> Answer | Missing | None:
-        """The answer, or why there will be none. None while the loop goes on."""
+    def ending(self) -> FinalReport | Missing | None:
+        """The final report, or why there will be none. None while the loop goes on."""
         if not self.turns or (last := self.turns[-1]).is_hop:
             return None
         if last.failure:
             return last.failure
-        if isinstance(answer := parse_answer(last.text), Answer):
-            return answer
+        if isinstance(report := parse_reply(last.text, FinalReport), FinalReport):
+            return report
         if len(self.turns) - self.hops > MAX_REASKS:
-            return no_answer(f"The model gave no valid findings in {MAX_REASKS + 1} tries.")
+            return model_failure(f"The model gave no valid findings in {MAX_REASKS + 1} tries.")
         return None
 
     @property
@@ -191,10 +165,6 @@ class Transcript:
 
     def result(self, hop: int, position: int) -> ToolResult | None:
         return next((it for it in self.results if (it.hop, it.position) == (hop, position)), None)
-
-
-def no_answer(detail: str, *, retryable: bool = True) -> Missing:
-    return Missing(status="unavailable", source="model", detail=detail, retryable=retryable)
 
 
 def load(folder: Folder) -> Transcript | None:

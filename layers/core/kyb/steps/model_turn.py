@@ -1,15 +1,16 @@
-"""One turn of the researcher: tool calls for the state machine to run, or the answer."""
+"""One turn of the researcher: tool calls for the state machine to run, or the final report."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 
+from kyb.model import Conversation
+from kyb.research.budget import ask_within_budget, keep
 from kyb.research.checklist import checklist_turn, searches_left_out
-from kyb.research.model import Conversation
-from kyb.research.model.budget import ask_within_budget, keep
+from kyb.research.conversation import conversation_of
 from kyb.research.opening import open_research
 from kyb.research.page_reading import PageQuestion, PageReading, passed_over
-from kyb.research.prompt import Answer
+from kyb.research.prompt import FinalReport
 from kyb.research.subject import Subject
 from kyb.research.transcript import (
     MAX_REASKS,
@@ -17,8 +18,8 @@ from kyb.research.transcript import (
     PAGE_READING,
     TOOL_RESULT,
     TURN,
+    ResearchTurn,
     Transcript,
-    Turn,
 )
 from kyb.settings import load_settings
 from kyb.steps.context import Context
@@ -49,12 +50,12 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
         pending = len(taken.dispatched)
         is_settled = transcript.ending is not None and not _pages_to_read(context, transcript)
     else:
-        # An answer comes back here for the pages that it passed over.
+        # A report comes back here for the pages that it passed over.
         _read_pages(context, transcript)
     return {
         "run_id": run_id,
         "turn": turn + 1,
-        # The hops, the answer and its retries, and that last return.
+        # The hops, the report and its retries, and that last return.
         "max_turns": opening.max_hops + 1 + MAX_REASKS + 1,
         "done": is_settled and not pending,
         "pending": pending,
@@ -62,23 +63,23 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
     }
 
 
-def _take(context: Context, transcript: Transcript) -> Turn:
+def _take(context: Context, transcript: Transcript) -> ResearchTurn:
     opening, taken = transcript.opening, len(transcript.turns)
     has_tools = taken == transcript.hops < opening.max_hops
     if opening.model:
         has_tools = has_tools and transcript.tokens < LAST_TURN_AT * load_settings().max_run_tokens
-        conversation = Conversation.of_research(transcript, may_call_tools=has_tools)
+        conversation = conversation_of(transcript, may_call_tools=has_tools)
         turn = ask_within_budget(context.folder, transcript, conversation)
     else:
         turn = checklist_turn(transcript, has_tools=has_tools)
-    turn = turn.model_copy(update={"had_tools": has_tools})
+    kept = ResearchTurn.of(turn, had_tools=has_tools)
     if not transcript.turns:
-        turn = turn.model_copy(update={"floor": searches_left_out(opening, turn)})
-    return keep(context.folder, turn, TURN, taken + 1)
+        kept = kept.model_copy(update={"floor": searches_left_out(opening, kept)})
+    return keep(context.folder, kept, TURN, taken + 1)
 
 
 def _pages_to_read(context: Context, transcript: Transcript) -> list[PageQuestion]:
-    if transcript.opening.model and isinstance(transcript.ending, Answer) and transcript.pages:
+    if transcript.opening.model and isinstance(transcript.ending, FinalReport) and transcript.pages:
         return passed_over(transcript, Subject(context.run.request, context.folder.require(FACTS)))
     return []
 
@@ -88,12 +89,12 @@ def _read_pages(context: Context, transcript: Transcript) -> None:
     folder, max_tokens = context.folder, load_settings().max_run_tokens
     questions = list(enumerate(_pages_to_read(context, transcript)))
 
-    def read_page(place: int, question: PageQuestion) -> Turn:
+    def read_page(place: int, question: PageQuestion) -> ResearchTurn:
         if stored := folder.get(PAGE_READING, place):
             return stored
         conversation = Conversation(transcript.opening.prompt.page_reading, [question.text], PageReading)
         turn = ask_within_budget(folder, transcript, conversation)
-        return keep(folder, turn.model_copy(update={"page_url": question.url}), PAGE_READING, place)
+        return keep(folder, ResearchTurn.of(turn, page_url=question.url), PAGE_READING, place)
 
     with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
         for start in range(0, len(questions), PAGES_AT_ONCE):

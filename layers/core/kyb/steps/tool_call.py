@@ -1,7 +1,7 @@
 """One tool call of one turn."""
 
 from kyb.domain.run.logs import ToolCall
-from kyb.research.dispatch import dispatch, read_arguments
+from kyb.research.dispatch import dispatch
 from kyb.research.tool import Workbench
 from kyb.research.tools import offered
 from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Citable, ToolResult
@@ -32,7 +32,7 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
             hop=turn,
             position=position,
             tool=call.tool,
-            arguments=read_arguments(call),
+            arguments=call.read_arguments(),
             result=result.shown,
             called_at=result.called_at,
         )

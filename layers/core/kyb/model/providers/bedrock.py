@@ -17,8 +17,8 @@ from botocore.exceptions import (
     NoRegionError,
 )
 
-from kyb.research.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
-from kyb.research.model.formats import chat, messages, responses
+from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
+from kyb.model.formats import chat, messages, responses
 from kyb.settings import Settings
 
 
@@ -69,7 +69,7 @@ def _post_as_openai(session: boto3.Session, meta: Any, settings: Settings, path:
     import openai
     from openai.providers import bedrock
 
-    from kyb.research.model.providers.openai import post, with_limits
+    from kyb.model.providers.openai import post, with_limits
 
     credentials = session.get_credentials()
     if credentials is None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from kyb.domain.lookup import Missing
-from kyb.research.model.conversation import CallResult, Conversation, Message
-from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
-from kyb.research.prompt import strict_schema
-from kyb.research.transcript import ToolDefinition, ToolRequest, Turn
+from kyb.model.conversation import CallResult, Conversation, Message, ToolDefinition
+from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
+from kyb.model.schema import strict_schema
+from kyb.model.turn import ToolRequest, Turn
 
 VERSION = "2026-10-21"
 _FINISHED = ("end_turn", "tool_use", "stop_sequence")
@@ -31,7 +31,7 @@ def write(conversation: Conversation, *, strict: bool) -> Json:
         request["tools"] = [_tool(tool, strict) for tool in conversation.tools]
         request["tool_choice"] = {"type": "auto" if conversation.may_call_tools else "none"}
     if strict and not conversation.may_call_tools:
-        schema = strict_schema(conversation.answer)
+        schema = strict_schema(conversation.schema)
         request["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
     return request
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from kyb.domain.lookup import Missing
 from kyb.domain.value import now
-from kyb.research.model.conversation import Conversation, define
-from kyb.research.model.exchange import ask
+from kyb.model import ask, model_failure
+from kyb.research.conversation import conversation_of, define
 from kyb.research.prompt import current_prompt
 from kyb.research.tools import TOOLS
-from kyb.research.transcript import Opening, ToolResult, Transcript, no_answer
+from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.settings import Settings
 
 _TASK = "The company is Quillon Kite Works Ltd. Call web_search once before you answer."
@@ -28,15 +28,15 @@ def round_trip(settings: Settings, key: str | None) -> Missing | None:
         rejections=(),
         searches=(),
     )
-    first = ask(Conversation.of_research(Transcript(opening, [], []), may_call_tools=True), settings, key)
+    first = ask(conversation_of(Transcript(opening, [], []), may_call_tools=True), settings, key)
     if not first.calls:
-        return first.failure or no_answer("The model answered, but called no tool.")
+        return first.failure or model_failure("The model answered, but called no tool.")
     results = [
         ToolResult(hop=1, position=position, shown=_NOTHING_FOUND, called_at=now())
         for position in range(len(first.calls))
     ]
-    transcript = Transcript(opening, [first.model_copy(update={"had_tools": True})], results)
+    transcript = Transcript(opening, [ResearchTurn.of(first, had_tools=True)], results)
     while (ending := transcript.ending) is None:
-        turn = ask(Conversation.of_research(transcript, may_call_tools=False), settings, key)
-        transcript = replace(transcript, turns=[*transcript.turns, turn])
+        turn = ask(conversation_of(transcript, may_call_tools=False), settings, key)
+        transcript = replace(transcript, turns=[*transcript.turns, ResearchTurn.of(turn)])
     return ending if isinstance(ending, Missing) else None

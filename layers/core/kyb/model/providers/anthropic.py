@@ -4,9 +4,9 @@ from functools import partial
 
 import openai
 
-from kyb.research.model.endpoint import Endpoint, Json
-from kyb.research.model.formats import messages
-from kyb.research.model.providers.openai import keyed_client, post
+from kyb.model.endpoint import Endpoint, Json
+from kyb.model.formats import messages
+from kyb.model.providers.openai import keyed_client, post
 from kyb.settings import Settings
 
 ANTHROPIC_URL = "https://api.anthropic.com"

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from kyb.domain.lookup import Missing
-from kyb.research.model.conversation import CallResult, Conversation, Message
-from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
-from kyb.research.model.formats.functions import read_call, write_answer_format, write_function
-from kyb.research.transcript import Turn
+from kyb.model.conversation import CallResult, Conversation, Message
+from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
+from kyb.model.formats.functions import read_call, write_function, write_reply_format
+from kyb.model.turn import Turn
 
 PATH = "/responses"
 
@@ -23,7 +23,7 @@ def write(conversation: Conversation) -> Json:
     if conversation.tools and not conversation.may_call_tools:
         request["tool_choice"] = "none"
     if not conversation.may_call_tools:
-        request["text"] = {"format": {"type": "json_schema", **write_answer_format(conversation.answer)}}
+        request["text"] = {"format": {"type": "json_schema", **write_reply_format(conversation.schema)}}
     return request
 
 

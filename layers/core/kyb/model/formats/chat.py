@@ -1,11 +1,10 @@
 """OpenAI's Chat Completions, which self-hosted servers imitate."""
 
 from kyb.domain.lookup import Missing
-from kyb.research.dispatch import read_arguments
-from kyb.research.model.conversation import CallResult, Conversation, Message
-from kyb.research.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
-from kyb.research.model.formats.functions import read_call, write_answer_format, write_function
-from kyb.research.transcript import ToolRequest, Turn
+from kyb.model.conversation import CallResult, Conversation, Message
+from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
+from kyb.model.formats.functions import read_call, write_function, write_reply_format
+from kyb.model.turn import ToolRequest, Turn
 
 PATH = "/chat/completions"
 
@@ -24,7 +23,7 @@ def write(conversation: Conversation) -> Json:
     if conversation.tools and not conversation.may_call_tools:
         request["tool_choice"] = "none"
     if not conversation.may_call_tools:
-        schema = write_answer_format(conversation.answer)
+        schema = write_reply_format(conversation.schema)
         request["response_format"] = {"type": "json_schema", "json_schema": schema}
     return request
 
@@ -54,7 +53,7 @@ def _message(message: Message) -> Json:
 
 def _call(call: ToolRequest) -> Json:
     # Self-hosted servers parse the history for their chat template, and fail on broken arguments.
-    arguments = call.arguments if isinstance(read_arguments(call), dict) else "{}"
+    arguments = call.arguments if isinstance(call.read_arguments(), dict) else "{}"
     return {"id": call.id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
 
 

@@ -5,9 +5,9 @@ from importlib import import_module
 
 from pydantic_core import from_json
 
-from kyb.research.model.conversation import Conversation
-from kyb.research.model.endpoint import Endpoint, NoReply
-from kyb.research.transcript import Turn, no_answer
+from kyb.model.conversation import Conversation
+from kyb.model.endpoint import Endpoint, NoReply
+from kyb.model.turn import Turn, model_failure
 from kyb.settings import Settings
 
 MAX_REPLY_BYTES = 200_000
@@ -26,7 +26,7 @@ def ask(conversation: Conversation, settings: Settings, key: str | None) -> Turn
 def exchange(conversation: Conversation, settings: Settings, key: str | None) -> Turn:
     """Raises `NoReply`, for a caller that can wait and try again."""
     # An SDK takes most of a second to import, which only a run that uses it should wait for.
-    provider = import_module(f"kyb.research.model.providers.{settings.model_provider}")
+    provider = import_module(f"kyb.model.providers.{settings.model_provider}")
     endpoint: Endpoint = provider.connect(settings, key)
     request = endpoint.write(conversation)
     body = endpoint.send(request)
@@ -40,8 +40,8 @@ def exchange(conversation: Conversation, settings: Settings, key: str | None) ->
 
 def _read(endpoint: Endpoint, body: bytes) -> Turn:
     if len(body) > MAX_REPLY_BYTES:
-        return Turn(failure=no_answer(f"The model's reply was larger than {MAX_REPLY_BYTES:,} bytes."))
+        return Turn(failure=model_failure(f"The model's reply was larger than {MAX_REPLY_BYTES:,} bytes."))
     try:
         return endpoint.read(from_json(body))
     except (ValueError, LookupError, TypeError, AttributeError):
-        return Turn(failure=no_answer("The model's server sent a reply that could not be read."))
+        return Turn(failure=model_failure("The model's server sent a reply that could not be read."))

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import openai
 
-from kyb.research.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
-from kyb.research.model.formats import chat, responses
+from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
+from kyb.model.formats import chat, responses
 from kyb.settings import Settings
 
 OPENAI_URL = "https://api.openai.com/v1"

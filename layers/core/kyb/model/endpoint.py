@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kyb.research.model.conversation import Conversation
-from kyb.research.transcript import Turn, no_answer
+from kyb.model.conversation import Conversation
+from kyb.model.turn import Turn, model_failure
 
 MAX_OUTPUT_TOKENS = 8_000
 """Reasoning counts toward it."""
@@ -14,8 +14,8 @@ LONGEST_TURN_S = 850
 CONNECT_TIMEOUT_S = 5
 MAX_RETRIES = 2
 
-CUT_OFF = no_answer("The model's reply was cut off.")
-REFUSED = no_answer("The model refused to answer.", retryable=False)
+CUT_OFF = model_failure("The model's reply was cut off.")
+REFUSED = model_failure("The model refused to answer.", retryable=False)
 
 _BUSY_STATUSES = (429, 529)
 _OUT_OF_CREDIT = "insufficient_quota"
@@ -40,7 +40,7 @@ class NoReply(Exception):
     """Its message is in our own words. A server's may echo the key, the prompt or the account."""
 
     def as_turn(self) -> Turn:
-        return Turn(failure=no_answer(str(self)))
+        return Turn(failure=model_failure(str(self)))
 
 
 class Busy(NoReply):
