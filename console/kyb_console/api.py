@@ -3,13 +3,13 @@
 import json
 from contextlib import suppress
 from http import HTTPStatus
-from urllib.parse import quote
 
 import httpx
 from flask import Blueprint, Response, abort, current_app, request, url_for
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from kyb.api.schemas import Problem
+from kyb.api.segments import from_segment, to_segment
 from kyb.domain.errors import NoSuchRecord
 from kyb.storage.blobs import LINK_LIFE_S
 from kyb_console.desk import current_desk, own_address
@@ -42,10 +42,10 @@ def choose_candidate(run_id: str) -> Response:
     return _relay(_ask(request.get_data()))
 
 
-@routes.post("/v1/customers/<customer_id>/answers")
-@routes.post("/v1/customers/<customer_id>/verification")
-@routes.post("/v1/customers/<customer_id>/verification/withdrawal")
-@routes.post("/v1/customers/<customer_id>/runs")
+@routes.post("/v1/customers/<reference:customer_id>/answers")
+@routes.post("/v1/customers/<reference:customer_id>/verification")
+@routes.post("/v1/customers/<reference:customer_id>/verification/withdrawal")
+@routes.post("/v1/customers/<reference:customer_id>/runs")
 def check_again(customer_id: str) -> Response:
     desk = current_desk()
     desk.require_same_world(desk.client.customer(customer_id).is_demo)
@@ -63,7 +63,7 @@ def answer_by_link() -> Response:
 
 
 @routes.post("/v1/runs/<_>/exports")
-@routes.post("/v1/customers/<_>/exports")
+@routes.post("/v1/customers/<reference:_>/exports")
 def add_export(_: str) -> Response:
     """The local stack's buckets have no address outside this process, so the file is served from here."""
     reply = _ask(request.get_data())
@@ -93,7 +93,7 @@ def problem(status: HTTPStatus, detail: str) -> Response:
 def _ask(body: bytes) -> httpx.Response:
     return current_desk().client.exchange(
         "GET" if request.method == "HEAD" else request.method,
-        quote(request.path),
+        "/".join(to_segment(from_segment(part)) for part in request.path.split("/")),
         params=list(request.args.items(multi=True)),
         headers={
             name: request.headers[name].encode("latin-1") for name in _HEADERS_IN if name in request.headers

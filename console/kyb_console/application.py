@@ -28,6 +28,7 @@ from kyb_console import (
 from kyb_console.desk import Desk, current_desk
 from kyb_console.downloads import MAX_HOSTED_BYTES
 from kyb_console.pages import is_for_program, page, status_of
+from kyb_console.references import ReferenceConverter
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -58,6 +59,7 @@ def make_application(desk: Desk, signing_key: str) -> Flask:
     """Instances that serve one address must share the signing key."""
     app = Flask(__name__)
     app.config.update(DESK=desk, SECRET_KEY=signing_key, MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
+    app.url_map.converters["reference"] = ReferenceConverter
     app.before_request(origins.refuse_other_origins)
     app.before_request(access.admit)
     app.after_request(origins.protect)

@@ -27,7 +27,7 @@ def ask(customer_id: str) -> Response:
     return act_on_customer(customer_id, show_link)
 
 
-@routes.post("/v1/customers/<customer_id>/link")
+@routes.post("/v1/customers/<reference:customer_id>/link")
 def ask_for_program(customer_id: str) -> Response:
     reply = current_desk().client.exchange(
         "POST", path("customers", customer_id, "link"), content=request.get_data()

@@ -37,7 +37,7 @@ def customers() -> Response:
     return page("customers.html", customers=rows, next_cursor=found["next_cursor"], **shown)
 
 
-@routes.get("/<customer_id>")
+@routes.get("/<reference:customer_id>")
 def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None = None) -> Response:
     client, as_of = current_desk().client, None
     try:

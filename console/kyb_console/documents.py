@@ -24,7 +24,7 @@ relay_routes = PublicBlueprint("upload_relay", __name__)
 _FORM_BYTES = 1_000_000
 
 
-@routes.get("/customers/<customer_id>/documents/<document_id>")
+@routes.get("/customers/<reference:customer_id>/documents/<document_id>")
 def download_document(customer_id: str, document_id: str) -> Response:
     document = _downloadable(customer_id, document_id)
     if current_desk().is_hosted:
@@ -32,7 +32,7 @@ def download_document(customer_id: str, document_id: str) -> Response:
     return download(document.url, document.file_name)
 
 
-@routes.get("/v1/customers/<customer_id>/documents/<document_id>")
+@routes.get("/v1/customers/<reference:customer_id>/documents/<document_id>")
 def describe_document(customer_id: str, document_id: str) -> Response:
     described = _downloadable(customer_id, document_id).model_dump(mode="json")
     if not current_desk().is_hosted:
@@ -41,7 +41,7 @@ def describe_document(customer_id: str, document_id: str) -> Response:
     return jsonify(described)
 
 
-@routes.post("/v1/customers/<customer_id>/uploads")
+@routes.post("/v1/customers/<reference:customer_id>/uploads")
 def add_upload(customer_id: str) -> Response:
     return upload_reply(current_desk().client.post(path("customers", customer_id, "uploads")))
 

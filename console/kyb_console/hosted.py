@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
+from urllib.parse import quote
 
 import httpx
 from apig_wsgi import make_lambda_handler
@@ -31,7 +32,8 @@ def respond(event: Event) -> object:
         report_failure(error)
         headers = {"Content-Type": "text/plain; charset=utf-8"}
         return {"statusCode": HTTPStatus.SERVICE_UNAVAILABLE.value, "headers": headers, "body": str(error)}
-    return handle(event, None)
+    # The gateway has decoded the path, and the adapter would decode it a second time.
+    return handle(event | {"rawPath": quote(event["rawPath"])}, None)
 
 
 @cache

@@ -9,7 +9,7 @@ def signed_in(stack, name, *roles):
     def answer(request):
         event = {
             "version": "2.0",
-            "rawPath": request.url.raw_path.partition(b"?")[0].decode(),
+            "rawPath": request.url.path,
             "queryStringParameters": dict(request.url.params),
             "body": request.read().decode(),
             "requestContext": {

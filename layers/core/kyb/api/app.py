@@ -7,6 +7,7 @@ import threading
 from functools import cache
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import quote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
@@ -17,6 +18,7 @@ from pydantic_core import to_json
 from kyb.api.problems import failure, invalid, problem
 from kyb.api.routes import ANSWERS, AREAS, link
 from kyb.api.routing import caller
+from kyb.api.segments import from_segment
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.run.request import MAX_REQUEST_BYTES
 from kyb.steps.telemetry import Event
@@ -24,14 +26,16 @@ from kyb.storage import blobs, upgrade
 
 # Lambda replies stop at 6 MB, and escaping the body can treble it.
 MAX_REPLY_BYTES = 1_500_000
+_CUSTOMERS = "/v1/customers/"
 
 # Powertools keeps the current event on its class, and locally one process serves every call.
 _resolving = threading.Lock()
 
 
 def respond(event: Event) -> dict[str, Any]:
+    path = _routable(event["requestContext"]["http"]["method"], event["rawPath"])
     with _resolving:
-        return resolver().resolve(_as_json(event), None)  # type: ignore[arg-type]
+        return resolver().resolve(_as_json(event) | {"rawPath": path}, None)  # type: ignore[arg-type]
 
 
 @cache
@@ -48,6 +52,26 @@ def resolver() -> APIGatewayHttpResolver:
     app.exception_handler(RequestValidationError)(invalid)
     app.exception_handler(Exception)(failure)
     return app
+
+
+def _routable(method: str, decoded: str) -> str:
+    """The path encoded again, as Powertools needs it. A reference that held slashes becomes one segment."""
+    path = "/".join(quote(from_segment(part), safe="", errors="replace") for part in decoded.split("/"))
+    if _methods_of(path):
+        return path
+    rules = [rule for verb, rule in ANSWERS if verb == method and rule.startswith(_CUSTOMERS + "{id}")]
+    for rule in sorted(rules, key=len, reverse=True):
+        if found := re.fullmatch(_pattern(rule.replace("{id}", "(.+)")), path):
+            return _CUSTOMERS + found[1].replace("/", "%2F") + path[found.end(1) :]
+    return path
+
+
+def _methods_of(path: str) -> list[str]:
+    return [method for method, rule in ANSWERS if re.fullmatch(_pattern(rule), path)]
+
+
+def _pattern(rule: str) -> str:
+    return re.sub(r"{\w+}", "[^/]+", rule)
 
 
 def _as_json(event: Event) -> Event:
@@ -104,7 +128,7 @@ def _large_by_link(app: APIGatewayHttpResolver, next_middleware: NextMiddleware)
 
 
 def _no_route(path: str) -> Response[str]:
-    methods = [method for method, rule in ANSWERS if re.fullmatch(re.sub(r"{\w+}", "[^/]+", rule), path)]
+    methods = _methods_of(path)
     if not methods:
         return problem(HTTPStatus.NOT_FOUND, "There is no such route.")
     return problem(HTTPStatus.METHOD_NOT_ALLOWED, f"Use {' or '.join(methods)}.", Allow=", ".join(methods))

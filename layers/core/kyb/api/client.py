@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-from urllib.parse import quote
 
 import httpx
 
+from kyb.api.segments import to_segment
 from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
@@ -186,9 +186,9 @@ class Client:
 
 def path(*parts: str) -> str:
     """A route's address, in which no part can name another route: `path("customers", reference)`."""
-    if not all(part.strip(". ") for part in parts):
+    if not all(part.strip() for part in parts):
         raise BadInput("An id is blank.")
-    return "/v1/" + "/".join(quote(part.strip(), safe="", errors="replace") for part in parts)
+    return "/v1/" + "/".join(to_segment(part.strip()) for part in parts)
 
 
 def _path(run_id: str, *action: str) -> str:

@@ -17,11 +17,13 @@ def authorizer_of(actor: Actor) -> dict[str, Any]:
 
 def to_event(request: httpx.Request, authorizer: dict[str, Any]) -> dict[str, Any]:
     url = request.url
-    http = {"method": request.method, "path": url.path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"}
+    # An HTTP API decodes even `rawPath`, and drops whatever follows a `?` that was encoded.
+    path = url.path.partition("?")[0]
+    http = {"method": request.method, "path": path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"}
     event = {
         "version": "2.0",
         "routeKey": "$default",
-        "rawPath": url.raw_path.partition(b"?")[0].decode(),
+        "rawPath": path,
         "rawQueryString": url.query.decode(),
         "headers": dict(request.headers),
         "requestContext": {
