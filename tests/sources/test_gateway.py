@@ -309,3 +309,17 @@ def test_a_provider_that_throttles_is_waited_for_as_long_as_it_serves_other_runs
     assert run.insist(times=8) == "still waiting"
     clock(70)
     assert run.ask().status == "unavailable"
+
+
+@pytest.mark.parametrize(("absence_lasts", "calls"), [(True, 1), (False, 2)])
+def test_an_absence_that_may_be_a_fault_is_not_served_from_the_cache(absence_lasts, calls):
+    provider = Provider(404, GOOD, absence_lasts=absence_lasts)
+    Asking(provider).ask()
+    Asking(provider).ask()
+    assert len(provider.requests) == calls
+
+
+def test_a_question_about_this_moment_goes_past_the_cache():
+    provider, question = Provider(GOOD, 404), replace(SECOND, fresh=True)
+    Asking(provider).ask(question)
+    assert Asking(provider).ask(question).status == "unavailable"

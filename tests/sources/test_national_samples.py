@@ -177,7 +177,7 @@ def test_a_brazilian_companys_foreign_partners_are_not_brazilian(replaying):
 def test_a_brazilian_association_has_no_owner_on_record(replaying):
     _, officers, owners = read(replaying({"": "1913"}), "19131243000197", "BR")
     assert (len(officers.officers), owners.owners) == (1, ())
-    assert replaying({"": "error_404"}).company("19131243000197", "BR").status == "not_found"
+    assert replaying({"": "error_404"}).company("19131243000197", "BR").status == "unavailable"
 
 
 @pytest.mark.parametrize(

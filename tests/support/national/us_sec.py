@@ -17,6 +17,9 @@ def answer(world, request):
                 cik: it.name.upper() for cik, it in filers.items() if it.exempt
             }
             return Response({str(cik): {"cik_str": cik, "title": title} for cik, title in titles.items()})
+        case ["submissions", name] if "-submissions-" in name:
+            cik = int(name[3:13])
+            return Response(_list_of_filings(cik, filers[cik]))
         case ["submissions", name] if (cik := int(name[3:13])) in filers:
             return Response(_submissions(cik, filers[cik]))
         case ["Archives", "edgar", "data", cik, accession, "primary_doc.xml"]:
@@ -24,14 +27,18 @@ def answer(world, request):
     return Response("<Error><Code>NoSuchKey</Code></Error>", 404)
 
 
-def _submissions(cik, firm):
+def _list_of_filings(cik, firm):
     forms = [form for form, _ in _filings(cik, firm)]
-    recent = {
+    return {
         "form": forms,
+        "fileNumber": firm.profile.get("file_numbers", [""] * len(forms)),
         "accessionNumber": [f"0009900000-26-{position:06}" for position in range(len(forms))],
         "filingDate": [days_ago(30)] * len(forms),
         "primaryDocument": ["xslForm/primary_doc.xml"] * len(forms),
     }
+
+
+def _submissions(cik, firm):
     return {
         "cik": f"{cik:010}",
         "name": firm.name,
@@ -39,9 +46,16 @@ def _submissions(cik, firm):
         "exchanges": ["Nasdaq"] if firm.exempt else [],
         "stateOfIncorporation": firm.country[3:],
         "addresses": {"business": {"street1": firm.address}},
-        "filings": {"recent": recent},
+        "filings": {"recent": _list_of_filings(cik, firm)},
         **{field: value for field, value in firm.profile.items() if field != "schedules"},
     }
+
+
+def all_filed_earlier(lists):
+    """The `filings` of a filer whose newest list holds no schedule, and goes on in so many files."""
+    recent = {column: [] for column in ("form", "filingDate", "accessionNumber", "primaryDocument")}
+    names = (f"CIK{FIRST_CIK:010}-submissions-{page:03}.json" for page in range(lists))
+    return {"recent": recent, "files": [{"name": name, "filingTo": days_ago(30)} for name in names]}
 
 
 def _filings(cik, firm):

@@ -110,6 +110,9 @@ def _only_namesake(target: Party, register: Registry) -> Company | Missing:
         return matches if matches.status == "unavailable" else _NO_NUMBER
     rows = {row.number: row for row in matches.companies if confirms(row, target) and not row.is_branch}
     namesakes = [row for row in rows.values() if within(row.country, country)]
-    if len(namesakes) == 1 and compare_company_names(namesakes[0].name, target.name) == "same":
-        return namesakes[0]
-    return _NO_NUMBER
+    if len(namesakes) != 1 or matches.may_go_on(lambda row: confirms(row, target)):
+        return _NO_NUMBER
+    (only,) = namesakes
+    # A directory's other names are its name in another order. A register's may be trading names.
+    names = (only.name, *only.other_names) if register.standing == "directory" else (only.name,)
+    return only if any(compare_company_names(name, target.name) == "same" for name in names) else _NO_NUMBER

@@ -18,12 +18,13 @@ from kyb.sources.country_names import as_country
 from kyb.sources.fields import Row, as_date, as_line, as_rows, in_office, joined, named_company, named_person
 from kyb.sources.registry import Registry
 from kyb.sources.shares import NO_SHAREHOLDERS, WHOLE, holder, unidentified, why_none
-from kyb.sources.source import Question, Reply, Source, by_status, segment
+from kyb.sources.source import Question, Reply, Source, by_status, is_absent, segment, unavailable
 
 T = TypeVar("T")
 
 _BASE_URL = "https://brasilapi.com.br/api/cnpj/v1"
 _PUBLISHER = "Volunteers' copy of the Receita Federal's open data, which may lag it"
+_KNOWN_COMPANY = Question("company", "/19131243000197", fresh=True)
 _STATUSES: dict[int, CompanyStatus] = {2: "active", 1: "dissolved", 8: "dissolved"}
 _SUSPENDED_OR_UNFIT = (3, 4)
 _SOLE_TRADER, _FOREIGN_FORMS = 2135, (2178, 2194, 2216, 3204, 3212)
@@ -33,6 +34,7 @@ _PROCEEDINGS = re.compile("recuperacao (extra)?judicial|falid[oa]|falencia|em li
 _OWNERS = re.compile(r"soci[oa]\b|acionista|[cq]u?otista|titular|sociedade (consorciada|filiada)")
 _MANAGING_OWNERS = re.compile("administrador|gerente|diretor|titular|comanditado|ostensivo")
 _RECEIVERS = re.compile("liquidante|interventor|administrador judicial|sindico")
+_SIZE_OF_FIRM = re.compile(r"\s(MEI?|EPP)\s*$")
 
 
 def _classify(status: int, body: str) -> CallOutcome:
@@ -46,10 +48,11 @@ class Cnpj(Registry):
         title="Brazil's CNPJ, through BrasilAPI",
         base_url=_BASE_URL,
         offers="Brazilian companies by CNPJ, their managers, and their partners without shares",
-        probe=Question("company", "/19131243000197"),
+        probe=_KNOWN_COMPANY,
         probe_field="cnpj",
         # The service asks for no more calls than a person would make.
         rate_limits=(RateLimit(calls=30, window_s=60),),
+        absence_lasts=False,
         classify=_classify,
     )
     countries = frozenset({"BR"})
@@ -81,7 +84,15 @@ class Cnpj(Registry):
                 raise ValueError("another company")
             return read(record, reply.provenance(_BASE_URL + question.path, publisher=_PUBLISHER))
 
-        return self.asker.ask(self.source, question, ours)
+        answer = self.asker.ask(self.source, question, ours)
+        return self._confirm_absence() if is_absent(answer) else answer
+
+    def _confirm_absence(self) -> Missing:
+        """While the service that it relays is down, it says "not found" of every company."""
+        if isinstance(self.asker.ask(self.source, _KNOWN_COMPANY, lambda it: it.json()["cnpj"]), Missing):
+            return unavailable(self.source, "outage", "it does not find a company that is known to exist")
+        detail = f"{self.source.title} has no such record. It is a copy, and may lack a very new company."
+        return Missing(status="not_found", source=self.source.name, detail=detail)
 
 
 def _plain(text: str) -> str:
@@ -174,10 +185,13 @@ def _in_office(record: Row, provenance: Provenance) -> Iterator[Officer]:
 
 
 def _trader(record: Row, provenance: Provenance) -> Party | None:
-    """A sole trader's firm bears their name, with digits of a tax number before or after it."""
+    """A sole trader's firm bears their name, with the start of its CNPJ before it or their CPF after it."""
     if record.get("codigo_natureza_juridica") != _SOLE_TRADER:
         return None
-    return named_person(re.sub(r"\d[\d./-]*", "", record["razao_social"]), provenance.url)
+    # A CNPJ may hold letters, so only its own start or the usual dots tell it from a name.
+    start_of_cnpj = rf"^\s*({re.escape(record['cnpj'][:8])}|\w\w\.\w{{3}}\.\w{{3}})\b"
+    name = re.sub(rf"{start_of_cnpj}|\d[\d./-]*", "", record["razao_social"])
+    return named_person(_SIZE_OF_FIRM.sub("", name).strip(" -"), provenance.url)
 
 
 def _party(row: Row, provenance: Provenance) -> Party:

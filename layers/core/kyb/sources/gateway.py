@@ -71,7 +71,8 @@ class Gateway:
     ) -> T | Missing:
         provider = source.provider(self.settings)
         cache_key = digest(provider, str(question))
-        if not self.run.request.fresh and (hit := shared.cached_reply(cache_key)):
+        hit = None if self.run.request.fresh or question.fresh else shared.cached_reply(cache_key)
+        if hit and (source.absence_lasts or hit.outcome != "not_found"):
             reused = hit.model_copy(update={"cached": True, "called_at": now(), "duration_ms": 0})
             return interpret(source, self._log(reused, len(calls)), read)
         made = self._case.get(GIVEN_UP, source.name) or self._call(source, question, calls)

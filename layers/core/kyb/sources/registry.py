@@ -63,6 +63,10 @@ class Registry:
         """A number that the tax office does not know is a `VatStatus` that is not valid."""
         return self._not_offered("check a VAT number")
 
+    def is_in_vat_group(self, company: Company, vat: str) -> bool:
+        """Whether the register says that the company belongs to the group with this VAT number."""
+        return False
+
     def bank_account(self, vat: str, iban: str) -> BankAccountMatch | Missing:
         return self._not_offered("check a bank account")
 

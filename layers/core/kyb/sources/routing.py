@@ -50,7 +50,8 @@ class Registries:
         if not near or not isinstance(answer, Missing) or answer.status == "unavailable":
             return answer
         rows = tuple(row for matches in near for row in matches.companies)
-        return near[-1].model_copy(update={"companies": rows})
+        cut_short = next((matches for matches in near if not matches.complete), near[-1])
+        return cut_short.model_copy(update={"companies": rows})
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:
         return self._first(
@@ -121,6 +122,10 @@ class Registries:
         return self._first(
             vat[:2], "vat_status", lambda registry: registry.vat_status(vat), in_place_of_register
         )
+
+    def is_in_vat_group(self, company: Company, vat: str) -> bool:
+        registers = self.covering(company.country, "legal_entity_data")
+        return any(registry.is_in_vat_group(company, vat) for registry in registers)
 
     def taxpayer(self, vat: str) -> VatStatus | Missing:
         """What the best source alone says: no other can give the register number behind a VAT number."""

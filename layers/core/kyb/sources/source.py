@@ -51,6 +51,8 @@ class Question:
     """Whether a 404 is an answer. Anywhere else it means a wrong address, never "no such company"."""
     limited: bool = True
     """False for a call that the provider leaves out of the source's rate limits."""
+    fresh: bool = False
+    """Whether it is about this very moment, so that no cached reply will do."""
     base_url: str | None = None
     """For a provider that answers this question from a second host."""
 
@@ -93,6 +95,8 @@ class Source:
     calls_at_once: int | None = None
     """Of all runs together."""
     calls_per_run: int | None = None
+    absence_lasts: bool = True
+    """False for a provider whose "not found" may be a passing fault, which the cache must not repeat."""
     classify: Callable[[int, str], CallOutcome] = by_status
 
     def address(self, question: Question, settings: Settings) -> str:

@@ -34,6 +34,8 @@ def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | N
 
 
 def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing | None) -> list[Reason]:
+    if _is_groups(by_vat):
+        return []
     number = number_behind_vat(request, by_vat)
     if number and company.number:
         if same_number(number, company.number):
@@ -48,9 +50,14 @@ def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing |
 
 def number_behind_vat(request: Request, by_vat: VatStatus | Missing | None) -> str | None:
     vat = request.vat or ""
-    if vat[:2] != request.country:
+    if vat[:2] != request.country or _is_groups(by_vat):
         return None
     if isinstance(by_vat, VatStatus) and by_vat.number:
         return by_vat.number
     # These two countries build the VAT number from the register number.
     return {"FR": vat[4:], "NO": vat[2:11]}.get(request.country)
+
+
+def _is_groups(by_vat: VatStatus | Missing | None) -> bool:
+    """A group's number is none of its members' own, so it neither identifies nor contradicts one."""
+    return isinstance(by_vat, VatStatus) and by_vat.is_groups

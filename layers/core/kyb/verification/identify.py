@@ -11,7 +11,7 @@ from kyb.sources.routing import Registries
 from kyb.verification.conflicts import lei_doubts, number_behind_vat, vat_doubts
 from kyb.verification.corroboration import corroborate
 from kyb.verification.name import name_check
-from kyb.verification.namesakes import fits, is_named, pick
+from kyb.verification.namesakes import MAX_CANDIDATES, fits, is_named, pick
 from kyb.verification.reasons import checked, unanswered
 from kyb.verification.registration import registration_check
 
@@ -31,6 +31,8 @@ def identify(run: Run, registries: Registries) -> Identity:
     if isinstance(found, list):
         return _ambiguous(request, found, registries)
     company, doubts = corroborate(found, registries, run.created_at)
+    if request.vat and registries.is_in_vat_group(company, request.vat):
+        company = company.model_copy(update={"vat": request.vat})
     doubts += [*lei_doubts(request, company, by_lei), *vat_doubts(request, company, by_vat)]
     registration = registration_check(company, doubts, run.created_at)
     return Identity(company=company, checks=(registration, name_check(request, company, bool(run.chosen))))
@@ -85,7 +87,9 @@ def _by_name(request: Request, registries: Registries) -> Company | list[Company
     matches = registries.search(legal_name(request.name), request.country, lambda row: fits(request, row))
     if isinstance(matches, Missing):
         return matches
-    detail = "No record has this name." if matches.complete else "None of the closest records has this name."
+    detail = "No record has this name."
+    if not matches.complete:
+        detail = "The search found more records than were read, and none of those read has this name."
     return pick(request, matches) or Missing(
         status="not_found", source=matches.provenance.source, detail=detail
     )
@@ -157,6 +161,8 @@ def _ambiguous(request: Request, companies: list[Company], registries: Registrie
     summary = f"{count} could be this company, and the name does not settle it."
     if not any(fits(request, company) for company in companies):
         summary = f"No record has this very name. {count} came close."
+    if len(companies) == MAX_CANDIDATES:
+        summary += f" No more than {MAX_CANDIDATES} are shown, so give the number if it is none of these."
     if all(registries.standing(company.provenance.source) == "directory" for company in companies):
         summary += " Only directories were searched, and most firms are in none."
     return Identity(

@@ -45,8 +45,7 @@ def pick(request: Request, matches: Matches) -> Company | list[Company]:
         best = _prefer(best, lambda row: compare_company_names(request.name, full_name(row)) == "same")
     if all(row.status == "dissolved" for row in best):
         best += [row for row in fitting if row.status != "dissolved"]
-    more_may_follow = not matches.complete and matches.companies[-1] in fitting
-    if len(best) == 1 and not more_may_follow:
+    if len(best) == 1 and not matches.may_go_on(lambda row: row in fitting):
         return best[0]
     near = [row for row in rows if resemblance(request.name, row.name) >= WORTH_SHOWING]
     near.sort(key=lambda row: (row.status == "dissolved", -resemblance(request.name, row.name)))

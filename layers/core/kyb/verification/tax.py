@@ -1,5 +1,7 @@
 """The `vat` and `bank_account` checks."""
 
+from collections.abc import Sequence
+
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.lookup import Missing
@@ -12,6 +14,8 @@ from kyb.verification.reasons import checked, unanswered
 
 SHORTEST_CUT_NAME = 30
 """Some tax offices cut a long name short. A name under this length is taken to be whole."""
+_UNNAMED_GROUP = "group registration"
+"""How VIES begins what it gives in place of a group's name."""
 
 
 def vat_check(request: Request, company: Company | None, answer: VatStatus | Missing) -> Checked:
@@ -27,8 +31,7 @@ def vat_check(request: Request, company: Company | None, answer: VatStatus | Mis
         )
     belongs = _belongs(request, company, answer)
     if belongs is None:
-        told = f"gives only the start of its holder's name: {answer.name}" if answer.name else None
-        summary = f"{answer.vat} is valid, but the tax office {told or 'does not say whose it is'}."
+        summary = f"{answer.vat} is valid, but the tax office {_what_is_withheld(answer)}."
         return checked("vat", "warning", summary, "vat_name_withheld", url)
     if belongs:
         holder = company.name if company else answer.name
@@ -37,19 +40,38 @@ def vat_check(request: Request, company: Company | None, answer: VatStatus | Mis
     return checked("vat", "fail", summary, "vat_name_mismatch", url)
 
 
+def _what_is_withheld(status: VatStatus) -> str:
+    if status.is_groups:
+        return f'names only a VAT group, and not its members: "{status.name}"'
+    if status.name:
+        return f"gives only the start of its holder's name: {status.name}"
+    return "does not say whose it is"
+
+
 def _belongs(request: Request, company: Company | None, status: VatStatus) -> bool | None:
     """None when the tax office does not say enough."""
-    if company and company.number and status.number and status.vat[:2] == company.country:
-        return same_number(company.number, status.number)
+    own_number = company.number if company and status.vat[:2] == company.country else None
+    if own_number and status.number and not status.is_groups:
+        return same_number(own_number, status.number)
     if company and company.vat == status.vat:
         return True
     if not status.name:
         return None
     names = all_names(company) if company else (request.name,)
+    if status.is_groups:
+        return None if _may_hold(status.name, names) else False
     # Greece gives the trading name after the registered one.
     if any(is_named(holder, names) for holder in status.name.split("||")):
         return True
     return None if any(_is_cut_from(name, status.name) for name in names) else False
+
+
+def _may_hold(group: str, names: Sequence[str]) -> bool:
+    """A group that has a name of its own must bear the company's, or anyone could give its number."""
+    stems = (split_legal_form(name)[0] for name in names)
+    return group.lower().startswith(_UNNAMED_GROUP) or any(
+        set(stem) <= set(words(group)) for stem in stems if stem
+    )
 
 
 def _is_cut_from(name: str, start: str) -> bool:

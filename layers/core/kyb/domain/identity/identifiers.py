@@ -36,10 +36,13 @@ _GERMAN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OLD_IRISH_VAT = re.compile(r"(?<!\d)\d[+*]\d{5}[A-Z]$")
+_CNPJ = re.compile(r"\b[A-Z\d]{2}\W?[A-Z\d]{3}\W?[A-Z\d]{3}\W?[A-Z\d]{4}\W?\d\d$")
 
 
 def company_number(text: str, jurisdiction: str) -> str:
     """Numbers of registers that have no rule here are opaque, and only trimmed."""
+    if cnpj := _whole_cnpj(text, jurisdiction):
+        return cnpj
     tidy = _NUMBER_RULES.get(country_of(jurisdiction))
     return tidy(_unlabelled(text)) if tidy else " ".join(text.split())
 
@@ -74,6 +77,8 @@ def iban(text: str, jurisdiction: str) -> str:
 
 def vat_number(text: str, jurisdiction: str) -> str:
     """With its prefix, which is the company's country where none was typed."""
+    if cnpj := _whole_cnpj(text, jurisdiction):
+        return f"BR{cnpj}"
     bare, country = _unlabelled(text), country_of(jurisdiction)
     # An old Irish number has a sign as its second character.
     if irish := _OLD_IRISH_VAT.search(re.sub(r"[\s.-]", "", text.upper())):
@@ -95,6 +100,14 @@ def vat_number(text: str, jurisdiction: str) -> str:
         digits = digits.zfill(11) if prefix == "IT" else digits
         return _validated("eu.vat", prefix + digits, "VAT number")
     return prefix + bare.removeprefix(prefix)
+
+
+def _whole_cnpj(text: str, jurisdiction: str) -> str | None:
+    """A CNPJ may begin with letters that look like a label or a country's prefix, as `NO.4B7` does."""
+    found = _CNPJ.search(text.strip().upper()) if country_of(jurisdiction) == "BR" else None
+    if found and importlib.import_module("stdnum.br.cnpj").is_valid(_bare(found[0])):
+        return _bare(found[0])
+    return None
 
 
 def _is_eu_vat(number: str) -> bool:

@@ -30,8 +30,10 @@ _ALSO_WORDS = frozenset({"co", "corp"})
 """Forms that can end a name that goes on to its true form, as in `Smith & Co Ltd`."""
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _NUMERAL = re.compile(r"\d+|[ivx]+")
-# The SEC writes the state after a name, as in `Acme Inc /DE/`.
-_STATE_TAG = re.compile(r"\s[/\\][a-z]{2}[/\\]?$")
+# Names that were copied from the SEC keep its tags, as in `Acme Inc /DE/` or `Acme Corp/NEW`.
+_STATE_TAG = re.compile(
+    r"(\s|(?<=inc|\sco)|(?<=corp|inc\.)|(?<=company))([/\\]([a-z]{2}|new)[/\\]?\s?){1,2}$"
+)
 # Old British entries file the article last, as in `QUAY BAKERY LIMITED(THE)`.
 _LAST_ARTICLE = re.compile(r"(\s*\(\s*the\s*\)|[\s,]+the)\.?$")
 _BEFORE_REMARK = re.compile(

@@ -1,5 +1,7 @@
 """What registers say about a company."""
 
+import re
+from collections.abc import Callable
 from datetime import date
 from typing import Literal
 
@@ -17,6 +19,12 @@ RedFlagCode = Literal[
     "register_warning",
 ]
 """`register_warning` is for a grave remark that has no code of its own, such as a suspension."""
+
+_VAT_GROUP = re.compile(
+    r"\b(group registration|vat group|fiscale eenheid|btw.eenheid|unit[ée] tva|assujetti unique|gruppo iva"
+    r"|grupa vat|pvn grupa)\b",
+    re.IGNORECASE,
+)
 
 
 class RedFlag(Value):
@@ -70,7 +78,13 @@ class Matches(Value):
     companies: tuple[Company, ...]
     complete: bool = True
     """False when the register holds more rows than were read."""
+    ranked: bool = False
+    """Whether the closest rows come first."""
     provenance: Provenance
+
+    def may_go_on(self, is_namesake: Callable[[Company], bool]) -> bool:
+        """Whether a namesake could be among the rows that were not read."""
+        return not self.complete and (not self.ranked or is_namesake(self.companies[-1]))
 
 
 class Officers(Value):
@@ -81,6 +95,8 @@ class Officers(Value):
     former: tuple[FormerParty, ...] = ()
     complete: bool = True
     """False when the register holds officers that were not read, or masks their names."""
+    cut_short: bool = False
+    """Whether the register's list goes on past what was read."""
     failure: Missing | None = None
     """The call that failed after some officers had been read."""
     provenance: Provenance
@@ -96,6 +112,11 @@ class VatStatus(Value):
     number: str | None = None
     """The company's register number, where the VAT register gives it."""
     provenance: Provenance
+
+    @property
+    def is_groups(self) -> bool:
+        """Whether several companies share the number, and the tax office names their group."""
+        return _VAT_GROUP.search(self.name or "") is not None
 
 
 class BankAccountMatch(Value):

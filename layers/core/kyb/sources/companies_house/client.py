@@ -56,7 +56,9 @@ class CompaniesHouse(Registry):
         if not found.values:
             unreadable = unavailable(self.source, "unreadable")
             return self._missing("Companies House has no such name.") if found.complete else unreadable
-        return Matches(companies=found.values, complete=found.complete, provenance=found.provenance)
+        return Matches(
+            companies=found.values, complete=found.complete, ranked=True, provenance=found.provenance
+        )
 
     def company(self, number: str, jurisdiction: str) -> Company | Missing:
         profile = self._profile(number, jurisdiction)
@@ -76,6 +78,7 @@ class CompaniesHouse(Registry):
             officers=tuple(row for row in found.values if isinstance(row, Officer)),
             former=tuple(row for row in found.values if isinstance(row, FormerParty)),
             complete=found.complete,
+            cut_short=not found.complete,
             failure=found.failure,
             provenance=found.provenance,
         )

@@ -18,6 +18,8 @@ T = TypeVar("T")
 Reader = Callable[[Row, Provenance], T | Missing]
 
 _SITE = "https://ares.gov.cz/ekonomicke-subjekty"
+_VAT_GROUPS = "CZ699"
+"""How the VAT number of every group begins."""
 _TOO_MANY = "VYSTUP_PRILIS_MNOHO_VYSLEDKU"
 
 
@@ -70,6 +72,13 @@ class Ares(Registry):
     def company_by_vat(self, vat: str) -> Company | Missing:
         # A person's or a VAT group's number is longer, and is no IČO.
         return self.company(vat[2:], "CZ") if len(vat[2:]) == 8 else super().company_by_vat(vat)
+
+    def is_in_vat_group(self, company: Company, vat: str) -> bool:
+        if not (company.number and vat.startswith(_VAT_GROUPS)):
+            return False
+        question = _record("ekonomicke-subjekty", company.number)
+        group = self.asker.ask(self.source, question, lambda reply: reply.json().get("dicSkDph"))
+        return group in (vat, vat.removeprefix("CZ"))
 
     def officers(self, company: Company) -> Officers | Missing:
         def of_trader(row: Row, provenance: Provenance) -> Officers | Missing:

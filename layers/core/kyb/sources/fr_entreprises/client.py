@@ -88,6 +88,7 @@ def _matches(reply: Reply) -> Matches | Missing:
     return Matches(
         companies=tuple(rows.company(row, _provenance(reply, row)) for row in named),
         complete=page["total_results"] <= len(page["results"]),
+        ranked=True,
         provenance=reply.provenance(_SITE),
     )
 

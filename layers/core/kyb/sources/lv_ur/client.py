@@ -111,8 +111,12 @@ class LatvianRegister(Registry):
         found = self._all(OFFICERS, company.number, rows.officer)
         if isinstance(found, Missing):
             return found
-        complete = found.complete and bool(found.values)
-        return Officers(officers=tuple(found.values), complete=complete, provenance=found.provenance)
+        return Officers(
+            officers=tuple(found.values),
+            complete=found.complete and bool(found.values),
+            cut_short=not found.complete,
+            provenance=found.provenance,
+        )
 
     def owners(self, company: Company) -> Owners | Missing:
         form = self._only(company.number, lambda row, _: str(row["type"]))
@@ -127,6 +131,8 @@ class LatvianRegister(Registry):
         owners = rows.with_shares(holdings.values, holdings.provenance, complete=holdings.complete)
         if isinstance(beneficiaries, Missing):
             return owners.model_copy(update={"complete": False, "failure": beneficiaries})
+        if not beneficiaries.complete:
+            owners = owners.model_copy(update={"complete": False})
         return rows.with_beneficial_owners(
             owners, beneficiaries.values, has_shares=form in ("SIA", "AS", "SE")
         )

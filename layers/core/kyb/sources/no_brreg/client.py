@@ -99,6 +99,7 @@ def _matches(reply: Reply) -> Matches | Missing:
     return Matches(
         companies=tuple(_company(reply, unit) for unit in units),
         complete=total <= len(units),
+        ranked=True,
         provenance=reply.provenance("https://virksomhet.brreg.no/nb/oppslag/enheter", terms="NLOD 2.0"),
     )
 

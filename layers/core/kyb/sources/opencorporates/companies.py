@@ -86,6 +86,7 @@ def read_matches(query: str, reply: Reply) -> Matches:
     return Matches(
         companies=companies,
         complete=total <= len(companies),
+        ranked=True,
         provenance=reply.provenance(f"{SITE}/companies?{urlencode({'q': query})}"),
     )
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag
 from kyb.domain.run.party import Owners
+from kyb.settings import RateLimit
 from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
 from kyb.sources.registry import Registry
 from kyb.sources.sk_rpo import parties
@@ -18,6 +19,9 @@ from kyb.sources.source import Question, Reply, Source, not_found, segment
 
 T = TypeVar("T")
 
+MAX_RESULTS = 500
+"""Where the service stops a search, without saying so."""
+_COMMERCIAL_REGISTER = "1"
 _BASE_URL = "https://api.statistics.sk/rpo/v1"
 _BRANCHES = ("421", "422", "501")
 _CEASED = "17"
@@ -35,6 +39,7 @@ class SlovakRegister(Registry):
         probe_field="results",
         # Its searches often take 8 seconds.
         deadline_s=20,
+        rate_limits=(RateLimit(calls=60, window_s=60),),
     )
     countries = frozenset({"SK"})
     capabilities = frozenset({"legal_entity_data", "officers", "beneficial_owners"})
@@ -43,13 +48,18 @@ class SlovakRegister(Registry):
 
     def search(self, name: str, jurisdiction: str) -> Matches | Missing:
         def read(reply: Reply) -> Matches | Missing:
-            rows = [row for row in _rows(reply) if entries(row, "identifiers") and entries(row, "fullNames")]
-            if not rows:
+            rows = _rows(reply)
+            best_by_number: dict[str, Row] = {}
+            for row in rows:
+                if entries(row, "identifiers") and entries(row, "fullNames"):
+                    best_by_number.setdefault(_number(row), row)
+            if not best_by_number:
                 return not_found(self.source)
-            # Of the records that share a number, the last is taken, so the ended ones come first.
-            rows.sort(key=lambda row: not row.get("termination"))
-            found = tuple(_company(row, _provenance(reply, row)) for row in rows)
-            return Matches(companies=found, provenance=reply.provenance("https://rpo.statistics.sk/"))
+            return Matches(
+                companies=tuple(_company(row, _provenance(reply, row)) for row in best_by_number.values()),
+                complete=len(rows) < MAX_RESULTS,
+                provenance=reply.provenance("https://rpo.statistics.sk/"),
+            )
 
         return self.asker.ask(self.source, Question("search", "/search", {"fullName": name}), read)
 
@@ -65,13 +75,20 @@ class SlovakRegister(Registry):
     def _read(self, number: str | None, read: Callable[[Row, Provenance], T]) -> T | Missing:
         if not number:
             return self._not_offered("look up a company without its IČO")
-        row = self._search_row(number)
-        if isinstance(row, Missing):
-            return row
+        rows = self._search_rows(number)
+        if isinstance(rows, Missing):
+            return rows
+        best, *others = rows
+        if others and _source_register(best) != _COMMERCIAL_REGISTER:
+            live = (row for row in rows if not row.get("termination"))
+            # One that cannot be read may be the one that names people, so it is taken, and fails.
+            best = next((row for row in live if self._entity(row, _is_bare) is not True), best)
+        return self._entity(best, read)
 
+    def _entity(self, row: Row, read: Callable[[Row, Provenance], T]) -> T | Missing:
         def entity(reply: Reply) -> T:
             record = reply.json()
-            if record["id"] != row["id"] or _number(record) != number:
+            if record["id"] != row["id"] or _number(record) != _number(row):
                 raise ValueError("another company")
             # An ended company's own record has lost its names and addresses.
             lost = {field: row.get(field) for field in ("fullNames", "addresses") if not record.get(field)}
@@ -80,19 +97,29 @@ class SlovakRegister(Registry):
         question = Question("company", f"/entity/{segment(str(row['id']))}", {"showHistoricalData": "true"})
         return self.asker.ask(self.source, question, entity)
 
-    def _search_row(self, number: str) -> Row | Missing:
-        def read(reply: Reply) -> Row | Missing:
-            rows = [row for row in _rows(reply) if _number(row) == number]
-            if not rows:
-                return not_found(self.source)
-            row = max(rows, key=lambda row: row.get("termination") or "9999")
-            return row | {"id": int(row["id"])}
+    def _search_rows(self, number: str) -> list[Row] | Missing:
+        def read(reply: Reply) -> list[Row] | Missing:
+            rows = [row | {"id": int(row["id"])} for row in _rows(reply) if _number(row) == number]
+            return rows or not_found(self.source)
 
         return self.asker.ask(self.source, Question("search", "/search", {"identifier": number}), read)
 
 
 def _rows(reply: Reply) -> list[Row]:
-    return as_rows(reply.json()["results"])
+    """The best first. Each register that knows a firm may add a record: the commercial one names people."""
+
+    def rank(row: Row) -> tuple[str, bool]:
+        return row.get("termination") or "9999", _source_register(row) == _COMMERCIAL_REGISTER
+
+    return sorted(as_rows(reply.json()["results"]), key=rank, reverse=True)
+
+
+def _source_register(row: Row) -> str:
+    return str((row.get("sourceRegister") or {}).get("value", {}).get("code"))
+
+
+def _is_bare(record: Row, _: Provenance) -> bool:
+    return not (current(record, "statutoryBodies") or current(record, "stakeholders"))
 
 
 def _number(record: Row) -> str:
