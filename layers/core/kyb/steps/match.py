@@ -7,7 +7,7 @@ from kyb.domain.run.screening import Matched, Screening
 from kyb.domain.value import Value, now
 from kyb.screening.remote import MATCHERS, MatchQuestion, ask_matcher
 from kyb.steps.context import Context
-from kyb.storage.folder import Document
+from kyb.storage.folder import Document, Folder
 
 # What the lists have found must not wait long for another source's rate limit.
 PATIENCE = timedelta(seconds=60)
@@ -19,24 +19,43 @@ class MatchPlan(Value):
     made_at: datetime
 
 
+class PlannedQuestion(Value):
+    question: MatchQuestion
+    give_up_at: datetime
+
+
 MATCH_PLAN = Document("match-plan", MatchPlan)
+PLANNED_QUESTION = Document("match-question", PlannedQuestion)
 MATCHED = Document("matched", Matched)
-"""Keyed by the question's position."""
+"""Both are keyed by the question's position."""
+
+
+def store_plan(folder: Folder, plan: MatchPlan) -> None:
+    """Each question is also stored by itself, so that its step does not read all the others."""
+    plan = folder.put(MATCH_PLAN, plan)
+    has_hits = any(hit.is_open for hit in plan.on_lists.hits)
+    for position, question in enumerate(plan.questions):
+        patience = PATIENCE if has_hits else _patience_when_clean(question)
+        planned = PlannedQuestion(question=question, give_up_at=plan.made_at + patience)
+        folder.put(PLANNED_QUESTION, planned, position)
+
+
+def stored_answers(folder: Folder, plan: MatchPlan) -> list[Matched | None]:
+    """In the order of the questions, with None for each that has no answer."""
+    answers = {key: Matched.model_validate_json(body) for key, body in folder.rows(MATCHED)}
+    return [answers.get(MATCHED.sort_key((position,))) for position in range(len(plan.questions))]
 
 
 def match(context: Context, position: int) -> None:
-    plan = context.folder.require(MATCH_PLAN)
-    question = plan.questions[position]
+    planned = context.folder.require(PLANNED_QUESTION, position)
     try:
-        context.folder.once(MATCHED, lambda: ask_matcher(question, context.gateway), position)
+        context.folder.once(MATCHED, lambda: ask_matcher(planned.question, context.gateway), position)
     except RateLimited:
-        if now() - plan.made_at < _patience(plan, question):
+        if now() < planned.give_up_at:
             raise
 
 
-def _patience(plan: MatchPlan, question: MatchQuestion) -> timedelta:
+def _patience_when_clean(question: MatchQuestion) -> timedelta:
     """A batch keeps a limit full for whole windows, and its clean companies should not suffer for it."""
-    if any(hit.is_open for hit in plan.on_lists.hits):
-        return PATIENCE
     limits = MATCHERS[question.matcher].source.rate_limits
     return max([PATIENCE, *(timedelta(seconds=2 * limit.window_s) for limit in limits)])

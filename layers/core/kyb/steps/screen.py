@@ -17,7 +17,7 @@ from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
 from kyb.steps.history import standing_clearances
-from kyb.steps.match import MATCH_PLAN, MATCHED, MatchPlan
+from kyb.steps.match import MATCH_PLAN, MatchPlan, store_plan, stored_answers
 from kyb.steps.recheck import research_stands, with_remembered
 from kyb.steps.trace import stored_walk
 from kyb.storage import timeline
@@ -59,7 +59,7 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     customer = timeline.load(str(context.run.customer_id))
     parties = with_remembered(lookups.parties, context.run, customer)
     plan = folder.require(MATCH_PLAN) if matched else _plan(parties, lookups, setup)
-    answers = [folder.get(MATCHED, position) for position in range(len(plan.questions))]
+    answers = stored_answers(folder, plan)
     _note_delistings(folder, customer, plan.on_lists)
     screened = _apply_clearances(
         folder, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
@@ -67,7 +67,7 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
     if plan.questions and not matched:
         folder.put(INTERIM_FACTS, facts)
-        folder.put(MATCH_PLAN, plan)
+        store_plan(folder, plan)
         return None
     # Coverage is read from the log, which knows nothing of a question that never had its turn.
     for failure in screened.failures:
