@@ -776,7 +776,6 @@ Resources:
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: [!GetAtt RunsTable.Arn, !GetAtt CustomersTable.Arn, !GetAtt SharedTable.Arn]
-            - {Effect: Allow, Action: dynamodb:Scan, Resource: !GetAtt SharedTable.Arn}
             - {Effect: Allow, Action: s3:ListBucketVersions, Resource: !GetAtt BodiesBucket.Arn}
             - {Effect: Allow, Action: [s3:DeleteObject, s3:DeleteObjectVersion], Resource: !Sub "${BodiesBucket.Arn}/*"}
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
@@ -786,7 +785,7 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(1 day), Input: "{}"}
 
-  # Turns the runs of the first release into customers. Once that is done, it only reads one row.
+  # Turns the runs of the first release into customers. Once that is done, it only reads two rows.
   UpgradeFunction:
     Type: AWS::Serverless::Function
     # So that no old code still writes when it starts.
@@ -795,7 +794,11 @@ Resources:
       CodeUri: functions/upgrade
       Timeout: 600
       MemorySize: 1769
-      Policies: [!Ref CaseFilePolicy, !Ref RunIndexPolicy]
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref RunIndexPolicy
+        - Statement:
+            - {Effect: Allow, Action: [dynamodb:Scan, dynamodb:PutItem], Resource: !GetAtt SharedTable.Arn}
       DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
       Events:
         Deployed:
@@ -929,7 +932,7 @@ Resources:
         Statement:
           - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: !GetAtt RunsTable.Arn}
           - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${RunsTable.Arn}/index/*"}
-          - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem], Resource: !GetAtt CustomersTable.Arn}
+          - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem], Resource: !GetAtt CustomersTable.Arn}
           - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${CustomersTable.Arn}/index/*"}
 
   SharedTablePolicy:

@@ -29,6 +29,8 @@ class Call:
         """Pairs of an IAM action and a resource."""
         params = self.params
         match self.service, self.operation:
+            case "dynamodb", "TransactWriteItems":
+                return [needed for write in self.writes() for needed in write.permissions()]
             case "dynamodb", operation:
                 index = f"/index/{params['IndexName']}" if "IndexName" in params else ""
                 tables = params.get("RequestItems") or [params.get("TableName", "*")]
@@ -53,6 +55,11 @@ class Call:
             case "secretsmanager", "GetSecretValue":
                 return [("secretsmanager:GetSecretValue", params["SecretId"])]
         return [(f"{self.service}:{self.operation}", "*")]
+
+    def writes(self) -> list["Call"]:
+        """Of a transaction."""
+        parts = (part for each in self.params["TransactItems"] for part in each.items())
+        return [Call(self.caller, self.service, f"{kind}Item", params) for kind, params in parts]
 
 
 def _s3_permissions(operation: str, params: dict[str, Any]) -> list[tuple[str, str]]:

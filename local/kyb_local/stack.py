@@ -216,6 +216,8 @@ class LocalStack:
         return self.around(call, lambda: self._answer(call))
 
     def _answer(self, call: Call) -> Any:
+        if (call.service, call.operation) == ("dynamodb", "TransactWriteItems"):
+            return self._tables.transact(call.writes())
         if call.service == "dynamodb" and call.operation in tables.OPERATIONS:
             return self._tables.serve(call.operation, call.params)
         if (call.service, call.operation) == ("lambda", "Invoke"):

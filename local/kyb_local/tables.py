@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from botocore import xform_name
+from botocore.exceptions import ClientError
 from moto.core.exceptions import JsonRESTError
 from moto.dynamodb.models import DynamoDBBackend
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
@@ -12,7 +13,7 @@ from moto.dynamodb.models.table import Table
 from moto.dynamodb.models.utilities import dynamo_to_dict
 from moto.dynamodb.responses import DynamoHandler
 
-from kyb_local.calls import aws_error
+from kyb_local.calls import Call, aws_error
 from kyb_local.database import Database, ask_for_scrub
 from kyb_local.intrinsics import ACCOUNT, REGION
 from kyb_local.moto_patches import release_memory
@@ -22,6 +23,7 @@ PAGED = ("Query", "Scan")
 WRITES = ("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem")
 OPERATIONS = ("GetItem", "BatchGetItem", *PAGED, *WRITES)
 MOST_BATCHED_WRITES = 25
+MOST_TRANSACTED_WRITES = 100
 # Only an erasure deletes from this table.
 RUNS_TABLE = "RunsTable"
 
@@ -45,16 +47,35 @@ class Tables:
 
     def serve(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:
         with self._database.writing() if operation in WRITES else self._database.reading() as db:
-            try:
-                if operation in PAGED:
-                    return self._page(db, operation, params)
-                return self._by_key(db, operation, params)
-            except JsonRESTError as error:
-                raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
-            finally:
-                for name in self._rows:
-                    self._table(name).items.clear()
-                release_memory()
+            return self._serve(db, operation, params)
+
+    def transact(self, writes: list[Call]) -> dict[str, Any]:
+        """All of them or none."""
+        if len(writes) > MOST_TRANSACTED_WRITES:
+            raise aws_error("ValidationException", "Too many items in the transaction")
+        try:
+            with self._database.writing() as db:
+                for write in writes:
+                    self._serve(db, write.operation, write.params)
+        except ClientError as error:
+            if error.response["Error"]["Code"] != "ConditionalCheckFailedException":
+                raise
+            cancelled = aws_error("TransactionCanceledException", "A condition failed")
+            cancelled.response["CancellationReasons"] = [{"Code": "ConditionalCheckFailed"}]
+            raise cancelled from None
+        return {}
+
+    def _serve(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
+        try:
+            if operation in PAGED:
+                return self._page(db, operation, params)
+            return self._by_key(db, operation, params)
+        except JsonRESTError as error:
+            raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
+        finally:
+            for name in self._rows:
+                self._table(name).items.clear()
+            release_memory()
 
     def _by_key(self, db: sqlite3.Connection, operation: str, params: dict[str, Any]) -> dict[str, Any]:
         touched = list(_keys(params))

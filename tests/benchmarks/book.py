@@ -1,20 +1,19 @@
-"""Loads a large invented book into an open local stack, far faster than runs would.
+"""Loads a large invented book into an empty local stack, far faster than runs would.
 
-The product's own code writes every row, into memory, and the rows go to SQLite in bulk. Each customer has one
-completed run with five parties. Some have a reason for review, of which a third each are left open,
+The product's own code writes every row, into memory, and the rows go to SQLite in bulk. Each customer has
+completed runs with five parties. Some have a reason for review, of which a third each are left open,
 approved and rejected. No provider call is logged and no event is sent.
 """
 
 import json
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import timedelta
 from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from kyb.domain.book.ledger import line_of
-from kyb.domain.customer.case_rules import fold
+from kyb.domain.customer.case_rules import apply
 from kyb.domain.customer.review import id_of_reference
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Decided
@@ -31,7 +30,7 @@ from kyb.domain.value import digest, now
 from kyb.steps.history import run_entry
 from kyb.storage import aws, customer_index, ledger, name_index, run_list
 from kyb.storage.documents import RESULT, RUN
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, attributes
 from kyb.storage.timeline import ENTRY
 
 _SYLLABLES = [start + end for start in "bcdfghklmnprstvw" for end in ("al", "en", "ick", "or", "um", "ew")]
@@ -46,7 +45,16 @@ def invented_name(rng, kind):
 
 
 def load_book(
-    stack, customers, *, name=invented_name, lists=(), days=730, review_rate=0.1, searchable=True, seed=0
+    stack,
+    customers,
+    *,
+    name=invented_name,
+    lists=(),
+    days=730,
+    review_rate=0.1,
+    searchable=True,
+    seed=0,
+    runs_each=1,
 ):
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
@@ -54,9 +62,9 @@ def load_book(
     Without `searchable` the index of names is left out, which is most of the rows.
     """
     rng, policy, started = random.Random(seed), load_policy(), now()
-    lines = {}
+    counters = defaultdict(Counter)
     for first in range(0, customers, _BATCH):
-        memory = _Memory()
+        memory = _Memory(counters)
         add_names = name_index.add if searchable else lambda *_: None
         with (
             patch.object(aws, "dynamodb", lambda memory=memory: memory),
@@ -64,12 +72,32 @@ def load_book(
         ):
             for number in range(first, min(first + _BATCH, customers)):
                 at = started - timedelta(days=1 + rng.random() * days)
-                customer = _store(*_run(number, at, rng, name, lists, policy, review_rate), rng, policy)
-                lines[customer.customer_id] = line_of(customer)
+                runs = _runs(number, at, rng, name, lists, policy, review_rate, runs_each)
+                _store(runs, rng, policy)
         with stack._database.writing() as db:
             for table, items in memory.tables.items():
                 db.executemany(f"INSERT INTO {table} VALUES (?)", ([json.dumps(it)] for it in items.values()))
-    ledger.write(lines)
+    with stack._database.writing() as db:
+        for (pk, sk), counts in counters.items():
+            item = attributes({"pk": pk, "sk": sk}) | {name: {"N": str(n)} for name, n in counts.items()}
+            db.execute("INSERT INTO CustomersTable VALUES (?)", [json.dumps(item)])
+
+
+def _runs(number, at, rng, name, lists, policy, review_rate, runs_each):
+    """The first is at `at`, and the rechecks are spread over the time since."""
+    run, result = _run(number, at, rng, name, lists, policy, review_rate)
+    yield run, result
+    gap = (now() - timedelta(days=1) - at) / runs_each
+    for again in range(1, runs_each):
+        then = at + again * gap
+        renewed = {"run_id": "r-" + digest(run.run_id, again)[:20], "created_at": then}
+        found = {"finished_at": then + timedelta(seconds=20), "assessment": _assess(rng, policy, review_rate)}
+        yield run.model_copy(update=renewed), result.model_copy(update=renewed | found)
+
+
+def _assess(rng, policy, review_rate):
+    overdue = Reason(code="filings_overdue", message="Its accounts are overdue.")
+    return policy.assess([overdue] if rng.random() < review_rate else [])
 
 
 def _run(number, at, rng, name, lists, policy, review_rate):
@@ -96,11 +124,6 @@ def _run(number, at, rng, name, lists, policy, review_rate):
         Holding(owner=parent.id, owned=SUBJECT, **whole),
         Holding(owner=owner.id, owned=parent.id, **whole),
     )
-    reasons = (
-        [Reason(code="filings_overdue", message="Its accounts are overdue.")]
-        if rng.random() < review_rate
-        else []
-    )
     source = Provenance(source="companies_house", url="https://register.example", retrieved_at=at)
     result = Result(
         run_id=run.run_id,
@@ -115,26 +138,31 @@ def _run(number, at, rng, name, lists, policy, review_rate):
         officers=[Officer(**dict(director), role="director") for director in directors],
         ownership=Ownership(subject=SUBJECT, parties=(subject, parent, owner), holdings=holdings),
         screening=Screening(lists=lists, names_screened=5),
-        assessment=policy.assess(reasons),
+        assessment=_assess(rng, policy, review_rate),
     )
     return run, result
 
 
-def _store(run, result, rng, policy):
-    file = Folder(run.run_id)
-    file.put(RUN, run)
-    file.put(RESULT, result)
-    run_list.add(run)
-    run_list.show_result(result)
-    entries = [run_entry(result, policy).model_copy(update={"number": 1})]
-    if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):
-        at = result.finished_at + timedelta(hours=rng.random() * 20)
-        signed = {"by": "local:book", "at": at, "run_id": run.run_id, "result_hash": "0" * 64}
-        entries.append(Decided(number=2, decision=decision, reason="Read the filings.", **signed))
-        run_list.note(run.run_id, "decision", decision)
-    for entry in entries:
-        Folder(run.customer_id).put(ENTRY, ENTRY.model(entry), entry.number)
-    customer = fold(run.customer_id, entries)
+def _store(runs, rng, policy):
+    entries = []
+    for run, result in runs:
+        file = Folder(run.run_id)
+        file.put(RUN, run)
+        file.put(RESULT, result)
+        run_list.add(run)
+        run_list.show_result(result)
+        entries.append(run_entry(result, policy))
+        if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):
+            at = result.finished_at + timedelta(hours=rng.random() * 20)
+            signed = {"by": "local:book", "at": at, "run_id": run.run_id, "result_hash": "0" * 64}
+            entries.append(Decided(decision=decision, reason="Read the filings.", **signed))
+            run_list.note(run.run_id, "decision", decision)
+    customer = Customer(customer_id=run.customer_id)
+    for number, unnumbered in enumerate(entries, start=1):
+        entry = unnumbered.model_copy(update={"number": number})
+        Folder(run.customer_id).put(ENTRY, ENTRY.model(entry), number)
+        customer = apply(customer, entry)
+        ledger.count(customer, entry)
     # The watch row says when it was written.
     customer_index.now = lambda: entries[-1].at
     try:
@@ -142,16 +170,26 @@ def _store(run, result, rng, policy):
     finally:
         customer_index.now = now
     customer_index.write_head(customer)
-    return customer
 
 
 class _Memory:
-    """As much of DynamoDB's client as those writers use. Nothing is written twice, so no condition fails."""
+    """As much of DynamoDB's client as those writers use. There is one writer, so no condition fails."""
 
     exceptions = SimpleNamespace(ConditionalCheckFailedException=())
 
-    def __init__(self):
-        self.tables = defaultdict(dict)
+    def __init__(self, counters):
+        self.tables, self.counters = defaultdict(dict), counters
+
+    def transact_write_items(self, **call):
+        for write in call["TransactItems"]:
+            if "Put" in write:
+                self.put_item(**write["Put"])
+                continue
+            update = write["Update"]
+            for alias, name in update["ExpressionAttributeNames"].items():
+                if name != "format":
+                    amount = update["ExpressionAttributeValues"][alias.replace("#", ":")]
+                    self.counters[_key(update["Key"])][name] += int(amount["N"])
 
     def put_item(self, **call):
         self.tables[call["TableName"]][_key(call["Item"])] = call["Item"]

@@ -87,8 +87,8 @@ def test_an_erasure_that_keeps_being_interrupted_leaves_no_byte_of_any_name(tmp_
         assert names_in(home) == list(NAMES)
         # A long reply is cached compressed, where no search of the bytes would see it.
         call = client.calls(first.run_id).provider_calls[0]
-        shared.cache_reply("long", call.model_copy(update={"response": ADA.name * 50_000}))
-        assert shared.cached_reply("long")
+        shared.cache_reply("elsewhere", call.model_copy(update={"response": ADA.name * 50_000}))
+        assert shared.cached_reply("elsewhere", call.fingerprint)
 
         for limit in count(0, 9):
             stack.around = breaking_at(limit)
@@ -105,7 +105,7 @@ def test_an_erasure_that_keeps_being_interrupted_leaves_no_byte_of_any_name(tmp_
         assert (customer.status, len(tombstone.results)) == ("erased", 2)
         assert (tombstone.exports, tombstone.documents) == ((digest,), (document.sha256,))
         assert tombstone.reason == "[erased]'s request about [erased], ticket 7."
-        assert shared.cached_reply("long") is None
+        assert shared.cached_reply("elsewhere", call.fingerprint) is None
         assert stack.queues.bodies("WebhookQueue") or stack.queues.bodies("WebhookDeadLetters")
         assert [run.reference for run in client.runs()] == ["kept"]
         assert [case.reference for case in client.cases(state="all")] == ["kept"]

@@ -1,8 +1,10 @@
 """The management figures, and the ledger that they are counted from."""
 
 import io
+import math
 import random
 import re
+import statistics
 from collections import Counter
 from datetime import timedelta
 
@@ -10,13 +12,13 @@ import openpyxl
 import pytest
 
 from kyb.api.client import path
-from kyb.domain.book.ledger import line_of
 from kyb.domain.book.passes import Pass
+from kyb.domain.customer.review import id_of_reference
 from kyb.domain.customer.timeline import Decided
-from kyb.domain.errors import BadInput
+from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import now
-from kyb.storage import ledger, passes, timeline
+from kyb.storage import customer_table, ledger, passes, shared, timeline
 from kyb_console.workbook import report_workbook
 from kyb_local.calls import aws_error
 from kyb_local.demo import Listed, World
@@ -50,11 +52,13 @@ def test_the_figures_of_any_period_agree_with_the_customers_own_records(stack):
         assert sum(point.needed_no_human + point.needed_a_person for point in counted.trend) == len(new)
         assert sum(counted.time_to_decision.by_length.values()) == len(waits)
         if waits:
-            assert waits[(len(waits) - 1) // 2] <= counted.time_to_decision.median_s <= waits[len(waits) // 2]
+            assert counted.time_to_decision.median_s == statistics.median(waits)
+            assert counted.time_to_decision.p90_s == waits[math.ceil(len(waits) * 0.9) - 1]
     assert Counter(counted.customers.by_status) == Counter(each.status for each in book)
     ages = [now() - case.opened_at for case in stack.client.cases()]
     assert counted.open_cases.by_reason == {"filings_overdue": len(ages)}
     assert counted.open_cases.by_age["over_30_days"] == sum(age.days > 30 for age in ages) > 0
+    assert counted.open_cases.oldest_opened_at == min(case.opened_at for case in stack.client.cases())
 
 
 def test_a_review_is_overdue_by_todays_policy(stack, tmp_path):
@@ -98,20 +102,52 @@ def test_a_hit_counts_once_however_often_it_is_seen_and_whatever_runs_twice(stac
     )
 
 
-def test_writers_of_one_ledger_row_lose_nothing_and_a_late_one_sets_nothing_back(stack):
-    load_book(stack, 1, searchable=False)
-    line = line_of(stack.client.customer("book-0"))._replace(country="FR", last_entry=2)
-    rivals = ["c-00b"]
+def test_an_entry_that_two_writers_count_at_once_counts_once(stack):
+    rivals = [timeline.recount]
 
-    def write_in_between(call, proceed):
-        if call.operation == "PutItem" and rivals:
-            ledger.write({rivals.pop(): line})
+    def count_in_between(call, proceed):
+        if call.operation == "TransactWriteItems" and rivals:
+            rivals.pop()(id_of_reference("one"))
         return proceed()
 
-    stack.around = write_in_between
-    ledger.write({"c-00a": line})
-    ledger.write({"c-00a": line._replace(country="DE", last_entry=1)})
-    assert Counter(each.country for each in ledger.lines()) == {"GB": 1, "FR": 2}
+    stack.around = count_in_between
+    stack.run(REQUEST | {"reference": "one"})
+    counted = stack.client.overview()
+    assert (rivals, counted.customers.total, counted.cases.opened, counted.open_cases.total) == ([], 1, 1, 1)
+
+
+def test_a_write_that_meets_another_at_a_counter_is_tried_again(stack):
+    conflict = aws_error("TransactionCanceledException")
+    conflict.response["CancellationReasons"] = [{"Code": "None"}, {"Code": "TransactionConflict"}]
+    conflicts = [conflict] * 2
+
+    def meet(call, proceed):
+        if call.operation == "TransactWriteItems" and conflicts:
+            raise conflicts.pop()
+        return proceed()
+
+    stack.around = meet
+    stack.run(REQUEST)
+    assert (conflicts, list(stack.failures), stack.client.overview().customers.total) == ([], [], 1)
+
+
+def test_the_second_releases_book_is_counted_by_the_upgrade_or_by_an_act_that_comes_first(stack):
+    load_book(stack, 30, days=40, review_rate=0.6, searchable=False, runs_each=2)
+    case = next(iter(stack.client.cases()))
+    stack.client.decide(case.latest_run_id, "escalate", "Look.")
+    expected = figures(stack)
+    with stack._database.writing() as db:
+        for start in ("count#", "ledger#", "upgrade#recount"):
+            db.execute("DELETE FROM CustomersTable WHERE json_extract(item, '$.pk.S') LIKE ?", [f"{start}%"])
+    customer_table.put("ledger#a", "0", 1, body="{}")
+    shared._write("cache#released", 1000, body={"S": ADA.name})
+    with pytest.raises(KybError, match="counting its stored customers"):
+        stack.client.overview()
+    stack.client.decide(case.latest_run_id, "escalate", "Look again.")
+    assert ledger.line_of(case.customer_id).last_entry == case.last_entry + 2
+    assert stack.invoke("upgrade", {})["done"]
+    assert figures(stack) == expected
+    assert "body" not in customer_table.get("ledger#a", "0") | shared._row("cache#released")
 
 
 def test_an_erased_customer_counts_only_under_its_status(stack, tmp_path):

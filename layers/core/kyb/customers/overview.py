@@ -1,18 +1,21 @@
 """Counts the whole book."""
 
+from functools import partial
+
 from kyb.customers.acts import current_policy
-from kyb.domain.book.counting import Counting
+from kyb.domain.book.counting import overview_of
 from kyb.domain.book.overview import BookScreened, Overview, OverviewQuery
+from kyb.domain.errors import Upgrading
 from kyb.domain.value import now
-from kyb.storage import ledger, passes
+from kyb.storage import ledger, passes, upgrade
 
 
 def overview(asked: OverviewQuery) -> Overview:
-    counting, worlds = Counting(asked, now(), current_policy().reviews), asked.worlds
-    for line in ledger.lines():
-        if ("demo" if line.is_demo else "real") in worlds:
-            counting.add(line)
-    return counting.overview(_last_screened() if "real" in worlds else None)
+    if upgrade.recount().phase != "done":
+        raise Upgrading("kyb is counting its stored customers. Try again in a few minutes.")
+    last_screened = _last_screened() if "real" in asked.worlds else None
+    read = partial(ledger.read, asked.worlds)
+    return overview_of(read, asked, now(), current_policy().reviews, last_screened)
 
 
 def _last_screened() -> BookScreened | None:

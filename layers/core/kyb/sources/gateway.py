@@ -70,8 +70,8 @@ class Gateway:
         self, source: Source, question: Question, read: Callable[[Reply], T], calls: list[ProviderCall]
     ) -> T | Missing:
         provider = source.provider(self.settings)
-        cache_key = digest(provider, str(question))
-        hit = None if self.run.request.fresh or question.fresh else shared.cached_reply(cache_key)
+        is_fresh = self.run.request.fresh or question.fresh
+        hit = None if is_fresh else shared.cached_reply(provider, source.fingerprint(question))
         if hit and (source.absence_lasts or hit.outcome != "not_found"):
             reused = hit.model_copy(update={"cached": True, "called_at": now(), "duration_ms": 0})
             return interpret(source, self._log(reused, len(calls)), read)
@@ -80,7 +80,7 @@ class Gateway:
             return made
         answer = interpret(source, made[-1], read)
         if not _is_unavailable(answer):
-            shared.cache_reply(cache_key, made[-1])
+            shared.cache_reply(provider, made[-1])
             shared.note_answer(provider)
             note_success(provider)
             return answer

@@ -24,19 +24,10 @@ def put(pk: str, sk: str, last_entry: int, **fields: str) -> None:
         )
 
 
-def revise(pk: str, sk: str, read: int, revision: int, **fields: str) -> bool:
-    """For a row that customers share. False if it is no longer at the revision that was `read`."""
-    client = aws.dynamodb()
-    try:
-        client.put_item(
-            TableName=aws.resource("KYB_CUSTOMERS_TABLE"),
-            Item=attributes({"pk": pk, "sk": sk, **fields}) | {"revision": {"N": str(revision)}},
-            ConditionExpression="attribute_not_exists(pk) OR revision = :read",
-            ExpressionAttributeValues={":read": {"N": str(read)}},
-        )
-    except client.exceptions.ConditionalCheckFailedException:
-        return False
-    return True
+def overwrite(pk: str, sk: str) -> None:
+    """Leaves an empty row. Only an erasure may delete one."""
+    item = attributes({"pk": pk, "sk": sk})
+    aws.dynamodb().put_item(TableName=aws.resource("KYB_CUSTOMERS_TABLE"), Item=item)
 
 
 def get(pk: str, sk: str) -> Row | None:
@@ -48,9 +39,9 @@ def get(pk: str, sk: str) -> Row | None:
     return _row(reply["Item"]) if "Item" in reply else None
 
 
-def under(pk: str, first: str = " ", last: str = "~") -> Iterator[Row]:
+def under(pk: str, first: str = " ", last: str = "~", page: int = PAGE_ROWS) -> Iterator[Row]:
     """A partition's rows whose sort keys lie between the two, both included."""
-    return _query(("pk", pk), ("sk", first, last), PAGE_ROWS, ConsistentRead=True)
+    return _query(("pk", pk), ("sk", first, last), page, ConsistentRead=True)
 
 
 def listed(listings: Iterable[str], after: str = "", last: str = "~", page: int = PAGE_ROWS) -> Iterator[Row]:

@@ -44,7 +44,7 @@ class Folder:
     def verbatim(self, document: Document[T], *key: Key) -> bytes | None:
         """The JSON as it was stored, whatever fields later releases add."""
         item = self._item(document, key)
-        return _body(item) if item else None
+        return body_of(item) if item else None
 
     def require(self, document: Document[T], *key: Key) -> T:
         """For what an earlier step must have written."""
@@ -60,7 +60,7 @@ class Folder:
     def put(self, document: Document[T], value: T, *key: Key, **index_keys: str) -> T:
         """Returns the value that stands, which is an earlier one if there was one."""
         client = aws.dynamodb()
-        item = {**self.row_key(document, *key), **attributes(index_keys), **self._stored(value)}
+        item = {**self.row_key(document, *key), **attributes(index_keys), **self.stored(value)}
         try:
             client.put_item(
                 TableName=aws.resource("KYB_RUNS_TABLE"),
@@ -104,7 +104,7 @@ class Folder:
         if page:
             query["Limit"] = page
         for reply in aws.dynamodb().get_paginator("query").paginate(**query):
-            yield from ((item["sk"]["S"], _body(item)) for item in reply["Items"])
+            yield from ((item["sk"]["S"], body_of(item)) for item in reply["Items"])
 
     def row_key(self, document: Document[T], *key: Key) -> dict[str, Any]:
         return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}
@@ -112,7 +112,8 @@ class Folder:
     def _item(self, document: Document[T], key: tuple[Key, ...]) -> dict[str, Any]:
         return read_row(self.row_key(document, *key))
 
-    def _stored(self, value: BaseModel) -> dict[str, Any]:
+    def stored(self, value: BaseModel) -> dict[str, Any]:
+        """The attributes from which `body_of` gives the value back."""
         text = value.model_dump_json()
         body = text.encode()
         if len(body) <= INLINE_BYTES:
@@ -137,6 +138,6 @@ def check_format(item: dict[str, Any]) -> None:
         raise KybError("This run was stored by a newer release of kyb; upgrade to read it.")
 
 
-def _body(item: dict[str, Any]) -> bytes:
+def body_of(item: dict[str, Any]) -> bytes:
     check_format(item)
     return str(item["body"]["S"]).encode() if "body" in item else blobs.read(item["blob"]["S"])

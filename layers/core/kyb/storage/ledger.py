@@ -1,59 +1,120 @@
-"""Every customer's ledger line, packed into 256 rows so that the overview reads the whole book in 16 queries.
+"""The overview's counters, in the customers table. `domain/book/ledger.py` says what they count.
 
-A line is replaced whole and never added to, so a step that runs twice counts nothing twice.
-The row's pk is `ledger#` with the first digit of the customer's id, and its sk is the second digit.
+| pk | sk | Holds |
+|---|---|---|
+| `count#WORLD#SHELF` | place | One number for each name |
+| `ledger#CUSTOMER` | `line` | What was last counted of the customer |
+| `ledger#CUSTOMER` | an entry's number | What happened then, for an erasure to take back |
+
+Counters change only in a transaction that also moves one of the customer's rows on, so nothing counts twice.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import random
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
 
-from pydantic import TypeAdapter
-
-from kyb.domain.book.ledger import LedgerLine
+from kyb.domain.book.ledger import LedgerLine, Mark, Share, advance
+from kyb.domain.customer.state import Customer, World
+from kyb.domain.customer.timeline import AnyEntry, Erased
+from kyb.storage import aws
 from kyb.storage import customer_table as table
+from kyb.storage.folder import FORMAT, Folder, attributes, body_of
 
-_LINES = TypeAdapter(dict[str, LedgerLine])
-# These many digits tell the customers of one row apart.
-_KEY_DIGITS = 14
-
-
-def write(lines: Mapping[str, LedgerLine]) -> None:
-    """By customer id. A line that follows from a later entry stays as it is."""
-    rows: dict[tuple[str, str], dict[str, LedgerLine]] = defaultdict(dict)
-    for customer_id, line in lines.items():
-        digits = customer_id.removeprefix("c-")
-        rows[_partition(digits[0]), digits[1]][digits[2 : 2 + _KEY_DIGITS]] = line
-    for (pk, sk), own_lines in rows.items():
-        _merge(pk, sk, own_lines)
+# It tells a counter from the row's other attributes.
+_COUNTER = "n:"
+_LONGEST_PAUSE_S = 0.1
+_PAGE_ROWS = 5000
 
 
-def lines() -> Iterator[LedgerLine]:
-    for digit in "0123456789abcdef":
-        for row in table.under(_partition(digit)):
-            yield from _LINES.validate_json(row["body"]).values()
+def count(customer: Customer, entry: AnyEntry) -> bool:
+    """`customer` is as the entry left it. False, with nothing done, if an earlier one is uncounted."""
+    customer_id = customer.customer_id
+    while (line := line_of(customer_id)).last_entry == entry.number - 1:
+        following, happened = advance(line, customer, entry)
+        if isinstance(entry, Erased) or (line.last_entry and line.standing.world != customer.world):
+            _restate_past(customer, entry)
+        writes = [_put(customer_id, "line", following, line.last_entry, entry.number)]
+        if happened.marks:
+            writes.append(_put(customer_id, f"{entry.number:09}", happened, 0, entry.number))
+        change = Counter(line.standing.change_to(following.standing))
+        change.update(Share().change_to(happened))
+        if _commit(writes, change):
+            return True
+    return line.last_entry >= entry.number
 
 
-def _merge(pk: str, sk: str, given: Mapping[str, LedgerLine]) -> None:
-    """Reads again whenever another writer got there first."""
-    while True:
-        row = table.get(pk, sk)
-        stored = _LINES.validate_json(row["body"]) if row else {}
-        newer = {
-            key: line
-            for key, line in given.items()
-            if key not in stored or stored[key].last_entry < line.last_entry
-        }
-        if not newer:
-            return
-        merged = stored | newer
-        if table.revise(pk, sk, _revision(stored), _revision(merged), body=_LINES.dump_json(merged).decode()):
-            return
+def line_of(customer_id: str) -> LedgerLine:
+    key = {"pk": {"S": f"ledger#{customer_id}"}, "sk": {"S": "line"}}
+    reply = aws.dynamodb().get_item(
+        TableName=aws.resource("KYB_CUSTOMERS_TABLE"), Key=key, ConsistentRead=True
+    )
+    return LedgerLine.model_validate_json(body_of(reply["Item"])) if "Item" in reply else LedgerLine()
 
 
-def _revision(row: Mapping[str, LedgerLine]) -> int:
-    """It rises with every change, since no line is removed or set back."""
-    return sum(line.last_entry for line in row.values())
+def read(
+    worlds: Iterable[World], shelf: str, first: date | None, last: date | None
+) -> dict[str, Counter[str]]:
+    """The counters that are above zero, by place and name. Both days are included."""
+    counters: dict[str, Counter[str]] = defaultdict(Counter)
+    for world in worlds:
+        for row in table.under(f"count#{world}#{shelf}", str(first or " "), f"{last or ''}~", _PAGE_ROWS):
+            for name, amount in row.items():
+                if name.startswith(_COUNTER) and int(amount):
+                    counters[row["sk"]][name.removeprefix(_COUNTER)] += int(amount)
+    return dict(counters)
 
 
-def _partition(digit: str) -> str:
-    return f"ledger#{digit}"
+def _restate_past(customer: Customer, entry: AnyEntry) -> None:
+    """An erasure takes a customer's past off the counters. An invented customer that turns real brings it."""
+    partition = f"ledger#{customer.customer_id}"
+    while rows := [row for row in table.under(partition, "0", "9~") if int(row["revision"]) < entry.number]:
+        for row in rows:
+            stored = Share.model_validate_json(row["body"])
+            restated = Share(world=customer.world, marks=() if isinstance(entry, Erased) else stored.marks)
+            write = _put(customer.customer_id, row["sk"], restated, int(row["revision"]), entry.number)
+            _commit([write], stored.change_to(restated))
+
+
+def _put(customer_id: str, sk: str, value: LedgerLine | Share, read: int, revision: int) -> dict[str, Any]:
+    """It fails if the row is no longer at the revision that was `read`."""
+    item = attributes({"pk": f"ledger#{customer_id}", "sk": sk}) | Folder(customer_id).stored(value)
+    put = {
+        "TableName": aws.resource("KYB_CUSTOMERS_TABLE"),
+        "Item": item | {"revision": {"N": str(revision)}},
+        "ConditionExpression": "attribute_not_exists(pk) OR revision = :read",
+        "ExpressionAttributeValues": {":read": {"N": str(read)}},
+    }
+    return {"Put": put}
+
+
+def _commit(writes: list[Any], change: Mapping[tuple[World, Mark], int]) -> bool:
+    """False if another writer got there first, or was at one of the counters."""
+    rows: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    for (world, mark), amount in change.items():
+        rows[f"count#{world}#{mark.shelf}", mark.place][mark.name] = amount
+    client = aws.dynamodb()
+    try:
+        client.transact_write_items(TransactItems=writes + [_add(*key, each) for key, each in rows.items()])
+    except client.exceptions.TransactionCanceledException as error:
+        if any(why.get("Code") == "ValidationError" for why in error.response["CancellationReasons"]):
+            raise
+        time.sleep(random.uniform(0, _LONGEST_PAUSE_S))
+        return False
+    return True
+
+
+def _add(pk: str, sk: str, amounts: Mapping[str, int]) -> dict[str, Any]:
+    additions = ", ".join(f"#n{at} :n{at}" for at in range(len(amounts)))
+    names = {f"#n{at}": _COUNTER + name for at, name in enumerate(amounts)}
+    values = {f":n{at}": {"N": str(amount)} for at, amount in enumerate(amounts.values())}
+    update = {
+        "TableName": aws.resource("KYB_CUSTOMERS_TABLE"),
+        "Key": {"pk": {"S": pk}, "sk": {"S": sk}},
+        "UpdateExpression": f"SET #format = :format ADD {additions}",
+        "ExpressionAttributeNames": names | {"#format": "format"},
+        "ExpressionAttributeValues": values | {":format": {"N": str(FORMAT)}},
+    }
+    return {"Update": update}

@@ -4,7 +4,7 @@ import base64
 import sys
 import time
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,18 +22,25 @@ WAIT_LIFE_S = 30
 SLOTS = 10
 
 
-def cached_reply(key: str) -> ProviderCall | None:
-    row = _read(f"cache#{key}")
-    return _reply(row) if row else None
+def cached_reply(provider: str, fingerprint: str) -> ProviderCall | None:
+    """A question has one row, whatever the source's address, so that an erasure knows where to look."""
+    row = _read(f"reply#{fingerprint}")
+    return _reply(row) if row and row["provider"]["S"] == provider else None
 
 
-def forget_replies(fingerprints: Collection[str]) -> None:
-    """Expired ones too. A row's key depends on the source's address at the time, so only a scan finds all."""
-    client, table = aws.dynamodb(), aws.resource("KYB_SHARED_TABLE")
-    for page in client.get_paginator("scan").paginate(TableName=table, ConsistentRead=True):
-        for row in page["Items"]:
-            if row["pk"]["S"].startswith("cache#") and _reply(row).fingerprint in fingerprints:
-                client.delete_item(TableName=table, Key={"pk": row["pk"]})
+def forget_reply(fingerprint: str) -> None:
+    key = {"pk": {"S": f"reply#{fingerprint}"}}
+    aws.dynamodb().delete_item(TableName=aws.resource("KYB_SHARED_TABLE"), Key=key)
+
+
+def drop_released_replies(after: str) -> str | None:
+    """Empties one page of the rows that earlier releases cached under other keys. Says where to go on."""
+    start: dict[str, Any] = {"ExclusiveStartKey": {"pk": {"S": after}}} if after else {}
+    page = aws.dynamodb().scan(TableName=aws.resource("KYB_SHARED_TABLE"), **start)
+    for row in page["Items"]:
+        if row["pk"]["S"].startswith("cache#"):
+            _write(row["pk"]["S"], -1)
+    return page["LastEvaluatedKey"]["pk"]["S"] if "LastEvaluatedKey" in page else None
 
 
 def _reply(row: dict[str, Any]) -> ProviderCall:
@@ -42,15 +49,15 @@ def _reply(row: dict[str, Any]) -> ProviderCall:
     return ProviderCall.model_validate_json(row["body"]["S"])
 
 
-def cache_reply(key: str, call: ProviderCall) -> None:
-    body = call.model_dump_json()
+def cache_reply(provider: str, call: ProviderCall) -> None:
+    key, body = f"reply#{call.fingerprint}", call.model_dump_json()
     if len(body.encode()) <= MAX_CACHED_BYTES:
-        _write(f"cache#{key}", CACHE_LIFE_S, body={"S": body})
+        _write(key, CACHE_LIFE_S, provider={"S": provider}, body={"S": body})
         return
     # The SEC's list of companies, which every American name needs, fits a row only when compressed.
     packed = base64.b64encode(zlib.compress(body.encode())).decode()
     if len(packed) <= MAX_CACHED_BYTES:
-        _write(f"cache#{key}", CACHE_LIFE_S, packed={"S": packed})
+        _write(key, CACHE_LIFE_S, provider={"S": provider}, packed={"S": packed})
 
 
 def pause(provider: str, seconds: float) -> None:

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from pydantic import RootModel
 
-from kyb.domain.book.ledger import line_of
 from kyb.domain.customer.case_rules import apply, fold
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import AnyEntry, Decided, Erased, RunEnded
@@ -56,12 +55,22 @@ def publish(customer: Customer, *, announce: bool = True) -> None:
         return
     state = before = fold(customer.customer_id, customer.timeline[:done])
     customer_index.write_listings(before, customer)
-    ledger.write({customer.customer_id: line_of(customer)})
-    for entry in customer.timeline[done:] if announce else ():
+    for entry in customer.timeline[done:]:
         earlier, state = state, apply(state, entry)
-        _announce(earlier, state, entry)
+        if not ledger.count(state, entry):
+            recount(customer.customer_id)
+        if announce:
+            _announce(earlier, state, entry)
     # Last, since it marks all the rest as done.
     customer_index.write_head(customer)
+
+
+def recount(customer_id: str) -> None:
+    """Puts on the ledger all the entries that it lacks, as it does those of an earlier release."""
+    state = Customer(customer_id=customer_id)
+    for stored in Folder(customer_id).all(ENTRY):
+        state = apply(state, stored.root)
+        ledger.count(state, stored.root)
 
 
 def _announce(before: Customer, after: Customer, entry: AnyEntry) -> None:

@@ -12,7 +12,7 @@ from kyb.domain.value import Value
 from kyb.storage import customer_table as table
 from kyb.storage.run_list import position
 
-_PROGRESS, _MOMENTS = "upgrade", "upgrade#moments"
+_PROGRESS, _MOMENTS, _RECOUNT = "upgrade", "upgrade#moments", "upgrade#recount"
 
 
 class Progress(Value):
@@ -22,6 +22,12 @@ class Progress(Value):
     """Only rises, so that of two workers the slower cannot set the other back."""
     unreadable: tuple[str, ...] = ()
     """The runs that were left out."""
+
+
+class Recount(Value):
+    phase: Literal["cache", "customers", "done"] = "cache"
+    cursor: str = ""
+    step: int = 0
 
 
 class Moment(Value):
@@ -66,3 +72,12 @@ def add(moment: Moment) -> None:
 def moments(after: str) -> Iterator[Moment]:
     """Oldest first."""
     return (Moment.model_validate_json(row["body"]) for row in table.under(_MOMENTS, f"{after} "))
+
+
+def recount() -> Recount:
+    row = table.get(_RECOUNT, "progress")
+    return Recount.model_validate_json(row["body"]) if row else Recount()
+
+
+def save_recount(reached: Recount) -> None:
+    table.put(_RECOUNT, "progress", reached.step, body=reached.model_dump_json())

@@ -3,7 +3,7 @@
 Whatever tells where something lies goes after that thing, so a repeat finds what an interruption left.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from kyb.domain.customer.case_rules import fold
@@ -31,7 +31,6 @@ def wipe(customer_id: str) -> None:
     timeline.publish(fold(customer_id, entries))
     past = fold(customer_id, entries[:-1])
     _wipe_indexes(past)
-    _wipe_cached_replies(past.run_ids)
     _wipe_first_release_clearances(past)
     for run_id in past.run_ids:
         _wipe_run(run_id)
@@ -52,13 +51,6 @@ def _wipe_indexes(past: Customer) -> None:
         _delete("KYB_CUSTOMERS_TABLE", {"pk": {"S": pk}, "sk": {"S": sk}})
 
 
-def _wipe_cached_replies(run_ids: Iterable[str]) -> None:
-    # From the rows' keys, since an interrupted wipe may have taken their bodies.
-    logs = (_partition("KYB_RUNS_TABLE", run_id, PROVIDER_CALL.sort_key(())) for run_id in run_ids)
-    if fingerprints := {item["sk"]["S"].split("#")[2] for log in logs for item in log}:
-        shared.forget_replies(fingerprints)
-
-
 def _wipe_first_release_clearances(past: Customer) -> None:
     """That release kept a copy under an id that it derived from each request, which may be another."""
     for cleared in past.timeline:
@@ -72,7 +64,10 @@ def _wipe_first_release_clearances(past: Customer) -> None:
 def _wipe_run(run_id: str) -> None:
     Folder(run_id).put(ERASED_RUN, ERASED_RUN.model())
     for item in list(_partition("KYB_RUNS_TABLE", run_id)):
-        if item["sk"]["S"] != ERASED_RUN.sort_key(()):
+        sk = item["sk"]["S"]
+        if sk.startswith(PROVIDER_CALL.sort_key(())):
+            shared.forget_reply(fingerprint=sk.split("#")[2])
+        if sk != ERASED_RUN.sort_key(()):
             _delete("KYB_RUNS_TABLE", {"pk": item["pk"], "sk": item["sk"]})
     wipe_bodies(f"runs/{run_id}/")
 
@@ -110,7 +105,7 @@ def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
             raise KybError(f"S3 refused to delete some objects under {prefix}.")
 
 
-def _partition(table: aws.Resource, pk: str, prefix: str = "") -> Iterator[Item]:
+def _partition(table: aws.Resource, pk: str) -> Iterator[Item]:
     pages = (
         aws.dynamodb()
         .get_paginator("query")
@@ -121,7 +116,7 @@ def _partition(table: aws.Resource, pk: str, prefix: str = "") -> Iterator[Item]
             ConsistentRead=True,
         )
     )
-    return (item for page in pages for item in page["Items"] if item["sk"]["S"].startswith(prefix))
+    return (item for page in pages for item in page["Items"])
 
 
 def _delete(table: aws.Resource, key: Item) -> None:

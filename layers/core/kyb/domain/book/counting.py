@@ -1,14 +1,15 @@
-"""Adds the ledger's lines up to the overview. Nothing here does I/O or reads a clock."""
+"""Adds the ledger's counters up to the overview. It reads by day, and more finely only where it must."""
 
 import math
-import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import date, datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, date, datetime, time, timedelta
 from typing import get_args
 
-from kyb.domain.book.ledger import CaseMark, HitEvent, LedgerLine
+from kyb.domain.book.ledger import HitEvent
 from kyb.domain.book.overview import (
+    AGES,
+    DECISION_TIMES,
     BookFigures,
     BookScreened,
     CaseFigures,
@@ -21,171 +22,162 @@ from kyb.domain.book.overview import (
     OverviewQuery,
     TrendPoint,
     TrendUnit,
+    band_of,
 )
-from kyb.domain.customer.state import CURRENT_STATUSES, CustomerStatus
+from kyb.domain.customer.state import CustomerStatus
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.screening import Topic
 
-# Each band ends just short of its length.
-_DAYS = {
-    "1_to_2_days": timedelta(days=3),
-    "3_to_7_days": timedelta(days=8),
-    "8_to_30_days": timedelta(days=31),
-    "over_30_days": timedelta.max,
-}
-_AGES = {"under_1_day": timedelta(days=1), **_DAYS}
-_DECISION_TIMES = {"under_1_hour": timedelta(hours=1), "1_to_23_hours": timedelta(days=1), **_DAYS}
 MOST_TREND_POINTS = 36
 
-
-class Counting:
-    """Keeps no line, since holding a large book in memory would cost more than counting it."""
-
-    def __init__(self, asked: OverviewQuery, at: datetime, reviews: ReviewRules) -> None:
-        self._asked, self._at, self._reviews = asked, at, reviews
-        self._first = asked.first_day or date.min
-        self._last = asked.last_day or max(at.date(), self._first)
-        self._statuses = Counter[str]()
-        self._levels = Counter[str]()
-        self._countries = Counter[str]()
-        self._review_dates = Counter[tuple[RatingLevel, date, date | None]]()
-        self._held = 0
-        self._open: list[CaseMark] = []
-        self._endings = Counter[str | None]()
-        self._decision_times: list[timedelta] = []
-        self._hits = Counter[tuple[Topic, HitEvent]]()
-        # By day, and by field of `TrendPoint`.
-        self._days = Counter[tuple[date, str]]()
-
-    def add(self, line: LedgerLine) -> None:
-        self._statuses[line.status] += 1
-        if line.status in CURRENT_STATUSES:
-            self._levels[line.level] += 1
-            self._countries[line.country] += 1
-            if line.reviewed_on:
-                self._review_dates[line.level, line.reviewed_on, line.review_open_since] += 1
-        if line.is_held:
-            self._held += 1
-        if line.first_checked_on:
-            self._note(line.first_checked_on, "needed_a_person" if line.needed_person else "needed_no_human")
-        for case in line.cases:
-            self._add_case(case)
-        for hit in line.hits:
-            if self._is_in_period(hit.day):
-                self._hits[hit.topic, hit.event] += 1
-            if hit.event != "withdrawn":
-                self._note(hit.day, f"hits_{hit.event}")
-
-    def overview(self, last_screened: BookScreened | None) -> Overview:
-        totals = Counter[str]()
-        for (_, field), count in self._days.items():
-            totals[field] += count
-        new = totals["needed_no_human"] + totals["needed_a_person"]
-        # The trend leaves out the days before the first event, and those that are yet to come.
-        trend_end = min(self._last, self._at.date())
-        trend_start = min((day for day, _ in self._days), default=trend_end)
-        unit = _unit_for(trend_end - trend_start)
-        return Overview(
-            at=self._at,
-            worlds=self._asked.worlds,
-            customers=self._book(),
-            open_cases=self._open_cases(),
-            last_screened=last_screened,
-            first_day=self._asked.first_day or trend_start,
-            last_day=self._last,
-            new_customers=NewCustomerFigures(
-                total=new,
-                needed_no_human=totals["needed_no_human"],
-                no_human_share=totals["needed_no_human"] / new if new else None,
-            ),
-            cases=CaseFigures(
-                opened=totals["cases_opened"],
-                approved=self._endings["approve"],
-                rejected=self._endings["reject"],
-                closed_undecided=self._endings[None],
-            ),
-            time_to_decision=_decision_times(self._decision_times),
-            hits=self._hit_figures(),
-            trend_unit=unit,
-            trend=tuple(self._trend(trend_start, trend_end, unit)) if self._days else (),
-        )
-
-    def _add_case(self, case: CaseMark) -> None:
-        self._note(case.opened_at.date(), "cases_opened")
-        if case.closed_at is None:
-            self._open.append(case)
-        elif self._is_in_period(case.closed_at.date()):
-            self._note(case.closed_at.date(), "cases_closed")
-            self._endings[case.decision] += 1
-            if case.decision:
-                self._decision_times.append(max(case.closed_at - case.opened_at, timedelta()))
-
-    def _is_in_period(self, day: date) -> bool:
-        return self._first <= day <= self._last
-
-    def _note(self, day: date, field: str) -> None:
-        if self._is_in_period(day):
-            self._days[day, field] += 1
-
-    def _book(self) -> BookFigures:
-        today = self._at.date()
-        return BookFigures(
-            total=self._statuses.total(),
-            by_status={status: self._statuses[status] for status in get_args(CustomerStatus)},
-            current=self._levels.total(),
-            by_rating={level: self._levels[level] for level in get_args(RatingLevel)},
-            by_country=_largest_first(self._countries),
-            overdue_reviews=sum(
-                count
-                for dates, count in self._review_dates.items()
-                if self._reviews.is_overdue(*dates, today)
-            ),
-        )
-
-    def _open_cases(self) -> OpenCaseFigures:
-        states = Counter[str](case.state for case in self._open)
-        return OpenCaseFigures(
-            total=len(self._open),
-            by_state={state: states[state] for state in ("open", "waiting", "escalated")},
-            by_age=_banded((self._at - case.opened_at for case in self._open), _AGES),
-            by_reason=_largest_first(Counter(code for case in self._open for code in case.reasons)),
-            oldest_opened_at=min((case.opened_at for case in self._open), default=None),
-            held=self._held,
-        )
-
-    def _hit_figures(self) -> HitFigures:
-        events, topics = get_args(HitEvent), get_args(Topic)
-        return HitFigures(
-            **{event: sum(self._hits[topic, event] for topic in topics) for event in events},
-            by_topic={
-                topic: HitCounts(**{event: self._hits[topic, event] for event in events}) for topic in topics
-            },
-        )
-
-    def _trend(self, first: date, last: date, unit: TrendUnit) -> Iterator[TrendPoint]:
-        points: dict[date, Counter[str]] = defaultdict(Counter)
-        for (day, field), count in self._days.items():
-            points[_start_of(day, unit)][field] += count
-        quiet = {_start_of(first + timedelta(days=days), unit) for days in range((last - first).days + 1)}
-        for start in sorted({*points, *quiet}):
-            yield TrendPoint(start=start, **points[start])
+Counters = dict[str, Counter[str]]
+"""By place, and then by name."""
+Read = Callable[[str, date | None, date | None], Counters]
+"""Gives a shelf's counters that are above zero, from one day to another."""
 
 
-def _decision_times(lengths: Iterable[timedelta]) -> DecisionTimes:
-    in_order = sorted(lengths)
-    seconds = [length.total_seconds() for length in in_order]
-    return DecisionTimes(
-        median_s=statistics.median(seconds) if seconds else None,
-        p90_s=seconds[math.ceil(len(seconds) * 9 / 10) - 1] if seconds else None,
-        by_length=_banded(in_order, _DECISION_TIMES),
+def overview_of(
+    read: Read, asked: OverviewQuery, at: datetime, reviews: ReviewRules, last_screened: BookScreened | None
+) -> Overview:
+    first = asked.first_day or date.min
+    last = asked.last_day or max(at.date(), first)
+    now = defaultdict(Counter, read("now", None, None))
+    events = read("events", first, last)
+    totals = _total(events.values())
+    new = totals["needed_no_human"] + totals["needed_a_person"]
+    points = {
+        date.fromisoformat(day): point for day, counts in events.items() if (point := _trend_fields(counts))
+    }
+    # The trend leaves out the days before the first event, and those that are yet to come.
+    trend_end = min(last, at.date())
+    trend_start = min(points, default=trend_end)
+    unit = _unit_for(trend_end - trend_start)
+    return Overview(
+        at=at,
+        worlds=asked.worlds,
+        customers=BookFigures(
+            total=now["status"].total(),
+            by_status={status: now["status"][status] for status in get_args(CustomerStatus)},
+            current=now["level"].total(),
+            by_rating={level: now["level"][level] for level in get_args(RatingLevel)},
+            by_country=_largest_first(now["country"]),
+            overdue_reviews=sum(_overdue(read("reviews", None, None), reviews, at.date())),
+        ),
+        open_cases=_open_cases(read, now, at),
+        last_screened=last_screened,
+        first_day=asked.first_day or trend_start,
+        last_day=last,
+        new_customers=NewCustomerFigures(
+            total=new,
+            needed_no_human=totals["needed_no_human"],
+            no_human_share=totals["needed_no_human"] / new if new else None,
+        ),
+        cases=CaseFigures(
+            opened=totals["cases_opened"],
+            approved=totals["approve"],
+            rejected=totals["reject"],
+            closed_undecided=totals["cases_closed"] - totals["approve"] - totals["reject"],
+        ),
+        time_to_decision=_decision_times(read, first, last, totals),
+        hits=_hit_figures(totals),
+        trend_unit=unit,
+        trend=tuple(_trend(points, trend_start, trend_end, unit)) if points else (),
     )
 
 
-def _banded(lengths: Iterable[timedelta], bands: dict[str, timedelta]) -> dict[str, int]:
-    counts = dict.fromkeys(bands, 0)
-    for length in lengths:
-        counts[next(band for band, end in bands.items() if length < end)] += 1
-    return counts
+def _overdue(counters: Counters, reviews: ReviewRules, today: date) -> Iterator[int]:
+    for place, counts in counters.items():
+        day = date.fromisoformat(place)
+        if reviews.is_overdue("high", day, open_since=day, today=today):
+            yield counts["open"]
+        for level in get_args(RatingLevel):
+            if reviews.is_overdue(level, day, open_since=None, today=today):
+                yield counts[level]
+
+
+def _open_cases(read: Read, now: Counters, at: datetime) -> OpenCaseFigures:
+    def openings(day: date) -> dict[datetime, int]:
+        moments = read("opened", day, day)
+        return {datetime.fromisoformat(moment): counts.total() for moment, counts in moments.items()}
+
+    days = {date.fromisoformat(day): counts.total() for day, counts in read("open", None, None).items()}
+    by_age = dict.fromkeys(AGES, 0)
+    for day, count in days.items():
+        start, end = (datetime.combine(day, edge, UTC) for edge in (time.min, time.max))
+        is_in_one_band = band_of(at - start, AGES) == band_of(at - end, AGES)
+        for opened_at, cases in ({start: count} if is_in_one_band else openings(day)).items():
+            by_age[band_of(at - opened_at, AGES)] += cases
+    return OpenCaseFigures(
+        total=now["state"].total(),
+        by_state={state: now["state"][state] for state in ("open", "waiting", "escalated")},
+        by_age=by_age,
+        by_reason=_largest_first(now["reason"]),
+        oldest_opened_at=min(openings(min(days)), default=None) if days else None,
+        held=now["held"].total(),
+    )
+
+
+def _decision_times(read: Read, first: date, last: date, events: Counter[str]) -> DecisionTimes:
+    by_length = {band: events[band] for band in DECISION_TIMES}
+    classes = _total(read("lengths", first, last).values())
+    decisions = classes.total()
+    if not decisions:
+        return DecisionTimes(median_s=None, p90_s=None, by_length=by_length)
+    ranks = ((decisions - 1) // 2, decisions // 2, math.ceil(decisions * 9 / 10) - 1)
+    seconds: dict[int, float] = {}
+    shorter = 0
+    for length_class in sorted(classes, key=int):
+        if wanted := [rank for rank in ranks if shorter <= rank < shorter + classes[length_class]]:
+            lengths = sorted(_seconds(read(f"length#{length_class}", first, last)))
+            # An erasure since the classes were read may have taken some away.
+            lengths = lengths or [0.0]
+            seconds |= {rank: lengths[min(rank - shorter, len(lengths) - 1)] for rank in wanted}
+        shorter += classes[length_class]
+    below_middle, above_middle, p90_s = (seconds[rank] for rank in ranks)
+    return DecisionTimes(median_s=(below_middle + above_middle) / 2, p90_s=p90_s, by_length=by_length)
+
+
+def _seconds(lengths: Counters) -> Iterator[float]:
+    for place, counts in lengths.items():
+        yield from [int(place.partition("#")[2]) / 1_000_000] * counts.total()
+
+
+def _hit_figures(totals: Counter[str]) -> HitFigures:
+    events, topics = get_args(HitEvent), get_args(Topic)
+    return HitFigures(
+        **{event: _hits(totals, event) for event in events},
+        by_topic={
+            topic: HitCounts(**{event: totals[f"{topic}_{event}"] for event in events}) for topic in topics
+        },
+    )
+
+
+def _hits(events: Counter[str], event: str) -> int:
+    return sum(events[f"{topic}_{event}"] for topic in get_args(Topic))
+
+
+def _trend_fields(events: Counter[str]) -> Counter[str]:
+    """Only those that are above zero."""
+    hits = Counter(hits_raised=_hits(events, "raised"), hits_cleared=_hits(events, "cleared"))
+    return hits + Counter({field: events[field] for field in TrendPoint.model_fields})
+
+
+def _trend(
+    days: Mapping[date, Counter[str]], first: date, last: date, unit: TrendUnit
+) -> Iterator[TrendPoint]:
+    points: dict[date, Counter[str]] = defaultdict(Counter)
+    for day, counts in days.items():
+        points[_start_of(day, unit)].update(counts)
+    quiet = {_start_of(first + timedelta(days=days), unit) for days in range((last - first).days + 1)}
+    for start in sorted({*points, *quiet}):
+        yield TrendPoint(start=start, **points[start])
+
+
+def _total(counters: Iterable[Counter[str]]) -> Counter[str]:
+    total = Counter[str]()
+    for counts in counters:
+        total.update(counts)
+    return total
 
 
 def _largest_first(counts: Counter[str]) -> dict[str, int]:

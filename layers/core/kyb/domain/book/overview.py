@@ -1,6 +1,6 @@
 """The management figures. docs/review.md defines each of them."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,6 +11,20 @@ from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value
 
 TrendUnit = Literal["day", "month", "year"]
+
+# Each band ends just short of its length.
+_DAYS = {
+    "1_to_2_days": timedelta(days=3),
+    "3_to_7_days": timedelta(days=8),
+    "8_to_30_days": timedelta(days=31),
+    "over_30_days": timedelta.max,
+}
+AGES = {"under_1_day": timedelta(days=1), **_DAYS}
+DECISION_TIMES = {"under_1_hour": timedelta(hours=1), "1_to_23_hours": timedelta(days=1), **_DAYS}
+
+
+def band_of(length: timedelta, bands: dict[str, timedelta]) -> str:
+    return next(band for band, end in bands.items() if length < end)
 
 
 class OverviewQuery(WorldFilter):
