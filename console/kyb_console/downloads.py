@@ -13,7 +13,9 @@ MAX_HOSTED_BYTES = 4_000_000
 def download(url: str, filename: str) -> Response:
     """`url` is a presigned address that the API gave. `filename` must be of our own making."""
     desk = current_desk()
-    content = desk.client.download(url).content
+    # One byte more than a hosted console can pass on tells enough.
+    only_start = {"Range": f"bytes=0-{MAX_HOSTED_BYTES}"} if desk.is_hosted else None
+    content = desk.client.download(url, only_start).content
     if desk.is_hosted and len(content) > MAX_HOSTED_BYTES:
         return page("download.html", url=url, filename=filename, minutes=LINK_LIFE_S // 60)
     return attachment(content, filename)

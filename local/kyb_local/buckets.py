@@ -37,7 +37,7 @@ class Buckets:
         return {"ContentLength": len(body)}
 
     def put_object(self, params: dict[str, Any]) -> dict[str, Any]:
-        body = params["Body"]
+        body = params["Body"].read() if hasattr(params["Body"], "read") else params["Body"]
         self._bucket(params).put(params["Key"], body.encode() if isinstance(body, str) else body)
         return {}
 

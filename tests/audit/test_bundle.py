@@ -69,6 +69,12 @@ def sha256(content):
     return hashlib.sha256(content).hexdigest()
 
 
+def packed(members):
+    file = io.BytesIO()
+    archive.pack(members.items(), file)
+    return file.getvalue()
+
+
 def forged(content, prefix, old, new, *, mend_calls=True):
     """Edits the first member with the prefix that holds `old`, and mends the hashes and the seal."""
     members = members_of(content)
@@ -79,7 +85,7 @@ def forged(content, prefix, old, new, *, mend_calls=True):
         members["provider_calls.json"] = calls.replace(
             sha256(before).encode(), sha256(members[name]).encode()
         )
-    return archive.pack(mended(members))
+    return packed(mended(members))
 
 
 def mended(members):
@@ -128,13 +134,13 @@ def test_exporting_again_gives_the_same_file(exported):
 
 
 def test_every_byte_of_the_zip_file_is_under_the_seal():
-    content = archive.pack({"a.json": b"{}", "replies/b.txt": b"text " * 20})
-    assert archive.unpack(content)[1] == []
+    content = packed({"a.json": b"{}", "replies/b.txt": b"text " * 20})
+    assert archive.unpack(io.BytesIO(content))[-1] == []
     for at in range(len(content)):
         for bit in range(8):
             changed = content[:at] + bytes([content[at] ^ 1 << bit]) + content[at + 1 :]
-            assert archive.resembles_bundle(changed)
-            assert archive.unpack(changed)[1], (at, bit)
+            assert archive.resembles_bundle(io.BytesIO(changed))
+            assert archive.unpack(io.BytesIO(changed))[-1], (at, bit)
 
 
 def test_one_changed_byte_anywhere_in_a_bundle_is_a_mismatch(bundle):
@@ -158,12 +164,12 @@ def test_each_removed_or_edited_member_is_named(bundle):
     for name, body in members.items():
         removed = {other: it for other, it in members.items() if other != name}
         for changed in (removed, members | {name: body + b"\xff"}):
-            assert {it.member for it in verify_bundle(archive.pack(changed)).mismatches} == {name}
+            assert {it.member for it in verify_bundle(packed(changed)).mismatches} == {name}
 
 
 def test_an_added_or_repeated_member_is_named(bundle):
     members = members_of(bundle)
-    assert problems(archive.pack(members | {"../x.txt": b""})) == ["../x.txt is not in the manifest"]
+    assert problems(packed(members | {"../x.txt": b""})) == ["../x.txt is not in the manifest"]
     repeated = zipped([("result.json", b"{}"), *members.items()])
     assert "the zip file holds result.json more than once" in problems(repeated)
 
@@ -233,11 +239,11 @@ def test_unpacking_is_bounded(monkeypatch, bundle):
     unbounded_method = verify_bundle(zipped(members.items(), zipfile.ZIP_BZIP2))
     assert unbounded_method.contents is None
     monkeypatch.setattr(archive, "MAX_BYTES", 1_000_000)
-    assert "unpacks to more than" in problems(archive.pack(members | {"zeros": bytes(1_000_001)}))[0]
+    assert "unpacks to more than" in problems(packed(members | {"zeros": bytes(1_000_001)}))[0]
 
 
 def test_a_members_name_cannot_drive_the_terminal(bundle, tmp_path):
-    done = kyb_verify(tmp_path, archive.pack(members_of(bundle) | {"\x1b[2J[red]": b""}))
+    done = kyb_verify(tmp_path, packed(members_of(bundle) | {"\x1b[2J[red]": b""}))
     assert done.exit_code == 1
     assert "\\x1b[2J[red] is not in the manifest" in done.stdout
 

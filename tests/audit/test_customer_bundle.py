@@ -8,11 +8,11 @@ import pytest
 
 from kyb.api.client import path
 from kyb.api.documents import attach_file
-from kyb.audit import archive, bundle
+from kyb.audit import bundle
 from kyb.audit.verify import verify_bundle
 from kyb.domain.errors import Conflict, TooLarge
 from kyb_local.demo import Listed, World
-from tests.audit.test_bundle import members_of, sha256
+from tests.audit.test_bundle import members_of, packed, sha256
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.stack import Stack
 from tests.support.world import inhabit
@@ -52,12 +52,12 @@ def resealed(members):
     """By someone who mends every hash."""
     manifest = json.loads(members.pop("manifest.json"))
     manifest["sha256"] = {name: sha256(content) for name, content in members.items()}
-    return archive.pack({"manifest.json": json.dumps(manifest).encode(), **members})
+    return packed({"manifest.json": json.dumps(manifest).encode(), **members})
 
 
 def test_the_bundle_holds_every_run_act_and_document(made):
     found = verify_bundle(made.bundle, made.exports[-1]["digest"])
-    assert (found.mismatches, [run.result.run_id for run in found.runs]) == ([], made.run_ids)
+    assert (found.mismatches, [run.run_id for run in found.runs]) == ([], made.run_ids)
     kinds = [entry.kind for entry in found.customer.timeline]
     assert kinds == ["run", "clearance", "withdrawal", "decision", "document", "run", "closure"]
     assert CHART in members_of(made.bundle).values()

@@ -55,13 +55,14 @@ def load_book(
     searchable=True,
     seed=0,
     runs_each=1,
+    policy_file=None,
 ):
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
     `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
     Without `searchable` the index of names is left out, which is most of the rows.
     """
-    rng, policy, started = random.Random(seed), load_policy(), now()
+    rng, policy, started = random.Random(seed), load_policy(policy_file), now()
     counters = defaultdict(Counter)
     for first in range(0, customers, _BATCH):
         memory = _Memory(counters)

@@ -34,22 +34,23 @@ def verify(
     from kyb.audit.recompute import recompute_all
     from kyb.audit.verify import tombstone_for, verify_bundle
     from kyb.domain.errors import BadInput
-    from kyb_cli.files import read_file
+    from kyb_cli.files import open_file
     from kyb_cli.views.verification import print_verification
 
     expected = None if digest is None else digest.strip().lower()
     if expected is not None and not re.fullmatch(r"[0-9a-f]{64}", expected):
         raise BadInput("--digest: a SHA-256 has 64 hexadecimal digits.")
-    found = verify_bundle(read_file(bundle, MAX_BYTES), expected)
-    matched = None
-    if tombstone:
-        matched = tombstone_for(found, _erased_customer(tombstone))
-        if matched is None:
-            problem = "is not among the exports that the tombstone records"
-            found.mismatches.append(Mismatch(member=WHOLE_FILE, problem=problem))
-    # What has been tampered with is no ground to derive anything from.
-    recomputed = recompute_all(found.runs) if recompute and not found.mismatches else None
-    print_verification(found, matched, recomputed, as_json)
+    with open_file(bundle, MAX_BYTES) as file:
+        found = verify_bundle(file, expected)
+        matched = None
+        if tombstone:
+            matched = tombstone_for(found, _erased_customer(tombstone))
+            if matched is None:
+                problem = "is not among the exports that the tombstone records"
+                found.mismatches.append(Mismatch(member=WHOLE_FILE, problem=problem))
+        # What has been tampered with is no ground to derive anything from.
+        recomputed = recompute_all(found.runs) if recompute and not found.mismatches else None
+        print_verification(found, matched, recomputed, as_json)
     if found.mismatches:
         raise typer.Exit(1)
 

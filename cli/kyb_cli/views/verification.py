@@ -10,16 +10,16 @@ from kyb_cli.views.layout import section, table
 def print_verification(
     found: BundleCheck, tombstone: Erased | None, recomputed: Recomputed | None, as_json: bool
 ) -> None:
-    contents, customer = found.contents, found.customer
-    quotes = sum(len(run.quotes) for run in found.runs)
+    customer = found.customer
+    quotes = sum(run.quotes for run in found.runs)
     if as_json:
         print_json(
             {
                 "ok": not found.mismatches,
                 "digest": found.digest,
-                "run_id": contents.result.run_id if contents else None,
+                "run_id": found.runs[0].run_id if found.runs and not customer else None,
                 "customer_id": customer.customer_id if customer else None,
-                "run_ids": [run.result.run_id for run in found.runs],
+                "run_ids": [run.run_id for run in found.runs],
                 "erased_at": tombstone.at if tombstone else None,
                 "members": found.members,
                 "quotes": quotes,
@@ -53,7 +53,7 @@ def _subject(found: BundleCheck) -> str:
             f"runs: {len(found.runs)}, entries: {customer.last_entry}, documents: {len(customer.documents)}"
         )
         return f"customer {customer.reference or customer.customer_id}, {customer.name} ({held})"
-    result = found.runs[0].result
+    result = found.runs[0].read().result
     return f"run {result.run_id}, {result.request.name}"
 
 

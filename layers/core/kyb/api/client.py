@@ -143,9 +143,9 @@ class Client:
         made = self.post(path("customers", id_or_reference, "exports"), format=format)
         return CustomerExport.model_validate(made), self.download(made["url"]).content
 
-    def download(self, url: str) -> httpx.Response:
+    def download(self, url: str, headers: dict[str, str] | None = None) -> httpx.Response:
         # The address is signed already, and S3 refuses a second signature.
-        return self._send("GET", url, auth=None)
+        return self._send("GET", url, auth=None, headers=headers)
 
     def exchange(self, method: str, url: str, **options: Any) -> httpx.Response:
         """The API's reply, whatever its status. A large one is fetched from where it was put."""

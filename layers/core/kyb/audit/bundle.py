@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import IO, Any
 
 from pydantic_core import to_json
 
@@ -20,48 +20,57 @@ from kyb.storage.review import stored_review
 # With the zip file's own directory, for as many members as a bundle may have.
 _MANIFEST_BYTES = 10_000_000
 
+Member = tuple[str, bytes]
 
-def build_bundle(folder: Folder) -> bytes:
+
+def write_bundle(folder: Folder, file: IO[bytes]) -> None:
     """Exports are left out, so the bundle changes only when an act is added."""
-    return _sealed(_run_members(folder), format=layout.FORMAT, run_id=folder.run_id)
+    pack(_with_manifest(_run_members(folder), format=layout.FORMAT, run_id=folder.run_id), file)
 
 
-def build_customer_bundle(customer: Customer) -> bytes:
-    """Each run's members lie in a folder. A file that `kyb verify` would refuse as too large is not made."""
-    members = {layout.CUSTOMER: _json(customer)}
-    room = MAX_BYTES - len(members[layout.CUSTOMER]) - _MANIFEST_BYTES
-    for name, content in _customer_members(customer):
-        members[name] = content
+def write_customer_bundle(customer: Customer, file: IO[bytes]) -> None:
+    """Each run's members lie in a folder. Only one run or document is in memory at a time."""
+    members = _within_limits(_customer_members(customer))
+    about = {"run_id": customer.latest_run_id, "customer_id": customer.customer_id}
+    pack(_with_manifest(members, format=layout.CUSTOMER_FORMAT, **about), file)
+
+
+def _within_limits(members: Iterable[Member]) -> Iterator[Member]:
+    """A file that `kyb verify` would refuse as too large is not made."""
+    room = MAX_BYTES - _MANIFEST_BYTES
+    for count, (name, content) in enumerate(members, start=1):
         room -= len(content)
-        if room < 0 or len(members) >= MAX_MEMBERS:
+        if room < 0 or count >= MAX_MEMBERS:
             raise TooLarge(
                 f"A bundle holds at most {MAX_BYTES:,} bytes in {MAX_MEMBERS:,} files, and this customer has "
                 "more. Export its runs one by one, and download its documents."
             )
-    latest = customer.latest_run_id
-    return _sealed(members, format=layout.CUSTOMER_FORMAT, run_id=latest, customer_id=customer.customer_id)
+        yield name, content
 
 
-def _customer_members(customer: Customer) -> Iterator[tuple[str, bytes]]:
+def _customer_members(customer: Customer) -> Iterator[Member]:
+    yield layout.CUSTOMER, _json(customer)
     for document in customer.documents:
         name = layout.document_folder(document.document_id) + document.file_name
         yield name, attachments.read(customer.customer_id, document)
     for run_id in customer.run_ids:
-        for name, content in _run_members(Folder(run_id)).items():
+        for name, content in _run_members(Folder(run_id)):
             yield layout.run_folder(run_id) + name, content
 
 
-def _sealed(members: dict[str, bytes], **about: Any) -> bytes:
-    manifest = layout.Manifest(**about, sha256={name: sha256(content) for name, content in members.items()})
-    return pack({layout.MANIFEST: _json(manifest.model_dump(exclude_none=True)), **members})
+def _with_manifest(members: Iterable[Member], **about: Any) -> Iterator[Member]:
+    hashes = {}
+    for name, content in members:
+        hashes[name] = sha256(content)
+        yield name, content
+    yield layout.MANIFEST, _json(layout.Manifest(**about, sha256=hashes).model_dump(exclude_none=True))
 
 
-def _run_members(folder: Folder) -> dict[str, bytes]:
+def _run_members(folder: Folder) -> Iterator[Member]:
     result = folder.verbatim(RESULT)
     if result is None:
         raise Conflict(f"Run {folder.run_id} has not ended yet.")
     review = stored_review(folder.run_id)
-    calls, replies = _replies_apart(folder.all(PROVIDER_CALL))
     documents = {
         **layout.extracts(json.loads(result)),
         layout.RUN: layout.RunRecord(
@@ -71,20 +80,21 @@ def _run_members(folder: Folder) -> dict[str, bytes]:
         layout.TRANSCRIPT: transcript.export(folder),
         layout.TOOL_CALLS: folder.all(TOOL_CALL),
         layout.GUARD_REJECTIONS: folder.all(GUARD_REJECTION),
-        layout.PROVIDER_CALLS: calls,
     }
     # The result goes in as it was stored, since decisions are bound to the hash of those very bytes.
-    return {layout.RESULT: result} | {name: _json(value) for name, value in documents.items()} | replies
+    yield layout.RESULT, result
+    yield from ((name, _json(value)) for name, value in documents.items())
+    yield from _replies_and_calls(folder.all(PROVIDER_CALL))
 
 
-def _replies_apart(calls: Iterable[ProviderCall]) -> tuple[list[dict[str, object]], dict[str, bytes]]:
-    rows, replies = [], {}
+def _replies_and_calls(calls: Iterable[ProviderCall]) -> Iterator[Member]:
+    rows = []
     for number, call in enumerate(sorted(calls, key=lambda call: call.called_at), start=1):
-        member = f"replies/{number:04}-{call.source}-{call.operation}.txt"
-        replies[member] = call.response.encode()
-        reply = layout.StoredReply(member=member, sha256=sha256(replies[member]))
+        member, body = f"replies/{number:04}-{call.source}-{call.operation}.txt", call.response.encode()
+        yield member, body
+        reply = layout.StoredReply(member=member, sha256=sha256(body))
         rows.append(call.model_dump(exclude={"response"}) | {"reply": reply})
-    return rows, replies
+    yield layout.PROVIDER_CALLS, _json(rows)
 
 
 def _json(value: object) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kyb.audit.replay import Replay
-from kyb.audit.verify_run import Contents
+from kyb.audit.verify_run import CheckedRun, Contents
 from kyb.domain.customer.review import clearance_basis
 from kyb.domain.run.changes import changes_between
 from kyb.domain.run.ownership import Ownership
@@ -31,12 +31,12 @@ class Recomputed(Value):
     """Questions that have no stored reply. Each counts as an outage."""
 
 
-def recompute_all(runs: Sequence[Contents]) -> Recomputed:
+def recompute_all(runs: Sequence[CheckedRun]) -> Recomputed:
     """Where there are several runs, each line starts with its run's id."""
     disagreements: list[Disagreement] = []
     unanswered: list[str] = []
     for run in runs:
-        found, where = recompute(run), f"{run.result.run_id}: " if len(runs) > 1 else ""
+        found, where = recompute(run.read()), f"{run.run_id}: " if len(runs) > 1 else ""
         disagreements += (each.model_copy(update={"fact": where + each.fact}) for each in found.disagreements)
         unanswered += (where + question for question in found.unanswered)
     return Recomputed(disagreements=tuple(disagreements), unanswered=tuple(unanswered))

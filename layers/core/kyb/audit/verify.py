@@ -1,12 +1,22 @@
-"""Checks a bundle against itself, and against a tombstone. Nothing here does I/O."""
+"""Checks a bundle against itself and a tombstone. It holds one run or document in memory at a time."""
 
+import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import IO
 
 from kyb.audit import layout
-from kyb.audit.archive import WHOLE_FILE, Mismatch, resembles_bundle, sha256, unpack
+from kyb.audit.archive import WHOLE_FILE, Mismatch, file_sha256, resembles_bundle, unpack
 from kyb.audit.verify_customer import verify_customer
-from kyb.audit.verify_run import REPLY_DIFFERS, UNREADABLE, Contents, Unreadable, parse, verify_run
+from kyb.audit.verify_run import (
+    REPLY_DIFFERS,
+    UNREADABLE,
+    CheckedRun,
+    Contents,
+    Unreadable,
+    parse,
+    verify_run,
+)
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Erased
 from kyb.domain.errors import BadInput, KybError
@@ -17,7 +27,7 @@ class BundleCheck:
     digest: str
     members: int
     mismatches: list[Mismatch]
-    runs: list[Contents]
+    runs: list[CheckedRun]
     """Those whose members can all be read."""
     customer: Customer | None = None
     """None in a single run's bundle."""
@@ -25,19 +35,19 @@ class BundleCheck:
     @property
     def contents(self) -> Contents | None:
         """Of a single run's bundle."""
-        return self.runs[0] if self.runs and self.customer is None else None
+        return self.runs[0].read() if self.runs and self.customer is None else None
 
 
-def verify_bundle(content: bytes, expected_digest: str | None = None) -> BundleCheck:
-    if not resembles_bundle(content):
+def verify_bundle(bundle: IO[bytes] | bytes, expected_digest: str | None = None) -> BundleCheck:
+    file = io.BytesIO(bundle) if isinstance(bundle, bytes) else bundle
+    if not resembles_bundle(file):
         raise BadInput("This is no audit bundle: it is not a zip file.")
-    found, mismatches = unpack(content)
-    digest = sha256(content)
+    members, found, mismatches = unpack(file)
+    digest = file_sha256(file)
     if expected_digest not in (None, digest):
         mismatches.append(Mismatch(member=WHOLE_FILE, problem=f"does not have the digest {expected_digest}"))
-    members = {name: body for name, body in found.items() if body is not None}
     customer = None
-    runs: list[Contents] = []
+    runs: list[CheckedRun] = []
     try:
         manifest = parse(members, layout.MANIFEST, layout.Manifest.model_validate_json)
         if manifest.format > layout.CUSTOMER_FORMAT and not mismatches:
@@ -47,7 +57,7 @@ def verify_bundle(content: bytes, expected_digest: str | None = None) -> BundleC
             customer, runs, within = verify_customer(members, manifest)
         else:
             contents, within = verify_run(members, manifest.run_id)
-            runs = [contents] if contents else []
+            runs = [CheckedRun.of(contents, members)] if contents else []
     except Unreadable as error:
         within = [Mismatch(member=str(error), problem=UNREADABLE)]
     # These two say nothing new of a member that the manifest has named already.
@@ -62,7 +72,7 @@ def verify_bundle(content: bytes, expected_digest: str | None = None) -> BundleC
 
 def tombstone_for(found: BundleCheck, erased: Customer) -> Erased | None:
     """The one that recorded this very file, and each result in it."""
-    results = {run.result.run_id: run.result_hash for run in found.runs}
+    results = {run.run_id: run.result_hash for run in found.runs}
     for entry in erased.timeline:
         if (
             isinstance(entry, Erased)
@@ -73,13 +83,13 @@ def tombstone_for(found: BundleCheck, erased: Customer) -> Erased | None:
     return None
 
 
-def _against_manifest(found: Mapping[str, bytes | None], manifest: layout.Manifest) -> Iterator[Mismatch]:
+def _against_manifest(found: Mapping[str, str | None], manifest: layout.Manifest) -> Iterator[Mismatch]:
     for name in sorted({*found, *manifest.sha256} - {layout.MANIFEST}):
         if name not in found:
             yield Mismatch(member=name, problem="is in the manifest, and missing from the bundle")
         elif name not in manifest.sha256:
             yield Mismatch(member=name, problem="is not in the manifest")
-        elif (body := found[name]) is None:
+        elif found[name] is None:
             yield Mismatch(member=name, problem="is damaged and cannot be unpacked")
-        elif sha256(body) != manifest.sha256[name]:
+        elif found[name] != manifest.sha256[name]:
             yield Mismatch(member=name, problem="differs from its hash in the manifest")

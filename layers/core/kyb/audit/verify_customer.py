@@ -3,39 +3,42 @@
 The status is not derived again, since the case rules may change between releases.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from kyb.audit import layout
-from kyb.audit.archive import Mismatch, sha256
-from kyb.audit.verify_run import Contents, parse, verify_run
+from kyb.audit.archive import Members, Mismatch, sha256
+from kyb.audit.verify_run import CheckedRun, Contents, parse, verify_run
 from kyb.domain.customer.review import Decision, Signed
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Attached, Decided, Verified
 
 
 def verify_customer(
-    members: Mapping[str, bytes], manifest: layout.Manifest
-) -> tuple[Customer, list[Contents], list[Mismatch]]:
+    members: Members, manifest: layout.Manifest
+) -> tuple[Customer, list[CheckedRun], list[Mismatch]]:
     customer = parse(members, layout.CUSTOMER, Customer.model_validate_json)
-    folders: dict[str, dict[str, bytes]] = {}
-    for name, content in members.items():
+    folders: dict[str, dict[str, Callable[[], bytes]]] = {}
+    for name, read in members.openers.items():
         if name.startswith("runs/"):
             run_id, _, member = name.removeprefix("runs/").partition("/")
-            folders.setdefault(run_id, {})[member] = content
-    runs: list[Contents] = []
+            folders.setdefault(run_id, {})[member] = read
+    run_ids = customer.runs.keys()
+    runs: list[CheckedRun] = []
     mismatches: list[Mismatch] = []
-    for run_id in customer.runs:
-        contents, within = verify_run(folders.get(run_id, {}), run_id)
+    problems = [
+        *_of_timeline(customer, manifest),
+        *(f"has no entry for run {run_id}" for run_id in folders if run_id not in run_ids),
+    ]
+    for run_id in run_ids:
+        own_members = Members(folders.get(run_id, {}))
+        contents, within = verify_run(own_members, run_id)
         mismatches += (
             mismatch.model_copy(update={"member": layout.run_folder(run_id) + mismatch.member})
             for mismatch in within
         )
-        runs += [contents] if contents else []
-    problems = [
-        *_of_timeline(customer, manifest),
-        *(f"has no entry for run {run_id}" for run_id in folders if run_id not in customer.runs),
-        *(problem for run in runs for problem in _against_run(customer, run)),
-    ]
+        if contents:
+            runs.append(CheckedRun.of(contents, own_members))
+            problems += _against_run(customer, contents)
     mismatches += (Mismatch(member=layout.CUSTOMER, problem=problem) for problem in problems)
     mismatches += _documents(customer, members)
     return customer, runs, mismatches
@@ -72,6 +75,6 @@ def _documents(customer: Customer, members: Mapping[str, bytes]) -> Iterator[Mis
     for document in customer.documents:
         # By its id, since a later release may spell the file's name otherwise.
         folder = layout.document_folder(document.document_id)
-        hashes = [sha256(content) for name, content in members.items() if name.startswith(folder)]
+        hashes = [sha256(members[name]) for name in members if name.startswith(folder)]
         if hashes != [document.sha256]:
             yield Mismatch(member=folder, problem="does not hold the document that was attached")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic_core import from_json
 
@@ -35,6 +35,24 @@ class Contents:
     @property
     def quotes(self) -> tuple[Evidence, ...]:
         return *self.result.research.evidence, *self.result.research.overlooked
+
+
+@dataclass(frozen=True)
+class CheckedRun:
+    """All that stays in memory of a run, since a customer's bundle can hold many."""
+
+    run_id: str
+    result_hash: str
+    quotes: int
+    members: Mapping[str, bytes]
+
+    @classmethod
+    def of(cls, contents: Contents, members: Mapping[str, bytes]) -> Self:
+        return cls(contents.result.run_id, contents.result_hash, len(contents.quotes), members)
+
+    def read(self) -> Contents:
+        """The bundle's file must still be open."""
+        return _contents(self.members)
 
 
 class Unreadable(Exception):

@@ -1,19 +1,30 @@
 """Approves many clear cases at once, for a firm in which a person accepts every customer."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
 from kyb.customers.decide import decide
 from kyb.customers.find import stored_case
 from kyb.domain.actor import Actor
 from kyb.domain.customer.review import Acceptance, NewAcceptance, NewDecision
 from kyb.domain.errors import AwaitsSecondPerson, BadInput, BadSetting, Conflict, Forbidden
 
+# Each takes some twenty calls to AWS, and the API has 29 seconds for all.
+CASES_AT_ONCE = 10
+
 
 def accept(actor: Actor, sent: NewAcceptance) -> Acceptance:
     """Each case is approved or refused by itself, so one that has gained a reason holds up no other."""
     actor.require("analyst")
+    with ThreadPoolExecutor(CASES_AT_ONCE) as pool:
+        attempts = {
+            case_id: pool.submit(copy_context().run, _accept, actor, case_id, sent.reason)
+            for case_id in dict.fromkeys(sent.case_ids)
+        }
     approved, refused = [], {}
-    for case_id in dict.fromkeys(sent.case_ids):
+    for case_id, attempt in attempts.items():
         try:
-            _accept(actor, case_id, sent.reason)
+            attempt.result()
             approved.append(case_id)
         except BadSetting:
             raise

@@ -1,7 +1,8 @@
 """A run or a customer as a file. Each maker is imported late, to keep the API's cold start short."""
 
-import hashlib
 import json
+from tempfile import TemporaryFile
+from typing import IO
 
 from kyb.customers.acts import current_policy, signed
 from kyb.customers.runs import finished_run
@@ -24,9 +25,10 @@ def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export,
     finished = finished_run(run_id)
     makers = {"html": (_dossier, "html"), "bods": (_bods, "json"), "bundle": (_bundle, "zip")}
     make, extension = makers[format]
-    content = make(finished.result)
-    key = blobs.store(run_id, content, extension)
-    export = Export(**finished.signature(actor), format=format, digest=hashlib.sha256(content).hexdigest())
+    with TemporaryFile() as file:
+        make(finished.result, file)
+        key, digest = _store(run_id, file, extension)
+    export = Export(**finished.signature(actor), format=format, digest=digest)
     Folder(run_id).append(EXPORT, export)
     return export, blobs.link(key)
 
@@ -37,36 +39,46 @@ def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) ->
     if customer.status == "erased":
         raise Conflict("This customer has been erased; `kyb customers show` gives its tombstone.")
     make, extension = (_customer_dossier, "html") if format == "html" else (_customer_bundle, "zip")
-    content = make(customer.under(current_policy()))
-    # An act that came meanwhile would be in a run's folder, and missing from the timeline.
-    if timeline.load(customer.customer_id).last_entry != customer.last_entry:
-        raise Conflict("This customer changed while it was being exported; export it again.")
-    key = blobs.store(customer.customer_id, content, extension)
+    with TemporaryFile() as file:
+        make(customer.under(current_policy()), file)
+        # An act that came meanwhile would be in a run's folder, and missing from the timeline.
+        if timeline.load(customer.customer_id).last_entry != customer.last_entry:
+            raise Conflict("This customer changed while it was being exported; export it again.")
+        key, digest = _store(customer.customer_id, file, extension)
     export = CustomerExport(
         **signed(actor),
         customer_id=customer.customer_id,
         last_entry=customer.last_entry,
         format=format,
-        digest=hashlib.sha256(content).hexdigest(),
+        digest=digest,
     )
     Folder(customer.customer_id).append(CUSTOMER_EXPORT, export)
     return CustomerDownload(**dict(export), url=blobs.link(key))
 
 
-def _customer_dossier(customer: Customer) -> bytes:
+def _store(owner_id: str, file: IO[bytes], extension: str) -> tuple[str, str]:
+    """Gives its key and its digest."""
+    from kyb.audit.archive import file_sha256
+
+    digest = file_sha256(file)
+    file.seek(0)
+    return blobs.store_hashed(owner_id, file, digest, extension), digest
+
+
+def _customer_dossier(customer: Customer, file: IO[bytes]) -> None:
     from kyb.dossier.customer import render_customer_dossier
 
     runs = [finished_run(run_id) for run_id in customer.run_ids]
-    return render_customer_dossier(customer, [(run.result, run.result_hash) for run in runs]).encode()
+    file.write(render_customer_dossier(customer, [(run.result, run.result_hash) for run in runs]).encode())
 
 
-def _customer_bundle(customer: Customer) -> bytes:
-    from kyb.audit.bundle import build_customer_bundle
+def _customer_bundle(customer: Customer, file: IO[bytes]) -> None:
+    from kyb.audit.bundle import write_customer_bundle
 
-    return build_customer_bundle(customer)
+    write_customer_bundle(customer, file)
 
 
-def _dossier(result: Result) -> bytes:
+def _dossier(result: Result, file: IO[bytes]) -> None:
     from kyb.dossier import render_dossier
 
     folder = Folder(result.run_id)
@@ -76,16 +88,16 @@ def _dossier(result: Result) -> bytes:
         guard_rejections=tuple(folder.all(GUARD_REJECTION)),
     )
     review = stored_review(result.run_id)
-    return render_dossier(result, review, calls, timeline.load(str(review.customer_id))).encode()
+    file.write(render_dossier(result, review, calls, timeline.load(str(review.customer_id))).encode())
 
 
-def _bods(result: Result) -> bytes:
+def _bods(result: Result, file: IO[bytes]) -> None:
     from kyb.ownership.bods_export import to_bods
 
-    return json.dumps(to_bods(result), ensure_ascii=False, indent=2).encode()
+    file.write(json.dumps(to_bods(result), ensure_ascii=False, indent=2).encode())
 
 
-def _bundle(result: Result) -> bytes:
-    from kyb.audit.bundle import build_bundle
+def _bundle(result: Result, file: IO[bytes]) -> None:
+    from kyb.audit.bundle import write_bundle
 
-    return build_bundle(Folder(result.run_id))
+    write_bundle(Folder(result.run_id), file)

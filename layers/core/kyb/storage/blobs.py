@@ -1,6 +1,7 @@
 """Bodies too large for a row or a reply. Each lies under its run's prefix and is named by its content."""
 
 import hashlib
+from typing import IO
 
 from kyb.storage import aws
 
@@ -8,7 +9,12 @@ LINK_LIFE_S = 300
 
 
 def store(run_id: str, body: bytes, extension: str) -> str:
-    key = f"runs/{run_id}/{hashlib.sha256(body).hexdigest()}.{extension}"
+    return store_hashed(run_id, body, hashlib.sha256(body).hexdigest(), extension)
+
+
+def store_hashed(run_id: str, body: bytes | IO[bytes], sha256: str, extension: str) -> str:
+    """A file is sent from where it stands, a part at a time."""
+    key = f"runs/{run_id}/{sha256}.{extension}"
     aws.s3().put_object(Bucket=aws.resource("KYB_BODIES_BUCKET"), Key=key, Body=body)
     return key
 
