@@ -890,7 +890,8 @@ Resources:
       VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
         Rules:
-          - {Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 35}}
+          # S3 can refuse rules whose prefixes overlap.
+          - {Status: Enabled, Prefix: runs/, NoncurrentVersionExpiration: {NoncurrentDays: 35}}
           - {Status: Enabled, Prefix: incoming/, ExpirationInDays: 1, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
       # Browsers send documents straight here, because they can be larger than Lambda takes.
       CorsConfiguration: !If

@@ -10,6 +10,7 @@ from itertools import product
 from kyb.sources.source import Question
 from kyb_local.calls import aws_error
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
+from tests.faults.lag import Lag
 from tests.support.model import answer, calls, reading, serve_model
 from tests.support.results import checks, coverage
 from tests.support.world import inhabit
@@ -85,7 +86,9 @@ class Chaos:
         truth = self._truth(request)
         reference = f"seed-{seed}"
 
-        stack.around = self.faults = faults = Faults(rng, step, when, times)
+        self.faults = faults = Faults(rng, step, when, times)
+        lag = Lag(rng.choice((0, 2, 6)), faults.injected)
+        stack.around = lambda call, proceed: lag(call, lambda: faults(call, proceed))
         for _ in range(2):
             any(stack.put_event(request | {"reference": reference}, reference) for _ in range(DELIVERIES))
         assert stack.workflow.wait(300)

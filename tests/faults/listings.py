@@ -14,6 +14,7 @@ from kyb_local.bus import new_event
 from kyb_local.calls import aws_error
 from kyb_local.demo import Person
 from tests.benchmarks.book import load_book
+from tests.faults.lag import Lag
 from tests.support.watching import watching
 
 STEPS = ("plan", "sweep", "gather", "dispatch", "settle", "finish", "screen", "conclude")
@@ -62,7 +63,9 @@ class Listings:
         before = {case.customer_id: case.case_id for case in stack.client.cases() if _has_hit(case)}
 
         step, when, times = STEPS[seed % len(STEPS)], rng.choice(("before", "after")), rng.choice((2, 1000))
-        stack.around = faults = Faults(rng, step, when, times)
+        faults = Faults(rng, step, when, times)
+        lag = Lag(rng.choice((0, 1, 2)), faults.injected)
+        stack.around = lambda call, proceed: lag(call, lambda: faults(call, proceed))
         announce(stack)
         stack.around = lambda _, proceed: proceed()
         stack.invoke("close", {"older_than_s": 0})

@@ -22,10 +22,10 @@ from tests.support.world import inhabit
 KYB = [sys.executable, "-m", "kyb_cli"]
 
 
-def failing(operation):
+def failing(operation, code="ThrottlingException"):
     def around(call, proceed):
         if call.operation == operation:
-            raise aws_error("ThrottlingException")
+            raise aws_error(code)
         return proceed()
 
     return around
@@ -66,9 +66,9 @@ def test_a_run_that_was_stored_but_never_started_is_swept_once(stack):
 
 
 @pytest.mark.parametrize("operation", ["DescribeParameters", "GetParameter"])
-def test_a_throttled_key_store_is_not_a_missing_key_and_names_are_still_screened(stack, operation):
+def test_a_broken_key_store_is_not_a_missing_key_and_names_are_still_screened(stack, operation):
     with inhabit(stack, World([ACME])) as providers:
-        stack.around = failing(operation)
+        stack.around = failing(operation, "InternalServerError")
         result = stack.run(REQUEST)
     assert (checks(result)["registration"], "run_failed" in codes(result)) == ("inconclusive", True)
     assert result.screening.names_screened == 1

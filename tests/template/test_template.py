@@ -1,6 +1,7 @@
 """House rules for `template.yaml`, checked after SAM's transform."""
 
 import json
+from itertools import permutations
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_every_replaced_address_reaches_every_function():
 
 
 def test_the_local_stack_refuses_what_a_role_does_not_grant(tmp_path, monkeypatch):
-    grants = TEMPLATE.resources("AWS::IAM::ManagedPolicy")["FolderPolicy"]["PolicyDocument"]["Statement"]
+    grants = TEMPLATE.resources("AWS::IAM::ManagedPolicy")["CaseFilePolicy"]["PolicyDocument"]["Statement"]
     monkeypatch.setitem(grants[0], "Action", ["dynamodb:GetItem", "dynamodb:Query"])
     with Stack(tmp_path) as stack:
         assert not stack.put_event(REQUEST)
@@ -85,6 +86,13 @@ def test_data_is_encrypted_private_and_outlives_the_stack():
         assert bucket["BucketEncryption"]
         assert list(bucket["PublicAccessBlockConfiguration"].values()) == [True] * 4
     assert all(queue["SqsManagedSseEnabled"] for queue in TEMPLATE.resources("AWS::SQS::Queue").values())
+
+
+def test_no_object_falls_under_two_lifecycle_rules():
+    for bucket in TEMPLATE.resources("AWS::S3::Bucket").values():
+        rules = bucket.get("LifecycleConfiguration", {}).get("Rules", [])
+        prefixes = [rule.get("Prefix", "") for rule in rules]
+        assert not [pair for pair in permutations(prefixes, 2) if pair[0].startswith(pair[1])]
 
 
 def test_logs_expire():

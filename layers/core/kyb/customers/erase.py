@@ -13,9 +13,9 @@ from kyb.domain.customer.timeline import Erased, Proposal
 from kyb.domain.errors import Conflict, KybError
 from kyb.domain.value import now
 from kyb.storage import aws, erasures, timeline
-from kyb.storage.belonging import run_under_way
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
 from kyb.storage.folder import Folder
+from kyb.storage.under_way import run_under_way
 
 
 def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:

@@ -8,7 +8,7 @@ from kyb.domain.errors import Conflict
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Run
 from kyb.domain.value import digest, now
-from kyb.storage import executions, run_list
+from kyb.storage import executions, run_list, under_way
 from kyb.storage.documents import ERASED_RUN, RESULT
 from kyb.storage.folder import Folder
 
@@ -43,6 +43,7 @@ def launch(run: Run) -> str:
         raise Conflict(f"idempotency_key: already used for another request, in run {run.run_id}.")
     # A repeat finishes whatever the first attempt left undone.
     if stored is run or not Folder(run.run_id).has(RESULT):
+        under_way.note_start(stored)
         run_list.add(stored)
         executions.start(run.run_id)
     return run.run_id

@@ -8,7 +8,7 @@ from kyb.domain.actor import KYB
 from kyb.domain.book.passes import Errand, PassRun, Tally
 from kyb.domain.value import Value
 from kyb.steps.telemetry import report_failure
-from kyb.storage import aws, executions, passes, timeline
+from kyb.storage import aws, executions, passes, run_list, timeline
 from kyb.storage.folder import Folder
 
 MAX_ROUNDS = 1500
@@ -37,7 +37,7 @@ def gather(pass_id: str, tallies: Iterable[Tally]) -> Round:
 
 def dispatch(last: Round) -> Round:
     file, room = passes.file_of(last.pass_id), current_policy().monitoring.runs_at_once
-    running = {run_id: customer for run_id, customer in last.running.items() if executions.is_running(run_id)}
+    running = {run_id: customer for run_id, customer in last.running.items() if _is_under_way(run_id)}
     for run_id in last.running.keys() - running.keys():
         _note_end(file, run_id, last.running[run_id])
     ended = last.ended + len(last.running) - len(running)
@@ -70,6 +70,11 @@ def dispatch(last: Round) -> Round:
         # One wait follows the last run's end, in which the index of held cases catches up.
         done=is_out_of_time or not (running or last.running),
     )
+
+
+def _is_under_way(run_id: str) -> bool:
+    """The run's own row never lags. Its execution tells only of a run that was stopped before its end."""
+    return run_list.is_open(run_id) and not executions.has_stopped(run_id)
 
 
 def _start(errand: Errand) -> dict[str, str]:

@@ -19,10 +19,10 @@ def stored_pass(pass_id: str) -> Pass:
     if not (re.fullmatch(r"[\w-]{1,80}", pass_id, re.ASCII) and file.has(passes.ORDER)):
         raise NoSuchRecord(f"There is no pass {pass_id[:80]}.")
     # Asked first, since a pass writes its record just before it stops.
-    is_running = executions.is_pass_running(pass_id)
+    has_stopped = executions.has_pass_stopped(pass_id, file.require(passes.ORDER).started_at)
     if ended := file.get(passes.ENDED):
         return ended
-    return progress(pass_id).model_copy(update={"status": "running" if is_running else "failed"})
+    return progress(pass_id).model_copy(update={"status": "failed" if has_stopped else "running"})
 
 
 def progress(pass_id: str) -> Pass:

@@ -11,6 +11,7 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from botocore.exceptions import ClientError
 
 from kyb.domain.errors import BadSetting, RateLimited, Upgrading
+from kyb.storage import aws
 
 Event = dict[str, Any]
 
@@ -54,6 +55,8 @@ def lambda_handler(step: Callable[[Event], object]) -> Callable[[Event, object],
         except (RateLimited, Upgrading):
             raise
         except Exception as error:
+            if "run_id" in event and isinstance(error, ClientError) and aws.is_key_store_busy(error):
+                raise RateLimited("ssm") from None
             raise StepFailed(report_failure(error, event.get("run_id"))) from None
 
     return handler

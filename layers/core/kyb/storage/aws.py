@@ -65,6 +65,15 @@ def resource(name: Resource) -> str:
     return os.environ[name]
 
 
+def is_throttle(error: ClientError) -> bool:
+    return error.response.get("Error", {}).get("Code") == "ThrottlingException"
+
+
+def is_key_store_busy(error: ClientError) -> bool:
+    """SSM's rates are the whole account's, so another program can use them up for minutes."""
+    return is_throttle(error) and error.operation_name in ("DescribeParameters", "GetParameter")
+
+
 def dynamodb() -> "DynamoDBClient":
     return cast("DynamoDBClient", _client("dynamodb"))
 

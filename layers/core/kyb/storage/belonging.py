@@ -10,11 +10,11 @@ from kyb.domain.errors import BadSetting
 from kyb.domain.run.policy import load_policy
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity, Registration, Result, Run
-from kyb.domain.value import now
 from kyb.settings import load_settings
-from kyb.storage import customer_index, run_list, timeline
+from kyb.storage import customer_index, timeline
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
 from kyb.storage.folder import Folder
+from kyb.storage.under_way import note_start
 
 
 def bound_run(folder: Folder) -> Run:
@@ -28,16 +28,6 @@ def customer_id_of(result: Result) -> str:
         return result.customer_id
     bound = Folder(result.run_id).get(BOUND_RUN)
     return (bound and bound.customer_id) or customer_id(result.request, result.company)
-
-
-def run_under_way(customer: Customer) -> str | None:
-    """One that has not ended, and is or may turn out to be this customer's."""
-    for run_id in run_list.open_since(now()):
-        run = Folder(run_id).get(BOUND_RUN) or Folder(run_id).require(RUN)
-        likely_id = run.customer_id or customer_id(run.request, None)
-        if likely_id == customer.customer_id and run_list.is_open(run_id):
-            return run_id
-    return None
 
 
 def same_company_elsewhere(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
@@ -105,7 +95,9 @@ def _bind(run: Run, identity: Identity) -> Run:
         "request": inherited(run.request, known),
         "verification": _verification(known, run),
     }
-    return run.model_copy(update={"customer_id": customer.customer_id, **inheritance})
+    bound = run.model_copy(update={"customer_id": customer.customer_id, **inheritance})
+    note_start(bound)
+    return bound
 
 
 def _verification(customer: Customer, run: Run) -> Verification | None:

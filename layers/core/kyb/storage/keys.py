@@ -1,12 +1,13 @@
 """API keys, which live in SSM as SecureStrings and nowhere else."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import time
 from typing import Any
 
 from aws_lambda_powertools.utilities.parameters import BaseProvider, GetParameterError
+from botocore.exceptions import ClientError
 
-from kyb.storage import aws
+from kyb.storage import aws, shared
 
 
 class _Keys(BaseProvider):
@@ -20,33 +21,44 @@ class _Keys(BaseProvider):
             return ""
 
     def _get_multiple(self, path: str, **_: Any) -> dict[str, str]:
-        # Describing gives names without values, so a function can learn of a key that it may not read.
-        pages = (
-            aws.ssm()
-            .get_paginator("describe_parameters")
-            .paginate(ParameterFilters=[{"Key": "Path", "Values": [path]}], PaginationConfig={"PageSize": 50})
-        )
-        return {row["Name"].removeprefix(f"{path}/"): "" for page in pages for row in page["Parameters"]}
+        raise NotImplementedError("No function may read every key.")
 
 
 _keys = _Keys()  # type: ignore[no-untyped-call]
 
 
 def read_key(source: str) -> str | None:
-    with _unwrapped():
+    try:
         return str(_keys.get(f"{aws.resource('KYB_KEYS_PATH')}/{source}") or "") or None
+    except GetParameterError as error:
+        # Powertools wraps every error in one of its own, which hides a throttle.
+        raise error.__context__ or error from None
 
 
 def sources_with_keys() -> frozenset[str]:
-    """Holds `model` when the model has a key."""
-    with _unwrapped():
-        return frozenset(_keys.get_multiple(aws.resource("KYB_KEYS_PATH")))
+    """Holds `model` when the model has a key.
 
-
-@contextmanager
-def _unwrapped() -> Iterator[None]:
-    """Powertools wraps every error in one of its own, which hides a throttle from the logs and the API."""
+    A whole account may describe its parameters only a few times a second, so all functions share one answer.
+    """
+    known = shared.key_names()
+    max_age_s = int(os.environ.get("POWERTOOLS_PARAMETERS_MAX_AGE", "300"))
+    if known and time.time() - known.listed_at < max_age_s:
+        return known.names
     try:
-        yield
-    except GetParameterError as error:
-        raise error.__context__ or error from None
+        names = _describe(aws.resource("KYB_KEYS_PATH"))
+    except ClientError as error:
+        if known and aws.is_key_store_busy(error):
+            return known.names
+        raise
+    shared.note_key_names(names)
+    return names
+
+
+def _describe(path: str) -> frozenset[str]:
+    """Describing gives names without values, so a function can learn of a key that it may not read."""
+    pages = (
+        aws.ssm()
+        .get_paginator("describe_parameters")
+        .paginate(ParameterFilters=[{"Key": "Path", "Values": [path]}], PaginationConfig={"PageSize": 50})
+    )
+    return frozenset(row["Name"].removeprefix(f"{path}/") for page in pages for row in page["Parameters"])

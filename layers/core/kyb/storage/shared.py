@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from kyb.domain.run.logs import ProviderCall
 from kyb.settings import RateLimit
@@ -15,6 +15,7 @@ from kyb.storage import aws
 CACHE_LIFE_S = 24 * 3600
 MAX_CACHED_BYTES = 350_000
 RECENT_S = 60
+KEY_NAMES_LIFE_S = 3600
 # The state machine's longest pause before it tries a step again.
 WAIT_LIFE_S = 30
 # A window is counted in this many slots. Summing one slot more than a window holds keeps the limit over
@@ -77,6 +78,20 @@ def waited_for(run_id: str) -> str | None:
     """The source whose rate limit held the run back a moment ago."""
     row = _read(f"wait#{run_id}")
     return str(row["source"]["S"]) if row else None
+
+
+class KeyNames(NamedTuple):
+    names: frozenset[str]
+    listed_at: float
+
+
+def note_key_names(names: frozenset[str]) -> None:
+    _write("key-names", KEY_NAMES_LIFE_S, names={"S": " ".join(names)}, listed_at={"N": f"{time.time():f}"})
+
+
+def key_names() -> KeyNames | None:
+    row = _read("key-names")
+    return KeyNames(frozenset(row["names"]["S"].split()), float(row["listed_at"]["N"])) if row else None
 
 
 def take_call(provider: str, limit: RateLimit) -> bool:
