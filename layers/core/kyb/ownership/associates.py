@@ -81,7 +81,7 @@ class Associates:
         self.found = list(dict.fromkeys(self.found))
         if len(self.found) > MAX_ASSOCIATES:
             message = f"Only {MAX_ASSOCIATES} of {len(self.found)} connected people were screened."
-            self.reasons.append(Reason(code="controller_unknown", message=message))
+            self.reasons.append(Reason(code="limit_reached", message=message))
             del self.found[MAX_ASSOCIATES:]
 
     def _follow(self, lead: _Lead) -> None:
@@ -133,6 +133,11 @@ class Associates:
         if failure and failure.status == "unavailable":
             message = f"The officers of {company.name} were not read. {failure.detail}"
             self.reasons.append(Reason(code="source_unavailable", message=message, retryable=True))
+        elif isinstance(board, Officers) and board.cut_short:
+            message = f"The register lists more officers of {company.name} than were read."
+            self.reasons.append(
+                Reason(code="limit_reached", message=message, source_url=board.provenance.url)
+            )
         elif not (isinstance(board, Officers) and board.complete):
             self.notes.append(f"Not every officer of {company.name} is on record by name.")
 
@@ -173,6 +178,8 @@ class Associates:
             self.reasons.append(Reason(code="source_unavailable", message=message, retryable=True))
         elif lead.runs_subject:
             self.reasons.append(Reason(code="controller_unknown", message=message))
+        elif stop.cause == "bound":
+            self.reasons.append(Reason(code="limit_reached", message=message))
         else:
             self.notes.append(message)
 

@@ -37,11 +37,8 @@ def account_for(
     detail = ""
     if page.url in adverse_urls:
         verdict = "adverse"
-    elif any(entry.cut for entry in page.entries):
-        verdict, detail = (
-            "not_read",
-            "The page is too long, and names the company in the part that was cut off.",
-        )
+    elif page.is_cut:
+        verdict, detail = "not_read", "The page is too long, and its end was cut off."
     elif reading:
         verdict = reading.verdict
     elif all(sentence.about == "namesake" for sentence in ours):

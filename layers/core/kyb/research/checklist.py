@@ -10,17 +10,14 @@ from kyb.research.subject import Subject
 from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.research.vocabulary import english_search_terms, local_search_terms
 
-MAX_NAMES = 3
-MAX_OWNERS = 4
+MAX_NAMES = 6
+MAX_OWNERS = 6
 MAX_NAME_CHARS = 250
 
 
 def searches(subject: Subject) -> tuple[ToolRequest, ...]:
     """The company's names and its beneficial owners in English, and both again in the country's language."""
-    distinct: dict[tuple[str, ...], str] = {}
-    for name in subject.names:
-        distinct.setdefault(split_legal_form(name)[0], name)
-    names, owners = list(distinct.values())[:MAX_NAMES], subject.owners[:MAX_OWNERS]
+    names, owners = _distinct_names(subject)[:MAX_NAMES], subject.owners[:MAX_OWNERS]
     queries = [_query(name, english_search_terms()) for name in (*names, *owners)]
     if local_terms := local_search_terms(subject.country):
         queries += [_query(name, local_terms) for name in (names[0], *owners)]
@@ -28,6 +25,17 @@ def searches(subject: Subject) -> tuple[ToolRequest, ...]:
         ToolRequest(id=f"search-{number}", tool="web_search", arguments=json.dumps({"query": query}))
         for number, query in enumerate(queries, 1)
     )
+
+
+def names_past_the_limit(subject: Subject) -> list[str]:
+    return [*_distinct_names(subject)[MAX_NAMES:], *subject.owners[MAX_OWNERS:]]
+
+
+def _distinct_names(subject: Subject) -> list[str]:
+    distinct: dict[tuple[str, ...], str] = {}
+    for name in subject.names:
+        distinct.setdefault(split_legal_form(name)[0], name)
+    return list(distinct.values())
 
 
 def searches_left_out(opening: Opening, turn: ResearchTurn) -> tuple[ToolRequest, ...]:

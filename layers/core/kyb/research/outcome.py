@@ -10,7 +10,7 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.research import Evidence, Research
 from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
-from kyb.research.checklist import queries
+from kyb.research.checklist import names_past_the_limit, queries
 from kyb.research.figures import amounts
 from kyb.research.grounding import UNSURE, grounded_report
 from kyb.research.page_reading import chosen_sentence, parse_reading
@@ -34,12 +34,14 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
             Reason(code="research_incomplete", message="Research did not start.", retryable=True),
         )
     run = bound_run(folder)
-    research = judge(transcript, Subject(run.request, folder.require(FACTS)), run.created_at.date())
+    subject = Subject(run.request, folder.require(FACTS))
+    research = judge(transcript, subject, run.created_at.date())
     standing = {finding: dismissal_of(SeenFinding.of(finding), dismissals) for finding in research.findings}
     reasons = (
         *(_reason_for(finding, dismissal) for finding, dismissal in standing.items()),
         *_leads(research),
         *_unread(research, transcript),
+        *_unsearched(subject, transcript),
         *_troubles(transcript),
     )
     marked = tuple(
@@ -50,7 +52,8 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
 
 
 def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
-    pages = {url: page for url, page in by_address(transcript.pages, subject).items() if page.names_subject}
+    found = by_address(transcript.pages, subject)
+    pages = {url: page for url, page in found.items() if page.names_subject or page.is_cut}
     readings = {turn.page_url: parse_reading(turn) for turn in transcript.readings}
     reported, ungrounded = grounded_report(transcript, subject)
     cited = [evidence for evidence in reported if evidence.adverse]
@@ -145,6 +148,12 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
             yield Reason(
                 code="page_not_read", message=f"A page names the company. {page.detail}", source_url=page.url
             )
+
+
+def _unsearched(subject: Subject, transcript: Transcript) -> Iterator[Reason]:
+    if transcript.opening.searches and (names := names_past_the_limit(subject)):
+        message = f"The limit on searches was reached before these names: {_short(_listed(names))}."
+        yield Reason(code="research_incomplete", message=message)
 
 
 def _troubles(transcript: Transcript) -> Iterator[Reason]:

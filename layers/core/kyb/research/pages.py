@@ -41,6 +41,11 @@ class SourceText:
         """The company or a beneficial owner, or a namesake of either. An officer's name is not enough."""
         return any(sentence.about not in ("party", "nobody") for sentence in self.sentences)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it names the subject, perhaps only in the part that was too long to keep."""
+        return any(entry.cut for entry in self.entries)
+
     def touched(self, start: int, end: int) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.start < end and start < sentence.end]
 

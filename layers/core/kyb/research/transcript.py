@@ -30,7 +30,7 @@ class Citable(Value):
     """Whether a record is of the company or one of its parties. None where only the text can tell."""
     published_on: date | None = None
     cut: bool = False
-    """Whether the page goes on to name the company beyond what was kept of it."""
+    """Whether the page names the subject, and goes on beyond what was kept of it."""
 
 
 class Opening(Value):

@@ -10,7 +10,7 @@ from kyb.ownership.walk import Walk
 from kyb.screening.check import sanctions_check
 from kyb.verification.reasons import outage
 
-_UNSCREENED = ("source_unavailable", "officers_incomplete", "controller_unknown")
+_UNSCREENED = ("source_unavailable", "officers_incomplete", "controller_unknown", "limit_reached")
 
 
 def without_distant_peps(screened: Screened, walk: Walk) -> Screened:
@@ -46,6 +46,8 @@ def unscreened_officers(board: Officers | Missing | None) -> list[Reason]:
     if isinstance(board, Missing):
         return [Reason(code="officers_incomplete", message=f"No officer was screened. {board.detail}")]
     message = "The register holds officers whose names could not be read, so they were not screened."
+    if board.cut_short:
+        message = "The register lists more officers than were read, so the rest were not screened."
     return [Reason(code="officers_incomplete", message=message, source_url=board.provenance.url)]
 
 

@@ -41,7 +41,7 @@ def _entry(page: WebPage, subject: Subject) -> Citable:
         text=text + dated,
         excerpt=excerpt + dated,
         published_on=page.published_on,
-        cut=subject.is_named_in(page.text[MAX_PAGE_CHARS:]),
+        cut=len(page.text) > MAX_PAGE_CHARS and subject.is_named_in(f"{title}\n{page.text}"),
     )
 
 

@@ -18,6 +18,7 @@ from kyb.screening.background.identity import (
     NameMatch,
     compare_births,
     match_person,
+    names_left_out,
     names_of,
     short_query,
 )
@@ -40,9 +41,12 @@ _NUMBER = re.compile(r"\b[A-Z]{0,2}\d{6,8}\b")
 
 def match_bans(asker: Asker, director: Party, company: Company) -> Matched:
     """One search for each name. A record is read only where the name fits and no birth date conflicts."""
-    parts = []
+    queries = _queries(director)
+    parts = [
+        Matched(notes=tuple(names_left_out(director, queries, "The register of disqualified directors")))
+    ]
     mentions: list[BanMention] = []
-    for query in _queries(director):
+    for query in queries[:MAX_NAMES]:
         rows, failure = search(asker, query, partial(_holds_words, query))
         parts.append(Matched(failure=failure))
         mentions += rows
@@ -61,7 +65,7 @@ def _queries(director: Party) -> list[str]:
         queries = [short_query(name) for name in names_of(director)]
     else:
         queries = [" ".join(split_legal_form(name)[0]) for name in names_of(director)]
-    return [query for query in dict.fromkeys(queries) if query][:MAX_NAMES]
+    return [query for query in dict.fromkeys(queries) if query]
 
 
 def _holds_words(query: str, mention: BanMention) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from kyb.domain.identity.people import name_words, same_person_name
 from kyb.domain.run.party import Party
+from kyb.domain.run.report import Reason
 from kyb.domain.run.screening import Comparison
 from kyb.screening.comparisons import Verdict
 from kyb.screening.entry import Entry
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 
-MAX_NAMES = 4
+MAX_NAMES = 8
 """Of one party."""
 _LONGEST_QUERY = 200
 _JOINERS = "-'’"
@@ -35,6 +36,13 @@ class NameMatch:
 
 def names_of(party: Party) -> tuple[str, ...]:
     return tuple(dict.fromkeys((party.name, *party.other_names)))
+
+
+def names_left_out(party: Party, names: Sequence[str], register: str) -> list[Reason]:
+    if len(names) <= MAX_NAMES:
+        return []
+    message = f"{register} was searched for only {MAX_NAMES} of the {len(names)} names of {party.name}."
+    return [Reason(code="limit_reached", message=message)]
 
 
 def full_query(name: str) -> str:

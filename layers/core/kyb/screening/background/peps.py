@@ -14,6 +14,7 @@ from kyb.screening.background.identity import (
     compare_births,
     full_query,
     match_person,
+    names_left_out,
     names_of,
     short_query,
 )
@@ -52,10 +53,20 @@ def match_peps(asker: Asker, party: Party) -> Matched:
             )
             notes.append(Reason(code="pep_distant", message=message, source_url=person.url))
     notes += _namesakes(wikidata, party, undated[:MAX_UNDATED_NAMESAKES], today)
-    if not wikidata.saw_every_namesake or len(undated) > MAX_UNDATED_NAMESAKES:
+    notes += names_left_out(party, names_of(party), WIKIDATA.title)
+    if _may_have_missed_a_hit(wikidata, party):
+        message = f"Wikidata has more office holders named {party.name} than were read."
+        notes.append(Reason(code="limit_reached", message=message))
+    elif not wikidata.saw_every_namesake or len(undated) > MAX_UNDATED_NAMESAKES:
         message = f"Wikidata has more namesakes of {party.name} than were read."
         notes.append(Reason(code="pep_search_incomplete", message=message))
     return Matched(hits=tuple(hits), notes=tuple(notes), failure=wikidata.failure)
+
+
+def _may_have_missed_a_hit(wikidata: Wikidata, party: Party) -> bool:
+    """Without a birth date, a namesake who was read would give no more than a note."""
+    last_read = wikidata.items(wikidata.last_read).values()
+    return bool(party.birth_date) and any(match_person(party, person.names) for person in last_read)
 
 
 def _may_be_exposed(person: Item, today: date) -> bool:

@@ -89,6 +89,8 @@ class Wikidata:
     def __init__(self, asker: Asker) -> None:
         self.failure: Missing | None = None
         self.saw_every_namesake = True
+        self.last_read: list[str] = []
+        """The last item of each search among office holders that goes on. The closest come first."""
         self._asker = asker
         self._items: dict[str, Item | None] = {}
 
@@ -104,6 +106,8 @@ class Wikidata:
             if found := self._ask(question, read):
                 ids += found.ids
                 self.saw_every_namesake &= found.complete
+                if read is _read_full_text and not found.complete:
+                    self.last_read += found.ids[-1:]
         items = {item.id: item for item in self.items(ids).values()}
         return [item for item in items.values() if HUMAN in item.values(INSTANCE_OF)]
 
