@@ -58,6 +58,8 @@ def test_schedules_are_followed_into_a_filers_older_lists():
         ("COSTCO WHOLESALE CORP /NEW", "Costco Wholesale Corporation", True),
         ("WELLS FARGO & COMPANY/MN", "Wells Fargo & Company", True),
         ("SCHWAB CHARLES CORP", "The Charles Schwab Corporation", True),
+        ("MOODYS CORP /DE/", "Moody's Corporation", True),
+        ("GAP INC", "The Gap, Inc.", True),
         ("PRICE T ROWE GROUP INC", "T. Rowe Price Group, Inc.", True),
         ("HORTON D R INC /DE/", "D.R. Horton, Inc.", True),
         ("QUILLON BANCORP \\DE\\", "Quillon Bancorp", True),
@@ -71,7 +73,13 @@ def test_schedules_are_followed_into_a_filers_older_lists():
     ],
 )
 def test_a_title_is_read_as_edgar_writes_it(title, name, found):
-    identity = identified(registries_of(World([filer(title)])), name=name, country="US")
+    crowd = {
+        str(at): {"cik_str": at, "title": f"THE {word} {at} CORP"}
+        for at, word in enumerate(name.upper().split() * 30)
+    }
+    tickers = Response(crowd | {"ours": {"cik_str": OURS, "title": title}})
+    registries = registries_of(World([filer(title)]), lambda it: "tickers" in it.path and tickers)
+    identity = identified(registries, name=name, country="US")
     codes = {reason.code for checked in identity.checks for reason in checked.reasons}
     assert (identity.company is not None, "name_mismatch" in codes) == (found, False)
 

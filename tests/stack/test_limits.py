@@ -173,7 +173,7 @@ def pages_of_control_statements(bench, size):
         on_first_page = replace(request, params=request.params | {"page": "1"})
         reply = opencorporates.answer(World([german]), on_first_page)
         if "statements" in request.path:
-            reply.body["results"]["total_pages"] = size
+            reply.body["results"].update(page=int(request.params["page"]), total_pages=size)
         return reply
 
     return bench.examined(german, answer=answer, sources=["opencorporates"])

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
-from rapidfuzz import fuzz, process, utils
+from rapidfuzz import fuzz, process
 
 from kyb.domain.identity.country import within
-from kyb.domain.identity.legal_forms import without_legal_form
-from kyb.domain.identity.names import Likeness, compare_company_names
+from kyb.domain.identity.names import Likeness, compare_company_names, legal_name
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, Matches, Officers
 from kyb.domain.run.party import Owners
@@ -19,7 +18,7 @@ from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, is_absent, segment, throttling_with
 from kyb.sources.us_sec import forms
 from kyb.sources.us_sec.filer import SITE, Filer, read_filer, schedule_paths
-from kyb.sources.us_sec.titles import spelled_out
+from kyb.sources.us_sec.titles import outline, spelled_out
 
 T = TypeVar("T")
 
@@ -178,7 +177,7 @@ def _ciks(name: str, reply: Reply) -> list[int]:
     # Comparing ten thousand names in full would take seconds.
     titles = [row["title"] for row in rows]
     closest = process.extract(
-        without_legal_form(name), titles, scorer=fuzz.WRatio, processor=utils.default_process, limit=50
+        legal_name(name), titles, scorer=fuzz.token_sort_ratio, processor=outline, limit=50
     )
     named = (rows[at] for title, _, at in closest if _likenesses(name, spelled_out(title)) != {"different"})
     return list(dict.fromkeys(int(row["cik_str"]) for row in named))

@@ -7,6 +7,9 @@ from pathlib import Path
 
 # Two letters before the slash keep `A/S` whole.
 _TAGS = re.compile(r"(?:(?<=\w\w)|(?<=[.\s]))(?:\s*[/\\]+\s*[A-Z]{2,5})*\s*[/\\]*$", re.IGNORECASE)
+_COMMON_WORDS = re.compile(
+    r"\b(the|and|inc(orporated)?|corp(oration)?|co(mpany)?|ltd|limited|llc|lp)\b|[/\\].*"
+)
 _MOST_GIVEN_NAMES = 3
 
 
@@ -21,6 +24,12 @@ def spelled_out(title: str) -> list[str]:
         return [name]
     places = range(1, min(_MOST_GIVEN_NAMES + 1, len(rest)))
     return [name, *(" ".join((*rest[:place], surname, *rest[place:])) for place in places)]
+
+
+def outline(name: str) -> str:
+    """A quick, rough form of a name, by which to find the titles that are worth comparing in full."""
+    unpunctuated = re.sub(r"[.'’]", "", name.lower())
+    return " ".join(re.findall(r"\w+", _COMMON_WORDS.sub(" ", unpunctuated)))
 
 
 def _is_given(word: str) -> bool:
