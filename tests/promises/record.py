@@ -5,21 +5,36 @@ With the release checked out, run `python -m tests.promises.record tests/promise
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from tests.promises.book import DAYS, read_book, write_book
 from tests.promises.surface import surface
+from tests.support.clock import clock_at
+from tests.support.stack import Stack
 
 INVENTED_LIST = (
     '90001,"DRAVENKO, Tymur Olehovych","individual","TEST",' + "-0- ," * 7 + '"DOB 12 Apr 1970."\r\n'
 )
 
 
+def record_book(folder, home):
+    with clock_at(datetime.now(UTC) - timedelta(days=DAYS, minutes=5)) as clock, Stack(home) as stack:
+        write_book(stack, clock)
+        _, bundle = stack.client.export_customer("asked", "bundle")
+        (folder / "customer-bundle.zip").write_bytes(bundle)
+        return {"at": clock.now().isoformat(), **read_book(stack, clock.now().date())}
+
+
 def record(folder, scratch):
     home = scratch / "home"
+    folder.mkdir(exist_ok=True)
+    book = record_book(folder, home)
 
     def kyb(*arguments):
         command = [sys.executable, "-m", "kyb_cli", *map(str, arguments), "--json"]
@@ -27,7 +42,7 @@ def record(folder, scratch):
         return json.loads(subprocess.check_output(command, env=environ))
 
     (scratch / "sdn.csv").write_text(INVENTED_LIST)
-    kyb("lists", "import", "ofac_sdn", scratch / "sdn.csv")
+    kyb("lists", "import", "ofac_sdn", scratch / "sdn.csv", "--force")
     demo = {result["request"]["reference"]: result for result in kyb("demo")}
     false_hit = demo["demo-false-hit"]
     kyb("decide", demo["demo-clean"]["run_id"], "approve", "--reason", "All checks passed")
@@ -38,14 +53,16 @@ def record(folder, scratch):
     kyb("export", false_hit["run_id"], "--format", "bundle", "--out", folder / "bundle.zip")
 
     readings = [("runs",)]
-    for run in kyb("runs"):
+    for run in demo["demo-adverse-news"], false_hit:
         readings += [("show", run["run_id"]), ("calls", run["run_id"])]
     printed = {" ".join(arguments): kyb(*arguments) for arguments in readings}
     with zipfile.ZipFile(folder / "state.zip", "w", zipfile.ZIP_LZMA) as archive:
         archive.writestr("printed.json", json.dumps(printed))
+        archive.writestr("book.json", json.dumps(book))
         for file in sorted(home.rglob("*")):
             if file.is_file():
                 archive.write(file, file.relative_to(scratch))
+    shutil.copy("template.yaml", folder)
     (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface(Path.cwd()))))
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from kyb.settings import url_variable
+from kyb_local.demo import World, serve
 from tests.promises.surface import surface
 
 HERE = Path(__file__).parent
@@ -62,9 +64,15 @@ def test_a_released_run_is_exported_and_verified(kyb, printed, tmp_path):
 
 def test_a_released_list_index_is_screened_against(kyb, printed, monkeypatch):
     monkeypatch.setenv("KYB_SOURCES", "ofac_sdn")
-    [screened] = kyb("screen", "Tymur Dravenko", "--json").json
+    with serve(World()) as publisher:
+        publisher.override("ofac_sdn", 404)
+        monkeypatch.setenv(url_variable("ofac_sdn"), publisher.environment[url_variable("ofac_sdn")])
+        [screened] = kyb("screen", "Tymur Dravenko", "--json").json
     assert [hit["entry_id"] for hit in screened["hits"]] == ["90001"]
 
 
-def test_a_released_bundle_verifies(kyb, release):
-    assert kyb("verify", release / "bundle.zip").code == 0
+@pytest.mark.parametrize(
+    "bundle", sorted(HERE.glob("*/*bundle.zip")), ids=lambda file: f"{file.parent.name}-{file.stem}"
+)
+def test_a_released_bundle_verifies(kyb, bundle):
+    assert kyb("verify", bundle).code == 0
