@@ -1,11 +1,14 @@
 """Ties to risky countries."""
 
 import csv
+from pathlib import Path
 
 import pytest
 
 from kyb.domain.errors import BadSetting
 from kyb.domain.run.country_risk import load_country_lists
+from kyb.domain.run.request import Request
+from kyb.verification.countries import country_risk
 from kyb_local.demo import Person, Post, Stake, World
 from tests.ownership.cast import BAKERY, REQUEST, TOM, company
 from tests.support.results import codes
@@ -66,6 +69,8 @@ def test_where_an_owner_lives(bakery, place, found):
         {"owners": [Stake(company(2, **office(country="Iran")))]},
         {"owners": [Stake(company(2, director=resident("Iran")))]},
         {"request": {"people": [{"name": TOM.name, "roles": ["owner"], "country": "IR"}]}},
+        {"request": {"address": "12 Valiasr Street, Tehran"}},
+        {"request": {"address": "Tehran"}} | office(locality="Tehran"),
     ],
 )
 def test_each_tie_gives_one_reason(bakery, details):
@@ -119,3 +124,13 @@ def test_the_shipped_lists_are_the_published_ones(reference_data):
     rows = list(csv.DictReader((reference_data / "data/countries/risk.csv").read_text("utf-8").splitlines()))
     published = {column: {row["iso"] for row in rows if row[column]} for column in list(rows[0])[2:]}
     assert {name: set(listed.places) for name, listed in lists.items()} == published
+
+
+ADDRESSES = Path(__file__).with_name("addresses.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize(("place", "address"), [line.split(maxsplit=1) for line in ADDRESSES])
+def test_where_a_declared_address_is(address, place):
+    request = Request(name="Quay Bakery Ltd", country="DE", address=address)
+    risk, _ = country_risk((), request, None, load_country_lists())
+    assert [exposure.country for exposure in risk.exposures] == ([] if place == "none" else [place])

@@ -64,7 +64,7 @@ def test_registers_that_fail_give_a_retryable_review_and_their_replies_are_kept(
     assert "company_not_found" not in codes(result)
     assert any(reason.retryable for reason in result.assessment.reasons)
     logged = {(call.source, call.status, call.response) for call in stack.calls(result.run_id).provider_calls}
-    assert logged == {(source, status, body) for source in sources}
+    assert {call for call in logged if call[0] != "tavily"} == {(source, status, body) for source in sources}
 
 
 @pytest.mark.parametrize(

@@ -228,3 +228,31 @@ def test_spent_tokens_end_the_research(stack, limit):
     run = Researched(stack, [calls(SEARCH, tokens=2000)], **{limit: "1000"})
     assert (len(run.asked), run.codes) == (1, {"research_incomplete"})
     assert limit in run.result.assessment.reasons[0].message
+
+
+GERMAN = {
+    "name": "Tannwald Uhren GmbH",
+    "country": "DE",
+    "number": None,
+    "people": [{"name": "Jutta Quellmalz", "roles": ["owner"], "pct": 100}],
+}
+
+
+@pytest.mark.parametrize(
+    ("about", "text", "is_adverse"),
+    [
+        ("Tannwald Uhren GmbH", "Tannwald Uhren GmbH was fined €90,000 for fraud.", True),
+        ("Jutta Quellmalz", "Jutta Quellmalz was convicted of money laundering.", True),
+        ("Tannwald Uhren GmbH", "Tannwald Uhren GmbH opened a second workshop.", False),
+    ],
+)
+def test_a_company_that_no_register_identifies_is_researched_with_its_owners(stack, about, text, is_adverse):
+    lookups = [("registry_lookup", {"capability": it}) for it in ("legal_entity_data", "beneficial_owners")]
+    world = World([], [Article(about, URL, "News", text)])
+    run = Researched(stack, [calls(*lookups), answer()], world, request=GERMAN)
+
+    assert (run.result.company, run.research.researcher) == (None, "model")
+    assert "Jutta Quellmalz holds 100%" in run.shown
+    assert run.codes & {"adverse_finding", "research_incomplete"} == (
+        {"adverse_finding"} if is_adverse else set()
+    )

@@ -6,10 +6,9 @@ from kyb.research.checklist import searches
 from kyb.research.conversation import define
 from kyb.research.dispatch import present, screen, to_text
 from kyb.research.prompt import current_prompt
-from kyb.research.subject import Subject, identified
+from kyb.research.subject import Subject
 from kyb.research.tools import offered
-from kyb.research.tools.facts import officer_entries, owner_entries
-from kyb.research.tools.records import company_entries, company_lines
+from kyb.research.tools.facts import officer_entries, owner_entries, record_entries
 from kyb.research.tools.web import WEB_SEARCH
 from kyb.research.transcript import Citable, Opening
 
@@ -18,8 +17,9 @@ REQUEST_URL = "urn:kyb:request"
 
 
 def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
-    company = identified(facts)
     given = {"Name": request.name, "Website": request.website, "Address": request.address}
+    if facts.company is None:
+        given |= {"Country": request.country, "Number": request.number}
     declared = [
         *(f"{field} in the request: {text}" for field, text in given.items() if text),
         *(f"Trades as {name}" for name in request.trading_names),
@@ -27,7 +27,7 @@ def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
     # All are screened, though few may fit, so a hostile record is found whichever tools are called.
     entries, rejections = screen(
         [
-            *company_entries(company, company_lines(company)),
+            *record_entries(facts),
             *(
                 Citable(source="request", url=REQUEST_URL, text=text, concerns_subject=False)
                 for text in declared

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from kyb.domain.identity.country import country_of
-from kyb.domain.run.company import Company
 from kyb.domain.run.party import Party
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.domain.run.result import Facts
@@ -49,12 +48,16 @@ class _Setting:
 
 
 class Subject:
-    """The company under all its names, with its officers and owners."""
+    """The company under all its names, with its officers and owners.
+
+    Where no register identified it, the request says who it is.
+    """
 
     def __init__(self, request: Request, facts: Facts) -> None:
-        company = identified(facts)
+        company = facts.company or request
+        registered = (*facts.company.other_names, *facts.company.former_names) if facts.company else ()
         self.country = country_of(company.country)
-        self.names = (company.name, *company.other_names, *company.former_names, *request.trading_names)
+        self.names = (company.name, *registered, *request.trading_names)
         self.owners = _beneficial_owners(request, facts)
         self._names = [company_name(name) for name in self.names]
         self._owners = {owner: person_name(owner) for owner in self.owners}
@@ -130,12 +133,6 @@ class Subject:
         if mention.has_other_form and setting.is_abroad:
             return "namesake"
         return "maybe_namesake" if mention.has_other_form or setting.is_abroad else "company"
-
-
-def identified(facts: Facts) -> Company:
-    if facts.company is None:
-        raise LookupError("research needs an identified company")
-    return facts.company
 
 
 def _beneficial_owners(request: Request, facts: Facts) -> tuple[str, ...]:

@@ -15,7 +15,12 @@ def as_country(text: str | None) -> str | None:
     return next(filter(None, map(_codes().get, starts)), None) or parse_jurisdiction(text or "")
 
 
+def local_names() -> dict[str, str]:
+    """Each name's country."""
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: code for code, names in table.items() for name in names}
+
+
 @cache
 def _codes() -> dict[str, str]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {" ".join(words(name)): code for code, names in table.items() for name in names}
+    return {" ".join(words(name)): code for name, code in local_names().items()}

@@ -72,7 +72,7 @@ def _result(folder: Folder, failure: str | None) -> Result:
 def _research(folder: Folder, facts: Facts, customer: Customer) -> tuple[Research, tuple[Reason, ...]]:
     if spared := folder.get(RESEARCH_STANDS):
         return Research(), (spared,)
-    if facts.company is None:
+    if not facts.can_be_researched:
         return Research(), ()
     return research_outcome(folder, as_known_for(customer, Registration.of(facts.company)).dismissals)
 

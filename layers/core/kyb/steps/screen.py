@@ -48,7 +48,7 @@ def screen(context: Context, *, matched: bool) -> dict[str, object]:
     if facts is None:
         pending = len(context.folder.require(MATCH_PLAN).questions)
         return {"run_id": context.run_id, "pending": pending, "questions": list(range(pending))}
-    to_research = facts.company is not None and not research_stands(context, facts)
+    to_research = facts.can_be_researched and not research_stands(context, facts)
     return {"run_id": context.run_id, "pending": 0, "identified": to_research, "turn": 0}
 
 

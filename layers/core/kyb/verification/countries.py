@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from kyb.domain.identity.country import country_name
+from kyb.domain.run.company import Company
 from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
-from kyb.domain.run.request import DeclaredParty
+from kyb.domain.run.request import DeclaredParty, Request
+from kyb.sources.addresses import places_of
 
 _Tie = Literal["registration", "residence", "address"]
 
@@ -24,11 +27,11 @@ _VERBS: dict[_Tie, str] = {
 
 
 def country_risk(
-    parties: Iterable[Party], declared: Iterable[DeclaredParty], lists: CountryLists
+    parties: Iterable[Party], request: Request, company: Company | None, lists: CountryLists
 ) -> tuple[CountryRisk, list[Reason]]:
-    """A declared person's country counts even where the register gives another."""
+    """What the customer declares counts even where the register says otherwise."""
     found: dict[tuple[str, str], Exposure] = {}
-    for party, name, tie, place in _ties(parties, declared):
+    for party, name, tie, place in (*_ties(parties, request.people), *_address_ties(request, company)):
         if place and (level := lists.level(place)):
             named_by = tuple(lists.naming(place))
             exposure = Exposure(party=party, name=name, country=place, tie=tie, lists=named_by, level=level)
@@ -47,6 +50,15 @@ def _ties(
         yield party.id, party.name, "address", party.address_country
     for entry in declared:
         yield None, entry.name, _home(entry.kind), entry.country
+
+
+def _address_ties(request: Request, company: Company | None) -> Iterator[tuple[str, str, _Tie, str]]:
+    places = places_of(request.address) if request.address else []
+    # A register gives its address's country, but not whether it lies in an embargoed region.
+    if company and company.address and (company.address_country or company.country) in ("UA", "RU"):
+        places += places_of(company.address)
+    for place in places:
+        yield SUBJECT, (company or request).name, "address", place
 
 
 def _home(kind: str) -> _Tie:

@@ -138,4 +138,5 @@ def _countries(lookups: Lookups) -> tuple[CountryRisk | None, list[Reason]]:
     if isinstance(lists, Missing):
         return None, [Reason(code="run_failed", message=lists.detail)]
     present = [associate for associate in walk.associates if not associate.former]
-    return country_risk((*walk.parties, *walk.officers, *present), lookups.request.people, lists)
+    parties = (*walk.parties, *walk.officers, *present)
+    return country_risk(parties, lookups.request, lookups.identity.company, lists)

@@ -88,16 +88,17 @@ def _letters(text: str) -> str:
     return re.sub(r"^THE |[ .,'()]", "", anyascii(text).upper().strip().replace("&", "AND"))
 
 
-@cache
-def _countries() -> dict[str, str]:
+def english_names() -> dict[str, str]:
+    """Each name's country."""
     return {
-        _letters(name): country.alpha2
+        name: country.alpha2
         for country in iso3166.countries
-        for name in (
-            country.alpha2,
-            country.alpha3,
-            country.name,
-            *_EVERYDAY_NAMES.get(country.alpha2, "").split(","),
-        )
+        for name in (country.name, *_EVERYDAY_NAMES.get(country.alpha2, "").split(","))
         if name
     }
+
+
+@cache
+def _countries() -> dict[str, str]:
+    codes = {code: it.alpha2 for it in iso3166.countries for code in (it.alpha2, it.alpha3)}
+    return {_letters(name): country for name, country in (codes | english_names()).items()}

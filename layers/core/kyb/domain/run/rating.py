@@ -100,11 +100,22 @@ def _of_owners(result: Result, rules: RatingRules) -> Iterator[Factor]:
 
 
 def _layers(ownership: Ownership) -> int:
-    """How many steps lead to the farthest owner, by the shortest way. A direct owner is one step away."""
+    """The longest chain of owners, so that a stake beside it hides nothing. A direct owner is one layer."""
     holders = holders_by_company(ownership.holdings)
-    layer = seen = {ownership.subject or ""}
-    layers = 0
-    while layer := {owner for owned in layer for owner in holders.get(owned, ())} - seen:
-        seen = seen | layer
-        layers += 1
-    return layers
+    filed = {holding.owner for holding in ownership.holdings if holding.basis == "register"}
+    stopped = [stop.party for stop in ownership.stops() if stop.party in filed and stop.cause != "no_owner"]
+    for holding in ownership.holdings:
+        # Such an owner stands behind a holder at which the registers stop.
+        if holding.basis != "register" and holding.directness == "indirect" and not holding.restated:
+            for party in stopped:
+                holders.setdefault(party, []).append(holding.owner)
+    above: dict[str, int] = {}
+
+    def layers_above(party: str) -> int:
+        if party not in above:
+            # Until it is known, a loop that comes back here adds nothing.
+            above[party] = -1
+            above[party] = max((1 + layers_above(owner) for owner in holders.get(party, ())), default=0)
+        return above[party]
+
+    return layers_above(ownership.subject or "")

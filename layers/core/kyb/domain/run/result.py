@@ -101,6 +101,12 @@ class Facts(Value):
     country_risk: CountryRisk | None = None
     reasons: tuple[Reason, ...] = ()
 
+    @property
+    def can_be_researched(self) -> bool:
+        """With no register's record, the request's names serve, unless the run must be made again anyway."""
+        has_failed = any(reason.code == "run_failed" for reason in self.reasons)
+        return self.company is not None or not (self.candidates or has_failed)
+
 
 class Change(Value):
     """A fact that differs from the customer's last completed run."""

@@ -21,7 +21,6 @@ TOOLS: tuple[Tool[Any], ...] = (
 
 
 def offered(profile: Profile, sources: Collection[str]) -> tuple[Tool[Any], ...]:
-    """`registry_lookup` is always among them: research starts only once a register has found the company."""
     root = root_of(profile)
     return tuple(
         tool for tool in TOOLS if tool.source in (None, *sources) and tool.root_profile in (None, root)

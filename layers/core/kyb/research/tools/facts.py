@@ -3,7 +3,6 @@
 from kyb.domain.lookup import Capability
 from kyb.domain.run.ownership import Holding
 from kyb.domain.run.result import Facts
-from kyb.research.subject import identified
 from kyb.research.tool import Arguments, Found, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text
 from kyb.research.transcript import Citable
@@ -16,12 +15,17 @@ class Lookup(Arguments):
     capability: Capability
 
 
+def record_entries(facts: Facts) -> list[Citable]:
+    return company_entries(facts.company, company_lines(facts.company)) if facts.company else []
+
+
 def officer_entries(facts: Facts) -> list[Citable]:
-    return company_entries(identified(facts), (f"{it.name}, {it.role}" for it in facts.officers))
+    lines = (f"{it.name}, {it.role}" for it in facts.officers)
+    return company_entries(facts.company, lines) if facts.company else []
 
 
 def owner_entries(facts: Facts) -> list[Citable]:
-    company = identified(facts)
+    register = facts.company.provenance.source if facts.company else "report"
     names = {party.id: party.name for party in facts.ownership.parties}
     owners = {it.id: f"{it.name} ({it.country} {it.number})" for it in facts.ownership.parties if it.number}
     links: dict[tuple[str, str, str, str | None], list[Holding]] = {}
@@ -31,10 +35,10 @@ def owner_entries(facts: Facts) -> list[Citable]:
         )
     return [
         Citable(
-            source=company.provenance.source if basis == "register" else "request",
+            source=register if basis == "register" else "request",
             url=url or REPORT_URL,
             text=f"{owners.get(owner) or names.get(owner, owner)} holds {interests_text(holdings)} "
-            f"in {names.get(owned, company.name)}{' (declared)' if basis == 'declared' else ''}",
+            f"in {names.get(owned, owned)}{' (declared)' if basis == 'declared' else ''}",
             concerns_subject=True,
         )
         for (owner, owned, basis, url), holdings in links.items()
@@ -58,7 +62,7 @@ def _lookup(bench: Workbench, arguments: Lookup) -> Found:
     facts = bench.facts
     match arguments.capability:
         case "legal_entity_data":
-            entries = company_entries(identified(facts), company_lines(identified(facts)))
+            entries = record_entries(facts)
         case "officers":
             entries = officer_entries(facts)
         case "beneficial_owners":

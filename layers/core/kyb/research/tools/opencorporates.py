@@ -9,7 +9,6 @@ from kyb.domain.identity.country import parse_jurisdiction, within
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company
-from kyb.research.subject import identified
 from kyb.research.tool import Arguments, Found, Refused, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text, line
 from kyb.research.transcript import Citable
@@ -114,12 +113,12 @@ def _was_given(bench: Workbench, number: str) -> bool:
 
 def _known_numbers(bench: Workbench) -> list[tuple[str | None, str]]:
     parties = (
-        identified(bench.facts),
+        bench.facts.company or bench.request,
         *bench.facts.ownership.parties,
         *bench.facts.officers,
         *bench.request.people,
     )
-    return [(party.country, party.number) for party in parties if party.number]  # type: ignore[attr-defined]
+    return [(party.country, party.number) for party in parties if party.number]
 
 
 def _is_known(bench: Workbench, country: str | None, number: str | None) -> bool:

@@ -57,6 +57,11 @@ def place_of_address(address: object) -> str | None:
     return None if _has_british_postcode(address) else by_town
 
 
+def filed_names() -> dict[str, str]:
+    """The place of each name that filers write."""
+    return _gazetteer().places
+
+
 def _has_british_postcode(address: Row) -> bool:
     return re.fullmatch(r"[A-Z]{1,2}\d\w? ?\d[A-Z]{2}", str(address.get("postal_code")).upper()) is not None
 
