@@ -1,10 +1,11 @@
 """What every provider and wire format must do, asked directly. Whole runs are in `stack/test_research.py`."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
-from kyb.model import CallResult, Conversation, ask
+from kyb.model import CallResult, Conversation, Turn, ask
 from kyb.research.conversation import define
 from kyb.research.probe import round_trip
 from kyb.research.prompt import FinalReport
@@ -138,3 +139,32 @@ def test_bedrock_says_what_it_lacks(served, api, unset, cause):
     with served([answer()], api, **dict.fromkeys(unset)) as (model, settings, key):
         assert cause in ask(FIRST, settings, key).failure.detail
     assert not model.requests
+
+
+def test_a_chat_server_gets_its_own_fields_back_and_no_others(served):
+    call = {"id": "1", "type": "function", "function": {"name": "web_search", "arguments": "{}"}}
+    calls_made = [call | {"extra_content": {"google": {"thought_signature": "sealed"}}}, call | {"id": "2"}]
+    wanted = {"role": "assistant", "content": None, "tool_calls": calls_made, "reasoning_content": ""}
+    message = wanted | {"refusal": None, "annotations": [], "reasoning_details": None}
+    with served([Reply(body=json.dumps({"choices": [{"message": message}]}))], "chat") as (
+        model,
+        settings,
+        key,
+    ):
+        turn = Turn.model_validate_json(ask(FIRST, settings, key).model_dump_json())
+        ask(
+            replace(FIRST, messages=["Go.", turn, *(CallResult(it, "{}") for it in turn.calls)]),
+            settings,
+            key,
+        )
+    assert model.requests[1].messages[2] == wanted
+
+
+@every_api
+def test_a_reply_that_comes_too_late_is_asked_for_once_and_counted(served, api):
+    with served([answer()], api) as (model, settings, key):
+        assert settings.model_timeout_s >= 225
+        model.delay_s = 1.5
+        turn = ask(FIRST, settings.model_copy(update={"model_timeout_s": 1}), key)
+    assert ("KYB_MODEL_TIMEOUT_S" in turn.failure.detail, len(model.requests)) == (True, 1)
+    assert (turn.input_tokens > 100, turn.output_tokens) == (True, 8_000)

@@ -11,6 +11,7 @@ from kyb.domain.run.request import Request, parse_request
 from kyb.domain.run.result import Facts
 from kyb.domain.value import Value, now
 from kyb.model import Conversation, Turn, ask
+from kyb.model.endpoint import TIMED_OUT
 from kyb.research.page_reading import PageReading, parse_reading, question
 from kyb.research.pages import SourceText, adverse_sentences, by_address
 from kyb.research.prompt import current_prompt
@@ -158,7 +159,7 @@ def _conversation(page: SourceText, subject: Subject) -> Conversation | None:
 def _stop_if_out_of_reach(turns: Sequence[Turn]) -> None:
     """A wrong key or address would otherwise be scored as a model that finds nothing."""
     first = turns[0]
-    if first.failure and not first.tokens:
+    if first.failure and (first.failure == TIMED_OUT or not first.tokens):
         raise KybError(first.failure.detail)
 
 

@@ -105,7 +105,7 @@ class Settings(Value):
     model_url: HttpUrl | None = Field(None, alias="OPENAI_BASE_URL")
     anthropic_url: HttpUrl | None = Field(None, alias="ANTHROPIC_BASE_URL")
     model_api: Literal["responses", "chat"] | None = Field(None, alias="KYB_MODEL_API")
-    model_timeout_s: int = Field(60, ge=1, le=800, alias="KYB_MODEL_TIMEOUT_S")
+    model_timeout_s: int = Field(240, ge=1, le=800, alias="KYB_MODEL_TIMEOUT_S")
     max_tool_hops: int = Field(4, ge=0, le=12, alias="KYB_MAX_TOOL_HOPS")
     max_run_tokens: int = Field(100_000, ge=1, alias="KYB_MAX_RUN_TOKENS")
     max_daily_tokens: int = Field(20_000_000, ge=1, alias="KYB_MAX_DAILY_TOKENS")

@@ -16,6 +16,7 @@ MAX_RETRIES = 2
 
 CUT_OFF = model_failure("The model's reply was cut off.")
 REFUSED = model_failure("The model refused to answer.", retryable=False)
+TIMED_OUT = model_failure("The model did not answer within KYB_MODEL_TIMEOUT_S.")
 
 _BUSY_STATUSES = (429, 529)
 _OUT_OF_CREDIT = "insufficient_quota"
@@ -32,7 +33,7 @@ class Endpoint:
 
     write: Callable[[Conversation], Json]
     send: Callable[[Json], bytes]
-    """Raises `NoReply`."""
+    """Raises `NoReply` or `TooSlow`."""
     read: Callable[[Json], Turn]
 
 
@@ -45,6 +46,10 @@ class NoReply(Exception):
 
 class Busy(NoReply):
     """The server asks us to come back later."""
+
+
+class TooSlow(Exception):
+    """The request was sent, and its reply did not come in time. It is paid for, so it is not sent again."""
 
 
 def http_error(status: int, code: object, parameter: object = None) -> NoReply:

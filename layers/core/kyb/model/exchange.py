@@ -6,7 +6,7 @@ from importlib import import_module
 from pydantic_core import from_json
 
 from kyb.model.conversation import Conversation
-from kyb.model.endpoint import Endpoint, NoReply
+from kyb.model.endpoint import MAX_OUTPUT_TOKENS, TIMED_OUT, Endpoint, NoReply, TooSlow
 from kyb.model.turn import Turn, model_failure
 from kyb.settings import Settings
 
@@ -29,13 +29,16 @@ def exchange(conversation: Conversation, settings: Settings, key: str | None) ->
     provider = import_module(f"kyb.model.providers.{settings.model_provider}")
     endpoint: Endpoint = provider.connect(settings, key)
     request = endpoint.write(conversation)
-    body = endpoint.send(request)
+    # Neither a reply that never came, nor a server that reports no usage, may escape the token limits.
+    sent = len(json.dumps(request)) // BYTES_PER_TOKEN
+    try:
+        body = endpoint.send(request)
+    except TooSlow:
+        return Turn(failure=TIMED_OUT, input_tokens=sent, output_tokens=MAX_OUTPUT_TOKENS)
     turn = _read(endpoint, body)
     if turn.input_tokens > 0 and turn.output_tokens >= 0:
         return turn
-    # A server that reports no usage must not escape the token limits.
-    sent, received = len(json.dumps(request)) // BYTES_PER_TOKEN, len(body) // BYTES_PER_TOKEN
-    return turn.model_copy(update={"input_tokens": sent, "output_tokens": received})
+    return turn.model_copy(update={"input_tokens": sent, "output_tokens": len(body) // BYTES_PER_TOKEN})
 
 
 def _read(endpoint: Endpoint, body: bytes) -> Turn:

@@ -7,6 +7,8 @@ from kyb.model.formats.functions import read_call, write_function, write_reply_f
 from kyb.model.turn import ToolRequest, Turn
 
 PATH = "/chat/completions"
+_MESSAGE_FIELDS = {"role", "content", "tool_calls", "refusal", "annotations", "audio", "function_call"}
+_CALL_FIELDS = {"id", "type", "function", "index"}
 
 
 def write(conversation: Conversation) -> Json:
@@ -35,6 +37,7 @@ def read(reply: Json) -> Turn:
     return Turn(
         text=message.get("content") or "",
         calls=tuple(read_call(call["id"], call["function"]) for call in calls),
+        replay=tuple(_own_fields(part) for part in (message, *calls)),
         failure=failure,
         input_tokens=usage.get("prompt_tokens") or 0,
         output_tokens=usage.get("completion_tokens") or 0,
@@ -46,9 +49,18 @@ def _message(message: Message) -> Json:
         return {"role": "user", "content": message}
     if isinstance(message, CallResult):
         return {"role": "tool", "tool_call_id": message.call.id, "content": message.text}
+    # A turn that an earlier release stored has no such fields.
+    of_message, *of_calls = message.replay or [{}] * (1 + len(message.calls))
     if not message.calls:
-        return {"role": "assistant", "content": message.text}
-    return {"role": "assistant", "content": message.text or None, "tool_calls": [*map(_call, message.calls)]}
+        return of_message | {"role": "assistant", "content": message.text}
+    calls = [own | _call(call) for call, own in zip(message.calls, of_calls, strict=True)]
+    return of_message | {"role": "assistant", "content": message.text or None, "tool_calls": calls}
+
+
+def _own_fields(part: Json) -> Json:
+    """What a server adds to a message or a call, such as its reasoning, it may insist on getting back."""
+    standard = _MESSAGE_FIELDS | _CALL_FIELDS
+    return {name: value for name, value in part.items() if name not in standard and value is not None}
 
 
 def _call(call: ToolRequest) -> Json:

@@ -15,9 +15,10 @@ from botocore.exceptions import (
     IncompleteReadError,
     NoCredentialsError,
     NoRegionError,
+    ReadTimeoutError,
 )
 
-from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
+from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, TooSlow, http_error, retries
 from kyb.model.formats import chat, messages, responses
 from kyb.settings import Settings
 
@@ -45,6 +46,8 @@ def send(settings: Settings, openai_path: str | None, request: Json) -> bytes:
     except ClientError as error:
         status = error.response["ResponseMetadata"]["HTTPStatusCode"]
         raise http_error(status, error.response["Error"].get("Code")) from None
+    except ReadTimeoutError:
+        raise TooSlow from None
     except NoRegionError:
         raise NoReply("Bedrock needs a region: set AWS_REGION.") from None
     except (ConnectionError, HTTPClientError, IncompleteReadError):
@@ -61,7 +64,14 @@ def _client(session: boto3.Session, timeout_s: int) -> Any:
         read_timeout=timeout_s,
         retries={"mode": "standard", "max_attempts": retries(timeout_s)},
     )
-    return session.client("bedrock-runtime", config=config)
+    client = session.client("bedrock-runtime", config=config)
+    client.meta.events.register_first("needs-retry.bedrock-runtime", _give_up_after_timeout)
+    return client
+
+
+def _give_up_after_timeout(caught_exception: Exception | None, **_: Any) -> None:
+    if isinstance(caught_exception, ReadTimeoutError):
+        raise caught_exception
 
 
 def _post_as_openai(session: boto3.Session, meta: Any, settings: Settings, path: str, request: Json) -> bytes:

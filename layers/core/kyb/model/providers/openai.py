@@ -1,15 +1,29 @@
 """OpenAI, Azure, and any server that imitates them."""
 
 from functools import cache
+from typing import Any
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 
-from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, http_error, retries
+from kyb.model.endpoint import CONNECT_TIMEOUT_S, Endpoint, Json, NoReply, TooSlow, http_error, retries
 from kyb.model.formats import chat, responses
 from kyb.settings import Settings
 
 OPENAI_URL = "https://api.openai.com/v1"
+
+
+class _ReplyTimedOut(openai.OpenAIError):
+    """The SDK tries again after any error but one of its own."""
+
+
+class _HttpClient(openai.DefaultHttpxClient):
+    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        try:
+            return super().send(request, **options)
+        except httpx2.ReadTimeout:
+            raise _ReplyTimedOut from None
 
 
 def connect(settings: Settings, key: str | None) -> Endpoint:
@@ -33,13 +47,15 @@ def keyed_client(url: str, key: str | None, timeout_s: int) -> openai.OpenAI:
 
 def with_limits(client: openai.OpenAI, timeout_s: int) -> openai.OpenAI:
     timeout = openai.Timeout(timeout_s, connect=CONNECT_TIMEOUT_S)
-    return client.with_options(timeout=timeout, max_retries=retries(timeout_s))
+    return client.with_options(timeout=timeout, max_retries=retries(timeout_s), http_client=_HttpClient())
 
 
 def post(client: openai.OpenAI, path: str, body: Json, options: openai.RequestOptions | None = None) -> bytes:
     """Any JSON, with the SDK's retries."""
     try:
         return client.post(path, body=body, cast_to=bytes, options=options or {})
+    except _ReplyTimedOut:
+        raise TooSlow from None
     except openai.APIStatusError as error:
         raise http_error(error.status_code, error.code or error.type, error.param) from None
     except openai.APIError:
