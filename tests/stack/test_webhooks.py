@@ -1,4 +1,6 @@
+import base64
 import json
+from unittest.mock import patch
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -95,3 +97,23 @@ def test_a_secret_that_cannot_sign_is_refused(secret):
 def test_an_address_must_be_https_off_loopback(url):
     with pytest.raises(BadSetting, match="KYB_WEBHOOK_URL"):
         load_settings({"KYB_WEBHOOK_URL": url})
+
+
+def secret_of(size):
+    return f"whsec_{base64.b64encode(b'k' * size).decode()}"
+
+
+def test_every_secret_needs_24_bytes():
+    assert signing_keys(secret_of(24)) == [b"k" * 24]
+    with pytest.raises(BadSetting, match="has 23 bytes, and needs at least 24"):
+        signing_keys(f"{SECRET} {secret_of(23)}")
+
+
+def test_a_stack_with_a_short_secret_keeps_the_event_where_the_alarm_sees_it(stack, receiver):
+    stack.configure(receiver.environment | {"KYB_WEBHOOK_SECRET": secret_of(16)})
+    with patch("kyb.steps.telemetry.logger") as logger:
+        events.emit("Decision Recorded", {"run_id": "r-1"})
+        stack.poller.drain(60)
+    assert (receiver.posts, stack.queues.lengths()) == ([], {"WebhookDeadLetters": 1})
+    [logged] = logger().error.call_args_list
+    assert "has 16 bytes" in logged.kwargs["cause"]

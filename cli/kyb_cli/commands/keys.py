@@ -22,6 +22,7 @@ def set_(
 ) -> None:
     """Ask for a key, or read it from a pipe, and store it in SSM as a SecureString."""
     from kyb.domain.errors import BadInput
+    from kyb.domain.webhooks import signing_keys
     from kyb.settings import OTHER_KEYS, key_variable
     from kyb.sources.catalog import CATALOG
     from kyb_cli.deployed import store_key
@@ -35,4 +36,6 @@ def set_(
     typed = typer.prompt(f"Key for {source}", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
     if not typed.strip():
         raise BadInput("The key is blank, so nothing was stored.")
+    if source == "webhook":
+        signing_keys(typed)
     console.print(plain(f"Stored {store_key(stack, source, typed.strip())}"), soft_wrap=True)

@@ -9,7 +9,7 @@ from typing import Any
 from kyb.domain.errors import BadSetting
 from kyb.domain.value import digest
 
-SHORTEST_KEY_BYTES = 16
+SHORTEST_KEY_BYTES = 24
 # Each of these happens once, so a step that runs twice announces it under the same id.
 _ONCE_ONLY = ("Run Finished", "Case Opened", "Case Closed")
 
@@ -20,10 +20,15 @@ def signing_keys(secrets: str | None) -> list[bytes]:
         keys = [_decoded(secret) for secret in (secrets or "").split()]
     except ValueError:
         keys = []
-    if not keys or min(map(len, keys)) < SHORTEST_KEY_BYTES:
+    if not keys:
         raise BadSetting(
             "KYB_WEBHOOK_SECRET: webhooks need a secret, which is `whsec_` and then random bytes in base64, "
             "such as `openssl rand -base64 32` prints."
+        )
+    if (shortest := min(map(len, keys))) < SHORTEST_KEY_BYTES:
+        raise BadSetting(
+            f"KYB_WEBHOOK_SECRET: the secret has {shortest} bytes, and needs at least {SHORTEST_KEY_BYTES}. "
+            "Make one with `openssl rand -base64 32`, and give it to your receiver too."
         )
     return keys
 

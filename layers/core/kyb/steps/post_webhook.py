@@ -11,7 +11,7 @@ from kyb.domain.value import now
 from kyb.domain.webhooks import signed_request, signing_keys
 from kyb.settings import load_settings
 from kyb.sources.http import shared_client
-from kyb.steps.telemetry import count, logger
+from kyb.steps.telemetry import count, logger, report_failure
 from kyb.storage import aws
 from kyb.storage.keys import read_key
 
@@ -22,14 +22,18 @@ _TIMEOUT = httpx.Timeout(15, connect=4)
 
 def post_webhook(record: dict[str, Any]) -> bool:
     """Whether the queue is done with the message. If not, it comes back after its wait."""
-    status = _post(json.loads(record["body"]))
+    try:
+        status = _post(json.loads(record["body"]))
+    except BadSetting as error:
+        # No wait mends a setting, and a dead letter raises the alarm now and not in three days.
+        report_failure(error)
+        return _give_up(record)
     if status and httpx.codes.is_success(status):
         return True
     logger().warning("A webhook was not delivered", status=status, message_id=record["messageId"])
     count(WebhookFailed=1)
     if status == httpx.codes.GONE:
-        aws.sqs().send_message(QueueUrl=aws.resource("KYB_WEBHOOK_DEAD_LETTERS"), MessageBody=record["body"])
-        return True
+        return _give_up(record)
     tries = int(record["attributes"]["ApproximateReceiveCount"])
     aws.sqs().change_message_visibility(
         QueueUrl=aws.resource("KYB_WEBHOOK_QUEUE"),
@@ -37,6 +41,11 @@ def post_webhook(record: dict[str, Any]) -> bool:
         VisibilityTimeout=RETRY_WAITS_S[min(tries, len(RETRY_WAITS_S)) - 1],
     )
     return False
+
+
+def _give_up(record: dict[str, Any]) -> bool:
+    aws.sqs().send_message(QueueUrl=aws.resource("KYB_WEBHOOK_DEAD_LETTERS"), MessageBody=record["body"])
+    return True
 
 
 def _post(event: dict[str, Any]) -> int | None:
