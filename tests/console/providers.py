@@ -61,7 +61,9 @@ class ScriptedProvider:
     def __init__(self):
         self.key = published = new_key()
         self.claims, self.reply, self.asked, self.redeemed = {}, None, {}, {}
+        self.userinfo = {"sub": "ann"}
         app = flask.Flask(__name__)
+        app.get("/userinfo", endpoint="userinfo")(lambda: self.userinfo)
         app.get("/.well-known/openid-configuration")(self._metadata)
         app.get("/keys")(lambda: KeySet([published]).as_dict(private=False))
         app.get("/authorize")(self._authorize)
@@ -74,6 +76,8 @@ class ScriptedProvider:
             "issuer": self.issuer,
             "authorization_endpoint": f"{self.issuer}/authorize",
             "token_endpoint": f"{self.issuer}/token",
+            "userinfo_endpoint": f"{self.issuer}/userinfo",
+            "end_session_endpoint": f"{self.issuer}/logout",
             "jwks_uri": f"{self.issuer}/keys",
             "id_token_signing_alg_values_supported": ["ES256"],
         }
@@ -87,5 +91,5 @@ class ScriptedProvider:
         now = int(time.time())
         usual = {"iss": self.issuer, "sub": "ann", "aud": "kyb", "iat": now, "exp": now + 600}
         claims = usual | {"nonce": self.asked["nonce"], "groups": ["kyb-analyst"]} | self.claims
-        token = jwt.encode({"alg": "ES256", "kid": "1"}, claims, self.key)
+        token = self.id_token = jwt.encode({"alg": "ES256", "kid": "1"}, claims, self.key)
         return {"access_token": "a", "token_type": "Bearer"} | (self.reply or {"id_token": token})

@@ -27,6 +27,9 @@ SETTINGS = {
     "KYB_OIDC_CLIENT_ID": "kyb",
     "KYB_OIDC_CLIENT_SECRET": "not-a-real-secret",
 }
+BY_CLIENT = {"KYB_OIDC_GROUPS_CLAIM": "resource_access.kyb.app.roles"}
+BY_DIRECTORY = {"KYB_OIDC_ROLES": "CN=Approver,OU=Viewer,DC=example=approver, Risk, Fraud=analyst"}
+BY_EMAIL = {"KYB_OIDC_GROUPS_CLAIM": "email", "KYB_OIDC_ROLES": "ann@firm.example=analyst"}
 
 
 @pytest.fixture
@@ -114,6 +117,31 @@ def test_a_token_that_is_not_for_us_now_is_refused(scripted, provider):
             client, refused = sign_in(scripted.address, "ann")
         assert (refused.status_code, client.get("/v1/runs").status_code) == (401, 401), fault
     assert sign_in(scripted.address, "ann")[1].status_code == 200
+
+
+def test_groups_may_come_from_userinfo_and_sign_out_hands_the_token_back(scripted, provider):
+    provider.claims = {"groups": None, "email": "boss@firm.example", "email_verified": False}
+    provider.userinfo = {"sub": "somebody else", "groups": ["kyb-analyst"]}
+    assert sign_in(scripted.address, "ann")[1].status_code == 401
+
+    provider.userinfo["sub"] = "ann"
+    ann, landed = sign_in(scripted.address, "ann")
+    assert (landed.status_code, "boss@firm.example" in landed.text) == (200, False)
+    assert f"id_token_hint={provider.id_token}" in ann.post("/sign-out").text
+
+
+@pytest.mark.parametrize(
+    ("claims", "shown", "logged"),
+    [
+        ({"groups": ["staff"]}, "these groups: staff", "none of the 1 groups"),
+        ({"groups": None, "_claim_names": {"groups": "src1"}}, "use app roles", "too many"),
+    ],
+)
+def test_a_refusal_gives_its_cause_and_logs_no_name(scripted, provider, caplog, claims, shown, logged):
+    provider.claims = claims | {"email": "ann@firm.example"}
+    _, refused = sign_in(scripted.address, "ann")
+    assert (refused.status_code, shown in refused.text) == (403, True)
+    assert (logged in caplog.text, "firm.example" in caplog.text) == (True, False)
 
 
 def test_the_code_is_bound_to_the_browser_that_asked(scripted, provider):
@@ -207,6 +235,8 @@ def test_kyb_serve_signs_people_in_when_it_has_an_issuer(issuer, tmp_path):
         ("KYB_OIDC_ISSUER", "http://id.example", "must be an https://"),
         ("KYB_CONSOLE_URL", "https://kyb.example/console", "must have no path"),
         ("KYB_OIDC_ROLES", "staff=admin", "GROUP=ROLE"),
+        ("KYB_OIDC_ROLES", "staff=admin,aml=analyst", "GROUP=ROLE"),
+        ("KYB_OIDC_ROLES", "CN=AML,DC=example", "GROUP=ROLE"),
     ],
 )
 def test_a_bad_setting_opens_no_console(kyb, monkeypatch, name, value, said):
@@ -228,6 +258,19 @@ def test_a_bad_setting_opens_no_console(kyb, monkeypatch, name, value, said):
             {"groups": ["cn=AML Team", "kyb-viewer"]},
             ("analyst",),
         ),
+        ({}, {"groups": ["/kyb-analyst", "/alumni/kyb-approver"]}, ("analyst",)),
+        (BY_CLIENT, {"resource_access": {"kyb.app": {"roles": ["kyb-analyst"]}}}, ("analyst",)),
+        (BY_CLIENT, {"resource_access": {"kyb": {"roles": ["kyb-analyst"]}}}, ()),
+        (
+            {"KYB_OIDC_GROUPS_CLAIM": "https://a.example/g"},
+            {"https://a.example/g": "kyb-viewer"},
+            ("viewer",),
+        ),
+        (BY_DIRECTORY, {"groups": ["CN=Approver,OU=Viewer,DC=example"]}, ("approver",)),
+        (BY_DIRECTORY, {"groups": ["Risk, Fraud", "CN", "OU", "DC=example"]}, ("analyst",)),
+        (BY_EMAIL, {"email": "ann@firm.example", "email_verified": True}, ("analyst",)),
+        (BY_EMAIL, {"email": "ann@firm.example", "email_verified": False}, ()),
+        (BY_EMAIL, {"email": "ann@firm.example", "email_verified": "false"}, ()),
     ],
 )
 def test_groups_become_roles(settings, claims, roles):

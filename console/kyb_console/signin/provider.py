@@ -1,8 +1,10 @@
 """The OpenID provider: where a browser is sent, and who its answer says has signed in."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlencode
 
 from authlib.integrations.base_client import OAuthError
@@ -11,7 +13,8 @@ from flask import Flask
 from requests import RequestException
 from werkzeug import Response
 
-from kyb.domain.actor import Actor
+from kyb.domain.actor import Actor, Role
+from kyb_console.signin.groups import has_too_many_groups, is_unverified
 from kyb_console.signin.settings import SignInSettings
 
 TIMEOUT_S = 5
@@ -26,12 +29,20 @@ _REFUSALS = {
     "invalid_client": "The sign-in provider does not accept this console's client id and secret.",
 }
 _UNTRUSTED = "The sign-in provider's answer could not be verified."
+_USE_APP_ROLES = "Ask whoever runs this console to use app roles, or to send only the groups assigned to it."
+
+_log = logging.getLogger(__name__)
 
 
 class SignInFailed(Exception):
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.UNAUTHORIZED) -> None:
         super().__init__(message)
         self.status = status
+
+
+class NoRole(SignInFailed):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, HTTPStatus.FORBIDDEN)
 
 
 class Provider:
@@ -58,8 +69,11 @@ class Provider:
             response: Response = self._client.authorize_redirect(self.settings.callback, **parameters)
         return response
 
-    def signed_in(self) -> Actor:
-        """Reads the callback's request. The id is the issuer's subject, since an address can change hands."""
+    def signed_in(self) -> tuple[Actor, str | None]:
+        """Reads the callback's request. It gives the ID token too, if signing out will need it.
+
+        The actor's id is the issuer's subject, since an address can change hands.
+        """
         expected = {
             "iss": {"essential": True, "values": [self._issuer, f"{self._issuer}/"]},
             "aud": {"essential": True, "values": [self.settings.client_id]},
@@ -70,25 +84,58 @@ class Provider:
         if "id_token" not in token or not token["userinfo"]["sub"]:
             raise SignInFailed(_UNTRUSTED)
         claims = token["userinfo"]
-        name = claims.get("email") or claims.get("name") or claims.get("preferred_username") or claims["sub"]
-        return Actor(
+        email = None if is_unverified(claims, "email") else claims.get("email")
+        name = str(email or claims.get("name") or claims.get("preferred_username") or claims["sub"])
+        actor = Actor(
             id=f"oidc:{claims['iss']}#{claims['sub']}",
-            name=str(name)[:MAX_NAME_CHARS],
-            roles=self.settings.roles_in(claims),
+            name=name[:MAX_NAME_CHARS],
+            roles=self._roles(token, name[:MAX_NAME_CHARS]),
             signed_in=True,
         )
+        links_to_sign_out = not self.settings.sign_out_url and self._endpoint("end_session")
+        return actor, token["id_token"] if links_to_sign_out else None
 
-    def sign_out_page(self) -> str | None:
+    def sign_out_page(self, id_token: str | None) -> str | None:
         """Where a person can end the provider's own session too, if it offers that and answers."""
         try:
-            endpoint = self._client.load_server_metadata().get("end_session_endpoint")
+            endpoint = self._endpoint("end_session")
         except RequestException:
             return None
         if not endpoint:
             return None
-        return (
-            f"{endpoint}{'&' if '?' in endpoint else '?'}{urlencode({'client_id': self.settings.client_id})}"
+        query = {"client_id": self.settings.client_id} | ({"id_token_hint": id_token} if id_token else {})
+        return f"{endpoint}{'&' if '?' in endpoint else '?'}{urlencode(query)}"
+
+    def _roles(self, token: Mapping[str, Any], name: str) -> tuple[Role, ...]:
+        claims = dict(token["userinfo"])
+        if has_too_many_groups(claims) and not self.settings.roles_in(claims):
+            _log.warning("Sign-in refused: the provider left out the groups, as there are too many.")
+            raise NoRole(f"{name} is in too many groups for the provider to send. {_USE_APP_ROLES}")
+        # Okta's org server names the groups only there.
+        if not self.settings.roles_in(claims) and self._endpoint("userinfo"):
+            with _in_plain_words():
+                claims |= self._client.userinfo(token=token)
+        if roles := self.settings.roles_in(claims):
+            return roles
+        groups = self.settings.groups_in(claims)
+        # A claim's value can be a person's name or address, so only its name is logged.
+        _log.warning(
+            "Sign-in refused: KYB_OIDC_ROLES maps none of the %d groups in %s. The claims sent were %s.",
+            len(groups),
+            list(self.settings.groups_claims),
+            sorted(claims),
         )
+        sent = f"these groups: {'; '.join(groups)}" if groups else "no groups"
+        if "email" in self.settings.groups_claims and is_unverified(claims, "email"):
+            sent += ", and has not verified the e-mail address"
+        raise NoRole(
+            f"{name} is in no group that has a role here. Ask whoever runs this console for one. "
+            f"The provider sent {sent}."
+        )
+
+    def _endpoint(self, kind: str) -> str | None:
+        endpoint: str | None = self._client.load_server_metadata().get(f"{kind}_endpoint")
+        return endpoint
 
 
 @contextmanager
@@ -97,6 +144,9 @@ def _in_plain_words() -> Iterator[None]:
     try:
         yield
     except OAuthError as error:
-        raise SignInFailed(_REFUSALS.get(error.error or "", _UNTRUSTED)) from None
-    except RequestException:
+        message = _REFUSALS.get(error.error or "", _UNTRUSTED)
+        _log.warning("Sign-in failed (%s): %s", type(error).__name__, message)
+        raise SignInFailed(message) from None
+    except RequestException as error:
+        _log.warning("Sign-in failed (%s): the provider did not answer.", type(error).__name__)
         raise SignInFailed("The sign-in provider did not answer.", HTTPStatus.BAD_GATEWAY) from None

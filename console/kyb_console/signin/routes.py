@@ -10,7 +10,7 @@ from werkzeug import Response
 from kyb_console.access import PublicBlueprint
 from kyb_console.pages import page
 from kyb_console.signin import sessions
-from kyb_console.signin.provider import Provider, SignInFailed
+from kyb_console.signin.provider import NoRole, Provider, SignInFailed
 from kyb_console.signin.settings import CALLBACK_PATH, SignInSettings
 
 routes = PublicBlueprint("sign_in", __name__)
@@ -45,25 +45,26 @@ def sign_in() -> Response:
 
 @routes.get(CALLBACK_PATH)
 def callback() -> Response:
-    actor, wanted = _provider().signed_in(), session.get("next", "/")
-    if not actor.roles:
+    wanted = session.get("next", "/")
+    try:
+        sessions.begin(*_provider().signed_in())
+    except NoRole:
         _forget()
-        raise SignInFailed(
-            f"{actor.name} is in no group that has a role here. Ask whoever runs this console for one.",
-            HTTPStatus.FORBIDDEN,
-        )
-    sessions.begin(actor)
+        raise
     return redirect(wanted, HTTPStatus.SEE_OTHER)
 
 
 @routes.post("/sign-out")
 def sign_out() -> Response:
     """Answers with a page, since the content security policy stops a form's reply from leaving the site."""
+    id_token = sessions.id_token()
     _forget()
     if onward := _provider().settings.sign_out_url:
         response = page("signin/signed_out.html", provider_page=onward, goes_on=True)
     else:
-        response = page("signin/signed_out.html", provider_page=_provider().sign_out_page(), goes_on=False)
+        response = page(
+            "signin/signed_out.html", provider_page=_provider().sign_out_page(id_token), goes_on=False
+        )
     # Half-typed reasons are kept in the browser.
     response.headers["Clear-Site-Data"] = '"storage"'
     return response

@@ -10,10 +10,10 @@ from kyb.storage import sessions
 LIFE_S = 8 * 3600
 
 
-def begin(actor: Actor) -> None:
+def begin(actor: Actor, id_token: str | None) -> None:
     end()
     session_id = secrets.token_hex(16)
-    sessions.open_session(session_id, LIFE_S)
+    sessions.open_session(session_id, LIFE_S, id_token)
     session.update(id=session_id, actor=actor.model_dump(mode="json"))
 
 
@@ -21,6 +21,10 @@ def signed_in() -> Actor | None:
     if "id" in session and sessions.is_open(session["id"]):
         return Actor.model_validate(session["actor"])
     return None
+
+
+def id_token() -> str | None:
+    return sessions.id_token(session["id"]) if "id" in session else None
 
 
 def end() -> None:

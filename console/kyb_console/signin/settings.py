@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from kyb.domain.actor import ROLES, Role
 from kyb.domain.errors import BadSetting, describe
 from kyb.domain.value import Value
+from kyb_console.signin.groups import claimed_groups, parse_group_roles
 
 CALLBACK_PATH = "/sign-in/callback"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -40,16 +41,6 @@ def _scope(text: str) -> str:
     return " ".join(dict.fromkeys(["openid", *text.replace(",", " ").split()]))
 
 
-def _roles(text: str) -> list[tuple[str, str]]:
-    pairs = []
-    for item in filter(str.strip, text.split(",")):
-        group, _, role = (part.strip() for part in item.rpartition("="))
-        if not group or role.lower() not in ROLES:
-            raise ValueError(f"write each as GROUP=ROLE, where the role is one of {', '.join(ROLES)}")
-        pairs.append((group, role.lower()))
-    return pairs
-
-
 ProtectedUrl = Annotated[str, AfterValidator(_protected)]
 
 
@@ -63,7 +54,7 @@ class SignInSettings(Value):
     groups_claims: Annotated[tuple[str, ...], BeforeValidator(lambda text: re.findall(r"[^,\s]+", text))] = (
         Field(("groups", "cognito:groups"), alias="KYB_OIDC_GROUPS_CLAIM")
     )
-    group_roles: Annotated[tuple[tuple[str, Role], ...], BeforeValidator(_roles)] = Field(
+    group_roles: Annotated[tuple[tuple[str, Role], ...], BeforeValidator(parse_group_roles)] = Field(
         tuple((default_group(role), role) for role in ROLES), alias="KYB_OIDC_ROLES"
     )
     sign_out_url: ProtectedUrl | None = Field(None, alias="KYB_OIDC_SIGN_OUT_URL")
@@ -72,13 +63,13 @@ class SignInSettings(Value):
     def callback(self) -> str:
         return self.address + CALLBACK_PATH
 
+    def groups_in(self, claims: Mapping[str, Any]) -> list[str]:
+        return [group for name in self.groups_claims for group in claimed_groups(claims, name)]
+
     def roles_in(self, claims: Mapping[str, Any]) -> tuple[Role, ...]:
-        """A claim holds a list of groups, or one group."""
-        groups: list[object] = []
-        for name in self.groups_claims:
-            claimed = claims.get(name)
-            groups += claimed if isinstance(claimed, list) else [claimed]
-        granted = {role for group, role in self.group_roles if group in groups}
+        groups = self.groups_in(claims)
+        # Keycloak gives a group's path. A subgroup of the same name is another group.
+        granted = {role for group, role in self.group_roles if group in groups or f"/{group}" in groups}
         return tuple(role for role in ROLES if role in granted)
 
 

@@ -1,26 +1,31 @@
 """The console's sessions. A signed cookie cannot be recalled, so each has a row that can."""
 
 import time
+from typing import Any
 
 from kyb.storage import aws
 
 FORMAT = 1
 
 
-def open_session(session_id: str, life_s: int) -> None:
-    _expire_at(session_id, int(time.time()) + life_s)
+def open_session(session_id: str, life_s: int, id_token: str | None) -> None:
+    """The ID token, which some providers want back at sign-out, is too large for the cookie."""
+    _write(session_id, int(time.time()) + life_s, id_token)
 
 
 def close_session(session_id: str) -> None:
-    _expire_at(session_id, int(time.time()) - 3600)
+    _write(session_id, int(time.time()) - 3600, None)
 
 
 def is_open(session_id: str) -> bool:
-    reply = aws.dynamodb().get_item(
-        TableName=aws.resource("KYB_SHARED_TABLE"), Key=_key(session_id), ConsistentRead=True
-    )
+    row = _read(session_id)
     # DynamoDB goes on serving an expired row for up to two days.
-    return "Item" in reply and int(reply["Item"]["expires_at"]["N"]) > time.time()
+    return bool(row) and int(row["expires_at"]["N"]) > time.time()
+
+
+def id_token(session_id: str) -> str | None:
+    row = _read(session_id)
+    return str(row["id_token"]["S"]) if "id_token" in row else None
 
 
 def signing_key() -> str:
@@ -28,8 +33,17 @@ def signing_key() -> str:
     return aws.secrets_manager().get_secret_value(SecretId=aws.resource("KYB_SESSION_SECRET"))["SecretString"]
 
 
-def _expire_at(session_id: str, moment: int) -> None:
-    item = _key(session_id) | {"format": {"N": str(FORMAT)}, "expires_at": {"N": str(moment)}}
+def _read(session_id: str) -> dict[str, Any]:
+    table = aws.resource("KYB_SHARED_TABLE")
+    return dict(
+        aws.dynamodb().get_item(TableName=table, Key=_key(session_id), ConsistentRead=True).get("Item", {})
+    )
+
+
+def _write(session_id: str, expires_at: int, id_token: str | None) -> None:
+    item = _key(session_id) | {"format": {"N": str(FORMAT)}, "expires_at": {"N": str(expires_at)}}
+    if id_token:
+        item["id_token"] = {"S": id_token}
     aws.dynamodb().put_item(TableName=aws.resource("KYB_SHARED_TABLE"), Item=item)
 
 
