@@ -25,13 +25,14 @@ if TYPE_CHECKING:
 
 # How long the console's start waits for sanctions lists.
 LIST_PATIENCE_S = 5
+LIST_ROUND_S = 600
 MONITOR = "MonitorStateMachine"
 WEBHOOK_QUEUE, WEBHOOK_DEAD_LETTERS = "WebhookQueue", "WebhookDeadLetters"
 
 
 @contextmanager
 def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]:
-    """`stack` names a deployed stack. With `starts_runs`, the local one first fetches the lists it lacks."""
+    """`stack` names a deployed stack. With `starts_runs`, the local one first refreshes its lists."""
     if stack is not None:
         from kyb_cli.deployed import open_api
 
@@ -137,14 +138,24 @@ def _serve_locally(schedules: bool) -> Iterator[Client]:
         except KybError as error:
             warn(str(error))
 
+    def keep_fetching() -> None:
+        while not closed.wait(LIST_ROUND_S):
+            fetch()
+
+    closed = threading.Event()
+    if not schedules:
+        threading.Thread(target=keep_fetching, daemon=True).start()
     fetching = threading.Thread(target=fetch, daemon=True)
     fetching.start()
     fetching.join(LIST_PATIENCE_S)
     if fetching.is_alive():
         warn("The lists are still being fetched. A check that lacks one says so, and is not clear.")
-    with open_local(os.environ) as local:
-        local.keep_time(schedules=schedules)
-        yield Client(local.api)
+    try:
+        with open_local(os.environ) as local:
+            local.keep_time(schedules=schedules)
+            yield Client(local.api)
+    finally:
+        closed.set()
 
 
 @contextmanager

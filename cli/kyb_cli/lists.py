@@ -1,6 +1,7 @@
 """The sanctions lists in the local state folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress
 from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
 from kyb.screening.download import refresh
-from kyb.screening.library import install, list_versions
+from kyb.screening.library import install, is_due
 from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name
 from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
@@ -32,9 +33,9 @@ def update(folder: Path, names: Sequence[str], settings: Settings, *, force: boo
 
 
 def fetch_missing(folder: Path, settings: Settings) -> None:
-    """Fetches the enabled lists that are missing or stale. A failure is only a warning."""
-    versions = list_versions(_swept(folder), settings.lists)
-    if wanted := [version.list for version in versions if version.status != "current"]:
+    """Fetches the enabled lists that are missing or due. A failure is only a warning."""
+    store = _swept(folder)
+    if wanted := [name for name in settings.lists if is_due(store, name)]:
         error_console.print(f"Fetching sanctions lists: {', '.join(wanted)}")
         failures = update(folder, wanted, settings)
         for name, why in failures.items():
@@ -57,15 +58,16 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
         edition = publisher.read(
             [read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)]
         )
-        version = install(_swept(folder), name, edition, force=force)
+        lacks_aliases = bool(others) and others[0] is None
+        version = install(_swept(folder), name, replace(edition, lacks_aliases=lacks_aliases), force=force)
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except BadInput as error:
         raise BadInput(
             f"{path} was not imported as the {publisher.title}: {str(error).rstrip('.')}."
         ) from None
-    if others and others[0] is None:
-        warn(f"There is no {publisher.parts[1]} beside {main}, so aliases will not be screened.")
+    if lacks_aliases:
+        warn(f"There is no {publisher.parts[1]} beside {main}, so no check can be clear.")
     if version.entries < publisher.fewest_entries:
         warn(
             f"The {publisher.title} as published is far longer than this file's {version.entries:,} entries."

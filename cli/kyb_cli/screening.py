@@ -12,6 +12,7 @@ from functools import partial
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit, Screening
+from kyb.screening.publishers import doubts
 from kyb.screening.screen import screen
 from kyb.settings import load_settings
 from kyb.storage.lists import FolderStore
@@ -39,8 +40,8 @@ def screen_locally(parties: Sequence[Party]) -> tuple[dict[str, list[Hit]], dict
             "Nothing was screened: there is no list yet. Run `kyb lists update` or `kyb lists import`."
         )
     for version in opened.lists:
-        if version.status != "current":
-            warn(f"{version.list} is {version.status}, so a name with no hit is not cleared.")
+        if version.doubtful:
+            warn(f"{' '.join(doubts(version))} A name with no hit is not cleared.")
     distinct = list({party.id: party for party in parties}.values())
     tasks = [distinct[start : start + NAMES_PER_TASK] for start in range(0, len(distinct), NAMES_PER_TASK)]
     hits: dict[str, list[Hit]] = {party.id: [] for party in distinct}

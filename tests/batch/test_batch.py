@@ -155,11 +155,20 @@ def test_a_verdict_is_not_reused_once_a_list_or_the_sources_change(stack, provid
     assert batch(HEADER + ACME, "--dry-run")["reused"] == 0
 
 
-def test_a_verdict_is_not_reused_once_a_model_is_turned_on(providers, batch, monkeypatch):
-    batch(HEADER + ACME)
-    assert batch(HEADER + ACME, "--dry-run")["reused"] == 1
-    monkeypatch.setenv("OPENAI_API_KEY", "not-a-real-key")
-    assert batch(HEADER + ACME, "--dry-run")["reused"] == 0
+def test_a_verdict_is_not_reused_once_the_stacks_own_rules_change(stack, providers, batch, monkeypatch):
+    def reused(**settings):
+        stack.configure(providers.environment | settings)
+        return batch(HEADER + ACME, "--dry-run", "--stack", "kyb")["reused"]
+
+    batch(HEADER + ACME, "--stack", "kyb")
+    Path("policy.toml").write_text('version = "own"\n[reasons.name_variant]\noutcome = "review"')
+    assert reused(KYB_POLICY=str(Path("policy.toml").resolve())) == 0
+    assert reused(OPENAI_API_KEY="not-a-real-key") == 0
+    assert reused(KYB_OWNER_THRESHOLD_PCT="10") == 0
+    assert reused(KYB_COMPANIES_HOUSE_URL="http://127.0.0.1:9/sandbox") == 0
+    assert reused(KYB_RATE_LIMITS="companies_house=900/300") == 1
+    monkeypatch.setattr("kyb.customers.conditions.code_digest", lambda: "newer")
+    assert reused() == 0
 
 
 def test_an_analysts_choice_and_clearance_reach_the_next_file(stack, providers, batch):

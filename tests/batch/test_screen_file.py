@@ -26,8 +26,12 @@ def screen(tmp_path, monkeypatch):
     def screen(text, *flags):
         (tmp_path / "in.csv").write_text(text, encoding="utf-8")
         arguments = ["screen", "--file", str(tmp_path / "in.csv"), "--json", *flags]
-        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        return json.loads(done.stdout), done.stderr
+        done = CliRunner().invoke(app, arguments)
+        if isinstance(done.exception, BadInput):
+            raise done.exception
+        rows = json.loads(done.stdout)
+        assert done.exit_code == any(row["error"] for row in rows)
+        return rows, done.stderr
 
     return screen
 

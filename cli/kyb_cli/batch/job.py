@@ -1,15 +1,12 @@
 """A batch from its rows to its file of results, with progress on standard error."""
 
-import os
 from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from kyb import __version__
-from kyb.api.client import Client
-from kyb.domain.run.policy import load_policy
+from kyb.api.client import Client, path
 from kyb.domain.value import Value
-from kyb.settings import Settings, given_keys
+from kyb.settings import Settings
 from kyb_cli.batch.estimate import Spending, estimate
 from kyb_cli.batch.results import write_results
 from kyb_cli.batch.resume import Resumption, make_plan
@@ -48,22 +45,13 @@ class Summary(Value):
     outages: int | None = None
 
 
-def _rules(settings: Settings) -> object:
-    model = (
-        settings.model,
-        settings.model_url or settings.anthropic_url,
-        settings.has_model(given_keys(os.environ)),
-    )
-    return load_policy(settings.policy).version, settings.owner_threshold_pct, model, __version__
-
-
 def prepare(
     client: Client, sheet: Sheet, max_age: timedelta, local: Settings | None
 ) -> tuple[Resumption, Summary]:
-    """`local` is None for a deployed stack, whose settings cannot be read from here."""
+    """`local` is None for a deployed stack, whose rate limits cannot be read from here."""
     on = {state.source: state.version for state in client.sources() if state.on}
     requests = sheet.requests
-    plan = make_plan(client, requests, (on, local and _rules(local)), max_age)
+    plan = make_plan(client, requests, client.get(path("conditions"))["digest"], max_age)
     errors = [RowError(line=entry.row.line, error=entry.error) for entry in sheet.entries if entry.error]
     columns = sheet.layout.columns
     read = {column.position for column in columns.values()}

@@ -37,9 +37,7 @@ class Resumption:
     """The same, each with its idempotency key."""
 
 
-def make_plan(
-    client: Client, requests: Sequence[Request], conditions: object, max_age: timedelta
-) -> Resumption:
+def make_plan(client: Client, requests: Sequence[Request], conditions: str, max_age: timedelta) -> Resumption:
     """A verdict is reused only if it was reached under equal `conditions`. Nothing is started."""
     started = now()
     # At least a day, so that every key made today is seen and none is made twice.

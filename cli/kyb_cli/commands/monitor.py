@@ -9,6 +9,7 @@ from kyb_cli.options import Json, Reason, Stack
 if TYPE_CHECKING:
     from kyb.api.client import Client
     from kyb.settings import Settings
+    from kyb_cli.monitoring import PassDone
 
 monitor_app = typer.Typer()
 
@@ -36,17 +37,18 @@ def monitor(
 
     if stack is not None:
         with connect(stack) as client:
-            _carry_out(client, "passes", as_json, recheck=recheck)
+            _require_current_lists(_carry_out(client, "passes", as_json, recheck=recheck))
         return
     settings = check_settings()
     if refresh:
         _refresh_lists(settings)
     with open_local(os.environ) as local:
-        _carry_out(Client(local.api), "passes", as_json, recheck=recheck)
+        done = _carry_out(Client(local.api), "passes", as_json, recheck=recheck)
         retention = local.invoke("retention", {})
     erased, left = retention["erased"], retention["left"]
     if erased or left:
         warn(f"Customers past retention: {erased:,} erased, and {left:,} left to erase.")
+    _require_current_lists(done)
 
 
 @monitor_app.command()
@@ -91,7 +93,7 @@ def _refresh_lists(settings: "Settings") -> None:
         warn(f"{name} was not refreshed: {why}.")
 
 
-def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> None:
+def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> "PassDone":
     from kyb.api.client import path
     from kyb.domain.book.passes import Monitoring
     from kyb_cli.monitoring import follow_pass
@@ -105,3 +107,13 @@ def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> N
         console.print(pass_view(done))
     for warning in warnings_of(done, Monitoring.model_validate(client.get(path("monitoring")))):
         warn(warning)
+    return done
+
+
+def _require_current_lists(done: "PassDone") -> None:
+    """Cron reads nothing but the exit code."""
+    from kyb.domain.errors import KybError
+    from kyb_cli.views.monitoring import fault_words
+
+    if faults := [fault_words(used) for used in done.lists if used.status != "current"]:
+        raise KybError(f"The pass would have missed a new listing: {'; '.join(faults)}.")

@@ -37,7 +37,7 @@ def screen(
     as_json: Json = False,
 ) -> None:
     """Screen a name, or a file of names, against the sanctions lists."""
-    from kyb.domain.errors import BadInput
+    from kyb.domain.errors import BadInput, KybError
     from kyb_cli.output import console, print_json, warn
     from kyb_cli.screening import screen_locally
     from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
@@ -63,3 +63,8 @@ def screen(
     # Last, so that a long result does not scroll them away.
     for warning in (*warnings, *(f"Line {row.line} was not screened. {row.error}" for row in unread)):
         warn(warning)
+    gaps = [f"The list {name} is {status}." for name, status in lists.items() if status != "current"]
+    if unread:
+        gaps.append(f"Rows that were not screened: {len(unread):,}.")
+    if gaps:
+        raise KybError(f"The screening is incomplete, so a name with no hit is not cleared. {' '.join(gaps)}")

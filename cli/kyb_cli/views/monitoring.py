@@ -1,6 +1,6 @@
 """Monitoring and its passes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from rich.console import RenderableType
@@ -17,9 +17,15 @@ _HELD_FOR = {
 }
 
 
-def screened_words(at: datetime, lists: Iterable[ListVersion]) -> str:
+def screened_words(at: datetime, lists: Sequence[ListVersion]) -> str:
     against = ", ".join(f"{used.list} {used.version}" for used in lists if used.version)
-    return f"{at:%Y-%m-%d %H:%M} UTC, against {against or 'no list'}"
+    screened = f"{at:%Y-%m-%d %H:%M} UTC, against {against or 'no list'}"
+    return "; ".join([screened, *(fault_words(used) for used in lists if used.fault)])
+
+
+def fault_words(used: ListVersion) -> str:
+    since = f" (last refreshed on {used.refreshed_at:%Y-%m-%d})" if used.status == "stale" else ""
+    return f"{used.list} is {used.fault}{since}"
 
 
 def pass_view(done: PassDone) -> RenderableType:
@@ -53,8 +59,8 @@ def warnings_of(done: PassDone, standing: Monitoring) -> Iterator[str]:
     if not done.lists:
         yield "No sanctions list is enabled, so nobody was screened."
     for used in done.lists:
-        if used.status != "current":
-            yield f"The list {used.list} is {used.status}, so a new listing on it would be missed."
+        if used.fault == "doubtful":
+            yield f"The list {used.list} is not whole or not recent, so a listing on it may be missed."
     if done.held:
         yield (
             f"Cases held, because a source may be at fault: {done.held:,}. "

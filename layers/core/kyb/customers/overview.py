@@ -28,5 +28,5 @@ def _last_screened() -> BookScreened | None:
         pass_id=last.pass_id,
         customers=last.customers,
         parties=last.parties,
-        lists=last.lists,
+        lists=last.as_of(now()).lists,
     )

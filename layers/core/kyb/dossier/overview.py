@@ -89,8 +89,8 @@ class OverviewPage:
             tone = "bad" if self.figures.customers.current else ""
             return Headline(label, "Not yet", "Monitoring has not screened it against any list.", tone)
         age = self.figures.at - last.at
-        faulty = [used for used in last.lists if used.status != "current"]
-        faults = "".join(f" {source_title(used.list)} was {used.status}." for used in faulty)
+        faulty = [used for used in last.lists if used.fault]
+        faults = "".join(f" {source_title(used.list)} is {used.fault}." for used in faulty)
         tone = "bad" if faulty or age > SCREENING_IS_LATE else ""
         return Headline(label, day(last.at), f"At {last.at:%H:%M} UTC, {span(age)} ago.{faults}", tone)
 

@@ -66,7 +66,9 @@ def _is_needless(made: Plan) -> bool:
         # A new matcher rewrites every list at once, and one full pass serves for all of them.
         work = digest(this.versions, this.matcher, f"{this.started_at:%F %H}")
         return not passes.claim(work, this.pass_id)
-    return not (this.changed_lists or earlier.changed_lists)
+    # A list that was stale, and is confirmed unchanged, is news to whoever reads the last pass.
+    is_as_fresh = [used.fault for used in this.lists] == [used.fault for used in earlier.as_of(now()).lists]
+    return is_as_fresh and not (this.changed_lists or earlier.changed_lists)
 
 
 def _size_of_book(world: World) -> float:

@@ -41,7 +41,8 @@ def runs_of(pass_id: str, after: str | None) -> Iterator[tuple[str, PassRun]]:
 
 
 def standing() -> Monitoring:
-    last = passes.newest()
+    newest = passes.newest()
+    last = newest.as_of(now()) if newest else None
     held = Counter[str](hold.kind for hold in customer_index.held())
     return Monitoring(last_pass=last, overdue_reviews=last.overdue_reviews if last else 0, held=held)
 
@@ -49,14 +50,17 @@ def standing() -> Monitoring:
 def with_monitoring(customer: Customer, policy: Policy, as_of: date | None = None) -> Customer:
     """Adds when the customer was last screened, by a run or by a pass, and when it is next rechecked."""
     screened = [run for run in customer.runs.values() if any(used.version for used in run.lists)]
-    records = [LastScreened(at=run.at, run_id=run.run_id, lists=run.lists) for run in screened]
     if customer.ended_on:
         until = datetime.combine(customer.ended_on, time.min, UTC)
     else:
-        until = datetime.combine(as_of, time.max, UTC) if as_of else now()
+        until = min(now(), datetime.combine(as_of, time.max, UTC)) if as_of else now()
+    records = [
+        LastScreened(at=run.at, run_id=run.run_id, lists=tuple(used.as_of(until) for used in run.lists))
+        for run in screened
+    ]
     last = passes.newest(until) if customer.run_ids and not customer.is_demo else None
     if last and last.versions and last.started_at > customer.runs[customer.run_ids[-1]].at:
-        records.append(LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.lists))
+        records.append(LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.as_of(until).lists))
     watch = Watch.of(customer, now()) if customer.is_watched else None
     is_rechecked = watch and not watch.needs_input
     return customer.but(

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
-from kyb.domain.run.screening import Hit, Screened
-from kyb.screening.library import STALE_AFTER
+from kyb.domain.run.screening import STALE_AFTER, Hit, Screened
 from kyb.screening.publishers import PUBLISHERS, doubts
 from kyb.sources.opensanctions import OPENSANCTIONS
 

@@ -49,3 +49,4 @@ class Entry(Value):
 class Edition:
     entries: list[Entry]
     published_at: datetime | None = None
+    lacks_aliases: bool = False

@@ -8,13 +8,18 @@ from pydantic import AwareDatetime, ValidationError
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value, now
+from kyb.release import code_digest
 from kyb.screening.entry import Edition
-from kyb.screening.index import Index, matcher_version
+from kyb.screening.index import Index
 from kyb.screening.publishers import doubts
 from kyb.storage.lists import ListStore
 
 FORMAT = 1
-STALE_AFTER = timedelta(days=7)
+REFRESH_AFTER = timedelta(hours=6)
+"""As often as the stack's schedule."""
+
+Validators = dict[str, dict[str, str]]
+"""For each file of a download, by a hash of its address, the headers that ask whether it has changed."""
 
 # A warm function screens many runs against one version.
 _opened: dict[str, Index] = {}
@@ -26,11 +31,17 @@ class _Pointer(Value):
     refreshed_at: AwareDatetime
     entries: int
     names: int
-    matcher: str | None = None
+    lacks_aliases: bool = False
+    read_by: str | None = None
+    """The release that read the files."""
+    imported: bool = False
+    validators: Validators = {}
 
 
 def list_versions(store: ListStore, names: Iterable[str]) -> tuple[ListVersion, ...]:
-    return tuple(_version(name, _pointer(store, name)) for name in names)
+    versions = (_version(name, _pointer(store, name)) for name in names)
+    # Only its entries tell whether a short list is doubtful.
+    return tuple(open_list(store, each.list)[0] if any(doubts(each)) else each for each in versions)
 
 
 def open_list(store: ListStore, name: str) -> tuple[ListVersion, Index | None]:
@@ -56,17 +67,41 @@ def open_edition(store: ListStore, name: str, version: str) -> Index | None:
         return None
 
 
-def reindex(store: ListStore, name: str) -> None:
-    """Stores the current edition's index afresh if another matcher built it, so that it opens quickly."""
+def is_due(store: ListStore, name: str) -> bool:
+    """Whether to ask its publisher before screening. An imported copy serves until it is stale."""
     pointer = _pointer(store, name)
-    if pointer and pointer.matcher != matcher_version() and (index := open_list(store, name)[1]):
-        store.put(_index_key(name, pointer.version), index.dump())
-        if _pointer(store, name) == pointer:
-            _point(store, name, pointer.model_copy(update={"matcher": matcher_version()}))
+    if pointer is None or open_list(store, name)[0].status != "current":
+        return True
+    return not pointer.imported and now() - pointer.refreshed_at > REFRESH_AFTER
 
 
-def install(store: ListStore, name: str, edition: Edition, *, force: bool = False) -> ListVersion:
-    """Makes the edition current. One that is suddenly much shorter raises `BadInput`, unless forced."""
+def validators_of(store: ListStore, name: str) -> Validators:
+    """Empty if the files are needed even unchanged: the copy is damaged, or another release read them."""
+    pointer = _pointer(store, name)
+    if pointer and pointer.validators and pointer.read_by == code_digest() and open_list(store, name)[1]:
+        return pointer.validators
+    return {}
+
+
+def confirm(store: ListStore, name: str, validators: Validators) -> None:
+    """The publisher says that the files are unchanged. Another command may have replaced the copy since."""
+    pointer = _pointer(store, name)
+    if pointer and pointer.validators == validators:
+        _point(store, name, pointer.model_copy(update={"refreshed_at": now()}))
+
+
+def install(
+    store: ListStore,
+    name: str,
+    edition: Edition,
+    *,
+    force: bool = False,
+    validators: Validators | None = None,
+) -> ListVersion:
+    """Makes the edition current. One that is suddenly much shorter raises `BadInput`, unless forced.
+
+    Only a download has `validators`.
+    """
     entries, names = len(edition.entries), sum(len(entry.names) for entry in edition.entries)
     if not force and (last := _pointer(store, name)):
         _refuse_shrunken("entries", last.entries, entries)
@@ -78,7 +113,10 @@ def install(store: ListStore, name: str, edition: Edition, *, force: bool = Fals
         refreshed_at=now(),
         entries=entries,
         names=names,
-        matcher=matcher_version(),
+        lacks_aliases=edition.lacks_aliases,
+        read_by=code_digest(),
+        imported=validators is None,
+        validators=validators or {},
     )
     store.put(_index_key(name, index.version), index.dump())
     _point(store, name, pointer)
@@ -118,10 +156,8 @@ def _pointer(store: ListStore, name: str) -> _Pointer | None:
 def _version(name: str, pointer: _Pointer | None) -> ListVersion:
     if pointer is None:
         return ListVersion(list=name, status="missing")
-    stale = now() - pointer.refreshed_at > STALE_AFTER
-    return ListVersion(
-        list=name, status="stale" if stale else "current", **pointer.model_dump(exclude={"names", "matcher"})
-    )
+    shown = pointer.model_dump(include=set(ListVersion.model_fields))
+    return ListVersion(list=name, status="current", **shown).as_of(now())
 
 
 def _pointer_key(name: str) -> str:

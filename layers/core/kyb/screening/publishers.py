@@ -120,6 +120,8 @@ def doubts(version: ListVersion) -> Iterator[str]:
     publisher, published, refreshed = PUBLISHERS[version.list], version.published_at, version.refreshed_at
     if 0 < version.entries < publisher.fewest_entries:
         yield f"This copy of the {publisher.title} is a fragment (entries: {version.entries:,})."
+    if version.lacks_aliases:
+        yield f"This copy of the {publisher.title} was imported without its file of aliases."
     if published and refreshed and refreshed.date() - published.date() > _OLD_EDITION:
         yield f"This copy of the {publisher.title} was published on {published.date()}."
 

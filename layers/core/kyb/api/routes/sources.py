@@ -8,6 +8,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field
 
 from kyb.api.routing import Area, Caller
+from kyb.customers.conditions import Conditions, current_conditions
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.sources import Probe, SourceState
 from kyb.domain.value import Value
@@ -42,6 +43,12 @@ def probe_sources(actor: Caller, sent: NewProbe) -> list[SourceState]:
         raise BadInput(f"source: only a source that is on can be probed ({', '.join(names) or 'none is'}).")
     probes = _probe([sent.source] if sent.source else names)
     return [state.model_copy(update={"probe": probes.get(state.source)}) for state in _states(sent.stack)]
+
+
+@routes.get("/v1/conditions")
+def get_conditions() -> Conditions:
+    """A digest of all that decides a verdict here. Do not reuse a verdict once it has changed."""
+    return current_conditions()
 
 
 def _states(stack: str | None) -> list[SourceState]:

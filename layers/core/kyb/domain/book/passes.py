@@ -64,6 +64,10 @@ class Pass(Value):
     held: int = 0
     """The cases that wait for a person to release them."""
 
+    def as_of(self, moment: datetime) -> "Pass":
+        """With the lists that have gone stale by then."""
+        return self.model_copy(update={"lists": tuple(used.as_of(moment) for used in self.lists)})
+
     @property
     def versions(self) -> dict[str, str]:
         return {used.list: used.version for used in self.lists if used.version}
@@ -95,7 +99,9 @@ class PassRun(Value):
 
 class Monitoring(Value):
     last_pass: Pass | None
-    """The newest that finished. Its start is when the whole book was last screened."""
+    """The newest that finished. Its start is when the whole book was last screened.
+
+    Its lists have the status that those copies have now."""
     overdue_reviews: int
     """As that pass counted them."""
     held: dict[str, int]

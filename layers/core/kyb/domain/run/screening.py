@@ -1,6 +1,6 @@
 """What screening found, and against which lists."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from kyb.domain.lookup import Missing
@@ -11,6 +11,8 @@ from kyb.domain.value import Value, digest
 HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
 """From the gravest down."""
 Topic = Literal["sanction", "pep", "disqualification", "other"]
+
+STALE_AFTER = timedelta(days=7)
 
 
 class Comparison(Value):
@@ -61,8 +63,21 @@ class ListVersion(Value):
     published_at: datetime | None = None
     refreshed_at: datetime | None = None
     entries: int = 0
+    lacks_aliases: bool = False
     doubtful: bool = False
-    """The copy that was screened is a fragment, or an old edition."""
+    """The copy that was screened is a fragment or an old edition, or lacks its aliases."""
+
+    @property
+    def fault(self) -> str | None:
+        """Why a listing could be missed on it, in a word."""
+        if self.status != "current":
+            return self.status
+        return "doubtful" if self.doubtful else None
+
+    def as_of(self, moment: datetime) -> "ListVersion":
+        """A copy goes stale with time, and so does a screening against it."""
+        is_stale = self.refreshed_at is not None and moment - self.refreshed_at > STALE_AFTER
+        return self.model_copy(update={"status": "stale"}) if is_stale else self
 
 
 class Screening(Value):

@@ -1,0 +1,57 @@
+"""All that decides a verdict, besides the request and what the sources answer."""
+
+import json
+import re
+
+from kyb.domain.run.country_risk import load_country_lists
+from kyb.domain.run.policy import load_policy
+from kyb.domain.value import Value, digest
+from kyb.release import code_digest
+from kyb.settings import load_settings
+from kyb.storage.lists import BucketStore
+
+# These set a run's pace or where its events go, or else count by what they stand for.
+_LEFT_OUT = {
+    "rate_limits",
+    "model_timeout_s",
+    "max_daily_tokens",
+    "webhook_url",
+    "contact",
+    "enabled",
+    "policy",
+    "country_risk",
+    "urls",
+    "source_urls",
+}
+
+
+class Conditions(Value):
+    digest: str
+    """It changes with the release, the policy, the countries' lists, the model, a source or a list."""
+
+
+def current_conditions() -> Conditions:
+    # Imported here, to keep the providers and the matcher out of the API's cold start.
+    from kyb.screening.library import list_versions
+    from kyb.sources.availability import sources_in_use
+    from kyb.storage.keys import sources_with_keys
+
+    settings, keys = load_settings(), sources_with_keys()
+    # The demo's servers take another port each time.
+    sources = {name: re.sub(r":\d+", "", settings.url(name) or "") for name in sources_in_use(settings, keys)}
+    lists = list_versions(BucketStore(), settings.lists)
+    parts = [
+        code_digest(),
+        load_policy(settings.policy).model_dump(),
+        load_country_lists(settings.country_risk).model_dump(),
+        settings.model_dump(exclude=_LEFT_OUT),
+        settings.has_model(keys),
+        sources,
+        [(used.list, used.version, used.status, used.doubtful) for used in lists],
+    ]
+    return Conditions(digest=digest(json.dumps(parts, sort_keys=True, default=_in_order)))
+
+
+def _in_order(value: object) -> object:
+    """A set's order differs from one process to the next."""
+    return sorted(value) if isinstance(value, set | frozenset) else str(value)
