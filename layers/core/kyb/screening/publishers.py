@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -15,12 +16,15 @@ from kyb.domain.run.ownership import SanctionsRegime
 from kyb.domain.run.screening import ListVersion
 from kyb.screening.entry import Edition
 from kyb.screening.readers import eu, ofac, uk, un
+from kyb.screening.readers.markup import in_file
 from kyb.settings import Settings
 
 MAX_FILE_BYTES = 250_000_000
 _OLD_EDITION = timedelta(days=365)
 
 _OFAC = "https://sanctionslistservice.ofac.treas.gov/api/download"
+_SDN_FILES = ("SDN.CSV", "ALT.CSV", "ADD.CSV", "SDN_COMMENTS.CSV")
+_NON_SDN_FILES = ("CONS_PRIM.CSV", "CONS_ALT.CSV", "CONS_ADD.CSV", "CONS_COMMENTS.CSV")
 # Part of the published address, the same for everyone.
 _EU_TOKEN = base64.b64encode(b"token-2017").decode().rstrip("=")
 
@@ -44,7 +48,11 @@ class Publisher:
     def read(self, files: Sequence[bytes]) -> Edition:
         """Raises `BadInput`, saying why, for anything but a whole list."""
         try:
-            edition = self.reader(*map(_unpacked, files))
+            unpacked = []
+            for position, content in enumerate(files):
+                with in_file(self.parts[position] if len(files) > 1 else ""):
+                    unpacked.append(_unpacked(content))
+            edition = self.reader(*unpacked)
         except ValidationError as error:
             raise BadInput(f"an entry is incomplete ({describe(error)})") from None
         except ValueError as error:
@@ -71,20 +79,20 @@ PUBLISHERS = {
     "ofac_sdn": Publisher(
         title="OFAC SDN list",
         url=_OFAC,
-        reader=ofac.read,
+        reader=partial(ofac.read, files=_SDN_FILES),
         regime="ofac",
         fewest_entries=8000,
         published_as=("SDN.CSV", "SDN.XML"),
-        parts=("SDN.CSV", "ALT.CSV", "ADD.CSV", "SDN_COMMENTS.CSV"),
+        parts=_SDN_FILES,
     ),
     "ofac_non_sdn": Publisher(
         title="OFAC non-SDN list",
         url=_OFAC,
-        reader=ofac.read,
+        reader=partial(ofac.read, files=_NON_SDN_FILES),
         regime=None,
         fewest_entries=100,
         published_as=("CONS_PRIM.CSV", "CONSOLIDATED.XML"),
-        parts=("CONS_PRIM.CSV", "CONS_ALT.CSV", "CONS_ADD.CSV", "CONS_COMMENTS.CSV"),
+        parts=_NON_SDN_FILES,
     ),
     "un": Publisher(
         title="UN Security Council consolidated list",

@@ -1,10 +1,15 @@
 """The EU's consolidated list of financial sanctions, as XML."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.numbers import numbers_in
-from kyb.screening.readers.markup import elements, is_xml, moment, text, texts
+from kyb.screening.readers.markup import edition, elements, is_xml, moment, named, text, texts
+
+_WEAK = re.compile(
+    r"\b(?:low(?:er)?|poor)[\s-]*quality|\bquality\W+low\b|\bweak (?:alias|a\.?k\.?a)", re.IGNORECASE
+)
 
 
 def read(content: bytes) -> Edition:
@@ -15,19 +20,19 @@ def read(content: bytes) -> Edition:
         if element.tag == "export":
             published_at = moment(element.get("generationDate", "")[:10], "%Y-%m-%d")
         else:
-            entries.append(_entry(element))
-    return Edition(entries, published_at)
+            entries.append(named(_entry, element))
+    return edition(entries, published_at)
 
 
 def _entry(element: Element) -> Entry:
     is_person = element.find("subjectType[@code='person']") is not None
     aliases = element.findall("nameAlias")
-    strong = [_name(alias) for alias in aliases if alias.get("strong") != "false"]
-    weak = [_name(alias) for alias in aliases if alias.get("strong") == "false"]
+    strong = [_name(alias) for alias in aliases if not _is_weak(alias)]
+    weak = [_name(alias) for alias in aliases if _is_weak(alias)]
     places = element.iterfind("citizenship" if is_person else "address")
     url = text(element, "regulation/publicationUrl")
     return Entry(
-        id=element.get("euReferenceNumber") or element.get("logicalId", ""),
+        id=element.get("euReferenceNumber") or element.get("logicalId") or "".join((strong or weak)[:1]),
         kind="person" if is_person else "company",
         names=tuple(strong or weak),
         weak_aliases=tuple(weak if strong else ()),
@@ -42,6 +47,14 @@ def _entry(element: Element) -> Entry:
         ),
         remarks=" ".join(texts(element, "remark")),
         url=url if url.startswith(("http://", "https://")) else None,
+    )
+
+
+def _is_weak(alias: Element) -> bool:
+    """The EU marks every alias as strong, and gives its quality in a remark."""
+    remark = " ".join((alias.get("remark", ""), *texts(alias, "remark")))
+    return alias.get("strong") == "false" or (
+        bool(_WEAK.search(remark)) and "good quality" not in remark.lower()
     )
 
 

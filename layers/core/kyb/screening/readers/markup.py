@@ -1,33 +1,70 @@
-"""CSV and XML as the readers need them. A file that is not what it should be raises `ValueError`."""
+"""What the readers share. A file that is not what it should be raises `ValueError`."""
 
-import csv
 import io
-from collections.abc import Iterator
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import TypeVar
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+
+from pydantic import ValidationError
+
+from kyb.screening.entry import Edition, Entry
+
+# XML allows neither a bare ampersand nor a control character, and one would refuse the whole list.
+_BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_CONTROLS = bytes(set(range(1, 32)) - set(b"\t\r\n"))
+
+_Source = TypeVar("_Source")
+
+
+@contextmanager
+def in_file(name: str) -> Iterator[None]:
+    """Says which of a list's several files an error is about."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{error} (in {name})" if name else error) from None
+
+
+def is_too_many(odd: int, total: int) -> bool:
+    """A few odd rows are the publisher's slips. More mean another layout."""
+    return odd > max(3, total / 100) or 0 < odd == total
+
+
+def named(read: Callable[[_Source], Entry], source: _Source) -> Entry | None:
+    """None for an entry with no name, which leaves nothing to screen against."""
+    try:
+        return read(source)
+    except ValidationError as error:
+        if all(problem["loc"] != ("names",) for problem in error.errors()):
+            raise
+        return None
+
+
+def edition(found: Sequence[Entry | None], published_at: datetime | None = None) -> Edition:
+    entries = [entry for entry in found if entry]
+    nameless = len(found) - len(entries)
+    if is_too_many(nameless, len(found)):
+        raise ValueError(f"{nameless:,} of its {len(found):,} entries have no name")
+    if nameless:
+        logging.getLogger(__name__).warning(
+            "Entries of a list that have no name, and are left out: %d", nameless
+        )
+    return Edition(entries, published_at)
 
 
 def is_xml(content: bytes) -> bool:
     return content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def rows(content: bytes) -> Iterator[list[str]]:
-    """Trimmed cells, without the blank rows."""
-    reader = csv.reader(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""), strict=True)
-    try:
-        for row in reader:
-            # OFAC ends its files with the old end-of-file character.
-            if any(cells := [cell.strip().strip("\x1a") for cell in row]):
-                yield cells
-    except UnicodeDecodeError:
-        raise ValueError("it is not UTF-8 text") from None
-    except csv.Error as error:
-        raise ValueError(f"it is cut short or damaged at line {reader.line_num} ({error})") from None
-
-
 def elements(content: bytes, root: str, *tags: str) -> Iterator[Element]:
     """Each element with one of the tags, then the root. Namespaces are dropped: publishers change them."""
+    if is_xml(content):
+        content = _BARE_AMPERSAND.sub(b"&amp;", content.translate(None, _CONTROLS))
     try:
         for _, element in ElementTree.iterparse(io.BytesIO(content)):
             element.tag = element.tag.rpartition("}")[2]

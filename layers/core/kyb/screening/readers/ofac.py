@@ -2,11 +2,24 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
-from kyb.screening.readers.markup import elements, is_xml, moment, rows, surname_first, text, texts
+from kyb.screening.readers.markup import (
+    edition,
+    elements,
+    in_file,
+    is_too_many,
+    is_xml,
+    moment,
+    named,
+    surname_first,
+    text,
+    texts,
+)
+from kyb.screening.readers.table import END_MARK, lines_of, rows
 
 _KINDS: dict[str, EntryKind] = {"individual": "person", "vessel": "craft", "aircraft": "craft"}
 _URL = "https://sanctionssearch.ofac.treas.gov/Details.aspx?id={}"
@@ -19,39 +32,47 @@ _REGISTRATION = re.compile(
 )
 
 
-def read(main: bytes, aliases: bytes = b"", addresses: bytes = b"", comments: bytes = b"") -> Edition:
+def read(
+    main: bytes, aliases: bytes = b"", addresses: bytes = b"", comments: bytes = b"", *, files: Sequence[str]
+) -> Edition:
+    """`files` are the names under which the four are published."""
     if is_xml(main):
         return _read_xml(main)
-    table = _table(main, width=12)
-    names, countries = _column(aliases, width=5, at=3), _column(addresses, width=6, at=4)
-    overflow = _column(comments, width=2, at=1)
+    table = _table(main, files[0], width=12)
+    names = _column(_table(aliases, files[1], width=5), at=3)
+    countries = _column(_table(addresses, files[2], width=6), at=4)
+    overflow = _column(_table(comments, files[3], width=2), at=1)
     # Entries come in order, so a file that was cut at the end of a line leaves later aliases with no entry.
-    last = max((int(row[0]) for row in table), default=0)
-    if not _is_closed(main) and any(int(number) > last for number in names):
-        raise ValueError("it is cut short: there are aliases for entries after its last one")
+    if not _is_closed(main) and _highest(names) > _highest(row[0] for row in table):
+        raise ValueError(f"{files[0]} is cut short: there are aliases for entries after its last one")
     if _is_closed(main) and aliases and not _is_closed(aliases):
-        raise ValueError("its file of aliases is cut short: it lacks OFAC's end-of-file mark")
-    return Edition([_from_row(row, names[row[0]], countries[row[0]], overflow[row[0]]) for row in table])
+        raise ValueError(f"{files[1]} is cut short: it lacks OFAC's end-of-file mark")
+
+    def entry(row: list[str]) -> Entry:
+        return _from_row(row, names[row[0]], countries[row[0]], overflow[row[0]])
+
+    return edition([named(entry, row) for row in table])
 
 
 def _is_closed(content: bytes) -> bool:
-    return b"\x1a" in content[-64:]
+    return END_MARK in content[-64:]
 
 
-def _table(content: bytes, width: int) -> list[list[str]]:
-    table = [["" if cell == "-0-" else cell for cell in row] for row in rows(content)]
-    for position, row in enumerate(table, start=1):
-        if len(row) != width or not row[0].isdecimal():
-            raise ValueError(
-                f"it is cut short, or is not OFAC's CSV: row {position} should be a number "
-                f"and {width - 1} more columns, separated by commas"
-            )
+def _highest(numbers: Iterable[str]) -> int:
+    return max((int(number) for number in numbers if number.isdecimal()), default=0)
+
+
+def _table(content: bytes, file: str, width: int) -> list[list[str]]:
+    with in_file(file):
+        table = [["" if cell == "-0-" else cell for cell in row] for row in rows(lines_of(content), width)]
+        if is_too_many(sum(not row[0].isdecimal() for row in table), len(table)):
+            raise ValueError("it is not OFAC's CSV, whose rows begin with a number")
     return table
 
 
-def _column(content: bytes, width: int, at: int) -> dict[str, list[str]]:
+def _column(table: list[list[str]], at: int) -> dict[str, list[str]]:
     values = defaultdict(list)
-    for row in _table(content, width):
+    for row in table:
         values[row[0]].append(row[at])
     return values
 
@@ -65,7 +86,7 @@ def _from_row(row: list[str], aliases: list[str], countries: list[str], overflow
         if kind == "company" and (label := _REGISTRATION.match(remark))
     ]
     return Entry(
-        id=row[0],
+        id=row[0] or row[1],
         kind=kind,
         names=(row[1], *aliases),
         weak_aliases=tuple(_WEAK_ALIAS.findall(remarks)),
@@ -82,17 +103,17 @@ def _read_xml(content: bytes) -> Edition:
     entries, published_at = [], None
     for element in elements(content, "sdnList", "sdnEntry"):
         if element.tag == "sdnEntry":
-            entries.append(_from_element(element))
+            entries.append(named(_from_element, element))
         else:
             published_at = moment(text(element, "publshInformation/Publish_Date"), "%m/%d/%Y")
-    return Edition(entries, published_at)
+    return edition(entries, published_at)
 
 
 def _from_element(element: Element) -> Entry:
     kind = _KINDS.get(text(element, "sdnType").lower(), "company")
     aliases = element.findall("akaList/aka")
     return Entry(
-        id=text(element, "uid"),
+        id=text(element, "uid") or _name(element),
         kind=kind,
         names=tuple(_name(named) for named in (element, *aliases) if text(named, "category") != "weak"),
         weak_aliases=tuple(_name(alias) for alias in aliases if text(alias, "category") == "weak"),

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
-from kyb.screening.readers.markup import elements, is_xml, moment, rows, surname_first, text, texts
+from kyb.screening.readers.markup import edition, elements, is_xml, moment, named, surname_first, text, texts
+from kyb.screening.readers.table import lines_of, loose_cells, rows
 
 _KINDS: dict[str, EntryKind] = {"individual": "person", "ship": "craft"}
 _URL = "https://search-uk-sanctions-list.service.gov.uk/designations/{}/{}"
@@ -47,7 +48,7 @@ class _Designation:
         strong = (*facts["names"], *facts["non_latin"])
         sanctions = " ".join(facts["sanctions"]).lower()
         return Entry(
-            id=unique_id,
+            id=unique_id or "".join(strong[:1]),
             kind=self._kind,
             names=strong or tuple(facts["weak"]),
             weak_aliases=tuple(facts["weak"]),
@@ -75,34 +76,31 @@ def read(content: bytes) -> Edition:
 
 
 def _read_csv(content: bytes) -> Edition:
-    table, published_at = rows(content), None
-    header = next(table, [""])
-    if dated := re.match("Report Date:(.*)", header[0]):
-        published_at, header = moment(dated[1], "%d-%b-%Y"), next(table, [])
-    header = [column.lower() for column in header]
+    lines, published_at = lines_of(content), None
+    if lines and (dated := re.match('"?Report Date:([^",]*)', lines[0])):
+        published_at, lines = moment(dated[1], "%d-%b-%Y"), lines[1:]
+    header = [column.strip().lower() for line in lines[:1] for column in loose_cells(line)]
     for column in ("unique id", "designation type", *_NAME_COLUMNS):
         if column not in header:
             raise ValueError(f"it has no column {column!r} among columns separated by commas")
     designations: dict[str, _Designation] = defaultdict(_Designation)
-    for position, cells in enumerate(table, start=1):
-        if len(cells) != len(header):
-            raise ValueError(f"it is cut short or damaged: row {position} has {len(cells)} columns")
+    for cells in rows(lines[1:], len(header)):
         row = dict(zip(header, cells, strict=True))
-        designation = designations[row["unique id"]]
+        designation = designations[row["unique id"] or row["name 6"]]
         for fact, (column, _) in _FACTS.items():
             designation.add(fact, [row.get(column, "")])
         designation.add_name([row[column] for column in _NAME_COLUMNS], row.get("alias strength", ""))
-    return Edition([found.entry(unique_id) for unique_id, found in designations.items()], published_at)
+    return edition([named(found.entry, unique_id) for unique_id, found in designations.items()], published_at)
 
 
 def _read_xml(content: bytes) -> Edition:
     entries, published_at = [], None
     for element in elements(content, "Designations", "Designation"):
         if element.tag == "Designation":
-            entries.append(_from_element(element))
+            entries.append(named(_from_element, element))
         else:
             published_at = moment(text(element, "DateGenerated"), "%d/%m/%Y")
-    return Edition(entries, published_at)
+    return edition(entries, published_at)
 
 
 def _from_element(element: Element) -> Entry:

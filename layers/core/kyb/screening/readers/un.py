@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry
-from kyb.screening.readers.markup import elements, moment, text, texts
+from kyb.screening.readers.markup import edition, elements, moment, named, text, texts
 
 _NAME_PARTS = ("FIRST_NAME", "SECOND_NAME", "THIRD_NAME", "FOURTH_NAME")
 # The UN has no page for a single entry at an address that can be worked out from the file.
@@ -17,8 +17,8 @@ def read(content: bytes) -> Edition:
         if element.tag == "CONSOLIDATED_LIST":
             published_at = moment(element.get("dateGenerated", "")[:10], "%Y-%m-%d")
         else:
-            entries.append(_entry(element))
-    return Edition(entries, published_at)
+            entries.append(named(_entry, element))
+    return edition(entries, published_at)
 
 
 def _entry(element: Element) -> Entry:
@@ -30,9 +30,9 @@ def _entry(element: Element) -> Entry:
         written = re.split(r",? born ", text(alias, "ALIAS_NAME"))[0].split(";")
         (weak_aliases if text(alias, "QUALITY").lower() == "low" else names).extend(written)
     return Entry(
-        id=text(element, "REFERENCE_NUMBER") or text(element, "DATAID"),
+        id=text(element, "REFERENCE_NUMBER") or text(element, "DATAID") or names[0],
         kind="person" if is_person else "company",
-        names=tuple(names),
+        names=tuple(names if "".join(names).strip() else weak_aliases),
         weak_aliases=tuple(weak_aliases),
         programmes=texts(element, "UN_LIST_TYPE"),
         birth_dates=(
