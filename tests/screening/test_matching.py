@@ -147,3 +147,53 @@ def test_real_companies_are_caught(reference_data, group, word, list_name, entry
     assert entry_id in [
         hit.entry_id for hit in find_hits(Party(id="p", name=name, kind="company"), list_name, index)
     ]
+
+
+@pytest.mark.parametrize(
+    ("born", "verdict"), [("1955-03", "agrees"), ("1953", "within_two_years"), ("1952", "conflicts")]
+)
+def test_a_birth_year_agrees_only_if_it_is_the_same(born, verdict):
+    details = {"party": {"birth_date": born}, "birth_dates": ["3 May 1955"]}
+    [hit] = hits("Anton Kessimer", "KESSIMER, Anton", kind="person", **details)
+    assert {it.field: it.verdict for it in hit.comparisons}["birth_year"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("ours", "listed", "verdict"),
+    [
+        *(
+            (ours, "Russia", "conflicts")
+            for ours in ("British", "SCOTTISH", "Française", "LV, US", "polskie")
+        ),
+        *((ours, "Russia", "agrees") for ours in ("Russian", "Russe", "British,Russian", "LV;RU", "ruská")),
+        ("Dual British and Iranian national", "Iran (Islamic Republic of)", "agrees"),
+        ("British citizen", "United Kingdom", "agrees"),
+        ("British Virgin Islander", "United Kingdom", "conflicts"),
+        ("South Korean", "Korea, North", "conflicts"),
+        ("Nord-coréenne", "Korea, North", "agrees"),
+        ("Congolese", "Congo, Democratic Republic of the", "agrees"),
+        ("Nigerian", "Niger", "conflicts"),
+        ("British, Ruritanian", "Russia", "missing"),
+        ("Stateless", "Russia", "missing"),
+        (None, "Russia", "missing"),
+    ],
+)
+def test_a_nationality_is_understood_as_registers_word_it(ours, listed, verdict):
+    details = {"party": {"nationality": ours}, "countries": [listed]}
+    [hit] = hits("Anton Kessimer", "KESSIMER, Anton", kind="person", **details)
+    assert (hit.status, hit.comparisons[-1].verdict) == ("potential", verdict)
+
+
+@pytest.mark.parametrize(
+    ("listed", "listed_as", "name", "kind", "found"),
+    [
+        ("Karun Isotope Research Centre", "person", "Karun Isotope Research Center", "company", True),
+        ("Karun Isotope Research Centre", "company", "Karun Isotope Research Center", "person", True),
+        ("Zorvik Maritime LLC", "person", "Zorvick Maritime Ltd", "company", True),
+        ("Karun Isotope Research Centre", "person", "Leeds Isotope Research Center", "company", False),
+        ("Radomir Velkazhny", "person", "Radomir Velkazhny Bakery Ltd", "company", False),
+    ],
+)
+def test_what_is_plainly_an_organisation_is_matched_as_one(listed, listed_as, name, kind, found):
+    index = Index.build([Entry(id="1", kind=listed_as, names=[listed])])
+    assert bool(find_hits(Party(id="p", name=name, kind=kind), "eu", index)) == found

@@ -94,7 +94,7 @@ def as_party(fields: Mapping[str, str]) -> Party:
         birth_date=birth_date,
         number=fields.get("number"),
         country=code,
-        nationality=code,
+        nationality=code or country or None,
     )
 
 

@@ -48,7 +48,5 @@ def _hit(hit: Hit) -> RenderableType:
 
 
 def _comparison(item: Comparison) -> Text:
-    field = item.field.replace("_", " ")
-    return plain(
-        f"{field} {item.verdict}: {item.party or 'not given'} / listed {item.entry or 'without one'}"
-    )
+    finding = f"{item.field} {item.verdict}".replace("_", " ")
+    return plain(f"{finding}: {item.party or 'not given'} / listed {item.entry or 'without one'}")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from kyb.domain.identity.country import country_of, parse_jurisdiction
+from kyb.domain.identity.country import country_of
 from kyb.domain.run.party import Party
-from kyb.domain.run.screening import Comparison
+from kyb.domain.run.screening import Comparison, Verdict
 from kyb.domain.value import now
 from kyb.screening.entry import Entry, Number
+from kyb.screening.nationalities import countries_in
 from kyb.screening.numbers import number_key
 
 BIRTH_YEAR_TOLERANCE = 2
@@ -21,18 +22,14 @@ _LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
 # From this length two registers are unlikely to have issued the same number.
 _UNMISTAKABLE_LENGTH = 10
 
-Verdict = Literal["agrees", "conflicts", "missing"]
-
 
 def compare_birth_date(party: Party, entry: Entry) -> Comparison:
     """Conflicts only when all the dates are possible, and each listed one is too far from the party's."""
     own, listed = _years(party.birth_date or ""), [_years(written) for written in entry.birth_dates]
+    gaps = [max(min(years) - own[0], own[0] - max(years), 0) for years in listed if years and own]
     verdict: Verdict = "missing"
-    if own and any(
-        years and min(years) - BIRTH_YEAR_TOLERANCE <= own[0] <= max(years) + BIRTH_YEAR_TOLERANCE
-        for years in listed
-    ):
-        verdict = "agrees"
+    if gaps and min(gaps) <= BIRTH_YEAR_TOLERANCE:
+        verdict = "within_two_years" if min(gaps) else "agrees"
     elif listed and all(map(_is_possible, (party.birth_date or "", *entry.birth_dates))):
         verdict = "conflicts"
     return _comparison("birth_year", party.birth_date, entry.birth_dates, verdict)
@@ -41,11 +38,11 @@ def compare_birth_date(party: Party, entry: Entry) -> Comparison:
 def compare_country(party: Party, entry: Entry) -> Comparison:
     """Only informs: people hold several passports, and companies have many addresses."""
     field, own = ("nationality", party.nationality) if entry.kind == "person" else ("country", party.country)
-    code, listed = parse_jurisdiction(own or ""), _country_codes(entry)
+    codes, listed = countries_in(own or ""), _country_codes(entry)
     verdict: Verdict = "missing"
-    if code and country_of(code) in listed:
+    if (codes & listed) - {None}:
         verdict = "agrees"
-    elif code and listed and None not in listed:
+    elif codes and listed and None not in codes | listed:
         verdict = "conflicts"
     return _comparison(field, own, entry.countries, verdict)
 
@@ -95,7 +92,7 @@ def _is_possible(birth_date: str) -> bool:
 
 
 def _country_codes(entry: Entry) -> set[str | None]:
-    return {parse_jurisdiction(country) for country in entry.countries}
+    return {code for country in entry.countries for code in countries_in(country)}
 
 
 def _comparison(field: str, own: str | None, listed: Sequence[str], verdict: Verdict) -> Comparison:

@@ -88,7 +88,7 @@ def _status(
 ) -> HitStatus | None:
     if not strong and not weak:
         return status_by_number_alone(party, entry)
-    if detail.verdict == "agrees":
+    if detail.verdict in ("agrees", "within_two_years"):
         return "potential" if entry.kind == "person" else "confirmed"
     if not strong:
         # A weak alias is a nickname or an acronym: it supports a hit, and raises none alone.

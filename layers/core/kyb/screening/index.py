@@ -16,6 +16,7 @@ from kyb.domain.identity import legal_forms
 from kyb.screening.entry import Entry
 from kyb.screening.matching.finder import Finder
 from kyb.screening.matching.lexicon import Lexicon
+from kyb.screening.matching.names import is_an_organisation
 from kyb.screening.matching.search import ListedNames, Place
 from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.numbers import number_key
@@ -99,4 +100,8 @@ def matcher_version() -> str:
 def _names(entries: Sequence[Entry]) -> Iterator[tuple[Place, str, NameKind]]:
     for position, entry in enumerate(entries):
         for at, written in enumerate((*entry.names, *entry.weak_aliases)):
-            yield Place(position, at), written, "person" if entry.kind == "person" else "company"
+            if entry.kind == "person":
+                yield Place(position, at), written, "person"
+            # Lists file some organisations as people.
+            if entry.kind != "person" or is_an_organisation(written):
+                yield Place(position, at), written, "company"

@@ -10,6 +10,8 @@ from kyb.domain.value import Value, digest
 
 HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
 """From the gravest down."""
+Verdict = Literal["agrees", "within_two_years", "conflicts", "missing"]
+"""`within_two_years` is for a birth year alone."""
 Topic = Literal["sanction", "pep", "disqualification", "other"]
 
 STALE_AFTER = timedelta(days=7)
@@ -21,7 +23,7 @@ class Comparison(Value):
     field: str
     party: str | None
     entry: str | None
-    verdict: Literal["agrees", "conflicts", "missing"]
+    verdict: Verdict
 
 
 class Hit(Value):

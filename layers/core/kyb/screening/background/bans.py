@@ -11,7 +11,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
-from kyb.domain.run.screening import Comparison, Hit, Matched, hit_id
+from kyb.domain.run.screening import Comparison, Hit, Matched, Verdict, hit_id
 from kyb.domain.value import digest
 from kyb.screening.background.identity import (
     MAX_NAMES,
@@ -22,7 +22,6 @@ from kyb.screening.background.identity import (
     names_of,
     short_query,
 )
-from kyb.screening.comparisons import Verdict
 from kyb.screening.entry import Entry
 from kyb.sources.companies_house.disqualified import (
     SOURCE,

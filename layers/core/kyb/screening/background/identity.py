@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from kyb.domain.identity.people import name_words, same_person_name
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
-from kyb.domain.run.screening import Comparison
-from kyb.screening.comparisons import Verdict
+from kyb.domain.run.screening import Comparison, Verdict
 from kyb.screening.entry import Entry
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
@@ -80,11 +79,16 @@ def compare_births(party: Party, recorded: Sequence[str]) -> Comparison:
     """By year and month, or by year where one side gives no more."""
     verdict: Verdict = "missing"
     if party.birth_date and recorded:
-        own, months = party.birth_date[:7], [born[:7] for born in recorded]
+        own, months = _month(party.birth_date), map(_month, recorded)
         agrees = any(own.startswith(month) or month.startswith(own) for month in months)
         verdict = "agrees" if agrees else "conflicts"
     entry = "; ".join(recorded) or None
     return Comparison(field="birth_date", party=party.birth_date, entry=entry, verdict=verdict)
+
+
+def _month(born: str) -> str:
+    """Whoever knows only the year often writes its 1 January."""
+    return born.removesuffix("-01-01")[:7]
 
 
 def _words(text: str) -> list[str]:

@@ -78,6 +78,11 @@ def split_words(text: str) -> list[str]:
     return [part for word in words(text) for part in _parts(word)]
 
 
+def is_an_organisation(written: str) -> bool:
+    known = vocabulary("company")
+    return any(word in known.bodies or known.synonyms.get(word) in known.bodies for word in words(written))
+
+
 def readings(text: str, kind: NameKind) -> list[Name]:
     """Each name that one wording may stand for. A legal form with nothing else gives none."""
     texts = dict.fromkeys((text, _BRACKETED.sub(" ", text)))

@@ -11,7 +11,15 @@ from kyb.screening.matching import scripts
 from kyb.screening.matching.alignment import Alignment, align
 from kyb.screening.matching.companies import has_other_form
 from kyb.screening.matching.finder import Finder
-from kyb.screening.matching.names import Name, readings, search_words, split_words, whole_names, wordings
+from kyb.screening.matching.names import (
+    Name,
+    is_an_organisation,
+    readings,
+    search_words,
+    split_words,
+    whole_names,
+    wordings,
+)
 from kyb.screening.matching.rarity import weighed
 from kyb.screening.matching.vocabulary import NameKind
 
@@ -49,6 +57,8 @@ class ListedNames:
 
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
+        if kind == "person" and is_an_organisation(written):
+            kind = "other"
         for text, listed_kind, rows in self._found(written, kind):
             names = readings(text, listed_kind)
             parts = whole_names(text) if listed_kind == "company" else []

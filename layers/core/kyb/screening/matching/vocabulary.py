@@ -32,6 +32,7 @@ class Vocabulary:
     synonyms: dict[str, str]
     stems: dict[str, str]
     phrases: dict[tuple[str, ...], str]
+    bodies: frozenset[str]
 
 
 @lru_cache(maxsize=50_000)
@@ -91,6 +92,7 @@ def vocabulary(kind: NameKind) -> Vocabulary:
         synonyms=(_abbreviations(known) if kind == "company" else {}) | known,
         stems={word[:-1]: meaning for word, meaning in meanings.items() if word.endswith("*")},
         phrases={tuple(word.split("_")): meaning for word, meaning in meanings.items() if "_" in word},
+        bodies=frozenset(data.get("bodies", "").split()),
     )
 
 
