@@ -78,10 +78,11 @@ def acceptance(folder):
 
     with Stack(folder / "home") as stack:
         case_ids = clear_cases(stack, folder, 100)
-        stack.around, started = with_delay, time.monotonic()
+        stack.around, started, used_s = with_delay, time.monotonic(), time.process_time()
         done = stack.client.post("/v1/acceptances", case_ids=case_ids, reason="All are clear.")
-        taken_s = time.monotonic() - started
+        taken_s, used_s = time.monotonic() - started, time.process_time() - used_s
     print(f"{len(done['approved'])} cases: {len(calls):,} calls of {AWS_CALL_S} s each, in {taken_s:.1f} s")
+    print(f"That is with {used_s:.1f} s of CPU, the local tables' included")
     return len(done["approved"]) == 100 and taken_s <= MOST_ACCEPTANCE_S
 
 
