@@ -1,12 +1,15 @@
 """The management figures, and the ledger that they are counted from."""
 
 import io
+import json
 import math
 import random
 import re
 import statistics
+import zipfile
 from collections import Counter
 from datetime import timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -23,7 +26,7 @@ from kyb_console.workbook import report_workbook
 from kyb_local.calls import aws_error
 from kyb_local.demo import Listed, World
 from tests.benchmarks.book import load_book
-from tests.promises.test_upgrade import STANDING, released_home
+from tests.promises.test_upgrade import STANDING, released_home, stored
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.stack import Stack
 from tests.support.world import inhabit
@@ -171,6 +174,21 @@ def test_the_first_releases_runs_are_counted_and_invented_ones_only_on_request(k
     report = (home / "report.html").read_text("utf-8")
     assert "invented customers" in report
     assert not re.search(r"<script|<link|https?:", report)
+
+
+def test_the_second_releases_figures_are_those_of_its_own_ledger(tmp_path):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "promises/bc72a58/state.zip") as archive:
+        archive.extractall(tmp_path)
+    rows = (json.loads(item) for (item,) in stored(tmp_path / "home", "CustomersTable"))
+    packed = [json.loads(row["body"]["S"]) for row in rows if row["pk"]["S"].startswith("ledger#")]
+    real = [line for row in packed for line in row.values() if not line[1]]
+    endings = Counter(decision for *_, cases, _ in real for _, _, _, decision, _ in cases)
+    hits = Counter(event for *_, marks in real for _, event, _ in marks)
+    with Stack(tmp_path / "home") as stack:
+        counted = stack.client.overview("2000-01-01", "2999-01-01")
+    assert counted.customers.total == len(real) > 0
+    assert (counted.cases.approved, counted.cases.rejected) == (endings["approve"], endings["reject"])
+    assert counted.hits.model_dump(exclude={"by_topic"}) == hits
 
 
 def test_a_workbook_holds_figures_as_numbers_and_outside_text_as_text(tmp_path):

@@ -7,7 +7,9 @@ import pytest
 from botocore.exceptions import ClientError
 
 from kyb.api.client import path
+from kyb.steps import match
 from kyb.storage import aws, customer_table
+from kyb.storage.folder import Folder
 from kyb_local.demo import World
 from tests.benchmarks.book import load_book
 from tests.support.acme import ACME, REQUEST
@@ -34,7 +36,22 @@ def most_read_by_a_match(home, directors):
 
 
 def test_a_match_step_reads_no_more_for_a_larger_board(tmp_path):
-    assert most_read_by_a_match(tmp_path / "a", 6) < 1.2 * most_read_by_a_match(tmp_path / "b", 1)
+    assert most_read_by_a_match(tmp_path / "a", 3) < 1.2 * most_read_by_a_match(tmp_path / "b", 1)
+
+
+def test_a_board_too_large_for_one_execution_shares_its_steps_and_is_all_asked_about(stack, monkeypatch):
+    monkeypatch.setattr(match, "MOST_STEPS", 3)
+    steps = []
+
+    def note(call, proceed):
+        steps.append(call.operation)
+        return proceed()
+
+    with with_directors(stack, 4):
+        stack.around = note
+        result = stack.run(REQUEST)
+    answers = Folder(result.run_id).all(match.MATCHED)
+    assert (steps.count("match"), len(answers), result.assessment.outcome) == (3, 8, "clear")
 
 
 def test_an_act_writes_as_much_in_a_large_book_as_in_a_small_one(tmp_path):

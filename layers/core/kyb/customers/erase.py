@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from kyb.customers.acts import current_policy, record, signed
 from kyb.customers.four_eyes import with_second_person
@@ -16,6 +18,9 @@ from kyb.storage import aws, erasures, timeline
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
 from kyb.storage.folder import Folder
 from kyb.storage.under_way import run_under_way
+
+# A customer can have a thousand runs, and the API has 29 seconds.
+RUNS_AT_ONCE = 10
 
 
 def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:
@@ -47,17 +52,27 @@ def order_erasure(actor: Actor, customer_id: str, sent: Reasoned) -> None:
 
 
 def _as_tombstone(erasure: Erased, customer: Customer) -> Erased:
-    runs = [Folder(run_id) for run_id in customer.run_ids]
-    exports = [export.digest for run in runs for export in run.all(EXPORT)]
+    with ThreadPoolExecutor(RUNS_AT_ONCE) as pool:
+        runs = {run_id: pool.submit(copy_context().run, _digests, run_id) for run_id in customer.run_ids}
+    results, exports = {}, []
+    for run_id, digests in runs.items():
+        results[run_id], of_exports = digests.result()
+        exports += of_exports
     exports += (export.digest for export in Folder(customer.customer_id).all(CUSTOMER_EXPORT))
     kept = {
         "reason": without_names(erasure.reason, customer),
         "is_demo": customer.is_demo,
-        "results": {run.run_id: hashlib.sha256(run.verbatim(RESULT) or b"").hexdigest() for run in runs},
+        "results": results,
         "exports": tuple(dict.fromkeys(exports)),
         "documents": tuple(document.sha256 for document in customer.documents),
     }
     return erasure.model_copy(update=kept)
+
+
+def _digests(run_id: str) -> tuple[str, list[str]]:
+    """Of its result, and of its exports."""
+    run = Folder(run_id)
+    return hashlib.sha256(run.verbatim(RESULT) or b"").hexdigest(), [each.digest for each in run.all(EXPORT)]
 
 
 def _have_wiped(customer_id: str) -> None:

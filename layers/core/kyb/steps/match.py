@@ -11,6 +11,8 @@ from kyb.storage.folder import Document, Folder
 
 # What the lists have found must not wait long for another source's rate limit.
 PATIENCE = timedelta(seconds=60)
+# An execution fails at 25,000 events, and a step makes seven. Beyond this, a step takes several questions.
+MOST_STEPS = 1000
 
 
 class MatchPlan(Value):
@@ -22,6 +24,8 @@ class MatchPlan(Value):
 class PlannedQuestion(Value):
     question: MatchQuestion
     give_up_at: datetime
+    next_position: int | None
+    """Of the question that the same step asks after it."""
 
 
 MATCH_PLAN = Document("match-plan", MatchPlan)
@@ -36,8 +40,18 @@ def store_plan(folder: Folder, plan: MatchPlan) -> None:
     has_hits = any(hit.is_open for hit in plan.on_lists.hits)
     for position, question in enumerate(plan.questions):
         patience = PATIENCE if has_hits else _patience_when_clean(question)
-        planned = PlannedQuestion(question=question, give_up_at=plan.made_at + patience)
+        following = position + MOST_STEPS
+        planned = PlannedQuestion(
+            question=question,
+            give_up_at=plan.made_at + patience,
+            next_position=following if following < len(plan.questions) else None,
+        )
         folder.put(PLANNED_QUESTION, planned, position)
+
+
+def first_positions(plan: MatchPlan) -> list[int]:
+    """One for each step."""
+    return list(range(min(len(plan.questions), MOST_STEPS)))
 
 
 def stored_answers(folder: Folder, plan: MatchPlan) -> list[Matched | None]:
@@ -53,6 +67,8 @@ def match(context: Context, position: int) -> None:
     except RateLimited:
         if now() < planned.give_up_at:
             raise
+    if planned.next_position:
+        match(context, planned.next_position)
 
 
 def _patience_when_clean(question: MatchQuestion) -> timedelta:

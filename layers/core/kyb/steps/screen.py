@@ -17,7 +17,7 @@ from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
 from kyb.steps.history import standing_clearances
-from kyb.steps.match import MATCH_PLAN, MatchPlan, store_plan, stored_answers
+from kyb.steps.match import MATCH_PLAN, MatchPlan, first_positions, store_plan, stored_answers
 from kyb.steps.recheck import research_stands, with_remembered
 from kyb.steps.trace import stored_walk
 from kyb.storage import timeline
@@ -46,8 +46,8 @@ def screen(context: Context, *, matched: bool) -> dict[str, object]:
     """With a remote matcher on, it runs twice: to plan the questions, and once they are `matched`."""
     facts = context.folder.get(FACTS) or _screen(context, matched)
     if facts is None:
-        pending = len(context.folder.require(MATCH_PLAN).questions)
-        return {"run_id": context.run_id, "pending": pending, "questions": list(range(pending))}
+        positions = first_positions(context.folder.require(MATCH_PLAN))
+        return {"run_id": context.run_id, "pending": len(positions), "questions": positions}
     to_research = facts.can_be_researched and not research_stands(context, facts)
     return {"run_id": context.run_id, "pending": 0, "identified": to_research, "turn": 0}
 
