@@ -1,0 +1,82 @@
+"""Links, answers, documents and the verification of owners."""
+
+from hypothesis import strategies as st
+from hypothesis.stateful import rule
+
+from tests.sequences.acts.base import Sequence, given_any, pick, places, rarely
+from tests.sequences.cast import NELL, XAVER, YELENA, owner
+
+
+def asked(machine):
+    return [customer for customer in machine.customers() if customer["link"]]
+
+
+def declaring(machine):
+    return [customer for customer in machine.customers() if customer["people"]]
+
+
+def verified(machine):
+    return [customer for customer in machine.customers() if customer["verification"]]
+
+
+class Asking(Sequence):
+    @given_any(Sequence.customers)
+    @rule(place=places)
+    def make_a_link(self, place):
+        customer = pick(self.customers(), place)
+        self.act(
+            customer,
+            lambda: self.office.post(f"customers/{customer['customer_id']}/link"),
+            lambda it: it["link"],
+        )
+
+    @given_any(asked)
+    @rule(place=places)
+    def revoke_a_link(self, place):
+        customer = pick(asked(self), place)
+        self.act(
+            customer, lambda: self.office.on_customer(customer, "link/revocation"), lambda it: not it["link"]
+        )
+
+    @given_any(Sequence.customers)
+    @rule(place=places, person=st.sampled_from([NELL, XAVER, YELENA]), dies=rarely)
+    def answer(self, place, person, dies):
+        customer = pick(self.customers(), place)
+        self.act(
+            customer,
+            lambda: self.office.answer(customer, owner(person)),
+            lambda it: (
+                person.name in [party["name"] for party in it["timeline"][-1].get("people", it["people"])]
+            ),
+            dies,
+        )
+        self.finish_runs()
+
+    @given_any(declaring)
+    @rule(place=places, dies=rarely)
+    def verify_against_a_document(self, place, dies):
+        customer = pick(declaring(self), place)
+        text = "".join(f"{party['name']} holds 100% of the shares.\n" for party in customer["people"])
+        document = self.act(customer, lambda: self.office.attach(customer, text), lambda it: it["documents"])
+        if document.is_done:
+            self.act(
+                self.customer_of(customer),
+                lambda: self.office.on_customer(
+                    customer, "verification", document_id=document["document_id"]
+                ),
+                lambda it: it["verification"],
+                dies,
+            )
+            self.finish_runs()
+
+    @given_any(verified)
+    @rule(place=places, dies=rarely)
+    def withdraw_a_verification(self, place, dies):
+        customer = pick(verified(self), place)
+        self.act(
+            customer,
+            lambda: self.office.on_customer(customer, "verification/withdrawal"),
+            lambda it: not it["verification"],
+            dies,
+        )
+        self.finish_runs()

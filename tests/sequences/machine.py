@@ -1,0 +1,55 @@
+"""Random sequences of acts, judged by the seven rules for a customer.
+
+To add an act, write one `@rule` in a file of `acts/`, and name its class here if it is a new one. To add a
+check, write a function in `rules/`, and list it in `rules/__init__.py`.
+"""
+
+import sys
+
+from hypothesis import HealthCheck, Phase, settings
+
+from tests.sequences import rules
+from tests.sequences.acts.asking import Asking
+from tests.sequences.acts.checking import Checking
+from tests.sequences.acts.deciding import Deciding
+from tests.sequences.acts.keeping import Keeping
+from tests.sequences.acts.settling import Settling
+from tests.sequences.acts.world import World
+from tests.sequences.cast import SUSPECTS
+
+STEPS = 10
+
+
+class Customers(Asking, Checking, Deciding, Keeping, Settling, World):
+    def teardown(self):
+        try:
+            if failure := sys.exception():
+                failure.add_note("\n".join(self.office.story))
+            else:
+                self._list_everyone()
+        finally:
+            self.office.__exit__()
+
+    def _list_everyone(self):
+        """Whoever has slipped out of watching shows now."""
+        try:
+            self.settle()
+            if any(map(self.witness.last_named, self.customers())):
+                self.change_the_list(SUSPECTS, is_renumbered=False)
+                self.monitor(recheck=False)
+            self.hold(rules.AT_THE_END)
+        except AssertionError as failure:
+            failure.add_note("\n".join(self.office.story))
+            raise
+
+
+def trying(sequences, *, shrink=False):
+    return settings(
+        max_examples=sequences,
+        stateful_step_count=STEPS,
+        phases=[Phase.generate, *([Phase.shrink] if shrink else [])],
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
