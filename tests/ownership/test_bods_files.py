@@ -123,10 +123,10 @@ def drawn(ownership):
 
 def test_the_tree_shows_shares_gaps_and_loops_and_keeps_names_as_text():
     hostile = party("A", name="[red]A\x1b[2J Ltd")
-    text = drawn(analyse(hostile, ("A", "S", 60), ("S", "A", 10), ("B", "S", {"minimum": 10, "maximum": 20})))
+    text = drawn(analyse(hostile, ("A", "S", 60), ("S", "A", 10), ("B", "S", {"minimum": 10, "maximum": 30})))
     for expected in (
         "[red]A\\x1b[2J Ltd  60% shares",
-        "10–20% shares",
+        "10–30% shares",
         "(shown elsewhere)",
         "gap: ",
         "Circular",

@@ -100,7 +100,7 @@ def test_runs_side_by_side_lose_no_check_to_a_limit(stack, limit):
         (
             {"name": "EasySolar sp. z o.o.", "country": "PL", "number": "405063"},
             4,
-            {"ownership_gap", "officers_incomplete"},
+            {"ownership_gap", "ownership_small_holder", "officers_incomplete"},
         ),
         ({"name": "Danone SA", "country": "FR"}, 1, {"ownership_not_covered"}),
         ({"name": "1Vask A/S", "country": "NO"}, 1, {"company_insolvent", "ownership_not_covered"}),

@@ -26,12 +26,13 @@ def _file_french(firm, registers):
         names = {"nom": surname, "prenoms": given, "date_de_naissance": officer.born}
         officers.append(names | {"qualite": "Président de SAS", "type_dirigeant": "personne physique"})
     form = "5710" if officers else "1000"
-    registers.french.append(wire.french(firm.number, firm.name, dirigeants=officers, nature_juridique=form))
+    fields = {"dirigeants": officers, "nature_juridique": form, **firm.profile}
+    registers.french.append(wire.french(firm.number, firm.name, **fields))
 
 
 def _file_norwegian(firm, registers):
     if firm.officers:
-        registers.norwegian.append(wire.norwegian(firm.number, firm.name))
+        registers.norwegian.append(wire.norwegian(firm.number, firm.name, **firm.profile))
         person, role = firm.officers[0], ("LEDE", "Styrets leder")
     else:
         registers.norwegian.append(wire.norwegian(firm.number, firm.name, ("ENK", "Enkeltpersonforetak")))

@@ -31,7 +31,8 @@ _ENDS = {
     "no_owner": "No owner to register",
     "state": "State body",
     "declared": "Ends as declared",
-    "verified": "Owners verified",
+    "verified": "Verified",
+    "small": "Too small to trace",
 }
 
 

@@ -14,8 +14,9 @@ from kyb.domain.customer.run_record import CaseReason, SeenHit
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Dismissed, Reinstated
 from kyb.domain.run.finding import Finding
+from kyb.domain.run.kinds import OwnerRegime
 from kyb.domain.run.logs import Calls
-from kyb.domain.run.ownership import BeneficialOwner, Holding, OwnerRegime
+from kyb.domain.run.ownership import BeneficialOwner, Holding
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Result

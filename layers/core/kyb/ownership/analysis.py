@@ -9,6 +9,7 @@ from kyb.ownership.blocking import FrozenParties, blocked
 from kyb.ownership.chains import WHOLE, ZERO
 from kyb.ownership.gaps import gap
 from kyb.ownership.graph import adjacency, components, reachable
+from kyb.ownership.small_holders import without_small_gaps
 from kyb.ownership.stakes import Reading, Readings, read
 
 # Shares that were rounded for filing, such as six of 16.67%, may come to a little more than the whole.
@@ -24,7 +25,11 @@ def analyse(
     holdings = [holding for holding in graph.holdings if holding.owned in above]
     readings = read(holdings)
     people = dict.fromkeys(it.id for it in graph.parties if it.kind == "person" and it.id in above)
-    owners = beneficial_owners(readings, subject, people, Decimal(str(threshold_pct)))
+    kinds = {party.id: party.entity_kind for party in graph.parties}
+    threshold = Decimal(str(threshold_pct))
+    owners = beneficial_owners(readings, subject, people, kinds, threshold)
+    suspected = {party for on in listed.values() for party in (*on.confirmed, *on.potential)}
+    graph = without_small_gaps(graph, subject, readings.most, suspected, threshold)
 
     real_holders = holders_by_company(holdings)
     loops = [
@@ -36,8 +41,11 @@ def analyse(
     reason = "It is held in a circle that has no known outside holder."
     gaps = (*graph.gaps, *(gap(party, "loop", reason) for party in closed))
     unseen = [it.party for it in gaps] + [end.party for end in graph.ends if end.cause == "declared"]
-    verdicts = {regime: blocked(readings, subject, regime, on, unseen) for regime, on in listed.items()}
-    subject_is_listed = any(end.party == subject and end.cause == "listed" for end in graph.ends)
+    hidden = unseen + [end.party for end in graph.ends if end.cause == "small"]
+    verdicts = {regime: blocked(readings, subject, regime, on, hidden) for regime, on in listed.items()}
+    subject_is_listed = any(
+        end.party == subject and "listed" in (end.cause, end.stated) for end in graph.ends
+    )
     analysed = graph.model_copy(
         update={
             "subject": subject,

@@ -7,6 +7,7 @@ from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
 from kyb.ownership.blocking import FrozenParties
+from kyb.ownership.managers import with_senior_managers
 from kyb.ownership.stops import flagged
 from kyb.ownership.walk import Walk
 
@@ -16,7 +17,7 @@ _RULES: dict[SanctionsRegime, str] = {
     "uk": "the UK's ownership and control test",
     "eu": "the EU's ownership and control test",
 }
-_NOTES = {"ownership_no_beneficial_owner", "ownership_corroborated"}
+_NOTES = {"ownership_no_beneficial_owner", "ownership_corroborated", "ownership_small_holder"}
 
 
 def assess(
@@ -33,7 +34,7 @@ def assess(
         notes=walk.notes,
     )
     listed = {regime: _listed(regime, walk, screening) for regime in _FREEZE_LISTS}
-    ownership = analyse(graph, SUBJECT, listed, threshold_pct)
+    ownership = with_senior_managers(analyse(graph, SUBJECT, listed, threshold_pct), walk)
     reasons = tuple(dict.fromkeys((*_findings(ownership), *walk.reasons)))
     check = Check(
         check="ownership",
@@ -66,8 +67,13 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
             retryable=gap.retryable,
         )
     for end in ownership.ends:
+        message = f"{names[end.party]}: {end.reason}"
         if end.cause == "declared":
-            yield Reason(code="ownership_declared_only", message=f"{names[end.party]}: {end.reason}")
+            proof = ownership.proof_of(end)
+            action = proof and f"Verify what is declared of {names[end.party]} against {proof}."
+            yield Reason(code="ownership_declared_only", message=message, next_action=action)
+        elif end.cause == "small":
+            yield Reason(code="ownership_small_holder", message=message)
     for loop in ownership.loops:
         yield Reason(code="ownership_loop", message=describe_loop(loop, names))
     for party in ownership.over_allocated:
@@ -75,6 +81,8 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
         yield Reason(code="ownership_inconsistent", message=message)
     if ownership.senior_manager_fallback:
         message = "Every branch is complete, and no natural person qualifies as a beneficial owner."
+        if managers := ", ".join(manager.name for manager in ownership.senior_managers):
+            message += f" Its senior managers stand in: {managers}."
         yield Reason(code="ownership_no_beneficial_owner", message=message)
 
 

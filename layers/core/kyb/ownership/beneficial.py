@@ -1,38 +1,37 @@
 """Who is a beneficial owner under the EU's AMLR, the UK's PSC conditions and the US CDD rule."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from typing import get_args
 
-from kyb.domain.run.ownership import BeneficialOwner, OwnerRegime
+from kyb.domain.run.kinds import EntityKind, OwnerRegime, kind
+from kyb.domain.run.ownership import BeneficialOwner
 from kyb.ownership.chains import ZERO
 from kyb.ownership.control import by_majority, grow
 from kyb.ownership.graph import Paths, adjacency, reachable
 from kyb.ownership.stakes import Reading, Readings
 
 Ground = tuple[OwnerRegime, str]
+Kinds = Mapping[str, EntityKind | None]
 
 EU_OWNERSHIP: Ground = "eu", "AMLR Art. 52: ownership interest"
 EU_CONTROL: Ground = "eu", "AMLR Art. 53: control"
 EU_CONTROLS_HOLDERS: Ground = "eu", "AMLR Art. 54(a): controls holders of an ownership interest"
 EU_OWNS_CONTROLLER: Ground = "eu", "AMLR Art. 54(b): ownership interest in a controlling entity"
-EU_TRUST: Ground = "eu", "AMLR Art. 55: role in a trust or similar arrangement"
 UK_SHARES: Ground = "uk", "PSC condition 1: shares"
 UK_VOTES: Ground = "uk", "PSC condition 2: voting rights"
 UK_BOARD: Ground = "uk", "PSC condition 3: appoints or removes the board"
 UK_INFLUENCE: Ground = "uk", "PSC condition 4: significant influence or control"
-UK_TRUST: Ground = "uk", "PSC condition 5: control of a trust or firm"
 US_EQUITY: Ground = "us", "31 CFR 1010.230(d)(1): equity interest"
-US_TRUSTEE: Ground = "us", "31 CFR 1010.230(d)(3): trustee"
 
 # Each controlling entity costs a pass over the graph. Any further ones share a pass, which gives "possible".
 _CONTROLLERS_TESTED_SINGLY = 12
 
 
 def beneficial_owners(
-    readings: Readings, subject: str, people: Collection[str], threshold_pct: Decimal
+    readings: Readings, subject: str, people: Collection[str], kinds: Kinds, threshold_pct: Decimal
 ) -> dict[OwnerRegime, tuple[BeneficialOwner, ...]]:
-    certain, conceivable = (_Tests(reading, subject, people, threshold_pct) for reading in readings)
+    certain, conceivable = (_Tests(reading, subject, people, kinds, threshold_pct) for reading in readings)
     paths = Paths(readings.most.largest_first(), subject)
     owners: dict[OwnerRegime, list[BeneficialOwner]] = {regime: [] for regime in get_args(OwnerRegime)}
     for person in people:
@@ -51,13 +50,30 @@ def beneficial_owners(
     return {regime: tuple(sorted(found, key=lambda it: it.verdict)) for regime, found in owners.items()}
 
 
+def qualifying(most: Reading, subject: str, parties: Collection[str], threshold_pct: Decimal) -> list[str]:
+    """Those whose owner could be a beneficial owner. One that has a role anywhere always could."""
+    tests = _Tests(most, subject, parties, {}, threshold_pct)
+    return [party for party in parties if _has_role(most, party) or any(tests.grounds(party))]
+
+
+def _has_role(reading: Reading, party: str) -> bool:
+    return any(stake.roles for stake in reading.held.get(party, {}).values())
+
+
 class _Tests:
     """Every test, on one reading of the holdings."""
 
     def __init__(
-        self, reading: Reading, subject: str, people: Collection[str], threshold_pct: Decimal
+        self, reading: Reading, subject: str, people: Collection[str], kinds: Kinds, threshold_pct: Decimal
     ) -> None:
         self._reading, self._subject, self._threshold = reading, subject, threshold_pct
+        self._kinds = kinds
+        self._bodies_in_roles = {
+            body: self._at_threshold(reading.interests_in(body))
+            for body in reading.holders
+            if _has_role(reading, body)
+        }
+        """Each with its owners."""
         self._equity = reading.interests_in(subject)[0]
         self._owners = self._at_threshold(reading.interests_in(subject))
         controllers = self._controllers(people)
@@ -69,18 +85,33 @@ class _Tests:
 
     def grounds(self, person: str) -> Iterator[Ground]:
         yield from self._own_grounds(person)
-        for trust, stake in self._reading.held.get(person, {}).items():
-            if not stake.role:
+        for holder in self._acting_through(person):
+            for body, stake in self._reading.held.get(holder, {}).items():
+                if stake.roles:
+                    yield from self._grounds_by_role(body, stake.roles)
+
+    def _acting_through(self, person: str) -> list[str]:
+        """The person, and each organisation with a role, such as a corporate trustee, that is theirs."""
+        if not self._bodies_in_roles:
+            return [person]
+        controlled = grow(self._reading, [person], by_majority, self._subject).members
+        theirs = [
+            body for body, owners in self._bodies_in_roles.items() if body in controlled or person in owners
+        ]
+        return [person, *theirs]
+
+    def _grounds_by_role(self, body: str, roles: frozenset[str]) -> Iterator[Ground]:
+        # A body with roles and no stated kind is an arrangement like a trust.
+        its_kind = kind(self._kinds.get(body) or "trust")
+        is_customer = body == self._subject
+        regimes = its_kind.owners if is_customer else {regime for regime, _ in self._own_grounds(body)}
+        for regime, rule in its_kind.owners.items():
+            if regime not in regimes or roles.isdisjoint(rule.roles):
                 continue
-            regimes = {regime for regime, _ in self._own_grounds(trust)}
-            if trust == self._subject or "eu" in regimes:
-                yield EU_TRUST
-            if (trust == self._subject or "uk" in regimes) and (
-                stake.role == "trustee" or self._reading.upper
-            ):
-                yield UK_TRUST
-            if (trust == self._subject or "us" in regimes) and stake.role == "trustee":
-                yield US_TRUSTEE
+            if is_customer:
+                yield regime, rule.ground_as_customer or rule.ground
+            elif not rule.ground_as_customer or self._reading.upper or roles.intersection(its_kind.managers):
+                yield regime, rule.ground
 
     def _own_grounds(self, party: str) -> Iterator[Ground]:
         group = grow(self._reading, [party], by_majority, self._subject)

@@ -43,11 +43,15 @@ def blocked(
         return "possible", paths
     if not listed.searched:
         return "unknown", ()
-    # Behind a gap the kind of interest is unknown too, so the widest of the three tests is taken.
     for founders in _acting_together(regime, suspected) if unseen else []:
-        if subject in grow(readings.most, [*founders, *unseen], _eu, subject).members:
+        if could_catch(readings.most, subject, [*founders, *unseen]):
             return "unknown", ()
     return "not_met", ()
+
+
+def could_catch(most: Reading, subject: str, parties: Collection[str]) -> bool:
+    """Were they all listed. Behind a gap the kind of interest is unknown, so the widest test is taken."""
+    return subject in grow(most, parties, _eu, subject).members
 
 
 def _acting_together(regime: SanctionsRegime, parties: Collection[str]) -> list[list[str]]:

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, Officers
-from kyb.domain.run.ownership import SUBJECT, End, Gap, Holding
+from kyb.domain.run.kinds import kind
+from kyb.domain.run.ownership import SUBJECT, End, Gap, Holding, role_holding
 from kyb.domain.run.party import Interest, Owner, OwnerAnswers, Party
 from kyb.domain.run.report import Reason
 from kyb.ownership import stops
 from kyb.ownership.associates import Filed
-from kyb.ownership.gaps import gap
+from kyb.ownership.bodies import directors, end_by_legal_form
+from kyb.ownership.gaps import UNTRACED, gap
 from kyb.ownership.masks import Masks
 from kyb.ownership.members import members_as_owners
 from kyb.ownership.roster import Roster
@@ -24,6 +26,7 @@ class Climb:
         self.roster = Roster()
         self.roster.add(subject)
         self.chain: list[Filed] = []
+        self.records: dict[str, Company] = {}
         self.holdings: list[Holding] = []
         self.stops: list[Gap | End] = []
         self.pending: list[Party] = []
@@ -49,20 +52,25 @@ class Climb:
                 self.stop(gap(party.id, "bound", f"The walk stops {MAX_DEPTH} layers above the company."))
             elif visit := self._visits.get(party.id):
                 self.stop(stops.at_record(party, visit))
-                if visit.owners:
+                if visit.owners and isinstance(visit.record, Company):
                     self.reasons += stops.trouble(party, visit)
-                    self.read(party.id, visit.owners, visit.officers)
+                    self.read(party.id, visit.record, visit.owners, visit.officers)
             else:
                 self.pending.append(party)
                 self.stop(stops.unfinished(party.id))
 
-    def read(self, company: str, answers: OwnerAnswers | None, officers: Officers | Missing | None) -> None:
+    def read(
+        self, company: str, record: Company, answers: OwnerAnswers | None, officers: Officers | Missing | None
+    ) -> None:
         party = self.roster.parties[company]
+        self.records[company] = record
         self.chain.append(Filed(party, self._depth[company], answers, officers))
         if answers is None:
             self.stop(stops.unfinished(company))
             return
-        self.stops += stops.at_answers(company, answers)
+        found = stops.at_answers(company, answers)
+        end = end_by_legal_form(company, record, officers)
+        self.stops += [end if end and stop.cause in UNTRACED else stop for stop in found]
         register = stops.register_answer(answers)
         for answer in answers.answers:
             if isinstance(answer, Missing):
@@ -104,6 +112,24 @@ class Climb:
             self.stop(End(party=party, cause="state", reason="It is a public body, which nobody owns."))
         elif follow and not owner.protected:
             self.follow(party, company)
+
+    def boards_that_own(self, known: list[Holding]) -> list[Holding]:
+        """In a foundation, a seat on the board counts as an owner's place does."""
+        seated = {(holding.owner, holding.owned) for holding in known if holding.role == "director"}
+        seats = []
+        for filed in self.chain:
+            body = self.roster.parties[filed.company.id]
+            if "director" not in kind(body.entity_kind).owning_roles:
+                continue
+            for officer in directors(filed.officers):
+                expected = [officer.id] if officer.id in self.roster.parties else []
+                party = self.admit(officer.bare(), self.roster.find(officer, expected))
+                if (party, body.id) not in seated:
+                    url = self.records[body.id].provenance.url
+                    seats.append(
+                        role_holding(party, body.id, "director").model_copy(update={"source_url": url})
+                    )
+        return seats
 
     def _with_id(self, mention: Party) -> list[str]:
         """A declared person is one party, however many masks they fit."""

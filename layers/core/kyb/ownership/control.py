@@ -31,7 +31,7 @@ def grow(reading: Reading, founders: Iterable[str], captures: Captures, subject:
             together.shares += stake.shares
             together.votes += stake.votes
             together.board |= stake.board
-            together.influence |= stake.influence or stake.role is not None
+            together.influence |= stake.influence or bool(stake.roles)
             together.consolidates |= stake.consolidates
             if company not in group.members and captures(together, reading.upper):
                 group.members.add(company)

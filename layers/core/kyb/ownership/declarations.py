@@ -1,15 +1,20 @@
 """Joins the people whom the customer declared to those whom the registers name."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.verification import Verification
 from kyb.domain.identity.people import is_personal, same_person_name
 from kyb.domain.run.company import Officers
-from kyb.domain.run.ownership import SUBJECT, Holding, holders_by_company
+from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
+from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
 from kyb.domain.run.party import Party, party_id
 from kyb.domain.run.report import Reason
 from kyb.domain.run.request import DeclaredParty, Request
+from kyb.ownership.bodies import directors
+from kyb.ownership.chains import WHOLE
+from kyb.ownership.claims import Claim
 from kyb.ownership.climb import Climb
 from kyb.ownership.graph import adjacency, reachable
 from kyb.ownership.officers import as_on_register
@@ -22,10 +27,18 @@ class Declaration:
         self.verification = verification if verification and verification.covers(request.people) else None
         self.reasons: list[Reason] = []
         self.misdated: list[str] = []
+        self.claims: dict[str, Claim] = {}
+        self.parties: set[str] = set()
+        self.managers: list[SeniorManager] = []
+        """The people who are said to run the company, or to run an organisation that does."""
+        self._request = request
+        self._basis: Literal["declared", "verified"] = "verified" if self.verification else "declared"
+        self._run_by = {SUBJECT}
         self._companies = {request.name.casefold(): SUBJECT}
 
     def join(self, climb: Climb, board: Officers | None) -> None:
         officers = board.officers if board else ()
+        self._claim(climb, SUBJECT, self._request.name, self._request.entity_kind, self._request.ends)
         for entry, declared in self.people:
             company = self._companies.get((entry.owns or "").casefold(), SUBJECT)
             filed = [holding for holding in climb.holdings if holding.basis == "register"]
@@ -39,13 +52,82 @@ class Declaration:
             party = climb.admit(mention, self._find(mention, entry, climb, owners))
             if entry.kind == "company":
                 self._companies.setdefault(entry.name.casefold(), party)
+            self.parties.add(party)
             if board and not namesake:
                 self._check_office(entry, declared, board)
-            if is_owner(entry):
+            if holdings := self._holdings(entry, party, self.claims[company]):
                 restated = party in reachable(holders_by_company(filed), [company])[1:]
-                climb.holdings.append(self._holding(entry, party, company, restated=restated))
+                climb.holdings += [
+                    it.model_copy(update={"basis": self._basis, "restated": restated and not it.role})
+                    for it in holdings
+                ]
                 climb.follow(party, company)
                 climb.onward()
+            if declared.kind != "person":
+                self._claim(climb, party, entry.name, entry.entity_kind, entry.ends)
+            self._note_roles(
+                entry, climb.roster.parties[party], self.claims[company], is_traced=bool(holdings)
+            )
+        for on_record in climb.chain:
+            if on_record.company.id in self.claims and directors(on_record.officers):
+                self.claims[on_record.company.id].roles.add("director")
+
+    def _claim(
+        self, climb: Climb, party: str, name: str, stated: EntityKind | None, ends: Ending | None
+    ) -> None:
+        declared = stated if stated not in (None, "company") else self._implied_kind(name)
+        record = climb.records.get(party)
+        if record and read_kind(record.legal_form) == "company" and not kind(declared).may_be_a_company:
+            message = (
+                f"{name} is declared as a {kind(declared).title.lower()}, but is registered as a company."
+            )
+            self.reasons.append(Reason(code="ownership_discrepancy", message=message))
+        else:
+            climb.roster.add_kind(party, declared)
+        claim = self.claims.setdefault(party, Claim(party, None, None, bool(self.verification)))
+        claim.entity_kind = climb.roster.parties[party].entity_kind
+        claim.stated = claim.stated or ends
+        claim.is_kind_declared |= declared is not None
+
+    def _implied_kind(self, name: str) -> EntityKind | None:
+        """Whatever has a settlor is a trust, though nobody said so."""
+        roles = {
+            role
+            for entry, _ in self.people
+            if (entry.owns or self._request.name).casefold() == name.casefold()
+            for role in entry.roles
+        }
+        return next((it for it, row in table().kinds.items() if row.implied_by in roles), None)
+
+    def _holdings(self, entry: DeclaredParty, party: str, body: Claim) -> list[Holding]:
+        roles = [role for role in dict.fromkeys(entry.roles) if role in body.kind.owning_roles]
+        holdings = [role_holding(party, body.party, role) for role in roles]
+        if is_owner(entry) or (roles and self._has_only_general_partners(entry, body)):
+            pct = entry.pct or (WHOLE if body.entity_kind == "sole_trader" else None)
+            holdings.append(
+                Holding(owner=party, owned=body.party, interest="shares", min_pct=pct, max_pct=pct)
+            )
+        return holdings
+
+    def _has_only_general_partners(self, entry: DeclaredParty, body: Claim) -> bool:
+        """They then share in all of it. A lone one must have a limited partner, who is still to be named."""
+        fellows = [other for other, _ in self.people if other.owns == entry.owns]
+        partners = [other for other in fellows if "general_partner" in other.roles]
+        return body.entity_kind == "partnership" and len(partners) > 1 and not any(map(is_owner, fellows))
+
+    def _note_roles(self, entry: DeclaredParty, party: Party, body: Claim, *, is_traced: bool) -> None:
+        roles = (*entry.roles, *(["owner"] if is_owner(entry) else []))
+        if party.kind == "person" or is_traced:
+            body.roles.update(roles)
+        running = [role for role in body.kind.managers if role in roles]
+        if running and body.party in self._run_by:
+            if party.kind == "person":
+                title = table().roles[running[0]]
+                self.managers.append(
+                    SeniorManager(party=party.id, name=party.name, role=title, basis=self._basis)
+                )
+            else:
+                self._run_by.add(party.id)
 
     def _find(
         self, mention: Party, entry: DeclaredParty, climb: Climb, owners: Sequence[Party]
@@ -88,17 +170,6 @@ class Declaration:
                 Reason(code="ownership_discrepancy", message=message, source_url=board.provenance.url)
             )
 
-    def _holding(self, entry: DeclaredParty, party: str, company: str, *, restated: bool) -> Holding:
-        return Holding(
-            owner=party,
-            owned=company,
-            interest="shares",
-            basis="verified" if self.verification else "declared",
-            min_pct=entry.pct,
-            max_pct=entry.pct,
-            restated=restated,
-        )
-
 
 def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     """Each company before its owners. Entries with the same details are one party, with one id."""
@@ -114,7 +185,7 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
 
 def as_party(entry: DeclaredParty) -> Party:
     own_id = party_id("declared", entry.kind, entry.name.casefold(), entry.birth_date, entry.number)
-    party = Party(id=own_id, **entry.model_dump(include=set(Party.model_fields)))
+    party = Party(id=own_id, **entry.model_dump(include=set(Party.model_fields) - {"entity_kind"}))
     # `person` is the default kind, and a company that is left with it must not end a branch.
     if party.kind == "person" and not is_personal(party.name):
         return party.model_copy(update={"kind": "company"})

@@ -3,6 +3,9 @@
 from kyb.domain.run.ownership import End, Gap, GapCause, Holding, holders_by_company
 from kyb.ownership.graph import reachable
 
+UNTRACED = ("not_covered", "not_found", "no_data")
+"""The causes which say only that nothing is on record."""
+
 _ASK_FOR: dict[GapCause, str | None] = {
     "not_covered": "its shareholder register and a signed ownership chart down to natural persons",
     "not_found": "its shareholder register and a signed ownership chart down to natural persons",

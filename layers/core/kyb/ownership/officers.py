@@ -6,11 +6,13 @@ from kyb.domain.run.party import Officer, Party
 from kyb.domain.run.request import DeclaredParty
 from kyb.ownership.roster import Roster, compatible, identified, is_declared_as
 
+_OFFICES = {"director", "applicant", "senior_manager", "trustee", "general_partner"}
+
 
 def as_on_register(entry: DeclaredParty, mention: Party, officers: Sequence[Officer]) -> Party:
     """A declared person with the details of the officer that they are, if they are exactly one."""
     # A mere owner who shares a director's name may be that director's father.
-    claims_office = not {"director", "applicant"}.isdisjoint(entry.roles) and not entry.owns
+    claims_office = not _OFFICES.isdisjoint(entry.roles) and not entry.owns
     same = {
         officer.birth_date: officer
         for officer in officers

@@ -6,6 +6,7 @@ from kyb.domain.identity.country import within
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.people import same_person_name, similar_person_name
 from kyb.domain.run.company import Company
+from kyb.domain.run.kinds import EntityKind
 from kyb.domain.run.party import Party, party_id
 from kyb.ownership.visit import names_of, share_a_name
 
@@ -37,6 +38,12 @@ class Roster:
         others.pop(known.name.casefold(), None)
         self.parties[known_id] = known.model_copy(update={"other_names": tuple(others.values())})
 
+    def add_kind(self, known_id: str, declared: EntityKind | None) -> None:
+        """The register's word stands, except that a fund is filed by its form, often as a partnership."""
+        known = self.parties[known_id]
+        if declared not in (None, "company") and (not known.entity_kind or declared == "fund"):
+            self.parties[known_id] = known.model_copy(update={"entity_kind": declared})
+
     def add_record(self, known_id: str, record: Company) -> None:
         """What a company's own register adds to the mention of it."""
         self.add_names(known_id, names_of(record))
@@ -46,6 +53,7 @@ class Roster:
                 "lei": known.lei or record.lei,
                 "residence": record.home_country or known.residence,
                 "address_country": known.address_country or record.address_country,
+                "entity_kind": known.entity_kind or record.entity_kind,
             }
         )
 

@@ -7,6 +7,8 @@ from decimal import Decimal
 from kyb.domain.run.ownership import End, Gap, Holding, holders_by_company
 from kyb.domain.run.report import Reason
 from kyb.ownership.chains import WHOLE, ZERO
+from kyb.ownership.claims import Claim
+from kyb.ownership.declarations import Declaration
 from kyb.ownership.gaps import gap
 from kyb.ownership.graph import reachable
 from kyb.ownership.stakes import read
@@ -18,6 +20,7 @@ _ROUNDING_PCT = Decimal("0.5")
 _NO_REGISTER = ("not_covered", "not_found")
 # No document mends an outage, or a chain that runs through a company that has ceased to exist.
 _BEYOND_VERIFYING = ("outage", "dissolved")
+_HIDES_SOMEONE = ("undisclosed", "arrangement")
 
 
 @dataclass
@@ -28,45 +31,67 @@ class Settled:
 
 
 def settle(
-    holdings: list[Holding], stops: list[Gap | End], names: Mapping[str, str], masked: Collection[str]
+    holdings: list[Holding],
+    stops: list[Gap | End],
+    names: Mapping[str, str],
+    masked: Collection[str],
+    declaration: Declaration,
 ) -> Settled:
     """A `masked` owner's name is not known, but it is known to be none of those declared."""
     filed = [holding for holding in holdings if holding.basis == "register"]
     stated = [holding for holding in holdings if holding.basis != "register"]
+    of_bodies = [holding for holding in stated if holding.owner in declaration.claims]
     settled = Settled(list(filed), list(stops), [])
-    for company in dict.fromkeys(holding.owned for holding in stated):
-        declared = [holding for holding in stated if holding.owned == company]
+    for company, claim in declaration.claims.items():
+        shares = [holding for holding in stated if holding.owned == company and not holding.role]
+        roles = [holding for holding in stated if holding.owned == company and holding.role]
+        if not (shares or roles or claim.ends):
+            continue
         unread = [stop for stop in stops if stop.party == company and stop.cause in _NO_REGISTER]
         register = _Register(company, filed, [stop for stop in stops if stop.party not in masked], names)
-        differences = [] if unread else list(register.differences(declared))
+        differences = [] if unread else list(register.differences(shares, declaration.parties, claim))
         settled.reasons += [Reason(code="ownership_discrepancy", message=text) for text in differences]
-        settled.holdings += declared if unread else map(register.place, declared)
-        if register.total_pct(declared) > WHOLE + _ROUNDING_PCT:
+        settled.holdings += [*(shares if unread else map(register.place, shares)), *roles]
+        if register.total_pct(shares) > WHOLE + _ROUNDING_PCT:
             message = f"The declared shares of {names[company]} come to more than 100%."
             settled.reasons.append(Reason(code="ownership_inconsistent", message=message))
-        if declared[0].basis == "declared":
-            _stand_in(settled, unread, declared)
+        if not claim.is_verified:
+            _stand_in(settled, unread, shares, claim)
         elif not differences:
-            covered = register.behind(declared)
+            covered = register.behind(shares) if shares else {company}
             gaps = [it for it in settled.stops if isinstance(it, Gap) and it.party in covered]
-            _stand_in(settled, [it for it in gaps if it.cause not in _BEYOND_VERIFYING], declared)
+            is_bare = not (shares or roles)
+            mended = [it for it in gaps if _is_mended(it, claim, of_bodies, is_bare=is_bare)]
+            _stand_in(settled, mended, shares, claim)
     return settled
 
 
-def _stand_in(settled: Settled, gaps: Collection[Gap | End], declared: list[Holding]) -> None:
+def _is_mended(found: Gap, claim: Claim, of_bodies: list[Holding], *, is_bare: bool) -> bool:
+    if found.cause in _BEYOND_VERIFYING:
+        return False
+    # A cause that names nobody cannot stand for someone who is known to exist.
+    if is_bare:
+        return found.cause not in _HIDES_SOMEONE
+    own = [holding for holding in of_bodies if holding.owner == found.party]
+    if found.party == claim.party or not own:
+        return True
+    # A declared organisation needs owners of its own, though a role does say for whom it holds.
+    return found.cause == "arrangement" and any(holding.role for holding in own)
+
+
+def _stand_in(settled: Settled, gaps: Collection[Gap | End], shares: list[Holding], claim: Claim) -> None:
     if not gaps:
         return
     settled.stops = [stop for stop in settled.stops if stop not in gaps]
     for party in dict.fromkeys(stop.party for stop in gaps):
-        if declared[0].basis == "verified":
-            reason = "A person verified the declared owners against a document."
-            settled.stops.append(End(party=party, cause="verified", reason=reason))
-        else:
-            reason = "Its owners are known only from the customer's declaration."
-            settled.stops.append(End(party=party, cause="declared", reason=reason))
-    if (rest := _unexplained_pct(declared)) >= _UNREGISTERED_PCT:
+        looked_through = Claim(party, None, None, claim.is_verified)
+        settled.stops.append((claim if party == claim.party else looked_through).end())
+    if unnamed := claim.unnamed():
+        settled.stops.append(unnamed)
+    rest = _unexplained_pct(shares)
+    if claim.kind.has_shares and not claim.ends and rest >= _UNREGISTERED_PCT:
         reason = f"The declaration leaves {float(rest):g}% of it unexplained."
-        settled.stops.append(gap(declared[0].owned, "no_data", reason))
+        settled.stops.append(gap(claim.party, "no_data", reason))
 
 
 def _unexplained_pct(declared: list[Holding]) -> Decimal:
@@ -105,7 +130,7 @@ class _Register:
         least = self._readings.least.interests_in(self._company)[0]
         return sum((pct or least.get(owner, ZERO) for owner, pct in shares if owner not in through), ZERO)
 
-    def differences(self, declared: list[Holding]) -> Iterator[str]:
+    def differences(self, declared: list[Holding], named: set[str], claim: Claim) -> Iterator[str]:
         company = self._names[self._company]
         for holding in declared:
             owner, pct = self._names[holding.owner], holding.min_pct
@@ -113,10 +138,15 @@ class _Register:
                 yield f"{owner} is declared with {float(pct):g}% of {company}; the register differs."
             elif not holding.restated and not self._unseen and (pct or WHOLE) > _UNREGISTERED_PCT:
                 yield f"{owner} is declared as an owner of {company}, but is not on the register."
-        named = {holding.owner for holding in declared}
+        if declared:
+            named = {holding.owner for holding in declared}
+        elif claim.stated not in ("dispersed", "no_owners"):
+            return
         for holder in dict.fromkeys(self._holders.get(self._company, ())):
             branch = set(reachable(self._holders, [holder]))
-            if branch.isdisjoint(named | self._unseen) and self._must_be_declared(holder, declared):
+            if branch.isdisjoint(named | (self._unseen if declared else set())) and self._must_be_declared(
+                holder, declared
+            ):
                 yield f"{self._names[holder]} is a registered owner of {company}, but was not declared."
 
     def _own(self, owner: str) -> list[Holding]:

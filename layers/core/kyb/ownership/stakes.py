@@ -31,7 +31,7 @@ class WholeStake:
     board: bool = False
     influence: bool = False
     consolidates: bool = False
-    role: str | None = None
+    roles: frozenset[str] = frozenset()
 
     @property
     def is_majority(self) -> bool:
@@ -181,11 +181,11 @@ def _least(holding: Holding) -> Decimal:
 
 
 def _add_control(stake: WholeStake, holding: Holding) -> None:
+    if holding.role:
+        stake.roles |= {holding.role}
     if holding.control == "board":
         stake.board = True
     elif holding.is_accounting_link:
         stake.consolidates = True
-    elif holding.role:
-        stake.role = holding.role if stake.role != "trustee" else stake.role
-    else:
+    elif not holding.role:
         stake.influence = True

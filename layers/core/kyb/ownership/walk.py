@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from kyb.domain.customer.verification import Verification
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, Officers
-from kyb.domain.run.ownership import SUBJECT, Associate, End, Gap, Holding, holders_by_company
+from kyb.domain.run.ownership import SUBJECT, Associate, End, Gap, Holding, SeniorManager, holders_by_company
 from kyb.domain.run.party import Officer, OwnerAnswers, Party
 from kyb.domain.run.report import Reason
 from kyb.domain.run.request import Request
 from kyb.domain.value import Value
 from kyb.ownership import stops
 from kyb.ownership.associates import Associates
+from kyb.ownership.bodies import as_far_as_filed, with_its_document
 from kyb.ownership.climb import Climb
 from kyb.ownership.declarations import Declaration
 from kyb.ownership.gaps import gap, that_matter
@@ -30,6 +31,7 @@ class Walk(Value):
     """An officer who is also one of the `parties` has that party's id."""
     board: Officers | Missing | None
     """The answer about its officers, with declared people behind the masks that they fit."""
+    declared_managers: tuple[SeniorManager, ...]
     associates: tuple[Associate, ...]
     holdings: tuple[Holding, ...]
     gaps: tuple[Gap, ...]
@@ -60,30 +62,34 @@ def walk(
     visited = {visit.party: visit for visit in visits}
     declaration = Declaration(request, verification)
     masks = Masks(declaration.people)
-    board = masks.officers(officers) if isinstance(officers, Officers) else officers
+    board = masks.officers(as_far_as_filed(officers, company)) if isinstance(officers, Officers) else officers
     named = board if isinstance(board, Officers) else None
 
     climb = Climb(_subject(request, company), visited, masks)
     if company:
-        climb.read(SUBJECT, direct, board)
+        climb.read(SUBJECT, company, direct, board)
     else:
         climb.stop(gap(SUBJECT, "not_found", "It was not identified, so its owners were not looked up."))
     climb.onward()
     declaration.join(climb, named)
 
     names = {party.id: party.name for party in climb.roster.parties.values()}
-    settled = settle(climb.holdings, that_matter(climb.stops, climb.holdings, SUBJECT), names, climb.masked)
+    owed = that_matter(climb.stops, climb.holdings, SUBJECT)
+    settled = settle(climb.holdings, owed, names, climb.masked, declaration)
+    settled.holdings += climb.boards_that_own(settled.holdings)
+    parties = climb.roster.parties
     associates = Associates(climb.roster, visited)
     associates.search(climb.chain, settled.holdings)
     direct_owners = holders_by_company(settled.holdings).get(SUBJECT, ())
     register = stops.register_answer(direct) if direct else None
     return Walk(
-        parties=tuple(climb.roster.parties.values()),
+        parties=tuple(parties.values()),
         officers=with_shared_ids(named.officers if named else (), climb.roster, direct_owners),
         board=board,
+        declared_managers=tuple(declaration.managers),
         associates=tuple(associates.found),
         holdings=tuple(settled.holdings),
-        gaps=tuple(stop for stop in settled.stops if isinstance(stop, Gap)),
+        gaps=tuple(with_its_document(stop, parties) for stop in settled.stops if isinstance(stop, Gap)),
         ends=tuple(stop for stop in settled.stops if isinstance(stop, End)),
         pending=tuple({party.id: party for party in (*associates.pending, *climb.pending)}.values()),
         flagged_as_sanctioned=tuple(dict.fromkeys(climb.flagged)),
@@ -108,5 +114,6 @@ def _subject(request: Request, company: Company | None) -> Party:
         lei=known.lei,
         residence=company.home_country if company else None,
         address_country=company.address_country if company else None,
+        entity_kind=company.entity_kind if company else None,
         other_names=tuple(name for name in names if name.casefold() != known.name.casefold()),
     )

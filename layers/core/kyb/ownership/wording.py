@@ -16,7 +16,7 @@ _CONTROL = {
 
 def describe_holding(holding: Holding) -> str:
     if holding.interest == "control":
-        text = holding.role or _CONTROL.get(str(holding.control), "control")
+        text = (holding.role or "").replace("_", " ") or _CONTROL.get(str(holding.control), "control")
     elif holding.min_pct is None and holding.max_pct is None:
         text = f"{holding.interest} of unknown size"
     else:

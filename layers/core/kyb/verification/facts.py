@@ -66,7 +66,11 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
         # The `registration` check already says why no owner was looked up, and what to do about it.
         others = tuple(reason for reason in ownership_check.reasons if reason.code != "ownership_gap")
         ownership_check = ownership_check.model_copy(update={"reasons": others})
-    further = (*through_owners, *_unscreened(lookups))
+    unscreened = _unscreened(lookups)
+    if ownership.senior_manager_fallback and not ownership.senior_managers and not unscreened:
+        message = "Nobody qualifies as a beneficial owner, and no senior manager is named to stand in."
+        unscreened.append(Reason(code="officers_incomplete", message=message))
+    further = (*through_owners, *unscreened)
     checks = (
         *_identity_checks(lookups),
         *_requested_checks(lookups),
@@ -115,9 +119,9 @@ def _unscreened(lookups: Lookups) -> list[Reason]:
     walk = lookups.walk
     board = walk.board
     if walk.verification and not lookups.identity.company:
-        board = Missing(status="not_covered", detail="The verified declaration names no director.")
+        board = Missing(status="not_covered", detail="The verified declaration names nobody who runs it.")
     reasons = [*sanctions.unscreened_officers(board), *walk.unscreened]
-    if walk.verification and vouched.names_a_director(lookups.request):
+    if walk.verification and vouched.names_who_runs_it(lookups.request, walk):
         return vouched.with_verified_directors(reasons)
     return reasons
 

@@ -8,6 +8,7 @@ from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity, Run
 from kyb.sources.routing import Registries
+from kyb.verification import unregistered
 from kyb.verification.conflicts import lei_doubts, number_behind_vat, vat_doubts
 from kyb.verification.corroboration import corroborate
 from kyb.verification.name import name_check
@@ -90,9 +91,13 @@ def _by_name(request: Request, registries: Registries) -> Company | list[Company
     detail = "No record has this name."
     if not matches.complete:
         detail = "The search found more records than were read, and none of those read has this name."
-    return pick(request, matches) or Missing(
-        status="not_found", source=matches.provenance.source, detail=detail
-    )
+    absent = Missing(status="not_found", source=matches.provenance.source, detail=detail)
+    if unregistered.may_be_unregistered(request):
+        rows = tuple(row for row in matches.companies if unregistered.could_be_it(request, row))
+        if not rows:
+            return absent
+        matches = matches.model_copy(update={"companies": rows})
+    return pick(request, matches) or absent
 
 
 def _has_number(company: Company, number: str) -> bool:
@@ -127,6 +132,8 @@ def _not_found(request: Request, number: str | None, missing: Missing, registrie
         check = unanswered("registration", missing, "registration_not_covered")
     elif _says_nothing(missing, registries):
         check = _beyond_reach(request, missing, registries)
+    elif unregistered.may_be_unregistered(request) and not number:
+        check = unregistered.absent(request)
     else:
         asked = f"number {number}" if number else f"a company named {request.name}"
         summary = f"Could not find {asked} in {request.country}. {missing.detail}"
@@ -145,10 +152,11 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
         detail = "It is not in the directories that were searched, which proves nothing: most firms are not."
         advice = advice or [registries.remedy(request.country, "legal_entity_data")]
     summary = " ".join((detail, *advice)).strip()
+    action = f"Run the check again with {registers[0].needs}." if registers else None
     reason = Reason(
         code="registration_not_covered",
         message=summary,
-        next_action=f"Run the check again with {registers[0].needs}." if registers else None,
+        next_action=action or unregistered.ask_for_proof(request),
     )
     return Checked(check=Check(check="registration", status=status, summary=summary), reasons=(reason,))
 

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 from kyb.domain.lookup import Missing, Provenance
+from kyb.domain.run.kinds import EntityKind, read_kind
 from kyb.domain.run.party import FormerParty, Officer
 from kyb.domain.value import Value
 
@@ -66,6 +67,12 @@ class Company(Value):
     industries: tuple[Industry, ...] = ()
     """The main activity first."""
     provenance: Provenance
+
+    @property
+    def entity_kind(self) -> EntityKind | None:
+        """Where its legal form shows that it is something other than a company."""
+        by_form = read_kind(self.legal_form)
+        return None if by_form == "company" else by_form
 
 
 class Candidate(Company):

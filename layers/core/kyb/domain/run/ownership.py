@@ -5,10 +5,10 @@ from datetime import date
 from typing import Literal
 
 from kyb.domain.customer.verification import Verification
+from kyb.domain.run.kinds import Ending, OwnerRegime, kind, table
 from kyb.domain.run.party import Interest, Party
 from kyb.domain.value import Value
 
-OwnerRegime = Literal["eu", "uk", "us"]
 SanctionsRegime = Literal["ofac", "uk", "eu"]
 Blocked = Literal["met", "possible", "not_met", "unknown"]
 GapCause = Literal[
@@ -37,7 +37,7 @@ class Holding(Interest):
     directness: Literal["direct", "indirect", "either"] = "direct"
     """A PSC band is `either`: it includes what the owner holds through companies that it controls."""
     role: str | None = None
-    """The owner's role in a trust or a nomination, such as `trustee`."""
+    """The owner's role in a body such as a trust, or in a nomination."""
     restated: bool = False
     """A declaration of what the register already shows. It is not counted a second time."""
     corroborated: bool = False
@@ -46,6 +46,12 @@ class Holding(Interest):
     @property
     def is_accounting_link(self) -> bool:
         return self.control in ("direct_parent", "ultimate_parent")
+
+
+def role_holding(owner: str, owned: str, role: str) -> Holding:
+    """A general partner runs the body outright. Any other role only suggests control."""
+    control: Literal["board", "influence"] = "board" if role == "general_partner" else "influence"
+    return Holding(owner=owner, owned=owned, interest="control", control=control, role=role)
 
 
 def holders_by_company(holdings: Iterable[Holding]) -> dict[str, list[str]]:
@@ -69,8 +75,11 @@ class End(Value):
     """Why a branch is complete at a party that is not a person."""
 
     party: str
-    cause: Literal["listed", "no_owner", "state", "declared", "verified"]
+    cause: Literal["listed", "no_owner", "state", "declared", "verified", "small"]
+    """A `small` holder could make nobody a beneficial owner, so its own owners need not be known."""
     reason: str
+    stated: Ending | None = None
+    """The cause that the customer gives, where the end is `declared` or `verified`."""
 
 
 class Associate(Party):
@@ -98,6 +107,13 @@ class BeneficialOwner(Value):
     """Party ids, from the owner down to the subject."""
 
 
+class SeniorManager(Value):
+    party: str
+    name: str
+    role: str
+    basis: Literal["register", "declared", "verified"] = "register"
+
+
 class Ownership(Value):
     subject: str | None = None
     parties: tuple[Party, ...] = ()
@@ -121,10 +137,21 @@ class Ownership(Value):
     """For each company with known shareholders, the part that may belong to others."""
     senior_manager_fallback: bool = False
     """The search is exhausted and nobody qualifies, so the senior managers must be identified instead."""
+    senior_managers: tuple[SeniorManager, ...] = ()
+    """Those who then stand in."""
+    steps_taken: tuple[str, ...] = ()
+    """What was done to find an owner before they did."""
     notes: tuple[str, ...] = ()
 
     def stops(self) -> tuple[Gap | End, ...]:
         return (*self.gaps, *self.ends)
+
+    def proof_of(self, end: End) -> str | None:
+        """The document that would bear out a declared end. None for a company's list of shareholders."""
+        entity_kind = next(party.entity_kind for party in self.parties if party.id == end.party)
+        if end.stated and (not entity_kind or table().ends[end.stated].replaces_roles):
+            return table().ends[end.stated].document
+        return kind(entity_kind).document if entity_kind else None
 
     def names(self) -> dict[str, str]:
         return {party.id: party.name for party in self.parties}

@@ -4,10 +4,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import PlainSerializer
+from pydantic import Field, PlainSerializer
 
 from kyb.domain.lookup import Missing, Provenance
-from kyb.domain.value import Value, digest
+from kyb.domain.run.kinds import EntityKind
+from kyb.domain.value import Value, digest, is_none
 
 PartyKind = Literal["person", "company", "other"]
 Capacity = Literal["director", "member", "receiver", "auxiliary"]
@@ -32,6 +33,8 @@ class Party(Value):
     """The jurisdiction in which a person lives, or a body was formed."""
     address_country: str | None = None
     """The jurisdiction of the address that was filed for the party."""
+    entity_kind: EntityKind | None = Field(None, exclude_if=is_none)
+    """Given where an organisation is known to be something other than a company."""
 
     def bare(self) -> "Party":
         """Without the role in which it was met."""

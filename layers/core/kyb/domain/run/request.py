@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -13,6 +14,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    PlainSerializer,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -22,8 +24,9 @@ from pydantic import (
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.identity import identifiers
 from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.run.kinds import Ending, EntityKind, Role
 from kyb.domain.run.party import Percent
-from kyb.domain.value import Value
+from kyb.domain.value import Value, is_none
 
 MAX_REQUEST_BYTES = 65_536
 MAX_METADATA_BYTES = 4_096
@@ -59,6 +62,26 @@ def _partial_date(text: str) -> str:
     return text
 
 
+def _merchant_code(text: str) -> str:
+    if not re.fullmatch(r"[0-9]{3,4}", text):
+        raise ValueError("is not a merchant category code, which has four digits, such as 5462")
+    return text.zfill(4)
+
+
+def _nace_code(text: str) -> str:
+    # As a number, 01.11 loses its first digit. A section's letter and a national suffix may go with it.
+    code = re.fullmatch(r"[A-V]? ?([0-9]{2}|[0-9](?=\.))\.?([0-9]{0,2})([./]?[0-9A-Z]{1,3})?", text.upper())
+    if not code:
+        raise ValueError("is not a NACE code, such as 10.71")
+    return f"{code[1]:0>2}.{code[2]}".rstrip(".")
+
+
+def _currency(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", text):
+        raise ValueError("is not a currency's code, such as EUR")
+    return text.upper()
+
+
 _BlankIsAbsent = BeforeValidator(
     lambda value: None if isinstance(value, str) and not value.strip() else value
 )
@@ -68,6 +91,9 @@ OptionalLine = Annotated[Line | None, _BlankIsAbsent]
 OptionalShort = Annotated[Short | None, _BlankIsAbsent]
 Jurisdiction = Annotated[Short, AfterValidator(_jurisdiction)]
 BirthDate = Annotated[Annotated[Short, AfterValidator(_partial_date)] | None, _BlankIsAbsent]
+Amount = Annotated[
+    Decimal, Field(ge=0, lt=10**15), PlainSerializer(float, return_type=float, when_used="json")
+]
 
 
 class _Strict(Value):
@@ -83,17 +109,43 @@ class _Strict(Value):
         }
 
 
+class Business(_Strict):
+    """What the customer says that it does."""
+
+    description: Annotated[
+        Annotated[str, Field(max_length=2000), AfterValidator(_one_line)] | None, _BlankIsAbsent
+    ] = None
+    mcc: Annotated[Annotated[Short, AfterValidator(_merchant_code)] | None, _BlankIsAbsent] = None
+    nace: Annotated[Annotated[Short, AfterValidator(_nace_code)] | None, _BlankIsAbsent] = None
+    countries: tuple[Jurisdiction, ...] = Field((), max_length=250)
+    """Where it trades, and where its money comes from or goes."""
+    monthly_volume: Annotated[Amount | None, _BlankIsAbsent] = None
+    currency: Annotated[Annotated[Short, AfterValidator(_currency)] | None, _BlankIsAbsent] = None
+    source_of_funds: OptionalLine = None
+
+
 class DeclaredParty(_Strict):
     name: Line
     kind: Literal["person", "company"] = "person"
-    roles: tuple[Literal["owner", "director", "applicant"], ...] = Field((), max_length=3)
+    roles: tuple[Role, ...] = Field((), max_length=10)
     pct: Annotated[Percent, Field(gt=0, le=100)] | None = None
     owns: OptionalLine = None
-    """Another entry's name. By default, the company itself."""
+    """The entry in which it holds its share or its roles. By default, the company itself."""
     birth_date: BirthDate = None
     nationality: OptionalShort = None
     number: OptionalShort = None
     country: Annotated[Jurisdiction | None, _BlankIsAbsent] = None
+    entity_kind: Annotated[EntityKind | None, _BlankIsAbsent] = Field(None, exclude_if=is_none)
+    ends: Annotated[Ending | None, _BlankIsAbsent] = Field(None, exclude_if=is_none)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_entity_is_no_person(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict) or not (fields.get("entity_kind") or fields.get("ends")):
+            return fields
+        if fields.get("kind") == "person":
+            raise ValueError("only an entry of kind company has an entity_kind or ends")
+        return fields | {"kind": fields.get("kind") or "company"}
 
 
 class Request(_Strict):
@@ -107,6 +159,10 @@ class Request(_Strict):
     website: OptionalLine = None
     trading_names: tuple[Line, ...] = Field((), max_length=20)
     people: tuple[DeclaredParty, ...] = Field((), max_length=100)
+    # These three are written only when they are used, so that a request without them keeps its digests.
+    entity_kind: EntityKind = Field("company", exclude_if=lambda kind: kind == "company")
+    ends: Annotated[Ending | None, _BlankIsAbsent] = Field(None, exclude_if=is_none)
+    business: Business | None = Field(None, exclude_if=is_none)
     profile: Profile = "onboarding"
     metadata: dict[str, JsonValue] = {}
     reference: OptionalShort = None

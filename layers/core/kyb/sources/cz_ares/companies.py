@@ -10,7 +10,21 @@ from kyb.sources.fields import PAST_INSOLVENCY, Row, as_date, as_line, as_rows, 
 
 _SOLE_TRADERS = re.compile(r"10\d|424|425")
 _BRANCHES = ("421", "422", "426", "501")
-_LEGAL_FORMS = {"111": "v.o.s.", "112": "s.r.o.", "113": "k.s.", "121": "a.s.", "205": "družstvo"}
+_LEGAL_FORMS = {
+    **dict.fromkeys(("100", "101", "102", "105", "107"), "podnikající fyzická osoba"),
+    "111": "v.o.s.",
+    "112": "s.r.o.",
+    "113": "k.s.",
+    "117": "nadace",
+    "118": "nadační fond",
+    "121": "a.s.",
+    "205": "družstvo",
+    "325": "organizační složka státu",
+    "706": "spolek",
+    "801": "obec",
+    "804": "kraj",
+    "961": "svěřenský fond",
+}
 _STATUSES: dict[str, CompanyStatus] = {"AKTIVNI": "active", "ZANIKLY": "dissolved"}
 _IN_LIQUIDATION = re.compile(r"\bv likvidaci\b", re.IGNORECASE)
 

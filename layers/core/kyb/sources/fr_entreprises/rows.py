@@ -14,14 +14,18 @@ _LEGAL_FORMS = {
     "10": _SOLE_TRADER,
     "31": _FOREIGN,
     "32": _FOREIGN,
+    "51": "Coopérative",
     "52": "SNC",
     "54": "SARL",
     "55": "SA",
     "56": "SA",
     "57": "SAS",
     "58": "SE",
+    "63": "Coopérative",
     "65": "Société civile",
+    **dict.fromkeys(("71", "72", "73", "74"), "Personne morale de droit public"),
     "92": "Association",
+    "93": "Fondation",
 }
 """By the first two digits of INSEE's legal category."""
 _CLOSED = re.compile("cl[oô]tur", re.IGNORECASE)
