@@ -9,6 +9,17 @@ from kyb.research.checklist import searches
 from kyb.research.subject import Subject
 
 ADVERSE = """
+X failed to detect and prevent fraud and money laundering.
+X did little to stop money laundering.
+X, which fights fraud, laundered money for gangs.
+X fights fraud and money laundering charges.
+X fights US sanctions.
+X sold scam software to pensioners.
+X allowed clients to bypass sanctions checks.
+X did not have adequate systems to detect money laundering.
+X had weak anti-money laundering controls.
+X switched off its sanctions screening.
+X, a fraud prevention firm, was fined for bribery.
 A court froze the accounts of X.
 Police took away boxes of papers from X on Tuesday.
 X took deposits from forty couples and never delivered a kitchen.
@@ -107,6 +118,15 @@ Card fraud rose last year, according to X.
 X helped police to arrest a counterfeiter.
 X buys a bankrupt rival.
 X launches software to detect money laundering.
+X helps merchants fight fraud and money laundering with new software.
+X protects banks from fraud, bribery and terrorist financing.
+X sells fraud and money laundering detection to lenders.
+X is an anti-fraud and anti-money-laundering specialist.
+X screens payments for sanctions and financial crime.
+X joins the fight against scams and identity theft.
+X helps banks comply with anti-money laundering rules.
+X trains staff to recognise bribery or corruption.
+X spots card fraud where older tools fail.
 X cut 200 jobs after a loss of £3m.
 X had a fine year, and sells fine wines.
 X appoints Sue Brierley as finance director.

@@ -34,7 +34,7 @@ class KeywordReading:
 @lru_cache(maxsize=4096)
 def read(words: str) -> KeywordReading:
     """Takes `plain` text with `@` for the company's name, which may itself hold an adverse term."""
-    text = " ".join(phrases("harmless").sub("", words.lower()).split())
+    text = _without_innocent_phrases(words.lower())
     topics: set[str] = set()
     excuse = None
     role = "accused"
@@ -57,6 +57,13 @@ def content(words: str) -> set[str]:
     text = words.lower()
     stems = {stem(word) for word in text.split() if word.isalpha() and word not in fillers()}
     return stems | {f"#{topic}" for topic, _ in _terms(text)}
+
+
+def _without_innocent_phrases(text: str) -> str:
+    marked = phrases("countering").sub("#", text)
+    if not phrases("lapses").search(marked):
+        text = marked.replace("#", "")
+    return " ".join(phrases("harmless").sub("", text).split())
 
 
 def _terms(text: str) -> list[tuple[str, re.Match[str]]]:
