@@ -1,6 +1,7 @@
 """A customer's dossier and bundle, and the bundle's life after the customer's erasure."""
 
 import json
+import re
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -11,6 +12,7 @@ from kyb.api.documents import attach_file
 from kyb.audit import bundle
 from kyb.audit.verify import verify_bundle
 from kyb.domain.errors import Conflict, TooLarge
+from kyb.dossier.wording import day
 from kyb_local.demo import Listed, World
 from tests.audit.test_bundle import members_of, packed, sha256
 from tests.support.acme import ACME, ADA, REQUEST
@@ -74,6 +76,20 @@ def test_the_dossier_shows_every_run_act_and_document_as_text(made):
     for shown in (*hashes, "It is &lt;b&gt;her", "Listed.", "chart.txt", ADA.surname_first):
         assert shown in made.dossier
     assert "<form" not in made.dossier
+
+
+def test_a_clear_customers_dossier_says_what_that_rests_on(stack):
+    with inhabit(stack, World([ACME]), KYB_SOURCES="companies_house,ofac_sdn"):
+        result = stack.run(REQUEST)
+    page = stack.client.export_customer(result.customer_id, "html")[1].decode()
+    sections = dict(re.findall(r'<section id="(\w+)"(.*?)</section>', page, re.DOTALL))
+
+    assert f"was made on {day(result.created_at)}" in page
+    assert all(text in sections["standing"] for text in (">Clear<", "Not covered", "was not screened"))
+    assert "PEPs were not screened" in sections["standing"]
+    assert "Quillon" in sections["owners"]
+    assert result.screening.lists[0].version in sections["screened"]
+    assert "Last screened" in sections["facts"]
 
 
 @pytest.mark.parametrize(

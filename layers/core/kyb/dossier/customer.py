@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.result import Result
+from kyb.domain.value import now
 from kyb.dossier.pages import environment
 from kyb.dossier.standing import Standing
 
@@ -11,4 +12,12 @@ from kyb.dossier.standing import Standing
 def render_customer_dossier(customer: Customer, results: Sequence[tuple[Result, str]]) -> str:
     """Each result comes with its hash. The file loads nothing and runs no script."""
     page = environment().get_template("customer.html")
-    return page.render(customer=customer, standing=Standing(customer), as_of=None, results=results)
+    latest = next((result for result, _ in results if result.run_id == customer.latest_run_id), None)
+    return page.render(
+        customer=customer,
+        standing=Standing(customer),
+        as_of=None,
+        results=results,
+        latest=latest,
+        made_at=now(),
+    )

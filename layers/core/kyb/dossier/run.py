@@ -14,9 +14,8 @@ from kyb.domain.customer.run_record import CaseReason, SeenHit
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Dismissed, Reinstated
 from kyb.domain.run.finding import Finding
-from kyb.domain.run.kinds import OwnerRegime
 from kyb.domain.run.logs import Calls
-from kyb.domain.run.ownership import BeneficialOwner, Holding
+from kyb.domain.run.ownership import Holding
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Result
@@ -112,15 +111,6 @@ class Dossier:
         return [hit for hit in self.hits if hit.is_open]
 
     @cached_property
-    def beneficial_owners(self) -> dict[str, dict[OwnerRegime, BeneficialOwner]]:
-        """By party, and then by the law under which it qualifies."""
-        parties: dict[str, dict[OwnerRegime, BeneficialOwner]] = {}
-        for regime, owners in self.result.ownership.beneficial_owners.items():
-            for owner in owners:
-                parties.setdefault(owner.party, {})[regime] = owner
-        return parties
-
-    @cached_property
     def diagram(self) -> Diagram | None:
         return draw(self.result.ownership, self.open_hits)
 
@@ -148,7 +138,8 @@ class Dossier:
 
     def chain_of(self, party: str) -> list[Holding]:
         """One holding for each link between a beneficial owner and the company."""
-        paths = (path for owner in self.beneficial_owners[party].values() for path in owner.paths)
+        by_regime = self.result.ownership.beneficial_owners_by_party()[party]
+        paths = (path for owner in by_regime.values() for path in owner.paths)
         links = dict.fromkeys(link for path in paths for link in pairwise(path))
         holdings = {
             (holding.owner, holding.owned): holding for holding in reversed(self.result.ownership.holdings)

@@ -7,6 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from kyb.api.paging import PageQuery
 from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
+from kyb.customers.acts import current_policy
 from kyb.customers.erase import erase
 from kyb.customers.export import export_customer
 from kyb.customers.find import stored_customer
@@ -15,6 +16,7 @@ from kyb.domain.book.filters import WorldFilter
 from kyb.domain.customer.export import CustomerDownload, CustomerExport, NewCustomerExport
 from kyb.domain.customer.review import Reasoned
 from kyb.domain.customer.state import Customer
+from kyb.monitoring.records import with_monitoring
 from kyb.storage.documents import CUSTOMER_EXPORT
 from kyb.storage.folder import Folder
 
@@ -28,7 +30,10 @@ class RetentionQuery(WorldFilter, PageQuery):
 @routes.post("/v1/customers/<id>/exports", status_code=201)
 def add_customer_export(actor: Caller, id: Id, sent: NewCustomerExport) -> CustomerDownload:
     """Makes the customer's dossier or audit bundle, and records its digest."""
-    return export_customer(actor, stored_customer(id), sent.format)
+    customer = stored_customer(id)
+    if sent.format == "html":
+        customer = with_monitoring(customer, current_policy())
+    return export_customer(actor, customer, sent.format)
 
 
 @routes.get("/v1/customers/<id>/exports")

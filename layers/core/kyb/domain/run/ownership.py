@@ -153,5 +153,13 @@ class Ownership(Value):
             return table().ends[end.stated].document
         return kind(entity_kind).document if entity_kind else None
 
+    def beneficial_owners_by_party(self) -> dict[str, dict[OwnerRegime, BeneficialOwner]]:
+        """And then by the law under which each qualifies."""
+        parties: dict[str, dict[OwnerRegime, BeneficialOwner]] = {}
+        for regime, owners in self.beneficial_owners.items():
+            for owner in owners:
+                parties.setdefault(owner.party, {})[regime] = owner
+        return parties
+
     def names(self) -> dict[str, str]:
         return {party.id: party.name for party in self.parties}
