@@ -86,7 +86,7 @@ def open_demo(*, model: bool = False) -> Iterator[tuple["LocalStack", Callable[[
                 raise KybError(f"The demo could not reach its own server on 127.0.0.1: {why}.")
 
         publish(DEMO_WORLD)
-        with open_local(environ, Path(folder)) as local:
+        with open_local(environ, Path(folder), is_demo=True) as local:
             yield local, publish
 
 
@@ -159,14 +159,16 @@ def _serve_locally(schedules: bool) -> Iterator[Client]:
 
 
 @contextmanager
-def open_local(environ: Mapping[str, str], lists_dir: Path | None = None) -> Iterator["LocalStack"]:
+def open_local(
+    environ: Mapping[str, str], lists_dir: Path | None = None, *, is_demo: bool = False
+) -> Iterator["LocalStack"]:
     from kyb_local.stack import LocalStack
 
     has_webhook = load_settings(environ).webhook_url is not None
     if has_webhook:
         signing_keys(given_keys(environ).get("webhook"))
     stack = LocalStack(home(), environ, lists_dir)
-    stack.notify = warn
+    stack.notify, stack.is_demo = warn, is_demo
     with stack:
         yield stack
     if has_webhook and (waiting := stack.undelivered.get(WEBHOOK_QUEUE)):

@@ -16,6 +16,7 @@ import httpx
 from botocore import xform_name
 
 from kyb.domain.errors import BadSetting, KybError
+from kyb.domain.run.request import DEMO_STACK
 from kyb.settings import given_keys, with_source_urls
 from kyb.steps.telemetry import StepFailed
 from kyb_local import tables
@@ -70,6 +71,8 @@ class LocalStack:
         self.notify: Callable[[str], None] = lambda _: None
         """Tells the user something that is no error."""
         self._environ = dict(environ)
+        self.is_demo = False
+        """Whether a request may be marked as invented. Set it before the stack is opened."""
         self._template = replace(load_template(), parameters=parameters or {})
         self._parameters = Parameters()
         self._keeps_time = False
@@ -122,7 +125,8 @@ class LocalStack:
     def configure(self, environ: Mapping[str, str]) -> None:
         """Replaces all settings and keys."""
         template = self._template.with_settings(with_source_urls(environ))
-        self.functions.deploy(template.functions(), lend_account(environ))
+        world = {DEMO_STACK: "1"} if self.is_demo else {}
+        self.functions.deploy(template.functions(), lend_account(environ) | world)
         variables = self.functions.all_variables()
         path = variables["KYB_KEYS_PATH"]
         self._parameters.values = {f"{path}/{source}": key for source, key in given_keys(environ).items()}

@@ -1,11 +1,12 @@
 """Starts a run. Every way in comes through here."""
 
+import os
 import uuid
 from typing import Any
 
 from kyb.domain.actor import Actor
 from kyb.domain.errors import Conflict
-from kyb.domain.run.request import Request
+from kyb.domain.run.request import DEMO_MARK, DEMO_STACK, Request
 from kyb.domain.run.result import Run
 from kyb.domain.value import digest, now
 from kyb.storage import executions, run_list, under_way
@@ -16,6 +17,9 @@ from kyb.storage.folder import Folder
 def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
     """The same idempotency key always gives the same run."""
     actor.require("analyst")
+    if request.is_demo and DEMO_STACK not in os.environ:
+        # An invented company is not monitored, and no caller may ask for that.
+        request = request.model_copy(update={"metadata": request.metadata | {DEMO_MARK: False}})
     key = request.idempotency_key or default_key or uuid.uuid4().hex
     run = new_run(actor, request, ("request", key))
     while Folder(run.run_id).has(ERASED_RUN):

@@ -33,6 +33,8 @@ MAX_METADATA_BYTES = 4_096
 MAX_KEY_LENGTH = 256
 DEMO_MARK = "kyb_demo"
 """In a request's metadata. It tells an invented company from a real one in the same store."""
+DEMO_STACK = "KYB_IS_DEMO"
+"""Set for the functions of the demo's own stack. No template has it."""
 INCOMING = "incoming"
 """The validation context of a new request, as opposed to a stored one."""
 
@@ -172,7 +174,7 @@ class Request(_Strict):
 
     @property
     def is_demo(self) -> bool:
-        return DEMO_MARK in self.metadata
+        return self.metadata.get(DEMO_MARK) is True
 
     @field_validator("number", "lei", "vat", "iban")
     @classmethod
