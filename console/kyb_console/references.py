@@ -7,7 +7,7 @@ from kyb.api.segments import from_segment, to_segment
 
 class ReferenceConverter(PathConverter):
     # A reference may hold slashes. An id holds none, so what follows one belongs to another route.
-    regex = r"(?!c-[0-9a-f]{32}/).+?"
+    regex = r"c-[0-9a-f]{32}|(?!c-[0-9a-f]{32}/).+?"
     part_isolating = False
 
     def to_python(self, value: str) -> str:
