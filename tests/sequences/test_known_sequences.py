@@ -252,7 +252,6 @@ def test_an_owner_who_is_named_after_an_approved_gap_is_a_change(office):
     assert "owners_changed" in codes(office.check_again(first))
 
 
-@not_yet
 @pytest.mark.parametrize("mark", [False, True])
 def test_no_metadata_turns_monitoring_off(office, mark):
     sent = {"name": ALDER.name, "country": "GB", "people": [declared(XAVER)], "metadata": {"kyb_demo": mark}}
