@@ -262,6 +262,10 @@ def characters_of_a_page(bench, size):
     return page_of(bench, size, "Quay Bakery Limited opened a shop.")
 
 
+def characters_of_a_page_about_an_owner(bench, size):
+    return page_of(bench, size, "Ada Quillon opened a shop.")
+
+
 def characters_before_the_only_mention(bench, size):
     return page_of(bench, size, "Quay Bakery Limited opened a shop.".rjust(100 * size, "\n"))
 
@@ -306,6 +310,7 @@ CASES = [
     (names_searched, {"research.checklist.MAX_NAMES": MOST}, "research_incomplete"),
     (owners_searched, {"research.checklist.MAX_OWNERS": MOST}, "research_incomplete"),
     (characters_of_a_page, {"research.tools.web.MAX_PAGE_CHARS": 100 * MOST}, "page_not_read"),
+    (characters_of_a_page_about_an_owner, {"research.tools.web.MAX_PAGE_CHARS": 100 * MOST}, "page_not_read"),
     (characters_before_the_only_mention, {"research.tools.web.MAX_PAGE_CHARS": 100 * MOST}, "page_not_read"),
 ]
 

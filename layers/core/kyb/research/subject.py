@@ -103,8 +103,9 @@ class Subject:
         return words
 
     def is_named_in(self, text: str) -> bool:
+        """The company or a beneficial owner."""
         words = plain(text)
-        return any(name.pattern.search(words) for name in self._names)
+        return any(name.pattern.search(words) for name in (*self._names, *self._owners.values()))
 
     def _setting(self, words: str) -> _Setting:
         countries = countries_in(self.unnamed(words))
