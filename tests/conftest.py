@@ -1,4 +1,5 @@
 import ipaddress
+import json
 import os
 import socket
 import sqlite3
@@ -105,3 +106,16 @@ def reference_data():
     if not folder:
         pytest.skip("KYB_REFERENCE_DATA does not name a folder of real samples")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def bods_schema(reference_data):
+    from jsonschema import Draft202012Validator
+    from referencing import Registry, Resource
+
+    files = (reference_data / "data/ownership/bods-0.4/schema").glob("*.json")
+    schemas = (json.loads(file.read_bytes()) for file in files)
+    registry = Registry().with_resources(
+        (it["$id"], Resource.from_contents(it)) for it in schemas if "$id" in it
+    )
+    return Draft202012Validator({"$ref": "urn:statement"}, registry=registry)

@@ -12,10 +12,34 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from werkzeug.datastructures import MultiDict
 
-from kyb.domain.run.request import INCOMING, DeclaredParty, Request, owning_nothing_named
+from kyb.domain.run.request import INCOMING, Business, DeclaredParty, Request, owning_nothing_named
 
-_FIELDS = ("name", "country", "number", "reference", "lei", "vat", "iban", "address", "website", "profile")
-_PARTY_FIELDS = ("name", "kind", "roles", "pct", "owns", "birth_date", "nationality", "number", "country")
+_FIELDS = (
+    "name",
+    "country",
+    "number",
+    "reference",
+    "lei",
+    "vat",
+    "iban",
+    "address",
+    "website",
+    "profile",
+    "entity_kind",
+    "ends",
+)
+_PARTY_FIELDS = (
+    "name",
+    "kind",
+    "roles",
+    "pct",
+    "owns",
+    "birth_date",
+    "nationality",
+    "number",
+    "country",
+    "ends",
+)
 _SHARE = re.compile(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+")
 # Three thirds, each typed as 33.34, are not worth a question.
 _ROUNDING_PCT = Decimal("0.05")
@@ -43,16 +67,20 @@ class CheckForm:
     def read(cls, typed: MultiDict[str, str]) -> Self:
         columns = (typed.getlist(f"party_{name}") for name in _PARTY_FIELDS)
         rows = (dict(zip(_PARTY_FIELDS, row, strict=True)) for row in zip_longest(*columns, fillvalue=""))
-        free_text = set(_PARTY_FIELDS) - {"kind", "roles"}
+        free_text = set(_PARTY_FIELDS) - {"kind", "roles", "ends"}
         return cls(typed, [row for row in rows if any(row[name].strip() for name in free_text)])
 
     def request(self) -> dict[str, Any]:
         fields = {name: self.typed.get(name, "").strip() or None for name in _FIELDS}
+        business = {
+            name: text for name in Business.model_fields if (text := self.typed.get(name, "").strip())
+        }
         # What is left out, the customer keeps from before.
         return fields | {
             "trading_names": list(filter(str.strip, self.typed.get("trading_names", "").splitlines()))
             or None,
             "people": [_declared(row) for row in self.rows] or None,
+            "business": business or None,
             "fresh": "fresh" in self.typed,
         }
 
@@ -60,7 +88,7 @@ class CheckForm:
         """By field, as `vat` or `people.1.pct`. All are found at once, so that one correction is enough."""
         faults = dict(self._invalid_fields())
         parties = [
-            DeclaredParty.model_construct(name=_tidy(row["name"]), kind=row["kind"], owns=_tidy(row["owns"]))  # type: ignore[arg-type]
+            DeclaredParty.model_construct(name=_tidy(row["name"]), kind=_kind(row), owns=_tidy(row["owns"]))  # type: ignore[arg-type]
             for row in self.rows
         ]
         for index in owning_nothing_named(_tidy(self.typed.get("name", "")), parties):
@@ -75,9 +103,12 @@ class CheckForm:
         except ValidationError as error:
             for problem in error.errors():
                 depth = 3 if problem["loc"][:1] == ("people",) else 1
+                place = problem["loc"][1:2] if problem["loc"][:1] == ("business",) else problem["loc"][:depth]
+                # A row's one rule across fields is about its kind.
+                place += ("kind",) if len(place) == 2 else ()
                 # The one rule across fields has no place of its own, and `faults` applies it to each row.
-                if problem["loc"]:
-                    yield ".".join(map(str, problem["loc"][:depth])), _in_plain_words(problem)
+                if place:
+                    yield ".".join(map(str, place)), _in_plain_words(problem)
 
     def _excess_shares(self) -> Iterator[str]:
         company = _tidy(self.typed.get("name", ""))
@@ -95,7 +126,19 @@ class CheckForm:
 
 def _declared(row: dict[str, str]) -> dict[str, object]:
     given = {name: text.strip() or None for name, text in row.items()}
-    return {**given, "roles": row["roles"].split(), "pct": _share(row["pct"]) or None}
+    entity_kind = row["kind"] if row["kind"] not in ("", "person", "company") else None
+    return {
+        **given,
+        "kind": _kind(row),
+        "entity_kind": entity_kind,
+        "roles": row["roles"].split(),
+        "pct": _share(row["pct"]) or None,
+    }
+
+
+def _kind(row: dict[str, str]) -> str:
+    """One list offers a person and every kind of organisation."""
+    return "person" if row["kind"] in ("", "person") else "company"
 
 
 def _share(typed: str) -> str:
@@ -108,6 +151,8 @@ def _tidy(text: str) -> str:
 
 
 def _in_plain_words(problem: ErrorDetails) -> str:
+    if problem["loc"] == ("business", "monthly_volume"):
+        return "Write the amount in digits alone, such as 25000."
     if wording := _WORDING.get(problem["type"]):
         return wording.format_map(problem.get("ctx", {}))
     # Our own messages follow a field's name in the API, as in "country: is not a known country".

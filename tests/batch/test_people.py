@@ -133,3 +133,54 @@ def test_each_trading_name_in_a_cell_is_read(read, header):
 )
 def test_a_column_of_names_that_is_not_screened_gets_a_warning(read, header, cell, warns):
     assert any("is not screened" in warning for warning in read(header, cell).warnings) == warns
+
+
+def test_a_trusts_parties_belong_to_the_trust_that_holds_the_company(read):
+    sheet = read(
+        "Shareholder,Shareholder Type,Settlor,Trustee 1,Board Member",
+        "Tarn Settlement,Trust,Ada Quillon,Bo Birch,Cy Cole",
+    )
+    assert people(sheet) == [
+        {"name": "Tarn Settlement", "kind": "company", "roles": ["owner"], "entity_kind": "trust"},
+        {"name": "Ada Quillon", "roles": ["settlor"], "owns": "Tarn Settlement"},
+        {"name": "Bo Birch", "roles": ["trustee"], "owns": "Tarn Settlement"},
+        {"name": "Cy Cole", "roles": ["director"]},
+    ]
+
+
+@pytest.mark.parametrize(("form", "roles"), [("General Partnership", ["owner"]), ("Ltd", None)])
+def test_a_partner_owns_a_partnership(read, form, roles):
+    assert people(read("Legal Form,Partner 1", f"{form},Ada Quillon"))[0].get("roles") == roles
+
+
+def test_a_parent_may_end_its_branch(read):
+    assert people(read("Parent,Parent Ends", "Werke AG,Publicly listed"))[0]["ends"] == "listed"
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "business"),
+    [
+        ("MCC", "7995 - Betting", {"mcc": "7995"}),
+        ("Merchant category code", "742.0", {"mcc": "0742"}),
+        ("NACE Code", '"10,71"', {"nace": "10.71"}),
+        ("Countries of operation", '"Korea, Republic of, Iran and UK"', {"countries": ["KR", "IR", "GB"]}),
+        ("Countries", "DE IR", {"countries": ["DE", "IR"]}),
+        ("Expected monthly volume", '"€1.200.000,50"', {"monthly_volume": 1_200_000.5, "currency": "EUR"}),
+        ("Monthly turnover", "1.5m GBP", {"monthly_volume": 1_500_000, "currency": "GBP"}),
+        ("Nature of business", "Bakes bread", {"description": "Bakes bread"}),
+    ],
+)
+def test_the_business_as_people_type_it(read, header, cell, business):
+    sheet = read(header, cell)
+    assert sheet.requests[0].business.model_dump(mode="json", exclude_defaults=True) == business
+    assert sheet.warnings == []
+
+
+def test_a_country_that_is_not_known_hides_no_other(read):
+    sheet = read("Countries", "Narnia; Iran")
+    assert (sheet.requests[0].business.countries, "Narnia" in sheet.warnings[0]) == (("IR",), True)
+
+
+def test_the_business_need_stand_on_only_one_of_a_companys_rows(read):
+    [request] = read("Owner,MCC", "Ada Quillon,", "Bo Birch,5462").requests
+    assert (len(request.people), request.business.mcc) == (2, "5462")

@@ -32,6 +32,7 @@ def test_the_demo_computes_each_kind_of_result_and_its_namesake_can_be_chosen(ky
         "demo-jersey-chain": "request_information",
         "demo-blocked-by-owners": "review",
         "demo-false-hit": "review",
+        "demo-owned-through-trust": "clear",
         "demo-german-answer": "clear",
         "demo-listed-later": "review",
     }

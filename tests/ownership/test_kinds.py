@@ -6,6 +6,10 @@ import pytest
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import parse_request
+from kyb.domain.run.result import Result
+from kyb.domain.value import now
+from kyb.ownership.bods_export import to_bods
+from kyb.ownership.bods_import import analyse_bods
 from kyb.settings import load_settings
 from kyb_cli.lists import fetch_missing
 from kyb_local.demo import Firm, Listed, Stake, World, serve
@@ -64,6 +68,31 @@ def test_each_shape_clears_and_its_twin_is_stopped(check, shape, twin):
     assert (
         "sanctions_potential" in check(twin.request | twin.answer, *twin.firms, verified=must_be_asked).codes
     )
+
+
+def test_each_shape_reads_back_alike_from_bods(check):
+    for shape in shapes(INNOCENT):
+        found = check(shape.request | shape.answer, *shape.firms, verified=True)
+        again = analyse_bods(json.dumps(as_bods(shape, found)).encode(), "subject")
+        before, after = (
+            {
+                (law, it.party, it.verdict)
+                for law, owners in ownership.beneficial_owners.items()
+                for it in owners
+            }
+            for ownership in (found.ownership, again)
+        )
+        assert (after, again.gaps) == (before, ()), shape.label
+
+
+def test_each_shape_fits_the_bods_schema(check, bods_schema):
+    for shape in shapes(INNOCENT):
+        bods_schema.validate(as_bods(shape, check(shape.request | shape.answer, *shape.firms, verified=True)))
+
+
+def as_bods(shape, found):
+    facts = {"ownership": found.ownership, "officers": found.facts.officers}
+    return to_bods(Result(run_id="r", created_at=now(), request=shape.request, status="completed", **facts))
 
 
 def test_who_counts_in_a_trust(check):

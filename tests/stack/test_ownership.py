@@ -4,8 +4,6 @@ import json
 from dataclasses import replace
 
 import pytest
-from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
 
 from kyb.ownership.bods_import import analyse_bods
 from kyb_local.demo import Firm, Person, Stake, World
@@ -117,7 +115,7 @@ def test_the_applicant_must_be_an_officer_or_an_owner(stack, name, status):
     assert checks(result)["representative"] == status
 
 
-def test_a_bods_export_fits_the_schema_and_reads_back_alike(stack, reference_data):
+def test_a_bods_export_fits_the_schema_and_reads_back_alike(stack, bods_schema):
     abroad = Firm("CORVESSA LIMITED", "990314", country="JE")
     declared = [
         {"name": "Cy Cole", "roles": ["owner"], "pct": 5, "birth_date": "1960", "nationality": "Irish"}
@@ -125,14 +123,7 @@ def test_a_bods_export_fits_the_schema_and_reads_back_alike(stack, reference_dat
     result, _ = trace(stack, Stake(PARENT, 30), Stake(abroad, 30), Stake(None, 30), people=declared)
     exported = stack.client.export(result.run_id, "bods")[1]
 
-    schemas = [
-        json.loads(it.read_bytes())
-        for it in (reference_data / "data/ownership/bods-0.4/schema").glob("*.json")
-    ]
-    registry = Registry().with_resources(
-        (it["$id"], Resource.from_contents(it)) for it in schemas if "$id" in it
-    )
-    Draft202012Validator({"$ref": "urn:statement"}, registry=registry).validate(json.loads(exported))
+    bods_schema.validate(json.loads(exported))
     again = analyse_bods(exported, result.ownership.subject, (), 25)
     assert again.effective_pct == result.ownership.effective_pct
     assert {gap.party for gap in again.gaps} == {gap.party for gap in result.ownership.gaps}

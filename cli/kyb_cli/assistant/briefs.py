@@ -58,6 +58,7 @@ class HitBrief(_Brief):
 class OwnerBrief(_Brief):
     name: str
     kind: str
+    entity_kind: str | None
     effective_pct: tuple[float, float] | None
     """The least and the most that it holds of the company."""
 
@@ -80,6 +81,8 @@ class RunBrief(_Brief):
     candidates: list[CandidateBrief]
     checks: list[Check]
     owners: list[OwnerBrief]
+    senior_managers: list[str]
+    """They stand in when nobody qualifies as a beneficial owner."""
     hits: list[HitBrief]
     adverse_findings: list[FindingBrief]
     not_covered: list[Coverage]
@@ -89,7 +92,12 @@ class RunBrief(_Brief):
         ownership, research = result.ownership, result.research
         holders = {holding.owner for holding in ownership.holdings}
         owners = [
-            OwnerBrief(name=party.name, kind=party.kind, effective_pct=ownership.effective_pct.get(party.id))
+            OwnerBrief(
+                name=party.name,
+                kind=party.kind,
+                entity_kind=party.entity_kind,
+                effective_pct=ownership.effective_pct.get(party.id),
+            )
             for party in ownership.parties
             if party.id in holders
         ]
@@ -99,6 +107,7 @@ class RunBrief(_Brief):
             "reasons": result.assessment.reasons,
             "checks": result.report.checks,
             "owners": owners,
+            "senior_managers": [manager.name for manager in ownership.senior_managers],
             "hits": result.screening.hits,
             "adverse_findings": [it for it in (*research.evidence, *research.overlooked) if it.adverse],
             "not_covered": [row for row in result.coverage if row.status != "checked"],

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from kyb.api.client import Client, path
 from kyb.domain.errors import Conflict
-from kyb.domain.run.request import DEMO_MARK
+from kyb.domain.run.kinds import Ending, EntityKind
+from kyb.domain.run.request import DEMO_MARK, Business
 from kyb.domain.run.screening import Screening
 from kyb_cli.assistant.briefs import CasesBrief, CustomerBrief, RunBrief, ScreeningBrief, SourcesBrief
 
@@ -34,6 +35,11 @@ class Tools:
         reference: Annotated[str | None, Field(description="The customer's id in the firm's system.")] = None,
         trading_names: tuple[str, ...] = (),
         idempotency_key: Annotated[str | None, Field(description="The same key gives the same run.")] = None,
+        entity_kind: EntityKind | None = None,
+        ends: Annotated[
+            Ending | None, Field(description="Why no owner stands behind it, by its word.")
+        ] = None,
+        business: Business | None = None,
     ) -> RunBrief:
         """Researches a company: its registration, its owners, sanctions and adverse news.
 
@@ -47,6 +53,9 @@ class Tools:
             "vat": vat,
             "reference": reference,
             "trading_names": trading_names,
+            "entity_kind": entity_kind,
+            "ends": ends,
+            "business": business and business.model_dump(mode="json"),
             "idempotency_key": idempotency_key,
             "metadata": {DEMO_MARK: True} if self.is_demo else {},
         }

@@ -10,6 +10,7 @@ from kyb.domain.customer.review import customer_id
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
+from kyb_cli.spreadsheet import business
 from kyb_cli.spreadsheet.cells import every_name, read_identifier
 from kyb_cli.spreadsheet.doubts import warnings_for
 from kyb_cli.spreadsheet.headers import Column
@@ -22,6 +23,8 @@ MAX_ROWS = 10_000
 _NAMES = ("name", "company_name", "trader_name")
 _IDENTIFIERS = ("number", "lei", "vat", "iban")
 _DETAILS = ("country", *_IDENTIFIERS, "address", "website", "reference")
+_ON_ANY_ROW = ("entity_kind", "ends", "business")
+_POOLED = ("people", "trading_names", *_ON_ANY_ROW)
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,13 @@ class Layout:
     """Which columns are read, and as what."""
 
     own: dict[str, Column]
+    business: dict[str, Column]
     trading_names: list[Column]
     people: list[Slot]
 
     @property
     def columns(self) -> dict[str, Column]:
-        columns = dict(self.own)
+        columns = self.own | self.business
         for number, column in enumerate(self.trading_names, start=1):
             columns["trading_name" if number == 1 else f"trading_name_{number}"] = column
         for number, slot in enumerate(self.people, start=1):
@@ -78,10 +82,11 @@ def read_sheet(source: GivenFile, defaults: Mapping[str, object]) -> Sheet:
         _request({"name": "any", "country": "GB", **defaults})
     except BadInput as error:
         raise BadInput(f"--{error}") from None
-    table = read_table(source, (*_NAMES, *_DETAILS, "trading_names"), MAX_ROWS)
+    table = read_table(source, (*_NAMES, *_DETAILS, *business.FIELDS, "trading_names"), MAX_ROWS)
     own = {"name": table.one_column(*_NAMES)} | {field: table.one_column(field) for field in _DETAILS}
     layout = Layout(
         own={field: column for field, column in own.items() if column},
+        business=_business_columns(table),
         trading_names=table.own_columns("trading_names"),
         people=slots(table.columns),
     )
@@ -90,6 +95,14 @@ def read_sheet(source: GivenFile, defaults: Mapping[str, object]) -> Sheet:
     entries = _pooled([_entry(row, layout, defaults) for row in table.rows])
     warnings = [*warnings_for(table, layout.columns.values()), *_shared_references(entries)]
     return Sheet(table, layout, entries, warnings)
+
+
+def _business_columns(table: Table) -> dict[str, Column]:
+    """A file may well have both a legal form and a customer type, so the first clear header is taken."""
+    columns: dict[str, Column] = {}
+    for column in sorted(table.own_columns(*business.FIELDS), key=lambda column: column.vague):
+        columns.setdefault("entity_kind" if column.field == "kind" else column.field, column)
+    return columns
 
 
 def _entry(row: Row, layout: Layout, defaults: Mapping[str, object]) -> RowRequest:
@@ -110,10 +123,11 @@ def _fields(row: Row, layout: Layout) -> dict[str, object]:
         for field, column in layout.own.items()
         if (text := row.text(column))
     }
+    fields |= business.read_business(row, layout.business)
     trading_names = (name for column in layout.trading_names for name in every_name(row.text(column)))
     return fields | {
         "trading_names": [*dict.fromkeys(trading_names)],
-        "people": read_people(row, layout.people),
+        "people": read_people(row, layout.people, fields.get("entity_kind")),
     }
 
 
@@ -122,7 +136,7 @@ def _pooled(entries: Sequence[RowRequest]) -> list[RowRequest]:
     companies: dict[str, dict[int, Request]] = defaultdict(dict)
     for at, entry in enumerate(entries):
         if entry.request:
-            companies[fingerprint(entry.request, without=("people", "trading_names"))][at] = entry.request
+            companies[fingerprint(entry.request, without=_POOLED)][at] = entry.request
     pooled = list(entries)
     for requests in companies.values():
         if len(requests) > 1:
@@ -141,7 +155,12 @@ def _together(requests: Sequence[Request]) -> Request:
     ]
     people = merged(person for body in bodies for person in body["people"])
     trading_names = dict.fromkeys(name for body in bodies for name in body["trading_names"])
-    return _request(bodies[0] | {"people": people, "trading_names": list(trading_names)})
+    shared = dict(bodies[0])
+    for body in bodies:
+        for field in body.keys() & _ON_ANY_ROW:
+            if shared.setdefault(field, body[field]) != body[field]:
+                raise BadInput(f"{field}: differs between them")
+    return _request(shared | {"people": people, "trading_names": list(trading_names)})
 
 
 def _shared_references(entries: Sequence[RowRequest]) -> Iterator[str]:

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from kyb.domain.run.request import Request
 
 
+def _about_business(meaning: str) -> object:
+    return typer.Option(help=meaning, rich_help_panel="What the business does")
+
+
 def check(
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="The company's name.")] = None,
     country: Annotated[str | None, typer.Option(metavar="CC", help="GB, uk, United Kingdom, US-DE.")] = None,
@@ -19,6 +23,28 @@ def check(
     vat: Annotated[str | None, typer.Option(help="Its VAT number, with or without the prefix.")] = None,
     iban: Annotated[str | None, typer.Option(help="A bank account that should be its own.")] = None,
     reference: Annotated[str | None, typer.Option(help="The customer's id in your own system.")] = None,
+    entity_kind: Annotated[
+        str | None,
+        typer.Option(
+            "--entity-kind",
+            "--kind",
+            help="company, sole_trader, partnership, fund, trust, foundation, charity, cooperative "
+            "or public_body.",
+        ),
+    ] = None,
+    ends: Annotated[
+        str | None,
+        typer.Option(
+            help="Why no owner stands behind it: listed, regulated, public_body, dispersed or no_owners."
+        ),
+    ] = None,
+    description: Annotated[str | None, _about_business("What it does, in its own words.")] = None,
+    mcc: Annotated[str | None, _about_business("Its merchant category code.")] = None,
+    nace: Annotated[str | None, _about_business("Its NACE code.")] = None,
+    countries: Annotated[str | None, _about_business("Where it trades, as in DE,FR.")] = None,
+    monthly_volume: Annotated[str | None, _about_business("The amount that it expects each month.")] = None,
+    currency: Annotated[str | None, _about_business("That amount's currency, such as EUR.")] = None,
+    source_of_funds: Annotated[str | None, _about_business("Where its money comes from.")] = None,
     profile: Annotated[
         str | None, typer.Option(help="onboarding (the default), case-analyst or ownership-analyst.")
     ] = None,
@@ -33,6 +59,7 @@ def check(
 ) -> None:
     """Research one company."""
     from kyb.domain.errors import BadInput
+    from kyb.domain.run.kinds import read_ending, read_kind
     from kyb.domain.run.request import DEMO_MARK
     from kyb_cli.connection import connect_to_start
     from kyb_cli.progress import follow
@@ -43,7 +70,18 @@ def check(
         raise BadInput(f"Give {missing}, or --request FILE.")
     identifiers = {"number": number, "lei": lei, "vat": vat, "iban": iban}
     flags = {"name": name, "country": country, "reference": reference, "profile": profile, **identifiers}
-    request = _request(file, {**flags, "fresh": fresh or None})
+    # What is not recognised goes on as it was typed, and is refused with the choices.
+    flags |= {"entity_kind": read_kind(entity_kind) or entity_kind, "ends": read_ending(ends or "") or ends}
+    business = {
+        "description": description,
+        "mcc": mcc,
+        "nace": nace,
+        "countries": countries,
+        "monthly_volume": monthly_volume,
+        "currency": currency,
+        "source_of_funds": source_of_funds,
+    }
+    request = _request(file, {**flags, "fresh": fresh or None}, business)
     if demo:
         request = request.model_copy(update={"metadata": request.metadata | {DEMO_MARK: True}})
     with connect_to_start(stack, demo=demo) as client:
@@ -67,7 +105,7 @@ def choose(
     print_result(result, as_json)
 
 
-def _request(file: Path | None, flags: dict[str, object]) -> "Request":
+def _request(file: Path | None, flags: dict[str, object], business: dict[str, str | None]) -> "Request":
     """Bad input is refused here, before a stack starts or a list is fetched."""
     import json
 
@@ -82,6 +120,9 @@ def _request(file: Path | None, flags: dict[str, object]) -> "Request":
     if not isinstance(fields, dict):
         raise BadInput(f"{file} must hold one JSON object. For many companies, use `kyb batch`.")
     fields |= {field: value for field, value in flags.items() if value is not None}
+    given = {field: value for field, value in business.items() if value is not None}
+    if given and isinstance(in_file := fields.get("business") or {}, dict):
+        fields["business"] = in_file | given
     try:
         return parse_request(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
     except UnicodeEncodeError:

@@ -32,7 +32,9 @@ def demo(
             if not as_json:
                 console.print(brief_view(results[-1]), "")
             if must_be_asked(results[-1]):
-                results[-1] = answer_and_verify(client, partial(follow, client, label=request["name"]))
+                results[-1] = answer_and_verify(
+                    client, request["reference"], partial(follow, client, label=request["name"])
+                )
                 if not as_json:
                     console.print(
                         "It answered through a link, and its owners were verified against its document:"

@@ -68,5 +68,5 @@ def _fill_with_demo(client: "Client") -> tuple[str, ...]:
             if any(run.status in ("completed", "needs_input") for run in earlier):
                 continue
             if must_be_asked(client.run(request)):
-                answer_and_verify(client, client.wait)
+                answer_and_verify(client, request["reference"], client.wait)
     return tuple(request["name"] for request in (*DEMO_REQUESTS, LATE_REQUEST))

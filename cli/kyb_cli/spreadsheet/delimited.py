@@ -21,7 +21,9 @@ _STRAY_QUOTE = "The row has a ditto mark, or a quote that is never closed; write
 def decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of the encoding in which it was read."""
     if encoding is None:
-        found = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        readings = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+        # A short file with one symbol, such as €, can score better as cp1252.
+        found = next((it for it in readings if it.encoding == "utf_8"), readings.best())
         if found is None:
             raise BadInput(
                 f"{path} is not UTF-8, UTF-16 or Western European text. Save it as XLSX or as CSV UTF-8, "

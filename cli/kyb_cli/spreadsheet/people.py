@@ -8,6 +8,7 @@ from typing import Any
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.people import is_personal
+from kyb.domain.run import kinds
 from kyb_cli.spreadsheet.cells import (
     is_placeholder,
     is_whole_name,
@@ -28,7 +29,6 @@ Slot = dict[str, Column]
 
 NAME_PARTS = ("given_name", "middle_name", "family_name")
 
-_DECLARED_ROLES = {"owner": "owner", "parent": "owner", "director": "director", "applicant": "applicant"}
 _SHARE_AFTER_NAME = re.compile(r"[\s,:(\[–-]{1,5}(\d[\d.,]{0,9} ?%)[)\]]?$")
 _COMMA = re.compile(r",(?!\d)|\s/\s")
 _AND = re.compile(r"\s(?:and|&|\+)\s")
@@ -66,12 +66,25 @@ def whole_names(texts: Mapping[str, str]) -> list[str]:
     return [" ".join(filter(None, (given or name, middle, family or (name if given else ""))))]
 
 
-def read_people(row: Row, people: Sequence[Slot]) -> list[Declared]:
+def read_people(row: Row, people: Sequence[Slot], entity_kind: object = None) -> list[Declared]:
     """A detail that cannot be read is left out with a note, so that the name is still screened."""
     named = [(name, slot, cells) for slot in people for name, cells in _named(row, slot)]
     shares = [cells["pct"].text for _, _, cells in named if "pct" in cells]
     may_be_fractions = all("%" not in text and (read_share(text) or 0) <= 1 for text in shares)
-    return merged(_declared(row, *person, may_be_fractions=may_be_fractions) for person in named)
+    owning = ("parent", "partner") if entity_kind == "partnership" else ("parent",)
+    declared = [_declared(row, *person, owning, may_be_fractions=may_be_fractions) for person in named]
+    return merged(_in_their_trust(declared) if entity_kind in (None, "company") else declared)
+
+
+def _in_their_trust(people: list[Declared]) -> list[Declared]:
+    """A company has no settlor or trustee. Where one trust holds it, they are that trust's."""
+    trusts = [it["name"] for it in people if it.get("entity_kind") == "trust"]
+    if len(trusts) != 1:
+        return people
+    roles = set(kinds.kind("trust").roles)
+    return [
+        {"owns": trusts[0]} | it if it["roles"] and roles.issuperset(it["roles"]) else it for it in people
+    ]
 
 
 def merged(people: Iterable[Declared]) -> list[Declared]:
@@ -145,22 +158,26 @@ def _could_stand_alone(text: str) -> bool:
 
 
 def _declared(
-    row: Row, name: str, slot: Slot, cells: Mapping[str, _Cell], may_be_fractions: bool
+    row: Row, name: str, slot: Slot, cells: Mapping[str, _Cell], owning: Sequence[str], may_be_fractions: bool
 ) -> Declared:
     headed_as = roles_in(next(iter(slot.values())).role)
     stated = roles_in(cells["role"].text) if "role" in cells else []
     # Under `Owner/Director`, the row's own word says which.
     roles = stated if stated and len(headed_as) > 1 else [*headed_as, *stated]
     is_company = "parent" in roles or "number" in cells or not is_personal(name)
+    meant = ["owner" if role in owning else role for role in roles]
     person: Declared = {
         "name": name,
         "kind": "company" if is_company and "birth_date" not in cells else "person",
-        "roles": list(dict.fromkeys(_DECLARED_ROLES[role] for role in roles if role in _DECLARED_ROLES)),
+        "roles": list(dict.fromkeys(role for role in meant if role in kinds.table().roles)),
     }
     for field, cell in cells.items():
         if field != "role" and (value := _detail(row, cell, field, may_be_fractions)):
             person[field] = value
-    return person
+    entity_kind = kinds.read_kind(cells["kind"].text) if "kind" in cells else None
+    if entity_kind not in (None, "company", "sole_trader"):
+        person |= {"kind": "company", "entity_kind": entity_kind}
+    return person | {"kind": "company"} if "ends" in person else person
 
 
 def _detail(row: Row, cell: _Cell, field: str, may_be_fractions: bool) -> str | float | None:
@@ -174,6 +191,10 @@ def _detail(row: Row, cell: _Cell, field: str, may_be_fractions: bool) -> str | 
         case "kind":
             kind = read_kind(cell.text)
             return None if kind == "other" else kind
+        case "ends":
+            if not (ending := kinds.read_ending(cell.text)):
+                row.note(cell.column, "is not one that kyb knows, so it is left out")
+            return ending
         case "country" if not parse_jurisdiction(cell.text):
             row.note(cell.column, "is not a known country, so it is left out")
             return None

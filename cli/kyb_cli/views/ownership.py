@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
+from kyb.domain.run.kinds import kind
 from kyb.domain.run.ownership import Holding, Ownership
 from kyb.domain.run.screening import Hit
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
@@ -64,6 +65,9 @@ def _tree(ownership: Ownership, hits: Iterable[Hit]) -> Tree:
 
 def _marks(ownership: Ownership, hits: Iterable[Hit]) -> dict[str, list[Text]]:
     marks: dict[str, list[Text]] = defaultdict(list)
+    for party in ownership.parties:
+        if party.entity_kind:
+            marks[party.id].append(Text(kind(party.entity_kind).title, style="dim"))
     for hit in hits:
         if hit.is_open:
             marks[hit.party].append(plain(f"{hit.status} hit on {hit.list}: {hit.matched_name}", "red"))
@@ -95,6 +99,8 @@ def _tests(ownership: Ownership) -> Table:
         ]
         nobody = "none found; the chain has gaps" if ownership.gaps else "none"
         table.add_row(LAWS[regime], Text("\n").join(lines) if lines else Text(nobody, style="dim"))
+    if managers := [f"{manager.name}, {manager.role}" for manager in ownership.senior_managers]:
+        table.add_row("Senior managers", Text("\n").join(map(plain, managers[:_MAX_LINES])))
     for sanctions, verdict in ownership.blocked.items():
         listed = dict.fromkeys(names[path[0]] for path in ownership.blocked_paths.get(sanctions, ()))
         through = plain(f" (listed: {', '.join(listed)})" if listed else "")

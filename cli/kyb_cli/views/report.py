@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kyb.domain.customer.review import Review
+from kyb.domain.run.activity import declared_codes, registered_codes
 from kyb.domain.run.company import Candidate
 from kyb.domain.run.policy import Assessment
 from kyb.domain.run.report import Check
@@ -82,6 +83,8 @@ def _details(result: Result) -> Iterator[RenderableType]:
         yield section(f"Changed since {result.compared_with}", table(("Fact", "Before", "Now"), changes))
     if result.report.checks:
         yield section("Checks", table(("", "", ""), map(_check, result.report.checks), unbroken=2))
+    if about := list(_business(result)):
+        yield section("What the business does", table(("", ""), about, unbroken=1))
     if result.screening.hits:
         yield section("Hits", hits_view(result.screening.hits))
     if result.company or result.ownership.holdings:
@@ -93,6 +96,24 @@ def _details(result: Result) -> Iterator[RenderableType]:
     yield from research_sections(result.research)
     if result.coverage:
         yield section("Coverage", table(("", ""), _coverage(result), unbroken=1))
+
+
+def _business(result: Result) -> Iterator[tuple[str, str]]:
+    business = result.request.business
+    for label, codes in (
+        ("declared", declared_codes(business)),
+        ("register", registered_codes(result.company)),
+    ):
+        yield from ((label, f"{code.title or ''} ({code.label})".lstrip()) for code in codes)
+    if business:
+        volume = business.monthly_volume
+        stated = {
+            "in its words": business.description,
+            "countries": ", ".join(business.countries),
+            "a month": None if volume is None else f"{volume:,.0f} {business.currency or ''}",
+            "funds from": business.source_of_funds,
+        }
+        yield from ((label, text) for label, text in stated.items() if text)
 
 
 def _check(check: Check) -> tuple[object, ...]:

@@ -83,6 +83,15 @@ _GERMAN = Firm(
     address="Musterweg 3, 00000 Musterstadt",
 )
 
+# The register names only the trustee. The deed names the rest.
+_IN_TRUST = Firm(
+    "FELLOWMERE TEXTILES LTD",
+    "99000014",
+    officers=[Person("Rosalind Fellowmere", "1976-10")],
+    owners=[Stake(Person("Ambrose Quenby", "1959-02"), via="trust")],
+    profile={"sic_codes": ["13200"]},
+)
+
 _LISTED_LATE = Person("Casimir Odrowane", "1974-03")
 _APPROVED = _owner_managed("SELLWICK CHANDLERY LTD", "99000020", _LISTED_LATE)
 LATE_LISTING = Listed(_LISTED_LATE)
@@ -103,6 +112,7 @@ DEMO_WORLD = World(
         _LAYERED,
         _BLOCKED,
         _FALSE_HIT,
+        _IN_TRUST,
         _GERMAN,
         _APPROVED,
     ],
@@ -136,7 +146,7 @@ DEMO_WORLD = World(
     listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE), LATE_LISTING],
 )
 
-_REQUESTS = (
+_REQUESTS: tuple[dict[str, Any], ...] = (
     {"reference": "demo-clean", "name": "Larkmere Bakery Ltd", "country": "GB"},
     {"reference": "demo-dissolved", "name": "Fenwhistle Print Ltd", "country": "GB", "number": "99000002"},
     {"reference": "demo-adverse-news", "name": "Grimswade Haulage Ltd", "country": "GB"},
@@ -145,6 +155,19 @@ _REQUESTS = (
     {"reference": "demo-jersey-chain", "name": "Tidehollow Marine Ltd", "country": "GB"},
     {"reference": "demo-blocked-by-owners", "name": "Northvane Metals Ltd", "country": "GB"},
     {"reference": "demo-false-hit", "name": "Wrenfold Optics Ltd", "country": "GB"},
+    {
+        "reference": "demo-owned-through-trust",
+        "name": "Fellowmere Textiles Ltd",
+        "country": "GB",
+        "business": {
+            "description": "Weaves woollen cloth for tailors.",
+            "mcc": "5131",
+            "countries": ["GB", "IT", "JP"],
+            "monthly_volume": 120_000,
+            "currency": "GBP",
+            "source_of_funds": "Sales",
+        },
+    },
     {"reference": "demo-german-answer", "name": "Tannwäldner Uhrwerke GmbH", "country": "DE"},
 )
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kyb.domain.run.kinds import kind
 from kyb.domain.run.ownership import Holding, Ownership
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit
@@ -30,7 +31,7 @@ _ENDS = {
     "listed": "Shares are listed",
     "no_owner": "No owner to register",
     "state": "State body",
-    "declared": "Ends as declared",
+    "declared": "Declared",
     "verified": "Verified",
     "small": "Too small to trace",
 }
@@ -119,6 +120,10 @@ def _tree(ownership: Ownership, subject: str, open_hits: Sequence[Hit]) -> tuple
 
 def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterator[tuple[Line, str]]:
     """What the box says of the party, each with the longer text for its tooltip."""
+    for body in ownership.parties:
+        if body.id == party and body.entity_kind:
+            title = kind(body.entity_kind).title
+            yield Line(title, "detail"), title
     for hit in open_hits:
         if hit.party == party:
             topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}.get(hit.topic, hit.topic)
@@ -133,7 +138,8 @@ def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterat
         yield Line("Beneficial owner" if is_certain else "Possible beneficial owner", "owner"), grounds
     for end in ownership.ends:
         if end.party == party:
-            yield Line(_ENDS[end.cause], "detail"), end.reason
+            stated = f": {end.stated.replace('_', ' ')}" if end.stated else ""
+            yield Line(_ENDS[end.cause] + stated, "detail"), end.reason
 
 
 def _node(

@@ -10,6 +10,8 @@ from importlib.resources import files
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from kyb.domain.identity.country import country_name
+from kyb.domain.run import activity, kinds
 from kyb.domain.run.verdict import verdict_of
 from kyb.dossier import wording
 from kyb.dossier.prose import HIDDEN, prose, visible
@@ -46,12 +48,20 @@ def environment(*more_templates: BaseLoader) -> Environment:
         changed_value=_changed_value,
         withheld_from=_withheld_from,
         holding=describe_holding,
+        country_name=country_name,
+        declared_codes=activity.declared_codes,
+        registered_codes=activity.registered_codes,
         pct=lambda ends: pct_range(*ends),
         as_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     )
     pages.tests.update(web_address=_is_web_address, same_name_as=lambda a, b: a.casefold() == b.casefold())
     pages.globals.update(
-        style=Markup(_style()), style_source=style_source(), laws=LAWS, verdict_of=verdict_of, desk=None
+        style=Markup(_style()),
+        style_source=style_source(),
+        laws=LAWS,
+        kinds=kinds.table(),
+        verdict_of=verdict_of,
+        desk=None,
     )
     return pages
 

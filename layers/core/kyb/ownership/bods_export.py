@@ -3,11 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
-from kyb.domain.run.ownership import SUBJECT, Holding, Ownership
+from kyb.domain.run.kinds import kind
+from kyb.domain.run.ownership import SUBJECT, End, Gap, Holding, Ownership
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Result
 from kyb.domain.value import digest
-from kyb.ownership.bods_interests import PARENTS
+from kyb.ownership.bods_interests import PARENTS, ROLES
 
 Json = dict[str, Any]
 
@@ -21,8 +22,18 @@ _REGISTER_SCHEMES = {
 }
 _REASONS = {
     "listed": "subjectExemptFromDisclosure",
+    "regulated": "subjectExemptFromDisclosure",
+    "public_body": "subjectExemptFromDisclosure",
+    "state": "subjectExemptFromDisclosure",
     "no_owner": "noBeneficialOwners",
+    "no_owners": "noBeneficialOwners",
+    "dispersed": "noBeneficialOwners",
 }
+_ENTITY_TYPES: dict[str, Json] = {
+    "trust": {"type": "arrangement", "subtype": "trust"},
+    "public_body": {"type": "stateBody"},
+}
+_ROLE_TYPES = {role: code for code, role in ROLES.items()} | {"director": "boardMember"}
 
 
 def to_bods(result: Result) -> list[Json]:
@@ -32,8 +43,9 @@ def to_bods(result: Result) -> list[Json]:
     for holding in ownership.holdings:
         if not holding.restated:
             links[holding.owner, holding.owned, holding.basis].append(holding)
-    linked = {SUBJECT, *(party for link in links for party in link[:2])}
-    parties = {party.id: party for party in ownership.parties if party.id in linked}
+    managers = [manager.party for manager in ownership.senior_managers]
+    linked = {SUBJECT, *managers, *(party for link in links for party in link[:2])}
+    parties = {party.id: party for party in (*result.officers, *ownership.parties) if party.id in linked}
     parties = parties or {SUBJECT: Party(id=SUBJECT, name=result.request.name, kind="company")}
     withheld = {gap.party for gap in ownership.gaps if gap.cause == "undisclosed"}
 
@@ -47,17 +59,26 @@ def to_bods(result: Result) -> list[Json]:
         interests = [_interest(holding, ownership) for holding in holdings]
         details: dict[str, Any] = {"subject": owned, "interestedParty": owner, "interests": interests}
         statement = _statement(result, _link_id(owner, owned, basis), "relationship", details)
-        statements.append(statement | {"source": _source(holdings[0])})
+        statements.append(statement | {"source": _source(holdings[0].basis, holdings[0].source_url)})
+    for manager in ownership.senior_managers:
+        office = {"type": "seniorManagingOfficial", "details": manager.role}
+        details = {"subject": SUBJECT, "interestedParty": manager.party, "interests": [office]}
+        statement = _statement(result, _link_id(manager.party, "manages"), "relationship", details)
+        statements.append(statement | {"source": _source(manager.basis)})
     for stop in ownership.stops():
-        has_declared_owners = stop.cause in ("declared", "verified")
-        if stop.party in parties and parties[stop.party].kind != "person" and not has_declared_owners:
-            reason = _REASONS.get(stop.cause, "informationUnknownToPublisher")
-            details = {
-                "subject": stop.party,
-                "interestedParty": {"reason": reason, "description": stop.reason},
-            }
-            statements.append(_statement(result, _link_id(stop.party, stop.reason), "relationship", details))
+        if stop.party in parties and parties[stop.party].kind != "person":
+            statements += _in_place_of_an_owner(result, stop)
     return statements
+
+
+def _in_place_of_an_owner(result: Result, stop: Gap | End) -> list[Json]:
+    stated = stop.stated if isinstance(stop, End) else None
+    if stop.cause in ("declared", "verified", "small") and not stated:
+        return []
+    reason = _REASONS.get(stated or stop.cause, "informationUnknownToPublisher")
+    details = {"subject": stop.party, "interestedParty": {"reason": reason, "description": stop.reason}}
+    statement = _statement(result, _link_id(stop.party, stop.reason), "relationship", details)
+    return [statement | {"source": _source(stop.cause)} if stated else statement]
 
 
 def _link_id(*parts: str) -> str:
@@ -78,13 +99,13 @@ def _statement(result: Result, record_id: str, record_type: str, details: Json) 
     }
 
 
-def _source(holding: Holding) -> Json:
-    if holding.basis == "declared":
+def _source(basis: str, url: str | None = None) -> Json:
+    if basis == "declared":
         return {"type": ["selfDeclaration"]}
-    if holding.basis == "verified":
+    if basis == "verified":
         return {"type": ["selfDeclaration", "verified"]}
     # A holding does not say whether an aggregator relayed it; the address does.
-    return _present({"description": "A public register, read by kyb", "url": holding.source_url})
+    return _present({"description": "A public register, read by kyb", "url": url})
 
 
 def _person(party: Party, *, anonymous: bool) -> Json:
@@ -106,7 +127,7 @@ def _entity(party: Party) -> Json:
         identifiers.append({"id": party.number, **register})
     return _present(
         {
-            "entityType": {"type": "registeredEntity" if party.kind == "company" else "legalEntity"},
+            "entityType": _entity_type(party),
             "name": party.name,
             "alternateNames": list(party.other_names),
             "jurisdiction": party.country and {"name": party.country, "code": party.country},
@@ -115,12 +136,20 @@ def _entity(party: Party) -> Json:
     )
 
 
+def _entity_type(party: Party) -> Json:
+    plain = {"type": "registeredEntity" if party.kind == "company" else "legalEntity"}
+    if not party.entity_kind:
+        return plain
+    return _ENTITY_TYPES.get(party.entity_kind, plain) | {"details": kind(party.entity_kind).title}
+
+
 def _interest(holding: Holding, ownership: Ownership) -> Json:
     interest: Json = {
         "type": _interest_type(holding),
         "directOrIndirect": "unknown" if holding.directness == "either" else holding.directness,
         "share": _share(holding),
         "details": next((code for code, kind in PARENTS.items() if kind == holding.control), None)
+        or holding.role
         or (holding.via and f"held-as-{holding.via}"),
     }
     owners = {
@@ -135,6 +164,8 @@ def _interest(holding: Holding, ownership: Ownership) -> Json:
 def _interest_type(holding: Holding) -> str:
     if holding.interest != "control":
         return "shareholding" if holding.interest == "shares" else "votingRights"
+    if holding.role in _ROLE_TYPES:
+        return _ROLE_TYPES[holding.role]
     return "appointmentOfBoard" if holding.control == "board" else "otherInfluenceOrControl"
 
 

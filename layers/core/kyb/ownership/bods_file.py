@@ -131,6 +131,7 @@ class BodsPerson(_BodsValue):
 class _EntityType(_BodsValue):
     type: str = "legalEntity"
     subtype: str | None = None
+    details: str = ""
 
 
 class _Listing(_BodsValue):
@@ -153,12 +154,17 @@ class BodsEntity(_BodsValue):
     dissolution_date: Moment | None = None
 
 
+class _Source(_BodsValue):
+    type: tuple[str, ...] | str = ()
+
+
 class _Statement(_BodsValue):
     record_id: str
     record_type: Literal["entity", "person", "relationship"]
     record_status: Literal["new", "updated", "closed"] = "new"
     statement_date: Moment = datetime.combine(date.min, datetime.min.time(), UTC)
     record_details: dict[str, Any]
+    source: _Source = _Source()
 
     @property
     def recency(self) -> tuple[datetime, int]:
@@ -168,6 +174,7 @@ class _Statement(_BodsValue):
 class BodsRecord(Value):
     details: BodsEntity | BodsPerson | Relationship
     closed: bool
+    verified: bool
 
 
 _DETAILS: dict[str, type[BodsEntity | BodsPerson | Relationship]] = {
@@ -195,7 +202,9 @@ def read_records(content: bytes) -> dict[str, BodsRecord]:
         if statement.recency >= earlier.recency:
             latest[statement.record_id] = statement
             records[statement.record_id] = BodsRecord(
-                details=details, closed=statement.record_status == "closed"
+                details=details,
+                closed=statement.record_status == "closed",
+                verified="verified" in statement.source.type,
             )
     return records
 

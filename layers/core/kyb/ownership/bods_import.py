@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from kyb.domain.errors import BadInput, TooLarge
+from kyb.domain.run.kinds import EntityKind, kind, read_kind
 from kyb.domain.run.ownership import End, Gap, Holding, Ownership, SanctionsRegime
 from kyb.domain.run.party import Party
 from kyb.domain.value import now
@@ -53,7 +54,7 @@ def _require(records: dict[str, BodsRecord], record_id: str, label: str, kinds: 
             f"{label} {record_id!r} is no recordId in the file. Its entities include: {hint or 'none'}."
         )
     if not isinstance(details := records[record_id].details, kinds):
-        wanted = " or ".join(_KIND_NAMES[kind] for kind in kinds)
+        wanted = " or ".join(_KIND_NAMES[it] for it in kinds)
         raise BadInput(f"{label} {record_id!r} is a {_KIND_NAMES[type(details)]}, not an {wanted}.")
 
 
@@ -71,6 +72,7 @@ class _File:
         self._holdings: dict[str, list[Holding]] = defaultdict(list)
         self._statements: dict[str, list[Gap | End]] = defaultdict(list)
         self._first_stated: dict[Holding, tuple[str, str]] = {}
+        self._unverified: set[str] = set()
         for key, record in records.items():
             if isinstance(record.details, Relationship) and not record.closed:
                 self._read(key, record.details)
@@ -81,6 +83,8 @@ class _File:
             return
         _require(self._records, owned, f"In relationship {key!r}, the subject", (BodsEntity,))
         company = self.same[owned]
+        if not self._records[key].verified:
+            self._unverified.add(company)
         if isinstance(owner, Unspecified):
             self._statements[company].append(_unspecified(company, owner))
             return
@@ -89,7 +93,9 @@ class _File:
         )
         if owner != owned and self.same[owner] == company:
             return
-        holdings = as_holdings(self.same[owner], company, interests)
+        holdings = as_holdings(
+            self.same[owner], company, interests, kind(_entity_kind(self._parties[company]))
+        )
         # Two sources may each state the same holding, between their own records of the two parties.
         self._holdings[company] += [
             holding
@@ -148,10 +154,27 @@ class _File:
                 yield End(party=party, cause="listed", reason="Its shares are publicly listed.")
             elif _type(details) in ("state", "stateBody"):
                 yield End(party=party, cause="state", reason="It is a state or a state body.")
-            elif details.entity_type.subtype == "trust":
-                yield gap(party, "arrangement", "It is a trust; only its deed shows all of its parties.")
+            elif _entity_kind(details) in ("trust", "foundation"):
+                yield from self._unnamed_roles(party, _entity_kind(details))
             elif not self._statements[party] and all(it.is_accounting_link for it in self._holdings[party]):
                 yield gap(party, "no_data", "The file names no current owner of it.")
+
+    def _unnamed_roles(self, party: str, entity_kind: EntityKind | None) -> Iterator[Gap]:
+        roles = {holding.role for holding in self._holdings[party] if holding.role}
+        has_ended = any(isinstance(statement, End) for statement in self._statements[party])
+        is_private = entity_kind == "trust" and party in self._unverified
+        if is_private or kind(entity_kind).lacking(roles, "no_owners" if has_ended else None):
+            reason = f"It is a {entity_kind}; only its deed shows all of its parties."
+            yield Gap(party=party, cause="arrangement", reason=reason, ask_for=kind(entity_kind).document)
+
+
+def _entity_kind(details: BodsEntity | BodsPerson) -> EntityKind | None:
+    if isinstance(details, BodsPerson):
+        return None
+    if details.entity_type.type in ("state", "stateBody"):
+        return "public_body"
+    stated = read_kind(details.entity_type.subtype) or read_kind(details.entity_type.details)
+    return None if stated == "company" else stated
 
 
 def _join(parties: dict[str, BodsEntity | BodsPerson], preferred: list[str]) -> dict[str, list[str]]:
@@ -194,6 +217,7 @@ def _party(party: str, twins: list[BodsEntity | BodsPerson]) -> Party:
         number=next((it.id for it in identifiers if it.scheme != "XI-LEI"), None),
         lei=next((it.id for it in identifiers if it.scheme == "XI-LEI"), None),
         country=jurisdiction.code if jurisdiction else None,
+        entity_kind=_entity_kind(first),
     )
 
 

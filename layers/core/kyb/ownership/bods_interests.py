@@ -4,11 +4,12 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from kyb.domain.run.ownership import Holding
+from kyb.domain.run.kinds import Kind
+from kyb.domain.run.ownership import Holding, role_holding
 from kyb.domain.value import now
 from kyb.ownership.bods_file import BodsInterest, Relationship
 
-_ROLES = {
+ROLES = {
     "settlor": "settlor",
     "trustee": "trustee",
     "protector": "protector",
@@ -31,8 +32,13 @@ def current_interests(relationship: Relationship) -> list[BodsInterest]:
     return [it for it in relationship.interests or [BodsInterest()] if not it.end_date or it.end_date > now()]
 
 
-def as_holdings(owner: str, owned: str, interests: list[BodsInterest]) -> list[Holding]:
-    """An office is no holding. A right to profit or assets stands in for shares where it is the larger."""
+def as_holdings(owner: str, owned: str, interests: list[BodsInterest], its_kind: Kind) -> list[Holding]:
+    """An office is a holding only where the kind makes it one, as a foundation does.
+
+    A right to profit or assets stands in for shares where it is the larger.
+    """
+    roles = {it: role for it in interests if (role := _role(it)) in its_kind.owning_roles}
+    interests = [it for it in interests if it not in roles]
     shares = [it for it in interests if it.type in _SHARES]
     others = [it for it in interests if it.type not in (*_SHARES, *_ECONOMIC_RIGHTS, *_OFFICES)]
     rights = [[it] for it in interests if it.type in _ECONOMIC_RIGHTS]
@@ -40,7 +46,15 @@ def as_holdings(owner: str, owned: str, interests: list[BodsInterest]) -> list[H
     return [
         Holding(owner=owner, owned=owned, via=_via(interest), **_kind(interest))
         for interest in equity + others
-    ]
+    ] + [role_holding(owner, owned, role) for role in dict.fromkeys(roles.values())]
+
+
+def _role(interest: BodsInterest) -> str:
+    """The standard has no type for a founder or a general partner, so the details say it."""
+    if interest.type in ("boardMember", "boardChair"):
+        return "director"
+    is_control = interest.type in ("otherInfluenceOrControl", "appointmentOfBoard")
+    return interest.details.lower().replace(" ", "_") if is_control else ""
 
 
 def _via(interest: BodsInterest) -> Any:
@@ -57,7 +71,7 @@ def _kind(interest: BodsInterest) -> dict[str, Any]:
     if interest.type == "appointmentOfBoard":
         return {"interest": "control", "control": "board"}
     control = next((kind for code, kind in PARENTS.items() if code in interest.details), "influence")
-    return {"interest": "control", "control": control, "role": _ROLES.get(interest.type)}
+    return {"interest": "control", "control": control, "role": ROLES.get(interest.type)}
 
 
 def _interval(interest: BodsInterest) -> dict[str, Any]:

@@ -77,27 +77,29 @@ class Declaration:
     ) -> None:
         declared = stated if stated not in (None, "company") else self._implied_kind(name)
         record = climb.records.get(party)
-        if record and read_kind(record.legal_form) == "company" and not kind(declared).may_be_a_company:
+        is_company = record is not None and read_kind(record.legal_form) == "company"
+        if not is_company or kind(declared).may_be_a_company:
+            climb.roster.add_kind(party, declared)
+        elif declared == stated:
             message = (
                 f"{name} is declared as a {kind(declared).title.lower()}, but is registered as a company."
             )
             self.reasons.append(Reason(code="ownership_discrepancy", message=message))
-        else:
-            climb.roster.add_kind(party, declared)
         claim = self.claims.setdefault(party, Claim(party, None, None, bool(self.verification)))
         claim.entity_kind = climb.roster.parties[party].entity_kind
         claim.stated = claim.stated or ends
         claim.is_kind_declared |= declared is not None
 
     def _implied_kind(self, name: str) -> EntityKind | None:
-        """Whatever has a settlor is a trust, though nobody said so."""
+        """Whatever has a settlor and no owner is a trust, though nobody said so."""
         roles = {
             role
             for entry, _ in self.people
             if (entry.owns or self._request.name).casefold() == name.casefold()
             for role in entry.roles
         }
-        return next((it for it, row in table().kinds.items() if row.implied_by in roles), None)
+        implied = (it for it, row in table().kinds.items() if row.implied_by in roles)
+        return next((it for it in implied if kind(it).has_shares or "owner" not in roles), None)
 
     def _holdings(self, entry: DeclaredParty, party: str, body: Claim) -> list[Holding]:
         roles = [role for role in dict.fromkeys(entry.roles) if role in body.kind.owning_roles]

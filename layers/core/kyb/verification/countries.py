@@ -12,7 +12,7 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.sources.addresses import places_of
 
-_Tie = Literal["registration", "residence", "address"]
+_Tie = Literal["registration", "residence", "address", "business"]
 
 _CODES: dict[Level, str] = {
     "high": "country_high_risk",
@@ -23,6 +23,7 @@ _VERBS: dict[_Tie, str] = {
     "registration": "is registered in",
     "residence": "lives in",
     "address": "has an address in",
+    "business": "does business with",
 }
 
 
@@ -31,7 +32,7 @@ def country_risk(
 ) -> tuple[CountryRisk, list[Reason]]:
     """What the customer declares counts even where the register says otherwise."""
     found: dict[tuple[str, str], Exposure] = {}
-    for party, name, tie, place in (*_ties(parties, request.people), *_address_ties(request, company)):
+    for party, name, tie, place in (*_ties(parties, request.people), *_own_ties(request, company)):
         if place and (level := lists.level(place)):
             named_by = tuple(lists.naming(place))
             exposure = Exposure(party=party, name=name, country=place, tie=tie, lists=named_by, level=level)
@@ -52,13 +53,15 @@ def _ties(
         yield None, entry.name, _home(entry.kind), entry.country
 
 
-def _address_ties(request: Request, company: Company | None) -> Iterator[tuple[str, str, _Tie, str]]:
+def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, str, _Tie, str]]:
     places = places_of(request.address) if request.address else []
     # A register gives its address's country, but not whether it lies in an embargoed region.
     if company and company.address and (company.address_country or company.country) in ("UA", "RU"):
         places += places_of(company.address)
     for place in places:
         yield SUBJECT, (company or request).name, "address", place
+    for place in request.business.countries if request.business else ():
+        yield SUBJECT, (company or request).name, "business", place
 
 
 def _home(kind: str) -> _Tie:

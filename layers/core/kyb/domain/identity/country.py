@@ -102,3 +102,16 @@ def english_names() -> dict[str, str]:
 def _countries() -> dict[str, str]:
     codes = {code: it.alpha2 for it in iso3166.countries for code in (it.alpha2, it.alpha3)}
     return {_letters(name): country for name, country in (codes | english_names()).items()}
+
+
+def split_places(text: str) -> list[str]:
+    """A typed list. A comma or an "and" may also belong to one name, as in `Korea, Republic of`."""
+    pieces = re.split(r"(\s*[;,|/\n]\s*(?:and )?| and | & )", text[:5000].strip())
+    places: list[str] = []
+    while pieces:
+        # Every other piece is a separator, and no name has more than three parts.
+        taken = next((count for count in (5, 3) if parse_jurisdiction("".join(pieces[:count]))), 1)
+        places.append("".join(pieces[:taken]))
+        del pieces[: taken + 1]
+    is_codes = re.compile("[A-Z]{2}( [A-Z]{2})+").fullmatch
+    return [part for place in places if place for part in (place.split() if is_codes(place) else [place])]

@@ -52,7 +52,7 @@ class Exposure(Value):
     party: str | None
     name: str
     country: str
-    tie: Literal["registration", "residence", "address"]
+    tie: Literal["registration", "residence", "address", "business"]
     lists: tuple[str, ...]
     level: Level
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from kyb.domain.run.request import Business
 from kyb.domain.value import Value
 
 RatingLevel = Literal["low", "medium", "high"]
@@ -49,7 +50,12 @@ class ReviewRules(_PolicyTable):
 class RiskyIndustry(_PolicyTable):
     """Each scheme lists the first digits of the industry's codes."""
 
-    points: Points
+    points: Points = 0
+    restricted: bool = False
+    """A customer in it goes to a person, whatever its rating."""
+    words: tuple[Annotated[str, Field(pattern=r"\w")], ...] = ()
+    """Whole words or phrases that show it in a customer's own description."""
+    mcc: CodePrefixes = ()
     nace: CodePrefixes = ()
     uk_sic: CodePrefixes = ()
     cnae: CodePrefixes = ()
@@ -61,6 +67,29 @@ class FactorPoints(_PolicyTable):
     owner_abroad: Points
     many_layers: Points
     nominee_or_trust: Points
+    high_volume: Points
+
+
+class OwnFactor(_PolicyTable):
+    """A firm's own factor, which tests one field of the request."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    field: str
+    one_of: tuple[str | bool, ...] = ()
+    at_least: float | None = None
+    points: Points
+
+    @model_validator(mode="after")
+    def _can_apply(self) -> Self:
+        top, _, rest = self.field.partition(".")
+        if not (rest and top == "metadata") and not (top == "business" and rest in Business.model_fields):
+            raise ValueError(
+                f"`field` must be metadata.NAME, or business. and one of {', '.join(Business.model_fields)}"
+            )
+        if bool(self.one_of) == (self.at_least is not None):
+            raise ValueError("give either `one_of` or `at_least`")
+        return self
 
 
 class RatingRules(_PolicyTable):
@@ -68,7 +97,10 @@ class RatingRules(_PolicyTable):
     high: int
     young_days: int = Field(ge=0)
     many_layers: int = Field(ge=1)
+    high_volume: dict[str, float]
+    """The monthly volume that counts as high, by currency."""
     factors: FactorPoints
+    own_factors: tuple[OwnFactor, ...] = ()
     reasons: dict[str, Points]
     industries: dict[str, RiskyIndustry]
 

@@ -172,6 +172,7 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     merged = {code: row | rows.get(code, {}) for code, row in shipped["reasons"].items()}
     if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
         raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
+    own = _with_own_factors(own)
     tables = {
         name: _laid_over(shipped.get(name, {}), table)
         for name, table in own.items()
@@ -182,6 +183,16 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     content = digest(rows, tables) if tables else digest(rows)
     version = f"{shipped['version']}+{own.get('version', 'custom')}.{content[:8]}"
     return Policy.model_validate(shipped | own | tables | {"version": version, "reasons": merged})
+
+
+def _with_own_factors(own: dict[str, Any]) -> dict[str, Any]:
+    """`[[rating.factors]]` lists a firm's own, while `[rating.factors]` weighs the shipped ones."""
+    rating = own.get("rating")
+    if not (isinstance(rating, dict) and isinstance(rating.get("factors"), list)):
+        return own
+    if "own_factors" in rating:
+        raise ValueError("give either [[rating.factors]] or [[rating.own_factors]]")
+    return own | {"rating": {"own_factors" if key == "factors" else key: it for key, it in rating.items()}}
 
 
 def _laid_over(shipped: Any, own: Any) -> Any:

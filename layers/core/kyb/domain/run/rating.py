@@ -1,14 +1,17 @@
 """How risky a customer is to have, whatever one run's verdict. Each factor adds the policy's points."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from kyb.domain.identity.country import country_of
-from kyb.domain.run.monitoring_policy import RatingLevel, RatingRules
+from pydantic import JsonValue
+
+from kyb.domain.identity.country import country_of, parse_jurisdiction, within
+from kyb.domain.run.activity import risky_activities
+from kyb.domain.run.monitoring_policy import OwnFactor, RatingLevel, RatingRules
 from kyb.domain.run.ownership import Ownership, holders_by_company
+from kyb.domain.run.request import Request
 from kyb.domain.run.result import Result
-from kyb.domain.value import Value
+from kyb.domain.value import Value, digest
 
 
 class Factor(Value):
@@ -28,7 +31,12 @@ class Rating(Value):
 
 def rate(result: Result, rules: RatingRules) -> Rating:
     """What this one run shows. A factor counts once, however often it applies."""
-    found = (*_of_reasons(result, rules), *_of_company(result, rules), *_of_owners(result, rules))
+    found = (
+        *_of_reasons(result, rules),
+        *_of_company(result, rules),
+        *_of_request(result.request, rules),
+        *_of_owners(result, rules),
+    )
     counted: dict[str, Factor] = {}
     for factor in found:
         if factor.points:
@@ -65,18 +73,44 @@ def _of_reasons(result: Result, rules: RatingRules) -> Iterator[Factor]:
 
 
 def _of_company(result: Result, rules: RatingRules) -> Iterator[Factor]:
-    company = result.company
-    if company is None:
-        return
-    born = company.incorporated_on
+    born = result.company.incorporated_on if result.company else None
     if born and (result.created_at.date() - born).days < rules.young_days:
         message = f"The company was formed as recently as {born}."
         yield Factor(code="young_company", message=message, points=rules.factors.young_company)
-    for name, risky in rules.industries.items():
-        for industry in company.industries:
-            if re.sub(r"\D", "", industry.code).startswith(getattr(risky, industry.scheme)):
-                message = f"Its activity code {industry.code} stands for {name.replace('_', ' ')}."
-                yield Factor(code=f"industry_{name}", message=message, points=risky.points)
+    for activity in risky_activities(result.request.business, result.company, rules):
+        yield Factor(code=f"industry_{activity.name}", message=activity.evidence, points=activity.rule.points)
+
+
+def _of_request(request: Request, rules: RatingRules) -> Iterator[Factor]:
+    business = request.business
+    high = rules.high_volume.get(business.currency or "") if business else None
+    if business and business.monthly_volume and high and business.monthly_volume >= high:
+        message = f"It expects {business.monthly_volume:,.0f} {business.currency} a month."
+        yield Factor(code="high_volume", message=message, points=rules.factors.high_volume)
+    fields = request.model_dump(mode="json", include={"business", "metadata"}) if rules.own_factors else {}
+    for own in rules.own_factors:
+        for value in _values_at(fields, own.field):
+            if _applies(own, value):
+                code = f"own_{digest(own.field, own.one_of, own.at_least)[:8]}"
+                yield Factor(code=code, message=f"{own.field} is {value}.", points=own.points)
+
+
+def _values_at(fields: JsonValue, path: str) -> list[JsonValue]:
+    for key in path.split("."):
+        fields = fields.get(key) if isinstance(fields, dict) else None
+    return [value for value in (fields if isinstance(fields, list) else [fields]) if value is not None]
+
+
+def _applies(own: OwnFactor, value: JsonValue) -> bool:
+    if own.at_least is not None:
+        try:
+            return float(str(value)) >= own.at_least
+        except ValueError:
+            return False
+    wanted = [str(it) for it in own.one_of]
+    if own.field == "business.countries":
+        return any(within(str(value), parse_jurisdiction(it) or it) for it in wanted)
+    return str(value).strip().casefold() in map(str.casefold, wanted)
 
 
 def _of_owners(result: Result, rules: RatingRules) -> Iterator[Factor]:
@@ -93,7 +127,11 @@ def _of_owners(result: Result, rules: RatingRules) -> Iterator[Factor]:
     if (layers := _layers(ownership)) >= rules.many_layers:
         message = f"Its ownership runs through {layers} layers."
         yield Factor(code="many_layers", message=message, points=points.many_layers)
+    small = {end.party for end in ownership.ends if end.cause == "small"}
     arranged = [holding.owner for holding in ownership.holdings if holding.via in ("trust", "nominee")]
+    arranged += [
+        party.id for party in ownership.parties if party.entity_kind == "trust" and party.id not in small
+    ]
     for owner in (*arranged, *(gap.party for gap in ownership.gaps if gap.cause == "arrangement")):
         message = f"A trust or a nominee stands at {names.get(owner, 'an owner')}."
         yield Factor(code="nominee_or_trust", message=message, points=points.nominee_or_trust)

@@ -23,7 +23,7 @@ from pydantic import (
 
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.identity import identifiers
-from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.country import parse_jurisdiction, split_places
 from kyb.domain.run.kinds import Ending, EntityKind, Role
 from kyb.domain.run.party import Percent
 from kyb.domain.value import Value, is_none
@@ -87,6 +87,7 @@ def _currency(text: str) -> str:
 _BlankIsAbsent = BeforeValidator(
     lambda value: None if isinstance(value, str) and not value.strip() else value
 )
+_MayBeOneText = BeforeValidator(lambda value: split_places(value) if isinstance(value, str) else value)
 Line = Annotated[str, Field(max_length=500), AfterValidator(_one_line)]
 Short = Annotated[str, Field(max_length=128), AfterValidator(_one_line)]
 OptionalLine = Annotated[Line | None, _BlankIsAbsent]
@@ -119,7 +120,7 @@ class Business(_Strict):
     ] = None
     mcc: Annotated[Annotated[Short, AfterValidator(_merchant_code)] | None, _BlankIsAbsent] = None
     nace: Annotated[Annotated[Short, AfterValidator(_nace_code)] | None, _BlankIsAbsent] = None
-    countries: tuple[Jurisdiction, ...] = Field((), max_length=250)
+    countries: Annotated[tuple[Jurisdiction, ...], _MayBeOneText] = Field((), max_length=250)
     """Where it trades, and where its money comes from or goes."""
     monthly_volume: Annotated[Amount | None, _BlankIsAbsent] = None
     currency: Annotated[Annotated[Short, AfterValidator(_currency)] | None, _BlankIsAbsent] = None

@@ -1,0 +1,70 @@
+"""A row's kind of customer, and what it does. A cell that cannot be read is left out with a note."""
+
+import re
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from kyb.domain.identity.country import parse_jurisdiction, split_places
+from kyb.domain.run.kinds import read_ending, read_kind
+from kyb.domain.run.request import Business
+from kyb_cli.spreadsheet.cells import read_identifier
+from kyb_cli.spreadsheet.headers import Column
+from kyb_cli.spreadsheet.rows import Row
+
+FIELDS = ("entity_kind", "kind", "ends", *Business.model_fields)
+
+_SYMBOLS = {"€": "EUR", "£": "GBP"}
+_AMOUNT = re.compile(
+    r"(?P<before>[A-Z]{3}|[€£$])? ?(?P<whole>\d{1,3}([.,' ]\d{3})+|\d+)([.,](?P<cents>\d{1,2}))? ?"
+    r"(?P<scale>[KM])? ?(?P<after>[A-Z]{3}|[€£$])?"
+)
+_SCALES = {"K": 1_000, "M": 1_000_000}
+_CODE_WITH_TITLE = re.compile(r"(\S*\d\w?)[\s:–-]+\D+")
+
+
+def read_business(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
+    """As fields of a request."""
+    fields: dict[str, object] = {}
+    business: dict[str, object] = {}
+    for field, column in columns.items():
+        if not (text := " ".join(row.text(column).split())):
+            continue
+        if field in ("entity_kind", "ends"):
+            if known := read_kind(text) if field == "entity_kind" else read_ending(text):
+                fields[field] = known
+            else:
+                row.note(column, "is not one that kyb knows, so it is left out")
+            continue
+        stated = _stated(row, column, field, text)
+        try:
+            Business.model_validate(stated)
+        except ValidationError:
+            row.note(column, "cannot be read as one value, so it is left out")
+        else:
+            business |= stated
+    return fields | ({"business": business} if business else {})
+
+
+def _stated(row: Row, column: Column, field: str, text: str) -> dict[str, object]:
+    match field:
+        case "countries":
+            places = split_places(row.text(column))
+            if unknown := [place for place in places if not parse_jurisdiction(place)]:
+                row.note(
+                    column, f"names {unknown[0][:40]}, which is not a known country, so that is left out"
+                )
+            return {field: [place for place in places if place not in unknown]}
+        case "monthly_volume" if amount := _AMOUNT.fullmatch(text.upper()):
+            whole = re.sub(r"\D", "", amount["whole"])
+            volume = float(f"{whole}.{amount['cents'] or 0}") * _SCALES.get(amount["scale"], 1)
+            # A dollar sign does not say whose dollars.
+            unit = (amount["before"] or amount["after"] or "").strip("$")
+            return {field: volume} | ({"currency": _SYMBOLS.get(unit, unit)} if unit else {})
+        case "currency":
+            return {field: _SYMBOLS.get(text, text)}
+        case "mcc" | "nace":
+            titled = _CODE_WITH_TITLE.fullmatch(text)
+            code = titled[1] if titled else text.lstrip("'")
+            return {field: read_identifier(field, code) if field == "mcc" else code.replace(",", ".")}
+    return {field: text}

@@ -1,0 +1,75 @@
+"""What a customer does, by its own word and by its register's codes, and which of that the policy minds."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.company import Company
+from kyb.domain.run.monitoring_policy import RatingRules, RiskyIndustry
+from kyb.domain.run.request import Business
+
+_SCHEMES = {"nace": "NACE", "uk_sic": "UK SIC", "cnae": "CNAE", "us_sic": "US SIC", "mcc": "MCC"}
+
+
+class ActivityCode(NamedTuple):
+    scheme: str
+    code: str
+
+    @property
+    def label(self) -> str:
+        return f"{_SCHEMES[self.scheme]} {self.code}"
+
+    @property
+    def digits(self) -> str:
+        return re.sub(r"\D", "", self.code)
+
+    @property
+    def title(self) -> str | None:
+        """That of the nearest class that has one, which is mostly the division."""
+        # The British and Brazilian schemes have NACE's divisions, and only the British one has its classes.
+        titles = _titles()["nace" if self.scheme in ("uk_sic", "cnae") else self.scheme]
+        digits = self.digits[:2] if self.scheme == "cnae" else self.digits
+        return next((titles[digits[:end]] for end in (4, 3, 2) if digits[:end] in titles), None)
+
+
+class RiskyActivity(NamedTuple):
+    name: str
+    rule: RiskyIndustry
+    evidence: str
+
+
+def declared_codes(business: Business | None) -> list[ActivityCode]:
+    codes = {"nace": business.nace, "mcc": business.mcc} if business else {}
+    return [ActivityCode(scheme, code) for scheme, code in codes.items() if code]
+
+
+def registered_codes(company: Company | None) -> list[ActivityCode]:
+    return [ActivityCode(it.scheme, it.code) for it in company.industries] if company else []
+
+
+def risky_activities(
+    business: Business | None, company: Company | None, rules: RatingRules
+) -> Iterator[RiskyActivity]:
+    """Each once, with the first thing that shows it."""
+    codes = (*registered_codes(company), *declared_codes(business))
+    description = _spaced(business.description or "") if business else ""
+    for name, rule in rules.industries.items():
+        title = name.replace("_", " ")
+        if code := next((it for it in codes if it.digits.startswith(getattr(rule, it.scheme))), None):
+            yield RiskyActivity(name, rule, f"Its activity code {code.code} stands for {title}.")
+        elif phrase := next((it for it in rule.words if _spaced(it) in description), None):
+            yield RiskyActivity(name, rule, f"Its description speaks of “{phrase}”, which counts as {title}.")
+
+
+def _spaced(text: str) -> str:
+    """So that only whole words are found in it."""
+    return f" {' '.join(words(text))} "
+
+
+@cache
+def _titles() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
