@@ -115,7 +115,11 @@ class _File:
         parties = [party for party in self._twins if party in above]
         holdings = [holding for party in parties if party in holders for holding in self._holdings_of(party)]
         found = [stop for party in parties for stop in self._stops(party)]
-        found += [held_for_others(holding.owner, holding.via) for holding in holdings if holding.via]
+        found += [
+            held_for_others(holding.owner, holding.via)
+            for holding in holdings
+            if holding.via and not self._names_trust(holding)
+        ]
         found = that_matter(found, holdings, subject)
         return Ownership(
             parties=tuple(
@@ -135,6 +139,16 @@ class _File:
             Holding(owner=owner, owned=company, interest="control", control="influence", role="joint holder")
             for owner in dict.fromkeys(it.owner for it in holdings if it.interest != "control")
         ]
+
+    def _names_trust(self, held: Holding) -> bool:
+        """Whether the trust for which it is held is in the file too, where it is judged in its turn."""
+        fellows = (holding.owner for holding in self._holdings[held.owned])
+        return any(
+            (role.owner, role.role) == (held.owner, "trustee")
+            for fellow in fellows
+            if _entity_kind(self._parties[fellow]) == "trust"
+            for role in self._holdings.get(fellow, ())
+        )
 
     def _is_closed(self, party: str) -> bool:
         twins = [self._records[twin] for twin in self._twins[party]]
