@@ -75,6 +75,9 @@ class Meter(Counter):
                 }
             case "dynamodb", "GetItem" | "Query":
                 return {"DynamoDB read units": math.ceil(len(json.dumps(reply)) / 4096)}
+            case "dynamodb", "TransactWriteItems":
+                sizes = (len(json.dumps(write.params)) for write in call.writes())
+                return {"DynamoDB write units": sum(2 * math.ceil(size / 1024) for size in sizes)}
             case "dynamodb", _:
                 # An update of a run's row is taken to touch both of its indexes.
                 is_update = "Key" in params and params["TableName"] == "RunsTable"
