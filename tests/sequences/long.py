@@ -9,11 +9,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-from hypothesis import reject, seed
+from hypothesis import reject
 from hypothesis.errors import Unsatisfiable
-from hypothesis.stateful import run_state_machine_as_test
 
-from tests.sequences.machine import Customers, trying
+from kyb_cli.main import collect_garbage_rarely
+from tests.sequences.machine import Customers, try_sequences
 
 
 class Tally:
@@ -41,6 +41,7 @@ def main():
     parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     tally = Tally()
+    collect_garbage_rarely()
 
     class Counted(Customers):
         def teardown(self):
@@ -60,7 +61,7 @@ def main():
     while (left := options.sequences - tally.sequences) > 0:
         batch += 1
         with suppress(Unsatisfiable):
-            run_state_machine_as_test(seed(batch)(lambda: Counted()), settings=trying(min(left, 200)))
+            try_sequences(Counted, min(left, 200), batch)
 
     for rule, times in tally.breaks.most_common():
         print(f"\n{times} x {rule}", *tally.stories[rule], sep="\n  ")

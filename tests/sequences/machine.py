@@ -5,8 +5,11 @@ check, write a function in `rules/`, and list it in `rules/__init__.py`.
 """
 
 import sys
+from unittest.mock import patch
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.internal.conjecture.engine import ConjectureRunner
+from hypothesis.stateful import run_state_machine_as_test
 
 from tests.sequences import rules
 from tests.sequences.acts.asking import Asking
@@ -43,13 +46,17 @@ class Customers(Asking, Checking, Deciding, Keeping, Settling, World):
             raise
 
 
-def trying(sequences, *, shrink=False):
-    return settings(
-        max_examples=sequences,
+def try_sequences(machine, how_many, chosen_seed):
+    """A failure is not shrunk, which would take minutes. Its story is in its notes."""
+    trial = settings(
+        max_examples=how_many,
         stateful_step_count=STEPS,
-        phases=[Phase.generate, *([Phase.shrink] if shrink else [])],
+        phases=[Phase.generate],
         database=None,
         deadline=None,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
+    # Otherwise two sequences in three are near copies of the one before.
+    with patch.object(ConjectureRunner, "generate_mutations_from"):
+        run_state_machine_as_test(seed(chosen_seed)(lambda: machine()), settings=trial)

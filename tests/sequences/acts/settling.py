@@ -68,3 +68,17 @@ class Settling(Sequence):
             lambda it: len(it["dismissals"]) < len(before["dismissals"]),
             dies,
         )
+
+    @given_any(hits)
+    @rule(by=staff, dies=rarely)
+    def clear_and_think_again(self, by, dies):
+        self.clear(0, by, dies=False)
+        if cleared_hits(self):
+            self.withdraw(0, by, dies)
+
+    @given_any(findings)
+    @rule(by=staff, dies=rarely)
+    def dismiss_and_think_again(self, by, dies):
+        self.dismiss(0, by, dies=False)
+        if dismissed_findings(self):
+            self.reinstate(0, by, dies)

@@ -85,6 +85,11 @@ class World(Sequence):
         self.office.monitor(recheck=recheck)
         self.hold((*rules.AFTER_EVERY_STEP, *rules.AFTER_A_PASS))
 
+    @rule(filing=filings)
+    def file_and_recheck(self, filing):
+        self.file(filing)
+        self.monitor(recheck=True)
+
     @given_any(held)
     @rule(dismiss=st.booleans())
     def release_held_cases(self, dismiss):

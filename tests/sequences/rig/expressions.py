@@ -4,10 +4,17 @@ import copy
 import operator
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 
 _TOKEN = re.compile(r"<>|<=|>=|[#:]?\w+|\S")
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISONS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 _SETS = ("SS", "NS", "BS")
 
 
@@ -63,8 +70,7 @@ class _Parser:
         return parts
 
     def condition(self):
-        choices = self.series(lambda: self.series(self.test, "AND"), "OR")
-        return lambda *given: any(all(test(*given) for test in tests) for tests in choices)
+        return reduce(_either, self.series(lambda: reduce(_both, self.series(self.test, "AND")), "OR"))
 
     def test(self):
         if self.take("NOT"):
@@ -83,7 +89,7 @@ class _Parser:
         if self.take("IN"):
             choices = self.arguments()
             return lambda *given: any(_compare("=", left(*given), choice(*given)) for choice in choices)
-        if self.tokens and self.tokens[0] in ("=", "<>", *_ORDERS):
+        if self.tokens and self.tokens[0] in _COMPARISONS:
             sign, right = self.tokens.pop(0), self.operand()
             return lambda *given: _compare(sign, left(*given), right(*given))
         return left
@@ -102,6 +108,8 @@ class _Parser:
             function, arguments = _FUNCTIONS[self.tokens.pop(0)], self.arguments()
             return lambda *given: function(*(argument(*given) for argument in arguments))
         path = self.path()
+        if len(path) == 1:
+            return lambda item, _: item.get(path[0])
         return lambda item, _: _read(item, path)
 
     def path(self):
@@ -132,10 +140,18 @@ class _Parser:
         return left
 
 
+def _both(first, second):
+    return lambda item, values: first(item, values) and second(item, values)
+
+
+def _either(first, second):
+    return lambda item, values: first(item, values) or second(item, values)
+
+
 def _compare(sign, left, right):
     if left is None or right is None or left.keys() != right.keys():
         return sign == "<>"
-    return {"=": operator.eq, "<>": operator.ne, **_ORDERS}[sign](plain(left), plain(right))
+    return _COMPARISONS[sign](plain(left), plain(right))
 
 
 def _read(item, path):
