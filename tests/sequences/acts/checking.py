@@ -21,8 +21,10 @@ from tests.sequences.reading import entries, is_current
 from tests.sequences.witness import require
 
 firms = st.sampled_from([ALDER, ALDER, ALDER, BIRCH, CEDAR, EITHER_ACME, MULLER, OTHER_MULLER])
+pairs = firms.map(lambda firm: (firm, firm)) | st.tuples(firms, firms)
 references = st.sampled_from(["a", None, "a", "b"])
 people = st.sampled_from([[XAVER], [], [NELL], [], [XAVER], [YELENA]])
+ORDERS = ("first", "last", "as the second is stored")
 
 
 def ambiguous_runs(machine):
@@ -55,14 +57,16 @@ class Checking(Sequence):
         self.office.advance(self.office.start(firm, reference, declaring, fresh=True), until)
         self.office.story.append(f"it waits before {until}")
 
-    @rule(pair=st.tuples(firms, firms), reference=references, declaring=people, is_close=st.booleans())
-    def race_two_runs(self, pair, reference, declaring, is_close):
+    @rule(pair=pairs, reference=references, declaring=people, first_ends=st.sampled_from(ORDERS))
+    def race_two_runs(self, pair, reference, declaring, first_ends):
         first = self.office.start(pair[0], reference, declaring, fresh=True)
         second = self.office.start(pair[1], reference, fresh=True)
         for run_id in (first, second):
             self.office.advance(run_id, until="Conclude")
-        self.office.story.append(f"the first ends {'as the second is stored' if is_close else 'last'}")
-        if is_close:
+        self.office.story.append(f"both are about to conclude, and the first ends {first_ends}")
+        if first_ends == "first":
+            self.office.advance(first)
+        elif first_ends == "as the second is stored":
             self.office.before_entry = lambda: self.office.advance(first)
         self.office.advance(second)
         self.office.before_entry = None

@@ -1,6 +1,6 @@
 """An act takes effect or is refused, and what has once needed two people still does."""
 
-from tests.sequences.reading import entries, is_current
+from tests.sequences.reading import entries, is_current, is_unattended
 from tests.sequences.witness import require
 
 
@@ -18,7 +18,7 @@ def took_effect_or_was_refused(before, reply, after, effect):
 
 def two_people_are_still_needed(witness):
     for before, after in witness.changes:
-        if not before or before["status"] == "active" or after["status"] != "active":
+        if not before or is_unattended(before) or not is_unattended(after):
             continue
         proposer = None
         for entry in after["timeline"]:
@@ -28,7 +28,7 @@ def two_people_are_still_needed(witness):
                 proposer = entry["by"]
             elif is_seconded or has_ended:
                 proposer = None
-        require(proposer is None, "A customer that needed two people became active without the second.")
+        require(proposer is None, "What needed two people was accepted without the second.")
 
 
 def an_ended_relationship_stays_ended(witness):

@@ -19,9 +19,14 @@ def new_clear_runs(witness):
 
 def what_stands_against(witness, customer, clear_entry, clear_run):
     """What this customer's timeline held at the time, which nobody had settled."""
-    at = time_of(clear_entry["at"])
+
+    def came_before(owner, entry):
+        if owner["customer_id"] == clear_run["customer_id"]:
+            return entry["number"] < clear_entry["number"]
+        return time_of(entry["at"]) < time_of(clear_entry["at"])
+
     family = (customer, *witness.twins_of(customer))
-    acts = [entry for each in family for entry in each["timeline"] if time_of(entry["at"]) < at]
+    acts = [entry for each in family for entry in each["timeline"] if came_before(each, entry)]
     kinds = {act["kind"] for act in acts}
     decisions = sorted((act for act in acts if act["kind"] == "decision"), key=lambda act: time_of(act["at"]))
     verdicts = [act for act in decisions if act["decision"] != "escalate"]
@@ -29,7 +34,7 @@ def what_stands_against(witness, customer, clear_entry, clear_run):
         return "a rejection"
     if verdicts or kinds & {"closure", "choice", "release"}:
         return None
-    earlier = [run for entry, run in witness.runs_of(customer) if time_of(entry["at"]) < at]
+    earlier = [run for entry, run in witness.runs_of(customer) if came_before(customer, entry)]
     if "dismissal" not in kinds and any("adverse_finding" in codes(run) for run in earlier):
         return "an undecided finding"
     # A run may fairly miss an entry that was off the list for any part of it.
