@@ -446,6 +446,15 @@ def test_a_run_is_not_clear_when_a_rejection_lands_as_it_is_stored(office):
 # ---- What follows from an entry is finished if its writer dies
 
 
+def test_a_run_ends_although_the_run_before_it_died_just_after_its_entry(office):
+    died = office.start(ALDER, "a")
+    with office.dying():
+        office.drain()
+    assert outcome(office.check(ALDER, "a")) == "clear"
+    office.sweep()
+    assert outcome(office.result(died)) == "clear"
+
+
 @not_yet
 def test_a_customer_is_watched_although_the_writer_of_its_overturn_died(office):
     run = office.check(ALDER, "a", [XAVER])

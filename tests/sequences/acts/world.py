@@ -20,6 +20,8 @@ from tests.sequences.cast import (
     owned_by,
     unreadable,
 )
+from tests.sequences.reading import entries, is_unattended
+from tests.sequences.witness import require
 
 FILINGS = {
     "its first owner": ALDER,
@@ -96,3 +98,9 @@ class World(Sequence):
         self.settle()
         self.office.monitor("releases", reason="The register was asked.", dismiss=dismiss)
         self.hold(rules.AFTER_EVERY_STEP)
+        dismissed = [each for each in self.customers() if each["timeline"][-1].get("dismissed")]
+        if dismissed:
+            self.monitor(recheck=False)
+        for before in filter(is_unattended, dismissed):
+            is_read = entries(self.customer_of(before), "run", after=before["last_entry"])
+            require(is_read, "A customer whose held case was dismissed was not read at the next pass.")
