@@ -21,7 +21,6 @@ SURE = 0.9
 """A pair that is less alike than this is a guess."""
 _SYNONYM = 0.97
 _UNWRITTEN_VOWELS = 0.93
-_SAME_CONSONANTS = 0.9
 _ABBREVIATION = 0.88
 _RUN_TOGETHER = 0.84
 _RUN_LETTERS = 0.65
@@ -48,6 +47,8 @@ class Alignment(NamedTuple):
     asked_left: list[int]
     listed_left: list[int]
     """The places of words with no partner, apart from fillers."""
+    read_as: str | None = None
+    """The script or language from which the asked name was put into the listed one's spelling."""
 
     def weight(self, pair: Pair) -> float:
         return min(1.5, sum(self.listed.weights[pair.listed.start : pair.listed.stop]))
@@ -130,8 +131,6 @@ def _word_likeness(word: str, other: str, kind: NameKind, rough: bool) -> float:
         alike = max(alike, _SYNONYM * likeness(*meanings))
     if rough and differ_by_unwritten_vowels(word, other):
         return max(alike, _UNWRITTEN_VOWELS)
-    if rough and _same_consonants(word, other):
-        return max(alike, _SAME_CONSONANTS)
     short, full = sorted((word, other), key=len)
     if (
         kind == "company"

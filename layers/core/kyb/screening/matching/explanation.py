@@ -14,6 +14,8 @@ def explain(names: Alignment) -> str:
         "Only in the listed name": [listed.words[at] for at in names.listed_left],
     }
     sentences = [f"{label}: {', '.join(words)}." for label, words in clauses.items() if words]
+    if names.read_as:
+        sentences.insert(0, f"Read as {names.read_as}.")
     if has_other_form(asked, listed):
         sentences.append("The legal forms differ.")
     return " ".join(sentences)

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -85,6 +86,18 @@ class Finder:
         found = self.exact_rows(words)
         if parts:
             found.update(self._held(parts, [reach.bulk for reach in reaches if reach.bulk]))
+        return found
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return sorted(key for key in self.shares if not key.startswith("="))
+
+    def rows_with(self, keys_by_place: Sequence[set[str]], alone: bool) -> set[str]:
+        """The rows with a key from each of two places in a name, or `alone` with one that is much of them."""
+        parts = list(map(self._merged, keys_by_place))
+        found = {row for part in parts if alone for row, share in part.items() if share >= _PART_ALONE}
+        for one, other in combinations(parts, 2):
+            found |= one.keys() & other.keys()
         return found
 
     def exact_rows(self, words: Sequence[str]) -> set[str]:

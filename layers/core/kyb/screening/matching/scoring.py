@@ -25,6 +25,8 @@ def score(names: Alignment) -> float:
     if "".join(asked.words) == "".join(listed.words):
         if companies.has_other_form(asked, listed):
             return _OTHER_FORM
+        if names.read_as:
+            return _BEST_INEXACT
         return 1.0 if bool(asked.forms) == bool(listed.forms) else _MISSING_FORM
     if not names.pairs:
         return 0.0

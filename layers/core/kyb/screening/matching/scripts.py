@@ -8,9 +8,10 @@ from pathlib import Path
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 # In Russian and its neighbours, the name proper stands in quotes after a description of the business.
 _QUOTED_END = re.compile(r'["«“„]([^"«»“”„]{4,})["»”“]+\s*$')
-_NO_VOWELS = re.compile("[\u0590-\u06ff]")
-# Those two, Hebrew and Arabic, with the scripts of South and South-East Asia, kana and hangul.
-_ROUGH = re.compile("[\u0590-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3]")
+_NO_VOWELS = re.compile("[\u0600-\u06ff]")
+# Arabic, and the scripts of South and South-East Asia for which writings.toml has no table.
+_ROUGH = re.compile("[\u0600-\u08ff\u0980-\u0dff\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_SYLLABLES = re.compile(r"[\W\u3005-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff]+")
 _MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0370-\u04ff])\w+")
 _LOOKALIKES = "АВЕКМНОРСТУХІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTYXIJSaeopcyxijsABEZHIKMNOPTYXov"
 _AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES[1][:25], _LOOKALIKES[0][:25])
@@ -18,6 +19,7 @@ _AS_LATIN, _AS_CYRILLIC = str.maketrans(*_LOOKALIKES), str.maketrans(_LOOKALIKES
 _ARABIC = [
     (re.compile(pattern), latin)
     for pattern, latin in (
+        (r"^(?:ال)?(?:[اأ]ستاذة?|دكتورة?|مهندسة?|سيدة|[اآ]نسة)\s", ""),
         (r"\bعبد\s*الله", "abdullah"),
         (r"\bعبد\s*(?:ال)?(?=\w)", "abdul "),
         (r"(?<=[\u0600-\u06ff])\s*الله\b", "ullah"),
@@ -80,6 +82,11 @@ def quoted_names(written: str) -> list[str]:
 
 def lacks_vowels(written: str) -> bool:
     return bool(_NO_VOWELS.search(written))
+
+
+def is_in_syllables(written: str) -> bool:
+    """Wholly in Chinese characters, kana or hangul, whose romanised syllables resemble too many names."""
+    return bool(_SYLLABLES.fullmatch(written))
 
 
 def romanises_roughly(written: str) -> bool:

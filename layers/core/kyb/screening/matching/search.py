@@ -21,6 +21,7 @@ from kyb.screening.matching.names import (
     wordings,
 )
 from kyb.screening.matching.rarity import weighed
+from kyb.screening.matching.transcription import Transcription, Writing, writings_of
 from kyb.screening.matching.vocabulary import NameKind
 
 
@@ -59,12 +60,29 @@ class ListedNames:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
         if kind == "person" and is_an_organisation(written):
             kind = "other"
+        yield from self._romanised(written, kind)
+        for writing in writings_of(written):
+            yield from self._transcribed(written, kind, writing)
+
+    def _transcribed(
+        self, written: str, kind: PartyKind, writing: Writing
+    ) -> Iterator[tuple[Place, Alignment]]:
+        for listed_kind, finder in self.finders.items():
+            if not _is_expected(written, kind, listed_kind) or (
+                writing.people_only and listed_kind != "person"
+            ):
+                continue
+            transcription = Transcription(written, writing, finder.keys)
+            rows = finder.rows_with(transcription.keys, transcription.one_word_tells)
+            for place, listed in map(self._name, sorted(map(int, rows))):
+                for name in readings(transcription.in_words_of(listed), listed_kind):
+                    yield place, align(name, listed)._replace(read_as=writing.title)
+
+    def _romanised(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         for text, listed_kind, rows in self._found(written, kind):
             names = readings(text, listed_kind)
             parts = whole_names(text) if listed_kind == "company" else []
-            is_expected = kind == listed_kind or (
-                kind == "other" and not (listed_kind == "person" and _has_form(text))
-            )
+            is_expected = _is_expected(text, kind, listed_kind)
             for place, listed in map(self._name, sorted(map(int, rows))):
                 # A part of the text counts as a name only if it is of the listed legal form.
                 for name in dict.fromkeys(
@@ -76,12 +94,13 @@ class ListedNames:
     def _found(self, written: str, kind: PartyKind) -> Iterator[tuple[str, NameKind, set[str]]]:
         for text in wordings(written):
             split, rough = split_words(text), scripts.romanises_roughly(text)
+            in_syllables = scripts.is_in_syllables(text)
             for listed_kind, finder in self.finders.items():
                 rows: set[str] = set()
                 for words in search_words(split, listed_kind):
                     rows |= (
                         finder.rows(words, rough)
-                        if kind in (listed_kind, "other")
+                        if kind in (listed_kind, "other") and not (listed_kind == "person" and in_syllables)
                         else finder.exact_rows(words)
                     )
                 if rows:
@@ -102,6 +121,10 @@ def _finders(names: list[tuple[int, Name]]) -> dict[NameKind, Finder]:
         kind: Finder.build(kind, ((row, name) for row, name in names if name.kind == kind))
         for kind in get_args(NameKind)
     }
+
+
+def _is_expected(text: str, kind: PartyKind, listed_kind: NameKind) -> bool:
+    return kind == listed_kind or (kind == "other" and not (listed_kind == "person" and _has_form(text)))
 
 
 def _has_form(text: str) -> bool:
