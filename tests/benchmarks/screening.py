@@ -13,6 +13,7 @@ from tests.benchmarks import screening_queries as generate
 from tests.benchmarks import screening_sets as sets
 from tests.benchmarks.screening_matchers import kyb_matcher, rapidfuzz_scan
 from tests.benchmarks.screening_queries import PARTS, Query, half
+from tests.benchmarks.screening_scripts import writing_targets
 from tests.benchmarks.screening_speed import speed_targets, verdict
 from tests.screening.reference import FILES, edition, table
 
@@ -135,6 +136,7 @@ def accuracy_targets(reference):
         **alias_targets(reference, editions["ofac_sdn"].entries),
         **people_targets(reference, compared),
         **generated_targets(reference, editions, compared),
+        **writing_targets(editions["ofac_sdn"].entries, compared["kyb"]),
         **script_targets(editions["un"].entries),
         **pair_targets(table(reference, "names/pairs.csv")),
     }

@@ -30,7 +30,7 @@ LOCALES = {
 }
 
 
-def ordinary(writing, count=ORDINARY, seed=1):
+def ordinary(writing, count=ORDINARY, seed=2):
     if writing not in LOCALES:
         return []
     faker = Faker(LOCALES[writing])

@@ -189,6 +189,7 @@ def test_a_nationality_is_understood_as_registers_word_it(ours, listed, verdict)
     [
         ("Karun Isotope Research Centre", "person", "Karun Isotope Research Center", "company", True),
         ("Karun Isotope Research Centre", "company", "Karun Isotope Research Center", "person", True),
+        ("VELKAZHNY, Radomir", "person", "Radomir Velkazhniy, Zorvik Ltd", "person", True),
         ("Zorvik Maritime LLC", "person", "Zorvick Maritime Ltd", "company", True),
         ("Karun Isotope Research Centre", "person", "Leeds Isotope Research Center", "company", False),
         ("Radomir Velkazhny", "person", "Radomir Velkazhny Bakery Ltd", "company", False),

@@ -42,7 +42,7 @@ def screen(
     from kyb_cli.screening import screen_locally
     from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
     from kyb_cli.spreadsheet.table import GivenFile
-    from kyb_cli.views.screened import screened_json, screened_view
+    from kyb_cli.views.screened import not_compared, screened_json, screened_view
 
     if (name is None) == (file is None):
         raise BadInput("Give either a NAME or --file.")
@@ -66,5 +66,7 @@ def screen(
     gaps = [f"The list {name} is {status}." for name, status in lists.items() if status != "current"]
     if unread:
         gaps.append(f"Rows that were not screened: {len(unread):,}.")
+    if names := [name for row in rows for name in not_compared(row)]:
+        gaps.append(f"Names that need a Latin spelling: {len(names):,}, such as {names[0]}.")
     if gaps:
         raise KybError(f"The screening is incomplete, so a name with no hit is not cleared. {' '.join(gaps)}")

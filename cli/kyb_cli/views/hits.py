@@ -8,6 +8,7 @@ from rich.text import Text
 
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Comparison, Hit
+from kyb.screening.matching.comparable import can_be_compared
 from kyb_cli.output import plain
 
 _STYLES = {"confirmed": "bold red", "potential": "bold yellow", "discounted": "dim", "cleared": "dim"}
@@ -25,13 +26,14 @@ def screened_names_view(
     with_hits = len([hits for _, hits in results if hits])
     summary = f"{with_hits} of {len(results)} with a hit on {', '.join(used)}."
     return Group(
-        *(
-            hits_view(hits) if hits else Text.assemble("no hit  ", plain(party.name))
-            for party, hits in results
-        ),
+        *(hits_view(hits) if hits else _no_hit(party) for party, hits in results),
         Text(),
         Text(f"{summary} Not screened against {', '.join(missing)}." if missing else summary),
     )
+
+
+def _no_hit(party: Party) -> Text:
+    return Text.assemble("no hit  " if can_be_compared(party) else "not compared  ", plain(party.name))
 
 
 def _hit(hit: Hit) -> RenderableType:

@@ -76,6 +76,10 @@ def _gaps(screened: Screened) -> list[Reason]:
         for version in screened.screening.lists
         if version.doubtful
     )
+    gaps += (
+        Reason(code="name_not_compared", message=f"{name} has no Latin spelling to compare with the lists.")
+        for name in screened.screening.not_compared
+    )
     for failure in screened.failures:
         gaps.append(Reason(code="source_unavailable", message=failure.detail, retryable=failure.retryable))
     return gaps

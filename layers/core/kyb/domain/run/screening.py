@@ -86,6 +86,8 @@ class Screening(Value):
     hits: tuple[Hit, ...] = ()
     lists: tuple[ListVersion, ...] = ()
     names_screened: int = 0
+    not_compared: tuple[str, ...] = ()
+    """The parties whose every name is in a script that cannot be set beside the lists' Latin names."""
 
 
 class Screened(Value):

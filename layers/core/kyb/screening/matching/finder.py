@@ -95,7 +95,7 @@ class Finder:
     def rows_with(self, keys_by_place: Sequence[set[str]], alone: bool) -> set[str]:
         """The rows with a key from each of two places in a name, or `alone` with one that is much of them."""
         parts = list(map(self._merged, keys_by_place))
-        found = {row for part in parts if alone for row, share in part.items() if share >= _PART_ALONE}
+        found = {row for part in parts if alone for row in self._parts_of(part)}
         for one, other in combinations(parts, 2):
             found |= one.keys() & other.keys()
         return found

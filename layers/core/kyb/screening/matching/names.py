@@ -80,7 +80,9 @@ def split_words(text: str) -> list[str]:
 
 def is_an_organisation(written: str) -> bool:
     known = vocabulary("company")
-    return any(word in known.bodies or known.synonyms.get(word) in known.bodies for word in words(written))
+    # Co is a surname too.
+    telling = (word for word in words(written) if len(word) > 2)
+    return any(word in known.bodies or known.synonyms.get(word) in known.bodies for word in telling)
 
 
 def readings(text: str, kind: NameKind) -> list[Name]:

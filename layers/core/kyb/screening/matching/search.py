@@ -59,7 +59,7 @@ class ListedNames:
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
         if kind == "person" and is_an_organisation(written):
-            kind = "other"
+            yield from self.candidates(written, "company")
         yield from self._romanised(written, kind)
         for writing in writings_of(written):
             yield from self._transcribed(written, kind, writing)

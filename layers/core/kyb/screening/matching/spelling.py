@@ -78,7 +78,9 @@ def differ_by_unwritten_vowels(word: str, other: str) -> bool:
     # A word's first a may only carry another vowel.
     written = bare.removeprefix("a")
     same_consonants = bare.translate(_NO_VOWELS) == full.translate(_NO_VOWELS)
-    return same_consonants and LCSseq.similarity(written, full) == len(written)
+    # A vowel that begins a word is always written, and so is the -ov that ends one.
+    same_ends = (bare[:1] in "aiu") == (full[:1] in "aiu") and (bare.endswith("u") or not full.endswith("uu"))
+    return same_consonants and same_ends and LCSseq.similarity(written, full) == len(written)
 
 
 @lru_cache(maxsize=100_000)

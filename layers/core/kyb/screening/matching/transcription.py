@@ -45,6 +45,7 @@ class Writing:
     letter: re.Pattern[str]
     spellings: Sequence[Spellings]
     unwritten: Spellings
+    open_ended: bool
     unspaced: bool
     people_only: bool
     readings: Mapping[str, Spellings]
@@ -58,7 +59,7 @@ class Writing:
             # A Chinese character that this language does not read has no spelling in it.
             is_foreign = self.readings and _HAN.match(found[0])
             yield known if known or is_foreign else _spellings(re.sub(r"\W", "", anyascii(found[0]).lower()))
-            if self.unwritten:
+            if self.unwritten and (self.open_ended or found.end() < len(found.string)):
                 yield self.unwritten
 
 
@@ -107,7 +108,7 @@ class Transcription:
         for start, ends in sorted(self._stretches[word].items()):
             for key in sorted(ends.keys() & listed.keys()) if start in spelt else ():
                 for end in ends[key]:
-                    spelt.setdefault(end, [*spelt[start], listed[key]])
+                    spelt[end] = max(spelt.get(end, []), [*spelt[start], listed[key]], key=len)
         return spelt.get(len(self._letters[word]))
 
 
@@ -143,6 +144,8 @@ def _stretches(letters: Sequence[Spellings], keys: Sequence[str], unspaced: bool
                 prefix: keys[at] for prefix in longer if (at := bisect_left(keys, prefix)) < len(keys)
             }
             prefixes = {prefix for prefix, key in following.items() if key.startswith(prefix)}
+            if not prefixes:
+                break
             for prefix in prefixes if unspaced or end == len(letters) else ():
                 if following[prefix] == prefix:
                     found[start][prefix].append(end)
@@ -185,6 +188,7 @@ def _writing(title: str) -> Writing:
         letter=re.compile("".join(f"(?:{rule})()|" for rule in table["letters"]) + "."),
         spellings=list(map(_spellings, table["letters"].values())),
         unwritten=_spellings(f"- {table['unwritten']}") if "unwritten" in table else frozenset(),
+        open_ended=table.get("open_ended", False),
         unspaced=table.get("unspaced", False),
         people_only=table.get("people_only", False),
         readings=readings,
