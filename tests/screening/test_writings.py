@@ -40,6 +40,7 @@ CASES = [
     ("AGAJANY, Azimi", "아지미 아가자니", "김민준"),
     (JAPANESE, "黒沢信弘", "黒田信弘"),
     (JAPANESE, "くろさわ のぶひろ", "くろさわ のぶこ"),
+    ("MIZUNO, Takashi", "水野孝志", "水田孝志"),
     (CHINESE, "肖振国", "肖振华"),
     ("HSIAO, Chen-kuo", "蕭振國", "蕭振"),
     ("VELKANI, Rajendra", "राजेंद्र वेलकानी", "राजेश वालिया"),

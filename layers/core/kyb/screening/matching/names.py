@@ -75,13 +75,19 @@ def search_words(written: Sequence[str], kind: NameKind) -> list[tuple[str, ...]
 
 
 def split_words(text: str) -> list[str]:
-    return [part for word in words(text) for part in _parts(word)]
+    return list(_split(text))
+
+
+@lru_cache(maxsize=1000)
+def _split(text: str) -> tuple[str, ...]:
+    """One name is split again for each list and each reading."""
+    return tuple(part for word in words(text) for part in _parts(word))
 
 
 def is_an_organisation(written: str) -> bool:
     known = vocabulary("company")
     # Co is a surname too.
-    telling = (word for word in words(written) if len(word) > 2)
+    telling = (word for word in _split(written) if len(word) > 2)
     return any(word in known.bodies or known.synonyms.get(word) in known.bodies for word in telling)
 
 

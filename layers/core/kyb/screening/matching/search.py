@@ -21,8 +21,9 @@ from kyb.screening.matching.names import (
     wordings,
 )
 from kyb.screening.matching.rarity import weighed
-from kyb.screening.matching.transcription import Transcription, Writing, writings_of
+from kyb.screening.matching.transcription import Transcription
 from kyb.screening.matching.vocabulary import NameKind
+from kyb.screening.matching.writings import Writing, writings_of
 
 
 class Place(NamedTuple):

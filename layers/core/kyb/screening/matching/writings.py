@@ -1,0 +1,94 @@
+"""The scripts and languages of writings.toml, and the Latin spellings of a word's letters in each."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from anyascii import anyascii
+
+from kyb.screening.matching.spelling import sound
+
+_HANGUL = re.compile("[\uac00-\ud7a3]+")
+_HAN = re.compile("[\u3400-\u9fff]")
+_REPEATED = re.compile("(.)々")
+_AS_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
+
+Spellings = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Writing:
+    """One table of writings.toml, which explains the fields."""
+
+    title: str
+    letter: re.Pattern[str]
+    spellings: Sequence[Spellings]
+    unwritten: Spellings
+    open_ended: bool
+    unspaced: bool
+    people_only: bool
+    readings: Mapping[str, Spellings]
+
+    def letters(self, word: str) -> Iterator[Spellings]:
+        """The ways to spell each of its letters, and what may stand unwritten between them."""
+        word = _HANGUL.sub(lambda syllables: unicodedata.normalize("NFD", syllables[0]), word)
+        for found in self.letter.finditer(_REPEATED.sub(r"\1\1", word).translate(_AS_KATAKANA)):
+            by_rule = self.spellings[found.lastindex - 1] if found.lastindex else frozenset()
+            known = by_rule | self.readings.get(found[0], frozenset())
+            # A Chinese character that this language does not read has no spelling in it.
+            is_foreign = self.readings and _HAN.match(found[0])
+            yield known if known or is_foreign else _spellings(re.sub(r"\W", "", anyascii(found[0]).lower()))
+            if self.unwritten and (self.open_ended or found.end() < len(found.string)):
+                yield self.unwritten
+
+
+def writings_of(written: str) -> list[Writing]:
+    plain = lower_case(written)
+    return [_writing(title) for title, sign in _signs().items() if sign.search(plain)]
+
+
+def lower_case(written: str) -> str:
+    return unicodedata.normalize("NFKC", written).lower()
+
+
+@cache
+def _spellings(written: str) -> Spellings:
+    """Each as it is written and as it sounds, since a list's words are kept under both."""
+    own = [spelling.strip("-") for spelling in written.split() or [""]]
+    return frozenset((*own, *map(sound, own)))
+
+
+@cache
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _signs() -> dict[str, re.Pattern[str]]:
+    return {title: re.compile(table["sign"]) for title, table in _table("writings").items()}
+
+
+@cache
+def _writing(title: str) -> Writing:
+    table = _table("writings")[title]
+    readings: dict[str, Spellings] = defaultdict(frozenset)
+    for spellings, characters in _table("han_readings")[table["han"]].items() if "han" in table else ():
+        for character in characters:
+            readings[character] |= _spellings(spellings)
+    return Writing(
+        title=title,
+        # An empty group after each rule tells which one matched.
+        letter=re.compile("".join(f"(?:{rule})()|" for rule in table["letters"]) + "."),
+        spellings=list(map(_spellings, table["letters"].values())),
+        unwritten=_spellings(f"- {table['unwritten']}") if "unwritten" in table else frozenset(),
+        open_ended=table.get("open_ended", False),
+        unspaced=table.get("unspaced", False),
+        people_only=table.get("people_only", False),
+        readings=readings,
+    )
