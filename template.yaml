@@ -716,12 +716,14 @@ Resources:
         Variables: {KYB_STATE_MACHINE_ARN: !Ref StateMachine}
       Policies:
         - !Ref CaseFilePolicy
+        - !Ref ReadListsPolicy
         - !Ref RunIndexPolicy
         - Statement:
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
             - Effect: Allow
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${StateMachine.Name}:*
+            - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
       DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
       Events:
         Stopped:
@@ -799,6 +801,7 @@ Resources:
         - !Ref RunIndexPolicy
         - Statement:
             - {Effect: Allow, Action: [dynamodb:Scan, dynamodb:PutItem], Resource: !GetAtt SharedTable.Arn}
+            - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
       DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
       Events:
         Deployed:

@@ -86,9 +86,7 @@ def _call(route: str, token: str, /, **body: object) -> Any:
 
 
 def _question(token: str) -> WhatIsAsked:
-    question = WhatIsAsked.model_validate(_call("question", token))
-    current_desk().require_same_world(question.is_demo)
-    return question
+    return WhatIsAsked.model_validate(_call("question", token))
 
 
 def _attach(token: str, name: str, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """`/v1`, passed on to the stack."""
 
 import json
-from contextlib import suppress
 from http import HTTPStatus
 
 import httpx
@@ -10,7 +9,6 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 
 from kyb.api.schemas import Problem
 from kyb.api.segments import from_segment, to_segment
-from kyb.domain.errors import NoSuchRecord
 from kyb.storage.blobs import LINK_LIFE_S
 from kyb_console.desk import current_desk, own_address
 
@@ -22,43 +20,6 @@ _HEADERS_OUT = ("Content-Type", "Location", "Retry-After")
 
 @routes.route("/v1/<path:_>", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
 def any_route(_: str) -> Response:
-    return _relay(_ask(request.get_data()))
-
-
-@routes.post("/v1/runs")
-def create_run() -> Response:
-    desk, body = current_desk(), request.get_data()
-    # What is wrong with a body is for the API to say.
-    with suppress(ValueError, RecursionError):
-        if desk.is_demo and isinstance(sent := json.loads(body), dict):
-            body = json.dumps(desk.marked(sent), ensure_ascii=False).encode()
-    return _relay(_ask(body))
-
-
-@routes.post("/v1/runs/<run_id>/choice")
-def choose_candidate(run_id: str) -> Response:
-    desk = current_desk()
-    desk.require_same_world(desk.client.result(run_id).request.is_demo)
-    return _relay(_ask(request.get_data()))
-
-
-@routes.post("/v1/customers/<reference:customer_id>/answers")
-@routes.post("/v1/customers/<reference:customer_id>/verification")
-@routes.post("/v1/customers/<reference:customer_id>/verification/withdrawal")
-@routes.post("/v1/customers/<reference:customer_id>/runs")
-def check_again(customer_id: str) -> Response:
-    desk = current_desk()
-    desk.require_same_world(desk.client.customer(customer_id).is_demo)
-    return _relay(_ask(request.get_data()))
-
-
-@routes.post("/v1/link/answer")
-def answer_by_link() -> Response:
-    desk = current_desk()
-    # What is wrong with a body or a token is for the API to say.
-    with suppress(ValueError, RecursionError, LookupError, TypeError, NoSuchRecord):
-        question = desk.client.post("/v1/link/question", token=json.loads(request.get_data())["token"])
-        desk.require_same_world(question["is_demo"])
     return _relay(_ask(request.get_data()))
 
 

@@ -75,7 +75,6 @@ def typed_message() -> str | None:
 def _start_run(customer_id: str, *route: str, **body: object) -> Response:
     def start() -> Response:
         desk = current_desk()
-        desk.require_same_world(desk.client.customer(customer_id).is_demo)
         address = path("customers", customer_id, *route)
         started = desk.client.post(address, reason=reason(), last_entry=last_entry(), **body)
         return go_to(f"/runs/{started['run_id']}")

@@ -63,11 +63,11 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
 def check_again(customer_id: str) -> Response:
     def start() -> Response:
         desk = current_desk()
-        desk.require_same_world(desk.client.customer(customer_id).is_demo)
         started = desk.client.post(
             path("customers", customer_id, "runs"),
             fresh="fresh" in request.form,
             idempotency_key=request.form["form_key"],
+            reason=reason() if "reason" in request.form else None,
         )
         return go_to(f"/runs/{started['run_id']}")
 
@@ -89,6 +89,14 @@ def hold(customer_id: str) -> Response:
 def rate(customer_id: str) -> Response:
     level = request.form["level"]
     return act_on_customer(customer_id, lambda: send(customer_id, "rating", reason=reason(), level=level))
+
+
+@routes.post("/<customer_id>/reference")
+def move_reference(customer_id: str) -> Response:
+    holder_id = request.form["holder_id"]
+    moved = {"to": customer_id, "reason": request.form.get("reason")}
+    address = path("customers", holder_id, "reference")
+    return act_on_customer(customer_id, lambda: current_desk().client.post(address, **moved))
 
 
 @routes.post("/<customer_id>/withdrawals")

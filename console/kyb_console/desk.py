@@ -1,8 +1,7 @@
 """The stack behind the console, and the person who is using it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 import httpx
 from flask import current_app, g, request
@@ -10,8 +9,6 @@ from flask import current_app, g, request
 from kyb.api.client import Client
 from kyb.api.proxy import AUTHORIZER, authorizer_of
 from kyb.domain.actor import Actor, Role
-from kyb.domain.errors import Conflict
-from kyb.domain.run.request import DEMO_MARK
 from kyb_console.signin.settings import SignInSettings
 
 VISITOR = Actor(id="visitor", name="A visitor")
@@ -19,8 +16,6 @@ VISITOR = Actor(id="visitor", name="A visitor")
 
 @dataclass(frozen=True)
 class Desk:
-    """Demo runs and real ones share the state folder, but neither may continue in the other's world."""
-
     client: Client
     stack: str | None = None
     """The deployed stack that `kyb serve` reaches with its user's AWS credentials."""
@@ -50,18 +45,6 @@ class Desk:
     @property
     def is_demo(self) -> bool:
         return bool(self.demo_names)
-
-    def marked(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
-        metadata = request.get("metadata") or {}
-        if self.is_demo and isinstance(metadata, dict):
-            return {**request, "metadata": metadata | {DEMO_MARK: True}}
-        return request
-
-    def require_same_world(self, is_invented: bool) -> None:
-        if is_invented and not self.is_demo:
-            raise Conflict("This run is about an invented company. Continue it under `kyb serve --demo`.")
-        if self.is_demo and not is_invented:
-            raise Conflict("This run is not from the demo. Continue it under `kyb serve`, without --demo.")
 
 
 def current_desk() -> Desk:

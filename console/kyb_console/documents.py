@@ -12,7 +12,7 @@ from kyb.api.client import path
 from kyb.api.documents import send_file
 from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, DocumentDownload, Upload
 from kyb.domain.customer.mentions import CheckedDocument
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.record import CustomerRecord
 from kyb.storage.attachments import UPLOAD_LIFE_S
 from kyb_console.access import PublicBlueprint
 from kyb_console.desk import current_desk, own_address
@@ -83,7 +83,7 @@ def posted_files() -> list[FileStorage]:
     return [file for file in request.files.getlist("file") if file.filename]
 
 
-def shown_documents(customer: Customer, *, is_current: bool = True) -> list[Attachment]:
+def shown_documents(customer: CustomerRecord, *, is_current: bool = True) -> list[Attachment]:
     """Newest first. Those of the past are not searched, since the search is for today's people."""
     if not (customer.documents and is_current):
         return list(reversed(customer.documents))

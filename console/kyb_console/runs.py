@@ -10,8 +10,8 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Export
-from kyb.domain.customer.state import Customer
 from kyb.domain.run.result import Result
 from kyb.domain.value import now
 from kyb.dossier.run import Dossier
@@ -51,9 +51,9 @@ def raw_reply(run_id: str, source: str, fingerprint: str, attempt_number: int) -
 @routes.post("/choice")
 def choose(run_id: str) -> Response:
     def start_successor() -> Response:
-        desk = current_desk()
-        desk.require_same_world(desk.client.result(run_id).request.is_demo)
-        return go_to(f"/runs/{desk.client.choose(run_id, request.form['candidate_id'], last_entry())}")
+        client, candidate_id = current_desk().client, request.form["candidate_id"]
+        why = reason() if "reason" in request.form else None
+        return go_to(f"/runs/{client.choose(run_id, candidate_id, last_entry(), why)}")
 
     return act_on_run(run_id, start_successor)
 
@@ -104,7 +104,7 @@ def _dossier(result: Result) -> Dossier | None:
     client = current_desk().client
     review = client.review(result.run_id)
     customer_id = str(review.customer_id)
-    customer = client.customer(customer_id) if review.last_entry else Customer(customer_id=customer_id)
+    customer = client.customer(customer_id) if review.last_entry else CustomerRecord(customer_id=customer_id)
     if result.run_id not in customer.run_ids and now() - result.finished_at < ENTERING_TIME:
         return None
     return Dossier(result, review, client.calls(result.run_id), customer, ALL_REPLIES_CHARS)

@@ -35,7 +35,7 @@ def start_check() -> Response:
     # The same form sent twice starts one run; a corrected one starts another.
     key = digest(request.form["form_key"], form.request())
     try:
-        run_id = desk.client.start(desk.marked(form.request() | {"idempotency_key": key}))
+        run_id = desk.client.start(form.request() | {"idempotency_key": key})
     except KybError as error:
         return new_check(status_of(error), error=str(error))
     return redirect(f"/runs/{run_id}", HTTPStatus.SEE_OTHER)

@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+from kyb.customers.sequels import finish_abandoned
 from kyb.domain.value import now
 from kyb.steps.close import close, sweep
 from kyb.steps.telemetry import Event, lambda_handler
@@ -12,5 +13,9 @@ def handler(event: Event) -> object:
         close(execution["name"], execution["status"])
         return None
     if "before" in event:
-        return sweep(datetime.fromisoformat(event["before"]))
-    return sweep(now() - timedelta(seconds=event["older_than_s"]))
+        before = datetime.fromisoformat(event["before"])
+    else:
+        before = now() - timedelta(seconds=event["older_than_s"])
+    closed = sweep(before)
+    finish_abandoned(before)
+    return closed

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from kyb.domain.errors import KybError
 
-# The first release refuses format 2. It would overlook what is on a timeline, such as a withdrawn clearance.
-FORMAT = 2
+# An earlier release refuses a later format, since it would misread the timelines.
+FORMAT = 3
 LONGEST_WAIT_S = 60
 
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")

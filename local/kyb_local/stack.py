@@ -15,8 +15,8 @@ from typing import Any, Self
 import httpx
 from botocore import xform_name
 
+from kyb.customers.world import DEMO_STACK
 from kyb.domain.errors import BadSetting, KybError
-from kyb.domain.run.request import DEMO_STACK
 from kyb.settings import given_keys, with_source_urls
 from kyb.steps.telemetry import StepFailed
 from kyb_local import tables
@@ -72,7 +72,7 @@ class LocalStack:
         """Tells the user something that is no error."""
         self._environ = dict(environ)
         self.is_demo = False
-        """Whether a request may be marked as invented. Set it before the stack is opened."""
+        """Whether its companies are invented. Set it before the stack is opened."""
         self._template = replace(load_template(), parameters=parameters or {})
         self._parameters = Parameters()
         self._keeps_time = False

@@ -8,15 +8,15 @@ approved and rejected. No provider call is logged and no event is sent.
 import json
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 from datetime import timedelta
 from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from kyb.domain.customer.case_rules import apply
-from kyb.domain.customer.review import id_of_reference
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.identity import id_of_reference
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Decided
 from kyb.domain.lookup import Provenance
 from kyb.domain.run.company import Company
 from kyb.domain.run.ownership import SUBJECT, Holding, Ownership
@@ -28,10 +28,11 @@ from kyb.domain.run.result import Result, Run
 from kyb.domain.run.screening import Screening
 from kyb.domain.value import digest, now
 from kyb.steps.history import run_entry
-from kyb.storage import aws, customer_index, ledger, name_index, run_list
-from kyb.storage.documents import RESULT, RUN
+from kyb.storage import aws, customer_index, name_index, run_list, timeline
+from kyb.storage.documents import BOUND_RUN, RESULT, RUN
 from kyb.storage.folder import Folder, attributes
 from kyb.storage.timeline import ENTRY
+from tests.support.timelines import steps_of
 
 _SYLLABLES = [start + end for start in "bcdfghklmnprstvw" for end in ("al", "en", "ick", "or", "um", "ew")]
 _BATCH = 1000
@@ -149,28 +150,23 @@ def _store(runs, rng, policy):
     for run, result in runs:
         file = Folder(run.run_id)
         file.put(RUN, run)
+        file.put(BOUND_RUN, run)
         file.put(RESULT, result)
         run_list.add(run)
         run_list.show_result(result)
-        entries.append(run_entry(result, policy))
+        ran = run_entry(result, Customer(customer_id=run.customer_id), policy)
+        ran = ran.model_copy(update={"number": len(entries) + 1})
+        entries.append(ran)
         if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):
             at = result.finished_at + timedelta(hours=rng.random() * 20)
             signed = {"by": "local:book", "at": at, "run_id": run.run_id, "result_hash": "0" * 64}
-            entries.append(Decided(decision=decision, reason="Read the filings.", **signed))
-            run_list.note(run.run_id, "decision", decision)
-    customer = Customer(customer_id=run.customer_id)
-    for number, unnumbered in enumerate(entries, start=1):
-        entry = unnumbered.model_copy(update={"number": number})
-        Folder(run.customer_id).put(ENTRY, ENTRY.model(entry), number)
-        customer = apply(customer, entry)
-        ledger.count(customer, entry)
+            entries.append(Decided(decision=decision, reason="Read the filings.", run=ran, **signed))
+    steps = [replace(step, is_quiet=True) for step in steps_of(run.customer_id, entries)]
     # The watch row says when it was written.
-    customer_index.now = lambda: entries[-1].at
-    try:
-        customer_index.write_listings(Customer(customer_id=run.customer_id), customer)
-    finally:
-        customer_index.now = now
-    customer_index.write_head(customer)
+    with patch.object(customer_index, "now", lambda: entries[-1].at):
+        for step in steps:
+            Folder(run.customer_id).put(ENTRY, timeline._stored(step), step.entry.number)
+        timeline._publish(steps)
 
 
 class _Memory:

@@ -4,15 +4,17 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from kyb.domain.customer.answer_rules import standing_verification
-from kyb.domain.customer.case_rules import fold, history_reasons
+from kyb.domain.customer.acts.asking import Answered, Asked, VerificationWithdrawn, Verified
+from kyb.domain.customer.acts.relationship import Closed
+from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.declaration import after_answer
-from kyb.domain.customer.run_record import CaseReason
-from kyb.domain.customer.timeline import Answered, Asked, Closed, RunEnded, VerificationWithdrawn, Verified
+from kyb.domain.customer.history import history_reasons, standing_verification
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.verification import Verification, fingerprint
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.domain.run.result import Registration
+from tests.support.timelines import customer_after
 
 ANN = DeclaredParty(name="Ann Lee", roles=("owner", "director"), pct=100)
 BOB = DeclaredParty(name="Bob Ray", roles=("owner",), pct=100)
@@ -25,31 +27,23 @@ def but(party, **changes):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "answered", "hits", "expected"),
+    ("earlier", "answered", "expected"),
     [
-        ([BOB, CLERK], [ANN], [], [ANN, CLERK]),
-        ([BOB], [ANN], [BOB], [ANN, but(BOB, roles=(), pct=None)]),
-        ([ANN], [BOB], [], [BOB, but(ANN, roles=("director",), pct=None)]),
-        ([BOB], [but(CLERK, roles=("director",))], [], [but(CLERK, roles=("director",)), BOB]),
-        ([CLERK], [but(CLERK, roles=("owner",))], [], [but(CLERK, roles=("owner", "applicant"))]),
-        ([PARENT, but(BOB, owns="Top GmbH")], [ANN], [], [ANN]),
-        ([], [but(BOB, owns="ACME gmbh")], [], [BOB]),
-        (
-            [but(BOB, birth_date="1961")],
-            [but(BOB, birth_date="1990")],
-            [BOB],
-            [but(BOB, birth_date="1990"), but(BOB, birth_date="1961", roles=(), pct=None)],
-        ),
+        ([BOB, CLERK], [ANN], [ANN, CLERK]),
+        ([ANN], [BOB], [BOB, but(ANN, roles=("director",), pct=None)]),
+        ([BOB], [but(CLERK, roles=("director",))], [but(CLERK, roles=("director",)), BOB]),
+        ([CLERK], [but(CLERK, roles=("owner",))], [but(CLERK, roles=("owner", "applicant"))]),
+        ([PARENT, but(BOB, owns="Top GmbH")], [ANN], [ANN]),
+        ([], [but(BOB, owns="ACME gmbh")], [BOB]),
     ],
 )
-def test_an_answer_replaces_only_the_roles_that_it_gives_and_never_a_hit(earlier, answered, hits, expected):
-    names = {hit.name for hit in hits}
-    assert list(after_answer(earlier, answered, ["Acme GmbH"], lambda entry: entry.name in names)) == expected
+def test_an_answer_replaces_only_the_roles_that_it_gives(earlier, answered, expected):
+    assert list(after_answer(earlier, answered, ["Acme GmbH"])) == expected
 
 
 def test_an_answer_cannot_own_a_company_that_it_does_not_name():
     with pytest.raises(BadInput, match=r"people\.0\.owns"):
-        after_answer([PARENT], [but(BOB, owns="Top GmbH")], ["Acme GmbH"], lambda _: False)
+        after_answer([PARENT], [but(BOB, owns="Top GmbH")], ["Acme GmbH"])
 
 
 def on(day):
@@ -89,7 +83,7 @@ def run(day, *codes, people=(), number="1", **fields):
 
 def after(*entries):
     first = run(0, "ownership_declared_only", people=[ANN])
-    return fold("c-1", [but(entry, number=number) for number, entry in enumerate((first, *entries), 1)])
+    return customer_after("c-1", (first, *entries))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +97,6 @@ def after(*entries):
         ([run(2, people=[BOB]), run(3, people=[ANN], verification=None)], False),
         ([run(2, "ownership_discrepancy"), run(3, verification=None)], False),
         ([run(2, cause="periodic_review", verification=None)], False),
-        ([run(2, number="2", people=[ANN], verification=None)], False),
         ([Closed(by="ann", at=on(2), reason="Left.")], False),
     ],
 )
@@ -121,7 +114,7 @@ def test_when_a_verification_lapses(entries, stands):
     ],
 )
 def test_no_run_rests_on_a_verification_once_the_review_has_fallen_due(cause, due_on, stands):
-    customer = after(VERIFIED).but(next_review_on=due_on)
+    customer = but(after(VERIFIED), next_review_on=due_on)
     assert (standing_verification(customer, cause, on(10)) == STANDING) == stands
 
 

@@ -172,6 +172,11 @@ def test_the_same_file_is_one_document_and_verifies_nobody_who_is_not_declared(s
 
 def test_a_withdrawn_verification_opens_a_case_although_the_declaration_was_once_approved(stack):
     client = stack.client
+    # The other tests' customers are the same company, and an open hit on one of them would stop the approval.
+    for case in client.cases():
+        for reason in client.customer(case.customer_id).unresolved:
+            for hit in reason.hits if reason.code == "sanctions_potential" else ():
+                client.clear(hit.run_id, hit.hit_id, "Someone else.")
     client.decide(check(stack, "forged", people=[JUTTA]).run_id, "approve", "For the time being.")
     attach_by_link(stack, ask(stack, "forged"), "register.png", PNG)
     [document] = client.customer("forged").documents

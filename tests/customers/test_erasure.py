@@ -12,7 +12,7 @@ from moto import mock_aws
 
 from kyb.api.client import path
 from kyb.api.documents import attach_file
-from kyb.domain.customer.erasure import obstacle
+from kyb.domain.customer.acts.erasure import obstacle
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden, KybError, NoSuchRecord
 from kyb.domain.run.policy import Retention

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from kyb.domain.errors import Conflict
-from kyb.domain.run.request import DEMO_MARK
 from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.acme import ACME, ADA
 from tests.support.results import codes
@@ -42,7 +41,7 @@ def test_declared_people_stay_and_their_hit_outlasts_an_outage_and_their_replace
     check(stack, down=True, reference=reference, number=None)
     thinner = check(stack, people=[{"name": ADA.name, "roles": ["director"]}], reference=reference)
     [case] = open_cases(stack)
-    assert codes(thinner) == {"earlier_finding_open"}
+    assert codes(thinner) == {"sanctions_potential"}
     assert (case.customer_id, case.risk, len(case.run_ids)) == (first.customer_id, "high", 4)
     assert "sanctions_potential" in case.reasons
     assert "source_unavailable" not in case.reasons
@@ -77,7 +76,8 @@ def test_new_owners_need_a_person_and_a_silent_register_does_not_count(stack):
 def test_a_withdrawn_clearance_reopens_the_case_at_once(stack):
     first = check(stack, people=DECLARED)
     [hit] = first.screening.hits
-    assert "clear it first" in stack.client.decide(first.run_id, "approve", "Fine.").warning
+    with pytest.raises(Conflict, match="clear it first"):
+        stack.client.decide(first.run_id, "approve", "Fine.")
     stack.client.clear(first.run_id, hit.id, "Another man.")
     later = check(stack)
     assert (later.assessment.outcome, open_cases(stack)) == ("clear", [])
@@ -101,18 +101,20 @@ def test_a_stale_tab_is_refused_and_a_double_click_counts_once(stack):
 )
 def test_a_corrected_name_or_an_ended_outage_closes_the_one_case(stack, first):
     doubtful = check(stack, **first)
-    assert stack.client.decide(doubtful.run_id, "approve", "Fine.").warning
+    with pytest.raises(Conflict, match="identified no company"):
+        stack.client.decide(doubtful.run_id, "approve", "Fine.")
     later = check(stack, reference=doubtful.request.reference)
     assert (later.customer_id, later.assessment.outcome) == (doubtful.customer_id, "clear")
     assert [case.state for case in stack.client.cases(state="all")] == ["closed"]
 
 
-def test_a_choice_stays_with_its_customer_and_a_namesake_gets_its_own(stack):
+def test_a_choice_stays_with_its_customer_and_a_corrected_one_gets_its_own(stack):
     twins = [ACME, replace(OTHER, name="ACME WIDGETS LIMITED")]
     unsure = check(stack, twins, name="Acme Widgets", number=None, reference=None)
     with inhabit(stack, World(twins), KYB_SOURCES="companies_house,ofac_sdn"):
         one, other = (
-            stack.client.wait(stack.client.choose(unsure.run_id, it.id)) for it in unsure.candidates
+            stack.client.wait(stack.client.choose(unsure.run_id, it.id, reason="Oh."))
+            for it in unsure.candidates
         )
     again = check(stack, twins, name=one.company.name, number=one.company.number, reference=None)
     assert one.customer_id == unsure.customer_id == again.customer_id != other.customer_id
@@ -193,7 +195,8 @@ def test_an_approval_accepts_an_outage_only_while_it_lasts(stack):
 def test_approving_an_old_run_does_not_revive_a_relationship_that_has_ended(stack):
     run_id = check(stack).run_id
     stack.client.post("/v1/customers/one/closure", reason="They left.")
-    assert "check the company again" in stack.client.decide(run_id, "approve", "They are back.").warning
+    with pytest.raises(Conflict, match="check the company again"):
+        stack.client.decide(run_id, "approve", "They are back.")
     assert stack.client.customer("one").status == "closed"
 
 
@@ -222,8 +225,8 @@ def test_a_declaration_that_leaves_out_an_accepted_owner_is_a_change_of_owners(s
 def test_a_check_in_the_demo_leaves_a_real_customer_and_its_hit_alone(stack, reference):
     real = check(stack, people=DECLARED, reference=reference)
     before = stack.client.customer(real.customer_id)
-    invented = check(stack, listed=[], reference=reference, metadata={DEMO_MARK: True})
-    again = check(stack, listed=[], reference=reference, metadata={DEMO_MARK: True})
+    stack.is_demo = True
+    invented, again = (check(stack, listed=[], reference=reference) for _ in range(2))
     assert real.customer_id != invented.customer_id == again.customer_id
     assert stack.client.customer(real.customer_id) == before
     assert "sanctions_potential" in before.open_case.reasons

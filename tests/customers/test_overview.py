@@ -16,12 +16,12 @@ import pytest
 
 from kyb.api.client import path
 from kyb.domain.book.passes import Pass
-from kyb.domain.customer.review import id_of_reference
-from kyb.domain.customer.timeline import Decided
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.identity import id_of_reference
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import now
-from kyb.storage import customer_table, ledger, passes, shared, timeline
+from kyb.storage import customer_table, passes, shared, timeline
 from kyb_console.workbook import report_workbook
 from kyb_local.calls import aws_error
 from kyb_local.demo import Listed, World
@@ -38,7 +38,7 @@ def figures(stack, *asked):
 
 def test_the_figures_of_any_period_agree_with_the_customers_own_records(stack):
     load_book(stack, 40, days=90, review_rate=0.7, searchable=False)
-    book = [timeline.load(each.customer_id) for each in stack.client.customers()]
+    book = [stack.client.customer(each.customer_id) for each in stack.client.customers()]
     chance, today = random.Random(3), now().date()
     for _ in range(6):
         first, last = sorted(today - timedelta(days=chance.randrange(100)) for _ in range(2))
@@ -106,7 +106,7 @@ def test_a_hit_counts_once_however_often_it_is_seen_and_whatever_runs_twice(stac
 
 
 def test_an_entry_that_two_writers_count_at_once_counts_once(stack):
-    rivals = [timeline.recount]
+    rivals = [timeline.publish]
 
     def count_in_between(call, proceed):
         if call.operation == "TransactWriteItems" and rivals:
@@ -134,20 +134,18 @@ def test_a_write_that_meets_another_at_a_counter_is_tried_again(stack):
     assert (conflicts, list(stack.failures), stack.client.overview().customers.total) == ([], [], 1)
 
 
-def test_the_second_releases_book_is_counted_by_the_upgrade_or_by_an_act_that_comes_first(stack):
+def test_the_second_releases_book_is_counted_by_the_upgrade(stack):
     load_book(stack, 30, days=40, review_rate=0.6, searchable=False, runs_each=2)
     case = next(iter(stack.client.cases()))
     stack.client.decide(case.latest_run_id, "escalate", "Look.")
     expected = figures(stack)
     with stack._database.writing() as db:
-        for start in ("count#", "ledger#", "upgrade#recount"):
+        for start in ("count#", "ledger#", "upgrade"):
             db.execute("DELETE FROM CustomersTable WHERE json_extract(item, '$.pk.S') LIKE ?", [f"{start}%"])
     customer_table.put("ledger#a", "0", 1, body="{}")
     shared._write("cache#released", 1000, body={"S": ADA.name})
-    with pytest.raises(KybError, match="counting its stored customers"):
+    with pytest.raises(KybError, match="upgrading"):
         stack.client.overview()
-    stack.client.decide(case.latest_run_id, "escalate", "Look again.")
-    assert ledger.line_of(case.customer_id).last_entry == case.last_entry + 2
     assert stack.invoke("upgrade", {})["done"]
     assert figures(stack) == expected
     assert "body" not in customer_table.get("ledger#a", "0") | shared._row("cache#released")

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from kyb.customers.decide import decide
 from kyb.domain.actor import Actor
 from kyb.domain.customer.review import NewDecision
-from kyb.domain.customer.timeline_wording import sentence
 from kyb.domain.errors import Conflict
 from kyb_local.demo import Listed, World
 from tests.support.acme import ACME, ADA, REQUEST
@@ -70,4 +69,4 @@ def test_of_two_analysts_who_read_the_same_timeline_one_wins_and_the_other_is_to
         outcomes = list(analysts.map(act, ["ann", "bob"], ["reject", "escalate"]))
     [recorded] = stack.client.customer("one").timeline[seen:]
     [refusal] = [outcome for outcome in outcomes if outcome != recorded.decision]
-    assert f"by {recorded.by_name}: {sentence(recorded)}" in str(refusal)
+    assert f"by {recorded.by_name}: {recorded.sentence()}" in str(refusal)

@@ -40,6 +40,8 @@ WRITES = {
     "/v1/customers/{id}/verification": ("analyst", {"document_id": "d-1", **WHY}),
     "/v1/customers/{id}/verification/withdrawal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
+    "/v1/customers/{id}/reference": ("analyst", {"to": "other", **WHY}),
+    "/v1/rebuilds": ("approver", {}),
     "/v1/screenings": ("viewer", {"name": "Ada Quillon"}),
     "/v1/monitoring/passes": ("analyst", {}),
     "/v1/monitoring/releases": ("approver", WHY),

@@ -8,11 +8,11 @@ import pytest
 
 from kyb.domain.book.mass_change import suspects
 from kyb.domain.book.passes import Tally
-from kyb.domain.book.watch import Hold, Watch
-from kyb.domain.customer.case_rules import fold
-from kyb.domain.customer.review import id_of_reference
-from kyb.domain.customer.run_record import CaseReason
-from kyb.domain.customer.timeline import Released, RunEnded
+from kyb.domain.book.watch import HeldCase, Watch
+from kyb.domain.customer.acts.monitoring import Released
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.identity import id_of_reference
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.errors import BadSetting
 from kyb.domain.run.party import Party
 from kyb.domain.run.policy import load_policy
@@ -23,6 +23,7 @@ from kyb.monitoring.editions import Editions
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.library import install
 from kyb.storage.lists import FolderStore
+from tests.support.timelines import customer_after
 
 POLICY = load_policy()
 START = datetime(2027, 1, 31, 9, tzinfo=UTC)
@@ -52,7 +53,7 @@ def run(day, cause="recheck", *codes):
 
 def customer(*entries):
     entries = (run(0, "request"), *entries)
-    return fold(CUSTOMER, (entry.model_copy(update={"number": n}) for n, entry in enumerate(entries, 1)))
+    return customer_after(CUSTOMER, entries)
 
 
 def watch(*entries):
@@ -122,7 +123,7 @@ def test_a_held_finding_outlasts_a_clear_recheck_and_opens_with_a_request():
     ],
 )
 def test_which_cases_stay_held(kind, cases, days_held, book, read, is_kept):
-    hold = Hold(customer_id=CUSTOMER, country="GB", kind=kind, since=START - days_held * DAY)
+    hold = HeldCase(customer_id=CUSTOMER, country="GB", kind=kind, since=START - days_held * DAY)
     found = suspects([hold] * cases, Tally(customers=book, reads={"GB": read}), POLICY.monitoring, START)
     assert found.keeps(hold, POLICY.monitoring, START) == is_kept
 

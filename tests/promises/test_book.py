@@ -119,7 +119,6 @@ def test_the_parties_are_still_watched(book):
     assert (case["state"], case["cause"]) == ("open", "list_change")
 
 
-@pytest.mark.xfail(reason="A timeline that mixes two companies is not noticed yet")
 def test_a_timeline_that_mixes_two_companies_gets_a_case_that_says_so(book):
     today, recorded = book
     before = recorded["customers"]["mixed"]["now"]

@@ -105,7 +105,7 @@ def test_a_check_waits_for_the_upgrade_and_meets_the_old_rejection(tmp_path):
     request = {"name": "Fenwhistle Print Ltd", "country": "GB", "reference": "another"}
     with Deployed(released_home(tmp_path), lists_dir=tmp_path / "lists") as stack, inhabit(stack, DEMO_WORLD):
         run_id = stack.client.start(request)
-        with pytest.raises(KybError, match="turning its stored runs into customers"):
+        with pytest.raises(KybError, match="upgrading its stored runs"):
             next(stack.client.cases())
         assert not stack.workflow.wait(0.5)
         assert stack.client.result(run_id).status == "queued"

@@ -37,8 +37,6 @@ from tests.sequences.reading import (
     outcome,
 )
 
-not_yet = pytest.mark.xfail(reason="The customer model does not keep this rule yet")
-
 
 def has_hit_in_queue(office, run):
     case = office.queue().get(run["customer_id"])
@@ -70,7 +68,6 @@ def standing_numbers(office):
 # ---- A customer is one company for life
 
 
-@not_yet
 @pytest.mark.parametrize("first_to_end", [0, 1])
 def test_two_companies_sent_at_once_under_one_reference_are_both_watched(office, first_to_end):
     started = [office.start(ALDER, "a", [XAVER]), office.start(BIRCH, "a")]
@@ -84,7 +81,6 @@ def test_two_companies_sent_at_once_under_one_reference_are_both_watched(office,
     assert not has_hit_in_queue(office, birch)
 
 
-@not_yet
 def test_an_ambiguous_run_gives_its_people_to_no_company_that_was_chosen_before(office):
     office.outside.register(owned_by(ACME, JERSEY))
     chosen = office.finish(office.choose(office.check(EITHER_ACME), ACME)["run_id"])
@@ -99,14 +95,12 @@ def test_an_ambiguous_run_gives_its_people_to_no_company_that_was_chosen_before(
     assert len(office.customer(chosen)["run_ids"]) > len(first["run_ids"])
 
 
-@not_yet
 def test_rejecting_an_ambiguous_run_leaves_a_company_that_was_chosen_before_alone(office):
     chosen = office.finish(office.choose(office.check(EITHER_ACME), ACME)["run_id"])
     assert office.decide(office.check(EITHER_ACME, declaring=[NELL]), "reject").is_done
     assert office.customer(chosen)["status"] == "active"
 
 
-@not_yet
 @pytest.mark.parametrize("reference", ["a", None])
 def test_correcting_a_choice_twice_leaves_the_last_company_standing(office, reference):
     asked = office.check(EITHER_ACME, reference)
@@ -116,7 +110,6 @@ def test_correcting_a_choice_twice_leaves_the_last_company_standing(office, refe
         assert not reference or office.customer(reference)["number"] == firm.number
 
 
-@not_yet
 @pytest.mark.parametrize(
     "strangers", [[MULLER], [BIRCH], [BIRCH, ALDER]], ids=["unknown", "other", "and back"]
 )
@@ -133,7 +126,6 @@ def test_another_company_under_a_used_reference_changes_nothing_there(office, st
     assert is_watched(office, XAVER, alder)
 
 
-@not_yet
 def test_a_mistaken_reuse_of_a_reference_keeps_the_trading_names(office):
     office.check(ALDER, "a", trading_names=["Zorvik"])
     office.check(BIRCH, "a")
@@ -156,7 +148,6 @@ def test_a_company_keeps_its_customer_through_an_outage(office):
     assert "reference_reused" not in codes(during)
 
 
-@not_yet
 def test_a_rejection_lands_on_the_company_of_its_run(office):
     birch, alder = office.check(BIRCH, "a"), office.check(ALDER, "a")
     assert office.decide(birch, "reject").is_done
@@ -166,7 +157,6 @@ def test_a_rejection_lands_on_the_company_of_its_run(office):
     assert "previously_rejected" not in codes(office.check(ALDER, "c"))
 
 
-@not_yet
 def test_namesakes_with_different_numbers_and_no_register_are_two_customers(office):
     first, other, first_again = (office.check(firm) for firm in (MULLER, OTHER_MULLER, MULLER))
     assert first["customer_id"] == first_again["customer_id"] != other["customer_id"]
@@ -175,7 +165,6 @@ def test_namesakes_with_different_numbers_and_no_register_are_two_customers(offi
 # ---- Watching only grows
 
 
-@not_yet
 @pytest.mark.parametrize("first_to_end", [0, 1])
 def test_a_person_declared_in_one_of_two_overlapping_requests_is_watched(office, first_to_end):
     started = [office.start(ALDER, "a", [XAVER]), office.start(ALDER, "a")]
@@ -185,7 +174,6 @@ def test_a_person_declared_in_one_of_two_overlapping_requests_is_watched(office,
     assert is_watched(office, XAVER, office.finish(started[1]))
 
 
-@not_yet
 def test_a_person_who_was_replaced_is_watched_for_two_years(office):
     office.check(ALDER, "a", [XAVER])
     replaced = office.check(ALDER, "a", [NELL])
@@ -202,7 +190,6 @@ def test_a_person_who_was_replaced_over_two_years_ago_is_not_watched(office):
     assert not is_watched(office, XAVER, replaced)
 
 
-@not_yet
 @pytest.mark.parametrize("days", [0, 800])
 def test_a_hit_returns_with_an_entry_that_a_list_had_lost(office, days):
     office.publish(XAVER)
@@ -214,7 +201,6 @@ def test_a_hit_returns_with_an_entry_that_a_list_had_lost(office, days):
     assert is_watched(office, XAVER, replaced)
 
 
-@not_yet
 def test_a_hit_follows_an_entry_that_changes_its_id(office):
     office.publish(XAVER)
     office.check(ALDER, "a", [XAVER])
@@ -225,7 +211,6 @@ def test_a_hit_follows_an_entry_that_changes_its_id(office):
     assert has_hit_in_queue(office, replaced)
 
 
-@not_yet
 def test_an_answer_that_comes_before_the_pass_takes_nobody_out_of_screening(office):
     first = office.check(ALDER, "a", people=[owner(XAVER)])
     office.publish(XAVER)
@@ -234,7 +219,6 @@ def test_an_answer_that_comes_before_the_pass_takes_nobody_out_of_screening(offi
     assert has_hit_in_queue(office, first)
 
 
-@not_yet
 def test_an_owner_whom_the_register_stops_naming_is_watched_after_the_gap_is_approved(office):
     office.outside.register(owned_by(ALDER, XAVER))
     first = office.check(ALDER, "a")
@@ -244,7 +228,6 @@ def test_an_owner_whom_the_register_stops_naming_is_watched_after_the_gap_is_app
     assert is_watched(office, XAVER, first)
 
 
-@not_yet
 def test_an_owner_who_is_named_after_an_approved_gap_is_a_change(office):
     office.outside.register(replace(ALDER, owners=[]))
     first = approved(office, office.check(ALDER, "a"))
@@ -259,7 +242,6 @@ def test_no_metadata_turns_monitoring_off(office, mark):
     assert reply.is_refused or is_watched(office, XAVER, office.finish(reply["run_id"]))
 
 
-@not_yet
 def test_a_customer_whose_rejection_is_overturned_is_screened_before_it_is_left_active(office):
     run = office.check(ALDER, "a", [XAVER])
     office.decide(run, "reject")
@@ -273,7 +255,6 @@ def test_a_customer_whose_rejection_is_overturned_is_screened_before_it_is_left_
 # ---- A concern is keyed by its code and what it is about
 
 
-@not_yet
 def test_approving_one_unread_page_does_not_approve_another(office):
     office.outside.report(unreadable(ALDER, "first"))
     first = office.check(ALDER, "a")
@@ -287,7 +268,6 @@ def test_approving_one_unread_page_does_not_approve_another(office):
     assert "page_not_read" in open_codes(office.customer(first))
 
 
-@not_yet
 def test_an_approved_concern_stays_approved_when_its_wording_changes(office):
     office.outside.register(owned_by(ALDER, JERSEY))
     first = approved(office, office.check(ALDER, "a"))
@@ -308,7 +288,6 @@ def test_a_finding_that_a_later_run_does_not_see_waits_for_a_person(office):
 # ---- An act takes effect or is refused
 
 
-@not_yet
 def test_lowering_a_rating_does_not_get_round_the_second_person(office):
     run = office.check(ALDER, "a")
     office.on_customer(run, "rating", level="high")
@@ -323,7 +302,6 @@ def test_lowering_a_rating_does_not_get_round_the_second_person(office):
     assert is_unattended(office.customer(run))
 
 
-@not_yet
 @pytest.mark.parametrize("is_declined", [True, False])
 def test_checking_again_does_not_get_round_the_second_person(office, is_declined):
     office.publish(XAVER)
@@ -338,7 +316,6 @@ def test_checking_again_does_not_get_round_the_second_person(office, is_declined
     assert (customer["status"], bool(open_case(customer))) == ("applicant", True)
 
 
-@not_yet
 def test_an_old_run_does_not_revive_a_customer_that_was_closed_and_rejected(office):
     run = office.check(ALDER, "a")
     office.on_customer(run, "closure")
@@ -349,7 +326,6 @@ def test_an_old_run_does_not_revive_a_customer_that_was_closed_and_rejected(offi
     assert (after["status"], after["retain_until"]) == (ended["status"], ended["retain_until"])
 
 
-@not_yet
 def test_checking_a_closed_customer_again_does_not_reopen_it(office):
     run = office.check(ALDER, "a")
     closed = office.on_customer(run, "closure")
@@ -359,7 +335,6 @@ def test_checking_a_closed_customer_again_does_not_reopen_it(office):
     assert (after["status"], after["retain_until"]) == ("closed", closed["retain_until"])
 
 
-@not_yet
 def test_a_batch_does_not_reuse_the_verdict_of_a_customer_that_was_closed_since(kyb, tmp_path):
     sheet = tmp_path / "book.csv"
     sheet.write_text(f"Name,Country,Reference\n{MULLER.name},DE,m\n", encoding="utf-8")
@@ -369,7 +344,6 @@ def test_a_batch_does_not_reuse_the_verdict_of_a_customer_that_was_closed_since(
     assert kyb("customers", "show", "m", "--json").json["status"] == "applicant"
 
 
-@not_yet
 def test_closing_a_rejected_customer_does_not_restart_its_retention(office):
     run = office.check(ALDER, "a")
     office.decide(run, "reject")
@@ -379,7 +353,6 @@ def test_closing_a_rejected_customer_does_not_restart_its_retention(office):
     assert office.customer(run)["retain_until"] == retain_until
 
 
-@not_yet
 def test_an_approval_over_an_uncleared_hit_is_refused_and_leaves_no_trace(office):
     office.publish(XAVER)
     run = office.check(ALDER, "a", [XAVER])
@@ -390,7 +363,6 @@ def test_an_approval_over_an_uncleared_hit_is_refused_and_leaves_no_trace(office
     assert office.events("Decision Recorded") == []
 
 
-@not_yet
 def test_clearing_the_last_hit_makes_the_case_ready_with_no_new_run(office):
     office.outside.register(replace(ALDER, officers=[*ALDER.officers, XAVER, YELENA]))
     office.publish(XAVER, YELENA)
@@ -403,7 +375,6 @@ def test_clearing_the_last_hit_makes_the_case_ready_with_no_new_run(office):
     assert office.customer(run)["run_ids"] == [run["run_id"]]
 
 
-@not_yet
 def test_dismissing_held_cases_has_those_customers_read_at_the_next_pass(office):
     firms = [ALDER, BIRCH, ACME]
     for firm in firms:
@@ -419,7 +390,6 @@ def test_dismissing_held_cases_has_those_customers_read_at_the_next_pass(office)
 # ---- A verdict is worked out against the timeline that it is appended to
 
 
-@not_yet
 @pytest.mark.parametrize("moment", ["before it concludes", "as it is stored"])
 def test_a_run_is_not_clear_once_an_overlapping_run_has_found_a_hit(office, moment):
     office.publish(XAVER)
@@ -433,7 +403,6 @@ def test_a_run_is_not_clear_once_an_overlapping_run_has_found_a_hit(office, mome
     assert outcome(office.finish(silent)) != "clear"
 
 
-@not_yet
 def test_a_run_is_not_clear_when_a_rejection_lands_as_it_is_stored(office):
     first = office.check(ALDER, "a")
     second = office.start(ALDER, "a")
@@ -455,7 +424,6 @@ def test_a_run_ends_although_the_run_before_it_died_just_after_its_entry(office)
     assert outcome(office.result(died)) == "clear"
 
 
-@not_yet
 def test_a_customer_is_watched_although_the_writer_of_its_overturn_died(office):
     run = office.check(ALDER, "a", [XAVER])
     office.decide(run, "reject")
@@ -466,7 +434,6 @@ def test_a_customer_is_watched_although_the_writer_of_its_overturn_died(office):
     assert is_watched(office, XAVER, run)
 
 
-@not_yet
 def test_a_case_reaches_the_queue_although_the_writer_of_its_withdrawal_died(office):
     office.publish(XAVER)
     run = office.check(ALDER, "a", [XAVER])
@@ -479,7 +446,6 @@ def test_a_case_reaches_the_queue_although_the_writer_of_its_withdrawal_died(off
     assert len({event["case_id"] for event in office.events("Case Opened")}) == 2
 
 
-@not_yet
 def test_an_answer_is_screened_although_its_writer_died(office):
     office.publish(XAVER)
     run = office.check(MULLER, "m")
@@ -489,7 +455,6 @@ def test_an_answer_is_screened_although_its_writer_died(office):
     assert has_hit_in_queue(office, run)
 
 
-@not_yet
 @pytest.mark.parametrize("state", ["Identify", "Screen", "Conclude"])
 def test_a_person_is_screened_although_the_check_that_declared_them_was_killed(office, state):
     office.publish(XAVER)
@@ -501,7 +466,6 @@ def test_a_person_is_screened_although_the_check_that_declared_them_was_killed(o
     assert has_hit_in_queue(office, office.result(run_id))
 
 
-@not_yet
 @pytest.mark.parametrize("act", ["dismissal", "decision"])
 def test_the_latest_run_s_bundle_holds_the_acts_that_bear_on_it(office, act):
     office.outside.report(fined(ALDER))
@@ -525,7 +489,6 @@ def test_the_latest_run_s_bundle_holds_the_acts_that_bear_on_it(office, act):
 # ---- What is known of a company is known under all its references
 
 
-@not_yet
 @pytest.mark.parametrize(("first", "second"), [("a", None), (None, "a"), ("a", "b")])
 def test_an_open_hit_on_a_declared_person_is_known_under_another_reference(office, first, second):
     office.publish(XAVER)
@@ -536,7 +499,6 @@ def test_an_open_hit_on_a_declared_person_is_known_under_another_reference(offic
     assert outcome(office.check(BIRCH)) == "clear"
 
 
-@not_yet
 def test_an_undecided_finding_is_known_under_another_reference(office):
     office.outside.report(fined(ALDER))
     office.check(ALDER)
@@ -544,7 +506,6 @@ def test_an_undecided_finding_is_known_under_another_reference(office):
     assert outcome(office.check(ALDER, "a", fresh=True)) != "clear"
 
 
-@not_yet
 def test_a_rejection_reaches_an_active_twin_without_waiting_for_its_recheck(office):
     rejected, twin, stranger = office.check(ALDER, "a"), office.check(ALDER, "b"), office.check(BIRCH, "c")
     office.decide(rejected, "reject")

@@ -11,7 +11,6 @@ class Stack(LocalStack):
     def __init__(self, home, environ=None, lists_dir=None, parameters=None):
         super().__init__(home, environ or {}, lists_dir, parameters)
         self.workflow.retry_scale = 0.01
-        self.is_demo = True
         self.client = Client(self.api)
 
     def configure(self, environ):

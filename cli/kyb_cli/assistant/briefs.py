@@ -6,8 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from kyb.domain.customer.state import Case, Customer
-from kyb.domain.customer.timeline_wording import sentence
+from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.state import Case
 from kyb.domain.run.rating import Rating
 from kyb.domain.run.report import Check, Coverage
 from kyb.domain.run.result import Result
@@ -170,10 +170,10 @@ class CustomerBrief(_Brief):
     timeline: list[str]
 
     @classmethod
-    def of(cls, customer: Customer) -> Self:
+    def of(cls, customer: CustomerRecord) -> Self:
         latest = customer.timeline[-TIMELINE_ENTRIES:]
         timeline = [
-            f"{entry.at:%Y-%m-%d}, {entry.by_name or entry.by}: {sentence(entry)}" for entry in latest
+            f"{entry.at:%Y-%m-%d}, {entry.by_name or entry.by}: {entry.sentence()}" for entry in latest
         ]
         return cls.model_validate(dict(customer) | {"timeline": timeline})
 

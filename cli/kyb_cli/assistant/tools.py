@@ -8,9 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kyb.api.client import Client, path
-from kyb.domain.errors import Conflict
 from kyb.domain.run.kinds import Ending, EntityKind
-from kyb.domain.run.request import DEMO_MARK, Business
+from kyb.domain.run.request import Business
 from kyb.domain.run.screening import Screening
 from kyb_cli.assistant.briefs import CasesBrief, CustomerBrief, RunBrief, ScreeningBrief, SourcesBrief
 
@@ -57,7 +56,6 @@ class Tools:
             "ends": ends,
             "business": business and business.model_dump(mode="json"),
             "idempotency_key": idempotency_key,
-            "metadata": {DEMO_MARK: True} if self.is_demo else {},
         }
         return self.get_run(self.client.start(request))
 
@@ -70,8 +68,6 @@ class Tools:
 
     def choose_candidate(self, run_id: str, candidate_id: str) -> RunBrief:
         """Continues a run that is `needs_input` with one of its candidates. Ask the user which is meant."""
-        if self.client.result(run_id).request.is_demo != self.is_demo:
-            raise Conflict("A demo run continues only under `kyb mcp --demo`, and a real one only without.")
         return self.get_run(self.client.choose(run_id, candidate_id))
 
     def screen_name(

@@ -12,16 +12,14 @@ from datetime import timedelta
 from itertools import takewhile
 
 from kyb.api.client import Client
-from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import (
-    AnyEntry,
-    Cleared,
-    Decided,
-    Dismissed,
-    Reinstated,
-    RunEnded,
-    Withdrawn,
-)
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.findings import Dismissed, Reinstated
+from kyb.domain.customer.acts.hits import Cleared, Withdrawn
+from kyb.domain.customer.acts.monitoring import Flagged
+from kyb.domain.customer.acts.relationship import Closed
+from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.run_ended import RunEnded
+from kyb.domain.customer.timeline import AnyEntry
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Result, RunSummary
 from kyb.domain.value import digest, now
@@ -93,7 +91,7 @@ def _misses_a_rejection(result: Result, rejected: set[tuple[str, str | None]]) -
     return (result.company.country, result.company.number) in rejected and not says_so
 
 
-def _is_outdated(run: RunEnded, request: Request, customer: Customer) -> bool:
+def _is_outdated(run: RunEnded, request: Request, customer: CustomerRecord) -> bool:
     people_were_replaced = bool(request.people) and request.people != customer.people
     later = (entry for entry in customer.timeline if entry.number > run.number)
     return people_were_replaced or any(_would_change(run, entry) for entry in later)
@@ -102,8 +100,10 @@ def _is_outdated(run: RunEnded, request: Request, customer: Customer) -> bool:
 def _would_change(run: RunEnded, later: AnyEntry) -> bool:
     match later:
         case RunEnded():
-            return {reason.key for reason in later.reasons} != {reason.key for reason in run.reasons}
+            return {reason.concern_id for reason in later.reasons} != {
+                reason.concern_id for reason in run.reasons
+            }
         case Decided():
             was_rejected = any(reason.code == "previously_rejected" for reason in run.reasons)
             return was_rejected or later.decision == "reject"
-    return isinstance(later, Cleared | Withdrawn | Dismissed | Reinstated)
+    return isinstance(later, Cleared | Withdrawn | Dismissed | Reinstated | Closed | Flagged)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kyb.domain.customer.review import customer_id
+from kyb.domain.customer.identity import id_of_reference
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
@@ -170,12 +170,12 @@ def _shared_references(entries: Sequence[RowRequest]) -> Iterator[str]:
         if entry.request and entry.request.reference:
             asked = fingerprint(entry.request)
             line, first_asked = first_rows.setdefault(
-                customer_id(entry.request, None), (entry.row.line, asked)
+                id_of_reference(entry.request.reference), (entry.row.line, asked)
             )
             if asked != first_asked:
                 clashes.append(f"{line} and {entry.row.line}")
     if clashes:
         yield (
-            f"Lines {clashes[0]} have one reference, which makes them one customer, yet they differ. "
+            f"Lines {clashes[0]} have one reference, which names one customer, yet they differ. "
             f"Each gets a run of its own. Such pairs in the file: {len(clashes)}."
         )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from kyb.api.client import Client
-from kyb.domain.customer.state import Case, Customer, CustomerSummary
+from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.state import Case, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
 from kyb.domain.run.policy import Assessment
 from kyb.domain.run.result import Change, Result, RunStatus
@@ -19,7 +20,7 @@ class Verdict:
     open_case: Case | None
 
     @classmethod
-    def of(cls, result: Result, customer: Customer) -> "Verdict":
+    def of(cls, result: Result, customer: CustomerRecord) -> "Verdict":
         return cls(
             run_id=result.run_id,
             status=result.status,
@@ -34,7 +35,7 @@ class Verdict:
         return self.status == "failed" or any(reason.retryable for reason in self.assessment.reasons)
 
 
-def customer_after(client: Client, result: Result) -> Customer | None:
+def customer_after(client: Client, result: Result) -> CustomerRecord | None:
     """None until the run is on its customer's timeline, which happens a moment after it ends."""
     if not result.finished_at or not result.customer_id:
         return None

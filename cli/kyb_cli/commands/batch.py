@@ -45,7 +45,6 @@ def batch(
 ) -> None:
     """Research every company in a spreadsheet. The same command resumes after an interruption."""
     from kyb.domain.errors import BadInput
-    from kyb.domain.run.request import DEMO_MARK
     from kyb.settings import load_settings
     from kyb_cli.batch.job import carry_out, prepare
     from kyb_cli.batch.results import check_destination
@@ -57,7 +56,7 @@ def batch(
 
     if out is None and not dry_run:
         raise BadInput("Give --out FILE for the results, or --dry-run.")
-    given = {"country": country, "profile": profile, "metadata": {DEMO_MARK: True} if demo else None}
+    given = {"country": country, "profile": profile}
     source = GivenFile(file, encoding, date_order)
     sheet = read_sheet(source, {field: value for field, value in given.items() if value is not None})
     if out:

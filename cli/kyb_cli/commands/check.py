@@ -60,7 +60,6 @@ def check(
     """Research one company."""
     from kyb.domain.errors import BadInput
     from kyb.domain.run.kinds import read_ending, read_kind
-    from kyb.domain.run.request import DEMO_MARK
     from kyb_cli.connection import connect_to_start
     from kyb_cli.progress import follow
     from kyb_cli.views.report import print_result
@@ -82,8 +81,6 @@ def check(
         "source_of_funds": source_of_funds,
     }
     request = _request(file, {**flags, "fresh": fresh or None}, business)
-    if demo:
-        request = request.model_copy(update={"metadata": request.metadata | {DEMO_MARK: True}})
     with connect_to_start(stack, demo=demo) as client:
         result = follow(client, client.start(request.model_dump(mode="json")), request.name)
     print_result(result, as_json)
@@ -92,6 +89,9 @@ def check(
 def choose(
     run_id: RunId,
     candidate_id: Annotated[str, typer.Argument(metavar="CANDIDATE_ID", help="As `kyb show RUN` lists it.")],
+    reason: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Why an earlier choice was a mistake.")
+    ] = None,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
@@ -101,7 +101,7 @@ def choose(
     from kyb_cli.views.report import print_result
 
     with connect_to_continue(run_id, stack) as client:
-        result = follow(client, client.choose(run_id, candidate_id), "The chosen company")
+        result = follow(client, client.choose(run_id, candidate_id, reason=reason), "The chosen company")
     print_result(result, as_json)
 
 

@@ -10,7 +10,7 @@ from kyb_cli.options import CustomerId, DemoOnly, Json, LastEntry, Limit, Reason
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
-    from kyb.domain.customer.state import Customer
+    from kyb.domain.customer.record import CustomerRecord
 
 customers_app = typer.Typer(no_args_is_help=True, help="List customers, read one's history, or end it.")
 
@@ -102,6 +102,42 @@ def rate(
 
 
 @customers_app.command()
+def move_reference(
+    customer: CustomerId,
+    to: Annotated[str, typer.Option(metavar="CUSTOMER", help="The id of the customer that is to have it.")],
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Move a customer's reference to another company."""
+    act_on(customer, "reference", stack, as_json, to=to, reason=reason, last_entry=last_entry)
+
+
+@customers_app.command()
+def rebuild(stack: Stack = None, as_json: Json = False) -> None:
+    """Write the lists, the queue and the indexes again from the timelines."""
+    from kyb_cli.connection import connect
+    from kyb_cli.output import console, print_json, warn
+
+    rebuilt, unreadable, cursor = 0, [], None
+    with connect(stack) as client:
+        while True:
+            page = client.post("/v1/rebuilds", cursor=cursor)
+            rebuilt += page["customers"]
+            unreadable += page["unreadable"]
+            if not (cursor := page["next_cursor"]):
+                break
+    if as_json:
+        print_json({"customers": rebuilt, "unreadable": unreadable})
+    else:
+        console.print(f"Customers written again: {rebuilt:,}.")
+    if unreadable:
+        warn(f"These customers' timelines are damaged: {', '.join(unreadable)}.")
+        raise typer.Exit(1)
+
+
+@customers_app.command()
 def note(
     customer: CustomerId,
     text: Annotated[str, typer.Argument(metavar="TEXT")],
@@ -115,15 +151,15 @@ def note(
 def act_on(customer: str, route: str, stack: str | None, as_json: bool, **body: object) -> None:
     """Posts to one of the customer's routes, and prints the customer that comes back."""
     from kyb.api.client import path
-    from kyb.domain.customer.state import Customer
+    from kyb.domain.customer.record import CustomerRecord
     from kyb_cli.connection import connect
 
     with connect(stack) as client:
         reply = client.post(path("customers", customer, *route.split("/")), **body)
-    print_customer(Customer.model_validate(reply), as_json)
+    print_customer(CustomerRecord.model_validate(reply), as_json)
 
 
-def print_customer(customer: "Customer", as_json: bool) -> None:
+def print_customer(customer: "CustomerRecord", as_json: bool) -> None:
     from kyb_cli.output import console, print_json
     from kyb_cli.views.customers import customer_view
 

@@ -10,7 +10,7 @@ import typer
 from kyb_cli.options import Json
 
 if TYPE_CHECKING:
-    from kyb.domain.customer.state import Customer
+    from kyb.domain.customer.record import CustomerRecord
 
 MAX_TOMBSTONE_BYTES = 20_000_000
 
@@ -55,14 +55,14 @@ def verify(
         raise typer.Exit(1)
 
 
-def _erased_customer(file: Path) -> "Customer":
-    from kyb.domain.customer.state import Customer
+def _erased_customer(file: Path) -> "CustomerRecord":
+    from kyb.domain.customer.record import CustomerRecord
     from kyb.domain.errors import BadInput
     from kyb_cli.files import read_file
 
     try:
         # Given bytes, `json` also reads the UTF-16 that PowerShell's `>` writes.
-        customer = Customer.model_validate(json.loads(read_file(file, MAX_TOMBSTONE_BYTES)))
+        customer = CustomerRecord.model_validate(json.loads(read_file(file, MAX_TOMBSTONE_BYTES)))
     except (ValueError, RecursionError):
         raise BadInput(f"--tombstone: {file} is not what `kyb customers show --json` prints.") from None
     if not any(entry.kind == "erasure" for entry in customer.timeline):

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 
-from kyb.domain.customer.case_rules import is_cleared
-from kyb.domain.customer.run_record import CaseReason
-from kyb.domain.customer.state import Case, Customer, CustomerSummary, Named
-from kyb.domain.customer.timeline_wording import sentence
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.state import Case, CustomerSummary, Named
 from kyb.domain.run.rating import Rating
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
@@ -39,14 +38,14 @@ def cases_view(cases: Iterable[Case]) -> RenderableType:
 
 def proposals_view(customers: Iterable[CustomerSummary]) -> RenderableType:
     rows = (
-        (_handle(customer), proposal.number, _company(customer), proposal.by_name, sentence(proposal))
+        (_handle(customer), proposal.number, _company(customer), proposal.by_name, proposal.sentence())
         for customer in customers
         for proposal in customer.proposals
     )
     return table(("Customer", "Number", "Company", "By", "What"), rows, unbroken=2)
 
 
-def customer_view(customer: Customer) -> RenderableType:
+def customer_view(customer: CustomerRecord) -> RenderableType:
     facts = {
         "Customer": customer.customer_id,
         "Reference": customer.reference,
@@ -71,7 +70,7 @@ def customer_view(customer: Customer) -> RenderableType:
         body = table(("", ""), reasons, unbroken=1) if customer.unresolved else plain(_without_reasons(case))
         parts.append(section(f"Case {case.case_id} ({case.state})", body))
     entries = (
-        (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, sentence(entry))
+        (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, entry.sentence())
         for entry in customer.timeline
     )
     return Group(*parts, section("Timeline", table(("", "When (UTC)", "Who", "What"), entries, unbroken=2)))
@@ -82,10 +81,10 @@ def _rating(rating: Rating) -> RenderableType:
     return Group(plain(level), *(plain(f"+{it.points} {it.message}", "dim") for it in rating.factors))
 
 
-def _reason(reason: CaseReason, customer: Customer) -> RenderableType:
+def _reason(reason: CaseReason, customer: CustomerRecord) -> RenderableType:
     hits = (
         f"{hit.hit_id} is cleared."
-        if is_cleared(hit, customer)
+        if customer.is_cleared(hit)
         else f"If false: kyb clear {hit.run_id} {hit.hit_id}"
         for hit in reason.hits
     )

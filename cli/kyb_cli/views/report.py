@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from kyb.domain.customer.review import Review
+from kyb.domain.customer.record import Review
 from kyb.domain.run.activity import declared_codes, registered_codes
 from kyb.domain.run.company import Candidate
 from kyb.domain.run.policy import Assessment

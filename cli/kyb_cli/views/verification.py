@@ -2,7 +2,7 @@
 
 from kyb.audit.recompute import Recomputed
 from kyb.audit.verify import BundleCheck
-from kyb.domain.customer.timeline import Erased
+from kyb.domain.customer.acts.erasure import Erased
 from kyb_cli.output import console, plain, print_json
 from kyb_cli.views.layout import section, table
 

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
+from kyb.domain.run.policy import Policy, load_policy
 from kyb.domain.sources import SOURCES
 from kyb.domain.value import Value
 
@@ -179,3 +180,7 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
 def has_sign_in() -> bool:
     """Whether people sign in to this stack's console, hosted or under `kyb serve`."""
     return os.environ.get("KYB_CONSOLE") == "on" or bool(os.environ.get("KYB_OIDC_ISSUER", "").strip())
+
+
+def current_policy() -> Policy:
+    return load_policy(load_settings().policy)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from kyb.domain.run.request import DEMO_MARK
 from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
 
 
@@ -99,7 +98,6 @@ LATE_REQUEST: dict[str, Any] = {
     "reference": "demo-listed-later",
     "name": "Sellwick Chandlery Ltd",
     "country": "GB",
-    "metadata": {DEMO_MARK: True},
 }
 
 DEMO_WORLD = World(
@@ -146,7 +144,7 @@ DEMO_WORLD = World(
     listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE), LATE_LISTING],
 )
 
-_REQUESTS: tuple[dict[str, Any], ...] = (
+DEMO_REQUESTS: tuple[dict[str, Any], ...] = (
     {"reference": "demo-clean", "name": "Larkmere Bakery Ltd", "country": "GB"},
     {"reference": "demo-dissolved", "name": "Fenwhistle Print Ltd", "country": "GB", "number": "99000002"},
     {"reference": "demo-adverse-news", "name": "Grimswade Haulage Ltd", "country": "GB"},
@@ -169,8 +167,4 @@ _REQUESTS: tuple[dict[str, Any], ...] = (
         },
     },
     {"reference": "demo-german-answer", "name": "Tannwäldner Uhrwerke GmbH", "country": "DE"},
-)
-
-DEMO_REQUESTS: tuple[dict[str, Any], ...] = tuple(
-    {**request, "metadata": {DEMO_MARK: True}} for request in _REQUESTS
 )

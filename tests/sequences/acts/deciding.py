@@ -81,7 +81,8 @@ class Deciding(Sequence):
         self.act(
             before,
             lambda: self.office.decide(run, "approve", by),
-            lambda after: what_is_open(after) != what_is_open(before),
+            # On a customer with nothing open, an approval is a person's sign-off.
+            lambda after: what_is_open(after) != what_is_open(before) or not before["open_case_id"],
             dies,
         )
 

@@ -11,8 +11,9 @@ from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
 from kyb.domain.customer.export import CustomerExport
-from kyb.domain.customer.review import Clearance, Decision, Export, Review, Withdrawal
-from kyb.domain.customer.state import Case, Customer, CustomerSummary
+from kyb.domain.customer.record import CustomerRecord, Review, TimelinePage
+from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
+from kyb.domain.customer.state import Case, CustomerSummary
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.logs import Calls, ProviderCall
 from kyb.domain.run.result import Result, RunSummary
@@ -87,8 +88,15 @@ class Client:
                     shown.add(customer.customer_id)
                     yield customer
 
-    def customer(self, id_or_reference: str, as_of: object = None) -> Customer:
-        return Customer.model_validate(self.get(path("customers", id_or_reference), as_of=as_of))
+    def customer(self, id_or_reference: str, as_of: object = None, *, whole: bool = True) -> CustomerRecord:
+        """With its `whole` timeline, or only the newest page of it."""
+        record = CustomerRecord.model_validate(self.get(path("customers", id_or_reference), as_of=as_of))
+        while whole and record.timeline_cursor:
+            earlier = self.get(
+                path("customers", record.customer_id, "timeline"), cursor=record.timeline_cursor
+            )
+            record.reach_back(TimelinePage.model_validate(earlier))
+        return record
 
     def cases(self, **filters: object) -> Iterator[Case]:
         for page in self.pages("/v1/cases", **filters):
@@ -98,10 +106,14 @@ class Client:
         period = {"from": first_day, "to": last_day}
         return Overview.model_validate(self.get("/v1/report", demo=demo, **period))
 
-    def choose(self, run_id: str, candidate_id: str, last_entry: int | None = None) -> str:
+    def choose(
+        self, run_id: str, candidate_id: str, last_entry: int | None = None, reason: str | None = None
+    ) -> str:
         """The id of the run that continues."""
         return str(
-            self.post(_path(run_id, "choice"), candidate_id=candidate_id, last_entry=last_entry)["run_id"]
+            self.post(
+                _path(run_id, "choice"), candidate_id=candidate_id, last_entry=last_entry, reason=reason
+            )["run_id"]
         )
 
     def decide(

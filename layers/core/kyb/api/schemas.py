@@ -13,6 +13,7 @@ from kyb.domain.value import Value
 
 # Identifiers are checked and tidied only on the way in, which `parse_request` knows how to ask for.
 IncomingRequest = Annotated[Request, WrapValidator(lambda fields, _: parse_request(to_json(fields)))]
+RunsCursor = Annotated[str, Field(pattern=r"^[0-9T]{21}r-[0-9a-f]{20}$")]
 
 
 class Accepted(Value):
@@ -21,7 +22,7 @@ class Accepted(Value):
 
 class RunsQuery(Value):
     limit: int = Field(100, ge=1, le=500)
-    cursor: str | None = Field(None, pattern=r"^[0-9T]{21}r-[0-9a-f]{20}$")
+    cursor: RunsCursor | None = None
     reference: Short | None = None
 
 

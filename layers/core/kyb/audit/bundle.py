@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from kyb.audit import layout
 from kyb.audit.archive import MAX_BYTES, MAX_MEMBERS, pack, sha256
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.errors import Conflict, TooLarge
 from kyb.domain.run.logs import ProviderCall
 from kyb.research import transcript
@@ -28,7 +28,7 @@ def write_bundle(folder: Folder, file: IO[bytes]) -> None:
     pack(_with_manifest(_run_members(folder), format=layout.FORMAT, run_id=folder.run_id), file)
 
 
-def write_customer_bundle(customer: Customer, file: IO[bytes]) -> None:
+def write_customer_bundle(customer: CustomerRecord, file: IO[bytes]) -> None:
     """Each run's members lie in a folder. Only one run or document is in memory at a time."""
     members = _within_limits(_customer_members(customer))
     about = {"run_id": customer.latest_run_id, "customer_id": customer.customer_id}
@@ -48,7 +48,7 @@ def _within_limits(members: Iterable[Member]) -> Iterator[Member]:
         yield name, content
 
 
-def _customer_members(customer: Customer) -> Iterator[Member]:
+def _customer_members(customer: CustomerRecord) -> Iterator[Member]:
     yield layout.CUSTOMER, _json(customer)
     for document in customer.documents:
         name = layout.document_folder(document.document_id) + document.file_name

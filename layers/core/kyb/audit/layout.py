@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import RootModel
 
+from kyb.domain.customer.dismissal import Dismissal, Reinstatement
 from kyb.domain.customer.review import Clearance, Decision, Withdrawal
 from kyb.domain.run.logs import GuardRejection, ToolCall
 from kyb.domain.run.result import Run, Setup
@@ -44,6 +45,9 @@ class ReviewRecord(Value):
     clearances: tuple[Clearance, ...]
     withdrawals: tuple[Withdrawal, ...] = ()
     earlier_decisions: tuple[Decision, ...] = ()
+    later_decisions: tuple[Decision, ...] = ()
+    dismissals: tuple[Dismissal, ...] = ()
+    reinstatements: tuple[Reinstatement, ...] = ()
 
 
 class StoredReply(Value):

@@ -45,10 +45,15 @@ class _FileInMemory(Folder):
         return self.require(document, *key)
 
     def rows(
-        self, document: Document[T], *key_prefix: Key, after: str | None = None, page: int | None = None
+        self,
+        document: Document[T],
+        *key_prefix: Key,
+        after: str | None = None,
+        page: int | None = None,
+        backwards: bool = False,
     ) -> Iterator[tuple[str, bytes]]:
         prefix = document.sort_key(key_prefix)
-        for sort_key, body in sorted(self.bodies.items()):
+        for sort_key, body in sorted(self.bodies.items(), reverse=backwards):
             if sort_key.startswith(prefix) and sort_key > (after or ""):
                 yield sort_key, body
 

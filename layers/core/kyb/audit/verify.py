@@ -17,8 +17,8 @@ from kyb.audit.verify_run import (
     parse,
     verify_run,
 )
-from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Erased
+from kyb.domain.customer.acts.erasure import Erased
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.errors import BadInput, KybError
 
 
@@ -29,7 +29,7 @@ class BundleCheck:
     mismatches: list[Mismatch]
     runs: list[CheckedRun]
     """Those whose members can all be read."""
-    customer: Customer | None = None
+    customer: CustomerRecord | None = None
     """None in a single run's bundle."""
 
     @property
@@ -70,7 +70,7 @@ def verify_bundle(bundle: IO[bytes] | bytes, expected_digest: str | None = None)
     return BundleCheck(digest, len(found), mismatches, runs, customer)
 
 
-def tombstone_for(found: BundleCheck, erased: Customer) -> Erased | None:
+def tombstone_for(found: BundleCheck, erased: CustomerRecord) -> Erased | None:
     """The one that recorded this very file, and each result in it."""
     results = {run.run_id: run.result_hash for run in found.runs}
     for entry in erased.timeline:

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterator, Mapping
 from kyb.audit import layout
 from kyb.audit.archive import Members, Mismatch, sha256
 from kyb.audit.verify_run import CheckedRun, Contents, parse, verify_run
+from kyb.domain.customer.acts.asking import Attached, Verified
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision, Signed
-from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Attached, Decided, Verified
 
 
 def verify_customer(
     members: Members, manifest: layout.Manifest
-) -> tuple[Customer, list[CheckedRun], list[Mismatch]]:
-    customer = parse(members, layout.CUSTOMER, Customer.model_validate_json)
+) -> tuple[CustomerRecord, list[CheckedRun], list[Mismatch]]:
+    customer = parse(members, layout.CUSTOMER, CustomerRecord.model_validate_json)
     folders: dict[str, dict[str, Callable[[], bytes]]] = {}
     for name, read in members.openers.items():
         if name.startswith("runs/"):
@@ -44,7 +45,7 @@ def verify_customer(
     return customer, runs, mismatches
 
 
-def _of_timeline(customer: Customer, manifest: layout.Manifest) -> Iterator[str]:
+def _of_timeline(customer: CustomerRecord, manifest: layout.Manifest) -> Iterator[str]:
     if (customer.customer_id, customer.latest_run_id) != (manifest.customer_id, manifest.run_id):
         yield f"disagrees with {layout.MANIFEST}"
     numbers = [entry.number for entry in customer.timeline]
@@ -57,7 +58,7 @@ def _of_timeline(customer: Customer, manifest: layout.Manifest) -> Iterator[str]
         yield "lists other documents than its timeline does"
 
 
-def _against_run(customer: Customer, run: Contents) -> Iterator[str]:
+def _against_run(customer: CustomerRecord, run: Contents) -> Iterator[str]:
     result, entry = run.result, customer.runs.get(run.result.run_id)
     verdict = result.status, result.assessment.outcome, result.assessment.risk
     if entry is None or (entry.status, entry.outcome, entry.risk) != verdict:
@@ -71,7 +72,7 @@ def _against_run(customer: Customer, run: Contents) -> Iterator[str]:
         yield f"has other decisions than {layout.run_folder(result.run_id)}{layout.REVIEW}"
 
 
-def _documents(customer: Customer, members: Mapping[str, bytes]) -> Iterator[Mismatch]:
+def _documents(customer: CustomerRecord, members: Mapping[str, bytes]) -> Iterator[Mismatch]:
     for document in customer.documents:
         # By its id, since a later release may spell the file's name otherwise.
         folder = layout.document_folder(document.document_id)

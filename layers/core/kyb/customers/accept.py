@@ -40,5 +40,4 @@ def _accept(actor: Actor, case_id: str, reason: str) -> None:
     if case.reasons:
         raise Conflict(f"It is not clear ({', '.join(case.reasons)}), so it must be decided by itself.")
     approval = NewDecision(decision="approve", reason=reason, last_entry=case.last_entry)
-    if warning := decide(actor, str(case.latest_run_id), approval).warning:
-        raise Conflict(warning)
+    decide(actor, str(case.latest_run_id), approval)

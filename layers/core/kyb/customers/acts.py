@@ -1,23 +1,34 @@
 """What every act of a person goes through: it is recorded once, and never over an entry that they missed."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Generic, TypeVar, cast
 
-from kyb.domain.actor import Actor
-from kyb.domain.customer.case_rules import repeat_of
+from kyb.customers.sequels import follow
+from kyb.customers.world import require_own_world
+from kyb.domain.actor import KYB, Actor
+from kyb.domain.customer.acts.team import Proposed
+from kyb.domain.customer.entry import Act, Entry
+from kyb.domain.customer.review import matter_of
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import AnyEntry, Proposal
-from kyb.domain.errors import AwaitsSecondPerson, Conflict
-from kyb.domain.run.policy import Policy, load_policy
+from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
 from kyb.domain.value import digest, now
-from kyb.settings import load_settings
+from kyb.settings import current_policy, has_sign_in
 from kyb.storage import timeline
 
-Act = TypeVar("Act", bound=AnyEntry)
+AnAct = TypeVar("AnAct", bound=Act)
+# A repeat comes soon after the first, so it is looked for no further than this.
+_REPEAT_WITHIN = 50
 
 
-def current_policy() -> Policy:
-    return load_policy(load_settings().policy)
+@dataclass(frozen=True)
+class Done(Generic[AnAct]):
+    customer: Customer
+    entry: AnAct
+    """An earlier one, if this was a repeat."""
+    run_id: str | None = None
+    """Of the run that it started."""
 
 
 def signed(actor: Actor) -> dict[str, Any]:
@@ -25,30 +36,84 @@ def signed(actor: Actor) -> dict[str, Any]:
 
 
 def record(
+    actor: Actor,
     customer_id: str,
-    act: Act,
-    last_entry: int | None,
-    vet: Callable[[Customer], Act | Proposal] | None = None,
-) -> tuple[Customer, Act]:
-    """Returns the customer after the act, and the act's entry, which is an earlier one if this is a repeat.
+    act: AnAct,
+    last_entry: int | None = None,
+    *,
+    admit: Callable[[Customer], object] = lambda _: None,
+    complete: Callable[[AnAct, Customer], AnAct] = lambda act, _: act,
+) -> Done[AnAct]:
+    """The act takes effect or is refused. Where it takes two people, the first gets `AwaitsSecondPerson`.
 
-    `vet` sees the very state that the entry will follow. It raises to refuse the act, or returns what to
-    record: the act, perhaps amended, or a proposal, upon which this raises `AwaitsSecondPerson`.
+    Both hooks are for what the timeline alone cannot tell, and see the very state that the entry follows.
+    `admit` raises to refuse the act. `complete` adds to one that is about to take effect.
     """
-    key = digest(act.model_dump(mode="json", exclude={"at", "by_name"}))[:16]
+    actor.require(act.role)
+    key = act.key or digest(act.model_dump(mode="json", exclude={"at", "by_name"}))[:16]
+    repeated: Entry | None = None
 
-    def next_entry(customer: Customer) -> AnyEntry | None:
-        if repeat_of(customer, key, last_entry):
+    def next_entry(customer: Customer) -> Entry | None:
+        nonlocal repeated
+        if repeated := _repeat_of(customer, key, last_entry):
             return None
         if customer.status == "erased":
             raise Conflict("This customer has been erased.")
-        return (vet(customer) if vet else act).model_copy(update={"key": key, "at": now()})
+        if act.starts_run:
+            require_own_world(customer.world)
+        admit(customer)
+        made = _with_second_person(actor, customer, act.vet(customer, actor))
+        if not isinstance(made, Proposed):
+            made = complete(made, customer)
+        return made.model_copy(update={"key": key, "at": now()})
 
     customer = timeline.append(customer_id, next_entry)
-    entry = next(entry for entry in reversed(customer.timeline) if entry.key == key)
-    if isinstance(entry, Proposal):
+    entry = repeated or timeline.entry(customer_id, customer.last_entry)
+    if isinstance(entry, Proposed):
         raise AwaitsSecondPerson(
             f"Nothing has changed yet: the policy wants a second person for this ({entry.ground}). "
             f"It waits for an approver as proposal {entry.number} of customer {customer_id}."
         )
-    return customer, cast(Act, entry)
+    run_id = follow(customer, entry) if entry.has_sequel else None
+    return Done(customer, cast(AnAct, entry), run_id)
+
+
+def _repeat_of(customer: Customer, key: str, last_entry: int | None) -> Entry | None:
+    """The entry that this very act has made already. Raises `Conflict` if its author is behind."""
+    if last_entry == customer.last_entry:
+        return None
+    after = customer.last_entry - 1 if last_entry is None else last_entry
+    since = timeline.entries(customer.customer_id, after, page=_REPEAT_WITHIN)
+    if earlier := next((it for it in islice(since, _REPEAT_WITHIN) if it.key == key), None):
+        return earlier
+    if last_entry is None:
+        return None
+    newest = timeline.entry(customer.customer_id, customer.last_entry)
+    raise Conflict(
+        f"last_entry: this customer has changed since you looked. Its newest entry is {newest.number}, "
+        f"by {newest.by_name or newest.by}: {newest.sentence()} Read it, and try again."
+    )
+
+
+def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct | Proposed:
+    """The first person proposes, and an approver confirms by doing the same."""
+    # A schedule acts on the policy, which people have agreed to already.
+    if act.proposed_as is None or actor is KYB:
+        return act
+    about = act.model_dump(include={"run_id", "hit_id", "finding_id", "reason"})
+    matter = matter_of(act.proposed_as, about.get("hit_id") or about.get("finding_id"))
+    rules = current_policy().four_eyes
+    demanded = (*rules.always, *rules.with_sign_in) if actor.signed_in or has_sign_in() else rules.always
+    grounds = (*act.grounds(customer), customer.needs_two.get(matter))
+    ground = next((ground for ground in grounds if ground in demanded), None)
+    if ground is None:
+        return act
+    same = (it for it in customer.proposals if (it.matter, it.run_id) == (matter, about.get("run_id")))
+    waiting = next(same, None)
+    if waiting is None:
+        return Proposed(**signed(actor), act=act.proposed_as, ground=ground, **about)
+    if waiting.by == actor.id:
+        raise Forbidden(f"You made proposal {waiting.number}, so someone else must confirm it.")
+    actor.require("approver")
+    seconded = {"proposal": waiting.number, "proposed_by": waiting.by, "proposed_by_name": waiting.by_name}
+    return act.model_copy(update=seconded)

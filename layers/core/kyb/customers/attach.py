@@ -6,12 +6,12 @@ import time
 from kyb.customers.acts import record, signed
 from kyb.customers.file_text import read_file
 from kyb.domain.actor import Actor
+from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload, check_room
 from kyb.domain.customer.mentions import CheckedDocument, Mention, mentions
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Attached
 from kyb.domain.errors import Conflict, NoSuchRecord
-from kyb.storage import attachments
+from kyb.storage import attachments, timeline
 
 # A sender must not be able to hold up the case's page with many long texts.
 SEARCH_TIME_S = 5
@@ -64,7 +64,9 @@ def _attach(actor: Actor, customer: Customer, name: str, content: bytes) -> Atta
     sha256 = hashlib.sha256(content).hexdigest()
     document_id = f"d-{sha256[:20]}"
     sent_before = [
-        entry for entry in customer.timeline if isinstance(entry, Attached) and entry.sha256 == sha256
+        entry
+        for entry in timeline.acts(customer.customer_id)
+        if isinstance(entry, Attached) and entry.sha256 == sha256
     ]
     if any(entry.by == actor.id for entry in sent_before):
         return stored_document(customer, document_id)
@@ -80,12 +82,7 @@ def _attach(actor: Actor, customer: Customer, name: str, content: bytes) -> Atta
     )
     # Written before the entry that points at it.
     attachments.store(customer.customer_id, attached, content, file.text)
-
-    def vet(current: Customer) -> Attached:
-        _check_open_to_documents(current)
-        return attached
-
-    return stored_document(record(customer.customer_id, attached, None, vet)[0], document_id)
+    return stored_document(record(actor, customer.customer_id, attached).customer, document_id)
 
 
 def _check_open_to_documents(customer: Customer) -> None:

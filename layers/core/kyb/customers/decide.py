@@ -1,46 +1,38 @@
 """Approves, rejects or escalates."""
 
-from collections.abc import Iterator
-
 from kyb.customers.acts import record
-from kyb.customers.four_eyes import with_second_person
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer.case_rules import approval_obstacle, approval_warning
+from kyb.domain.customer.acts.decisions import Decided, listed, uncleared_sanctions
 from kyb.domain.customer.review import Decision, NewDecision
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Decided, Proposal
 from kyb.domain.errors import Conflict
-from kyb.domain.run.policy import FourEyesAct
+from kyb.storage.belonging import twins
 
 
 def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
-    actor.require("analyst")
     finished = finished_run(run_id)
     if sent.result_hash not in (None, finished.result_hash):
         raise Conflict("result_hash: is not the hash of this run's result; read the result again")
-    decision = Decided(**finished.signature(actor), decision=sent.decision, reason=sent.reason)
+    signature = finished.signature(actor)
+    decision = Decided(**signature, decision=sent.decision, reason=sent.reason, run=finished.entry())
 
-    def vet(customer: Customer) -> Decided | Proposal:
-        if sent.decision != "escalate" and customer.is_escalated:
-            actor.require("approver")
-        if sent.decision != "approve":
-            return decision
-        approval = decision.model_copy(update={"warning": approval_warning(customer, run_id)})
-        if approval_obstacle(customer, run_id):
-            return approval
-        return with_second_person(actor, customer, approval, "approve", _grounds(customer, run_id))
+    def admit(customer: Customer) -> None:
+        if sent.decision == "approve":
+            _refuse_over_twins_hit(customer)
 
-    _, entry = record(finished.entered().customer_id, decision, sent.last_entry, vet)
-    return Decision.model_validate(dict(entry))
+    done = record(actor, finished.customer_id, decision, sent.last_entry, admit=admit)
+    return Decision.model_validate(dict(done.entry))
 
 
-def _grounds(customer: Customer, run_id: str) -> Iterator[FourEyesAct]:
-    if customer.rejection or any(reason.code == "previously_rejected" for reason in customer.unresolved):
-        yield "overturn_rejection"
-    risks = {customer.rating.level, customer.runs[run_id].risk, *(it.risk for it in customer.unresolved)}
-    if risks & {"high", "critical"}:
-        yield "approve_high_risk"
-    if customer.is_escalated:
-        yield "approve_escalated"
-    yield "approve"
+def _refuse_over_twins_hit(customer: Customer) -> None:
+    """A hit of its own is the act's to refuse."""
+    if uncleared_sanctions(customer, customer.unresolved):
+        return
+    for twin in twins(customer, customer.subject, with_news=True):
+        if hits := [it for it in uncleared_sanctions(twin, twin.unresolved) if not customer.is_cleared(it)]:
+            handle = twin.reference or twin.customer_id
+            raise Conflict(
+                f"The same company has an open sanctions hit as customer {handle}. "
+                f"If it is false, clear it first: {listed(hits)}."
+            )

@@ -5,19 +5,20 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 
-from kyb.customers.acts import current_policy, record, signed
-from kyb.customers.four_eyes import with_second_person
-from kyb.domain.actor import KYB, Actor
-from kyb.domain.customer.erasure import obstacle, without_names
+from kyb.customers.acts import record, signed
+from kyb.domain.actor import Actor
+from kyb.domain.book.name_search import without_names
+from kyb.domain.customer.acts.erasure import Erased, obstacle
 from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Erased, Proposal
 from kyb.domain.errors import Conflict, KybError
 from kyb.domain.value import now
+from kyb.settings import current_policy
 from kyb.storage import aws, erasures, timeline
+from kyb.storage.belonging import run_under_way
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
 from kyb.storage.folder import Folder
-from kyb.storage.under_way import run_under_way
 
 # A customer can have a thousand runs, and the API has 29 seconds.
 RUNS_AT_ONCE = 10
@@ -35,32 +36,31 @@ def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:
 def order_erasure(actor: Actor, customer_id: str, sent: Reasoned) -> None:
     erasure = Erased(**signed(actor), reason=sent.reason)
 
-    def vet(customer: Customer) -> Erased | Proposal:
+    def admit(customer: Customer) -> None:
         if ground := obstacle(customer, current_policy().retention, now().date()):
             raise Conflict(f"This customer cannot be erased. {ground}")
-        if run_id := run_under_way(customer):
+        if run_id := run_under_way(customer_id):
             raise Conflict(f"This customer cannot be erased while its run {run_id} is under way.")
-        # The schedule acts on the policy, which people have agreed to already.
-        act = erasure if actor is KYB else with_second_person(actor, customer, erasure, "erase", ["erase"])
-        if isinstance(act, Proposal):
-            return act
+
+    def complete(erasure: Erased, customer: Customer) -> Erased:
         actor.require("approver")
         erasures.begin(customer_id, customer.last_entry + 1)
-        return _as_tombstone(act, customer)
+        return _as_tombstone(erasure, customer)
 
-    record(customer_id, erasure, sent.last_entry, vet)
+    record(actor, customer_id, erasure, sent.last_entry, admit=admit, complete=complete)
 
 
 def _as_tombstone(erasure: Erased, customer: Customer) -> Erased:
+    ended = [entry for entry in timeline.entries(customer.customer_id) if isinstance(entry, RunEnded)]
     with ThreadPoolExecutor(RUNS_AT_ONCE) as pool:
-        runs = {run_id: pool.submit(copy_context().run, _digests, run_id) for run_id in customer.run_ids}
+        runs = {run.run_id: pool.submit(copy_context().run, _digests, run.run_id) for run in ended}
     results, exports = {}, []
     for run_id, digests in runs.items():
         results[run_id], of_exports = digests.result()
         exports += of_exports
     exports += (export.digest for export in Folder(customer.customer_id).all(CUSTOMER_EXPORT))
     kept = {
-        "reason": without_names(erasure.reason, customer),
+        "reason": without_names(erasure.reason, ended),
         "is_demo": customer.is_demo,
         "results": results,
         "exports": tuple(dict.fromkeys(exports)),

@@ -4,10 +4,12 @@ import json
 from tempfile import TemporaryFile
 from typing import IO
 
-from kyb.customers.acts import current_policy, signed
+from kyb.customers import show
+from kyb.customers.acts import signed
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.export import CustomerDownload, CustomerExport, CustomerFormat
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Export, ExportFormat
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
@@ -40,7 +42,7 @@ def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) ->
         raise Conflict("This customer has been erased; `kyb customers show` gives its tombstone.")
     make, extension = (_customer_dossier, "html") if format == "html" else (_customer_bundle, "zip")
     with TemporaryFile() as file:
-        make(customer.under(current_policy()), file)
+        make(show.whole(customer), file)
         # An act that came meanwhile would be in a run's folder, and missing from the timeline.
         if timeline.load(customer.customer_id).last_entry != customer.last_entry:
             raise Conflict("This customer changed while it was being exported; export it again.")
@@ -65,14 +67,14 @@ def _store(owner_id: str, file: IO[bytes], extension: str) -> tuple[str, str]:
     return blobs.store_hashed(owner_id, file, digest, extension), digest
 
 
-def _customer_dossier(customer: Customer, file: IO[bytes]) -> None:
+def _customer_dossier(customer: CustomerRecord, file: IO[bytes]) -> None:
     from kyb.dossier.customer import render_customer_dossier
 
     runs = [finished_run(run_id) for run_id in customer.run_ids]
     file.write(render_customer_dossier(customer, [(run.result, run.result_hash) for run in runs]).encode())
 
 
-def _customer_bundle(customer: Customer, file: IO[bytes]) -> None:
+def _customer_bundle(customer: CustomerRecord, file: IO[bytes]) -> None:
     from kyb.audit.bundle import write_customer_bundle
 
     write_customer_bundle(customer, file)
@@ -88,7 +90,9 @@ def _dossier(result: Result, file: IO[bytes]) -> None:
         guard_rejections=tuple(folder.all(GUARD_REJECTION)),
     )
     review = stored_review(result.run_id)
-    file.write(render_dossier(result, review, calls, timeline.load(str(review.customer_id))).encode())
+    file.write(
+        render_dossier(result, review, calls, show.whole(timeline.load(str(review.customer_id)))).encode()
+    )
 
 
 def _bods(result: Result, file: IO[bytes]) -> None:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
 
+from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
 from kyb.domain.book.filters import CaseFilter, CustomerFilter
-from kyb.domain.customer.review import id_of_reference
-from kyb.domain.customer.state import Case, Customer, CustomerSummary, customer_of_case
+from kyb.domain.customer.identity import customer_of_case
+from kyb.domain.customer.state import Case, Customer, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
+from kyb.domain.run.request import World
 from kyb.storage import customer_index, name_index, timeline
+from kyb.storage.belonging import holder_of
 
 
 def stored_customer(id_or_reference: str) -> Customer:
@@ -20,23 +22,13 @@ def stored_customer(id_or_reference: str) -> Customer:
     raise NoSuchRecord(f"There is no customer {id_or_reference[:128]}; `kyb customers list` lists them.")
 
 
-def customer_as_of(customer: Customer, day: date) -> Customer:
-    """As it was known at the end of that day, in UTC."""
-    for entry in customer.timeline:
-        if entry.kind == "erasure" and entry.at.date() > day:
-            raise NoSuchRecord(f"What was known on {day} was erased on {entry.at.date()}.")
-    then = timeline.load(customer.customer_id, until=datetime.combine(day, time.max, UTC))
-    if not then.last_entry:
-        first = customer.timeline[0].at.date()
-        raise NoSuchRecord(f"Nothing was known of this customer on {day}: its first run ended on {first}.")
-    return then
-
-
 def stored_case(case_id: str) -> Case:
     if re.fullmatch(r"k-[0-9a-f]{32}-\d+", case_id):
-        for case in timeline.load(customer_of_case(case_id)).cases:
-            if case.case_id == case_id:
-                return case
+        customer = timeline.publish(customer_of_case(case_id))
+        is_newest = customer.case is not None and customer.case.case_id == case_id
+        case = customer.case if is_newest else customer_index.stored_case(customer.customer_id, case_id)
+        if case and customer.status != "erased":
+            return case
     raise NoSuchRecord(f"There is no case {case_id[:80]}; `kyb cases` lists them.")
 
 
@@ -68,7 +60,10 @@ def _searched(wanted: CustomerFilter, after: str) -> Iterator[tuple[str, str]]:
         yield from name_index.with_name(wanted.search, after)
 
 
-def _possible_ids(text: str) -> list[str]:
-    """A reference may look like an id."""
+def _possible_ids(text: str) -> Iterator[str]:
+    """A reference may look like an id. Outside the demo, a real customer goes before an invented one."""
     tidy = " ".join(text.split())
-    return [tidy, id_of_reference(tidy)] if re.fullmatch(r"c-[0-9a-f]{32}", tidy) else [id_of_reference(tidy)]
+    if re.fullmatch(r"c-[0-9a-f]{32}", tidy):
+        yield tidy
+    worlds: tuple[World, ...] = ("demo", "real") if own_world() == "demo" else ("real", "demo")
+    yield from (holder_of(tidy, world) for world in worlds)

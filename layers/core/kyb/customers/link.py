@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 
-from kyb.customers.ask import answer, run_for
+from kyb.customers.ask import answer
 from kyb.customers.attach import attach, start_upload
+from kyb.customers.sequels import follow
+from kyb.customers.world import require_own_world
 from kyb.domain.actor import Actor
+from kyb.domain.customer.acts.asking import Answered, Attached
 from kyb.domain.customer.asking import (
     MAX_LINK_DAYS,
     MAX_LINK_DOCUMENTS,
     CustomerAnswer,
+    OpenLink,
     WhatIsAsked,
     token_hash,
 )
 from kyb.domain.customer.attachment import NewDocument, Upload, check_room
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Answered, Asked, Attached
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord, TooOften
 from kyb.domain.value import now
 from kyb.settings import RateLimit
@@ -46,6 +49,7 @@ class LinkHolder:
 
     def question(self) -> WhatIsAsked:
         link = self._working_link(self.customer)
+        require_own_world(self.customer.world)
         return WhatIsAsked(
             company=self.customer.name,
             country=self.customer.country,
@@ -68,12 +72,12 @@ class LinkHolder:
 
     def answer(self, sent: CustomerAnswer) -> None:
         """The link then stops working. The same answer again only finishes what the first left undone."""
-        for entry in self.customer.timeline:
+        for entry in timeline.acts(self.customer.customer_id):
             if isinstance(entry, Answered) and (entry.by, entry.sent_digest) == (
                 self._actor.id,
                 sent.digest(),
             ):
-                run_for(self._actor, self.customer, entry)
+                follow(self.customer, entry)
                 return
         self._working_link(self.customer)
         if not (sent.people or sent.message or self._received()):
@@ -85,14 +89,16 @@ class LinkHolder:
         """Its role never leaves this class, which uses it to attach and to answer."""
         return Actor(id=f"link:{self.token_hash[:12]}", name="The customer", roles=("analyst",))
 
-    def _working_link(self, customer: Customer) -> Asked:
+    def _working_link(self, customer: Customer) -> OpenLink:
         link = customer.link
         if link is None or link.token_hash != self.token_hash or link.expires_at <= now():
             raise NoSuchRecord(_DEAD)
         return link
 
     def _received(self) -> tuple[str, ...]:
-        attached = (entry for entry in self.customer.timeline if isinstance(entry, Attached))
+        attached = (
+            entry for entry in timeline.acts(self.customer.customer_id) if isinstance(entry, Attached)
+        )
         return tuple(entry.name for entry in attached if entry.by == self._actor.id)
 
     def _check_room(self) -> None:

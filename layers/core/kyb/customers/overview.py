@@ -2,17 +2,14 @@
 
 from functools import partial
 
-from kyb.customers.acts import current_policy
 from kyb.domain.book.counting import overview_of
 from kyb.domain.book.overview import BookScreened, Overview, OverviewQuery
-from kyb.domain.errors import Upgrading
 from kyb.domain.value import now
-from kyb.storage import ledger, passes, upgrade
+from kyb.settings import current_policy
+from kyb.storage import ledger, passes
 
 
 def overview(asked: OverviewQuery) -> Overview:
-    if upgrade.recount().phase != "done":
-        raise Upgrading("kyb is counting its stored customers. Try again in a few minutes.")
     last_screened = _last_screened() if "real" in asked.worlds else None
     read = partial(ledger.read, asked.worlds)
     return overview_of(read, asked, now(), current_policy().reviews, last_screened)

@@ -4,14 +4,15 @@ import time
 from collections.abc import Iterable, Iterator
 from heapq import merge
 
-from kyb.customers.acts import current_policy
 from kyb.customers.erase import order_erasure
 from kyb.domain.actor import KYB
-from kyb.domain.customer.erasure import is_past_retention
+from kyb.domain.customer.acts.erasure import is_past_retention
 from kyb.domain.customer.review import Reasoned
-from kyb.domain.customer.state import CustomerSummary, World
+from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.errors import Conflict
+from kyb.domain.run.request import World
 from kyb.domain.value import now
+from kyb.settings import current_policy
 from kyb.steps.telemetry import count
 from kyb.storage import customer_index, erasures, events, upgrade
 from kyb.storage.wipe import wipe

@@ -5,14 +5,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from kyb.customers.acts import current_policy, signed
+from kyb.customers.acts import signed
 from kyb.domain.actor import Actor
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
 from kyb.domain.run.result import Result, Run
 from kyb.domain.run.screening import Hit
-from kyb.steps.history import enter
-from kyb.storage import run_list, timeline
+from kyb.storage import timeline
+from kyb.storage.belonging import customer_id_of
 from kyb.storage.documents import ERASED_RUN, RESULT, RUN
 from kyb.storage.folder import Folder
 
@@ -27,9 +27,14 @@ class FinishedRun:
         """The fields that sign an act on this run."""
         return {"run_id": self.run.run_id, "result_hash": self.result_hash, **signed(actor)}
 
-    def entered(self) -> Customer:
-        """Its customer. The run is put on the timeline first, if it is not there yet."""
-        return enter(self.result, current_policy())
+    @property
+    def customer_id(self) -> str:
+        return customer_id_of(self.result)
+
+    def entry(self) -> RunEnded:
+        if found := timeline.entry_of_run(self.customer_id, self.run.run_id):
+            return found
+        raise Conflict(f"Run {self.run.run_id} is not on its customer's timeline yet. Try again in a moment.")
 
     def hit(self, hit_id: str) -> Hit:
         for hit in self.result.screening.hits:
@@ -46,14 +51,6 @@ def stored_run(run_id: str) -> Run:
     if run is None:
         raise NoSuchRecord(f"There is no run {run_id[:80]}; `kyb runs` lists them.")
     return run
-
-
-def awaits_its_entry(run_id: str) -> bool:
-    """A result is stored a moment before its customer has it. Shown then, it would lead to no case."""
-    if not run_list.is_open(run_id):
-        return False
-    customer_id = Folder(run_id).require(RESULT).customer_id
-    return customer_id is not None and run_id not in timeline.load(customer_id).run_ids
 
 
 def finished_run(run_id: str) -> FinishedRun:

@@ -1,25 +1,24 @@
 """Starts a run. Every way in comes through here."""
 
-import os
 import uuid
 from typing import Any
 
+from kyb.customers.world import in_own_world, require_own_world
 from kyb.domain.actor import Actor
 from kyb.domain.errors import Conflict
-from kyb.domain.run.request import DEMO_MARK, DEMO_STACK, Request
+from kyb.domain.run.company import Company
+from kyb.domain.run.request import Request
 from kyb.domain.run.result import Run
 from kyb.domain.value import digest, now
-from kyb.storage import executions, run_list, under_way
-from kyb.storage.documents import ERASED_RUN, RESULT
+from kyb.storage import belonging, executions, run_list
+from kyb.storage.documents import BOUND_RUN, ERASED_RUN, RESULT, RUN
 from kyb.storage.folder import Folder
 
 
 def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
     """The same idempotency key always gives the same run."""
     actor.require("analyst")
-    if request.is_demo and DEMO_STACK not in os.environ:
-        # An invented company is not monitored, and no caller may ask for that.
-        request = request.model_copy(update={"metadata": request.metadata | {DEMO_MARK: False}})
+    request = in_own_world(request)
     key = request.idempotency_key or default_key or uuid.uuid4().hex
     run = new_run(actor, request, ("request", key))
     while Folder(run.run_id).has(ERASED_RUN):
@@ -41,13 +40,29 @@ def new_run(actor: Actor, request: Request, key: tuple[str, ...], **fields: Any)
     )
 
 
+def successor_of(actor: Actor, run_id: str, candidate_id: str) -> Run:
+    """The run that continues an ambiguous one with one of its candidates, and the people that it had."""
+    folder = Folder(run_id)
+    run = folder.get(BOUND_RUN) or folder.require(RUN)
+    [chosen] = (each for each in folder.require(RESULT).candidates if each.id == candidate_id)
+    return new_run(
+        actor,
+        run.request.model_copy(update={"idempotency_key": None}),
+        ("choice", run_id, candidate_id),
+        previous_run_id=run_id,
+        chosen=Company.model_validate(chosen.model_dump()),
+        cause=run.cause,
+    )
+
+
 def launch(run: Run) -> str:
+    require_own_world(run.request.world)
     stored = run_list.open_run(run)
     if _body(stored.request) != _body(run.request):
         raise Conflict(f"idempotency_key: already used for another request, in run {run.run_id}.")
     # A repeat finishes whatever the first attempt left undone.
     if stored is run or not Folder(run.run_id).has(RESULT):
-        under_way.note_start(stored)
+        belonging.expect(stored)
         run_list.add(stored)
         executions.start(run.run_id)
     return run.run_id

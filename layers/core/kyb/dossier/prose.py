@@ -6,7 +6,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.record import CustomerRecord
 from kyb.dossier.wording import when
 
 # Controls, marks that reorder the text around them, and invisible characters. Joiners are spelling, and stay.
@@ -40,7 +40,7 @@ def prose(page: Context, text: str | None) -> Markup:
     return Markup(_CODE.sub(readable, str(escape(visible(text)))))
 
 
-def _link(customer: Customer, run_id: str, hit_id: str | None) -> Markup:
+def _link(customer: CustomerRecord, run_id: str, hit_id: str | None) -> Markup:
     run = customer.runs[run_id]
     for hit in run.hits:
         if hit.hit_id == hit_id:

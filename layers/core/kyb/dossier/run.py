@@ -7,12 +7,12 @@ from typing import get_args
 
 from jinja2 import Template
 
-from kyb.domain.customer.case_rules import approval_obstacle, has_fallen
+from kyb.domain.customer.acts.decisions import approval_obstacle
+from kyb.domain.customer.acts.findings import Dismissed, Reinstated
+from kyb.domain.customer.concerns import CaseReason, SeenHit
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
-from kyb.domain.customer.review import Clearance, Review, Signed, clearance_bases
-from kyb.domain.customer.run_record import CaseReason, SeenHit
-from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Dismissed, Reinstated
+from kyb.domain.customer.record import CustomerRecord, Review
+from kyb.domain.customer.review import Clearance, Signed, clearance_bases
 from kyb.domain.run.finding import Finding
 from kyb.domain.run.logs import Calls
 from kyb.domain.run.ownership import Holding
@@ -28,7 +28,7 @@ from kyb.dossier.support import replies_about, reply_stating
 from kyb.dossier.timeline import MAX_ALL_REPLIES_CHARS, Step, step_that_returned, timeline
 
 
-def render_dossier(result: Result, review: Review, calls: Calls, customer: Customer) -> str:
+def render_dossier(result: Result, review: Review, calls: Calls, customer: CustomerRecord) -> str:
     """A run's page as one HTML file that loads nothing and runs no script."""
     return _template().render(dossier=Dossier(result, review, calls, customer), customer=customer)
 
@@ -43,7 +43,7 @@ class Dossier:
     result: Result
     review: Review
     calls: Calls
-    customer: Customer
+    customer: CustomerRecord
     all_replies_chars: int = MAX_ALL_REPLIES_CHARS
 
     @property
@@ -67,8 +67,8 @@ class Dossier:
         """Whether this run's verdict would mislead as to where its customer stands."""
         if not self.is_entered:
             return False
-        found = {reason.key for reason in self.customer.runs[self.result.run_id].reasons}
-        still_open = {reason.key for reason in self.standing.open_reasons}
+        found = {reason.concern_id for reason in self.customer.runs[self.result.run_id].reasons}
+        still_open = {reason.concern_id for reason in self.standing.open_reasons}
         return self.is_superseded or self.standing.wording != self.verdict or found != still_open
 
     def hits_behind(self, reason: Reason) -> list[SeenHit]:
@@ -76,7 +76,7 @@ class Dossier:
 
     def has_fallen(self, reason: Reason) -> bool:
         """Whether what one of this run's reasons rests on has been cleared or dismissed since."""
-        return any(has_fallen(kept, self.customer) for kept in self._as_kept(reason))
+        return any(self.customer.has_fallen(kept) for kept in self._as_kept(reason))
 
     def _as_kept(self, reason: Reason) -> list[CaseReason]:
         kept = self.customer.runs[self.result.run_id].reasons if self.is_entered else ()
@@ -88,7 +88,8 @@ class Dossier:
 
     @property
     def approval_obstacle(self) -> str | None:
-        return approval_obstacle(self.customer, self.result.run_id) if self.is_entered else None
+        run = self.customer.runs.get(self.result.run_id)
+        return approval_obstacle(self.customer, self.customer.unresolved, run) if run else None
 
     @cached_property
     def acts(self) -> list[tuple[str, Signed]]:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kyb.domain.customer.case_rules import has_fallen
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.relationship import Closed
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision
-from kyb.domain.customer.run_record import CaseReason
-from kyb.domain.customer.state import Case, Customer
-from kyb.domain.customer.timeline import Closed, Decided, TimelineEntry
+from kyb.domain.customer.state import Case
 from kyb.domain.run.verdict import Wording, verdict_of
 
 _ENDED = {
@@ -33,8 +35,8 @@ def case_wording(case: Case) -> Wording:
         return _PROPOSED
     if case.state != "open":
         return _ESCALATED if case.state == "escalated" else _WAITING
-    if case.outcome == "clear":
-        return _TO_ACCEPT
+    if case.ready:
+        return _CLEARED if case.concerns else _TO_ACCEPT
     if case.reasons[:1] == ("company_ambiguous",):
         return verdict_of("needs_input", None)
     if case.reasons[:1] == ("run_failed",):
@@ -44,7 +46,7 @@ def case_wording(case: Case) -> Wording:
 
 @dataclass(frozen=True)
 class Standing:
-    customer: Customer
+    customer: CustomerRecord
 
     @cached_property
     def wording(self) -> Wording:
@@ -57,12 +59,10 @@ class Standing:
             return _APPROVED if self._approval else verdict_of("completed", "clear")
         if case is None:
             return _UNDECIDED
-        if case.state == "open" and customer.unresolved and not (self.open_reasons or case.proposals):
-            return _CLEARED
         return case_wording(case)
 
     @property
-    def act(self) -> Decision | TimelineEntry | None:
+    def act(self) -> Decision | Entry | None:
         """The act that brought the customer here, if one did."""
         timeline = reversed(self.customer.timeline)
         if self.customer.status == "rejected":
@@ -77,7 +77,7 @@ class Standing:
     def open_reasons(self) -> list[CaseReason]:
         if self.customer.open_case is None and self.customer.held_since is None:
             return []
-        return [reason for reason in self.customer.unresolved if not has_fallen(reason, self.customer)]
+        return list(self.customer.unresolved)
 
     @property
     def _decisions(self) -> list[Decided]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from kyb.customers.acts import current_policy
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import KYB
 from kyb.domain.book.passes import Errand, PassRun, Tally
 from kyb.domain.value import Value
+from kyb.settings import current_policy
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws, executions, passes, run_list, timeline
 from kyb.storage.folder import Folder
@@ -85,6 +85,7 @@ def _start(errand: Errand) -> dict[str, str]:
 
 
 def _note_end(file: Folder, run_id: str, customer_id: str) -> None:
-    joined = [case.case_id for case in timeline.load(customer_id).cases if run_id in case.run_ids]
-    ended = PassRun(run_id=run_id, customer_id=customer_id, case_id=joined[-1] if joined else None)
+    case = timeline.load(customer_id).case
+    joined = case.case_id if case and run_id in case.run_ids else None
+    ended = PassRun(run_id=run_id, customer_id=customer_id, case_id=joined)
     file.put(passes.PASS_RUN, ended, run_id, "ended")

@@ -3,8 +3,9 @@
 import math
 from itertools import islice
 
+from kyb.customers.sequels import finish_abandoned
 from kyb.domain.book.passes import Order, Pass, PassKind, Plan
-from kyb.domain.customer.state import World
+from kyb.domain.run.request import World
 from kyb.domain.value import digest, now
 from kyb.screening.index import matcher_version
 from kyb.screening.library import list_versions
@@ -21,6 +22,8 @@ _IDS = 16**32
 
 def plan(pass_id: str, kind: PassKind) -> dict[str, object]:
     file = passes.file_of(pass_id)
+    # A customer whose last entry was never finished could be missing from the book.
+    finish_abandoned(now())
     order = file.once(passes.ORDER, lambda: Order(kind=kind, started_at=now()))
     made = file.once(passes.PLAN, lambda: _plan(pass_id, order))
     if order.kind == "release":

@@ -3,13 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
 
 from kyb.domain.book.passes import Monitoring, Pass, PassRun, Tally
-from kyb.domain.book.watch import Watch
-from kyb.domain.customer.state import Customer, LastScreened
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.run.policy import Policy
 from kyb.domain.value import now
 from kyb.storage import customer_index, executions, passes
 
@@ -45,27 +41,3 @@ def standing() -> Monitoring:
     last = newest.as_of(now()) if newest else None
     held = Counter[str](hold.kind for hold in customer_index.held())
     return Monitoring(last_pass=last, overdue_reviews=last.overdue_reviews if last else 0, held=held)
-
-
-def with_monitoring(customer: Customer, policy: Policy, as_of: date | None = None) -> Customer:
-    """Adds when the customer was last screened, by a run or by a pass, and when it is next rechecked."""
-    screened = [run for run in customer.runs.values() if any(used.version for used in run.lists)]
-    if customer.ended_on:
-        until = datetime.combine(customer.ended_on, time.min, UTC)
-    else:
-        until = min(now(), datetime.combine(as_of, time.max, UTC)) if as_of else now()
-    records = [
-        LastScreened(at=run.at, run_id=run.run_id, lists=tuple(used.as_of(until) for used in run.lists))
-        for run in screened
-    ]
-    last = passes.newest(until) if customer.run_ids and not customer.is_demo else None
-    if last and last.versions and last.started_at > customer.runs[customer.run_ids[-1]].at:
-        records.append(LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.as_of(until).lists))
-    watch = Watch.of(customer, now()) if customer.is_watched else None
-    is_rechecked = watch and not watch.needs_input
-    return customer.but(
-        last_screened=max(records, key=lambda record: record.at, default=None),
-        next_recheck_on=watch.next_recheck_on(policy.monitoring.recheck_days)
-        if watch and is_rechecked
-        else None,
-    )

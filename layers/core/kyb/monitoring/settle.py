@@ -2,13 +2,14 @@
 
 from itertools import islice
 
-from kyb.customers.acts import current_policy, signed
+from kyb.customers.acts import signed
 from kyb.domain.book.mass_change import Suspects, suspects
 from kyb.domain.book.passes import Order, PassRun
-from kyb.domain.book.watch import Hold
+from kyb.domain.book.watch import HeldCase
+from kyb.domain.customer.acts.monitoring import Released
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Released
 from kyb.domain.value import Value, now
+from kyb.settings import current_policy
 from kyb.storage import customer_index, passes, timeline
 from kyb.storage.folder import Folder
 
@@ -47,7 +48,7 @@ def _suspects(file: Folder, order: Order) -> Suspects:
     return suspects(customer_index.held(), tally, rules, order.started_at)
 
 
-def _release(file: Folder, order: Order, hold: Hold) -> None:
+def _release(file: Folder, order: Order, hold: HeldCase) -> None:
     def entry(customer: Customer) -> Released | None:
         if customer.held_since is None:
             return None

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from kyb.customers.acts import current_policy
 from kyb.domain.book.passes import Errand, Pass, Plan, Tally
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.review import clearance_bases
@@ -14,6 +13,7 @@ from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import Hit
 from kyb.domain.value import Value, digest
 from kyb.monitoring.editions import Editions, editions_of
+from kyb.settings import current_policy
 from kyb.storage import customer_index, passes
 
 WORK_S = 60
@@ -74,7 +74,8 @@ def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy
         yield errand("periodic_review", fresh=True)
     elif not news and _is_due_for_recheck(watch, this, policy):
         # The cache may hold the very silence that is being tried again.
-        yield errand("recheck", fresh=this.kind == "recheck" or watch.unanswered_since is not None)
+        is_retry = watch.read_again or watch.unanswered_since is not None
+        yield errand("recheck", fresh=this.kind == "recheck" or is_retry)
 
 
 def _is_due_for_recheck(watch: Watch, this: Pass, policy: Policy) -> bool:

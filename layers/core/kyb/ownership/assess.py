@@ -62,6 +62,7 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
         name = names[gap.party]
         yield Reason(
             code=_code(gap),
+            about=f"{gap.party} {gap.cause}",
             message=f"{name}: {gap.reason}",
             next_action=gap.ask_for and f"About {name}, ask the customer for {gap.ask_for}.",
             retryable=gap.retryable,

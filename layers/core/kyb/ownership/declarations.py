@@ -5,11 +5,11 @@ from typing import Literal
 
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.verification import Verification
-from kyb.domain.identity.people import is_personal, same_person_name
+from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
 from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
-from kyb.domain.run.party import Party, party_id
+from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.ownership.bodies import directors
@@ -182,16 +182,7 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     owners = adjacency((owned(entry), entry.name.casefold()) for entry in request.people)
     top_down = list(reversed(reachable(owners, [request.name.casefold(), *owners])))
     entries = sorted(request.people, key=lambda entry: -top_down.index(owned(entry)))
-    return [(entry, as_party(entry)) for entry in entries]
-
-
-def as_party(entry: DeclaredParty) -> Party:
-    own_id = party_id("declared", entry.kind, entry.name.casefold(), entry.birth_date, entry.number)
-    party = Party(id=own_id, **entry.model_dump(include=set(Party.model_fields) - {"entity_kind"}))
-    # `person` is the default kind, and a company that is left with it must not end a branch.
-    if party.kind == "person" and not is_personal(party.name):
-        return party.model_copy(update={"kind": "company"})
-    return party
+    return [(entry, entry.as_party()) for entry in entries]
 
 
 def _dated_as(namesake: Party | None, declared: Party) -> Party:

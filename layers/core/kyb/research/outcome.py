@@ -8,6 +8,7 @@ from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
 from kyb.domain.run.finding import Finding, FindingSource
 from kyb.domain.run.report import Reason
 from kyb.domain.run.research import Evidence, Research
+from kyb.domain.value import digest
 from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import names_past_the_limit, queries
@@ -125,6 +126,7 @@ def _reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
         message += f" It was dismissed on {dismissal.at:%Y-%m-%d}: {_short(dismissal.reason)}"
     return Reason(
         code="finding_dismissed" if dismissal else "adverse_finding",
+        about=f"{finding.id} {finding.category} {finding.stage}",
         message=message,
         source_url=finding.sources[0].url,
         finding=finding.traits,
@@ -146,7 +148,10 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
     for page in research.pages:
         if page.verdict == "not_read" and page.url in passed_guard:
             yield Reason(
-                code="page_not_read", message=f"A page names the company. {page.detail}", source_url=page.url
+                code="page_not_read",
+                about=digest(page.url)[:12],
+                message=f"A page names the company. {page.detail}",
+                source_url=page.url,
             )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.screening import STALE_AFTER, Hit, Screened
 from kyb.screening.publishers import PUBLISHERS, doubts
@@ -17,7 +18,7 @@ def sanctions_check(screened: Screened) -> Checked:
         summary = "No sanctions list is enabled, so nobody was screened."
         return Checked(
             check=Check(check="sanctions", status="not_covered", summary=summary),
-            reasons=(Reason(code="sanctions_not_covered", message=summary),),
+            reasons=(Reason(code="sanctions_not_covered", about=SUBJECT, message=summary),),
         )
     open_hits = [hit for hit in screening.hits if hit.is_open]
     alerts, gaps = [_alert(hit) for hit in open_hits], _gaps(screened)
@@ -43,6 +44,7 @@ def _alert(hit: Hit) -> Reason:
     verb = "is" if hit.status == "confirmed" else "may be"
     return Reason(
         code=codes[hit.topic],
+        about=hit.id,
         message=f"{hit.party_name} {verb} the party listed as {hit.matched_name} "
         f"({_TITLES[hit.list]}, entry {hit.entry_id}{programmes}).",
         source_url=hit.url,
@@ -57,7 +59,9 @@ def _overruled(hits: tuple[Hit, ...]) -> Iterator[Reason]:
                 f"An analyst cleared the hit on {hit.party_name}, although its number is that of "
                 f"{hit.matched_name} ({_TITLES[hit.list]}, entry {hit.entry_id})."
             )
-            yield Reason(code="sanctions_cleared_despite_number", message=message, source_url=hit.url)
+            yield Reason(
+                code="sanctions_cleared_despite_number", about=hit.id, message=message, source_url=hit.url
+            )
 
 
 def _gaps(screened: Screened) -> list[Reason]:
@@ -65,6 +69,7 @@ def _gaps(screened: Screened) -> list[Reason]:
     gaps = [
         Reason(
             code="sanctions_list_unavailable",
+            about=version.list,
             message=f"The {_TITLES[version.list]} {problems[version.status]}.",
             retryable=True,
         )
@@ -72,7 +77,11 @@ def _gaps(screened: Screened) -> list[Reason]:
         if version.status != "current"
     ]
     gaps += (
-        Reason(code="sanctions_list_doubtful", message=" ".join(doubts(version)))
+        Reason(
+            code="sanctions_list_doubtful",
+            about=f"{version.list} {version.version}",
+            message=" ".join(doubts(version)),
+        )
         for version in screened.screening.lists
         if version.doubtful
     )
@@ -81,7 +90,14 @@ def _gaps(screened: Screened) -> list[Reason]:
         for name in screened.screening.not_compared
     )
     for failure in screened.failures:
-        gaps.append(Reason(code="source_unavailable", message=failure.detail, retryable=failure.retryable))
+        gaps.append(
+            Reason(
+                code="source_unavailable",
+                about=failure.source,
+                message=failure.detail,
+                retryable=failure.retryable,
+            )
+        )
     return gaps
 
 

@@ -1,23 +1,25 @@
 """The last step: applies the policy, stores the result, enters it on its customer and announces it."""
 
 from kyb import __version__
-from kyb.domain.customer.case_rules import as_known_for
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadSetting
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.policy import Assessment, Policy, load_policy
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.research import Research
-from kyb.domain.run.result import Facts, Registration, Result, Run, RunStatus
+from kyb.domain.run.result import Facts, Result, Run, RunStatus
 from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
-from kyb.settings import load_settings
+from kyb.settings import current_policy
 from kyb.steps.coverage import coverage
-from kyb.steps.history import comparison, enter, reasons_from_history
+from kyb.steps.history import comparison, reasons_from_history, run_entry
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import count, report_failure
-from kyb.storage import aws, events, run_list, timeline, upgrade
-from kyb.storage.belonging import bound_run
-from kyb.storage.documents import FACTS, INTERIM_FACTS, RESULT
+from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
+from kyb.storage.belonging import bound_run, customer_id_of
+from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT
 from kyb.storage.folder import Folder
 
 
@@ -25,8 +27,7 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     """`failure` says why the run is being closed from outside its execution."""
     upgrade.require_done()
     folder = Folder(run_id)
-    result = folder.once(RESULT, lambda: _result(folder, failure))
-    customer = enter(result, _policy()[0])
+    result = _enter(folder, failure)
     verdict = {
         "status": result.status,
         "outcome": result.assessment.outcome,
@@ -34,7 +35,7 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
         "review_required": result.assessment.review_required,
     }
     run_list.show_result(result)
-    ids = {"run_id": run_id, "customer_id": customer.customer_id, "reference": result.request.reference}
+    ids = {"run_id": run_id, "customer_id": customer_id_of(result), "reference": result.request.reference}
     events.emit("Run Finished", ids | verdict)
     # Last, so that the sweep comes back for a run whose event did not go out.
     run_list.close(run_id)
@@ -44,15 +45,32 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     return {"run_id": run_id, **verdict}
 
 
-def _result(folder: Folder, failure: str | None) -> Result:
+def _enter(folder: Folder, failure: str | None) -> Result:
+    """The verdict is worked out against the very timeline that it is appended to, and again if that moves."""
     run = bound_run(folder)
+    customer_id = str(run.customer_id)
+
+    def next_entry(customer: Customer) -> RunEnded | None:
+        if timeline.entry_of_run(customer_id, run.run_id):
+            return None
+        # An earlier release stored the result first, and may have got no further.
+        result = folder.get(RESULT) or folder.once(
+            DRAFT_RESULT, lambda: _result(folder, run, customer, failure), customer.last_entry + 1
+        )
+        return run_entry(result, customer, _policy()[0])
+
+    timeline.append(customer_id, next_entry)
+    under_way.end(customer_id, run.run_id)
+    return folder.require(RESULT)
+
+
+def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -> Result:
     unfinished = Facts(reasons=(_failed("The checks and the screening did not finish."),))
     facts = folder.get(FACTS) or folder.get(INTERIM_FACTS) or unfinished
     policy, failures = _policy()
     if failure:
         failures.append(_failed(failure))
     try:
-        customer = timeline.load(str(run.customer_id))
         research, findings = _research(folder, facts, customer)
         reasons = [*failures, *facts.reasons, *findings]
         details = {"research": research, "coverage": coverage(folder, run, facts, research)}
@@ -74,7 +92,7 @@ def _research(folder: Folder, facts: Facts, customer: Customer) -> tuple[Researc
         return Research(), (spared,)
     if not facts.can_be_researched:
         return Research(), ()
-    return research_outcome(folder, as_known_for(customer, Registration.of(facts.company)).dismissals)
+    return research_outcome(folder, customer.dismissals)
 
 
 def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:
@@ -95,12 +113,12 @@ def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:
 
 
 def _failed(message: str) -> Reason:
-    return Reason(code="run_failed", message=message, retryable=True)
+    return Reason(code=Code.run_failed, about=SUBJECT, message=message, retryable=True)
 
 
 def _policy() -> tuple[Policy, list[Reason]]:
     """With a policy file that cannot be read, the run must still end, and say why."""
     try:
-        return load_policy(load_settings().policy), []
+        return current_policy(), []
     except BadSetting as error:
         return load_policy(), [_failed(str(error))]

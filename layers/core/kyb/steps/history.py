@@ -1,65 +1,54 @@
-"""Where a run meets its customer: the clearances that it enjoys, what the past adds, and its entry."""
+"""Where a run meets its customer: what the past adds to its verdict, and its entry."""
 
-from collections.abc import Iterable
-
-from kyb.domain.customer.case_rules import history_reasons
-from kyb.domain.customer.review import Clearance
-from kyb.domain.customer.run_record import case_reasons, holders, seen_hits
-from kyb.domain.customer.sameness import is_another_company
+from kyb.domain.customer.concerns import SeenHit, case_reasons
+from kyb.domain.customer.history import history_reasons, twin_reasons
+from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.owners import holders
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import RunEnded
 from kyb.domain.lookup import Missing
 from kyb.domain.run.changes import changes_between
 from kyb.domain.run.policy import Policy
 from kyb.domain.run.rating import rate
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
-from kyb.storage import timeline
-from kyb.storage.belonging import customer_id_of, same_company_elsewhere
-from kyb.storage.documents import BOUND_RUN, DELISTED, DIRECT_OWNERS, OFFICERS, RESULT, RUN
+from kyb.storage import under_way
+from kyb.storage.belonging import twins
+from kyb.storage.documents import BOUND_RUN, DIRECT_OWNERS, OFFICERS, RESULT, RUN, WATCH_NEWS, WatchNews
 from kyb.storage.folder import Folder
 
 
-def standing_clearances(customer: Customer, company: Registration | None) -> list[Clearance]:
-    if is_another_company(customer.company, company):
-        return []
-    return list(customer.clearances)
-
-
-def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> Iterable[Reason]:
-    entry = run_entry(result, policy)
-    elsewhere = same_company_elsewhere(customer.customer_id, entry.request, entry.company)
-    return history_reasons(customer, entry, elsewhere)
+def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> list[Reason]:
+    entry = run_entry(result, customer, policy)
+    if customer.runs is None:
+        customer = customer.model_copy(update={"is_demo": result.request.is_demo})
+    just_declared = under_way.declared_besides(customer.customer_id, result.run_id)
+    return [
+        *history_reasons(customer, entry, just_declared),
+        *twin_reasons(customer, entry, twins(customer, entry.subject, with_news=True)),
+    ]
 
 
 def comparison(customer: Customer, result: Result) -> dict[str, object]:
-    """Against the customer's last completed run, unless that was about another company."""
-    completed = [run for run in customer.runs.values() if run.status == "completed"]
-    earlier = [run for run in completed if run.started_at < result.created_at]
-    if result.research.researcher:
-        # A recheck that was spared its research has no findings to compare with.
-        earlier = [run for run in earlier if run.researched or run.cause != "recheck"]
-    if result.status != "completed" or not earlier:
+    """Against the customer's last completed run."""
+    marks = customer.runs
+    if marks is None or result.status != "completed":
         return {}
-    last = max(earlier, key=lambda run: run.started_at)
-    if is_another_company(last.company or customer.company, Registration.of(result.company)):
+    # A recheck that was spared its research has no findings to compare with.
+    last = marks.completed_in_full if result.research.researcher else marks.completed
+    if last is None or last.started_at >= result.created_at:
         return {}
     changes = changes_between(Folder(last.run_id).require(RESULT), result)
     return {"compared_with": last.run_id, "changes": changes}
 
 
-def enter(result: Result, policy: Policy) -> Customer:
-    """Puts a finished run on its customer's timeline, once, which may open, join or close a case."""
-    return timeline.append(
-        customer_id_of(result),
-        lambda customer: None if result.run_id in customer.run_ids else run_entry(result, policy),
-    )
-
-
-def run_entry(result: Result, policy: Policy) -> RunEnded:
+def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
     folder = Folder(result.run_id)
-    run, delisted = folder.require(RUN), folder.get(DELISTED)
+    run, news = folder.require(RUN), folder.get(WATCH_NEWS) or WatchNews()
+    bound, company = folder.get(BOUND_RUN) or run, Registration.of(result.company)
     parties = (*result.ownership.parties, *result.officers, *result.ownership.associates)
+    is_older = customer.runs is not None and run.created_at < customer.runs.latest.started_at
+    is_another = bool(customer.company and company and not is_same_company(customer.company, company))
     return RunEnded(
         at=result.finished_at or result.created_at,
         by=run.requested_by or "unknown",
@@ -71,18 +60,21 @@ def run_entry(result: Result, policy: Policy) -> RunEnded:
         status=result.status,
         outcome=result.assessment.outcome,
         risk=result.assessment.risk,
-        company=Registration.of(result.company),
+        company=company,
         reasons=case_reasons(result),
-        hits=seen_hits(result),
-        delisted=delisted.root if delisted else (),
-        owners=holders(result) if result.company else {},
+        hits=tuple(SeenHit.of(hit, run.run_id) for hit in result.screening.hits),
+        delisted=news.delisted if parties else (),
+        owners=holders(result) if result.company or bound.verification else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
+        remembered=news.remembered if parties else (),
         also_named=_former_people(folder),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
         rating=rate(result, policy.rating),
-        verification=(folder.get(BOUND_RUN) or run).verification,
+        verification=bound.verification,
+        reference_holder=bound.reference_holder,
+        is_overtaken=is_older or is_another,
     )
 
 

@@ -5,10 +5,11 @@ Every failure before this step is caught into it, so it counts on nothing that a
 
 from collections.abc import Sequence
 
+from kyb.domain.customer import watching
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.party import Party
-from kyb.domain.run.result import Facts, Identity, Registration, Setup
+from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.value import now
 from kyb.screening.library import open_list
@@ -16,21 +17,21 @@ from kyb.screening.remote import questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
-from kyb.steps.history import standing_clearances
 from kyb.steps.match import MATCH_PLAN, MatchPlan, first_positions, store_plan, stored_answers
-from kyb.steps.recheck import research_stands, with_remembered
+from kyb.steps.recheck import research_stands
 from kyb.steps.trace import stored_walk
-from kyb.storage import timeline
+from kyb.storage import timeline, under_way
 from kyb.storage.documents import (
     BANK_ACCOUNT,
     CLEARANCE,
-    DELISTED,
     FACTS,
     IDENTITY,
     INTERIM_FACTS,
     SETUP,
     UNANSWERED,
     VAT_STATUS,
+    WATCH_NEWS,
+    WatchNews,
 )
 from kyb.storage.folder import Folder
 from kyb.storage.lists import BucketStore
@@ -56,14 +57,12 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     """None while there are questions to put to remote matchers."""
     folder = context.folder
     lookups, setup = stored_lookups(context), folder.get(SETUP)
-    customer = timeline.load(str(context.run.customer_id))
-    parties = with_remembered(lookups.parties, context.run, customer)
-    plan = folder.require(MATCH_PLAN) if matched else _plan(parties, lookups, setup)
+    customer_id = str(context.run.customer_id)
+    just_declared = under_way.declared_besides(customer_id, context.run_id)
+    customer = timeline.load(customer_id)
+    plan = folder.require(MATCH_PLAN) if matched else _plan(folder, customer, just_declared, lookups)
     answers = stored_answers(folder, plan)
-    _note_delistings(folder, customer, plan.on_lists)
-    screened = _apply_clearances(
-        folder, customer, lookups, with_matches(plan.on_lists, plan.questions, answers)
-    )
+    screened = _apply_clearances(folder, customer, with_matches(plan.on_lists, plan.questions, answers))
     facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
     if plan.questions and not matched:
         folder.put(INTERIM_FACTS, facts)
@@ -75,12 +74,19 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     return folder.put(FACTS, facts)
 
 
-def _plan(parties: Sequence[Party], lookups: Lookups, setup: Setup | None) -> MatchPlan:
-    return MatchPlan(
-        on_lists=screen_lists(parties, BucketStore(), (setup or load_settings()).lists),
-        questions=questions(lookups.cast, setup) if setup else (),
-        made_at=now(),
+def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lookups: Lookups) -> MatchPlan:
+    """Everyone who is watched is screened, whether or not a register or the request names them today."""
+    setup = folder.get(SETUP)
+    watched = [each.party for each in customer.watched.values()]
+    remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
+    on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), (setup or load_settings()).lists)
+    news = WatchNews(
+        remembered=tuple(map(watching.key_of, remembered)), delisted=_delisted(customer, on_lists)
     )
+    if news != WatchNews():
+        folder.put(WATCH_NEWS, news)
+    asked = questions(lookups.cast, setup) if setup else ()
+    return MatchPlan(on_lists=on_lists, questions=asked, made_at=now())
 
 
 def stored_lookups(context: Context) -> Lookups:
@@ -98,19 +104,18 @@ def stored_lookups(context: Context) -> Lookups:
     )
 
 
-def _apply_clearances(folder: Folder, customer: Customer, lookups: Lookups, screened: Screened) -> Screened:
+def _apply_clearances(folder: Folder, customer: Customer, screened: Screened) -> Screened:
     """Each clearance that applies is copied into the run's own file, for the auditor."""
     if not screened.screening.hits:
         return screened
     bases = {basis for hit in screened.screening.hits for basis in clearance_bases(hit)}
-    standing = standing_clearances(customer, Registration.of(lookups.identity.company))
-    applied = [clearance for clearance in standing if clearance.basis in bases]
+    applied = [clearance for clearance in customer.clearances if clearance.basis in bases]
     for clearance in applied:
         folder.put(CLEARANCE, clearance, clearance.basis)
     return with_clearances(screened, {clearance.basis for clearance in applied})
 
 
-def _note_delistings(folder: Folder, customer: Customer, screening: Screening) -> None:
+def _delisted(customer: Customer, screening: Screening) -> tuple[str, ...]:
     """The list itself is asked, since a hit also vanishes when this run did not see its party."""
     seen = {hit.id for hit in screening.hits}
     unseen = [hit for reason in customer.unresolved for hit in reason.hits if hit.hit_id not in seen]
@@ -119,5 +124,4 @@ def _note_delistings(folder: Folder, customer: Customer, screening: Screening) -
         if index := open_list(BucketStore(), name)[1]:
             listed = {index.entry(position).id for position in range(len(index.lines))}
             delisted += (hit.hit_id for hit in unseen if hit.list == name and hit.entry_id not in listed)
-    if delisted:
-        folder.put(DELISTED, DELISTED.model(tuple(delisted)))
+    return tuple(delisted)

@@ -1,20 +1,58 @@
-"""Which customer a run is about."""
+"""Which customer a run is about. A customer is one company for life."""
 
-from kyb.domain.customer.answer_rules import standing_verification
-from kyb.domain.customer.case_rules import as_known_for, as_last_known, inherited
-from kyb.domain.customer.review import company_keys, customer_id, demo_twin_id
-from kyb.domain.customer.sameness import is_another_company, is_same_company
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kyb.domain.customer.history import inherited, is_twin, standing_verification
+from kyb.domain.customer.identity import (
+    company_keys,
+    id_in_other_world,
+    id_of_reference,
+    ids_of_company,
+    is_same_company,
+    subject_of,
+)
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import BadSetting
 from kyb.domain.run.policy import load_policy
-from kyb.domain.run.request import Request
+from kyb.domain.run.request import Request, World
 from kyb.domain.run.result import Identity, Registration, Result, Run
-from kyb.settings import load_settings
-from kyb.storage import customer_index, timeline
+from kyb.domain.value import now
+from kyb.settings import current_policy
+from kyb.storage import customer_index, run_list, timeline, under_way
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
 from kyb.storage.folder import Folder
-from kyb.storage.under_way import note_start
+from kyb.storage.under_way import Claim, UnderWay
+
+
+@dataclass(frozen=True)
+class Place:
+    """A customer that a run might join, which may have no entry yet."""
+
+    under_way: UnderWay
+    customer: Customer
+
+    @classmethod
+    def of(cls, customer_id: str) -> "Place":
+        # In this order, since a run leaves the one only when it is on the other.
+        return cls(under_way.read(customer_id), timeline.load(customer_id))
+
+    def admits(self, run: Run, claim: Claim, *, takes_corrections: bool = False) -> bool:
+        subject, customer = claim.subject, self.customer
+        if subject is None:
+            return False
+        for other in self.under_way.besides(run.run_id):
+            if claim.is_ambiguous and other.is_identified:
+                return False
+            if other.subject and not is_same_company(other.subject, subject):
+                return False
+        if customer.runs is None:
+            return True
+        if customer.world != run.request.world or (claim.is_ambiguous and customer.is_established):
+            return False
+        is_correctable = takes_corrections and not customer.is_established
+        return is_correctable or is_same_company(customer.subject, subject)
 
 
 def bound_run(folder: Folder) -> Run:
@@ -27,84 +65,116 @@ def customer_id_of(result: Result) -> str:
     if result.customer_id:
         return result.customer_id
     bound = Folder(result.run_id).get(BOUND_RUN)
-    return (bound and bound.customer_id) or customer_id(result.request, result.company)
+    return (bound and bound.customer_id) or _first_guess(result.request, Registration.of(result.company))
 
 
-def same_company_elsewhere(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
-    """The other customers that are or were this company, each as it last stood while it was."""
-    states = (as_last_known(other, request, company) for other in _others(own_id, request, company))
-    return [state for state in states if state]
+def claim_of(request: Request, company: Registration | None, *, is_ambiguous: bool = False) -> Claim:
+    return Claim(
+        at=now(),
+        subject=subject_of(request, company),
+        is_identified=company is not None,
+        is_ambiguous=is_ambiguous,
+        declared=tuple(request.parties),
+    )
 
 
-def find_customer(request: Request, company: Registration | None) -> Customer:
-    """`customer_id`, but with no reference a company keeps its customer through outages and choices."""
-    own = _own_customer(request, company)
-    if request.reference or (own.last_entry and is_same_company(own, request, company)):
-        return own
-    others = [
-        other
-        for other in _others(own.customer_id, request, company)
-        if not other.reference and is_same_company(other, request, company)
-    ]
-    identified = [other for other in others if other.company]
-    if company and others:
-        return (identified or others)[0]
-    return others[0] if len(others) == 1 else own
+def place_for(run: Run, claim: Claim) -> tuple[Place, str | None]:
+    """Also gives the customer that has the request's reference, if that is another."""
+    if run.customer_id and run.previous_run_id is None:
+        return Place.of(run.customer_id), None
+    reference = run.request.reference
+    holder = holder_of(reference, run.request.world) if reference else None
+    # A choice names its successor's customer, unless that has become another company since.
+    for named_id in filter(None, (run.customer_id, holder)):
+        place = Place.of(named_id)
+        if place.admits(run, claim, takes_corrections=True):
+            return place, None if named_id == holder else holder
+    return place_of_company(run, claim), holder
 
 
-def moved_by_choice(customer: Customer, request: Request, chosen: Registration | None) -> str | None:
-    """With no reference, two companies that share a name are two customers. Gives the other one's id."""
-    if request.reference or not is_another_company(customer.company, chosen):
-        return None
-    return find_customer(request, chosen).customer_id
+def place_of_company(run: Run, claim: Claim) -> Place:
+    """With no reference, a company keeps its customer through outages and choices."""
+    known = [place for place in _known_places(run, claim) if place.admits(run, claim)]
+    known.sort(key=lambda place: (place.customer.reference is not None, place.customer.company is None))
+    if len(known) == 1 or (known and claim.is_identified):
+        return known[0]
+    ids = ids_of_company(run.request, claim.subject if claim.is_identified else None)
+    return next(place for place in map(Place.of, ids) if place.admits(run, claim))
 
 
-def customer_for(run: Run, company: Registration | None, *, is_ambiguous: bool) -> Customer:
-    if run.customer_id:
-        return timeline.load(run.customer_id)
-    if is_ambiguous:
-        # It may be any of the candidates, so it must not join the customer of one.
-        return _own_customer(run.request, None)
-    return find_customer(run.request, company)
+def holder_of(reference: str, world: World) -> str:
+    """The demo and the real book can each have a customer under one reference."""
+    own_id = id_of_reference(reference)
+    for customer_id in (own_id, id_in_other_world(own_id)):
+        customer = timeline.load(customer_id)
+        if customer.runs is None or customer.world == world:
+            break
+    return customer_index.reference_moved_to(reference, world) or customer_id
 
 
-def _own_customer(request: Request, company: Registration | None) -> Customer:
-    customer = timeline.load(customer_id(request, company))
-    if _is_out_of_reach(customer, request):
-        return timeline.load(demo_twin_id(customer.customer_id))
-    return customer
+def twins(customer: Customer, subject: Registration, *, with_news: bool) -> list[Customer]:
+    """The other customers that are this company, or only those that have a rejection or a finding."""
+    known = customer_index.known_as(company_keys(subject))
+    ids = [it.customer_id for it in known if it.has_news or not with_news]
+    others = (timeline.load(other_id) for other_id in ids if other_id != customer.customer_id)
+    return [other for other in others if is_twin(other, customer, subject)]
 
 
-def _is_out_of_reach(customer: Customer, request: Request) -> bool:
-    """The demo must never touch a real customer: its invented list would pass for a delisting."""
-    return request.is_demo and customer.last_entry > 0 and not customer.is_demo
+def expect(run: Run) -> None:
+    # Under an id that is nobody's, no erasure would ever remove the row.
+    if Folder(likely := _likely_customer(run)).has(timeline.ENTRY, 1):
+        under_way.expect(likely, run.run_id)
 
 
-def _others(own_id: str, request: Request, company: Registration | None) -> list[Customer]:
-    """Those that may be this company, and that have no reference or were ever rejected."""
-    known_ids = customer_index.known_as(company_keys(request, company))
-    others = (timeline.load(other_id) for other_id in known_ids if other_id != own_id)
-    return [other for other in others if not _is_out_of_reach(other, request)]
+def run_under_way(customer_id: str) -> str | None:
+    """One that has not ended, and is or may turn out to be this customer's."""
+    for run_id in [*under_way.read(customer_id).claims, *run_list.open_since(now())]:
+        if run_list.is_open(run_id):
+            run = Folder(run_id).get(BOUND_RUN) or Folder(run_id).require(RUN)
+            if _likely_customer(run) == customer_id:
+                return run_id
+    return None
+
+
+def _likely_customer(run: Run) -> str:
+    return run.customer_id or _first_guess(run.request, None)
+
+
+def _first_guess(request: Request, company: Registration | None) -> str:
+    return id_of_reference(request.reference) if request.reference else next(ids_of_company(request, company))
+
+
+def _known_places(run: Run, claim: Claim) -> Iterator[Place]:
+    """A request with no reference joins no customer that has one."""
+    if claim.subject and not claim.is_ambiguous:
+        for known in customer_index.known_as(company_keys(claim.subject)):
+            if run.request.reference or not known.has_reference:
+                place = Place.of(known.customer_id)
+                if place.customer.runs:
+                    yield place
 
 
 def _bind(run: Run, identity: Identity) -> Run:
-    company = Registration.of(identity.company)
-    customer = customer_for(run, company, is_ambiguous=bool(identity.candidates))
-    known = as_known_for(customer, company)
-    inheritance = {
-        "request": inherited(run.request, known),
-        "verification": _verification(known, run),
+    claim = claim_of(run.request, Registration.of(identity.company), is_ambiguous=bool(identity.candidates))
+    while True:
+        place, holder = place_for(run, claim)
+        customer = place.customer
+        if under_way.write(customer.customer_id, place.under_way, run.run_id, claim):
+            break
+    joined = {
+        "customer_id": customer.customer_id,
+        "reference_holder": holder,
+        "request": inherited(run.request, customer),
+        "verification": _verification(customer, run),
     }
-    bound = run.model_copy(update={"customer_id": customer.customer_id, **inheritance})
-    note_start(bound)
-    return bound
+    return run.model_copy(update=joined)
 
 
 def _verification(customer: Customer, run: Run) -> Verification | None:
     if customer.verification is None:
         return None
     try:
-        policy = load_policy(load_settings().policy)
+        policy = current_policy()
     except BadSetting:
         # The run must still end, and its last step says what is wrong with the file.
         policy = load_policy()

@@ -8,64 +8,87 @@
 | customer | `watch` | `WORLD#watched`, while it is an applicant or active | customer |
 | customer | `held` | `held`, while monitoring holds its case | customer |
 | `known#KEY` | customer | | |
+| `reference#WORLD#ID` | when it was moved | | |
 
 WORLD is `real` or `demo`. `name_index` and `ledger` have the rest of the table.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, get_args
 
-from kyb.domain.book.watch import Hold, Watch
-from kyb.domain.customer.review import company_keys
-from kyb.domain.customer.state import Case, Customer, CustomerStatus, CustomerSummary, World
+from kyb.domain.book.watch import HeldCase, Watch
+from kyb.domain.customer.acts.relationship import ReferenceMoved
+from kyb.domain.customer.history import undecided_findings
+from kyb.domain.customer.identity import company_keys, id_of_reference
+from kyb.domain.customer.state import Case, Customer, CustomerStatus, CustomerSummary
+from kyb.domain.customer.timeline import Step
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.policy import Outcome, Risk
-from kyb.domain.run.result import MONITORING_CAUSES
+from kyb.domain.run.request import World
 from kyb.domain.value import now
 from kyb.storage import customer_table as table
-from kyb.storage import name_index
 from kyb.storage.run_list import position
 
 
-def published_up_to(customer_id: str) -> int:
-    head = table.get(customer_id, "head")
-    return int(head["last_entry"]) if head else 0
+class Known(NamedTuple):
+    customer_id: str
+    has_reference: bool
+    has_news: bool
+    """It has a rejection or an undecided finding, which bears on the same company elsewhere."""
 
 
-def write_head(customer: Customer) -> None:
-    place = f"{'-'.join(words(customer.name))[:60]}!{customer.customer_id}"
-    listing = f"{customer.world}#customers#{customer.status}"
-    _put(customer, "head", customer.summary().model_dump_json(), listing, place)
-
-
-def write_listings(before: Customer, customer: Customer) -> None:
-    """Every row but the head that the entries since `before` may have changed."""
-    if customer.status == "erased":
-        return
-    for case in customer.cases:
-        if case.last_entry > before.last_entry:
-            listing = f"{case.world}#cases#{'closed' if case.closed_at else 'open'}"
-            _put(customer, f"case#{case.case_id}", case.model_dump_json(), listing, _queue_place(case))
-    if any(entry.kind == "proposal" for entry in customer.timeline):
+def write_rows(steps: Sequence[Step]) -> None:
+    """Every row that these entries may have changed."""
+    states = [steps[0].before.customer, *(step.after.customer for step in steps)]
+    customer = states[-1]
+    for step in steps:
+        _write_case(step)
+        if isinstance(moved := step.entry, ReferenceMoved) and not moved.is_taken:
+            pointer = _reference_key(moved.reference, step.after.customer.world)
+            table.put(pointer, position(moved.at), 0, to=moved.to_customer_id)
+    if customer.runs:
+        _write_watch(customer)
+        _write_known(states[0], customer)
+    if any(state.proposals for state in states):
         waiting = f"{customer.world}#proposals" if customer.proposals else None
         since = position(customer.proposals[0].at, customer.customer_id) if customer.proposals else ""
         _put(customer, "proposals", customer.summary().model_dump_json(), waiting, since)
-    _write_watch(customer)
-    for key in known_keys(customer) - known_keys(before):
-        table.put(f"known#{key}", customer.customer_id, customer.last_entry)
-    name_index.add(before, customer)
+    if any(state.held_since for state in states):
+        held_case = HeldCase.of(customer)
+        body = held_case.model_dump_json() if held_case else ""
+        _put(customer, "held", body, "held" if held_case else None, customer.customer_id)
+    place = f"{'-'.join(words(customer.name))[:60]}!{customer.customer_id}"
+    _put(
+        customer,
+        "head",
+        customer.summary().model_dump_json(),
+        f"{customer.world}#customers#{customer.status}",
+        place,
+    )
 
 
 def known_keys(customer: Customer) -> set[str]:
-    """Only a customer with no reference, or one that was ever rejected, is looked for by its company."""
-    was_rejected = any(entry.kind == "decision" and entry.decision == "reject" for entry in customer.timeline)
-    if customer.reference and not was_rejected:
-        return set()
-    return {key for run in customer.runs.values() for key in company_keys(run.request, run.company)}
+    companies = (customer.subject, *customer.also_rejected) if customer.runs else ()
+    return {key for company in companies for key in company_keys(company)}
 
 
-def known_as(keys: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(row["sk"] for key in keys for row in table.under(f"known#{key}")))
+def known_as(keys: Iterable[str]) -> list[Known]:
+    """A row that an older release wrote does not say, so its customer must be read."""
+    rows = {row["sk"]: row for key in sorted(keys) for row in table.under(f"known#{key}")}
+    return [
+        Known(sk, row.get("has_reference") == "True", row.get("has_news") != "False")
+        for sk, row in rows.items()
+    ]
+
+
+def reference_moved_to(reference: str, world: World) -> str | None:
+    moves = list(table.under(_reference_key(reference, world)))
+    return moves[-1]["to"] if moves else None
+
+
+def stored_case(customer_id: str, case_id: str) -> Case | None:
+    row = table.get(customer_id, f"case#{case_id}")
+    return Case.model_validate_json(row["body"]) if row else None
 
 
 def summary_of(customer_id: str) -> CustomerSummary | None:
@@ -101,23 +124,37 @@ def watched(world: World, after: str = "", last: str = "~") -> Iterator[Watch]:
     return (Watch.model_validate_json(row["body"]) for row in rows)
 
 
-def held(after: str = "") -> Iterator[Hold]:
-    return (Hold.model_validate_json(row["body"]) for row in table.listed(["held"], after, page=1000))
+def held(after: str = "") -> Iterator[HeldCase]:
+    return (HeldCase.model_validate_json(row["body"]) for row in table.listed(["held"], after, page=1000))
 
 
 def _write_watch(customer: Customer) -> None:
     watch = Watch.of(customer, now()).model_dump_json(exclude_defaults=True)
     listing = f"{customer.world}#watched" if customer.is_current else None
     _put(customer, "watch", watch, listing, customer.customer_id)
-    if any(run.cause in MONITORING_CAUSES for run in customer.runs.values()):
-        hold = Hold.of(customer)
-        _put(
-            customer,
-            "held",
-            hold.model_dump_json() if hold else "",
-            "held" if hold else None,
-            customer.customer_id,
-        )
+
+
+def _write_case(step: Step) -> None:
+    customer = step.after.customer
+    if (case := customer.case) and case.last_entry == step.entry.number:
+        listing = f"{case.world}#cases#{'closed' if case.closed_at else 'open'}"
+        _put(customer, f"case#{case.case_id}", case.model_dump_json(), listing, _queue_place(case))
+
+
+def _write_known(before: Customer, customer: Customer) -> None:
+    flags = _known_flags(customer)
+    written = known_keys(before) if _known_flags(before) == flags else set()
+    for key in known_keys(customer) - written:
+        table.put(f"known#{key}", customer.customer_id, customer.last_entry, **flags)
+
+
+def _known_flags(customer: Customer) -> dict[str, str]:
+    has_news = customer.rejection or customer.also_rejected or undecided_findings(customer)
+    return {"has_reference": str(customer.reference is not None), "has_news": str(bool(has_news))}
+
+
+def _reference_key(reference: str, world: World) -> str:
+    return f"reference#{world}#{id_of_reference(reference)}"
 
 
 def _queue_place(case: Case) -> str:

@@ -5,16 +5,22 @@ import heapq
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kyb.storage import aws
+from kyb.storage import aws, blobs
 from kyb.storage.folder import attributes, check_format
 
 Row = dict[str, str]
 PAGE_ROWS = 200
+# An item holds 400 kB. A larger body lies in the bucket, and each read of its row must fetch it.
+INLINE_BYTES = 200_000
 
 
 def put(pk: str, sk: str, last_entry: int, **fields: str) -> None:
     """Leaves a row that follows from a later entry as it is."""
     client, version = aws.dynamodb(), {"N": str(last_entry)}
+    if len(body := fields.get("body", "").encode()) > INLINE_BYTES:
+        # Under the customer's own prefix, which an erasure empties.
+        del fields["body"]
+        fields["blob"] = blobs.store(pk, body, "json")
     with contextlib.suppress(client.exceptions.ConditionalCheckFailedException):
         client.put_item(
             TableName=aws.resource("KYB_CUSTOMERS_TABLE"),
@@ -72,4 +78,7 @@ def _query(key: tuple[str, str], span: tuple[str, str, str], page: int, **option
 
 def _row(item: dict[str, Any]) -> Row:
     check_format(item)
-    return {name: value.get("S", value.get("N")) for name, value in item.items()}
+    row: Row = {name: value.get("S", value.get("N")) for name, value in item.items()}
+    if "blob" in row:
+        row["body"] = blobs.read(row["blob"]).decode()
+    return row

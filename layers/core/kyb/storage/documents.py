@@ -12,6 +12,16 @@ from kyb.domain.run.result import Facts, Identity, Result, Run, Setup
 from kyb.domain.value import Value
 from kyb.storage.folder import Document
 
+
+class WatchNews(Value):
+    """What a run's screening tells of those whom its customer watches."""
+
+    remembered: tuple[str, ...] = ()
+    """The keys of the parties that it screened although it did not meet them."""
+    delisted: tuple[str, ...] = ()
+    """The ids of the open hits whose entries have left their lists."""
+
+
 RUN = Document("run", Run)
 BOUND_RUN = Document("bound-run", Run)
 """The run with its customer, and with the people and trading names that it inherits."""
@@ -24,8 +34,9 @@ BANK_ACCOUNT = Document("bank-account", RootModel[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
 INTERIM_FACTS = Document("interim-facts", Facts)
 """With the lists' hits alone. They stand if the run ends while it waits for a remote matcher."""
-DELISTED = Document("delisted", RootModel[tuple[str, ...]])
-"""The ids of the customer's open hits whose entries have left their lists."""
+WATCH_NEWS = Document("watch-news", WatchNews)
+DRAFT_RESULT = Document("draft-result", Result)
+"""Keyed by the number of the entry for which it was worked out. The one that is entered is the result."""
 RESULT = Document("result", Result)
 
 PROVIDER_CALL = Document("provider", ProviderCall)

@@ -4,6 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Literal
 
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Step
 from kyb.storage import aws
 
 EventType = Literal[
@@ -35,3 +38,24 @@ def emit(detail_type: EventType, detail: Mapping[str, object]) -> None:
     # A refused entry comes back inside a 200.
     if reply["FailedEntryCount"]:
         raise EventNotSent(reply["Entries"][0].get("ErrorCode"))
+
+
+def announce(step: Step) -> None:
+    """The events of a timeline's entry."""
+    before, entry, after = step.before.customer, step.entry, step.after.customer
+    ids = {"customer_id": after.customer_id, "reference": after.reference}
+    if isinstance(entry, Decided):
+        decided = entry.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
+        emit("Decision Recorded", decided | ids)
+    change = {**ids, "entry": entry.number, "status": after.status}
+    if before.open_case_id and before.open_case_id != after.open_case_id:
+        emit("Case Closed", change | {"case_id": before.open_case_id})
+    if (case := after.open_case) and case.case_id != before.open_case_id:
+        opened = {"case_id": case.case_id, "run_id": case.run_ids[-1], "cause": case.cause, "risk": case.risk}
+        emit("Case Opened", change | opened)
+    if not before.last_entry or _standing(before) != _standing(after):
+        emit("Customer Changed", change | {"rating": after.rating.level})
+
+
+def _standing(customer: Customer) -> tuple[object, ...]:
+    return customer.status, customer.rating.level, customer.on_hold, customer.reference

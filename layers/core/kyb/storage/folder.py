@@ -71,6 +71,25 @@ class Folder:
             return self.require(document, *key)
         return value
 
+    def revise(self, document: Document[T], value: T, *key: Key, version: int) -> bool:
+        """For the few documents that change. False if the row has reached this version already."""
+        client, number = aws.dynamodb(), {"N": str(version)}
+        try:
+            client.put_item(
+                TableName=aws.resource("KYB_RUNS_TABLE"),
+                Item={
+                    **self.row_key(document, *key),
+                    **attributes({}),
+                    **self.stored(value),
+                    "version": number,
+                },
+                ConditionExpression="attribute_not_exists(version) OR version < :version",
+                ExpressionAttributeValues={":version": number},
+            )
+        except client.exceptions.ConditionalCheckFailedException:
+            return False
+        return True
+
     def once(self, document: Document[T], compute: Callable[[], T], *key: Key) -> T:
         """Replays the stored value, or computes and stores it."""
         stored = self.get(document, *key)
@@ -87,7 +106,12 @@ class Folder:
         return [document.model.model_validate_json(body) for _, body in self.rows(document, *key_prefix)]
 
     def rows(
-        self, document: Document[T], *key_prefix: Key, after: str | None = None, page: int | None = None
+        self,
+        document: Document[T],
+        *key_prefix: Key,
+        after: str | None = None,
+        page: int | None = None,
+        backwards: bool = False,
     ) -> Iterator[tuple[str, bytes]]:
         """Each document's sort key and JSON. A large body is fetched only when its turn comes."""
         query: dict[str, Any] = {
@@ -98,6 +122,7 @@ class Folder:
                 ":prefix": {"S": document.sort_key(key_prefix)},
             },
             "ConsistentRead": True,
+            "ScanIndexForward": not backwards,
         }
         if after:
             query["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}

@@ -17,8 +17,10 @@ from datetime import date
 from typing import Any
 
 from kyb.domain.book.ledger import LedgerLine, Mark, Share, advance
-from kyb.domain.customer.state import Customer, World
-from kyb.domain.customer.timeline import AnyEntry, Erased
+from kyb.domain.customer.acts.erasure import Erased
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.request import World
 from kyb.storage import aws
 from kyb.storage import customer_table as table
 from kyb.storage.folder import FORMAT, Folder, attributes, body_of
@@ -29,7 +31,7 @@ _LONGEST_PAUSE_S = 0.1
 _PAGE_ROWS = 5000
 
 
-def count(customer: Customer, entry: AnyEntry) -> bool:
+def count(customer: Customer, entry: Entry) -> bool:
     """`customer` is as the entry left it. False, with nothing done, if an earlier one is uncounted."""
     customer_id = customer.customer_id
     while (line := line_of(customer_id)).last_entry == entry.number - 1:
@@ -67,7 +69,7 @@ def read(
     return dict(counters)
 
 
-def _restate_past(customer: Customer, entry: AnyEntry) -> None:
+def _restate_past(customer: Customer, entry: Entry) -> None:
     """An erasure takes a customer's past off the counters. An invented customer that turns real brings it."""
     partition = f"ledger#{customer.customer_id}"
     while rows := [row for row in table.under(partition, "0", "9~") if int(row["revision"]) < entry.number]:

@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Literal
 
 from kyb.domain.book.name_search import is_that_person, mentions, people_in, search_words, searched_names
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.value import digest
 from kyb.storage import customer_table as table
@@ -17,24 +18,23 @@ Kind = Literal["company", "person"]
 MAX_WORD_LENGTH = 40
 
 
-def add(before: Customer, customer: Customer) -> None:
-    written = rows_of(before)
-    for (pk, sk), name in rows_of(customer).items():
+def add(customer_id: str, run: RunEnded, earlier: Entry | None) -> None:
+    """The names that the run before it had are there already."""
+    written = rows_of(customer_id, earlier) if isinstance(earlier, RunEnded) else {}
+    for (pk, sk), name in rows_of(customer_id, run).items():
         if (pk, sk) not in written:
-            table.put(pk, sk, customer.last_entry, name=name)
+            table.put(pk, sk, run.number, name=name)
 
 
-def rows_of(customer: Customer) -> dict[tuple[str, str], str]:
-    """The name in each of the customer's rows, by the row's keys."""
-    runs = customer.runs.values()
-    companies = {name for run in runs for name in searched_names(run.request, run.company)}
-    people = {name for run in runs for name in people_in(run)}
+def rows_of(customer_id: str, run: RunEnded) -> dict[tuple[str, str], str]:
+    """The name in each of the run's rows, by the row's keys."""
+    companies, people = set(searched_names(run.request, run.company)), people_in(run)
     names: list[tuple[Kind, list[str], str]] = [
         *(("company", search_words(name), " ".join(words(name))) for name in sorted(companies)),
         *(("person", words(name), name) for name in sorted(people)),
     ]
     return {
-        (_partition(kind, word), f"{word[:MAX_WORD_LENGTH]}#{customer.customer_id}#{_mark(indexed)}"): name
+        (_partition(kind, word), f"{word[:MAX_WORD_LENGTH]}#{customer_id}#{_mark(indexed)}"): name
         for kind, indexed, name in names
         for word in indexed
     }

@@ -1,4 +1,4 @@
-"""The list of runs, which has a summary row for each, and the index of those that are still open."""
+"""The list of runs, which has a summary row for each, and the index of what is unfinished."""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from kyb.storage.folder import Folder, attributes, check_format, read_row
 
 # An index keyed on one value would put every write on one partition.
 SHARDS = ("0", "1", "2", "3")
+_ENTRIES = "entries"
 _HASH_KEYS = {"by_time": "shard", "unfinished": "open_shard", "by_reference": "reference_key"}
 
 
@@ -78,12 +79,23 @@ def note(run_id: str, field: Literal["body", "decision", "next_run_id"], text: s
 
 
 def close(run_id: str) -> None:
-    """Takes the run out of the sweep's sight."""
-    aws.dynamodb().update_item(
-        TableName=aws.resource("KYB_RUNS_TABLE"),
-        Key=Folder(run_id).row_key(RUN),
-        UpdateExpression="REMOVE open_shard",
-    )
+    out_of_sight(Folder(run_id).row_key(RUN))
+
+
+def in_sight_of_sweep(made_at: datetime) -> dict[str, str]:
+    """The index keys for a timeline's entry whose consequences are not all written yet."""
+    return {"open_shard": _ENTRIES, "listed_at": position(made_at)}
+
+
+def out_of_sight(row_key: dict[str, Any]) -> None:
+    table = aws.resource("KYB_RUNS_TABLE")
+    aws.dynamodb().update_item(TableName=table, Key=row_key, UpdateExpression="REMOVE open_shard")
+
+
+def unfinished_entries(before: datetime) -> Iterator[tuple[str, int]]:
+    """Each one's customer and number."""
+    items = _older("unfinished", _ENTRIES, position(before), 100)
+    return ((item["pk"]["S"], int(item["sk"]["S"].split("#")[1])) for item in items)
 
 
 def summary_of(run_id: str) -> RunSummary | None:

@@ -1,93 +1,233 @@
-"""Customers' timelines. Each entry is written once under the next number, so of two writers one wins."""
+"""Customers' timelines. Each entry is written once under the next number, so of two writers one wins.
 
-from collections.abc import Callable
-from datetime import datetime
-from itertools import takewhile
+A snapshot follows the entries, once all that comes of them is written. So reading a customer takes the
+snapshot and whatever a writer has not finished, however long the timeline is.
+"""
 
-from pydantic import RootModel
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 
-from kyb.domain.customer.case_rules import apply, fold
+from pydantic import RootModel, TypeAdapter
+
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.erasure import Erased
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.migration import work_out_old
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import AnyEntry, Decided, Erased, RunEnded
+from kyb.domain.customer.timeline import AnyEntry, Json, Snapshot, Step, work_out
 from kyb.domain.errors import Conflict
-from kyb.storage import customer_index, erasures, events, ledger, run_list
+from kyb.storage import customer_index, erasures, events, ledger, name_index, run_list
+from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
 
-ENTRY = Document("timeline", RootModel[AnyEntry])
-"""In the runs table, under the customer's id, keyed by number."""
+ENTRY = Document("timeline", RootModel[Json])
+"""In the customer's folder, keyed by number: the entry, with its `changes`."""
+SNAPSHOT = Document("snapshot", RootModel[Json])
+_ACT = Document("act", RootModel[Json])
+"""A copy of each entry that is not a run's, so that these can be read without the runs."""
+_ENTERED = Document("entered", RootModel[int])
+"""In a run's folder: the number of its entry."""
 
 
-def load(customer_id: str, until: datetime | None = None) -> Customer:
+def load(customer_id: str) -> Customer:
     """An unknown id gives a customer whose `last_entry` is 0."""
-    entries = (stored.root for stored in Folder(customer_id).all(ENTRY))
-    return fold(customer_id, takewhile(lambda entry: until is None or entry.at <= until, entries))
+    return _read(customer_id)[0].customer
+
+
+def steps(customer_id: str) -> Iterator[Step]:
+    """The whole timeline, from its first entry."""
+    return _steps_after(Snapshot.blank(customer_id))
+
+
+def entries(customer_id: str, after: int = 0, page: int | None = None) -> Iterator[AnyEntry]:
+    rows = Folder(customer_id).rows(ENTRY, after=ENTRY.sort_key((after,)), page=page)
+    return (_entry_of(body) for _, body in rows)
+
+
+def newest(customer_id: str, last: int, most: int, most_bytes: int) -> list[AnyEntry]:
+    """The entries that end with the one numbered `last`, oldest first. There is always room for that one."""
+    rows = Folder(customer_id).rows(ENTRY, after=ENTRY.sort_key((last + 1,)), page=most, backwards=True)
+    found: list[AnyEntry] = []
+    for _, body in islice(rows, most):
+        most_bytes -= len(body)
+        if found and most_bytes < 0:
+            break
+        found.append(_entry_of(body))
+    return found[::-1]
+
+
+def entry(customer_id: str, number: int) -> AnyEntry:
+    return _entry_of(Folder(customer_id).require(ENTRY, number).root)
+
+
+def entry_of_run(customer_id: str, run_id: str) -> RunEnded | None:
+    """None until the run is on the timeline."""
+    # Read first, since the snapshot passes an entry only after `_ENTERED` is written.
+    unpublished = [step.entry for step in _read(customer_id)[1]]
+    entered = Folder(run_id).get(_ENTERED)
+    found = [entry(customer_id, entered.root)] if entered else unpublished
+    return next((it for it in found if isinstance(it, RunEnded) and it.run_id == run_id), None)
+
+
+def acts(customer_id: str) -> list[Entry]:
+    """Every entry but the runs', oldest first."""
+    unpublished = [step.entry for step in _read(customer_id)[1]]
+    copies = (_entry_of(body) for _, body in Folder(customer_id).rows(_ACT))
+    by_number = {each.number: each for each in (*copies, *unpublished) if not isinstance(each, RunEnded)}
+    return [by_number[number] for number in sorted(by_number)]
 
 
 def append(
-    customer_id: str, next_entry: Callable[[Customer], AnyEntry | None], *, announce: bool = True
+    customer_id: str,
+    next_entry: Callable[[Customer], Entry | None],
+    rules: Callable[[Snapshot, Entry], Step] = work_out,
 ) -> Customer:
-    """`next_entry` is asked again whenever another writer got there first. None appends nothing."""
+    """`next_entry` is asked again whenever another writer got there first. None appends nothing.
+
+    An entry that has a sequel stays in the sweep's sight until `finish` is called.
+    """
     while True:
-        customer = load(customer_id)
-        entry = next_entry(customer)
-        if entry is not None:
-            _refuse_if_erased(customer, entry)
-            stored = ENTRY.model(entry.model_copy(update={"number": customer.last_entry + 1}))
-            if Folder(customer_id).put(ENTRY, stored, stored.root.number) is not stored:
-                continue
-            customer = apply(customer, stored.root)
-        publish(customer, announce=announce)
-        return customer
+        current, unpublished = _read(customer_id)
+        _publish(unpublished)
+        made = next_entry(current.customer)
+        if made is None:
+            return current.customer
+        _refuse_if_erased(current.customer, made)
+        step = rules(current, made.model_copy(update={"number": current.customer.last_entry + 1}))
+        # A run is in the sweep's sight already.
+        is_swept = not (step.is_quiet or isinstance(made, RunEnded))
+        in_sight = run_list.in_sight_of_sweep(made.at) if is_swept else {}
+        stored = _stored(step)
+        if Folder(customer_id).put(ENTRY, stored, step.entry.number, **in_sight) is stored:
+            _publish([step])
+            if is_swept and not made.has_sequel:
+                finish(customer_id, step.entry.number)
+            return step.after.customer
 
 
-def _refuse_if_erased(customer: Customer, entry: AnyEntry) -> None:
+def publish(customer_id: str) -> Customer:
+    """Finishes the rows and the events that any writer left undone."""
+    return append(customer_id, lambda _: None)
+
+
+def finish(customer_id: str, number: int) -> None:
+    run_list.out_of_sight(Folder(customer_id).row_key(ENTRY, number))
+
+
+def rebuild(customer_id: str) -> list[Step]:
+    """Writes every row that follows from the timeline. An old entry gains its effects."""
+    whole = list(steps(customer_id))
+    if Folder(customer_id).has(SNAPSHOT):
+        _write_rows(whole)
+    publish(customer_id)
+    return whole
+
+
+def _read(customer_id: str) -> tuple[Snapshot, list[Step]]:
+    """The customer, and the steps since its snapshot."""
+    stored = Folder(customer_id).get(SNAPSHOT)
+    snapshot = Snapshot(stored.root) if stored else Snapshot.blank(customer_id)
+    unpublished = list(_steps_after(snapshot))
+    return unpublished[-1].after if unpublished else snapshot, unpublished
+
+
+def _steps_after(snapshot: Snapshot) -> Iterator[Step]:
+    customer_id = snapshot.data["customer_id"]
+    runs: dict[str, RunEnded] = {}
+
+    def run_entry(run_id: str) -> RunEnded:
+        return runs.get(run_id) or published_run(customer_id, run_id)
+
+    for _, body in Folder(customer_id).rows(
+        ENTRY, after=ENTRY.sort_key((snapshot.data.get("last_entry", 0),))
+    ):
+        stored = json.loads(body)
+        if "changes" in stored:
+            step = Step(snapshot, _entry_of(stored), stored["changes"], stored.get("is_quiet", False))
+        else:
+            step = work_out_old(snapshot, _entry_of(stored), run_entry)
+        if isinstance(step.entry, RunEnded):
+            runs[step.entry.run_id] = step.entry
+        yield step
+        snapshot = step.after
+
+
+def published_run(customer_id: str, run_id: str) -> RunEnded:
+    found = entry(customer_id, Folder(run_id).require(_ENTERED).root)
+    if not isinstance(found, RunEnded):
+        raise LookupError(f"Run {run_id} was erased.")
+    return found
+
+
+def _refuse_if_erased(customer: Customer, made: Entry) -> None:
     """Only a new run may follow a tombstone, and not while the deleting could take its rows too."""
     if customer.status != "erased":
         return
-    if not isinstance(entry, RunEnded) or erasures.is_unfinished(customer.customer_id, customer.last_entry):
+    if not isinstance(made, RunEnded) or erasures.is_unfinished(customer.customer_id, customer.last_entry):
         raise Conflict("This customer has been erased.")
 
 
-def publish(customer: Customer, *, announce: bool = True) -> None:
-    """Brings the indexes and the events up to the timeline, and so finishes what any writer left undone."""
-    done = customer_index.published_up_to(customer.customer_id)
-    if done >= customer.last_entry:
+def _publish(unpublished: Sequence[Step]) -> None:
+    if not unpublished:
         return
-    state = before = fold(customer.customer_id, customer.timeline[:done])
-    customer_index.write_listings(before, customer)
-    for entry in customer.timeline[done:]:
-        earlier, state = state, apply(state, entry)
-        if not ledger.count(state, entry):
-            recount(customer.customer_id)
-        if announce:
-            _announce(earlier, state, entry)
+    _write_rows(unpublished)
+    last = unpublished[-1].after
+    folder = Folder(last.customer.customer_id)
+    for step in _since_erasure(unpublished):
+        if isinstance(step.entry, RunEnded):
+            _show_result(step.entry)
+        if isinstance(step.entry, Decided):
+            run_list.note(step.entry.run_id, "decision", step.entry.decision)
+        if step.is_quiet:
+            folder.revise(ENTRY, _stored(step), step.entry.number, version=1)
+        else:
+            events.announce(step)
     # Last, since it marks all the rest as done.
-    customer_index.write_head(customer)
+    folder.revise(SNAPSHOT, SNAPSHOT.model(last.data), version=last.customer.last_entry)
 
 
-def recount(customer_id: str) -> None:
-    """Puts on the ledger all the entries that it lacks, as it does those of an earlier release."""
-    state = Customer(customer_id=customer_id)
-    for stored in Folder(customer_id).all(ENTRY):
-        state = apply(state, stored.root)
-        ledger.count(state, stored.root)
+def _write_rows(made: Sequence[Step]) -> None:
+    customer_id = made[-1].after.customer.customer_id
+    for step in made:
+        if not ledger.count(step.after.customer, step.entry):
+            for earlier in steps(customer_id):
+                ledger.count(earlier.after.customer, earlier.entry)
+    for step in _since_erasure(made):
+        marks = step.before.customer.runs
+        if isinstance(step.entry, RunEnded):
+            earlier_run = entry(customer_id, marks.last_entry) if marks else None
+            name_index.add(customer_id, step.entry, earlier_run)
+        else:
+            Folder(customer_id).put(_ACT, _ACT.model(step.entry.model_dump(mode="json")), step.entry.number)
+    customer_index.write_rows(_since_erasure(made))
 
 
-def _announce(before: Customer, after: Customer, entry: AnyEntry) -> None:
-    ids = {"customer_id": after.customer_id, "reference": after.reference}
-    if isinstance(entry, Decided):
-        run_list.note(entry.run_id, "decision", entry.decision)
-        decided = entry.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
-        events.emit("Decision Recorded", decided | ids)
-    change = {**ids, "entry": entry.number, "status": after.status}
-    if before.open_case_id and before.open_case_id != after.open_case_id:
-        events.emit("Case Closed", change | {"case_id": before.open_case_id})
-    if (case := after.open_case) and case.case_id != before.open_case_id:
-        opened = {"case_id": case.case_id, "run_id": case.run_ids[-1], "cause": case.cause, "risk": case.risk}
-        events.emit("Case Opened", change | opened)
-    if not before.last_entry or isinstance(entry, Erased) or _standing(before) != _standing(after):
-        events.emit("Customer Changed", change | {"rating": after.rating.level})
+def _since_erasure(made: Sequence[Step]) -> Sequence[Step]:
+    """Nothing from before a tombstone may be written again."""
+    start = max((place for place, step in enumerate(made) if isinstance(step.entry, Erased)), default=0)
+    return made[start:]
 
 
-def _standing(customer: Customer) -> tuple[object, ...]:
-    return customer.status, customer.rating.level, customer.on_hold
+def _show_result(run: RunEnded) -> None:
+    """The result is the draft that was worked out for this very entry."""
+    folder = Folder(run.run_id)
+    if draft := folder.get(DRAFT_RESULT, run.number):
+        folder.put(RESULT, draft)
+    folder.put(_ENTERED, _ENTERED.model(run.number))
+
+
+def _stored(step: Step) -> RootModel[Json]:
+    quiet = {"is_quiet": True} if step.is_quiet else {}
+    return ENTRY.model(step.entry.model_dump(mode="json") | {"changes": step.changes, **quiet})
+
+
+def _entry_of(stored: bytes | Json) -> AnyEntry:
+    return _entry_type().validate_python(json.loads(stored) if isinstance(stored, bytes) else stored)
+
+
+@cache
+def _entry_type() -> TypeAdapter[AnyEntry]:
+    return TypeAdapter(AnyEntry)

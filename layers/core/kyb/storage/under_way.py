@@ -1,36 +1,65 @@
-"""A customer's runs that have not ended. The index of open runs lags, so each is also noted in its folder."""
+"""A customer's runs that have not ended, in one row, so that two at once cannot miss each other."""
 
-from pydantic import RootModel
+from datetime import datetime, timedelta
 
-from kyb.domain.customer.review import customer_id
-from kyb.domain.customer.state import Customer
-from kyb.domain.run.result import Run
-from kyb.domain.value import now
-from kyb.storage import run_list
-from kyb.storage.documents import BOUND_RUN, RUN
+from kyb.domain.run.party import Party
+from kyb.domain.run.result import Registration
+from kyb.domain.value import Value, now
 from kyb.storage.folder import Document, Folder
-from kyb.storage.timeline import ENTRY
 
-_STARTED = Document("started", RootModel[str])
-
-
-def note_start(run: Run) -> None:
-    folder = Folder(_likely_customer(run))
-    # Under an id that is nobody's, no erasure would ever remove the row.
-    if folder.has(ENTRY, 1):
-        folder.put(_STARTED, _STARTED.model(run.run_id), run.run_id)
+# Well past the longest run. It clears away a run that was expected here and joined another customer.
+_FORGOTTEN_AFTER = timedelta(hours=6)
 
 
-def run_under_way(customer: Customer) -> str | None:
-    """One that has not ended, and is or may turn out to be this customer's."""
-    noted = [started.root for started in Folder(customer.customer_id).all(_STARTED)]
-    for run_id in [*noted, *run_list.open_since(now())]:
-        if run_list.is_open(run_id):
-            run = Folder(run_id).get(BOUND_RUN) or Folder(run_id).require(RUN)
-            if _likely_customer(run) == customer.customer_id:
-                return run_id
-    return None
+class Claim(Value):
+    """What a run that has not ended is about. It is blank until the company has been looked for."""
+
+    at: datetime
+    subject: Registration | None = None
+    is_identified: bool = False
+    is_ambiguous: bool = False
+    declared: tuple[Party, ...] = ()
 
 
-def _likely_customer(run: Run) -> str:
-    return run.customer_id or customer_id(run.request, None)
+class UnderWay(Value):
+    version: int = 0
+    claims: dict[str, Claim] = {}
+    """By run."""
+
+    def besides(self, run_id: str) -> list[Claim]:
+        return [claim for other_id, claim in self.claims.items() if other_id != run_id]
+
+
+_UNDER_WAY = Document("under-way", UnderWay)
+
+
+def read(customer_id: str) -> UnderWay:
+    return Folder(customer_id).get(_UNDER_WAY) or UnderWay()
+
+
+def declared_besides(customer_id: str, run_id: str) -> list[Party]:
+    """The people whom the customer's other runs declare."""
+    return [party for claim in read(customer_id).besides(run_id) for party in claim.declared]
+
+
+def write(customer_id: str, seen: UnderWay, run_id: str, claim: Claim | None) -> bool:
+    """None takes the run off. False if the row is no longer as it was `seen`."""
+    since = now() - _FORGOTTEN_AFTER
+    claims = {other_id: it for other_id, it in seen.claims.items() if other_id != run_id and it.at > since}
+    if claim:
+        claims[run_id] = claim
+    following = UnderWay(version=seen.version + 1, claims=claims)
+    return Folder(customer_id).revise(_UNDER_WAY, following, version=following.version)
+
+
+def expect(customer_id: str, run_id: str) -> None:
+    """The index of open runs lags, and an erasure must not miss one that has just started."""
+    while run_id not in (seen := read(customer_id)).claims:
+        if write(customer_id, seen, run_id, Claim(at=now())):
+            return
+
+
+def end(customer_id: str, run_id: str) -> None:
+    while run_id in (seen := read(customer_id)).claims:
+        if write(customer_id, seen, run_id, None):
+            return

@@ -1,4 +1,4 @@
-"""How far the runs from before there were customers have been taken over. The rows hold only ids and times.
+"""How far the data of earlier releases has been taken over. The rows hold only ids and times.
 
 They lie in the customers table, which a rolled-back deployment deletes. The next one then starts afresh.
 """
@@ -12,22 +12,17 @@ from kyb.domain.value import Value
 from kyb.storage import customer_table as table
 from kyb.storage.run_list import position
 
-_PROGRESS, _MOMENTS, _RECOUNT = "upgrade", "upgrade#moments", "upgrade#recount"
+_PROGRESS, _MOMENTS = "upgrade", "upgrade#moments"
+_SECOND_RELEASE, _TODAY = "progress", "progress#3"
 
 
 class Progress(Value):
-    phase: Literal["listing", "replaying", "done"] = "listing"
+    phase: Literal["listing", "replaying", "cache", "customers", "erased", "done"] = "listing"
     cursor: str = ""
     step: int = 0
     """Only rises, so that of two workers the slower cannot set the other back."""
     unreadable: tuple[str, ...] = ()
     """The runs that were left out."""
-
-
-class Recount(Value):
-    phase: Literal["cache", "customers", "done"] = "cache"
-    cursor: str = ""
-    step: int = 0
 
 
 class Moment(Value):
@@ -47,12 +42,13 @@ class Moment(Value):
 
 def progress() -> Progress:
     # A query, which every step is allowed.
-    row = next(table.under(_PROGRESS), None)
-    return Progress.model_validate_json(row["body"]) if row else Progress()
+    rows = {row["sk"]: Progress.model_validate_json(row["body"]) for row in table.under(_PROGRESS)}
+    earlier = rows.get(_SECOND_RELEASE, Progress())
+    return rows.get(_TODAY) or (Progress(phase="cache") if earlier.phase == "done" else earlier)
 
 
 def save(reached: Progress) -> None:
-    table.put(_PROGRESS, "progress", reached.step, body=reached.model_dump_json())
+    table.put(_PROGRESS, _TODAY, reached.step, body=reached.model_dump_json())
 
 
 def is_done() -> bool:
@@ -62,7 +58,7 @@ def is_done() -> bool:
 def require_done() -> None:
     """Until then a rejection may be missing from its customer, and a case from the queue."""
     if not is_done():
-        raise Upgrading("kyb is turning its stored runs into customers. Try again in a few minutes.")
+        raise Upgrading("kyb is upgrading its stored runs and customers. Try again in a few minutes.")
 
 
 def add(moment: Moment) -> None:
@@ -72,12 +68,3 @@ def add(moment: Moment) -> None:
 def moments(after: str) -> Iterator[Moment]:
     """Oldest first."""
     return (Moment.model_validate_json(row["body"]) for row in table.under(_MOMENTS, f"{after} "))
-
-
-def recount() -> Recount:
-    row = table.get(_RECOUNT, "progress")
-    return Recount.model_validate_json(row["body"]) if row else Recount()
-
-
-def save_recount(reached: Recount) -> None:
-    table.put(_RECOUNT, "progress", reached.step, body=reached.model_dump_json())

@@ -3,36 +3,40 @@
 Whatever tells where something lies goes after that thing, so a repeat finds what an interruption left.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from kyb.domain.customer.case_rules import fold
-from kyb.domain.customer.erasure import redacted
-from kyb.domain.customer.review import customer_id as id_for
-from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import AnyEntry, Cleared, Erased, Redacted
+from kyb.domain.customer.acts.erasure import Erased, Redacted, redacted
+from kyb.domain.customer.acts.hits import Cleared
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.identity import ids_of_company
+from kyb.domain.customer.run_ended import RunEnded
+from kyb.domain.customer.timeline import Step
 from kyb.domain.errors import KybError
 from kyb.domain.value import digest
 from kyb.storage import aws, customer_index, erasures, name_index, shared, timeline
 from kyb.storage.attachments import incoming_prefix
 from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
 from kyb.storage.folder import Folder, attributes
-from kyb.storage.timeline import ENTRY
+from kyb.storage.timeline import ENTRY, SNAPSHOT
 
 Item = dict[str, Any]
 
 
 def wipe(customer_id: str) -> None:
     """Does nothing unless an erasure of this customer is unfinished."""
-    entries = [stored.root for stored in Folder(customer_id).all(ENTRY)]
+    whole = list(timeline.steps(customer_id))
+    entries = [step.entry for step in whole]
     ends_in_tombstone = bool(entries) and isinstance(entries[-1], Erased)
     if not (ends_in_tombstone and erasures.is_unfinished(customer_id, len(entries))):
         return
-    timeline.publish(fold(customer_id, entries))
-    past = fold(customer_id, entries[:-1])
-    _wipe_indexes(past)
-    _wipe_first_release_clearances(past)
-    for run_id in past.run_ids:
+    timeline.publish(customer_id)
+    runs = {entry.run_id: entry for entry in entries if isinstance(entry, RunEnded)}
+    _wipe_indexes(customer_id, whole, runs.values())
+    for entry in entries:
+        if isinstance(entry, Cleared):
+            _wipe_first_release_clearance(entry, runs[entry.run_id])
+    for run_id in runs:
         _wipe_run(run_id)
     # Newest first, so that what an interruption leaves is still a timeline.
     for entry in reversed(entries):
@@ -42,23 +46,26 @@ def wipe(customer_id: str) -> None:
     erasures.finish(customer_id, len(entries))
 
 
-def _wipe_indexes(past: Customer) -> None:
-    known = ((f"known#{key}", past.customer_id) for key in customer_index.known_keys(past))
-    own = (item["sk"]["S"] for item in _partition("KYB_CUSTOMERS_TABLE", past.customer_id))
+def _wipe_indexes(customer_id: str, whole: Iterable[Step], runs: Iterable[RunEnded]) -> None:
+    keys = {key for step in whole for key in customer_index.known_keys(step.after.customer)}
+    known = ((f"known#{key}", customer_id) for key in keys)
+    named = {row for run in runs for row in name_index.rows_of(customer_id, run)}
+    own = (item["sk"]["S"] for item in _partition("KYB_CUSTOMERS_TABLE", customer_id))
     # The head is the tombstone's already.
-    listed = ((past.customer_id, sk) for sk in own if sk != "head")
-    for pk, sk in (*listed, *known, *name_index.rows_of(past)):
+    listed = ((customer_id, sk) for sk in own if sk != "head")
+    for pk, sk in (*listed, *known, *named):
         _delete("KYB_CUSTOMERS_TABLE", {"pk": {"S": pk}, "sk": {"S": sk}})
 
 
-def _wipe_first_release_clearances(past: Customer) -> None:
+def _wipe_first_release_clearance(cleared: Cleared, run: RunEnded) -> None:
     """That release kept a copy under an id that it derived from each request, which may be another."""
-    for cleared in past.timeline:
-        if isinstance(cleared, Cleared):
-            run = past.runs[cleared.run_id]
-            as_typed = run.request.reference and "c-" + digest("reference", run.request.reference)[:32]
-            file = Folder(as_typed or id_for(run.request, run.company))
-            _delete("KYB_RUNS_TABLE", file.row_key(CLEARANCE, cleared.basis))
+    request = run.request
+    if request.reference:
+        derived_id = "c-" + digest("reference", request.reference)[:32]
+    else:
+        unnumbered = request.model_copy(update={"number": None})
+        derived_id = next(ids_of_company(unnumbered, run.company))
+    _delete("KYB_RUNS_TABLE", Folder(derived_id).row_key(CLEARANCE, cleared.basis))
 
 
 def _wipe_run(run_id: str) -> None:
@@ -72,7 +79,7 @@ def _wipe_run(run_id: str) -> None:
     wipe_bodies(f"runs/{run_id}/")
 
 
-def _blank(customer_id: str, entry: AnyEntry) -> None:
+def _blank(customer_id: str, entry: Entry) -> None:
     if not isinstance(entry, Erased | Redacted):
         blank = attributes({"body": redacted(entry).model_dump_json()})
         item = Folder(customer_id).row_key(ENTRY, entry.number) | blank
@@ -82,7 +89,7 @@ def _blank(customer_id: str, entry: AnyEntry) -> None:
 def _wipe_own_file(customer_id: str) -> None:
     long_tombstones = set()
     for item in list(_partition("KYB_RUNS_TABLE", customer_id)):
-        if not item["sk"]["S"].startswith(ENTRY.sort_key(())):
+        if not item["sk"]["S"].startswith((ENTRY.sort_key(()), SNAPSHOT.sort_key(()))):
             _delete("KYB_RUNS_TABLE", {"pk": item["pk"], "sk": item["sk"]})
         elif "blob" in item:
             long_tombstones.add(item["blob"]["S"])

@@ -36,6 +36,7 @@ def _alert(hit: Hit) -> Reason:
     title = MATCHERS[hit.list].source.title
     return Reason(
         code=_CODES[hit.topic],
+        about=hit.id,
         message=f"{hit.party_name} may be {hit.matched_name} ({title}, entry {hit.entry_id}). {named}{more}.",
         source_url=hit.url,
     )

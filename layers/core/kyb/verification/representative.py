@@ -7,7 +7,6 @@ from kyb.domain.run.company import Officers
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Checked
 from kyb.domain.run.request import DeclaredParty
-from kyb.ownership.declarations import as_party
 from kyb.ownership.roster import is_declared_as
 from kyb.ownership.walk import Walk
 from kyb.verification.reasons import checked, unanswered
@@ -49,4 +48,4 @@ def representative_check(
 
 
 def _is(applicant: DeclaredParty, party: Party) -> bool:
-    return is_declared_as(party, as_party(applicant))
+    return is_declared_as(party, applicant.as_party())

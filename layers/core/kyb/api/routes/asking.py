@@ -4,18 +4,19 @@ import os
 
 from aws_lambda_powertools.event_handler import Response
 
+from kyb.api.acting import act_on, do
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted
-from kyb.customers.acts import current_policy
-from kyb.customers.ask import answer, ask, revoke
+from kyb.customers.ask import answer, ask
 from kyb.customers.attach import attach, checked_documents, downloadable, start_upload
 from kyb.customers.find import stored_customer
-from kyb.customers.verify_owners import verify_owners, withdraw_verification
+from kyb.customers.verify_owners import verify_owners
+from kyb.domain.customer.acts.asking import LinkRevoked, VerificationWithdrawn
 from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, NewVerification
 from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload
 from kyb.domain.customer.mentions import CheckedDocument
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
-from kyb.domain.customer.state import Customer
 
 routes = Area()
 
@@ -51,9 +52,9 @@ def add_link(actor: Caller, id: Id, sent: NewLink) -> Link:
 
 
 @routes.post("/v1/customers/<id>/link/revocation")
-def revoke_link(actor: Caller, id: Id, sent: Reasoned) -> Customer:
+def revoke_link(actor: Caller, id: Id, sent: Reasoned) -> CustomerRecord:
     """Ends the link at once. The case is open again."""
-    return revoke(actor, stored_customer(id).customer_id, sent).under(current_policy())
+    return act_on(actor, id, LinkRevoked, sent)
 
 
 @routes.post("/v1/customers/<id>/answers", status_code=202)
@@ -71,4 +72,4 @@ def add_verification(actor: Caller, id: Id, sent: NewVerification) -> Response[A
 @routes.post("/v1/customers/<id>/verification/withdrawal", status_code=202)
 def add_verification_withdrawal(actor: Caller, id: Id, sent: Reasoned) -> Response[Accepted]:
     """Takes the verification back, and starts a run without it."""
-    return accepted(withdraw_verification(actor, stored_customer(id).customer_id, sent))
+    return accepted(str(do(actor, id, VerificationWithdrawn, sent).run_id))

@@ -1,26 +1,28 @@
 """Customers. In these routes `id` is a `customer_id` or a `reference`."""
 
-import uuid
 from datetime import date
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import Field
 
+from kyb.api.acting import act_on
 from kyb.api.paging import PageQuery
 from kyb.api.routing import Area, Caller, Id, accepted
-from kyb.api.schemas import Accepted
-from kyb.customers.acts import current_policy
-from kyb.customers.find import customer_as_of, find_customers, stored_customer
-from kyb.customers.rate import NewRating, set_rating
-from kyb.customers.relationship import close, hold
-from kyb.customers.rerun import rerun
-from kyb.customers.teamwork import add_note
+from kyb.api.schemas import Accepted, RunsCursor
+from kyb.customers import show
+from kyb.customers.find import find_customers, stored_customer
+from kyb.customers.rebuild import Rebuilt, rebuild_page
+from kyb.customers.relationship import check_again, move_reference
 from kyb.domain.book.filters import CustomerFilter
-from kyb.domain.customer.review import NewHold, NewNote, NewRun, Reasoned
-from kyb.domain.customer.state import Customer, CustomerSummary
+from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated
+from kyb.domain.customer.acts.team import Noted
+from kyb.domain.customer.record import CustomerRecord, TimelinePage
+from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun, Reasoned
+from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.value import Value
-from kyb.monitoring.records import with_monitoring
+from kyb.settings import current_policy
 from kyb.storage import timeline
 
 routes = Area()
@@ -39,6 +41,14 @@ class CustomerQuery(Value):
     as_of: date | None = None
 
 
+class TimelineQuery(Value):
+    cursor: str | None = Field(None, pattern=r"^[1-9][0-9]{0,8}$")
+
+
+class NewRebuild(Value):
+    cursor: RunsCursor | None = None
+
+
 @routes.get("/v1/customers")
 def list_customers(query: Annotated[CustomersQuery, Query()]) -> CustomersPage:
     """Customers, by name. With `person`, those in whose records that person appears."""
@@ -48,41 +58,57 @@ def list_customers(query: Annotated[CustomersQuery, Query()]) -> CustomersPage:
 
 
 @routes.get("/v1/customers/<id>")
-def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> Customer:
-    """The customer with its cases and its timeline: now, or as it was known at the end of `as_of`."""
-    customer = stored_customer(id)
+def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> CustomerRecord:
+    """The customer with its cases and its newest entries: now, or as it was known at the end of `as_of`."""
     # Whoever opens a customer mends its place in the queue, if a writer died before doing so.
-    timeline.publish(customer)
-    known, policy = customer_as_of(customer, query.as_of) if query.as_of else customer, current_policy()
-    return with_monitoring(known, policy, query.as_of).under(policy)
+    return show.as_of(timeline.publish(stored_customer(id).customer_id), query.as_of)
+
+
+@routes.get("/v1/customers/<id>/timeline")
+def get_timeline(id: Id, query: Annotated[TimelineQuery, Query()]) -> TimelinePage:
+    """The timeline, a page at a time from its end. A customer's `timeline_cursor` leads here."""
+    customer = stored_customer(id)
+    return show.timeline_page(customer, min(int(query.cursor or customer.last_entry), customer.last_entry))
 
 
 @routes.post("/v1/customers/<id>/closure")
-def close_customer(actor: Caller, id: Id, sent: Reasoned) -> Customer:
+def close_customer(actor: Caller, id: Id, sent: Reasoned) -> CustomerRecord:
     """Ends the relationship: monitoring stops, and retention starts."""
-    return close(actor, stored_customer(id).customer_id, sent).under(current_policy())
+    return act_on(actor, id, Closed, sent)
 
 
 @routes.post("/v1/customers/<id>/hold")
-def hold_customer(actor: Caller, id: Id, sent: NewHold) -> Customer:
+def hold_customer(actor: Caller, id: Id, sent: NewLegalHold) -> CustomerRecord:
     """Places a legal hold, which stops erasure, or releases it."""
-    return hold(actor, stored_customer(id).customer_id, sent).under(current_policy())
+    return act_on(actor, id, LegalHold, sent, released=sent.release)
 
 
 @routes.post("/v1/customers/<id>/rating")
-def rate_customer(actor: Caller, id: Id, sent: NewRating) -> Customer:
+def rate_customer(actor: Caller, id: Id, sent: NewRating) -> CustomerRecord:
     """Sets the risk rating. It stands until a run shows a new factor and a higher level."""
-    return set_rating(actor, stored_customer(id).customer_id, sent).under(current_policy())
+    return act_on(actor, id, Rated, sent)
 
 
 @routes.post("/v1/customers/<id>/notes")
-def note_on_customer(actor: Caller, id: Id, sent: NewNote) -> Customer:
+def note_on_customer(actor: Caller, id: Id, sent: NewNote) -> CustomerRecord:
     """Puts a note on the timeline."""
-    return add_note(actor, stored_customer(id).customer_id, sent).under(current_policy())
+    return act_on(actor, id, Noted, sent)
+
+
+@routes.post("/v1/customers/<id>/reference")
+def move_customers_reference(actor: Caller, id: Id, sent: NewReferenceMove) -> CustomerRecord:
+    """Moves this customer's reference to another that has none, and gives that one."""
+    return show.after_act(move_reference(actor, stored_customer(id), sent))
 
 
 @routes.post("/v1/customers/<id>/runs", status_code=202)
-def check_again(actor: Caller, id: Id, sent: NewRun) -> Response[Accepted]:
+def add_run(actor: Caller, id: Id, sent: NewRun) -> Response[Accepted]:
     """Starts a run for this customer's company, with the people and trading names that it has."""
-    key = sent.idempotency_key or uuid.uuid4().hex
-    return accepted(rerun(actor, stored_customer(id), "request", f"asked {key}", fresh=sent.fresh))
+    return accepted(check_again(actor, stored_customer(id), sent))
+
+
+@routes.post("/v1/rebuilds")
+def rebuild_customers(actor: Caller, sent: NewRebuild) -> Rebuilt:
+    """Writes a page of customers' rows again from their timelines. Repeat it with each `next_cursor`."""
+    actor.require("approver")
+    return rebuild_page(sent.cursor)

@@ -4,15 +4,17 @@ from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
+from kyb.api.acting import act_on
 from kyb.api.paging import PageQuery
 from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
-from kyb.customers.acts import current_policy
+from kyb.customers import show
 from kyb.customers.find import stored_customer
-from kyb.customers.proposals import confirm, decline
+from kyb.customers.proposals import confirm, require_proposal
 from kyb.domain.book.filters import WorldFilter
+from kyb.domain.customer.acts.team import Declined
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
-from kyb.domain.customer.state import Customer
 from kyb.storage import customer_index
 
 routes = Area()
@@ -30,12 +32,13 @@ def list_proposals(query: Annotated[ProposalsQuery, Query()]) -> CustomersPage:
 
 
 @routes.post("/v1/customers/<id>/proposals/<number>/confirmation")
-def confirm_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Customer:
+def confirm_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> CustomerRecord:
     """Does what was proposed. It takes an approver who is not its author."""
-    return confirm(actor, stored_customer(id), number, sent).under(current_policy())
+    return show.after_act(confirm(actor, stored_customer(id), number, sent))
 
 
 @routes.post("/v1/customers/<id>/proposals/<number>/refusal")
-def decline_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Customer:
+def decline_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> CustomerRecord:
     """An approver declines it, or its author takes it back."""
-    return decline(actor, stored_customer(id), number, sent).under(current_policy())
+    require_proposal(stored_customer(id), number)
+    return act_on(actor, id, Declined, sent, proposal=number)

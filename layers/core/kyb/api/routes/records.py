@@ -7,16 +7,15 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from kyb.api.paging import PageQuery
 from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
-from kyb.customers.acts import current_policy
+from kyb.customers import show
 from kyb.customers.erase import erase
 from kyb.customers.export import export_customer
 from kyb.customers.find import stored_customer
 from kyb.customers.retention import past_retention
 from kyb.domain.book.filters import WorldFilter
 from kyb.domain.customer.export import CustomerDownload, CustomerExport, NewCustomerExport
+from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
-from kyb.domain.customer.state import Customer
-from kyb.monitoring.records import with_monitoring
 from kyb.storage.documents import CUSTOMER_EXPORT
 from kyb.storage.folder import Folder
 
@@ -30,10 +29,7 @@ class RetentionQuery(WorldFilter, PageQuery):
 @routes.post("/v1/customers/<id>/exports", status_code=201)
 def add_customer_export(actor: Caller, id: Id, sent: NewCustomerExport) -> CustomerDownload:
     """Makes the customer's dossier or audit bundle, and records its digest."""
-    customer = stored_customer(id)
-    if sent.format == "html":
-        customer = with_monitoring(customer, current_policy())
-    return export_customer(actor, customer, sent.format)
+    return export_customer(actor, stored_customer(id), sent.format)
 
 
 @routes.get("/v1/customers/<id>/exports")
@@ -50,6 +46,6 @@ def list_past_retention(query: Annotated[RetentionQuery, Query()]) -> CustomersP
 
 
 @routes.post("/v1/customers/<id>/erasure")
-def erase_customer(actor: Caller, id: Id, sent: Reasoned) -> Customer:
+def erase_customer(actor: Caller, id: Id, sent: Reasoned) -> CustomerRecord:
     """Erases all its records and leaves a tombstone, or answers 409 with the ground and the date."""
-    return erase(actor, stored_customer(id), sent)
+    return show.after_act(erase(actor, stored_customer(id), sent))

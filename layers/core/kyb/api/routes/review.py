@@ -9,6 +9,7 @@ from kyb.customers.clear import clear, withdraw
 from kyb.customers.decide import decide
 from kyb.customers.export import export_run
 from kyb.customers.runs import stored_run
+from kyb.domain.customer.record import Review
 from kyb.domain.customer.review import (
     Choice,
     Clearance,
@@ -16,7 +17,6 @@ from kyb.domain.customer.review import (
     NewClearance,
     NewDecision,
     NewExport,
-    Review,
     Withdrawal,
 )
 from kyb.storage.review import stored_review
@@ -32,13 +32,13 @@ def get_review(id: Id) -> Review:
 
 @routes.post("/v1/runs/<id>/choice", status_code=202)
 def choose_candidate(actor: Caller, id: Id, sent: Choice) -> Response[Accepted]:
-    """Settles a `needs_input` run by starting its successor."""
+    """Starts the successor of a `needs_input` run. Another candidate, with a reason, corrects the choice."""
     return accepted(choose(actor, id, sent))
 
 
 @routes.post("/v1/runs/<id>/decisions", status_code=201)
 def add_decision(actor: Caller, id: Id, sent: NewDecision) -> Decision:
-    """Records a decision. An approval that leaves the case open has a `warning`."""
+    """Records a decision. An approval that can accept nothing is refused with 409."""
     return decide(actor, id, sent)
 
 

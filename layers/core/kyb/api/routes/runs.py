@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Body, Header, Que
 
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted, CallsPage, CallsQuery, IncomingRequest, ReplyQuery, RunsPage, RunsQuery
-from kyb.customers.runs import awaits_its_entry, stored_run
+from kyb.customers.runs import stored_run
 from kyb.customers.start import start_run
 from kyb.domain.errors import BadInput, NoSuchRecord
 from kyb.domain.run.logs import ProviderCall
@@ -79,7 +79,7 @@ def get_run(id: Id) -> str:
     run, folder = stored_run(id), Folder(id)
     # As it was stored, since decisions are bound to the hash of these bytes.
     result = folder.verbatim(RESULT)
-    if result and not awaits_its_entry(id):
+    if result:
         return result.decode()
     stage = next((stage for document, stage in _STAGES.items() if folder.has(document)), None)
     return Result(

@@ -6,9 +6,9 @@ from typing import Literal
 
 from kyb.domain.actor import Actor
 from kyb.domain.book.name_search import mentions, search_words
-from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named, World
+from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named
 from kyb.domain.run.policy import Outcome, Risk
-from kyb.domain.run.request import Jurisdiction, OptionalLine
+from kyb.domain.run.request import Jurisdiction, OptionalLine, World
 from kyb.domain.run.result import Cause
 from kyb.domain.value import Value
 

@@ -18,10 +18,14 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from kyb.domain.book.overview import DECISION_TIMES, band_of
-from kyb.domain.book.watch import review_open_since
-from kyb.domain.customer.state import Customer, World
-from kyb.domain.customer.timeline import AnyEntry, Cleared, Decided, Erased, RunEnded, Withdrawn
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.erasure import Erased
+from kyb.domain.customer.acts.hits import Cleared, Withdrawn
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.run_ended import RunEnded
+from kyb.domain.customer.state import Customer
 from kyb.domain.identity.country import country_of
+from kyb.domain.run.request import World
 from kyb.domain.run.screening import Topic
 from kyb.domain.value import Value
 
@@ -65,7 +69,7 @@ class LedgerLine(Value):
     hits: HitHistory = HitHistory()
 
 
-def advance(line: LedgerLine, customer: Customer, entry: AnyEntry) -> tuple[LedgerLine, Share]:
+def advance(line: LedgerLine, customer: Customer, entry: Entry) -> tuple[LedgerLine, Share]:
     """`customer` is as the entry left it. Gives the next line, and what happened."""
     if isinstance(entry, Erased):
         line = LedgerLine()
@@ -96,8 +100,8 @@ def _standing(customer: Customer) -> Iterator[Mark]:
     if customer.is_current:
         yield Mark("now", "level", customer.rating.level)
         yield Mark("now", "country", country_of(customer.country))
-        if since := review_open_since(customer):
-            yield Mark("reviews", str(since), "open")
+        if customer.open_case and customer.open_case.review_since:
+            yield Mark("reviews", str(customer.open_case.review_since), "open")
         elif customer.reviewed_on:
             yield Mark("reviews", str(customer.reviewed_on), customer.rating.level)
     if case := customer.open_case:
@@ -107,7 +111,7 @@ def _standing(customer: Customer) -> Iterator[Mark]:
         yield Mark("opened", case.opened_at.isoformat())
 
 
-def _closing(opened_at: datetime, entry: AnyEntry) -> Iterator[Mark]:
+def _closing(opened_at: datetime, entry: Entry) -> Iterator[Mark]:
     """A later run, or the end of the relationship, can close a case too."""
     day = str(entry.at.date())
     yield Mark("events", day, "cases_closed")
@@ -120,7 +124,7 @@ def _closing(opened_at: datetime, entry: AnyEntry) -> Iterator[Mark]:
         yield Mark(f"length#{length_class}", f"{day}#{length // timedelta.resolution}")
 
 
-def _after(history: HitHistory, entry: AnyEntry) -> tuple[HitHistory, list[str]]:
+def _after(history: HitHistory, entry: Entry) -> tuple[HitHistory, list[str]]:
     """A hit is raised once, however many runs see it, and again only if it outgrows its clearance."""
     topics, waiting, cleared_bases = dict(history.topics), set(history.waiting), set(history.cleared_bases)
     events = []

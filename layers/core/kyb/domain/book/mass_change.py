@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from kyb.domain.book.passes import Tally
-from kyb.domain.book.watch import Hold
+from kyb.domain.book.watch import HeldCase
 from kyb.domain.run.monitoring_policy import MonitoringRules
 from kyb.domain.value import Value
 
@@ -19,18 +19,20 @@ class Suspects(Value):
     is_news: bool = False
     """One of the groups began in this pass."""
 
-    def keeps(self, hold: Hold, rules: MonitoringRules, at: datetime) -> bool:
+    def keeps(self, hold: HeldCase, rules: MonitoringRules, at: datetime) -> bool:
         """A short outage is no work for a person, however few customers it touches."""
         is_short_outage = hold.kind == "outage" and at - hold.since < timedelta(days=rules.outage_days)
         return is_short_outage or group_of(hold) in self.counts
 
 
-def group_of(hold: Hold) -> str:
+def group_of(hold: HeldCase) -> str:
     """A register serves one country, which may be a small part of the book."""
     return "change" if hold.kind == "change" else f"{hold.kind} {hold.country}"
 
 
-def suspects(holds: Iterable[Hold], tally: Tally, rules: MonitoringRules, started_at: datetime) -> Suspects:
+def suspects(
+    holds: Iterable[HeldCase], tally: Tally, rules: MonitoringRules, started_at: datetime
+) -> Suspects:
     sizes, from_before = Counter[str](), Counter[str]()
     for hold in holds:
         sizes[group_of(hold)] += 1

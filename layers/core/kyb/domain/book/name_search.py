@@ -1,13 +1,15 @@
 """What a search for a customer or a person finds."""
 
+import re
 from collections.abc import Sequence
 
-from kyb.domain.customer.timeline import RunEnded
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Registration
 
+LEFT_OUT = "[erased]"
 _FILLERS = ("the", "and")
 
 
@@ -36,3 +38,22 @@ def mentions(name: str, wanted: Sequence[str]) -> bool:
 
 def is_that_person(name: str, wanted: str) -> bool:
     return set(words(wanted)) <= set(words(name)) or same_person_name(name, wanted)
+
+
+def without_names(text: str, runs: Sequence[RunEnded]) -> str:
+    """The reason for an erasure is kept, and people write in it who asked."""
+    companies = {name for run in runs for name in searched_names(run.request, run.company)}
+    companies |= {party.name for run in runs for party in run.parties if party.kind == "company"}
+    people = {name for run in runs for name in people_in(run)}
+    references = {run.request.reference for run in runs if run.request.reference}
+    # Whole names first, since some scripts leave no space around a word.
+    for name in sorted({*companies, *people, *references}, key=len, reverse=True):
+        if len(name) > 3 or not name.isascii():
+            text = re.sub(re.escape(name), LEFT_OUT, text, flags=re.IGNORECASE)
+    telling = {word for name in companies for word in search_words(name)}
+    telling |= {word for name in people for word in words(name)}
+
+    def hide(found: re.Match[str]) -> str:
+        return LEFT_OUT if any(len(word) > 1 and word in telling for word in words(found[0])) else found[0]
+
+    return re.sub(r"[^\W_]+", hide, text)

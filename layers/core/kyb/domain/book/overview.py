@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from kyb.domain.book.filters import WorldFilter
-from kyb.domain.customer.state import World
+from kyb.domain.run.request import World
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from kyb.domain.actor import KYB, Actor
-from kyb.domain.customer.state import World
+from kyb.domain.run.request import World
 from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value

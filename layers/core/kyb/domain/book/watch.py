@@ -1,16 +1,12 @@
 """What monitoring keeps of a customer, and when the customer is due. Nothing here reads a clock."""
 
 from datetime import date, datetime, timedelta
-from itertools import takewhile
 from typing import Literal
 
-from kyb.domain.customer.case_rules import is_found
-from kyb.domain.customer.run_record import OUTAGES
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import Released, RunEnded
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.party import Party
-from kyb.domain.run.result import MONITORING_CAUSES
+from kyb.domain.run.reasons import Trait
 from kyb.domain.value import Value
 
 HoldKind = Literal["outage", "silence", "change"]
@@ -19,7 +15,7 @@ HoldKind = Literal["outage", "silence", "change"]
 FIRST_RETRY = timedelta(hours=12)
 
 
-class Hold(Value):
+class HeldCase(Value):
     """A case that has not been opened yet, because it may be one of very many with a single cause."""
 
     customer_id: str
@@ -28,14 +24,14 @@ class Hold(Value):
     since: datetime
 
     @classmethod
-    def of(cls, customer: Customer) -> "Hold | None":
+    def of(cls, customer: Customer) -> "HeldCase | None":
         if customer.held_since is None:
             return None
-        reasons = customer.unresolved
+        codes = [concern.kind for concern in customer.unresolved]
         kind: HoldKind = "silence"
-        if any(is_found(reason) and reason.code != "no_director" for reason in reasons):
+        if any(code.nature != "unknown" and not code.has(Trait.SILENCE) for code in codes):
             kind = "change"
-        elif any(reason.code in OUTAGES or reason.code == "sanctions_list_unavailable" for reason in reasons):
+        elif any(code.has(Trait.PASSING) for code in codes):
             kind = "outage"
         return cls(
             customer_id=customer.customer_id, country=customer.country, kind=kind, since=customer.held_since
@@ -61,34 +57,36 @@ class Watch(Value):
     needs_input: bool = False
     """Nobody has said which company it is, so there is no record to read again."""
     unanswered_since: datetime | None = None
+    read_again: bool = False
+    """What its last recheck read was dismissed as a source's fault."""
     level: RatingLevel = "low"
     reviewed_on: date
     review_open_since: date | None = None
 
     @classmethod
     def of(cls, customer: Customer, at: datetime) -> "Watch":
-        latest = _latest(customer)
-        open_hits = [hit for reason in customer.unresolved for hit in reason.hits]
-        raised = [*open_hits, *(hit for hit in latest.hits if hit.status != "discounted")]
-        known = {basis for hit in raised for basis in hit.bases} | {it.basis for it in customer.clearances}
-        # Only monitoring's own runs screen the parties that earlier runs saw.
-        saw_earlier = latest.cause in MONITORING_CAUSES and latest.run_id == customer.run_ids[-1]
-        screened_all = saw_earlier or set(customer.parties) <= set(latest.parties)
+        marks, case = customer.require_runs(), customer.open_case
+        open_hits = [hit for concern in customer.unresolved for hit in concern.hits]
+        known = {*marks.raised_hits, *(basis for hit in open_hits for basis in hit.bases)}
+        known |= {clearance.basis for clearance in customer.clearances}
+        has_screened_all = all(watched.is_screened for watched in customer.watched.values())
+        held = HeldCase.of(customer)
         return cls(
             customer_id=customer.customer_id,
             country=customer.country,
             written_at=at,
-            run_id=latest.run_id,
-            checked_at=latest.started_at,
-            parties=customer.parties,
-            lists={used.list: used.version for used in latest.lists if used.version and screened_all},
+            run_id=marks.latest.run_id,
+            checked_at=marks.latest.started_at,
+            parties=tuple(watched.party for watched in customer.watched.values()),
+            lists=marks.lists if has_screened_all else {},
             known_hits=tuple(sorted(known)),
             open_hits=tuple(sorted({(hit.list, hit.entry_id) for hit in open_hits})),
-            needs_input=latest.status == "needs_input",
-            unanswered_since=_unanswered_since(customer),
+            needs_input=marks.latest.status == "needs_input",
+            unanswered_since=held.since if held and held.kind != "change" else marks.outage_since,
+            read_again=marks.read_again,
             level=customer.rating.level,
-            reviewed_on=customer.reviewed_on or latest.started_at.date(),
-            review_open_since=review_open_since(customer),
+            reviewed_on=customer.reviewed_on or marks.latest.started_at.date(),
+            review_open_since=case.review_since if case else None,
         )
 
     def next_recheck_on(self, recheck_days: int) -> date:
@@ -100,7 +98,9 @@ class Watch(Value):
         return checked_on + timedelta(days=(own_day - checked_on.toordinal()) % recheck_days or recheck_days)
 
     def is_due_for_recheck(self, recheck_days: int, at: datetime) -> bool:
-        return self.next_recheck_on(recheck_days) <= at.date() or self._is_due_for_retry(at)
+        return (
+            self.read_again or self.next_recheck_on(recheck_days) <= at.date() or self._is_due_for_retry(at)
+        )
 
     def is_due_for_review(self, rules: ReviewRules, at: datetime) -> bool:
         due_on = rules.due_on(self.level, self.reviewed_on)
@@ -116,23 +116,3 @@ class Watch(Value):
         if self.unanswered_since is None:
             return False
         return at - self.checked_at >= max(FIRST_RETRY, self.checked_at - self.unanswered_since - FIRST_RETRY)
-
-
-def _latest(customer: Customer) -> RunEnded:
-    return customer.runs[str(customer.latest_run_id)]
-
-
-def _unanswered_since(customer: Customer) -> datetime | None:
-    last = next(entry for entry in reversed(customer.timeline) if isinstance(entry, RunEnded | Released))
-    if isinstance(last, Released) and last.dismissed:
-        return _latest(customer).started_at
-    if (hold := Hold.of(customer)) and hold.kind != "change":
-        return hold.since
-    failed = list(takewhile(lambda run: run.had_outage, reversed(customer.runs.values())))
-    return failed[-1].started_at if failed else None
-
-
-def review_open_since(customer: Customer) -> date | None:
-    runs, case = customer.runs, customer.open_case
-    joined = [runs[run_id] for run_id in case.run_ids] if case else []
-    return min((run.at.date() for run in joined if run.cause == "periodic_review"), default=None)

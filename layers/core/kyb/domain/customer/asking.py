@@ -1,13 +1,14 @@
 """What a customer is asked at a link, and what is sent to ask and to answer."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from kyb.domain.customer.review import Justification, NewAct, Reasoned
+from kyb.domain.customer.review import Justification, NewAct, Reasoned, Stamp
 from kyb.domain.run.ownership import SUBJECT, Ownership
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.value import Value, digest
 
@@ -15,24 +16,19 @@ LINK_DAYS = 14
 MAX_LINK_DAYS = 60
 MAX_LINK_DOCUMENTS = 20
 
-_OWNERS = "Who owns the company, down to the people at the top, with their shares and dates of birth."
-_PROOF = "A document that shows the owners, such as the list of shareholders or a signed ownership chart."
-_DIRECTORS = "The names and dates of birth of all current directors."
-_EXTRACT = "A recent extract from the company register."
-# Only what is not known may be asked for. To hint at a hit or a finding would tip the customer off.
 _WANTED = {
-    "ownership_not_covered": (_OWNERS, _PROOF),
-    "ownership_gap": (_OWNERS, _PROOF),
-    "ownership_declared_only": (_PROOF,),
-    "officers_incomplete": (_DIRECTORS,),
-    "controller_unknown": ("The people who own, and who act for, any company that is a director.",),
-    "company_not_found": (_EXTRACT,),
-    "company_ambiguous": (_EXTRACT,),
-    "registration_not_covered": (_OWNERS, _DIRECTORS, _PROOF, _EXTRACT),
-    "registration_stale": (_EXTRACT,),
-    "status_unknown": (_EXTRACT,),
-    "representative_not_covered": ("A document that shows that the applicant may act for the company.",),
+    Trait.ASK_OWNERS: (
+        "Who owns the company, down to the people at the top, with their shares and dates of birth."
+    ),
+    Trait.ASK_DIRECTORS: "The names and dates of birth of all current directors.",
+    Trait.ASK_PROOF: (
+        "A document that shows the owners, such as the list of shareholders or a signed ownership chart."
+    ),
+    Trait.ASK_CONTROLLERS: "The people who own, and who act for, any company that is a director.",
+    Trait.ASK_EXTRACT: "A recent extract from the company register.",
+    Trait.ASK_AUTHORITY: "A document that shows that the applicant may act for the company.",
 }
+_ORDINARY = tuple(_WANTED[want] for want in (Trait.ASK_OWNERS, Trait.ASK_DIRECTORS, Trait.ASK_PROOF))
 
 Token = Annotated[str, Field(max_length=200)]
 
@@ -41,6 +37,14 @@ class NewLink(NewAct):
     days: int = Field(LINK_DAYS, ge=1, le=MAX_LINK_DAYS)
     message: Justification | None = None
     """The customer reads it."""
+
+
+class OpenLink(Stamp):
+    kind: Literal["link"] = "link"
+    token_hash: str
+    expires_at: datetime
+    wanted: tuple[str, ...]
+    message: str | None = None
 
 
 class Link(Value):
@@ -85,14 +89,13 @@ def link_path(token: str) -> str:
     return f"/answer/{token}"
 
 
-def wanted(codes: Iterable[str], ownership: Ownership) -> tuple[str, ...]:
+def wanted(codes: Collection[Code], ownership: Ownership) -> tuple[str, ...]:
     """With nothing missing, it is the ordinary request, so that the list's absence says nothing either."""
-    missing = set(codes)
-    general = [item for code, items in _WANTED.items() if code in missing for item in items]
+    general = [item for want, item in _WANTED.items() if any(code.has(want) for code in codes)]
     companies = {party.id: party.name for party in ownership.parties if party.kind == "company"}
     particular = [
         f"About {companies[gap.party]}: {gap.ask_for}."
         for gap in ownership.gaps
         if gap.ask_for and gap.party != SUBJECT and gap.party in companies
     ]
-    return tuple(dict.fromkeys((*general, *particular[:10]))) or (_OWNERS, _DIRECTORS, _PROOF)
+    return tuple(dict.fromkeys((*general, *particular[:10]))) or _ORDINARY

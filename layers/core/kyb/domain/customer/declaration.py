@@ -1,6 +1,6 @@
 """What a customer's answer does to the people whom it declared before."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import DeclaredParty, owning_nothing_named
@@ -16,12 +16,8 @@ def after_answer(
     earlier: Sequence[DeclaredParty],
     answered: Sequence[DeclaredParty],
     company_names: Iterable[str],
-    must_stay: Callable[[DeclaredParty], bool],
 ) -> tuple[DeclaredParty, ...]:
-    """Its owners replace the owners, and its directors the directors. All else stays as it was.
-
-    Whoever is replaced but `must_stay` is kept with no role, and so is still screened.
-    """
+    """Its owners replace the owners, and its directors the directors. All else stays as it was."""
     own_names = {name.casefold() for name in company_names}
     people = _owning_by_default(answered, own_names)
     replaced = set()
@@ -37,7 +33,7 @@ def after_answer(
         if again is not None and not is_owner(rest):
             roles = tuple(dict.fromkeys((*people[again].roles, *rest.roles)))
             people[again] = people[again].model_copy(update={"roles": roles})
-        elif (has_part or rest == before or must_stay(before)) and rest not in people:
+        elif (has_part or rest == before) and rest not in people:
             people.append(rest)
     for place in owning_nothing_named("", people):
         raise BadInput(f"people.{place}.owns: names neither the company nor an entry of kind company")

@@ -1,10 +1,10 @@
 """An analyst's word that a finding needs no more review for one customer, and how far that word reaches."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date as Day  # noqa: N812
 from typing import Self
 
-from kyb.domain.customer.review import Justification, NewAct, Seconded, Signed
+from kyb.domain.customer.review import Justification, NewAct, SecondPerson, Signed
 from kyb.domain.run.finding import STAGES, Finding, FindingSource, FindingTraits
 from kyb.domain.value import Value, digest
 
@@ -15,7 +15,7 @@ class Telling(Value):
     page: str
     quotes: tuple[str, ...]
     sums: tuple[str, ...] = ()
-    published_on: date | None = None
+    published_on: Day | None = None
 
     @classmethod
     def of(cls, source: FindingSource) -> Self:
@@ -43,43 +43,46 @@ class SeenFinding(FindingTraits):
     def of(cls, finding: Finding) -> Self:
         return cls(**dict(finding.traits), tellings=tuple(map(Telling.of, finding.sources)))
 
-
-class NewDismissal(NewAct):
-    finding_id: str
-    reason: Justification
-
-
-class Dismissal(Seconded):
-    finding_id: str
-    reason: str
-    seen: SeenFinding
-
-    def covers(self, finding: SeenFinding) -> bool:
-        """Whether the finding holds nothing that would have been news to the analyst."""
-        if self.seen.maybe_namesake and not finding.maybe_namesake:
+    def covers(self, finding: "SeenFinding", seen_on: Day) -> bool:
+        """Whether the finding holds nothing that would have been news to whoever saw this one."""
+        if self.maybe_namesake and not finding.maybe_namesake:
             return False
         unseen = [telling for telling in finding.tellings if not self._saw(telling)]
         if not unseen:
             return True
         shares_a_source = len(unseen) < len(finding.tellings)
         return self._has_the_traits_of(finding) and all(
-            self._is_retelling(telling, shares_a_source) for telling in unseen
+            self._is_retelling(telling, shares_a_source, seen_on) for telling in unseen
         )
 
     def _saw(self, telling: Telling) -> bool:
-        return any(telling.page == seen.page and telling.repeats(seen) for seen in self.seen.tellings)
+        return any(telling.page == seen.page and telling.repeats(seen) for seen in self.tellings)
 
-    def _has_the_traits_of(self, finding: SeenFinding) -> bool:
-        goes_further = STAGES.index(finding.stage) > STAGES.index(self.seen.stage)
-        is_of_another_year = finding.year not in (None, self.seen.year)
-        return finding.category == self.seen.category and not goes_further and not is_of_another_year
+    def _has_the_traits_of(self, finding: "SeenFinding") -> bool:
+        goes_further = STAGES.index(finding.stage) > STAGES.index(self.stage)
+        is_of_another_year = finding.year not in (None, self.year)
+        return finding.category == self.category and not goes_further and not is_of_another_year
 
-    def _is_retelling(self, telling: Telling, shares_a_source: bool) -> bool:
-        if telling.published_on and telling.published_on > self.at.date():
+    def _is_retelling(self, telling: Telling, shares_a_source: bool, seen_on: Day) -> bool:
+        if telling.published_on and telling.published_on > seen_on:
             return False
         if telling.published_on and shares_a_source:
             return True
-        return any(telling.echoes(seen) for seen in self.seen.tellings)
+        return any(telling.echoes(seen) for seen in self.tellings)
+
+
+class NewDismissal(NewAct):
+    finding_id: str
+    reason: Justification
+
+
+class Dismissal(SecondPerson, Signed):
+    finding_id: str
+    reason: str
+    seen: SeenFinding
+
+    def covers(self, finding: SeenFinding) -> bool:
+        return self.seen.covers(finding, self.at.date())
 
 
 class Reinstatement(Signed):

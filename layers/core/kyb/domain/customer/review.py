@@ -1,21 +1,20 @@
 """What analysts append beside a finished run, and what they send to do so."""
 
-import unicodedata
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, StringConstraints
 
-from kyb.domain.identity.legal_forms import split_legal_form
-from kyb.domain.run.company import Company
-from kyb.domain.run.request import OptionalLine, OptionalShort, Request, Short
-from kyb.domain.run.result import Registration
+from kyb.domain.run.monitoring_policy import RatingLevel
+from kyb.domain.run.policy import FourEyesAct
+from kyb.domain.run.request import OptionalLine, OptionalShort, Short
 from kyb.domain.run.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
 
 MAX_ACCEPTED = 100
 
 Verdict = Literal["approve", "reject", "escalate"]
+ProposedAct = Literal["approve", "clear", "dismiss", "erase"]
 ExportFormat = Literal["html", "bods", "bundle"]
 Justification = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
@@ -31,6 +30,8 @@ class NewAct(_Sent):
 
 class Choice(NewAct):
     candidate_id: str
+    reason: Justification | None = None
+    """Needed to correct an earlier choice."""
 
 
 class NewDecision(NewAct):
@@ -62,6 +63,8 @@ class NewAssignment(NewAct):
 class NewRun(_Sent):
     fresh: bool = False
     idempotency_key: OptionalShort = None
+    reason: Justification | None = None
+    """Needed to reopen a closed customer."""
 
 
 class NewAcceptance(_Sent):
@@ -75,13 +78,71 @@ class Acceptance(Value):
     """Why, by case."""
 
 
-class NewHold(NewAct):
+class NewReferenceMove(Reasoned):
+    to: Short
+    """The id of the customer that is to have the reference."""
+
+
+class NewRating(Reasoned):
+    level: RatingLevel
+
+
+class NewLegalHold(NewAct):
     reason: Justification
     release: bool = False
 
 
 class NewExport(_Sent):
     format: ExportFormat
+
+
+class Effects(Value):
+    """What an entry did, as it was worked out when the entry was made."""
+
+    status: str
+    """The customer's, after it."""
+    case_id: str | None = None
+    """The case that is open after it."""
+    opened_case: bool = False
+    closed_case_id: str | None = None
+
+
+class Stamp(Value):
+    """What places an entry on its timeline."""
+
+    number: int = 0
+    """From 1, with no gaps."""
+    at: datetime
+    by: str
+    by_name: str | None = None
+    key: str | None = None
+    """Tells a repeat of an act from a new one."""
+    effects: Effects | None = None
+
+
+class Proposal(Stamp):
+    """An act that has no effect until a second person does the same."""
+
+    kind: Literal["proposal"] = "proposal"
+    act: ProposedAct
+    ground: FourEyesAct
+    run_id: str | None = None
+    hit_id: str | None = None
+    finding_id: str | None = None
+    reason: str
+
+    @property
+    def matter(self) -> str:
+        return matter_of(self.act, self.hit_id or self.finding_id)
+
+    def sentence(self) -> str:
+        about = self.hit_id or self.finding_id or self.run_id or "the customer"
+        return f"Proposed to {self.act} {about}: {self.reason}"
+
+
+def matter_of(act: ProposedAct, about: str | None = None) -> str:
+    """What two people must agree on, on whichever run it is done."""
+    return f"{act} {about}" if about else act
 
 
 class Signed(Value):
@@ -93,22 +154,26 @@ class Signed(Value):
     result_hash: str
 
 
-class Seconded(Signed):
+class SecondPerson(Value):
     """Where the policy asked for two people, `by` confirmed what this one proposed."""
 
     proposal: int | None = None
     proposed_by: str | None = None
     proposed_by_name: str | None = None
 
+    @property
+    def as_proposed(self) -> str:
+        return f", as {self.proposed_by_name} proposed" if self.proposed_by else ""
 
-class Decision(Seconded):
+
+class Decision(SecondPerson, Signed):
     decision: Verdict
     reason: str
     warning: str | None = None
-    """Why an approval left the case open."""
+    """Why an approval of an older run left the case open."""
 
 
-class Clearance(Seconded):
+class Clearance(SecondPerson, Signed):
     hit_id: str
     reason: str
     basis: str
@@ -126,58 +191,6 @@ class Export(Signed):
     format: ExportFormat
     digest: str
     """The SHA-256 of the file."""
-
-
-class Review(Value):
-    """Oldest first."""
-
-    result_hash: str | None = None
-    """The SHA-256 of the result's JSON as it is stored and served. None until the run ends."""
-    decisions: tuple[Decision, ...] = ()
-    clearances: tuple[Clearance, ...] = ()
-    """Every one that was made for a hit of this run, withdrawn or not."""
-    withdrawals: tuple[Withdrawal, ...] = ()
-    earlier_decisions: tuple[Decision, ...] = ()
-    """On the customer's other runs, before this one ended."""
-    exports: tuple[Export, ...] = ()
-    next_run_id: str | None = None
-    """The run that continued this one with a chosen candidate."""
-    customer_id: str | None = None
-    last_entry: int | None = None
-
-    def standing_clearances(self) -> tuple[Clearance, ...]:
-        return tuple(
-            made
-            for made in self.clearances
-            if not any(taken.basis == made.basis and taken.at > made.at for taken in self.withdrawals)
-        )
-
-
-def customer_id(request: Request, company: Company | Registration | None) -> str:
-    """The caller's reference names the customer; without one, the company does."""
-    if request.reference:
-        return id_of_reference(request.reference)
-    if company and company.number:
-        return "c-" + digest("number", company.country, company.number)[:32]
-    return "c-" + digest("name", request.country, request.name.casefold())[:32]
-
-
-def id_of_reference(reference: str) -> str:
-    return "c-" + digest("reference", unicodedata.normalize("NFC", reference))[:32]
-
-
-def demo_twin_id(real_id: str) -> str:
-    return "c-" + digest("demo", real_id)[:32]
-
-
-def company_keys(request: Request, company: Registration | None) -> list[str]:
-    """What two requests for one company have in common, even when no register answers."""
-    subject = company or request
-    country = subject.country.partition("-")[0]
-    keys = [("name", split_legal_form(name)[0] or name) for name in (request.name, subject.name)]
-    if subject.number:
-        keys.append(("number", subject.number))
-    return list(dict.fromkeys(digest(country, key)[:32] for key in keys))
 
 
 def clearance_basis(hit: Hit) -> str:

@@ -1,28 +1,28 @@
-"""A customer and its cases, as its timeline leaves them."""
+"""A customer and its case, as its timeline leaves them. Only an entry's `apply` changes them."""
 
 from datetime import date, datetime
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import BaseModel
 
 from kyb.domain.actor import Actor
+from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment
-from kyb.domain.customer.dismissal import Dismissal
-from kyb.domain.customer.review import Clearance, Decision
-from kyb.domain.customer.run_record import CaseReason, Holders
-from kyb.domain.customer.timeline import AnyEntry, Asked, Proposal, RunEnded
+from kyb.domain.customer.concerns import CaseReason, Concern, ConcernState, Ending, Event, SeenHit, distinct
+from kyb.domain.customer.dismissal import Dismissal, dismissal_of
+from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.review import Clearance, Decision, Proposal
 from kyb.domain.customer.verification import Verification
-from kyb.domain.run.party import Party
-from kyb.domain.run.policy import Outcome, Policy, Risk
+from kyb.domain.customer.watching import Watched
+from kyb.domain.run.policy import FourEyesAct, Outcome, Policy, Risk, severity
 from kyb.domain.run.rating import Rating
-from kyb.domain.run.request import DeclaredParty
-from kyb.domain.run.result import Cause, Registration
+from kyb.domain.run.request import DeclaredParty, World
+from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value
 
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
 CURRENT_STATUSES = ("applicant", "active")
-World = Literal["real", "demo"]
 CaseState = Literal["open", "waiting", "escalated", "closed"]
 
 
@@ -35,7 +35,7 @@ class LastScreened(Value):
     pass_id: str | None = None
 
 
-class Named(Value):
+class Named(BaseModel):
     """What a list shows of a customer beside each of its rows."""
 
     customer_id: str
@@ -56,8 +56,20 @@ class Named(Value):
     def world(self) -> World:
         return "demo" if self.is_demo else "real"
 
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+    @property
+    def subject(self) -> Registration:
+        return Registration(
+            name=self.name, country=self.country, number=self.number, other_names=self.other_names
+        )
+
+
+class CaseConcern(Value):
+    id: str
+    code: str
+    about: str | None = None
+    state: ConcernState
+    message: str
+    ending: Ending | None = None
 
 
 class Case(Named):
@@ -65,10 +77,14 @@ class Case(Named):
     state: CaseState = "open"
     cause: Cause
     outcome: Outcome = "clear"
-    """That of its worst reason. A `clear` case only waits for a person to accept the customer."""
+    """That of its worst open concern. A `clear` case only waits for a person to accept the customer."""
     risk: Risk = "low"
     reasons: tuple[str, ...] = ()
-    """Codes, worst first."""
+    """The codes of its open concerns, worst first. A closed case keeps those that it last had."""
+    concerns: tuple[CaseConcern, ...] = ()
+    """The open ones, worst first, and then those that ended in this case. The customer has them in full."""
+    ready: bool = False
+    """Nothing is left open."""
     run_ids: tuple[str, ...] = ()
     assignee: str | None = None
     assignee_name: str | None = None
@@ -76,6 +92,10 @@ class Case(Named):
     closed_at: datetime | None = None
     waiting_until: datetime | None = None
     """When the link of a `waiting` case expires."""
+    review_since: date | None = None
+    """When a periodic review joined it."""
+    was_high_risk: bool = False
+    """At any time, by a concern or by the rating."""
 
     def is_assigned_to(self, actor: Actor) -> bool:
         """A colleague assigns a case by the name that they know, and its taker by their own id."""
@@ -97,80 +117,183 @@ class CustomerSummary(Named):
     """When it was closed or rejected."""
     retain_until: date | None = None
     on_hold: bool = False
+    """Under a legal hold."""
     open_case_id: str | None = None
     created_at: datetime | None = None
 
     def under(self, policy: Policy) -> Self:
         """These dates are never stored, so that a change of policy reaches every customer."""
-        reviewed_on = self.reviewed_on if self.is_current else None
-        return self.but(
-            retain_until=self.ended_on and policy.retention.until(self.ended_on),
-            next_review_on=reviewed_on and policy.reviews.due_on(self.rating.level, reviewed_on),
-        )
+        dated = self.model_copy()
+        if self.ended_on:
+            dated.retain_until = policy.retention.until(self.ended_on)
+        if self.reviewed_on and self.is_current:
+            dated.next_review_on = policy.reviews.due_on(self.rating.level, self.reviewed_on)
+        return dated
 
     @property
     def is_current(self) -> bool:
         return self.status in CURRENT_STATUSES
 
+    @property
+    def is_watched(self) -> bool:
+        return self.is_current and self.world == "real"
 
-class Customer(CustomerSummary):
+    def summary(self) -> "CustomerSummary":
+        return CustomerSummary(**{field: getattr(self, field) for field in CustomerSummary.model_fields})
+
+
+class CustomerDetails(CustomerSummary):
+    """What the rules work on and the API shows alike."""
+
     company: Registration | None = None
     """None until a register has identified it."""
     people: tuple[DeclaredParty, ...] = ()
     trading_names: tuple[str, ...] = ()
     documents: tuple[Attachment, ...] = ()
-    link: Asked | None = None
+    link: OpenLink | None = None
     """The one that waits for an answer. It may have expired."""
     verification: Verification | None = None
     lapse: str | None = None
     """Why the last verification no longer stands."""
-    run_ids: tuple[str, ...] = ()
-    cases: tuple[Case, ...] = ()
-    """Oldest first. Only the last can be open."""
-    unresolved: tuple[CaseReason, ...] = ()
-    """The reasons that nobody has accepted and no run has resolved, worst first."""
     clearances: tuple[Clearance, ...] = ()
+    """Those that have not been withdrawn."""
     dismissals: tuple[Dismissal, ...] = ()
-    """Of both, those that stand."""
+    """Those whose findings have not been reinstated."""
     rejection: Decision | None = None
     """Until it is overturned."""
+    closed_at: datetime | None = None
+    """When the relationship was ended, until it is reopened."""
     last_screened: LastScreened | None = None
-    next_recheck_on: date | None = None
-    """These two are given only when a customer is fetched."""
-    timeline: tuple[AnyEntry, ...] = ()
 
-    # What only the rules and monitoring read.
-    parties: tuple[Party, ...] = Field((), exclude=True)
-    accepted: frozenset[str] = Field(frozenset(), exclude=True)
-    """The keys of the reasons that an approval saw."""
-    accepted_owners: dict[str, Holders] = Field({}, exclude=True)
-    declared_at: dict[str, datetime] = Field({}, exclude=True)
+    def clearance_of(self, bases: tuple[str, ...] | set[str]) -> Clearance | None:
+        """The clearance that stands for a hit with these bases."""
+        return next((it for it in reversed(self.clearances) if it.basis in bases), None)
+
+    def is_cleared(self, hit: SeenHit) -> bool:
+        return self.clearance_of(hit.bases) is not None
+
+    def has_fallen(self, reason: CaseReason) -> bool:
+        """Whether all that it rests on has been cleared or dismissed."""
+        if dismissal_of(reason.seen_finding, self.dismissals):
+            return True
+        return bool(reason.hits) and all(map(self.is_cleared, reason.hits))
+
+
+class RunMark(Value):
+    run_id: str
+    entry: int
+    started_at: datetime
+    status: RunStatus
+
+
+class RunMarks(BaseModel):
+    """The few runs that later ones build on."""
+
+    first: RunMark
+    latest: RunMark
+    """The last to start."""
+    last_entry: int
+    last_ended_at: datetime
+    """Both are of the last to end."""
+    to_repeat: str
+    """The last whose request led to the company, since a later one may be mistyped."""
+    completed: RunMark | None = None
+    completed_in_full: RunMark | None = None
+    """Not a recheck that was spared its research."""
+    researched: RunMark | None = None
+    """The one whose research stands."""
+    outage_since: datetime | None = None
+    read_again: bool = False
+    """What the last recheck read was dismissed as a source's fault."""
+    raised_hits: tuple[str, ...] = ()
+    """The clearance bases of the latest run's hits."""
+    lists: dict[str, str] = {}
+    """The version of each list against which the latest run screened everyone who is watched."""
+
+
+class Customer(CustomerDetails):
+    """It does not grow with the timeline, so a snapshot of it is all that an entry needs."""
+
+    concerns: dict[str, Concern] = {}
+    case: Case | None = None
+    """The newest, open or closed."""
+    case_count: int = 0
+    watched: dict[str, Watched] = {}
+    runs: RunMarks | None = None
+    accepted_owners: dict[str, Holders] = {}
+    declared_at: dict[str, datetime] = {}
     """When the requests that gave `people` and `trading_names` were made."""
-    latest_started_at: datetime | None = Field(None, exclude=True)
+    was_verified: bool = False
+    legal_hold: Ending | None = None
+    needs_two: dict[str, FourEyesAct] = {}
+    """What has been proposed and not done, with the ground. It takes two people whatever happens next."""
+    also_rejected: tuple[Registration, ...] = ()
+    """Other companies that were rejected on a timeline from before a customer was one company for life."""
+
+    @property
+    def is_established(self) -> bool:
+        """From then on it is this one company."""
+        return self.company is not None or self.was_verified
 
     @property
     def open_case(self) -> Case | None:
-        return self.cases[-1] if self.open_case_id else None
+        return self.case if self.open_case_id else None
 
     @property
     def is_escalated(self) -> bool:
         return self.open_case is not None and self.open_case.state == "escalated"
 
     @property
-    def runs(self) -> dict[str, RunEnded]:
-        return {entry.run_id: entry for entry in self.timeline if isinstance(entry, RunEnded)}
+    def unresolved(self) -> list[Concern]:
+        """The open concerns, worst first."""
+        still_open = (concern for concern in self.concerns.values() if concern.is_open)
+        return sorted(still_open, key=lambda it: severity(it.outcome, it.risk), reverse=True)
 
-    @property
-    def is_watched(self) -> bool:
-        return self.is_current and not self.is_demo
+    def require_runs(self) -> RunMarks:
+        if self.runs is None:
+            raise LookupError(f"Customer {self.customer_id} has no run.")
+        return self.runs
 
-    def summary(self) -> CustomerSummary:
-        return CustomerSummary(**{field: getattr(self, field) for field in CustomerSummary.model_fields})
+    def meet(self, event: Event, entry: Ending) -> None:
+        for concern in self.concerns.values():
+            concern.meet(event, entry)
 
+    def raise_concern(self, reason: CaseReason, cause: Cause, entry: Ending, known: Concern | None) -> None:
+        """`known` is the same concern as it stood. It keeps its state, and takes on the latest wording."""
+        concern = Concern(**dict(reason), id=reason.concern_id, cause=cause, last_run_id=reason.run_id)
+        if known and known.is_open:
+            concern.state, concern.cause = "open", known.cause
+            concern.run_id, concern.opened_in = known.run_id, known.opened_in
+            concern.hits = distinct((*known.hits, *reason.hits))
+        elif known and known.state == "accepted" and not known.is_outgrown_by(reason):
+            concern.state, concern.ending, concern.seen_finding = "accepted", known.ending, known.seen_finding
+        concern.meet("raised", entry)
+        if self.has_fallen(concern):
+            concern.meet("cleared", entry)
+        if known and known.id != concern.id:
+            del self.concerns[known.id]
+        self.concerns[concern.id] = concern
 
-def case_id(customer_id: str, ordinal: int) -> str:
-    return f"k-{customer_id.removeprefix('c-')}-{ordinal}"
+    def reconsider(self, entry: Ending) -> list[Concern]:
+        """After the clearances or the dismissals have changed. Gives the concerns that are open again."""
+        reopened = []
+        for concern in self.concerns.values():
+            if self.has_fallen(concern):
+                concern.meet("cleared", entry)
+            elif concern.state == "settled" and (concern.hits or concern.seen_finding):
+                concern.meet("reopened", entry)
+                reopened.append(concern)
+        return reopened
 
+    def reopen(self, entry: Ending) -> None:
+        """A closed customer applies anew. A rejection outlasts that."""
+        self.closed_at = None
+        if self.rejection:
+            self.status = "rejected"
+        else:
+            self.status, self.ended_on = "applicant", None
+            self.meet("renewed", entry)
 
-def customer_of_case(case_id: str) -> str:
-    return "c-" + case_id.removeprefix("k-").partition("-")[0]
+    def end_verification(self, why: str) -> None:
+        if self.verification:
+            self.verification, self.lapse = None, why

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, ValidationError, model_validator
 from kyb.domain.errors import BadSetting, describe
 from kyb.domain.run.finding_rules import FindingConditions
 from kyb.domain.run.monitoring_policy import MonitoringRules, RatingRules, ReviewRules
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Reason
 from kyb.domain.value import Value, digest
 
@@ -28,9 +29,7 @@ FourEyesAct = Literal[
     "dismiss_finding",
     "erase",
 ]
-
-# A run with one of these did not complete, and only a completed run can be clear.
-_NEVER_CLEAR = ("run_failed", "company_ambiguous")
+HIGH_RISKS: tuple[Risk, ...] = ("high", "critical")
 
 
 class Rule(Value):
@@ -132,7 +131,7 @@ class Policy(Value):
         )
 
     def _apply(self, reason: Reason) -> AssessedReason:
-        rule = self.reasons.get(reason.code, self.reasons["unlisted_reason"])
+        rule = self.reasons[reason.kind]
         if reason.code == "adverse_finding" and reason.finding:
             fitting = [row for row in self.findings if row.fit(reason.finding)]
             if fitting:
@@ -170,7 +169,9 @@ def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
     if unknown := rows.keys() - shipped["reasons"].keys():
         raise ValueError(f"no such reason code: {', '.join(sorted(unknown))}")
     merged = {code: row | rows.get(code, {}) for code, row in shipped["reasons"].items()}
-    if cleared := [code for code in _NEVER_CLEAR if merged[code]["outcome"] == "clear"]:
+    if cleared := [
+        code for code in Code if code.has(Trait.NEVER_CLEAR) and merged[code]["outcome"] == "clear"
+    ]:
         raise ValueError(f"{cleared[0]} cannot be clear: only a completed run can")
     own = _with_own_factors(own)
     tables = {

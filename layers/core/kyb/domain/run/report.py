@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from kyb.domain.run.finding import FindingTraits
-from kyb.domain.value import Value
+from kyb.domain.run.reasons import Code
+from kyb.domain.value import Value, digest
 
 CheckStatus = Literal["pass", "warning", "fail", "inconclusive", "not_covered"]
 
@@ -24,12 +27,23 @@ class Reason(Value):
 
     code: str
     message: str
+    about: str | None = Field(None, exclude_if=lambda about: about is None)
+    """What tells it from other reasons with its code, in every run: an id or a digest, and never a name."""
     next_action: str | None = None
     """Set where the step knows better than the policy's general advice."""
     retryable: bool = False
     source_url: str | None = None
     finding: FindingTraits | None = None
     """Set on `adverse_finding` and `finding_dismissed`."""
+
+    @property
+    def kind(self) -> Code:
+        return Code(self.code)
+
+    @property
+    def concern_id(self) -> str:
+        """A reason that does not say what it is about can be known again only by its words."""
+        return "n-" + digest(self.code, self.about or self.message)[:12]
 
 
 class Checked(Value):

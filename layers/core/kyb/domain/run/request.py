@@ -24,20 +24,20 @@ from pydantic import (
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.identity import identifiers
 from kyb.domain.identity.country import parse_jurisdiction, split_places
+from kyb.domain.identity.people import is_personal
 from kyb.domain.run.kinds import Ending, EntityKind, Role
-from kyb.domain.run.party import Percent
+from kyb.domain.run.party import Party, Percent, party_id
 from kyb.domain.value import Value, is_none
 
 MAX_REQUEST_BYTES = 65_536
 MAX_METADATA_BYTES = 4_096
 MAX_KEY_LENGTH = 256
 DEMO_MARK = "kyb_demo"
-"""In a request's metadata. It tells an invented company from a real one in the same store."""
-DEMO_STACK = "KYB_IS_DEMO"
-"""Set for the functions of the demo's own stack. No template has it."""
+"""In a stored request's metadata, it tells an invented company from a real one. No caller can set it."""
 INCOMING = "incoming"
 """The validation context of a new request, as opposed to a stored one."""
 
+World = Literal["real", "demo"]
 Profile = Literal["onboarding", "case-analyst", "ownership-analyst"]
 
 
@@ -150,6 +150,14 @@ class DeclaredParty(_Strict):
             raise ValueError("only an entry of kind company has an entity_kind or ends")
         return fields | {"kind": fields.get("kind") or "company"}
 
+    def as_party(self) -> Party:
+        own_id = party_id("declared", self.kind, self.name.casefold(), self.birth_date, self.number)
+        party = Party(id=own_id, **self.model_dump(include=set(Party.model_fields) - {"entity_kind"}))
+        # `person` is the default kind, and a company that is left with it must not end a branch.
+        if party.kind == "person" and not is_personal(party.name):
+            return party.model_copy(update={"kind": "company"})
+        return party
+
 
 class Request(_Strict):
     name: Line
@@ -176,6 +184,14 @@ class Request(_Strict):
     @property
     def is_demo(self) -> bool:
         return self.metadata.get(DEMO_MARK) is True
+
+    @property
+    def world(self) -> World:
+        return "demo" if self.is_demo else "real"
+
+    @property
+    def parties(self) -> list[Party]:
+        return [entry.as_party() for entry in self.people]
 
     @field_validator("number", "lei", "vat", "iban")
     @classmethod

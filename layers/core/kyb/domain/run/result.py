@@ -58,6 +58,8 @@ class Run(Value):
     """The candidate that an analyst picked in the previous run."""
     verification: Verification | None = None
     """The customer's standing verification. It counts only if it covers the request's people."""
+    reference_holder: str | None = None
+    """The other customer to whom the request's reference belongs."""
 
 
 class Setup(Value):

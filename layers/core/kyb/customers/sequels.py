@@ -1,0 +1,120 @@
+"""What follows from an entry beyond its own timeline. Each can run twice, and the sweep finishes any."""
+
+from datetime import datetime
+
+from kyb.customers.rerun import rerun
+from kyb.customers.start import launch, successor_of
+from kyb.customers.world import own_world
+from kyb.domain.actor import KYB, Actor
+from kyb.domain.customer.acts.choice import Chosen
+from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.monitoring import Flagged
+from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.entry import Act, Entry
+from kyb.domain.customer.history import is_twin, rejection_reason
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.report import Reason
+from kyb.domain.value import now
+from kyb.settings import current_policy, load_settings
+from kyb.steps.telemetry import report_failure
+from kyb.storage import run_list, timeline, upgrade
+from kyb.storage.belonging import twins
+from kyb.storage.lists import BucketStore
+
+
+def follow(customer: Customer, entry: Entry) -> str | None:
+    """Gives the id of the run that it starts, if it starts one."""
+    author = Actor(id=entry.by, name=entry.by_name or entry.by, roles=("analyst",))
+    run_id = None
+    match entry:
+        case Chosen():
+            run_id = _continue_with_choice(author, customer, entry)
+        case Decided(overturns=True):
+            run_id = _catch_up_with_lists(author, customer, entry)
+        case Decided():
+            _tell_twins_of_rejection(customer)
+        case ReferenceMoved():
+            _hand_over(entry)
+        case Act(starts_run=cause) if cause:
+            run_id = rerun(author, customer, cause, f"{cause} {entry.number}")
+    timeline.finish(customer.customer_id, entry.number)
+    return run_id
+
+
+def finish_abandoned(before: datetime) -> None:
+    """For the entries whose writers died."""
+    for customer_id, number in run_list.unfinished_entries(before):
+        if not upgrade.is_done():
+            return
+        try:
+            customer, entry = timeline.publish(customer_id), timeline.entry(customer_id, number)
+            if not entry.has_sequel or customer.status == "erased":
+                timeline.finish(customer_id, number)
+            elif customer.world == own_world():
+                follow(customer, entry)
+        except Exception as error:
+            # One that cannot be finished must not hold up the rest; the next sweep tries it again.
+            report_failure(error, customer_id)
+
+
+def flag(customer: Customer, reason: Reason) -> Flagged | None:
+    """The entry that puts a reason before a person, unless the customer has had it."""
+    [assessed] = current_policy().assess([reason]).reasons
+    if assessed.outcome == "clear" or reason.concern_id in customer.concerns:
+        return None
+    concern = CaseReason(**dict(assessed), run_id=str(customer.latest_run_id))
+    return Flagged(at=now(), by=KYB.id, by_name=KYB.name, concern=concern)
+
+
+def _tell_twins_of_rejection(rejected: Customer) -> None:
+    def next_entry(twin: Customer) -> Flagged | None:
+        if twin.is_current and is_twin(rejected, twin, twin.subject):
+            return flag(twin, rejection_reason(rejected, twin))
+        return None
+
+    if rejected.rejection:
+        for twin in twins(rejected, rejected.subject, with_news=False):
+            timeline.append(twin.customer_id, next_entry)
+
+
+def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:
+    """Nobody watched the customer while it was rejected."""
+    # Imported here, to keep the matcher out of the API's cold start.
+    from kyb.screening.library import list_versions
+
+    if not customer.is_watched or own_world() != customer.world:
+        return None
+    screened = customer.require_runs().lists
+    current = list_versions(BucketStore(), load_settings().lists)
+    if all(used.version in (None, screened.get(used.list)) for used in current):
+        return None
+    return rerun(author, customer, "list_change", f"overturn {overturn.number}")
+
+
+def _continue_with_choice(author: Actor, customer: Customer, choice: Chosen) -> str:
+    chosen_id = choice.moved_to or customer.customer_id
+    if choice.replaces:
+        _stand_down(choice.replaces, chosen_id, choice)
+    successor = successor_of(author, choice.run_id, choice.candidate_id)
+    launch(successor.model_copy(update={"run_id": choice.next_run_id, "customer_id": chosen_id}))
+    run_list.note(choice.run_id, "next_run_id", choice.next_run_id)
+    return choice.next_run_id
+
+
+def _stand_down(mistaken_id: str, chosen_id: str, choice: Chosen) -> None:
+    """The customer of a mistaken choice gives its reference up, and is closed."""
+    signature = {"at": now(), "by": choice.by, "by_name": choice.by_name, "reason": choice.reason}
+    if reference := timeline.load(mistaken_id).reference:
+        move = {"reference": reference, "from_customer_id": mistaken_id, "to_customer_id": chosen_id}
+        moved = ReferenceMoved.model_validate(signature | move)
+        giver = timeline.append(mistaken_id, lambda it: moved if it.reference else None)
+        follow(giver, moved.model_copy(update={"number": giver.last_entry}))
+    closed = Closed.model_validate(signature)
+    timeline.append(mistaken_id, lambda it: closed if it.is_current else None)
+
+
+def _hand_over(moved: ReferenceMoved) -> None:
+    """A customer that has no run yet takes the reference from its first."""
+    taken = moved.model_copy(update={"at": now(), "is_taken": True})
+    timeline.append(moved.to_customer_id, lambda it: taken if it.runs and not it.reference else None)

@@ -1,0 +1,87 @@
+"""A customer as the API gives it: today or on an earlier day, with a bounded part of its timeline."""
+
+from datetime import UTC, date, datetime, time
+from itertools import takewhile
+
+from kyb.domain.book.watch import Watch
+from kyb.domain.customer.acts.erasure import Erased, redacted
+from kyb.domain.customer.record import CustomerRecord, TimelinePage
+from kyb.domain.customer.state import Customer, LastScreened
+from kyb.domain.errors import NoSuchRecord
+from kyb.domain.value import now
+from kyb.settings import current_policy
+from kyb.storage import customer_index, passes, timeline
+
+PAGE_ENTRIES = 200
+PAGE_BYTES = 1_000_000
+"""An entry that is larger has a page to itself."""
+ENTRIES_AFTER_AN_ACT = 20
+
+
+def after_act(customer: Customer) -> CustomerRecord:
+    return _record(customer, ENTRIES_AFTER_AN_ACT)
+
+
+def as_of(customer: Customer, day: date | None) -> CustomerRecord:
+    """As it was known at the end of that day, in UTC, with when it was last screened and is next checked."""
+    until = min(now(), datetime.combine(day, time.max, UTC)) if day else now()
+    known = _known_at(customer, until) if day else customer
+    record = _record(known, PAGE_ENTRIES)
+    record.last_screened = _last_screened(known, until)
+    if known.is_watched and not (watch := Watch.of(known, until)).needs_input:
+        record.next_recheck_on = watch.next_recheck_on(current_policy().monitoring.recheck_days)
+    return record
+
+
+def whole(customer: Customer) -> CustomerRecord:
+    """For a dossier or a bundle."""
+    record = as_of(customer, None)
+    while record.timeline_cursor:
+        record.reach_back(timeline_page(customer, int(record.timeline_cursor)))
+    return record
+
+
+def timeline_page(customer: Customer, last: int, most: int = PAGE_ENTRIES) -> TimelinePage:
+    """The entries up to the one numbered `last`."""
+    entries = timeline.newest(customer.customer_id, last, most, PAGE_BYTES)
+    if customer.status == "erased":
+        entries = [redacted(entry) for entry in entries]
+    closed_ids = (entry.effects.closed_case_id for entry in entries if entry.effects)
+    cases = (customer_index.stored_case(customer.customer_id, case_id) for case_id in closed_ids if case_id)
+    earlier = entries[0].number - 1 if entries else 0
+    return TimelinePage(
+        timeline=tuple(entries),
+        cases=() if customer.status == "erased" else tuple(filter(None, cases)),
+        next_cursor=str(earlier) if earlier else None,
+    )
+
+
+def _record(customer: Customer, most: int) -> CustomerRecord:
+    dated = customer.under(current_policy())
+    return CustomerRecord.of(dated, timeline_page(customer, customer.last_entry, most))
+
+
+def _known_at(customer: Customer, moment: datetime) -> Customer:
+    steps = list(timeline.steps(customer.customer_id))
+    for step in steps:
+        if isinstance(step.entry, Erased) and step.entry.at > moment:
+            raise NoSuchRecord(f"What was known on {moment.date()} was erased on {step.entry.at.date()}.")
+    until_then = list(takewhile(lambda step: step.entry.at <= moment, steps))
+    if not until_then:
+        first = steps[0].entry.at.date()
+        raise NoSuchRecord(
+            f"Nothing was known of this customer on {moment.date()}: its first run ended on {first}."
+        )
+    return until_then[-1].after.customer
+
+
+def _last_screened(customer: Customer, until: datetime) -> LastScreened | None:
+    """By a run, or by a pass since the last run."""
+    if customer.ended_on:
+        until = datetime.combine(customer.ended_on, time.min, UTC)
+    last = passes.newest(until) if customer.runs and customer.world == "real" else None
+    if last and last.versions and last.started_at > customer.require_runs().last_ended_at:
+        return LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.as_of(until).lists)
+    if by_run := customer.last_screened:
+        return by_run.model_copy(update={"lists": tuple(used.as_of(until) for used in by_run.lists)})
+    return None

@@ -1,0 +1,1 @@
+"""What people do. Each act declares its entry, its role, its sentence, its refusals and its effect."""

@@ -1,0 +1,148 @@
+"""Links, documents, the customer's answers, and the verification of whom it declared."""
+
+from typing import Literal, Self
+
+from kyb.domain.actor import Actor
+from kyb.domain.customer import watching
+from kyb.domain.customer.asking import OpenLink
+from kyb.domain.customer.attachment import Attachment, check_room
+from kyb.domain.customer.declaration import after_answer
+from kyb.domain.customer.entry import Act
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.verification import Verification
+from kyb.domain.errors import Conflict
+from kyb.domain.run.request import DeclaredParty
+
+
+class Attached(Act, Attachment):
+    kind: Literal["document"] = "document"
+
+    def sentence(self) -> str:
+        unreadable = f" {self.note}" if self.is_unreadable else ""
+        return f"Attached {self.name} as {self.document_id}.{unreadable}"
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        check_room(len(customer.documents))
+        return self
+
+    def apply(self, customer: Customer) -> None:
+        if all(known.document_id != self.document_id for known in customer.documents):
+            customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
+
+
+class Asked(Act, OpenLink):
+    """A customer has one link at a time, so this ends any earlier one."""
+
+    def sentence(self) -> str:
+        return f"Made a link for the customer, which works until {self.expires_at:%Y-%m-%d}."
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        require_relationship(customer)
+        return self
+
+    def apply(self, customer: Customer) -> None:
+        customer.link = OpenLink.model_validate(dict(self))
+        if case := customer.open_case:
+            case.waiting_until = self.expires_at
+
+
+class LinkRevoked(Act):
+    kind: Literal["link_revoked"] = "link_revoked"
+    reason: str
+
+    def sentence(self) -> str:
+        return f"Revoked the link: {self.reason}"
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        if customer.link is None:
+            raise Conflict("This customer has no link to revoke.")
+        return self
+
+    def apply(self, customer: Customer) -> None:
+        customer.link = None
+
+
+class Answered(Act):
+    kind: Literal["answer"] = "answer"
+    people: tuple[DeclaredParty, ...] = ()
+    """All who are declared after it. Empty if it named nobody."""
+    left_out: tuple[str, ...] = ()
+    """Those who were declared before, and whom it replaced. They are still watched."""
+    message: str | None = None
+    sent_digest: str
+
+    starts_run = "answer"
+
+    def sentence(self) -> str:
+        left_out = f" It leaves out {', '.join(self.left_out)}." if self.left_out else ""
+        said = f" It says: {self.message}" if self.message else ""
+        return f"Gave the customer's answer.{left_out}{said}"
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        """It is made with the people that were sent, and recorded with all who are then declared."""
+        require_relationship(customer)
+        if not self.people:
+            return self
+        people = after_answer(customer.people, self.people, (customer.name, *customer.other_names))
+        named = {entry.name.casefold() for entry in self.people}
+        replaced = (entry for entry in customer.people if entry not in people)
+        left_out = dict.fromkeys(entry.name for entry in replaced if entry.name.casefold() not in named)
+        return self.model_copy(update={"people": people, "left_out": tuple(left_out)})
+
+    def apply(self, customer: Customer) -> None:
+        customer.link = None
+        if not self.people:
+            return
+        new = [entry.as_party() for entry in self.people if entry not in customer.people]
+        customer.watched = watching.with_declared(customer.watched, new, self.at.date())
+        customer.people, customer.declared_at["people"] = self.people, self.at
+        if customer.verification and not customer.verification.covers(self.people):
+            customer.end_verification("The declared people changed.")
+
+
+class Verified(Act, Verification):
+    kind: Literal["verification"] = "verification"
+    reason: str
+    sha256: str
+    """The document's."""
+    people: tuple[DeclaredParty, ...]
+
+    starts_run = "answer"
+
+    def sentence(self) -> str:
+        return f"Verified the declared people against {self.document_id}: {self.reason}"
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        require_relationship(customer)
+        if not customer.people:
+            raise Conflict("Nobody is declared, so there is nobody to verify. Ask the customer first.")
+        if not self.covers(customer.people):
+            raise Conflict("The declared people have just changed. Read them, and try again.")
+        return self
+
+    def apply(self, customer: Customer) -> None:
+        customer.verification, customer.lapse = Verification.model_validate(dict(self)), None
+        customer.was_verified = True
+
+
+class VerificationWithdrawn(Act):
+    kind: Literal["verification_withdrawn"] = "verification_withdrawn"
+    reason: str
+
+    starts_run = "answer"
+
+    def sentence(self) -> str:
+        return f"Withdrew the verification: {self.reason}"
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        if customer.verification is None:
+            raise Conflict("No verification stands for this customer.")
+        return self
+
+    def apply(self, customer: Customer) -> None:
+        customer.end_verification("It was withdrawn.")
+
+
+def require_relationship(customer: Customer) -> None:
+    if not customer.is_current:
+        raise Conflict(f"This customer is {customer.status}, so it can be neither asked nor verified.")

@@ -1,0 +1,46 @@
+"""What kyb itself puts before a person, outside a run."""
+
+from typing import Literal
+
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.entry import Entry, Move
+from kyb.domain.customer.state import Customer
+
+
+class Released(Entry):
+    """Opens the case that monitoring held, or dismisses it as a source's fault."""
+
+    kind: Literal["release"] = "release"
+    reason: str
+    dismissed: bool = False
+
+    def sentence(self) -> str:
+        return f"{'Dismissed' if self.dismissed else 'Opened'} the case that monitoring held: {self.reason}"
+
+    def apply(self, customer: Customer) -> Move | None:
+        if self.dismissed:
+            marks = customer.require_runs()
+            marks.read_again, marks.researched = True, None
+            # What a periodic review found is never dismissed, since nothing would find it again.
+            for concern in customer.unresolved:
+                if concern.cause != "periodic_review":
+                    concern.meet("voided", self.ending)
+        if not customer.unresolved:
+            return None
+        return Move("raised", customer.latest_run_id, customer.unresolved[0].cause)
+
+
+class Flagged(Entry):
+    """Something that became known elsewhere, such as the rejection of the same company."""
+
+    kind: Literal["flag"] = "flag"
+    concern: CaseReason
+
+    def sentence(self) -> str:
+        return self.concern.message
+
+    def apply(self, customer: Customer) -> Move | None:
+        known = customer.concerns.get(self.concern.concern_id)
+        customer.raise_concern(self.concern, "request", self.ending, known)
+        customer.proposals = ()
+        return Move("raised", customer.latest_run_id) if customer.unresolved else None

@@ -1,0 +1,69 @@
+"""What every entry of a timeline has, and what an act declares."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, Self
+
+from kyb.domain.actor import Actor, Role
+from kyb.domain.customer.concerns import Ending
+from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.review import ProposedAct, Stamp
+from kyb.domain.customer.state import Customer
+from kyb.domain.run.policy import FourEyesAct
+from kyb.domain.run.result import Cause
+
+
+@dataclass(frozen=True)
+class Move:
+    """What an entry asks of the case. `cases.settle` says what comes of it."""
+
+    kind: Literal["checked", "approved", "raised", "escalated", "lapsed", "rejected", "closed"]
+    run_id: str | None = None
+    """The run that joins the case."""
+    cause: Cause = "request"
+    owners: Mapping[str, Holders] = field(default_factory=dict)
+    """Those that are accepted if the customer is."""
+
+
+class Entry(Stamp):
+    @property
+    def has_sequel(self) -> bool:
+        """Something outside this timeline follows from it, which the sweep finishes if its writer dies."""
+        return False
+
+    def sentence(self) -> str:
+        """The same in a terminal, in the console and in a dossier."""
+        raise NotImplementedError
+
+    def apply(self, customer: Customer) -> Move | None:
+        """Changes the customer. It runs once, when the entry is appended, and the changes are stored."""
+        return None
+
+    @property
+    def ending(self) -> Ending:
+        reason = getattr(self, "reason", None)
+        return Ending(entry=self.number, at=self.at, by=self.by, by_name=self.by_name, reason=reason)
+
+
+class Act(Entry):
+    """An entry that a person makes."""
+
+    role: ClassVar[Role] = "analyst"
+    starts_run: ClassVar[Cause | None] = None
+
+    @property
+    def has_sequel(self) -> bool:
+        return self.starts_run is not None
+
+    @property
+    def proposed_as(self) -> ProposedAct | None:
+        """Set where a policy may want two people for it."""
+        return None
+
+    def vet(self, customer: Customer, actor: Actor) -> Self:
+        """Raises, with the cause and what would allow it, or gives what to record."""
+        return self
+
+    def grounds(self, customer: Customer) -> Iterable[FourEyesAct]:
+        """Each name under which a policy may want two people for it, the gravest first."""
+        return ()

@@ -1,0 +1,148 @@
+"""What a customer's past gives a run: whom it inherits, and reasons. History never takes a reason away."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from kyb.domain.customer import watching
+from kyb.domain.customer.concerns import Concern
+from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.owners import owner_changes
+from kyb.domain.customer.run_ended import RunEnded, missed_by
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.verification import Verification
+from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.party import Party
+from kyb.domain.run.rating import after_run
+from kyb.domain.run.reasons import Code, Trait
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Cause, Registration
+from kyb.domain.value import digest
+
+
+def inherited(request: Request, customer: Customer) -> Request:
+    """A request that leaves out the people or the trading names has the customer's."""
+    owned = {request.name.casefold()} | {it.name.casefold() for it in customer.people if it.kind == "company"}
+    # `owns` may name the company as an earlier request spelt it.
+    people = tuple(
+        party.model_copy(update={"owns": None})
+        if party.owns and party.owns.casefold() not in owned
+        else party
+        for party in customer.people
+    )
+    names = request.trading_names or customer.trading_names
+    return request.model_copy(update={"people": request.people or people, "trading_names": names})
+
+
+def standing_verification(customer: Customer, cause: Cause, started_at: datetime) -> Verification | None:
+    """The one that a run may rest on. An overdue review does not end one that was made since it fell due."""
+    verification, due_on = customer.verification, customer.next_review_on
+    if verification is None:
+        return None
+    is_overdue = due_on is not None and verification.at.date() < due_on <= started_at.date()
+    return None if cause == "periodic_review" or is_overdue else verification
+
+
+def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[Party]) -> Iterator[Reason]:
+    """`just_declared` are the people of the customer's other runs that have not ended."""
+    if customer.rejection:
+        yield rejection_reason(customer, customer)
+    if run.reference_holder:
+        message = f"The reference belongs to another company, customer {run.reference_holder}."
+        yield Reason(code=Code.reference_reused, about=run.reference_holder, message=message)
+    had_gap = any(it.state == "accepted" and it.kind.has(Trait.GAP) for it in customer.concerns.values())
+    if changes := owner_changes(customer.accepted_owners, run.owners, had_gap=had_gap):
+        message = f"Since the owners were last accepted: {'; '.join(changes)}."
+        held = sorted((key, holders.model_dump()["holders"]) for key, holders in run.owners.items())
+        yield Reason(code=Code.owners_changed, about=digest(held)[:12], message=message)
+    if run.cause == "periodic_review" and after_run(customer.rating, run.rating).level == "high":
+        message = "A customer with a high rating is due for its review."
+        yield Reason(code=Code.periodic_review_due, about=SUBJECT, message=message)
+    if run.verification and run.verification != customer.verification:
+        message = "The verification that this run rested on was withdrawn or replaced while it ran."
+        yield Reason(code=Code.ownership_declared_only, about=run.run_id, message=message)
+    yield from _unscreened(customer, run, just_declared)
+    if customer.rejection is None:
+        for concern in _still_open(customer, run):
+            message = f"Nobody has decided on what run {concern.run_id} found: {concern.message}"
+            yield Reason(code=Code.earlier_finding_open, message=message, source_url=concern.source_url)
+
+
+def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -> Iterator[Reason]:
+    """What is known of the same company under other references."""
+    own = {reason.concern_id for reason in run.reasons} | customer.concerns.keys()
+    for twin in twins:
+        if was_rejected_as(twin, run.subject):
+            yield rejection_reason(twin, customer)
+            continue
+        for concern in undecided_findings(twin):
+            if concern.id not in own and not customer.has_fallen(concern):
+                found = f"what run {concern.run_id} found as customer {twin.reference or twin.customer_id}"
+                yield Reason(
+                    code=Code.earlier_finding_open,
+                    about=concern.id,
+                    message=f"Nobody has decided on {found}: {concern.message}",
+                    source_url=concern.source_url,
+                )
+
+
+def is_twin(other: Customer, customer: Customer, subject: Registration) -> bool:
+    """Whether the other customer is, or was rejected as, the company that this one is."""
+    if other.runs is None or other.customer_id == customer.customer_id or other.world != customer.world:
+        return False
+    if other.runs.latest.status == "needs_input" and not other.is_established:
+        # It could be any of the namesakes, so it tells nothing of one that was a customer before it.
+        was_first = customer.runs and customer.runs.first.started_at < other.runs.first.started_at
+        if was_first:
+            return False
+    return is_same_company(other.subject, subject) or was_rejected_as(other, subject)
+
+
+def was_rejected_as(customer: Customer, subject: Registration) -> bool:
+    rejected = (*customer.also_rejected, *([customer.subject] if customer.rejection else ()))
+    return any(is_same_company(company, subject) for company in rejected)
+
+
+def undecided_findings(customer: Customer) -> list[Concern]:
+    found = (concern for concern in customer.unresolved if concern.kind.nature in ("found", "note"))
+    return [concern for concern in found if not concern.kind.has(Trait.HISTORY)]
+
+
+def rejection_reason(rejected: Customer, customer: Customer) -> Reason:
+    under = "" if rejected is customer else f" as customer {rejected.reference or rejected.customer_id}"
+    rejection = rejected.rejection
+    if rejection is None:
+        message = f"This company was rejected{under}."
+        return Reason(code=Code.previously_rejected, about=rejected.customer_id, message=message)
+    when = f"{rejection.at:%Y-%m-%d at %H:%M:%S} UTC"
+    return Reason(
+        code=Code.previously_rejected,
+        about=digest(rejected.customer_id, rejection.at)[:12],
+        message=f"{rejected.name} was rejected{under} on {when}, in run {rejection.run_id}.",
+    )
+
+
+def _unscreened(customer: Customer, run: RunEnded, just_declared: Iterable[Party]) -> Iterator[Reason]:
+    """Whoever was declared after this run's screening."""
+    if not run.parties:
+        return
+    waiting = [watched.party for watched in customer.watched.values() if not watched.is_screened]
+    screened = [*run.parties, *(it.party for it in customer.watched.values() if it.is_screened)]
+    for party in watching.not_among((*waiting, *just_declared), screened):
+        if (key := watching.key_of(party)) not in run.remembered:
+            message = f"{party.name} was declared while this run was under way, and is not screened yet."
+            yield Reason(code=Code.party_not_screened, about=key, message=message, retryable=True)
+
+
+def _still_open(customer: Customer, run: RunEnded) -> Iterator[Concern]:
+    """What only a person can settle, and this run does not show."""
+    shown = {hit.hit_id for reason in run.reasons for hit in reason.hits}
+    seen_now = {hit.hit_id: hit for hit in run.hits}
+    for concern in missed_by(run, customer):
+        if not concern.is_open or concern.kind.nature == "unknown":
+            continue
+        listed = [seen_now.get(hit.hit_id, hit) for hit in concern.hits if hit.hit_id not in run.delisted]
+        if not concern.hits or any(
+            hit.hit_id not in shown and not customer.is_cleared(hit) for hit in listed
+        ):
+            yield concern

@@ -1,0 +1,80 @@
+"""Which company a customer is, and the ids that follow from a reference or from the company."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+
+from kyb.domain.identity.country import country_of
+from kyb.domain.identity.legal_forms import split_legal_form
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Registration
+from kyb.domain.value import digest
+
+
+def subject_of(request: Request, company: Registration | None) -> Registration:
+    """Whom a run is about: the register's company or else the request's, with the names of both."""
+    if company is None:
+        return Registration(name=request.name, country=request.country, number=request.number)
+    return company.model_copy(update={"other_names": (*company.other_names, request.name)})
+
+
+def is_same_company(one: Registration, other: Registration) -> bool:
+    """In the same country: the same number or, where either has none, a name that fits."""
+    if not (one.country.startswith(other.country) or other.country.startswith(one.country)):
+        return False
+    if one.number and other.number:
+        return _bare(one.number) == _bare(other.number)
+    return any(
+        compare_company_names(name, other_name) != "different"
+        for name in (one.name, *one.other_names)
+        for other_name in (other.name, *other.other_names)
+    )
+
+
+def company_keys(company: Registration) -> set[str]:
+    """Two that are the same company have one of these in common."""
+    names = (company.name, *company.other_names)
+    keys: list[object] = [("name", split_legal_form(name)[0] or name) for name in names]
+    if company.number:
+        keys.append(("number", _bare(company.number)))
+    return {digest(country_of(company.country), key)[:32] for key in keys}
+
+
+def id_of_reference(reference: str) -> str:
+    return _id("reference", unicodedata.normalize("NFC", reference))
+
+
+def ids_of_company(request: Request, company: Registration | None) -> Iterator[str]:
+    """For a company with no reference. The first that no other company has taken is its own."""
+    subject = company or request
+    if subject.number:
+        first = _id("number", subject.country, subject.number)
+    else:
+        first = _id("name", request.country, request.name.casefold())
+    yield first
+    yield id_in_other_world(first)
+    yield from (_id(first, taken) for taken in count(2))
+
+
+def id_in_other_world(customer_id: str) -> str:
+    """For a real customer whose id an invented one has taken, or the other way round."""
+    return _id("demo", customer_id)
+
+
+def case_id(customer_id: str, ordinal: int) -> str:
+    return f"k-{customer_id.removeprefix('c-')}-{ordinal}"
+
+
+def customer_of_case(case_id: str) -> str:
+    return "c-" + case_id.removeprefix("k-").partition("-")[0]
+
+
+def _id(*parts: object) -> str:
+    return "c-" + digest(*parts)[:32]
+
+
+def _bare(number: str) -> str:
+    """Sources differ in a number's spaces, dots and leading zeros."""
+    return re.sub(r"\W", "", number).lstrip("0").upper()

@@ -1,0 +1,95 @@
+"""A customer and a run's review as the API gives them."""
+
+from datetime import date
+
+from kyb.domain.customer.concerns import CaseReason, Concern
+from kyb.domain.customer.dismissal import Dismissal, Reinstatement
+from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
+from kyb.domain.customer.run_ended import RunEnded
+from kyb.domain.customer.state import Case, Customer, CustomerDetails
+from kyb.domain.customer.timeline import AnyEntry
+from kyb.domain.value import Value
+
+
+class TimelinePage(Value):
+    timeline: tuple[AnyEntry, ...]
+    """Oldest first."""
+    cases: tuple[Case, ...]
+    """Those that these entries closed."""
+    next_cursor: str | None
+    """For the entries before these."""
+
+
+class CustomerRecord(CustomerDetails):
+    """A customer with the newest part of its timeline."""
+
+    unresolved: tuple[CaseReason, ...] = ()
+    """The reasons of its open concerns, worst first."""
+    concerns: tuple[Concern, ...] = ()
+    """The open ones, those that an approval accepts, and those that could come back."""
+    timeline: tuple[AnyEntry, ...] = ()
+    timeline_cursor: str | None = None
+    """Set when there are earlier entries. `run_ids` and `cases` reach back only as far as `timeline`."""
+    run_ids: tuple[str, ...] = ()
+    cases: tuple[Case, ...] = ()
+    """Oldest first. Only the last can be open."""
+    next_recheck_on: date | None = None
+
+    @classmethod
+    def of(cls, customer: Customer, newest: TimelinePage) -> "CustomerRecord":
+        ended = (concern for concern in customer.concerns.values() if not concern.is_open)
+        record = cls(
+            **{field: getattr(customer, field) for field in CustomerDetails.model_fields},
+            unresolved=tuple(customer.unresolved),
+            concerns=(*customer.unresolved, *ended),
+            cases=(customer.open_case,) if customer.open_case else (),
+        )
+        record.reach_back(newest)
+        return record
+
+    def reach_back(self, earlier: TimelinePage) -> None:
+        self.timeline, self.timeline_cursor = (*earlier.timeline, *self.timeline), earlier.next_cursor
+        self.cases = (*earlier.cases, *self.cases)
+        self.run_ids = tuple(self.runs)
+
+    @property
+    def open_case(self) -> Case | None:
+        return self.cases[-1] if self.open_case_id else None
+
+    @property
+    def is_escalated(self) -> bool:
+        return self.open_case is not None and self.open_case.state == "escalated"
+
+    @property
+    def runs(self) -> dict[str, RunEnded]:
+        return {entry.run_id: entry for entry in self.timeline if isinstance(entry, RunEnded)}
+
+
+class Review(Value):
+    """Oldest first."""
+
+    result_hash: str | None = None
+    """The SHA-256 of the result's JSON as it is stored and served. None until the run ends."""
+    decisions: tuple[Decision, ...] = ()
+    clearances: tuple[Clearance, ...] = ()
+    """Every one that was made for a hit of this run, withdrawn or not."""
+    withdrawals: tuple[Withdrawal, ...] = ()
+    earlier_decisions: tuple[Decision, ...] = ()
+    """On the customer's other runs, before this one ended."""
+    later_decisions: tuple[Decision, ...] = ()
+    """On the customer's other runs, since this one ended."""
+    dismissals: tuple[Dismissal, ...] = ()
+    reinstatements: tuple[Reinstatement, ...] = ()
+    """All of the customer's, since a finding is known again by its sources and not by its id."""
+    exports: tuple[Export, ...] = ()
+    next_run_id: str | None = None
+    """The run that continued this one with a chosen candidate."""
+    customer_id: str | None = None
+    last_entry: int | None = None
+
+    def standing_clearances(self) -> tuple[Clearance, ...]:
+        return tuple(
+            made
+            for made in self.clearances
+            if not any(taken.basis == made.basis and taken.at > made.at for taken in self.withdrawals)
+        )

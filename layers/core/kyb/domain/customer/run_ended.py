@@ -1,0 +1,269 @@
+"""A run's entry on the timeline, and what it does to its customer."""
+
+from datetime import datetime
+from typing import Literal
+
+from kyb.domain.customer import watching
+from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit, distinct
+from kyb.domain.customer.entry import Entry, Move
+from kyb.domain.customer.identity import is_same_company, subject_of
+from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
+from kyb.domain.customer.verification import Verification
+from kyb.domain.run.party import Party
+from kyb.domain.run.policy import Outcome, Risk
+from kyb.domain.run.rating import Rating, after_run
+from kyb.domain.run.reasons import Code, Trait
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import Request
+from kyb.domain.run.result import Cause, Registration, RunStatus
+from kyb.domain.run.screening import ListVersion
+from kyb.domain.run.verdict import verdict_of
+
+
+class RunEnded(Entry):
+    kind: Literal["run"] = "run"
+    run_id: str
+    cause: Cause
+    started_at: datetime
+    request: Request
+    """As it was sent, with nothing inherited."""
+    status: RunStatus
+    outcome: Outcome
+    risk: Risk
+    company: Registration | None = None
+    reasons: tuple[CaseReason, ...] = ()
+    hits: tuple[SeenHit, ...] = ()
+    delisted: tuple[str, ...] = ()
+    """The ids of earlier hits whose entries have left their lists."""
+    owners: dict[str, Holders] = {}
+    parties: tuple[Party, ...] = ()
+    remembered: tuple[str, ...] = ()
+    """The keys of the watched parties that it screened although nobody named them this time."""
+    also_named: tuple[str, ...] = ()
+    """People in the registers' replies who are no parties, such as officers who left long ago."""
+    lists: tuple[ListVersion, ...] = ()
+    researched: bool = True
+    needs_acceptance: bool = False
+    """The policy of the day wanted a person to accept every customer."""
+    verification: Verification | None = None
+    """The one that stood when it started."""
+    rating: Rating = Rating()
+    """What this run alone shows."""
+    reference_holder: str | None = None
+    """The other customer to whom the request's reference belongs."""
+    is_overtaken: bool = False
+    """The customer had moved on by its end. It adds what it found, and resolves nothing."""
+
+    @property
+    def subject(self) -> Registration:
+        return subject_of(self.request, self.company)
+
+    @property
+    def had_outage(self) -> bool:
+        return any(reason.kind.has(Trait.OUTAGE) for reason in self.reasons)
+
+    def sentence(self) -> str:
+        verdict = verdict_of(self.status, self.outcome).label.lower()
+        return f"Run {self.run_id} ({self.cause.replace('_', ' ')}) ended: {verdict}."
+
+    def apply(self, customer: Customer) -> Move | None:
+        open_before = {concern.id for concern in customer.unresolved}
+        was_worked_on = _was_worked_on(customer)
+        if not self.is_overtaken:
+            _renew(customer, self)
+            _describe(customer, self)
+            _resolve(customer, self)
+        _declare(customer, self)
+        _watch(customer, self)
+        for reason in self.reasons:
+            _raise(customer, self, reason)
+        _reconsider_verification(customer, self)
+        _mark(customer, self)
+        customer.rating = after_run(customer.rating, self.rating)
+
+        new = [concern for concern in customer.unresolved if concern.id not in open_before]
+        if customer.open_case and any(concern.outcome == "review" for concern in new):
+            # The link still works, but this cannot wait for the customer.
+            customer.open_case.waiting_until = None
+        is_unchanged = not new and len(customer.unresolved) == len(open_before) and not was_worked_on
+        if self._leaves_case_alone(customer, is_unchanged):
+            return None
+        customer.proposals = ()
+        awaits_acceptance = self.needs_acceptance and customer.status == "applicant"
+        if awaits_acceptance or (self.is_overtaken and was_worked_on and customer.open_case):
+            return Move("raised", self.run_id, self.cause)
+        return Move("checked", self.run_id, self.cause, {} if self.is_overtaken else self.owners)
+
+    def _leaves_case_alone(self, customer: Customer, is_unchanged: bool) -> bool:
+        """A recheck with nothing to add stays out of the open case, and a scheduled run opens none by itself.
+
+        Its pass opens the case, once it knows that this is not one of very many.
+        """
+        if customer.open_case:
+            return self.cause == "recheck" and is_unchanged
+        is_scheduled = self.cause in ("recheck", "periodic_review") and customer.is_watched
+        is_urgent = any(concern.kind.has(Trait.URGENT) for concern in customer.unresolved)
+        return is_scheduled and bool(customer.unresolved) and not is_urgent
+
+
+def known_as(customer: Customer, reason: Reason) -> Concern | None:
+    """A concern from before reasons said what they are about is known again by its words."""
+    if concern := customer.concerns.get(reason.concern_id):
+        return concern
+    worded = customer.concerns.get(reason.model_copy(update={"about": None}).concern_id)
+    return worded if worded and (worded.source_url == reason.source_url or not reason.about) else None
+
+
+def missed_by(run: RunEnded, customer: Customer) -> list[Concern]:
+    """The concerns that the run could have raised, and did not."""
+    raised = {concern.id for reason in run.reasons if (concern := known_as(customer, reason))}
+    has_new_gap = any(
+        reason.kind.nature == "unknown" and not is_accepted(customer, reason) and not _is_echo(reason)
+        for reason in run.reasons
+    )
+    saw_everything = not (run.had_outage or has_new_gap)
+
+    def could_have_raised(concern: Concern) -> bool:
+        if concern.is_open:
+            return run.researched or concern.code != Code.research_incomplete
+        if saw_everything:
+            return not concern.kind.has(Trait.RESEARCH)
+        return concern.kind.has(Trait.OUTAGE)
+
+    return [it for it in customer.concerns.values() if it.id not in raised and could_have_raised(it)]
+
+
+def is_accepted(customer: Customer, reason: Reason) -> bool:
+    concern = known_as(customer, reason)
+    return concern is not None and concern.state == "accepted"
+
+
+def _is_echo(reason: CaseReason) -> bool:
+    """It only says that one of this customer's own concerns is still open."""
+    return reason.code == Code.earlier_finding_open and reason.about is None
+
+
+def _was_worked_on(customer: Customer) -> bool:
+    """Whether a person has settled a concern since the last run ended."""
+    since = customer.runs.last_entry if customer.runs else 0
+    settled = (it.ending for it in customer.concerns.values() if it.state == "settled" and it.ending)
+    return any(ending.entry > since for ending in settled)
+
+
+def _renew(customer: Customer, run: RunEnded) -> None:
+    """An approval lasts until the periodic review. A closed customer who asks again applies anew."""
+    if customer.status == "erased":
+        customer.status = "applicant"
+    if run.cause == "periodic_review":
+        customer.meet("renewed", run.ending)
+    elif run.cause == "request" and customer.closed_at and run.started_at >= customer.closed_at:
+        customer.reopen(run.ending)
+
+
+def _describe(customer: Customer, run: RunEnded) -> None:
+    known_number = customer.number if is_same_company(customer.subject, run.subject) else None
+    customer.company = run.company or customer.company
+    subject = customer.company or run.request
+    customer.name, customer.country = subject.name, subject.country
+    customer.number = subject.number or known_number
+    if customer.runs is None and run.reference_holder is None:
+        customer.reference = run.request.reference
+    customer.latest_run_id = run.run_id
+    is_review = run.cause == "periodic_review" and not run.had_outage
+    if customer.reviewed_on is None or is_review:
+        customer.reviewed_on = run.started_at.date()
+
+
+def _resolve(customer: Customer, run: RunEnded) -> None:
+    for concern in missed_by(run, customer):
+        concern.meet("missed", run.ending)
+    seen_now = {hit.hit_id: hit for hit in run.hits}
+    for concern in customer.unresolved:
+        listed = [seen_now.get(hit.hit_id, hit) for hit in concern.hits if hit.hit_id not in run.delisted]
+        if listed:
+            concern.hits = distinct(listed)
+        elif concern.hits:
+            concern.meet("voided", run.ending)
+        if customer.has_fallen(concern):
+            concern.meet("cleared", run.ending)
+
+
+def _raise(customer: Customer, run: RunEnded, reason: CaseReason) -> None:
+    if _is_echo(reason) or (run.is_overtaken and reason.kind.nature == "unknown"):
+        return
+    customer.raise_concern(reason, run.cause, run.ending, known_as(customer, reason))
+
+
+def _declare(customer: Customer, run: RunEnded) -> None:
+    """Of the requests that gave people or trading names, the newest stands."""
+    for field in ("people", "trading_names"):
+        given = getattr(run.request, field)
+        if given and run.started_at >= customer.declared_at.get(field, run.started_at):
+            setattr(customer, field, given)
+            customer.declared_at[field] = run.started_at
+    customer.company = customer.company or run.company
+    subject = run.subject
+    names = (*customer.other_names, subject.name, *subject.other_names, *run.request.trading_names)
+    customer.other_names = tuple(name for name in dict.fromkeys(names) if name != customer.name)
+
+
+def _watch(customer: Customer, run: RunEnded) -> None:
+    """A run that failed before its screening has no parties, and whom it declared is watched all the same."""
+    day = run.at.date()
+    watched = watching.with_screened(customer.watched, run.parties, set(run.remembered), day)
+    if not run.parties:
+        watched = watching.with_declared(watched, run.request.parties, day)
+    with_hits = (it for it in customer.concerns.values() if it.state != "settled")
+    kept = [hit.party_name for concern in with_hits for hit in concern.hits]
+    customer.watched = watching.without_lapsed(watched, [*kept, *(it.name for it in customer.people)], day)
+    declared = {watching.key_of(party) for party in run.request.parties} if run.parties else set()
+    for concern in customer.unresolved:
+        if concern.code == Code.party_not_screened and concern.about in declared:
+            concern.meet("voided", run.ending)
+
+
+def _reconsider_verification(customer: Customer, run: RunEnded) -> None:
+    standing = customer.verification
+    if standing is None:
+        return
+    is_contradicted = any(
+        reason.code == Code.ownership_discrepancy and not is_accepted(customer, reason)
+        for reason in run.reasons
+    )
+    if not standing.covers(customer.people):
+        customer.end_verification("The declared people changed.")
+    elif standing.at < run.started_at and run.verification is None:
+        customer.end_verification("The periodic review fell due.")
+    elif is_contradicted and run.verification == standing:
+        customer.end_verification("A register contradicts the declared people.")
+
+
+def _mark(customer: Customer, run: RunEnded) -> None:
+    mark = RunMark(run_id=run.run_id, entry=run.number, started_at=run.started_at, status=run.status)
+    if customer.runs is None:
+        customer.runs = RunMarks(
+            first=mark, latest=mark, last_entry=run.number, last_ended_at=run.at, to_repeat=run.run_id
+        )
+        customer.created_at, customer.is_demo = run.started_at, run.request.is_demo
+    marks = customer.runs
+    marks.last_entry, marks.last_ended_at, marks.read_again = run.number, run.at, False
+    marks.outage_since = (marks.outage_since or run.started_at) if run.had_outage else None
+    if run.researched:
+        marks.researched = mark
+    if any(used.version for used in run.lists):
+        customer.last_screened = LastScreened(at=run.at, run_id=run.run_id, lists=run.lists)
+    screened = {*map(watching.key_of, run.parties), *run.remembered}
+    has_screened_all = not run.is_overtaken and screened >= customer.watched.keys()
+    marks.lists = {used.list: used.version for used in run.lists if used.version and has_screened_all}
+    if run.is_overtaken:
+        return
+    marks.latest = mark
+    raised = (hit for hit in run.hits if hit.status != "discounted")
+    marks.raised_hits = tuple(sorted({basis for hit in raised for basis in hit.bases}))
+    if run.company or customer.company is None:
+        marks.to_repeat = run.run_id
+    if run.status == "completed":
+        marks.completed = mark
+        if run.researched or run.cause != "recheck":
+            marks.completed_in_full = mark
