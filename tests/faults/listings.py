@@ -78,6 +78,10 @@ class Listings:
         assert after == before | {customer_id: case.case_id}
         opened = self.book.events("Case Opened")
         assert {each["case_id"] for each in opened if each["customer_id"] == customer_id} == {case.case_id}
+        # A pass that a person starts is asked about at once, before AWS may know of its execution.
+        stack.around = lag
+        assert self.book.monitor("releases", reason="Nothing is held.").status == "finished"
+        stack.around = lambda _, proceed: proceed()
         return faults.injected, needed_another
 
 
