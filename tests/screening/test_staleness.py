@@ -14,6 +14,7 @@ from kyb_cli.connection import connect_to_serve
 from kyb_local.demo import Listed, Person, World, serve
 from kyb_local.demo.wire import Response
 from tests.support.acme import ACME
+from tests.support.clock import clock_at
 
 FILLERS = [Listed(Person(f"Filler Number{n}")) for n in range(3)]
 CHECK = ("check", ACME.name, "--country", "GB", "--reference", "acme", "--json")
@@ -138,9 +139,8 @@ def test_a_pass_against_a_stale_list_fails_and_every_view_says_so(kyb, publisher
     assert kyb("monitor").code == 0
 
 
-def test_a_screening_goes_stale_when_no_pass_follows_it(kyb, publisher, monkeypatch):
+def test_a_screening_goes_stale_when_no_pass_follows_it(kyb, publisher):
     kyb(*CHECK)
     kyb("monitor")
-    for module in ("monitoring.records", "customers.overview"):
-        monkeypatch.setattr(f"kyb.{module}.now", lambda: now() + timedelta(days=8))
-    assert says_stale(kyb) == [True] * 3
+    with clock_at(now() + timedelta(days=8)):
+        assert says_stale(kyb) == [True] * 3
