@@ -161,6 +161,7 @@ Resources:
         Variables:
           KYB_STACK_NAME: !Ref AWS::StackName
           KYB_PROBE_FUNCTION: !Ref ProbeFunction
+          KYB_REFRESH_LISTS_FUNCTION: !Ref RefreshListsFunction
           KYB_RETENTION_FUNCTION: !Ref RetentionFunction
           KYB_STATE_MACHINE_ARN: !Ref StateMachine
           KYB_ANSWER_ADDRESS: !If [HasConsole, !If [HasConsoleAddress, !Ref ConsoleAddress, !GetAtt ConsoleApi.ApiEndpoint], ""]
@@ -172,6 +173,8 @@ Resources:
         - !Ref SharedTablePolicy
         - Statement:
             - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${BodiesBucket.Arn}/incoming/*"}
+            - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${ListsBucket.Arn}/v1/own/*"}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt RefreshListsFunction.Arn}
             # Without this, S3 reports a missing upload as a denial.
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt BodiesBucket.Arn}
             - {Effect: Allow, Action: states:StartExecution, Resource: [!Ref StateMachine, !Ref MonitorStateMachine]}
@@ -748,6 +751,9 @@ Resources:
         - !Ref ReadListsPolicy
         - Statement:
             - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${ListsBucket.Arn}/*"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:DeleteObject], Resource: !Sub "${BodiesBucket.Arn}/incoming/lists/*"}
+            # Without this, S3 reports a missing upload as a denial.
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt BodiesBucket.Arn}
       DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
       Events:
         Deployed:

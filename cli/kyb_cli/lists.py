@@ -10,8 +10,9 @@ from rich.progress import BarColumn, DownloadColumn, Progress
 from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
 from kyb.screening.download import refresh
-from kyb.screening.library import install, is_due
-from kyb.screening.publishers import MAX_FILE_BYTES, PUBLISHERS, list_name
+from kyb.screening.library import install, is_due, own_lists, reindex
+from kyb.screening.publisher import MAX_FILE_BYTES
+from kyb.screening.publishers import PUBLISHERS, list_name
 from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
 from kyb_cli.files import read_file
@@ -35,6 +36,8 @@ def update(folder: Path, names: Sequence[str], settings: Settings, *, force: boo
 def fetch_missing(folder: Path, settings: Settings) -> None:
     """Fetches the enabled lists that are missing or due. A failure is only a warning."""
     store = _swept(folder)
+    for name in own_lists(store):
+        reindex(store, name)
     if wanted := [name for name in settings.lists if is_due(store, name)]:
         error_console.print(f"Fetching sanctions lists: {', '.join(wanted)}")
         failures = update(folder, wanted, settings)

@@ -12,6 +12,7 @@ from functools import partial
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit, Screening
+from kyb.screening.library import lists_in_use
 from kyb.screening.publishers import doubts
 from kyb.screening.screen import screen
 from kyb.settings import load_settings
@@ -26,13 +27,20 @@ NAMES_PER_TASK = 200
 FEWEST_TASKS_TO_SHARE = 4
 
 
+def local_lists() -> tuple[FolderStore, tuple[str, ...]]:
+    """Where the lists are and which are in use, after fetching those that are due."""
+    settings, store = load_settings(), FolderStore(home() / "lists")
+    names = lists_in_use(store, settings.lists)
+    if not names:
+        raise BadInput("No sanctions list is enabled; add one to KYB_SOURCES.")
+    fetch_missing(store.folder, settings)
+    return store, names
+
+
 def screen_locally(parties: Sequence[Party]) -> tuple[dict[str, list[Hit]], dict[str, str]]:
     """The hits by party id, and each enabled list's status. With no list at all there is no result."""
-    settings, folder = load_settings(), home() / "lists"
-    if not settings.lists:
-        raise BadInput("No sanctions list is enabled; add one to KYB_SOURCES.")
-    fetch_missing(folder, settings)
-    screen_some = partial(screen, store=FolderStore(folder), lists=settings.lists)
+    store, names = local_lists()
+    screen_some = partial(screen, store=store, lists=names)
     # This opens the lists once, and a forked worker finds them open.
     opened = screen_some([])
     if all(version.status == "missing" for version in opened.lists):

@@ -84,10 +84,6 @@ class Buckets:
 
 
 class _FolderBucket(FolderStore):
-    def delete(self, keys: list[str]) -> None:
-        for key in keys:
-            (self.folder / key).unlink(missing_ok=True)
-
     def sizes(self, prefix: str, after: str, limit: int) -> list[tuple[str, int]]:
         found = ((key, file.stat().st_size) for key, file in files_by_key(self.folder).items())
         return sorted((key, size) for key, size in found if key.startswith(prefix) and key > after)[:limit]

@@ -11,11 +11,19 @@ FILES = {
     "eu": ["eu/fsf_excerpt_2020.xml"],
     "uk": ["uk/uksl_names_rebuilt.csv.gz"],
 }
+MORE_FILES = {
+    "us_csl": ["us_csl/consolidated_2022-04.csv.gz"],
+    "ch": ["ch/seco_excerpt_2026-08-15.xml"],
+    "ca": ["ca/sema-lmes_2020-04.xml.gz"],
+    "au": ["au/consolidated_2026-02-24.xlsx.gz"],
+}
 
 
 def edition(reference, name, *files):
     folder = reference / "data/sanctions"
-    return PUBLISHERS[name].read([(folder / file).read_bytes() for file in files or FILES[name]])
+    return PUBLISHERS[name].read(
+        [(folder / file).read_bytes() for file in files or (FILES | MORE_FILES)[name]]
+    )
 
 
 def table(reference, path):

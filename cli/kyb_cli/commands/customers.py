@@ -32,16 +32,20 @@ def list_customers(
 ) -> None:
     """List the customers."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import console, error_console, plain, print_json
     from kyb_cli.views.customers import customers_view
 
     with connect(stack) as client:
         found = client.customers(status=status, search=search, person=person, demo=world(client, demo))
         customers = list(islice(found, limit))
+        listed = client.get("/v1/list-entries", person=person) if person and person.strip() else ()
     if as_json:
         print_json(customers)
     else:
         console.print(customers_view(customers) if customers else "No customer was found.")
+    for hit in listed:
+        found_there = f"Your own list {hit['list']} names {hit['matched_name']} (entry {hit['entry_id']})."
+        (error_console if as_json else console).print(plain(found_there), soft_wrap=True)
 
 
 @customers_app.command()

@@ -1,16 +1,21 @@
-"""`kyb lists`: keeps the local copies of the sanctions lists."""
+"""`kyb lists`: keeps the sanctions lists, and the firm's own."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kyb_cli.home import home
-from kyb_cli.options import Json
+from kyb_cli.options import Json, Stack
+from kyb_cli.spreadsheet.options import Encoding
 
-lists_app = typer.Typer(help="Download, import and inspect the sanctions lists.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from kyb.domain.run.screening import ListVersion
 
+lists_app = typer.Typer(help="Keep the sanctions lists, and lists of your own.", no_args_is_help=True)
+
+OwnName = Annotated[str, typer.Argument(metavar="NAME", help="What you call the list, such as deny.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Accept a list that is much shorter than the last copy.")
 ]
@@ -24,14 +29,16 @@ def update(
 ) -> None:
     """Download the lists from their publishers. A list that fails keeps its last good copy."""
     from kyb.domain.errors import KybError
+    from kyb.screening.library import list_versions
     from kyb.screening.publishers import list_names
     from kyb.settings import load_settings
+    from kyb.storage.lists import FolderStore
     from kyb_cli import lists
 
     settings = load_settings()
     chosen = list_names(names or (), settings)
     failures = lists.update(home() / "lists", chosen, settings, force=force)
-    _show(chosen, as_json)
+    _show(list_versions(FolderStore(home() / "lists"), chosen), as_json)
     if failures:
         causes = " ".join(f"{name} was not updated: {why}." for name, why in failures.items())
         raise KybError(f"{causes} Any earlier copy stays in use.")
@@ -39,34 +46,67 @@ def update(
 
 @lists_app.command("import")
 def import_(
-    name: Annotated[str, typer.Argument(metavar="LIST", help="ofac_sdn, ofac_non_sdn, un, eu or uk.")],
+    name: Annotated[str, typer.Argument(metavar="LIST", help="An official list, such as ofac_sdn.")],
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The published file, or the folder of them.")],
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Load a list from files, on a machine with no network."""
+    from kyb.screening.library import list_versions
+    from kyb.storage.lists import FolderStore
     from kyb_cli.lists import import_list
 
     import_list(home() / "lists", name, path, force=force)
-    _show([name], as_json)
+    _show(list_versions(FolderStore(home() / "lists"), [name]), as_json)
 
 
 @lists_app.command()
-def status(as_json: Json = False) -> None:
-    """Show each enabled list's version and age."""
-    from kyb.settings import load_settings
+def add(
+    name: OwnName,
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A spreadsheet of names, FollowTheMoney, or OpenSanctions' simple CSV."
+        ),
+    ],
+    encoding: Encoding = None,
+    force: Force = False,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Screen everyone against a list of your own. Adding it again replaces it."""
+    from kyb_cli.own_lists import add_list
+    from kyb_cli.spreadsheet.table import GivenFile
 
-    _show(load_settings().lists, as_json)
+    _show([add_list(name, GivenFile(file, encoding), stack, force=force)], as_json)
 
 
-def _show(names: Sequence[str], as_json: bool) -> None:
+@lists_app.command()
+def remove(name: OwnName, stack: Stack = None, as_json: Json = False) -> None:
+    """Delete a list of your own, with every edition of it."""
+    from kyb_cli.output import console, print_json
+    from kyb_cli.own_lists import remove_list
+
+    removed = remove_list(name, stack)
+    if as_json:
+        print_json([removed])
+    else:
+        console.print(f"The list {removed.list} is deleted, with every edition of it.")
+
+
+@lists_app.command()
+def status(stack: Stack = None, as_json: Json = False) -> None:
+    """Show the version and age of each list in use."""
+    from kyb_cli.own_lists import versions_in_use
+
+    _show(versions_in_use(stack), as_json)
+
+
+def _show(versions: Sequence["ListVersion"], as_json: bool) -> None:
     from rich.table import Table
 
-    from kyb.screening.library import list_versions
-    from kyb.storage.lists import FolderStore
     from kyb_cli.output import console, plain, print_json
 
-    versions = list_versions(FolderStore(home() / "lists"), names)
     if as_json:
         print_json(versions)
         return

@@ -33,6 +33,13 @@ def screen(
             help="A CSV or XLSX with the column name, and optionally kind, birth_date, number and country.",
         ),
     ] = None,
+    self_test: Annotated[
+        bool, typer.Option("--self-test", help="Measure how well varied names from the lists are found.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where the self-test's report goes: text, .html or .json."),
+    ] = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
@@ -40,10 +47,18 @@ def screen(
     from kyb.domain.errors import BadInput, KybError
     from kyb_cli.output import console, print_json, warn
     from kyb_cli.screening import screen_locally
+    from kyb_cli.self_test import run_self_test
     from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
     from kyb_cli.spreadsheet.table import GivenFile
     from kyb_cli.views.screened import not_compared, screened_json, screened_view
 
+    if self_test and any((name, file, kind, birth_date, number, country)):
+        raise BadInput("--self-test makes its own names; give it only --out or --json.")
+    if self_test:
+        run_self_test(out, as_json=as_json)
+        return
+    if out:
+        raise BadInput("--out goes with --self-test.")
     if (name is None) == (file is None):
         raise BadInput("Give either a NAME or --file.")
     given = {"name": name, "kind": kind, "birth_date": birth_date, "number": number, "country": country}

@@ -14,7 +14,7 @@ from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for
 from kyb_cli.spreadsheet.headers import Column
 from kyb_cli.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
 from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import GivenFile, read_table
+from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
 
 MAX_ROWS = 100_000
 MAX_NAME_LENGTH = 500
@@ -34,7 +34,7 @@ class NamedRow:
 
 
 @dataclass(frozen=True)
-class _NameColumns:
+class NameColumns:
     subject: dict[str, Column]
     """The row's own name, or its parts."""
     details: dict[str, Column]
@@ -57,7 +57,14 @@ class _NameColumns:
 def read_names(source: GivenFile, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
     """The rows, and the warnings about them. `defaults` are details for rows that do not give their own."""
     as_party({**defaults, "name": "any"})
-    table = read_table(source, (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names"), MAX_ROWS)
+    table, layout = read_layout(source)
+    rows = [_named_row(row, layout, defaults) for row in table.rows]
+    return rows, warnings_for(table, layout.columns)
+
+
+def read_layout(source: GivenFile, *more_fields: str) -> tuple[Table, NameColumns]:
+    fields = (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names", *more_fields)
+    table = read_table(source, fields, MAX_ROWS)
     subject = {part: column for part in NAME_PARTS if (column := table.one_column(part))}
     whole = sorted(
         table.own_columns(*_WHOLE_NAMES), key=lambda column: (column.vague, _WHOLE_NAMES.index(column.field))
@@ -65,15 +72,13 @@ def read_names(source: GivenFile, defaults: Mapping[str, str]) -> tuple[list[Nam
     # Beside a first name and a surname, `Company` is somebody else.
     if whole and (not subject or whole[0].field in ("name", "full_name")):
         subject["name"] = whole.pop(0)
-    layout = _NameColumns(
+    return table, NameColumns(
         subject=subject,
         details={field: column for field in _DETAILS if (column := table.one_column(field))},
         other_names=whole,
         trading_names=table.own_columns("trading_names"),
         people=slots(table.columns),
     )
-    rows = [_named_row(row, layout, defaults) for row in table.rows]
-    return rows, warnings_for(table, layout.columns)
 
 
 def as_party(fields: Mapping[str, str]) -> Party:
@@ -98,7 +103,7 @@ def as_party(fields: Mapping[str, str]) -> Party:
     )
 
 
-def _named_row(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> NamedRow:
+def _named_row(row: Row, layout: NameColumns, defaults: Mapping[str, str]) -> NamedRow:
     try:
         row.check(layout.columns)
         parties = [as_party(fields) for fields in _named(row, layout, defaults)]
@@ -107,8 +112,8 @@ def _named_row(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> N
     return NamedRow(row.line, parties, None if parties else "The name is blank.")
 
 
-def _named(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
-    details = {**defaults, **_details(row, layout.details)}
+def _named(row: Row, layout: NameColumns, defaults: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    details = {**defaults, **read_details(row, layout.details)}
     own_names = whole_names({field: row.text(column) for field, column in layout.subject.items()})
     others = [text for column in layout.other_names if could_be_name(text := row.text(column))]
     if not own_names:
@@ -123,7 +128,7 @@ def _named(row: Row, layout: _NameColumns, defaults: Mapping[str, str]) -> Itera
     yield from read_people(row, layout.people)
 
 
-def _details(row: Row, columns: Mapping[str, Column]) -> dict[str, str]:
+def read_details(row: Row, columns: Mapping[str, Column]) -> dict[str, str]:
     """One that cannot be read is left out with a note, so that the name is still screened."""
     details = {field: text for field, column in columns.items() if (text := row.text(column))}
     if "kind" in details and not read_kind(details["kind"]):

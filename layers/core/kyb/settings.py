@@ -10,10 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
 from kyb.domain.run.policy import Policy, load_policy
-from kyb.domain.sources import SOURCES
+from kyb.domain.sources import DEFAULT_LISTS, LISTS, SOURCES
 from kyb.domain.value import Value
-
-LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 
 OTHER_KEYS = {
     "model": "OPENAI_API_KEY",
@@ -35,8 +33,8 @@ class RateLimit(Value):
 
 def _names(text: str) -> list[str]:
     names = [name for name in re.split(r"[,\s]+", text.lower()) if name and name != "none"]
-    if names == ["all"]:
-        return [*SOURCES, *LISTS]
+    if "all" in names:
+        names = [*SOURCES, *DEFAULT_LISTS, *(name for name in names if name != "all")]
     if unknown := [name for name in names if name not in (*SOURCES, *LISTS)]:
         raise ValueError(f"unknown source {unknown[0]!r}; choose from {', '.join((*SOURCES, *LISTS))}")
     return names
@@ -86,7 +84,7 @@ HttpUrl = Annotated[str, AfterValidator(_http_url)]
 
 class Settings(Value):
     enabled: Annotated[frozenset[str], BeforeValidator(_names)] = Field(
-        frozenset((*SOURCES, *LISTS)), alias="KYB_SOURCES"
+        frozenset((*SOURCES, *DEFAULT_LISTS)), alias="KYB_SOURCES"
     )
     urls: dict[str, HttpUrl] = {}
     source_urls: Annotated[dict[str, HttpUrl], BeforeValidator(_source_urls)] = Field(

@@ -32,14 +32,14 @@ class Conditions(Value):
 
 def current_conditions() -> Conditions:
     # Imported here, to keep the providers and the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions
+    from kyb.screening.library import list_versions, lists_in_use
     from kyb.sources.availability import sources_in_use
     from kyb.storage.keys import sources_with_keys
 
     settings, keys = load_settings(), sources_with_keys()
     # The demo's servers take another port each time.
     sources = {name: re.sub(r":\d+", "", settings.url(name) or "") for name in sources_in_use(settings, keys)}
-    lists = list_versions(BucketStore(), settings.lists)
+    lists = list_versions(BucketStore(), lists_in_use(BucketStore(), settings.lists))
     parts = [
         code_digest(),
         load_policy(settings.policy).model_dump(),

@@ -33,6 +33,7 @@ class NameToScreen(Value):
 
 def screen_name(actor: Actor, sent: NameToScreen) -> Screening:
     # Imported here, to keep the matcher out of the API's cold start.
+    from kyb.screening.library import lists_in_use
     from kyb.screening.screen import screen
 
     actor.require("viewer")
@@ -45,4 +46,4 @@ def screen_name(actor: Actor, sent: NameToScreen) -> Screening:
         country=sent.country,
         nationality=sent.country,
     )
-    return screen([party], BucketStore(), load_settings().lists)
+    return screen([party], BucketStore(), lists_in_use(BucketStore(), load_settings().lists))

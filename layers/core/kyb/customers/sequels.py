@@ -81,12 +81,12 @@ def _tell_twins_of_rejection(rejected: Customer) -> None:
 def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:
     """Nobody watched the customer while it was rejected."""
     # Imported here, to keep the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions
+    from kyb.screening.library import list_versions, lists_in_use
 
     if not customer.is_watched or own_world() != customer.world:
         return None
     screened = customer.require_runs().lists
-    current = list_versions(BucketStore(), load_settings().lists)
+    current = list_versions(BucketStore(), lists_in_use(BucketStore(), load_settings().lists))
     if all(used.version in (None, screened.get(used.list)) for used in current):
         return None
     return rerun(author, customer, "list_change", f"overturn {overturn.number}")

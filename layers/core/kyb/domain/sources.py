@@ -29,6 +29,14 @@ SOURCES = (
 
 They are named here so that settings can be checked without importing any of them.
 """
+DEFAULT_LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
+LISTS = (*DEFAULT_LISTS, "us_csl", "ch", "ca", "au")
+"""The modules of `kyb.screening.publishers` that each declare a list. The later ones are on only if named."""
+MAX_OWN_LISTS = 20
+
+
+def is_own_list(name: str) -> bool:
+    return name not in LISTS and name not in SOURCES
 
 
 class SourceError(Value):

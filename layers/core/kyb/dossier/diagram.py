@@ -126,7 +126,9 @@ def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterat
             yield Line(title, "detail"), title
     for hit in open_hits:
         if hit.party == party:
-            topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}.get(hit.topic, hit.topic)
+            topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}.get(
+                hit.topic, hit.topic.replace("_", " ")
+            )
             yield Line(f"{hit.status.title()} {topic} hit", "bad"), f"{hit.list}: {hit.matched_name}"
     for gap in ownership.gaps:
         if gap.party == party:

@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 from kyb.domain.errors import KybError
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit
+from kyb.domain.sources import LISTS, MAX_OWN_LISTS
 from kyb.screening.changes import ListChanges, changes_between
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.library import open_edition
-from kyb.settings import LISTS
 from kyb.storage.lists import BucketStore, ListStore
 
 
@@ -48,7 +48,7 @@ class Editions:
         return index
 
 
-@lru_cache(maxsize=len(LISTS))
+@lru_cache(maxsize=len(LISTS) + MAX_OWN_LISTS)
 def editions_of(name: str, version: str, earlier_version: str | None) -> Editions:
     """A warm function sweeps many stretches of the book against the same two editions."""
     return Editions(BucketStore(), name, version, earlier_version)

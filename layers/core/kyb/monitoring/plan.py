@@ -8,7 +8,7 @@ from kyb.domain.book.passes import Order, Pass, PassKind, Plan
 from kyb.domain.run.request import World
 from kyb.domain.value import digest, now
 from kyb.screening.index import matcher_version
-from kyb.screening.library import list_versions
+from kyb.screening.library import list_versions, lists_in_use
 from kyb.settings import load_settings
 from kyb.storage import customer_index, passes, upgrade
 from kyb.storage.lists import BucketStore
@@ -42,7 +42,7 @@ def _plan(pass_id: str, order: Order) -> Plan:
     earlier = passes.newest() if order.world == "real" else None
     if earlier and earlier.matcher != matcher_version():
         earlier = None
-    lists = list_versions(BucketStore(), load_settings().lists)
+    lists = list_versions(BucketStore(), lists_in_use(BucketStore(), load_settings().lists))
     screened = earlier.versions if earlier else {}
     this = Pass(
         pass_id=pass_id,

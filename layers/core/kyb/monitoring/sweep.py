@@ -11,6 +11,7 @@ from kyb.domain.customer.review import clearance_bases
 from kyb.domain.run.policy import Policy
 from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import Hit
+from kyb.domain.sources import is_own_list
 from kyb.domain.value import Value, digest
 from kyb.monitoring.editions import Editions, editions_of
 from kyb.settings import current_policy
@@ -66,6 +67,8 @@ def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy
 
     this = plan.this
     news = [item for editions in lists for item in _news(watch, plan, editions)]
+    in_use = {used.list for used in this.lists}
+    news += (entry for name, entry in watch.open_hits if is_own_list(name) and name not in in_use)
     if news:
         yield errand("list_change", *news, fresh=this.kind == "recheck")
     if this.kind == "list_change" or watch.needs_input:

@@ -6,8 +6,8 @@ from kyb.domain.run.report import Coverage
 from kyb.domain.run.screening import ListVersion, Screening
 from kyb.domain.sources import SourceState
 from kyb.screening.failures import last_failure
-from kyb.screening.library import list_versions
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.library import list_versions, lists_in_use
+from kyb.screening.publishers import PUBLISHERS, list_title
 from kyb.settings import Settings
 from kyb.sources.remedies import Remedies
 from kyb.storage.lists import ListStore
@@ -18,27 +18,27 @@ def list_states(settings: Settings, store: ListStore, remedies: Remedies) -> lis
         _state(version, settings, remedies).with_outcomes(
             version.refreshed_at, last_failure(store, version.list)
         )
-        for version in list_versions(store, PUBLISHERS)
+        for version in list_versions(store, lists_in_use(store, PUBLISHERS))
     ]
 
 
 def list_coverage(screening: Screening) -> Iterator[Coverage]:
     """A row for every official list, so that one that is off is never passed over in silence."""
     used = {version.list: version for version in screening.lists}
-    for name, publisher in PUBLISHERS.items():
+    for name in dict.fromkeys((*PUBLISHERS, *used)):
         if name not in used:
-            yield Coverage(source=name, status="off", detail=f"The {publisher.title} was not screened.")
+            yield Coverage(source=name, status="off", detail=f"The {list_title(name)} was not screened.")
         elif used[name].status == "current":
             yield Coverage(source=name, status="checked")
         else:
-            detail = f"The {publisher.title} is {used[name].status}."
+            detail = f"The {list_title(name)} is {used[name].status}."
             yield Coverage(source=name, status="unavailable", detail=detail)
 
 
 def _state(version: ListVersion, settings: Settings, remedies: Remedies) -> SourceState:
-    name = version.list
-    turn_on: str | None = remedies.fetch_list(name)
-    if name not in settings.lists:
+    name, is_on = version.list, version.own or version.list in settings.lists
+    turn_on: str | None = f"kyb lists add {name} FILE" if version.own else remedies.fetch_list(name)
+    if not is_on:
         why, turn_on = f"not in {remedies.list_of_sources}", remedies.enable(name)
     elif version.status == "missing":
         why = "not fetched yet"
@@ -48,9 +48,9 @@ def _state(version: ListVersion, settings: Settings, remedies: Remedies) -> Sour
         why, turn_on = f"{version.entries:,} entries, refreshed on {version.refreshed_at:%Y-%m-%d}", None
     return SourceState(
         source=name,
-        title=PUBLISHERS[name].title,
+        title=list_title(name),
         kind="list",
-        on=name in settings.lists,
+        on=is_on,
         why=why,
         turn_on=turn_on,
         version=version.version,

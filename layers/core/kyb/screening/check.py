@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.screening import STALE_AFTER, Hit, Screened
-from kyb.screening.publishers import PUBLISHERS, doubts
+from kyb.screening.publishers import doubts, list_title
 from kyb.sources.opensanctions import OPENSANCTIONS
 
-_TITLES = {OPENSANCTIONS.name: OPENSANCTIONS.title} | {name: own.title for name, own in PUBLISHERS.items()}
+_CODES = {
+    "export_control": Code.export_control_potential,
+    "own_list": Code.own_list_potential,
+    "pep": Code.pep_potential,
+    "other": Code.watchlist_potential,
+}
 
 
 def sanctions_check(screened: Screened) -> Checked:
@@ -39,16 +45,19 @@ def sanctions_check(screened: Screened) -> Checked:
 
 
 def _alert(hit: Hit) -> Reason:
-    codes = {"sanction": f"sanctions_{hit.status}", "pep": "pep_potential", "other": "watchlist_potential"}
     programmes = f"; {', '.join(hit.programmes)}" if hit.programmes else ""
     verb = "is" if hit.status == "confirmed" else "may be"
     return Reason(
-        code=codes[hit.topic],
+        code=f"sanctions_{hit.status}" if hit.topic == "sanction" else _CODES[hit.topic],
         about=hit.id,
         message=f"{hit.party_name} {verb} the party listed as {hit.matched_name} "
-        f"({_TITLES[hit.list]}, entry {hit.entry_id}{programmes}).",
+        f"({_title(hit.list)}, entry {hit.entry_id}{programmes}).",
         source_url=hit.url,
     )
+
+
+def _title(list_name: str) -> str:
+    return OPENSANCTIONS.title if list_name == OPENSANCTIONS.name else list_title(list_name)
 
 
 def _overruled(hits: tuple[Hit, ...]) -> Iterator[Reason]:
@@ -57,7 +66,7 @@ def _overruled(hits: tuple[Hit, ...]) -> Iterator[Reason]:
         if hit.status == "cleared" and same_number:
             message = (
                 f"An analyst cleared the hit on {hit.party_name}, although its number is that of "
-                f"{hit.matched_name} ({_TITLES[hit.list]}, entry {hit.entry_id})."
+                f"{hit.matched_name} ({_title(hit.list)}, entry {hit.entry_id})."
             )
             yield Reason(
                 code="sanctions_cleared_despite_number", about=hit.id, message=message, source_url=hit.url
@@ -70,7 +79,7 @@ def _gaps(screened: Screened) -> list[Reason]:
         Reason(
             code="sanctions_list_unavailable",
             about=version.list,
-            message=f"The {_TITLES[version.list]} {problems[version.status]}.",
+            message=f"The {_title(version.list)} {problems[version.status]}.",
             retryable=True,
         )
         for version in screened.screening.lists
@@ -89,6 +98,9 @@ def _gaps(screened: Screened) -> list[Reason]:
         Reason(code="name_not_compared", message=f"{name} has no Latin spelling to compare with the lists.")
         for name in screened.screening.not_compared
     )
+    if not screened.matchers and all(version.own for version in screened.screening.lists):
+        message = "No official sanctions list is enabled, so only the firm's own lists were screened."
+        gaps.append(Reason(code=Code.sanctions_not_covered, about=SUBJECT, message=message))
     for failure in screened.failures:
         gaps.append(
             Reason(

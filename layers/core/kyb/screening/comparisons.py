@@ -37,7 +37,8 @@ def compare_birth_date(party: Party, entry: Entry) -> Comparison:
 
 def compare_country(party: Party, entry: Entry) -> Comparison:
     """Only informs: people hold several passports, and companies have many addresses."""
-    field, own = ("nationality", party.nationality) if entry.kind == "person" else ("country", party.country)
+    is_person = entry.kind == "person" or (entry.kind, party.kind) == ("unknown", "person")
+    field, own = ("nationality", party.nationality) if is_person else ("country", party.country)
     codes, listed = countries_in(own or ""), _country_codes(entry)
     verdict: Verdict = "missing"
     if (codes & listed) - {None}:

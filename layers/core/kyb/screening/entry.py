@@ -7,14 +7,21 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from kyb.domain.run.screening import Topic
 from kyb.domain.value import Value
 
-EntryKind = Literal["person", "company", "craft"]
-"""`company` is any organisation, and `craft` a ship or an aircraft."""
+EntryKind = Literal["person", "company", "craft", "unknown"]
+"""`company` is any organisation, and `craft` a ship or an aircraft. `unknown` is a person or a company."""
 
 
 def _tidy(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tidied for text in texts if (tidied := " ".join(text.split()))))
+
+
+def _some(texts: tuple[str, ...]) -> tuple[str, ...]:
+    if not texts:
+        raise ValueError("has only blanks")
+    return texts
 
 
 Texts = Annotated[tuple[str, ...], AfterValidator(_tidy)]
@@ -31,10 +38,11 @@ class Number(Value):
 class Entry(Value):
     id: str = Field(min_length=1)
     kind: EntryKind
-    names: Texts = Field(min_length=1)
+    names: Annotated[Texts, AfterValidator(_some)]
     """A person is `SURNAME, Given Names` where the list tells the two apart."""
     weak_aliases: Texts = ()
     programmes: Texts = ()
+    topic: Topic = "sanction"
     asset_freeze: bool = True
     birth_dates: Texts = ()
     """In the list's own words, such as `circa 1960` or `dd/mm/1945`."""
@@ -42,7 +50,7 @@ class Entry(Value):
     """A person's nationalities, or where an organisation has addresses."""
     numbers: tuple[Number, ...] = ()
     remarks: str = ""
-    url: str | None = None
+    url: str | None = Field(None, pattern="^https?://")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from kyb.domain.errors import KybError
 from kyb.domain.sources import SourceError
 from kyb.domain.value import now
-from kyb.screening.library import FORMAT
+from kyb.screening.library import list_folder
 from kyb.storage.lists import ListStore
 
 
@@ -26,4 +26,4 @@ def last_failure(store: ListStore, name: str) -> SourceError | None:
 
 
 def _key(name: str) -> str:
-    return f"v{FORMAT}/{name}/failure.json"
+    return f"{list_folder(name)}failure.json"

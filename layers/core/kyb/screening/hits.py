@@ -60,9 +60,10 @@ def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) 
         for field, match in (("name", strong), ("weak_alias", weak))
         if match
     ] or [Comparison(field="name", party=party.name, entry=listed[0], verdict="conflicts")]
-    if party.kind not in (entry.kind, "other"):
+    if party.kind not in (entry.kind, "other") and entry.kind != "unknown":
         comparisons.append(Comparison(field="kind", party=party.kind, entry=entry.kind, verdict="conflicts"))
-    best, regime = strong or weak, PUBLISHERS[list_name].regime
+    best = strong or weak
+    regime = PUBLISHERS[list_name].regime if list_name in PUBLISHERS else None
     stored = entry.model_dump(mode="json", exclude_defaults=True)
     return Hit(
         id=hit_id(party.id, list_name, entry.id),
@@ -73,6 +74,7 @@ def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) 
         matched_name=listed[best.at if best else 0],
         score=round(best.score, 3) if best else 1.0,
         status=status,
+        topic=entry.topic,
         programmes=entry.programmes,
         freezes_in=(regime,) if regime and entry.asset_freeze else (),
         comparisons=(*comparisons, detail, compare_country(party, entry)),

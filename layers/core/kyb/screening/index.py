@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Index:
     """The entries, each left as JSON until it is hit."""
     names: ListedNames
     entries_by_number: dict[str, list[int]]
+    was_rebuilt: bool = False
+    """It was stored by another matcher."""
 
     @classmethod
     def build(cls, entries: Sequence[Entry]) -> "Index":
@@ -49,7 +51,8 @@ class Index:
                 lines = archive.read("entries.jsonl").split(b"\n")
                 search = from_json(archive.read("search.json"), cache_strings=False)
             if search["rules"] != matcher_version():
-                return cls.build([Entry.model_validate_json(line) for line in lines])
+                rebuilt = cls.build([Entry.model_validate_json(line) for line in lines])
+                return replace(rebuilt, was_rebuilt=True)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
             raise KybError("The stored list is damaged.") from None
         finders = {
@@ -100,7 +103,9 @@ def matcher_version() -> str:
 def _names(entries: Sequence[Entry]) -> Iterator[tuple[Place, str, NameKind]]:
     for position, entry in enumerate(entries):
         for at, written in enumerate((*entry.names, *entry.weak_aliases)):
-            if entry.kind == "person":
+            # An alias of one word, taken as a person's, would match everyone who has that given name.
+            may_be_personal = entry.kind == "unknown" and (at == 0 or " " in written)
+            if entry.kind == "person" or may_be_personal:
                 yield Place(position, at), written, "person"
             # Lists file some organisations as people.
             if entry.kind != "person" or is_an_organisation(written):

@@ -1,12 +1,14 @@
 """The stored copy of each list. Every version keeps its own index, and a pointer names the current one."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pydantic import AwareDatetime, ValidationError
 
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
+from kyb.domain.sources import LISTS
 from kyb.domain.value import Value, now
 from kyb.release import code_digest
 from kyb.screening.entry import Edition
@@ -17,6 +19,8 @@ from kyb.storage.lists import ListStore
 FORMAT = 1
 REFRESH_AFTER = timedelta(hours=6)
 """As often as the stack's schedule."""
+
+_OWN_POINTERS = f"v{FORMAT}/own/current/"
 
 Validators = dict[str, dict[str, str]]
 """For each file of a download, by a hash of its address, the headers that ask whether it has changed."""
@@ -36,6 +40,16 @@ class _Pointer(Value):
     """The release that read the files."""
     imported: bool = False
     validators: Validators = {}
+
+
+def own_lists(store: ListStore) -> tuple[str, ...]:
+    names = (key.removeprefix(_OWN_POINTERS).partition("/")[0] for key in store.keys(_OWN_POINTERS))
+    return tuple(dict.fromkeys(names))
+
+
+def lists_in_use(store: ListStore, enabled: Iterable[str]) -> tuple[str, ...]:
+    """The firm's own lists contact nobody, so they are on from when they are added."""
+    return (*enabled, *own_lists(store))
 
 
 def list_versions(store: ListStore, names: Iterable[str]) -> tuple[ListVersion, ...]:
@@ -104,8 +118,8 @@ def install(
     """
     entries, names = len(edition.entries), sum(len(entry.names) for entry in edition.entries)
     if not force and (last := _pointer(store, name)):
-        _refuse_shrunken("entries", last.entries, entries)
-        _refuse_shrunken("names", last.names, names)
+        _refuse_shrunken(name, "entries", last.entries, entries)
+        _refuse_shrunken(name, "names", last.names, names)
     index = Index.build(edition.entries)
     pointer = _Pointer(
         version=index.version,
@@ -123,15 +137,33 @@ def install(
     return _version(name, pointer)
 
 
+def reindex(store: ListStore, name: str) -> None:
+    """Stores the index as this release builds it. Until then, every function that opens it builds it anew."""
+    pointer = _pointer(store, name)
+    if pointer and (index := open_list(store, name)[1]) and index.was_rebuilt:
+        store.put(_index_key(name, pointer.version), index.dump())
+        _opened[name] = replace(index, was_rebuilt=False)
+
+
+def uninstall(store: ListStore, name: str) -> None:
+    """With every edition that it has had. The pointer goes last, so that a broken removal can be repeated."""
+    store.delete([*store.keys(list_folder(name)), _pointer_key(name)])
+    _opened.pop(name, None)
+
+
+def list_folder(name: str) -> str:
+    return f"v{FORMAT}/{name}/" if name in LISTS else f"v{FORMAT}/own/editions/{name}/"
+
+
 def _is_invented(index: Index) -> bool:
     """The demo's list is short by design, and says what it is in every entry."""
     return all(index.entry(position).programmes == ("DEMO",) for position in range(len(index.lines)))
 
 
-def _refuse_shrunken(what: str, before: int, after: int) -> None:
-    lost = before - after
-    # A handful of delistings is ordinary, however short the list.
-    if lost > before / 2 or lost > max(before / 10, 5):
+def _refuse_shrunken(name: str, what: str, before: int, after: int) -> None:
+    # A handful of delistings is ordinary, however short the list. A firm prunes its own more freely.
+    most_lost = min(before / 2, max(before / 10, 5)) if name in LISTS else max(before / 2, 20)
+    if before - after > most_lost:
         raise BadInput(
             f"it has {after:,} {what} where the last copy had {before:,} "
             "(if that is right, `--force` accepts it)"
@@ -155,14 +187,15 @@ def _pointer(store: ListStore, name: str) -> _Pointer | None:
 
 def _version(name: str, pointer: _Pointer | None) -> ListVersion:
     if pointer is None:
-        return ListVersion(list=name, status="missing")
+        return ListVersion(list=name, status="missing", own=name not in LISTS)
     shown = pointer.model_dump(include=set(ListVersion.model_fields))
-    return ListVersion(list=name, status="current", **shown).as_of(now())
+    return ListVersion(list=name, status="current", own=name not in LISTS, **shown).as_of(now())
 
 
 def _pointer_key(name: str) -> str:
-    return f"v{FORMAT}/{name}/current.json"
+    """Those of the firm's own lists lie together, so that one short listing names them all."""
+    return f"{list_folder(name)}current.json" if name in LISTS else f"{_OWN_POINTERS}{name}/current.json"
 
 
 def _index_key(name: str, version: str) -> str:
-    return f"v{FORMAT}/{name}/{version}.zip"
+    return f"{list_folder(name)}{version}.zip"

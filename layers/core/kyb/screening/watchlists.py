@@ -34,7 +34,7 @@ def match_watchlists(asker: Asker, parties: Sequence[Party]) -> Matched:
 def _hit(party: Party, entity: Entity) -> Hit | None:
     """None for an entity that is merely on record, as a company is in its own register."""
     topics = _values(entity, "topics")
-    topic = _topic(topics)
+    topic = topic_of(topics)
     if topic is None:
         return None
     is_person = entity.schema_name == "Person"
@@ -78,7 +78,7 @@ def _hash_under(entity_id: str, entry: dict[str, object]) -> str:
     return digest(entry | {"id": entity_id, "url": entity_url(entity_id)})[:16]
 
 
-def _topic(topics: tuple[str, ...]) -> Topic | None:
+def topic_of(topics: tuple[str, ...]) -> Topic | None:
     if "sanction" in topics:
         return "sanction"
     if any(topic in _PEP for topic in topics):

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 from aws_lambda_powertools import Logger
 
+from kyb.domain.errors import BadInput
 from kyb.screening.download import refresh
+from kyb.screening.failures import note_failure
+from kyb.screening.library import own_lists, reindex
+from kyb.screening.own_lists import UPLOADS, add_own_list, unpack
 from kyb.screening.publishers import list_names
 from kyb.settings import load_settings
+from kyb.storage import attachments
 from kyb.storage.lists import BucketStore
 
 
@@ -16,4 +21,15 @@ def refresh_lists(names: Sequence[str] | None = None, *, force: bool = False) ->
     failures = refresh(BucketStore(), list_names(names or (), settings), settings, force=force)
     for name, why in failures.items():
         Logger().error("A sanctions list was not refreshed", list=name, why=why)
+    for name in own_lists(BucketStore()):
+        reindex(BucketStore(), name)
     return list(failures)
+
+
+def load_own_list(name: str, upload_id: str, *, force: bool) -> None:
+    """A refusal is noted beside the list, where its sender looks for it."""
+    try:
+        add_own_list(BucketStore(), name, unpack(attachments.uploaded(UPLOADS, upload_id)), force=force)
+    except BadInput as error:
+        note_failure(BucketStore(), name, str(error))
+    attachments.discard_upload(UPLOADS, upload_id)

@@ -11,8 +11,9 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
+from kyb.domain.sources import is_own_list
 from kyb.domain.value import now
-from kyb.screening.library import open_list
+from kyb.screening.library import lists_in_use, open_list
 from kyb.screening.remote import questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
@@ -79,7 +80,8 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     setup = folder.get(SETUP)
     watched = [each.party for each in customer.watched.values()]
     remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
-    on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), (setup or load_settings()).lists)
+    lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
+    on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
     news = WatchNews(
         remembered=tuple(map(watching.key_of, remembered)), delisted=_delisted(customer, on_lists)
     )
@@ -119,8 +121,10 @@ def _delisted(customer: Customer, screening: Screening) -> tuple[str, ...]:
     """The list itself is asked, since a hit also vanishes when this run did not see its party."""
     seen = {hit.id for hit in screening.hits}
     unseen = [hit for reason in customer.unresolved for hit in reason.hits if hit.hit_id not in seen]
-    delisted: list[str] = []
-    for name in {used.list for used in screening.lists} & {hit.list for hit in unseen}:
+    in_use = {used.list for used in screening.lists}
+    # An official list that was turned off still lists its parties. One of the firm's own was removed.
+    delisted = [hit.hit_id for hit in unseen if is_own_list(hit.list) and hit.list not in in_use]
+    for name in in_use & {hit.list for hit in unseen}:
         if index := open_list(BucketStore(), name)[1]:
             listed = {index.entry(position).id for position in range(len(index.lines))}
             delisted += (hit.hit_id for hit in unseen if hit.list == name and hit.entry_id not in listed)

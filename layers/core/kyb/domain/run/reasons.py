@@ -149,6 +149,8 @@ class Code(StrEnum):
     disqualification_namesake = auto(), "note"
     disqualification_ended = auto(), "note"
     disqualification_permitted = auto(), "note"
+    export_control_potential = auto(), "found", Trait.HIT | Trait.URGENT
+    own_list_potential = auto(), "found", Trait.HIT | Trait.URGENT
     watchlist_potential = auto(), "found", Trait.HIT
     sanctions_list_unavailable = auto(), "unknown", Trait.PASSING
     sanctions_list_doubtful = auto(), "found"

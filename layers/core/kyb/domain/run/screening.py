@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
+from pydantic import Field
+
 from kyb.domain.lookup import Missing
 from kyb.domain.run.ownership import SanctionsRegime
 from kyb.domain.run.report import Reason
@@ -12,7 +14,7 @@ HitStatus = Literal["confirmed", "potential", "discounted", "cleared"]
 """From the gravest down."""
 Verdict = Literal["agrees", "within_two_years", "conflicts", "missing"]
 """`within_two_years` is for a birth year alone."""
-Topic = Literal["sanction", "pep", "disqualification", "other"]
+Topic = Literal["sanction", "export_control", "own_list", "pep", "disqualification", "other"]
 
 STALE_AFTER = timedelta(days=7)
 
@@ -68,6 +70,8 @@ class ListVersion(Value):
     lacks_aliases: bool = False
     doubtful: bool = False
     """The copy that was screened is a fragment or an old edition, or lacks its aliases."""
+    own: bool = Field(False, exclude_if=lambda own: not own)
+    """The firm's own list, which no publisher refreshes and which never goes stale."""
 
     @property
     def fault(self) -> str | None:
@@ -79,7 +83,7 @@ class ListVersion(Value):
     def as_of(self, moment: datetime) -> "ListVersion":
         """A copy goes stale with time, and so does a screening against it."""
         is_stale = self.refreshed_at is not None and moment - self.refreshed_at > STALE_AFTER
-        return self.model_copy(update={"status": "stale"}) if is_stale else self
+        return self.model_copy(update={"status": "stale"}) if is_stale and not self.own else self
 
 
 class Screening(Value):

@@ -61,6 +61,10 @@ def is_xml(content: bytes) -> bool:
     return content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
+def is_json(content: bytes) -> bool:
+    return content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[{", b"[\n", b"[\r"))
+
+
 def elements(content: bytes, root: str, *tags: str) -> Iterator[Element]:
     """Each element with one of the tags, then the root. Namespaces are dropped: publishers change them."""
     if is_xml(content):

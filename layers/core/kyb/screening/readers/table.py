@@ -63,3 +63,12 @@ def _decoded(line: bytes) -> str:
         return line.decode()
     except UnicodeDecodeError:
         return line.decode("cp1252", errors="replace")
+
+
+def records(lines: list[str], *columns: str) -> Iterator[dict[str, str]]:
+    """The rows under a header that has at least those columns."""
+    header = [column.strip().lower() for line in lines[:1] for column in loose_cells(line)]
+    for column in columns:
+        if column not in header:
+            raise ValueError(f"it has no column {column!r} among columns separated by commas")
+    return (dict(zip(header, cells, strict=True)) for cells in rows(lines[1:], len(header)))

@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
+from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, elements, is_xml, moment, named, surname_first, text, texts
-from kyb.screening.readers.table import lines_of, loose_cells, rows
+from kyb.screening.readers.table import lines_of, records
 
 _KINDS: dict[str, EntryKind] = {"individual": "person", "ship": "craft"}
 _URL = "https://search-uk-sanctions-list.service.gov.uk/designations/{}/{}"
@@ -79,13 +80,8 @@ def _read_csv(content: bytes) -> Edition:
     lines, published_at = lines_of(content), None
     if lines and (dated := re.match('"?Report Date:([^",]*)', lines[0])):
         published_at, lines = moment(dated[1], "%d-%b-%Y"), lines[1:]
-    header = [column.strip().lower() for line in lines[:1] for column in loose_cells(line)]
-    for column in ("unique id", "designation type", *_NAME_COLUMNS):
-        if column not in header:
-            raise ValueError(f"it has no column {column!r} among columns separated by commas")
     designations: dict[str, _Designation] = defaultdict(_Designation)
-    for cells in rows(lines[1:], len(header)):
-        row = dict(zip(header, cells, strict=True))
+    for row in records(lines, "unique id", "designation type", *_NAME_COLUMNS):
         designation = designations[row["unique id"] or row["name 6"]]
         for fact, (column, _) in _FACTS.items():
             designation.add(fact, [row.get(column, "")])
@@ -110,3 +106,13 @@ def _from_element(element: Element) -> Entry:
     for name in element.iterfind("Names/Name"):
         designation.add_name([text(name, f"Name{part}") for part in range(1, 7)], text(name, "AliasStrength"))
     return designation.entry(text(element, "UniqueID"))
+
+
+PUBLISHER = Publisher(
+    title="UK Sanctions List",
+    url="https://sanctionslist.fcdo.gov.uk/docs/UK-Sanctions-List.csv",
+    reader=read,
+    regime="uk",
+    fewest_entries=2000,
+    published_as=("UK-Sanctions-List.csv", "UK-Sanctions-List.xml", "*.csv", "*.xml"),
+)

@@ -1,0 +1,46 @@
+"""The official lists. Each is declared by the module of its name, as `PUBLISHER`."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from importlib import import_module
+
+from kyb.domain.errors import BadInput
+from kyb.domain.run.screening import ListVersion
+from kyb.domain.sources import LISTS
+from kyb.screening.publisher import Publisher
+from kyb.settings import Settings
+
+PUBLISHERS: dict[str, Publisher] = {name: import_module(f"{__name__}.{name}").PUBLISHER for name in LISTS}
+
+_OLD_EDITION = timedelta(days=365)
+
+
+def list_title(name: str) -> str:
+    return PUBLISHERS[name].title if name in PUBLISHERS else f"firm's own list “{name}”"
+
+
+def doubts(version: ListVersion) -> Iterator[str]:
+    """Why a copy may lack parties who are listed today. Anyone can import a file, or mirror one."""
+    if version.own:
+        return
+    publisher, published, refreshed = PUBLISHERS[version.list], version.published_at, version.refreshed_at
+    if 0 < version.entries < publisher.fewest_entries:
+        yield f"This copy of the {publisher.title} is a fragment (entries: {version.entries:,})."
+    if version.lacks_aliases:
+        yield f"This copy of the {publisher.title} was imported without its file of aliases."
+    if published and refreshed and refreshed.date() - published.date() > _OLD_EDITION:
+        yield f"This copy of the {publisher.title} was published on {published.date()}."
+
+
+def list_name(name: str) -> str:
+    if name not in PUBLISHERS:
+        raise BadInput(f"There is no list {name!r}; choose from {', '.join(PUBLISHERS)}.")
+    return name
+
+
+def list_names(chosen: Sequence[str], settings: Settings) -> Sequence[str]:
+    """The lists that may be downloaded: those chosen, or else all that are enabled."""
+    for name in chosen:
+        if list_name(name) not in settings.lists:
+            raise BadInput(f"{name} is not enabled; add it to KYB_SOURCES.")
+    return list(dict.fromkeys(chosen)) or settings.lists
