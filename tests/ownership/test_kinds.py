@@ -242,7 +242,7 @@ def test_a_request_without_the_new_fields_is_written_as_before():
     ("fields", "cause"),
     [
         ({"entity_kind": "guild"}, "entity_kind"),
-        ({"people": [{"name": "Ada Quillon", "kind": "person", "ends": "listed"}]}, "kind company"),
+        ({"people": [{"name": "Ada Quillon", "kind": "person", "ends": "listed"}]}, "only an organisation"),
         ({"business": {"mcc": "casino"}}, "business.mcc"),
         ({"business": {"countries": ["Narnia"]}}, "business.countries"),
         ({"business": {"monthly_volume": -1}}, "business.monthly_volume"),

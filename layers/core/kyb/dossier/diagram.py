@@ -120,10 +120,6 @@ def _tree(ownership: Ownership, subject: str, open_hits: Sequence[Hit]) -> tuple
 
 def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterator[tuple[Line, str]]:
     """What the box says of the party, each with the longer text for its tooltip."""
-    for body in ownership.parties:
-        if body.id == party and body.entity_kind:
-            title = kind(body.entity_kind).title
-            yield Line(title, "detail"), title
     for hit in open_hits:
         if hit.party == party:
             topic = {"sanction": "sanctions", "pep": "PEP", "other": "watchlist"}.get(
@@ -147,7 +143,8 @@ def _marks(party: str, ownership: Ownership, open_hits: Sequence[Hit]) -> Iterat
 def _node(
     party: Party, holdings: Sequence[Holding], marks: Sequence[tuple[Line, str]], repeat: str | None
 ) -> Node[Box]:
-    detail = " ".join(filter(None, (party.kind.title(), party.country, party.number)))
+    title = kind(party.entity_kind).title if party.entity_kind else party.kind.title()
+    detail = " ".join(filter(None, (title, party.country, party.number)))
     lines = [
         *(Line(text, "name") for text in _wrap(party.name, max_lines=3)),
         Line(repeat or _wrap(detail, max_lines=1)[0], "detail"),

@@ -10,7 +10,7 @@ from importlib.resources import files
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from kyb.domain.identity.country import country_name
+from kyb.domain.identity.country import everyday_name
 from kyb.domain.run import activity, kinds
 from kyb.domain.run.verdict import verdict_of
 from kyb.dossier import wording
@@ -48,7 +48,7 @@ def environment(*more_templates: BaseLoader) -> Environment:
         changed_value=_changed_value,
         withheld_from=_withheld_from,
         holding=describe_holding,
-        country_name=country_name,
+        everyday_name=everyday_name,
         declared_codes=activity.declared_codes,
         registered_codes=activity.registered_codes,
         pct=lambda ends: pct_range(*ends),

@@ -164,7 +164,11 @@ class _Statement(_BodsValue):
     record_status: Literal["new", "updated", "closed"] = "new"
     statement_date: Moment = datetime.combine(date.min, datetime.min.time(), UTC)
     record_details: dict[str, Any]
-    source: _Source = _Source()
+    source: _Source | None = None
+
+    @property
+    def is_verified(self) -> bool:
+        return self.source is not None and "verified" in self.source.type
 
     @property
     def recency(self) -> tuple[datetime, int]:
@@ -204,7 +208,7 @@ def read_records(content: bytes) -> dict[str, BodsRecord]:
             records[statement.record_id] = BodsRecord(
                 details=details,
                 closed=statement.record_status == "closed",
-                verified="verified" in statement.source.type,
+                verified=statement.is_verified,
             )
     return records
 

@@ -37,8 +37,9 @@ def as_holdings(owner: str, owned: str, interests: list[BodsInterest], its_kind:
 
     A right to profit or assets stands in for shares where it is the larger.
     """
-    roles = {it: role for it in interests if (role := _role(it)) in its_kind.owning_roles}
-    interests = [it for it in interests if it not in roles]
+    owning = its_kind.owning_roles
+    roles = [role for role in map(_role, interests) if role in owning]
+    interests = [it for it in interests if _role(it) not in owning]
     shares = [it for it in interests if it.type in _SHARES]
     others = [it for it in interests if it.type not in (*_SHARES, *_ECONOMIC_RIGHTS, *_OFFICES)]
     rights = [[it] for it in interests if it.type in _ECONOMIC_RIGHTS]
@@ -46,7 +47,7 @@ def as_holdings(owner: str, owned: str, interests: list[BodsInterest], its_kind:
     return [
         Holding(owner=owner, owned=owned, via=_via(interest), **_kind(interest))
         for interest in equity + others
-    ] + [role_holding(owner, owned, role) for role in dict.fromkeys(roles.values())]
+    ] + [role_holding(owner, owned, role) for role in dict.fromkeys(roles)]
 
 
 def _role(interest: BodsInterest) -> str:

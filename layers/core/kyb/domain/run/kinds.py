@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -107,6 +107,7 @@ def kind(name: EntityKind | None) -> Kind:
     return table().kinds[name or "company"]
 
 
+@lru_cache
 def read_kind(text: str | None) -> EntityKind | None:
     """From a register's legal form, or from what someone typed."""
     return _read(text or "", table().kinds)

@@ -147,7 +147,9 @@ class DeclaredParty(_Strict):
         if not isinstance(fields, dict) or not (fields.get("entity_kind") or fields.get("ends")):
             return fields
         if fields.get("kind") == "person":
-            raise ValueError("only an entry of kind company has an entity_kind or ends")
+            raise ValueError(
+                "a person ends a branch anyway; only an organisation has an entity kind or an end"
+            )
         return fields | {"kind": fields.get("kind") or "company"}
 
     def as_party(self) -> Party:
