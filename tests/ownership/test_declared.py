@@ -177,5 +177,5 @@ def test_a_verification_lapses_when_the_declaration_changes(later, basis):
         parse_request(json.dumps(REQUEST | {"people": people}))
         for people in ([owner(UNA, 60), owner(TOM, 40)], later)
     )
-    walked = walk(second, None, None, (), None, vouch(first.people))
+    walked = walk(second, None, None, (), None, vouch(first))
     assert {holding.basis for holding in walked.holdings} == {basis}

@@ -33,13 +33,13 @@ class Examined:
         self.ownership = self.facts.ownership
 
 
-def vouch(people):
-    return Verification(by="analyst", at=now(), document_id="d-1", declaration=fingerprint(people))
+def vouch(request):
+    return Verification(by="analyst", at=now(), document_id="d-1", declaration=fingerprint(request))
 
 
 def examine(asker, sources, lists_dir, fields, *, verified=False):
     request = parse_request(json.dumps(fields))
-    verification = vouch(request.people) if verified else None
+    verification = vouch(request) if verified else None
     setup = Setup(
         sources=sources,
         lists=["ofac_sdn"],

@@ -92,9 +92,10 @@ def _misses_a_rejection(result: Result, rejected: set[tuple[str, str | None]]) -
 
 
 def _is_outdated(run: RunEnded, request: Request, customer: CustomerRecord) -> bool:
-    people_were_replaced = bool(request.people) and request.people != customer.people
+    declared = customer.changed_by(request, customer.subject)
+    was_replaced = any(getattr(customer, field) != value for field, value in declared.items())
     later = (entry for entry in customer.timeline if entry.number > run.number)
-    return people_were_replaced or any(_would_change(run, entry) for entry in later)
+    return was_replaced or any(_would_change(run, entry) for entry in later)
 
 
 def _would_change(run: RunEnded, later: AnyEntry) -> bool:

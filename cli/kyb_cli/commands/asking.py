@@ -74,8 +74,13 @@ def answer(
         )
     except ValidationError as error:
         raise BadInput(f"{file}: {describe(error)}") from None
+    taken_back = dict.fromkeys(sent.model_fields_set & {"ends"})
     _start_and_show(
-        customer, ("answers",), sent.model_dump(mode="json", exclude_defaults=True), stack, as_json
+        customer,
+        ("answers",),
+        taken_back | sent.model_dump(mode="json", exclude_defaults=True),
+        stack,
+        as_json,
     )
 
 

@@ -58,6 +58,9 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
         "Next recheck": customer.next_recheck_on,
         "Next review": customer.next_review_on,
         "Kept until": customer.retain_until,
+        "Kind": customer.entity_kind != "company" and customer.entity_kind.replace("_", " "),
+        "Ends as": customer.ends and customer.ends.replace("_", " "),
+        "Business": customer.business and customer.business.description,
         "Trades as": ", ".join(customer.trading_names),
         "Declared": ", ".join(party.name for party in customer.people),
     }

@@ -64,7 +64,7 @@ class Replay(Context):
     def __init__(self, run: Run, setup: Setup, calls: Iterable[ProviderCall]) -> None:
         super().__init__(run.run_id)
         self.folder = _FileInMemory(run.run_id)
-        self.run = self.run_as_asked = run
+        self.run = self.run_as_asked = self.run_to_identify = run
         self.folder.put(SETUP, setup)
         self.gateway = StoredReplies(calls, run.created_at)
         self.settings = Settings().model_copy(

@@ -41,5 +41,6 @@ def answer(
     admit: Callable[[Customer], object] = lambda _: None,
 ) -> str:
     """Returns the id of the run that it starts. `admit` sees the state that it will follow, and may raise."""
-    answered = Answered(**signed(actor), people=sent.people, message=sent.message, sent_digest=sent.digest())
+    drops_ends = sent.ends is None and "ends" in sent.model_fields_set
+    answered = Answered(**signed(actor), **dict(sent), drops_ends=drops_ends, sent_digest=sent.digest())
     return str(record(actor, customer.customer_id, answered, admit=admit).run_id)

@@ -53,6 +53,7 @@ class LinkHolder:
         return WhatIsAsked(
             company=self.customer.name,
             country=self.customer.country,
+            entity_kind=self.customer.entity_kind,
             wanted=link.wanted,
             message=link.message,
             expires_at=link.expires_at,
@@ -80,7 +81,7 @@ class LinkHolder:
                 follow(self.customer, entry)
                 return
         self._working_link(self.customer)
-        if not (sent.people or sent.message or self._received()):
+        if sent.is_empty and not self._received():
             raise BadInput("The answer is empty. Name a person, add a document or write a message.")
         answer(self._actor, self.customer, sent, admit=self._working_link)
 

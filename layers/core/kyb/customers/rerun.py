@@ -2,8 +2,9 @@
 
 from kyb.customers.start import launch, new_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.state import DECLARED_FIELDS, Customer
 from kyb.domain.errors import Conflict
+from kyb.domain.run.request import Request
 from kyb.domain.run.result import Cause
 from kyb.settings import current_policy
 from kyb.storage.documents import RUN
@@ -16,9 +17,9 @@ def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, *, fresh: bo
     if customer.runs is None:
         raise Conflict(f"Customer {customer.customer_id} has no run to repeat.")
     last = Folder(customer.runs.to_repeat).require(RUN)
-    # People and trading names are left out, so that the run inherits those that stand when it starts.
-    fields: dict[str, object] = {"people": (), "trading_names": (), "idempotency_key": None, "fresh": fresh}
-    fields["reference"] = customer.reference
+    # What is declared is left out, so that the run inherits whatever stands when it starts.
+    fields: dict[str, object] = {field: Request.model_fields[field].default for field in DECLARED_FIELDS}
+    fields |= {"idempotency_key": None, "fresh": fresh, "reference": customer.reference}
     if customer.company and customer.company.number:
         fields |= {"number": customer.company.number, "country": customer.company.country}
     run = new_run(

@@ -17,7 +17,7 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
         reason=sent.reason,
         document_id=document.document_id,
         sha256=document.sha256,
-        declaration=fingerprint(customer.people),
+        declaration=fingerprint(customer),
         people=customer.people,
     )
     return str(record(actor, customer.customer_id, verified, sent.last_entry).run_id)

@@ -24,7 +24,7 @@ from kyb.ownership.roster import is_declared_as
 class Declaration:
     def __init__(self, request: Request, verification: Verification | None) -> None:
         self.people = _in_order(request)
-        self.verification = verification if verification and verification.covers(request.people) else None
+        self.verification = verification if verification and verification.covers(request) else None
         self.reasons: list[Reason] = []
         self.misdated: list[str] = []
         self.claims: dict[str, Claim] = {}

@@ -4,6 +4,7 @@ from kyb import __version__
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadSetting
+from kyb.domain.run.appetite import appetite_reasons
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.policy import Assessment, Policy, load_policy
 from kyb.domain.run.reasons import Code
@@ -75,6 +76,9 @@ def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -
         reasons = [*failures, *facts.reasons, *findings]
         details = {"research": research, "coverage": coverage(folder, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
+        # First, so that the history knows which of its open concerns this run shows again.
+        reasons += appetite_reasons(alone, customer.rating, policy.rating)
+        alone = alone.model_copy(update={"assessment": policy.assess(reasons)})
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})
         return result.model_copy(update=comparison(customer, result))

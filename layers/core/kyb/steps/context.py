@@ -7,7 +7,7 @@ from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
 from kyb.sources.source import Asker
-from kyb.storage.belonging import bound_run
+from kyb.storage.belonging import bound_run, with_known_kind
 from kyb.storage.documents import RUN, SETUP
 from kyb.storage.folder import Folder
 
@@ -22,6 +22,10 @@ class Context:
     @cached_property
     def run_as_asked(self) -> Run:
         return self.folder.require(RUN)
+
+    @cached_property
+    def run_to_identify(self) -> Run:
+        return with_known_kind(self.run_as_asked)
 
     @cached_property
     def run(self) -> Run:

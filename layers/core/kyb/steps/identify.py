@@ -17,7 +17,9 @@ from kyb.verification.identify import identify as find_company
 
 def identify(context: Context) -> dict[str, Any]:
     context.folder.once(SETUP, _setup)
-    identity = context.folder.once(IDENTITY, lambda: find_company(context.run_as_asked, context.registries))
+    identity = context.folder.once(
+        IDENTITY, lambda: find_company(context.run_to_identify, context.registries)
+    )
     request = context.run.request
     wanted: dict[Capability, object] = {
         "officers": identity.company,

@@ -60,6 +60,18 @@ def bound_run(folder: Folder) -> Run:
     return folder.once(BOUND_RUN, lambda: _bind(folder.require(RUN), folder.get(IDENTITY) or Identity()))
 
 
+def with_known_kind(run: Run) -> Run:
+    """Whether a customer need be in a register at all must be known before it is looked for there."""
+    request = run.request
+    if request.entity_kind != "company" or request.number:
+        return run
+    customer = timeline.load(_likely_customer(run))
+    if customer.world != request.world:
+        return run
+    entity_kind = inherited(request, customer, subject_of(request, None)).entity_kind
+    return run.model_copy(update={"request": request.model_copy(update={"entity_kind": entity_kind})})
+
+
 def customer_id_of(result: Result) -> str:
     """A result from before there were customers does not say."""
     if result.customer_id:
@@ -164,7 +176,9 @@ def _bind(run: Run, identity: Identity) -> Run:
     joined = {
         "customer_id": customer.customer_id,
         "reference_holder": holder,
-        "request": inherited(run.request, customer),
+        "request": inherited(
+            run.request, customer, subject_of(run.request, Registration.of(identity.company))
+        ),
         "verification": _verification(customer, run),
     }
     return run.model_copy(update=joined)

@@ -53,5 +53,6 @@ def add_link_document(sent: LinkDocument) -> Acknowledgement:
 @routes.post("/v1/link/answer", status_code=201)
 def add_link_answer(sent: LinkAnswer) -> Acknowledgement:
     """Takes the answer, starts a run and ends the link."""
-    LinkHolder.of(sent.token).answer(CustomerAnswer(people=sent.people, message=sent.message))
+    given = {field: getattr(sent, field) for field in sent.model_fields_set - {"token"}}
+    LinkHolder.of(sent.token).answer(CustomerAnswer(**given))
     return Acknowledgement()

@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from kyb.domain.customer.review import Justification, NewAct, Reasoned, Stamp
+from kyb.domain.run.kinds import Ending, EntityKind, kind, table
 from kyb.domain.run.ownership import SUBJECT, Ownership
 from kyb.domain.run.reasons import Code, Trait
-from kyb.domain.run.request import DeclaredParty
-from kyb.domain.value import Value, digest
+from kyb.domain.run.request import Business, DeclaredParty
+from kyb.domain.value import Value, digest, is_none
 
 LINK_DAYS = 14
 MAX_LINK_DAYS = 60
@@ -28,7 +29,7 @@ _WANTED = {
     Trait.ASK_EXTRACT: "A recent extract from the company register.",
     Trait.ASK_AUTHORITY: "A document that shows that the applicant may act for the company.",
 }
-_ORDINARY = tuple(_WANTED[want] for want in (Trait.ASK_OWNERS, Trait.ASK_DIRECTORS, Trait.ASK_PROOF))
+_ORDINARY = (Trait.ASK_OWNERS, Trait.ASK_DIRECTORS, Trait.ASK_PROOF)
 
 Token = Annotated[str, Field(max_length=200)]
 
@@ -59,6 +60,7 @@ class WhatIsAsked(Value):
 
     company: str
     country: str
+    entity_kind: EntityKind = "company"
     wanted: tuple[str, ...]
     message: str | None
     expires_at: datetime
@@ -71,7 +73,17 @@ class CustomerAnswer(Value):
     model_config = ConfigDict(extra="forbid")
 
     people: tuple[DeclaredParty, ...] = Field((), max_length=100)
+    entity_kind: EntityKind | None = Field(None, exclude_if=is_none)
+    """Another kind than before also drops the earlier `ends`."""
+    ends: Ending | None = Field(None, exclude_if=is_none)
+    """Left out, the earlier one stands. An explicit null takes it back."""
+    business: Business | None = Field(None, exclude_if=is_none)
+    """Each field that it gives replaces the earlier one."""
     message: Justification | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.model_dump(exclude_defaults=True).values())
 
     def digest(self) -> str:
         return digest(self.model_dump(mode="json"))[:16]
@@ -91,11 +103,35 @@ def link_path(token: str) -> str:
 
 def wanted(codes: Collection[Code], ownership: Ownership) -> tuple[str, ...]:
     """With nothing missing, it is the ordinary request, so that the list's absence says nothing either."""
-    general = [item for want, item in _WANTED.items() if any(code.has(want) for code in codes)]
+    entity_kind = ownership.parties[0].entity_kind if ownership.parties else None
+    items = _WANTED | (_wanted_of(entity_kind) if entity_kind else {})
+    general = [item for want, item in items.items() if any(code.has(want) for code in codes)]
     companies = {party.id: party.name for party in ownership.parties if party.kind == "company"}
     particular = [
         f"About {companies[gap.party]}: {gap.ask_for}."
         for gap in ownership.gaps
         if gap.ask_for and gap.party != SUBJECT and gap.party in companies
     ]
-    return tuple(dict.fromkeys((*general, *particular[:10]))) or _ORDINARY
+    particular += [
+        f"About {companies[end.party]}: {proof}."
+        for end in ownership.ends
+        if end.cause == "declared"
+        and end.party in companies
+        and (proof := ownership.proof_of(end))
+        and not (end.party == SUBJECT and entity_kind)
+    ]
+    asked = (*general, *particular[:10]) or [items[want] for want in _ORDINARY]
+    return tuple(dict.fromkeys(asked))
+
+
+def _wanted_of(entity_kind: EntityKind) -> dict[Trait, str]:
+    its_kind = kind(entity_kind)
+    roles = ", ".join(table().roles[role].lower() for role in its_kind.roles)
+    people = f"The name and date of birth of everyone in any of these roles: {roles}."
+    proof = f"These documents: {its_kind.document}."
+    return {
+        Trait.ASK_OWNERS: people,
+        Trait.ASK_DIRECTORS: people,
+        Trait.ASK_PROOF: proof,
+        Trait.ASK_EXTRACT: proof,
+    }

@@ -17,14 +17,12 @@ def after_answer(
     answered: Sequence[DeclaredParty],
     company_names: Iterable[str],
 ) -> tuple[DeclaredParty, ...]:
-    """Its owners replace the owners, and its directors the directors. All else stays as it was."""
+    """Its owners replace the owners, its directors the directors, and so on. All else stays as it was."""
     own_names = {name.casefold() for name in company_names}
     people = _owning_by_default(answered, own_names)
-    replaced = set()
+    replaced = {str(role) for entry in people if not entry.owns for role in entry.roles} - {"applicant"}
     if any(is_owner(entry) for entry in people):
         replaced.add("owner")
-    if any("director" in entry.roles and not entry.owns for entry in people):
-        replaced.add("director")
     answered_count = len(people)
     for before in _owning_by_default(earlier, own_names):
         rest = _without(before, replaced)
@@ -35,6 +33,9 @@ def after_answer(
             people[again] = people[again].model_copy(update={"roles": roles})
         elif (has_part or rest == before) and rest not in people:
             people.append(rest)
+    # Whoever held or ran a replaced organisation, such as a corporate trustee, goes with it.
+    while orphans := [place for place in owning_nothing_named("", people) if place >= answered_count]:
+        del people[orphans[-1]]
     for place in owning_nothing_named("", people):
         raise BadInput(f"people.{place}.owns: names neither the company nor an entry of kind company")
     if len(people) > MAX_PEOPLE:

@@ -8,7 +8,7 @@ from kyb.domain.customer.concerns import Concern
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.owners import owner_changes
 from kyb.domain.customer.run_ended import RunEnded, missed_by
-from kyb.domain.customer.state import Customer
+from kyb.domain.customer.state import DECLARED_FIELDS, Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
@@ -20,8 +20,8 @@ from kyb.domain.run.result import Cause, Registration
 from kyb.domain.value import digest
 
 
-def inherited(request: Request, customer: Customer) -> Request:
-    """A request that leaves out the people or the trading names has the customer's."""
+def inherited(request: Request, customer: Customer, subject: Registration) -> Request:
+    """A request that leaves out the people, or another declared field, has the customer's."""
     owned = {request.name.casefold()} | {it.name.casefold() for it in customer.people if it.kind == "company"}
     # `owns` may name the company as an earlier request spelt it.
     people = tuple(
@@ -30,8 +30,8 @@ def inherited(request: Request, customer: Customer) -> Request:
         else party
         for party in customer.people
     )
-    names = request.trading_names or customer.trading_names
-    return request.model_copy(update={"people": request.people or people, "trading_names": names})
+    standing = {field: getattr(customer, field) for field in DECLARED_FIELDS} | {"people": people}
+    return request.model_copy(update=standing | customer.changed_by(request, subject))
 
 
 def standing_verification(customer: Customer, cause: Cause, started_at: datetime) -> Verification | None:

@@ -70,11 +70,12 @@ class RunEnded(Entry):
     def apply(self, customer: Customer) -> Move | None:
         open_before = {concern.id for concern in customer.unresolved}
         was_worked_on = _was_worked_on(customer)
+        declared = customer.changed_by(self.request, self.subject)
         if not self.is_overtaken:
             _renew(customer, self)
             _describe(customer, self)
             _resolve(customer, self)
-        _declare(customer, self)
+        _declare(customer, self, declared)
         _watch(customer, self)
         for reason in self.reasons:
             _raise(customer, self, reason)
@@ -195,11 +196,10 @@ def _raise(customer: Customer, run: RunEnded, reason: CaseReason) -> None:
     customer.raise_concern(reason, run.cause, run.ending, known_as(customer, reason))
 
 
-def _declare(customer: Customer, run: RunEnded) -> None:
-    """Of the requests that gave people or trading names, the newest stands."""
-    for field in ("people", "trading_names"):
-        given = getattr(run.request, field)
-        if given and run.started_at >= customer.declared_at.get(field, run.started_at):
+def _declare(customer: Customer, run: RunEnded, declared: dict[str, object]) -> None:
+    """Of the requests and answers that gave a field, the newest stands."""
+    for field, given in declared.items():
+        if run.started_at >= customer.declared_at.get(field, run.started_at):
             setattr(customer, field, given)
             customer.declared_at[field] = run.started_at
     customer.company = customer.company or run.company
@@ -231,7 +231,7 @@ def _reconsider_verification(customer: Customer, run: RunEnded) -> None:
         reason.code == Code.ownership_discrepancy and not is_accepted(customer, reason)
         for reason in run.reasons
     )
-    if not standing.covers(customer.people):
+    if not standing.covers(customer):
         customer.end_verification("The declared people changed.")
     elif standing.at < run.started_at and run.verification is None:
         customer.end_verification("The periodic review fell due.")

@@ -10,19 +10,22 @@ from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.concerns import CaseReason, Concern, ConcernState, Ending, Event, SeenHit, distinct
 from kyb.domain.customer.dismissal import Dismissal, dismissal_of
+from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.review import Clearance, Decision, Proposal
 from kyb.domain.customer.verification import Verification
 from kyb.domain.customer.watching import Watched
+from kyb.domain.run import kinds
 from kyb.domain.run.policy import FourEyesAct, Outcome, Policy, Risk, severity
 from kyb.domain.run.rating import Rating
-from kyb.domain.run.request import DeclaredParty, World
+from kyb.domain.run.request import Business, DeclaredParty, Request, World
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value
 
 CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
 CURRENT_STATUSES = ("applicant", "active")
+DECLARED_FIELDS = ("people", "trading_names", "entity_kind", "ends", "business")
 CaseState = Literal["open", "waiting", "escalated", "closed"]
 
 
@@ -148,6 +151,10 @@ class CustomerDetails(CustomerSummary):
     company: Registration | None = None
     """None until a register has identified it."""
     people: tuple[DeclaredParty, ...] = ()
+    entity_kind: kinds.EntityKind = "company"
+    """As declared. A run's ownership has the register's word for it."""
+    ends: kinds.Ending | None = None
+    business: Business | None = None
     trading_names: tuple[str, ...] = ()
     documents: tuple[Attachment, ...] = ()
     link: OpenLink | None = None
@@ -164,6 +171,22 @@ class CustomerDetails(CustomerSummary):
     closed_at: datetime | None = None
     """When the relationship was ended, until it is reopened."""
     last_screened: LastScreened | None = None
+
+    @property
+    def can_be_verified(self) -> bool:
+        """It has declared somebody, or why there is nobody."""
+        return bool(self.people or self.ends or kinds.kind(self.entity_kind).ends)
+
+    def changed_by(self, request: Request, subject: Registration) -> dict[str, object]:
+        """The declared fields that a request about this subject replaces. The rest are inherited."""
+        changes: dict[str, object] = {}
+        if self.name and not is_same_company(self.subject, subject):
+            changes = {"entity_kind": "company", "ends": None}
+        elif self.people and request.people and request.people != self.people:
+            # It said why there was nobody besides the earlier people.
+            changes = {"ends": None}
+        stated = request.model_dump(include=set(DECLARED_FIELDS), exclude_defaults=True)
+        return changes | {field: getattr(request, field) for field, value in stated.items() if value}
 
     def clearance_of(self, bases: tuple[str, ...] | set[str]) -> Clearance | None:
         """The clearance that stands for a hit with these bases."""
@@ -222,7 +245,7 @@ class Customer(CustomerDetails):
     runs: RunMarks | None = None
     accepted_owners: dict[str, Holders] = {}
     declared_at: dict[str, datetime] = {}
-    """When the requests that gave `people` and `trading_names` were made."""
+    """When the requests that gave `people` and the other declared fields were made."""
     was_verified: bool = False
     legal_hold: Ending | None = None
     needs_two: dict[str, FourEyesAct] = {}

@@ -1,10 +1,22 @@
 """A person's word, given against a document, that the declared people are the true ones."""
 
-from collections.abc import Iterable
 from datetime import datetime
+from typing import Protocol
 
+from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.value import Value, digest
+
+
+class Declares(Protocol):
+    """A request, or a customer."""
+
+    @property
+    def people(self) -> tuple[DeclaredParty, ...]: ...
+    @property
+    def entity_kind(self) -> EntityKind: ...
+    @property
+    def ends(self) -> Ending | None: ...
 
 
 class Verification(Value):
@@ -13,16 +25,18 @@ class Verification(Value):
     at: datetime
     document_id: str
     declaration: str
-    """The `fingerprint` of the people who were vouched for."""
+    """The `fingerprint` of what was vouched for."""
 
-    def covers(self, people: Iterable[DeclaredParty]) -> bool:
-        return self.declaration == fingerprint(people)
+    def covers(self, declared: Declares) -> bool:
+        return self.declaration == fingerprint(declared)
 
 
-def fingerprint(people: Iterable[DeclaredParty]) -> str:
+def fingerprint(declared: Declares) -> str:
     """The same for the same declaration in any order, and after a request gains a field."""
     entries = (
         digest(entry.model_dump(mode="json", exclude_defaults=True) | {"roles": sorted(entry.roles)})
-        for entry in people
+        for entry in declared.people
     )
-    return digest(sorted(entries))
+    if declared.entity_kind == "company" and declared.ends is None:
+        return digest(sorted(entries))
+    return digest(sorted(entries), declared.entity_kind, declared.ends)

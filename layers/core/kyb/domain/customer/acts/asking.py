@@ -11,7 +11,8 @@ from kyb.domain.customer.entry import Act
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import Conflict
-from kyb.domain.run.request import DeclaredParty
+from kyb.domain.run.kinds import Ending, EntityKind
+from kyb.domain.run.request import Business, DeclaredParty
 
 
 class Attached(Act, Attachment):
@@ -68,6 +69,11 @@ class Answered(Act):
     """All who are declared after it. Empty if it named nobody."""
     left_out: tuple[str, ...] = ()
     """Those who were declared before, and whom it replaced. They are still watched."""
+    entity_kind: EntityKind | None = None
+    ends: Ending | None = None
+    drops_ends: bool = False
+    business: Business | None = None
+    """As it was sent."""
     message: str | None = None
     sent_digest: str
 
@@ -91,13 +97,25 @@ class Answered(Act):
 
     def apply(self, customer: Customer) -> None:
         customer.link = None
-        if not self.people:
-            return
         new = [entry.as_party() for entry in self.people if entry not in customer.people]
         customer.watched = watching.with_declared(customer.watched, new, self.at.date())
-        customer.people, customer.declared_at["people"] = self.people, self.at
-        if customer.verification and not customer.verification.covers(self.people):
+        for field, value in self._changes(customer).items():
+            setattr(customer, field, value)
+            customer.declared_at[field] = self.at
+        if customer.verification and not customer.verification.covers(customer):
             customer.end_verification("The declared people changed.")
+
+    def _changes(self, customer: Customer) -> dict[str, object]:
+        changes: dict[str, object] = {"people": self.people} if self.people else {}
+        is_other_kind = self.entity_kind not in (None, customer.entity_kind)
+        if is_other_kind:
+            changes["entity_kind"] = self.entity_kind
+        if self.ends or self.drops_ends or is_other_kind:
+            changes["ends"] = self.ends
+        if self.business:
+            given = {field: value for field, value in self.business if value not in (None, ())}
+            changes["business"] = (customer.business or Business()).model_copy(update=given)
+        return changes
 
 
 class Verified(Act, Verification):
@@ -114,9 +132,9 @@ class Verified(Act, Verification):
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         require_relationship(customer)
-        if not customer.people:
+        if not customer.can_be_verified:
             raise Conflict("Nobody is declared, so there is nobody to verify. Ask the customer first.")
-        if not self.covers(customer.people):
+        if not self.covers(customer):
             raise Conflict("The declared people have just changed. Read them, and try again.")
         return self
 

@@ -124,7 +124,11 @@ def approval_obstacle(
     if run.status == "failed":
         return "The run failed; check the company again."
     if run.company is None and run.verification is None:
-        advice = "choose a candidate" if run.status == "needs_input" else "correct the request"
+        advice = (
+            "choose a candidate"
+            if run.status == "needs_input"
+            else "correct the request or verify a document"
+        )
         return f"The run identified no company; {advice}, or reject it."
     if not is_same_company(customer.subject, run.subject):
         return f"The run is about another company than this customer's latest, {customer.latest_run_id}."

@@ -1,0 +1,26 @@
+"""What a firm lets nobody but a person accept: an activity that it restricts, and a high rating."""
+
+from collections.abc import Iterator
+
+from kyb.domain.run.activity import risky_activities
+from kyb.domain.run.monitoring_policy import RatingRules
+from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.rating import Rating, after_run, rate
+from kyb.domain.run.reasons import Code, Trait
+from kyb.domain.run.report import Reason
+from kyb.domain.run.result import Result
+
+
+def appetite_reasons(result: Result, standing: Rating, rules: RatingRules) -> Iterator[Reason]:
+    """`standing` is the customer's rating before this run."""
+    for activity in risky_activities(result.request.business, result.company, rules):
+        if activity.rule.restricted:
+            message = f"{activity.evidence} The policy restricts that."
+            yield Reason(code=Code.restricted_activity, about=activity.name, message=message)
+    seen = rate(result, rules)
+    # A hit goes to a person by itself, and must leave nothing open once it is cleared.
+    factors = [it for it in seen.factors if not Code(it.code).has(Trait.HIT | Trait.URGENT)]
+    is_high = rules.level(sum(factor.points for factor in factors)) == "high"
+    if is_high and after_run(standing, seen).level == "high":
+        message = " ".join(("Its rating is high.", *(factor.message for factor in factors)))
+        yield Reason(code=Code.rating_high, about=SUBJECT, message=message)

@@ -1,0 +1,164 @@
+"""Customers of other kinds over time, and what a firm leaves to a person."""
+
+import pytest
+
+from kyb.domain.errors import BadSetting
+from kyb.domain.run.policy import load_policy
+from kyb_local.demo import Firm
+from tests.sequences.cast import ALDER, NELL, XAVER, YELENA, declared
+from tests.sequences.conftest import office
+from tests.sequences.office import Office
+from tests.sequences.reading import codes, open_codes, outcome
+
+__all__ = ["office"]
+
+TRUST = Firm("Harrowgate Family Settlement", None)
+FUND = Firm("Harrowgate Wachstum", None, country="DE")
+
+
+def role(person, *roles, **fields):
+    return declared(person) | {"roles": roles, **fields}
+
+
+DEED = [role(NELL, "settlor"), role(YELENA, "trustee"), role(XAVER, "beneficiary")]
+
+
+def answer(office, run, **sent):
+    return office.finish(office.post(f"customers/{run['customer_id']}/answers", **sent)["run_id"])
+
+
+def verify(office, run):
+    people = office.customer(run)["people"]
+    text = "\n".join(f"{party['name']}, {' '.join(party['roles'])}" for party in people)
+    document = office.attach(run, text or "It is widely held.")
+    return office.finish(
+        office.on_customer(run, "verification", document_id=document["document_id"])["run_id"]
+    )
+
+
+def under(tmp_path, policy):
+    (tmp_path / "policy.toml").write_text(policy)
+    return Office({"KYB_POLICY": str(tmp_path / "policy.toml")})
+
+
+def test_a_trust_that_was_taken_for_a_company_is_accepted_and_watched(office):
+    first = office.check(TRUST, "a")
+    assert codes(first) == {"company_not_found"}
+    assert office.decide(answer(office, first, entity_kind="trust", people=DEED), "approve").is_refused
+    assert outcome(verify(office, first)) == "clear"
+    assert outcome(office.check(TRUST, "a")) == outcome(office.check_again(first)) == "clear"
+    assert office.customer("a")["status"] == "active"
+    office.publish(XAVER)
+    office.monitor()
+    assert "sanctions_potential" in open_codes(office.customer("a"))
+
+
+def test_a_customer_that_rests_on_a_document_can_be_approved(office):
+    run = verify(office, office.check(TRUST, "a", people=DEED, entity_kind="trust", business={"mcc": "7995"}))
+    assert open_codes(office.customer("a")) == {"restricted_activity", "rating_high"}
+    assert office.decide(run, "approve").is_done
+    office.check_again(run)
+    assert (office.customer("a")["status"], open_codes(office.customer("a"))) == ("active", set())
+
+
+def test_a_verification_does_not_cover_an_end_that_is_stated_later(office):
+    run = verify(
+        office, office.check(FUND, "a", people=[role(NELL, "general_partner", pct=1)], entity_kind="fund")
+    )
+    assert "ownership_gap" in codes(run)
+    assert "ownership_declared_only" in codes(office.check(FUND, "a", ends="dispersed"))
+    assert outcome(verify(office, run)) == "clear"
+    assert outcome(answer(office, run, ends=None)) != "clear"
+
+
+def test_an_answer_keeps_what_it_does_not_restate(office):
+    business = {"description": "Invests", "countries": ["DE"]}
+    run = office.check(FUND, "a", entity_kind="fund", ends="dispersed", business=business)
+    request = answer(office, run, people=[role(NELL, "general_partner")], business={"countries": ["IR"]})[
+        "request"
+    ]
+    assert (request["entity_kind"], request["ends"]) == ("fund", "dispersed")
+    assert (request["business"]["description"], request["business"]["countries"]) == ("Invests", ["IR"])
+
+
+def test_a_new_trustee_replaces_the_old_one_and_its_director(office):
+    corporate = [
+        {"name": "Corvane Ltd", "kind": "company", "roles": ["trustee"]},
+        role(XAVER, "director", owns="Corvane Ltd"),
+    ]
+    run = office.check(TRUST, "a", entity_kind="trust", people=[DEED[0], *corporate])
+    answer(office, run, people=[role(YELENA, "trustee")])
+    assert {party["name"] for party in office.customer("a")["people"]} == {NELL.name, YELENA.name}
+
+
+def test_a_trust_is_asked_for_its_deed(office):
+    office.check(TRUST, "a", entity_kind="trust")
+    token = office.post("customers/a/link")["token"]
+    asked = " ".join(office.post("link/question", token=token)["wanted"])
+    assert ("trust deed" in asked, "settlor" in asked, "shareholders" in asked) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("business", "level", "expected"),
+    [
+        ({"description": "Bakes bread, abetting no diets", "mcc": "5462"}, "low", set()),
+        ({"description": "An online casino"}, "medium", {"restricted_activity"}),
+        ({"nace": "92.00"}, "medium", {"restricted_activity"}),
+        ({"mcc": "4829"}, "medium", set()),
+        ({"mcc": "4829", "countries": ["KE"]}, "high", {"rating_high"}),
+        (
+            {"mcc": "7995", "countries": ["IR"]},
+            "high",
+            {"restricted_activity", "country_high_risk", "rating_high"},
+        ),
+    ],
+)
+def test_what_the_business_does_counts(office, business, level, expected):
+    customer = office.customer(office.check(ALDER, "a", business=business))
+    assert (customer["rating"]["level"], open_codes(customer)) == (level, expected)
+    assert customer["status"] == ("applicant" if expected else "active")
+
+
+def test_a_cleared_hit_leaves_no_high_rating_to_approve(office):
+    office.publish(XAVER)
+    assert "rating_high" not in codes(office.check(ALDER, "a", [XAVER]))
+
+
+OWN_POLICY = """
+[rating.industries.gambling]
+restricted = false
+[rating.industries.vaping]
+restricted = true
+words = ["e-cigarettes"]
+[[rating.factors]]
+field = "metadata.channel"
+one_of = ["reseller"]
+points = 4
+[[rating.factors]]
+field = "business.monthly_volume"
+at_least = 50000
+points = 2
+"""
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ({"business": {"mcc": "7995"}}, set()),
+        ({"business": {"description": "Sells E-cigarettes"}}, {"restricted_activity"}),
+        ({"metadata": {"channel": "Reseller"}, "business": {"monthly_volume": 50000}}, {"rating_high"}),
+        ({"metadata": {"channel": "Reseller"}, "business": {"monthly_volume": 49999}}, set()),
+    ],
+)
+def test_a_firms_own_activities_and_factors(tmp_path, request_, expected):
+    with under(tmp_path, OWN_POLICY) as own:
+        assert codes(own.check(ALDER, "a", **request_)) == expected
+
+
+@pytest.mark.parametrize(
+    ("factor", "cause"), [('field = "business.mmc"\none_of = [1]', "mcc"), ('field = "metadata.a"', "one_of")]
+)
+def test_a_factor_that_could_never_apply_is_refused(tmp_path, factor, cause):
+    (tmp_path / "own.toml").write_text(f"[[rating.factors]]\npoints = 1\n{factor}")
+    with pytest.raises(BadSetting, match=cause):
+        load_policy(tmp_path / "own.toml")
