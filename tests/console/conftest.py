@@ -22,12 +22,14 @@ LOOPBACK_ONLY = [
 def open_console(stack):
     @contextmanager
     def opened(world=DEMO_WORLD, **desk):
+        stack.is_demo = "demo_names" in desk
         with (
             inhabit(stack, world),
             listen(0) as listener,
             serving(make_server(Desk(stack.client, **desk), listener)) as address,
         ):
             yield address
+        stack.is_demo = False
 
     return opened
 

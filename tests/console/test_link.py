@@ -121,6 +121,7 @@ def test_the_page_works_without_scripts_and_only_in_its_own_world(open_console, 
         )
         with open_console(demo_names=("Any",)) as demo:
             assert httpx.post(demo + httpx.URL(url).path, data={"message": "Hello."}).status_code == 409
+        stack.configure({})
         sent = [program.post(url, data={"message": text}) for text in ("Hello.", "Hello.", "More.")]
         assert [reply.status_code for reply in sent] == [303, 303, 404]
         assert stack.workflow.wait()

@@ -45,6 +45,8 @@ def rows(reply):
 def test_the_queue_is_filtered_and_searched_and_hides_invented_customers(stack, web):
     stack.run({"name": "Fenwick Print Ltd", "country": "GB", "trading_names": ["Inky Fingers"]})
     stack.run({"name": "Kawa Shoji KK", "country": "JP"})
+    stack.is_demo = True
+    stack.configure({})
     stack.run(DEMO["clean"])
     assert sorted(rows(web.get("/"))) == ["Fenwick Print Ltd", "Kawa Shoji KK"]
     assert "Invented for the demo" in web.get("/?demo=show").text

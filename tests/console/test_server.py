@@ -66,9 +66,10 @@ def test_every_raw_reply_is_served_as_text(console, stack):
     assert httpx.get(f"{console}/runs/{run_id}/replies/vies/{64 * '0'}/1").status_code == 404
 
 
-def test_a_real_run_does_not_continue_in_the_demo_world(console, stack):
+def test_a_real_run_does_not_continue_in_the_demo_world(open_console, stack):
     customer_id = stack.run(CLEAN).customer_id
-    refused = httpx.post(f"{console}/customers/{customer_id}/runs", data={"form_key": "1"})
+    with open_console(demo_names=("Any",)) as console:
+        refused = httpx.post(f"{console}/customers/{customer_id}/runs", data={"form_key": "1"})
     assert (refused.status_code, "not from the demo" in refused.text) == (409, True)
 
 

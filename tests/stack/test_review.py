@@ -60,7 +60,7 @@ def test_a_clearance_does_not_pass_to_another_director_of_the_same_name(stack):
     first = run(stack, [NAMESAKE])
     clear(stack, first, first.screening.hits)
     later = run(stack, [NAMESAKE], replace(ACME, officers=[Person(DIRECTOR.name, "1961-08")]))
-    assert statuses(later) == ["potential"]
+    assert statuses(later) == ["cleared", "potential"]
 
 
 def test_a_sixth_hit_alerts_when_five_are_cleared(stack):
@@ -84,6 +84,7 @@ def test_decisions_are_appended_bound_to_the_result_and_announced(stack):
     with pytest.raises(Conflict, match="result_hash"):
         stack.client.decide(result.run_id, "approve", "Fine.", "0" * 64)
     stack.client.decide(result.run_id, "escalate", "Unsure.", seen)
+    clear(stack, result, result.screening.hits)
     stack.client.decide(result.run_id, "approve", "Passport seen.")
     decisions = stack.client.review(result.run_id).decisions
     assert [(each.decision, each.result_hash) for each in decisions] == [
