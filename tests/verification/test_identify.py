@@ -47,7 +47,9 @@ class Case:
 
     @property
     def bank_account(self):
-        return bank_account_check(ask_bank_account(self.request, self.company, self.registries)).check.status
+        return bank_account_check(
+            self.request.iban, ask_bank_account(self.request, self.company, self.registries)
+        ).check.status
 
 
 def named(serial, name, **fields):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kyb.domain.run.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
-from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 from kyb.domain.run.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
 from kyb.ownership.blocking import FrozenParties
@@ -17,7 +17,6 @@ _RULES: dict[SanctionsRegime, str] = {
     "uk": "the UK's ownership and control test",
     "eu": "the EU's ownership and control test",
 }
-_NOTES = {"ownership_no_beneficial_owner", "ownership_corroborated", "ownership_small_holder"}
 
 
 def assess(
@@ -72,19 +71,19 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
         if end.cause == "declared":
             proof = ownership.proof_of(end)
             action = proof and f"Verify what is declared of {names[end.party]} against {proof}."
-            yield Reason(code="ownership_declared_only", message=message, next_action=action)
+            yield Reason(code="ownership_declared_only", about=end.party, message=message, next_action=action)
         elif end.cause == "small":
-            yield Reason(code="ownership_small_holder", message=message)
+            yield Reason(code="ownership_small_holder", about=end.party, message=message)
     for loop in ownership.loops:
-        yield Reason(code="ownership_loop", message=describe_loop(loop, names))
+        yield Reason(code="ownership_loop", about=about(sorted(loop)), message=describe_loop(loop, names))
     for party in ownership.over_allocated:
         message = f"The holdings filed for {names[party]} come to more than 100%."
-        yield Reason(code="ownership_inconsistent", message=message)
+        yield Reason(code="ownership_inconsistent", about=party, message=message)
     if ownership.senior_manager_fallback:
         message = "Every branch is complete, and no natural person qualifies as a beneficial owner."
         if managers := ", ".join(manager.name for manager in ownership.senior_managers):
             message += f" Its senior managers stand in: {managers}."
-        yield Reason(code="ownership_no_beneficial_owner", message=message)
+        yield Reason(code="ownership_no_beneficial_owner", about=SUBJECT, message=message)
 
 
 def _code(gap: Gap) -> str:
@@ -96,7 +95,7 @@ def _code(gap: Gap) -> str:
 
 
 def _status(ownership: Ownership, reasons: tuple[Reason, ...]) -> CheckStatus:
-    codes = {reason.code for reason in reasons} - _NOTES
+    codes = {reason.code for reason in reasons if reason.kind.nature != "note"}
     if codes == {"ownership_not_covered"}:
         return "not_covered"
     if ownership.gaps:
@@ -122,7 +121,7 @@ def _summary(ownership: Ownership) -> str:
 def _sanctions(ownership: Ownership, walk: Walk) -> Iterator[Reason]:
     names = ownership.names()
     for party in walk.flagged_as_sanctioned:
-        yield flagged(names[party])
+        yield flagged(party, names[party])
     for regime, paths in ownership.blocked_paths.items():
         # A hit on the company itself is the screening's to report.
         if through := ", ".join(dict.fromkeys(names[path[0]] for path in paths if len(path) > 1)):
@@ -130,5 +129,6 @@ def _sanctions(ownership: Ownership, walk: Walk) -> Iterator[Reason]:
             caught = "is caught" if met else "may be caught"
             yield Reason(
                 code="blocked_by_ownership" if met else "possibly_blocked_by_ownership",
+                about=about(regime, sorted({path[0] for path in paths})),
                 message=f"{names[SUBJECT]} {caught} by {_RULES[regime]} through {through}.",
             )

@@ -10,7 +10,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Officers
 from kyb.domain.run.ownership import SUBJECT, Associate, Gap, Holding, holders_by_company
 from kyb.domain.run.party import Officer, OwnerAnswers, Owners, Party, party_id
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.ownership import stops
 from kyb.ownership.control import by_majority, grow
 from kyb.ownership.gaps import gap
@@ -81,7 +81,9 @@ class Associates:
         self.found = list(dict.fromkeys(self.found))
         if len(self.found) > MAX_ASSOCIATES:
             message = f"Only {MAX_ASSOCIATES} of {len(self.found)} connected people were screened."
-            self.reasons.append(Reason(code="limit_reached", message=message))
+            self.reasons.append(
+                Reason(code="limit_reached", about=about("associates", len(self.found)), message=message)
+            )
             del self.found[MAX_ASSOCIATES:]
 
     def _follow(self, lead: _Lead) -> None:
@@ -111,7 +113,7 @@ class Associates:
                 continue
             party = self._add(owner.party, lead.company, role="owner")
             if owner.flagged_as_sanctioned:
-                self.reasons.append(stops.flagged(party.name))
+                self.reasons.append(stops.flagged(party.id, party.name))
             if party.kind != "person" and not owner.public_body and not (register and register.exemption):
                 self._leads.append(lead.above(party))
 
@@ -132,11 +134,20 @@ class Associates:
         failure = board.failure if isinstance(board, Officers) else board
         if failure and failure.status == "unavailable":
             message = f"The officers of {company.name} were not read. {failure.detail}"
-            self.reasons.append(Reason(code="source_unavailable", message=message, retryable=True))
+            self.reasons.append(
+                Reason(
+                    code="source_unavailable", about=f"{company.id} officers", message=message, retryable=True
+                )
+            )
         elif isinstance(board, Officers) and board.cut_short:
             message = f"The register lists more officers of {company.name} than were read."
             self.reasons.append(
-                Reason(code="limit_reached", message=message, source_url=board.provenance.url)
+                Reason(
+                    code="limit_reached",
+                    about=f"{company.id} officers",
+                    message=message,
+                    source_url=board.provenance.url,
+                )
             )
         elif not (isinstance(board, Officers) and board.complete):
             self.notes.append(f"Not every officer of {company.name} is on record by name.")
@@ -175,11 +186,22 @@ class Associates:
             return
         message = f"It is not known who controls {lead.company.name}. {stop.reason}"
         if stop.cause == "outage":
-            self.reasons.append(Reason(code="source_unavailable", message=message, retryable=True))
+            self.reasons.append(
+                Reason(
+                    code="source_unavailable",
+                    about=f"{lead.company.id} controllers",
+                    message=message,
+                    retryable=True,
+                )
+            )
         elif lead.runs_subject:
-            self.reasons.append(Reason(code="controller_unknown", message=message))
+            self.reasons.append(
+                Reason(code="controller_unknown", about=f"{lead.company.id} {stop.cause}", message=message)
+            )
         elif stop.cause == "bound":
-            self.reasons.append(Reason(code="limit_reached", message=message))
+            self.reasons.append(
+                Reason(code="limit_reached", about=f"{lead.company.id} controllers", message=message)
+            )
         else:
             self.notes.append(message)
 

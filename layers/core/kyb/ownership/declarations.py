@@ -10,7 +10,7 @@ from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
 from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
 from kyb.domain.run.party import Party
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.ownership.bodies import directors
 from kyb.ownership.chains import WHOLE
@@ -84,7 +84,9 @@ class Declaration:
             message = (
                 f"{name} is declared as a {kind(declared).title.lower()}, but is registered as a company."
             )
-            self.reasons.append(Reason(code="ownership_discrepancy", message=message))
+            self.reasons.append(
+                Reason(code="ownership_discrepancy", about=about(party, declared), message=message)
+            )
         claim = self.claims.setdefault(party, Claim(party, None, None, bool(self.verification)))
         claim.entity_kind = climb.roster.parties[party].entity_kind
         claim.stated = claim.stated or ends
@@ -160,7 +162,11 @@ class Declaration:
             f"{declared.name} is declared with the birth date {declared.birth_date}, "
             f"but the register has {namesake.birth_date}."
         )
-        self.reasons.append(Reason(code="ownership_discrepancy", message=message))
+        self.reasons.append(
+            Reason(
+                code="ownership_discrepancy", about=about(declared.id, namesake.birth_date), message=message
+            )
+        )
         self.misdated.append(declared.name)
         return namesake
 
@@ -169,7 +175,12 @@ class Declaration:
         if directs and board.complete and not any(is_declared_as(it, declared) for it in board.officers):
             message = f"{entry.name} is declared as a director, but is not a current officer."
             self.reasons.append(
-                Reason(code="ownership_discrepancy", message=message, source_url=board.provenance.url)
+                Reason(
+                    code="ownership_discrepancy",
+                    about=f"{declared.id} director",
+                    message=message,
+                    source_url=board.provenance.url,
+                )
             )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kyb.domain.run.ownership import End, Gap, Holding, holders_by_company
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.ownership.chains import WHOLE, ZERO
 from kyb.ownership.claims import Claim
 from kyb.ownership.declarations import Declaration
@@ -50,11 +50,13 @@ def settle(
         unread = [stop for stop in stops if stop.party == company and stop.cause in _NO_REGISTER]
         register = _Register(company, filed, [stop for stop in stops if stop.party not in masked], names)
         differences = [] if unread else list(register.differences(shares, declaration.parties, claim))
-        settled.reasons += [Reason(code="ownership_discrepancy", message=text) for text in differences]
+        settled.reasons += differences
         settled.holdings += [*(shares if unread else map(register.place, shares)), *roles]
         if register.total_pct(shares) > WHOLE + _ROUNDING_PCT:
             message = f"The declared shares of {names[company]} come to more than 100%."
-            settled.reasons.append(Reason(code="ownership_inconsistent", message=message))
+            settled.reasons.append(
+                Reason(code="ownership_inconsistent", about=f"{company} declared", message=message)
+            )
         if not claim.is_verified:
             _stand_in(settled, unread, shares, claim)
         elif not differences:
@@ -130,14 +132,19 @@ class _Register:
         least = self._readings.least.interests_in(self._company)[0]
         return sum((pct or least.get(owner, ZERO) for owner, pct in shares if owner not in through), ZERO)
 
-    def differences(self, declared: list[Holding], named: set[str], claim: Claim) -> Iterator[str]:
+    def differences(self, declared: list[Holding], named: set[str], claim: Claim) -> Iterator[Reason]:
+        def discrepancy(message: str, *facts: object) -> Reason:
+            return Reason(code="ownership_discrepancy", about=about(self._company, *facts), message=message)
+
         company = self._names[self._company]
         for holding in declared:
             owner, pct = self._names[holding.owner], holding.min_pct
             if holding.restated and pct and not self._allows(holding):
-                yield f"{owner} is declared with {float(pct):g}% of {company}; the register differs."
+                message = f"{owner} is declared with {float(pct):g}% of {company}; the register differs."
+                yield discrepancy(message, holding.owner, float(pct))
             elif not holding.restated and not self._unseen and (pct or WHOLE) > _UNREGISTERED_PCT:
-                yield f"{owner} is declared as an owner of {company}, but is not on the register."
+                message = f"{owner} is declared as an owner of {company}, but is not on the register."
+                yield discrepancy(message, holding.owner, "unregistered")
         if declared:
             named = {holding.owner for holding in declared}
         elif claim.stated not in ("dispersed", "no_owners"):
@@ -147,7 +154,8 @@ class _Register:
             if branch.isdisjoint(named | (self._unseen if declared else set())) and self._must_be_declared(
                 holder, declared
             ):
-                yield f"{self._names[holder]} is a registered owner of {company}, but was not declared."
+                message = f"{self._names[holder]} is a registered owner of {company}, but was not declared."
+                yield discrepancy(message, holder, "undeclared")
 
     def _own(self, owner: str) -> list[Holding]:
         return [it for it in self._filed if (it.owner, it.owned) == (owner, self._company)]

@@ -7,14 +7,13 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, Officers
 from kyb.domain.run.ownership import End, Gap
 from kyb.domain.run.party import Owner, OwnerAnswers, Owners, Party
-from kyb.domain.run.report import Reason
+from kyb.domain.run.reasons import Code, Trait
+from kyb.domain.run.report import Reason, about
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
 from kyb.sources.catalog import CATALOG, REGISTRIES
 
 _STALE_AFTER = timedelta(days=365)
-# A parent's late accounts, or an insolvency long past, say little of the company below it.
-_GRAVE_FLAGS = ("strike_off_proposed", "address_default", "register_warning")
 
 
 def register_answer(answers: OwnerAnswers) -> Owners | None:
@@ -37,16 +36,23 @@ def trouble(party: Party, visit: Visit) -> list[Reason]:
     url = record.provenance.url
     if record.status == "insolvent" or any(officer.capacity == "receiver" for officer in officers):
         message = f"{party.name}, a parent company, is in insolvency or liquidation."
-        return [Reason(code="ownership_parent_insolvent", message=message, source_url=url)]
+        return [Reason(code="ownership_parent_insolvent", about=party.id, message=message, source_url=url)]
     return [
-        Reason(code="ownership_parent_flagged", message=f"{party.name}: {flag.detail}", source_url=url)
+        Reason(
+            code="ownership_parent_flagged",
+            about=about(party.id, flag.code, flag.sign),
+            message=f"{party.name}: {flag.detail}",
+            source_url=url,
+        )
         for flag in record.red_flags
-        if flag.code in _GRAVE_FLAGS
+        if Code(flag.code).has(Trait.GRAVE)
     ]
 
 
-def flagged(name: str) -> Reason:
-    return Reason(code="sanctions_flagged_by_register", message=f"The register marks {name} as sanctioned.")
+def flagged(party: str, name: str) -> Reason:
+    return Reason(
+        code="sanctions_flagged_by_register", about=party, message=f"The register marks {name} as sanctioned."
+    )
 
 
 def unfinished(party: str) -> Gap:
@@ -63,7 +69,12 @@ def as_what_it_is(owner: Owner) -> Owner:
 def non_compliance(name: str, register: Owners) -> list[Reason]:
     url = register.provenance.url
     return [
-        Reason(code="ownership_non_compliance", message=f"{name}: {statement.text}", source_url=url)
+        Reason(
+            code="ownership_non_compliance",
+            about=about(url, statement.text),
+            message=f"{name}: {statement.text}",
+            source_url=url,
+        )
         for statement in register.statements
         if statement.kind == "non_compliance"
     ]

@@ -6,9 +6,8 @@ from datetime import date
 
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
 from kyb.domain.run.finding import Finding, FindingSource
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.research import Evidence, Research
-from kyb.domain.value import digest
 from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import names_past_the_limit, queries
@@ -32,7 +31,9 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
     transcript = load(folder)
     if transcript is None:
         return Research(), (
-            Reason(code="research_incomplete", message="Research did not start.", retryable=True),
+            Reason(
+                code="research_incomplete", about="start", message="Research did not start.", retryable=True
+            ),
         )
     run = bound_run(folder)
     subject = Subject(run.request, folder.require(FACTS))
@@ -137,6 +138,7 @@ def _leads(research: Research) -> Iterator[Reason]:
     for lead in research.ungrounded:
         yield Reason(
             code="low_confidence_finding" if lead.reason == UNSURE else "ungrounded_finding",
+            about=about(lead.source_url, lead.claim),
             message=f"Unverified: “{_short(lead.claim)}” {lead.reason}",
             source_url=lead.source_url,
         )
@@ -149,7 +151,7 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
         if page.verdict == "not_read" and page.url in passed_guard:
             yield Reason(
                 code="page_not_read",
-                about=digest(page.url)[:12],
+                about=about(page.url),
                 message=f"A page names the company. {page.detail}",
                 source_url=page.url,
             )
@@ -158,7 +160,7 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
 def _unsearched(subject: Subject, transcript: Transcript) -> Iterator[Reason]:
     if transcript.opening.searches and (names := names_past_the_limit(subject)):
         message = f"The limit on searches was reached before these names: {_short(_listed(names))}."
-        yield Reason(code="research_incomplete", message=message)
+        yield Reason(code="research_incomplete", about=about(names), message=message)
 
 
 def _troubles(transcript: Transcript) -> Iterator[Reason]:
@@ -168,15 +170,28 @@ def _troubles(transcript: Transcript) -> Iterator[Reason]:
         *(it for result in results for it in result.rejections),
     ]:
         codes = _listed([f"{rejection.code} ({rejection.rule})" for rejection in rejections])
-        yield Reason(code="guard_rejection", message=f"The guard withheld text: {codes}.")
+        yield Reason(
+            code="guard_rejection",
+            about=about(sorted({(it.code, it.rule) for it in rejections})),
+            message=f"The guard withheld text: {codes}.",
+        )
     for result in results:
         if result.outage:
-            yield Reason(code="source_unavailable", message=result.outage.detail, retryable=True)
+            yield Reason(
+                code="source_unavailable",
+                about=result.outage.source,
+                message=result.outage.detail,
+                retryable=True,
+            )
     if len(results) < sum(len(turn.dispatched) for turn in transcript.turns):
-        yield Reason(code="research_incomplete", message="A tool call did not finish.", retryable=True)
+        yield Reason(
+            code="research_incomplete", about="tool", message="A tool call did not finish.", retryable=True
+        )
     ending = transcript.ending or model_failure("Research stopped before it had an answer.")
     if not isinstance(ending, FinalReport):
-        yield Reason(code="research_incomplete", message=ending.detail, retryable=ending.retryable)
+        yield Reason(
+            code="research_incomplete", about="ending", message=ending.detail, retryable=ending.retryable
+        )
 
 
 def _listed(items: Sequence[str]) -> str:

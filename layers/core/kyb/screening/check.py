@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code
-from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 from kyb.domain.run.screening import STALE_AFTER, Hit, Screened
 from kyb.screening.publishers import doubts, list_title
 from kyb.sources.opensanctions import OPENSANCTIONS
@@ -95,7 +95,11 @@ def _gaps(screened: Screened) -> list[Reason]:
         if version.doubtful
     )
     gaps += (
-        Reason(code="name_not_compared", message=f"{name} has no Latin spelling to compare with the lists.")
+        Reason(
+            code="name_not_compared",
+            about=about(name),
+            message=f"{name} has no Latin spelling to compare with the lists.",
+        )
         for name in screened.screening.not_compared
     )
     if not screened.matchers and all(version.own for version in screened.screening.lists):

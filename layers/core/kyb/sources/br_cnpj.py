@@ -106,7 +106,9 @@ def _company(record: Row, provenance: Provenance) -> Company:
     if status != "dissolved" and _PROCEEDINGS.search(_plain(f"{name} {special}")):
         status = "insolvent"
     status_text = joined(record.get("descricao_situacao_cadastral"), special)
-    warning = RedFlag(code="register_warning", detail=f'The tax office says "{status_text}".')
+    warning = RedFlag(
+        code="register_warning", sign=status_text, detail=f'The tax office says "{status_text}".'
+    )
     warns = situation in _SUSPENDED_OR_UNFIT or (special and status == "active")
     # A foreign company has a CNPJ too, which only registers it for tax.
     abroad = _abroad(record)

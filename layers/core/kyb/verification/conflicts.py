@@ -4,7 +4,7 @@ from kyb.domain.identity.country import within
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, VatStatus
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import Request
 from kyb.verification.namesakes import all_names, is_named
 from kyb.verification.reasons import outage
@@ -17,7 +17,13 @@ def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | N
         if by_lei.status == "unavailable":
             return [outage(by_lei)]
         code = "lei_not_found" if by_lei.status == "not_found" else "lei_not_covered"
-        return [Reason(code=code, message=f"The LEI {request.lei} could not be confirmed. {by_lei.detail}")]
+        return [
+            Reason(
+                code=code,
+                about=request.lei,
+                message=f"The LEI {request.lei} could not be confirmed. {by_lei.detail}",
+            )
+        ]
     number = request.number or company.number
     if number and by_lei.number:
         agrees = same_number(by_lei.number, number)
@@ -30,7 +36,11 @@ def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | N
         f"The LEI belongs to {by_lei.name} ({by_lei.country} {by_lei.number or 'with no number'}), "
         f"not to the company requested ({request.country} {number or request.name})."
     )
-    return [Reason(code="identifiers_conflict", message=message, source_url=by_lei.provenance.url)]
+    return [
+        Reason(
+            code="identifiers_conflict", about=request.lei, message=message, source_url=by_lei.provenance.url
+        )
+    ]
 
 
 def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing | None) -> list[Reason]:
@@ -45,7 +55,7 @@ def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing |
         message = f"The register gives the company's VAT number as {company.vat}, not {request.vat}."
     else:
         return []
-    return [Reason(code="identifiers_conflict", message=message)]
+    return [Reason(code="identifiers_conflict", about=about(request.vat), message=message)]
 
 
 def number_behind_vat(request: Request, by_vat: VatStatus | Missing | None) -> str | None:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from kyb.domain.identity.names import resemblance
 from kyb.domain.run.company import Company
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.sources.routing import Registries
 from kyb.verification.namesakes import WORTH_SHOWING, all_names, is_named
 from kyb.verification.reasons import outage
@@ -30,7 +30,14 @@ def corroborate(found: Company, registries: Registries, today: datetime) -> tupl
             doubts.append(outage(answer))
         elif is_official and answer.status == "not_found":
             message = f"{found.provenance.source} lists number {found.number}. {answer.detail}"
-            doubts.append(Reason(code="sources_disagree", message=message, source_url=found.provenance.url))
+            doubts.append(
+                Reason(
+                    code="sources_disagree",
+                    about=f"{found.provenance.source} number",
+                    message=message,
+                    source_url=found.provenance.url,
+                )
+            )
     company = official[0] if official else found
     for other in others:
         if other.provenance.source != company.provenance.source and not is_stale(other, today):
@@ -55,16 +62,21 @@ def _with_names_of(other: Company, company: Company) -> Company:
 
 
 def _differences(company: Company, other: Company) -> list[Reason]:
-    differences = []
+    differences: dict[str, str] = {}
     if {company.status, other.status} in ({"active", "dissolved"}, {"active", "insolvent"}):
-        differences.append(f"{company.status}, but {other.provenance.source} has it as {other.status}")
+        differences[other.status] = (
+            f"{company.status}, but {other.provenance.source} has it as {other.status}"
+        )
     if all(resemblance(a, b) < WORTH_SHOWING for a in all_names(company) for b in all_names(other)):
-        differences.append(f"{company.name}, but {other.provenance.source} has it as {other.name}")
+        differences[about(other.name)] = (
+            f"{company.name}, but {other.provenance.source} has it as {other.name}"
+        )
     return [
         Reason(
             code="sources_disagree",
+            about=f"{other.provenance.source} {fact}",
             message=f"{company.provenance.source} has this company as {difference}.",
             source_url=other.provenance.url,
         )
-        for difference in differences
+        for fact, difference in differences.items()
     ]

@@ -8,7 +8,7 @@ from kyb.domain.run.company import Company
 from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.sources.addresses import places_of
 
@@ -71,4 +71,8 @@ def _home(kind: str) -> _Tie:
 def _reason(exposure: Exposure, lists: CountryLists) -> Reason:
     titles = (f"{it.title} ({it.as_of})" for it in lists.naming(exposure.country).values())
     tie = f"{exposure.name} {_VERBS[exposure.tie]} {country_name(exposure.country)}"
-    return Reason(code=_CODES[exposure.level], message=f"{tie}, which is named in {' and '.join(titles)}.")
+    return Reason(
+        code=_CODES[exposure.level],
+        about=about(exposure.party or exposure.name, exposure.tie, exposure.country),
+        message=f"{tie}, which is named in {' and '.join(titles)}.",
+    )

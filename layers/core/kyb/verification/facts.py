@@ -69,7 +69,7 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
     unscreened = _unscreened(lookups)
     if ownership.senior_manager_fallback and not ownership.senior_managers and not unscreened:
         message = "Nobody qualifies as a beneficial owner, and no senior manager is named to stand in."
-        unscreened.append(Reason(code="officers_incomplete", message=message))
+        unscreened.append(Reason(code="officers_incomplete", about="managers", message=message))
     further = (*through_owners, *unscreened)
     checks = (
         *_identity_checks(lookups),
@@ -112,7 +112,7 @@ def _requested_checks(lookups: Lookups) -> Iterator[Checked]:
     if request.vat:
         yield vat_check(request, company, lookups.vat)
     if request.iban:
-        yield bank_account_check(lookups.bank_account)
+        yield bank_account_check(request.iban, lookups.bank_account)
 
 
 def _unscreened(lookups: Lookups) -> list[Reason]:
@@ -140,7 +140,7 @@ def _countries(lookups: Lookups) -> tuple[CountryRisk | None, list[Reason]]:
     if lists is None:
         return None, []
     if isinstance(lists, Missing):
-        return None, [Reason(code="run_failed", message=lists.detail)]
+        return None, [Reason(code="run_failed", about="countries", message=lists.detail)]
     present = [associate for associate in walk.associates if not associate.former]
     parties = (*walk.parties, *walk.officers, *present)
     return country_risk(parties, lookups.request, lookups.identity.company, lists)

@@ -4,6 +4,7 @@ from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.names import legal_name
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Candidate, Company, Matches, VatStatus
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity, Run
@@ -155,6 +156,7 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
     action = f"Run the check again with {registers[0].needs}." if registers else None
     reason = Reason(
         code="registration_not_covered",
+        about=SUBJECT,
         message=summary,
         next_action=action or unregistered.ask_for_proof(request),
     )

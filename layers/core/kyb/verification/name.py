@@ -30,4 +30,4 @@ def name_check(request: Request, company: Company, chosen_by_analyst: bool) -> C
             "name", "warning", f"An analyst chose {company.name} for {request.name}.", "name_variant", url
         )
     summary = f"The submitted name is {request.name}, but the record is of {company.name}."
-    return checked("name", "fail", summary, "name_mismatch", url)
+    return checked("name", "fail", summary, "name_mismatch", url, of=(request.name.casefold(), company.name))

@@ -4,16 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from kyb.domain.run.company import Company
-from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Trait
+from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 from kyb.sources.catalog import CATALOG
 
 YEAR = timedelta(days=365)
-
-# The first row with one of the reasons gives the check's status. Any other reason is a warning.
-_STATUSES: dict[CheckStatus, set[str]] = {
-    "fail": {"company_dissolved", "company_insolvent", "identifiers_conflict"},
-    "inconclusive": {"status_unknown", "registration_stale", "source_unavailable", "lei_not_found"},
-}
 
 
 def is_stale(company: Company, today: datetime) -> bool:
@@ -23,8 +19,15 @@ def is_stale(company: Company, today: datetime) -> bool:
 
 def registration_check(company: Company, doubts: Sequence[Reason], today: datetime) -> Checked:
     url = company.provenance.url
-    stated = [Reason(code=code, message=message, source_url=url) for code, message in _stated(company, today)]
-    reasons = (*stated, *doubts)
+    stated = [
+        Reason(code=code, about=SUBJECT, message=text, source_url=url)
+        for code, text in _stated(company, today)
+    ]
+    flags = [
+        Reason(code=it.code, about=about(it.sign), message=it.detail, source_url=url)
+        for it in company.red_flags
+    ]
+    reasons = (*stated, *flags, *doubts)
     record = f"{company.name} ({' '.join(filter(None, (company.country, company.number)))})"
     standing = f"{record} is active." if company.status == "active" else f"{record} is on record."
     summary = " ".join((standing, *(reason.message for reason in reasons)))
@@ -45,9 +48,11 @@ def with_doubts(registration: Checked, doubts: Sequence[Reason]) -> Checked:
 
 
 def _status(reasons: Sequence[Reason]) -> CheckStatus:
-    codes = {reason.code for reason in reasons}
-    otherwise: CheckStatus = "warning" if codes else "pass"
-    return next((status for status, causes in _STATUSES.items() if codes & causes), otherwise)
+    if any(reason.kind.has(Trait.FAILS) for reason in reasons):
+        return "fail"
+    if any(reason.kind.has(Trait.DOUBTS) for reason in reasons):
+        return "inconclusive"
+    return "warning" if reasons else "pass"
 
 
 def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
@@ -65,7 +70,5 @@ def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
         yield "registration_stale", f"{source} last refreshed this record on {refreshed}, over a year ago."
     if company.is_branch:
         yield "company_is_branch", "The record is of a branch, not of the company that it belongs to."
-    for flag in company.red_flags:
-        yield flag.code, flag.detail
     if company.incorporated_on and today.date() - company.incorporated_on < YEAR:
         yield "recently_incorporated", f"Incorporated on {company.incorporated_on}, less than a year ago."

@@ -37,14 +37,14 @@ def representative_check(
         return checked("representative", "fail", summary, url=url)
     if isinstance(officers, Officers) and officers.complete:
         summary = f"{strangers} is neither a current officer nor a registered owner."
-        return checked("representative", "fail", summary, "representative_not_found", url)
+        return checked("representative", "fail", summary, "representative_not_found", url, of=strangers)
     if walk.verification:
         summary = f"{strangers} is among the people who were verified against a document."
         return checked("representative", "pass", summary)
     if isinstance(officers, Missing):
-        return unanswered("representative", officers, "representative_not_covered")
+        return unanswered("representative", officers, "representative_not_covered", of=strangers)
     summary = f"{strangers} is not among the officers that could be read."
-    return checked("representative", "inconclusive", summary, "representative_not_covered", url)
+    return checked("representative", "inconclusive", summary, "representative_not_covered", url, of=strangers)
 
 
 def _is(applicant: DeclaredParty, party: Party) -> bool:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Officers
+from kyb.domain.run.reasons import Trait
 from kyb.domain.run.report import Checked, Reason
 from kyb.domain.run.screening import Screened
 from kyb.ownership.walk import Walk
 from kyb.screening.check import sanctions_check
 from kyb.verification.reasons import outage
 
-_UNSCREENED = ("source_unavailable", "officers_incomplete", "controller_unknown", "limit_reached")
+_UNSCREENED = Trait.OUTAGE | Trait.DIRECTORS_UNKNOWN | Trait.UNREAD
 
 
 def without_distant_peps(screened: Screened, walk: Walk) -> Screened:
@@ -25,11 +26,11 @@ def full_check(screened: Screened, walk: Walk, further: Sequence[Reason], *, own
     sentences = [on_lists.check.summary, *(reason.message for reason in further)]
     if owners_unknown:
         sentences.append("Owners who could not be traced were not screened.")
-    codes = {reason.code for reason in further}
+    codes = {reason.kind for reason in further}
     status = on_lists.check.status
     if "blocked_by_ownership" in codes:
         status = "fail"
-    elif status in ("pass", "warning") and (owners_unknown or codes.intersection(_UNSCREENED)):
+    elif status in ("pass", "warning") and (owners_unknown or any(code.has(_UNSCREENED) for code in codes)):
         status = "inconclusive"
     elif status == "pass" and further:
         status = "warning"
@@ -44,11 +45,22 @@ def unscreened_officers(board: Officers | Missing | None) -> list[Reason]:
     if failure and failure.status == "unavailable":
         return [outage(failure)]
     if isinstance(board, Missing):
-        return [Reason(code="officers_incomplete", message=f"No officer was screened. {board.detail}")]
+        return [
+            Reason(
+                code="officers_incomplete", about="none", message=f"No officer was screened. {board.detail}"
+            )
+        ]
     message = "The register holds officers whose names could not be read, so they were not screened."
     if board.cut_short:
         message = "The register lists more officers than were read, so the rest were not screened."
-    return [Reason(code="officers_incomplete", message=message, source_url=board.provenance.url)]
+    return [
+        Reason(
+            code="officers_incomplete",
+            about="cut short" if board.cut_short else "unreadable",
+            message=message,
+            source_url=board.provenance.url,
+        )
+    ]
 
 
 def _connections(walk: Walk) -> dict[str, str]:

@@ -21,13 +21,20 @@ _UNNAMED_GROUP = "group registration"
 def vat_check(request: Request, company: Company | None, answer: VatStatus | Missing) -> Checked:
     if isinstance(answer, Missing):
         if answer.status == "not_found":
-            return checked("vat", "fail", f"{request.vat} is not a registered VAT number.", "vat_invalid")
-        return unanswered("vat", answer, "vat_not_covered")
+            return checked(
+                "vat", "fail", f"{request.vat} is not a registered VAT number.", "vat_invalid", of=request.vat
+            )
+        return unanswered("vat", answer, "vat_not_covered", of=request.vat)
     url = answer.provenance.url
     if not answer.valid:
         wording = f' The register says "{answer.status_text}".' if answer.status_text else ""
         return checked(
-            "vat", "fail", f"{answer.vat} is not an active VAT number.{wording}", "vat_invalid", url
+            "vat",
+            "fail",
+            f"{answer.vat} is not an active VAT number.{wording}",
+            "vat_invalid",
+            url,
+            of=request.vat,
         )
     belongs = _belongs(request, company, answer)
     if belongs is None:
@@ -37,7 +44,7 @@ def vat_check(request: Request, company: Company | None, answer: VatStatus | Mis
         holder = company.name if company else answer.name
         return checked("vat", "pass", f"{answer.vat} is valid and belongs to {holder}.", url=url)
     summary = f"{answer.vat} is valid, but belongs to {answer.name or f'company {answer.number}'}."
-    return checked("vat", "fail", summary, "vat_name_mismatch", url)
+    return checked("vat", "fail", summary, "vat_name_mismatch", url, of=(answer.vat, answer.name))
 
 
 def _what_is_withheld(status: VatStatus) -> str:
@@ -98,11 +105,11 @@ def ask_bank_account(
     return registries.bank_account(vat, request.iban)
 
 
-def bank_account_check(answer: BankAccountMatch | Missing) -> Checked:
+def bank_account_check(iban: str, answer: BankAccountMatch | Missing) -> Checked:
     if isinstance(answer, Missing) and answer.status != "not_found":
-        return unanswered("bank_account", answer, "bank_account_not_covered")
+        return unanswered("bank_account", answer, "bank_account_not_covered", of=iban)
     url = None if isinstance(answer, Missing) else answer.provenance.url
     if isinstance(answer, BankAccountMatch) and answer.belongs_to_company:
         return checked("bank_account", "pass", "The tax office lists this account as the company's.", url=url)
     summary = "The tax office does not list this account as the company's."
-    return checked("bank_account", "fail", summary, "bank_account_mismatch", url)
+    return checked("bank_account", "fail", summary, "bank_account_mismatch", url, of=iban)

@@ -4,21 +4,19 @@ from collections.abc import Sequence
 
 from kyb.domain.identity.people import is_personal
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Trait
 from kyb.domain.run.report import Checked, Reason
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity
 from kyb.ownership.stops import is_official
 from kyb.ownership.walk import Walk
 
-_SILENT_ON_REGISTRATION = ("registration_not_covered", "registration_stale", "status_unknown")
-_SILENT_ON_DIRECTORS = ("officers_incomplete", "controller_unknown")
-
 
 def registration_by_document(registration: Checked, identity: Identity) -> Checked:
     """An official register's own doubt stands, and so does every outage and every finding."""
     if identity.company and is_official(identity.company.provenance.source):
         return registration
-    standing = tuple(reason for reason in registration.reasons if reason.code not in _SILENT_ON_REGISTRATION)
+    standing = tuple(reason for reason in registration.reasons if not reason.kind.has(Trait.STANDING_UNKNOWN))
     if standing == registration.reasons:
         return registration
     message = "No register confirms that the company is active. That rests on the verified document."
@@ -26,7 +24,7 @@ def registration_by_document(registration: Checked, identity: Identity) -> Check
     summary = f"{registration.check.summary} {message}"
     return Checked(
         check=registration.check.model_copy(update={"status": status, "summary": summary}),
-        reasons=(*standing, Reason(code="registration_by_document", message=message)),
+        reasons=(*standing, Reason(code="registration_by_document", about=SUBJECT, message=message)),
     )
 
 
@@ -41,4 +39,4 @@ def names_who_runs_it(request: Request, walk: Walk) -> bool:
 
 
 def with_verified_directors(unscreened: Sequence[Reason]) -> list[Reason]:
-    return [reason for reason in unscreened if reason.code not in _SILENT_ON_DIRECTORS]
+    return [reason for reason in unscreened if not reason.kind.has(Trait.DIRECTORS_UNKNOWN)]

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.kinds import EntityKind, read_kind
 from kyb.domain.run.party import FormerParty, Officer
-from kyb.domain.value import Value
+from kyb.domain.value import Value, is_none
 
 CompanyStatus = Literal["active", "dissolved", "insolvent", "unknown"]
 RedFlagCode = Literal[
@@ -31,6 +33,8 @@ _VAT_GROUP = re.compile(
 class RedFlag(Value):
     code: RedFlagCode
     detail: str
+    sign: str | None = Field(None, exclude_if=is_none)
+    """Tells it from the register's other signs with this code: a name for it, or the register's own words."""
 
 
 class Industry(Value):

@@ -30,6 +30,8 @@ class Trait(Flag):
     """It is about one hit, and falls when that is cleared."""
     THROUGH_OWNERS = auto()
     """It rests on the sanctions hits of the owners."""
+    UNREAD = auto()
+    """A limit left something unread."""
     GAP = auto()
     """Some owners are not known."""
     FAILS = auto()
@@ -37,7 +39,7 @@ class Trait(Flag):
     DOUBTS = auto()
     """It leaves the `registration` check inconclusive."""
     GRAVE = auto()
-    """At a parent, it also bears on the company below."""
+    """At a parent, it also bears on the company below, as late accounts or a past insolvency do not."""
     STANDING_UNKNOWN = auto()
     """A verified document can stand in for the register."""
     DIRECTORS_UNKNOWN = auto()
@@ -179,5 +181,5 @@ class Code(StrEnum):
     # The run itself
     source_unavailable = auto(), "unknown", Trait.OUTAGE | Trait.PASSING | Trait.DOUBTS
     run_failed = auto(), "unknown", Trait.OUTAGE | Trait.PASSING | Trait.NEVER_CLEAR
-    limit_reached = auto(), "unknown"
+    limit_reached = auto(), "unknown", Trait.UNREAD
     unlisted_reason = auto(), "found"

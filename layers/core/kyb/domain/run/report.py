@@ -55,3 +55,8 @@ class Coverage(Value):
     source: str
     status: Literal["checked", "unavailable", "not_searched", "not_covered", "off"]
     detail: str = ""
+
+
+def about(*facts: object) -> str:
+    """For a reason that is about several things, or about something that must not be shown."""
+    return digest(*facts)[:12]

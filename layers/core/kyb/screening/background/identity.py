@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kyb.domain.identity.people import name_words, same_person_name
 from kyb.domain.run.party import Party
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.screening import Comparison, Verdict
 from kyb.screening.entry import Entry
 from kyb.screening.hits import find_hits
@@ -41,7 +41,7 @@ def names_left_out(party: Party, names: Sequence[str], register: str) -> list[Re
     if len(names) <= MAX_NAMES:
         return []
     message = f"{register} was searched for only {MAX_NAMES} of the {len(names)} names of {party.name}."
-    return [Reason(code="limit_reached", message=message)]
+    return [Reason(code="limit_reached", about=about(register, party.id, sorted(names)), message=message)]
 
 
 def full_query(name: str) -> str:

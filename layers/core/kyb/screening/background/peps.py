@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from kyb.domain.run.party import Party
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.screening import Hit, Matched, hit_id
 from kyb.domain.value import digest
 from kyb.screening.background.exposure import FAMILY, grounds, is_of_our_time
@@ -51,15 +51,22 @@ def match_peps(asker: Asker, party: Party) -> Matched:
                 f"{party.name} may be {_title(person)}, whose tie to public office is too old, "
                 f"too distant or of uncertain rank: {found[0].text}."
             )
-            notes.append(Reason(code="pep_distant", message=message, source_url=person.url))
+            notes.append(
+                Reason(
+                    code="pep_distant",
+                    about=about(party.id, person.url),
+                    message=message,
+                    source_url=person.url,
+                )
+            )
     notes += _namesakes(wikidata, party, undated[:MAX_UNDATED_NAMESAKES], today)
     notes += names_left_out(party, names_of(party), WIKIDATA.title)
     if _may_have_missed_a_hit(wikidata, party):
         message = f"Wikidata has more office holders named {party.name} than were read."
-        notes.append(Reason(code="limit_reached", message=message))
+        notes.append(Reason(code="limit_reached", about=f"{party.id} wikidata", message=message))
     elif not wikidata.saw_every_namesake or len(undated) > MAX_UNDATED_NAMESAKES:
         message = f"Wikidata has more namesakes of {party.name} than were read."
-        notes.append(Reason(code="pep_search_incomplete", message=message))
+        notes.append(Reason(code="pep_search_incomplete", about=party.id, message=message))
     return Matched(hits=tuple(hits), notes=tuple(notes), failure=wikidata.failure)
 
 
@@ -81,7 +88,14 @@ def _namesakes(wikidata: Wikidata, party: Party, undated: Sequence[Item], today:
                 f"{party.name} has the name of {_title(person)}, "
                 f"and there is no birth date to compare: {counting[0]}."
             )
-            notes.append(Reason(code="pep_namesake", message=message, source_url=person.url))
+            notes.append(
+                Reason(
+                    code="pep_namesake",
+                    about=about(party.id, person.url),
+                    message=message,
+                    source_url=person.url,
+                )
+            )
     return notes
 
 

@@ -123,44 +123,56 @@ def _red_flags(record: Row, address: str) -> tuple[RedFlag, ...]:
     accounts, confirmation = part(record, "accounts"), part(record, "confirmation_statement")
     is_active = _STATUSES.get(record.get("company_status") or "") == "active"
     detail = record.get("company_status_detail") or "active"
-    signs: list[tuple[object, RedFlagCode, str]] = [
+    signs: list[tuple[object, RedFlagCode, str | None, str]] = [
         (
             is_true(record.get("has_insolvency_history"))
             or is_true(record.get("has_been_liquidated"))
             or part(record, "links").get("insolvency"),
             "insolvency_history",
+            None,
             "The register records insolvency proceedings, past or present.",
         ),
         (
             is_active and detail not in (*_HARMLESS_DETAILS, _STRIKE_OFF),
             "register_warning",
+            detail,
             f'The company is shown as active, but with the remark "{detail}".',
         ),
         (
             detail == _STRIKE_OFF,
             "strike_off_proposed",
+            None,
             "There is a proposal to strike the company off the register.",
         ),
         (
             is_true(accounts.get("overdue")) or is_true(part(accounts, "next_accounts").get("overdue")),
             "filings_overdue",
+            "accounts",
             "The accounts are overdue.",
         ),
-        (is_true(confirmation.get("overdue")), "filings_overdue", "The confirmation statement is overdue."),
+        (
+            is_true(confirmation.get("overdue")),
+            "filings_overdue",
+            "confirmation",
+            "The confirmation statement is overdue.",
+        ),
         (
             _DEFAULT_ADDRESS.search(address),
             "address_default",
+            None,
             "The registered office is the registrar's default address.",
         ),
         (
             is_true(record.get("registered_office_is_in_dispute")),
             "address_disputed",
+            "dispute",
             "The registered office is in dispute.",
         ),
         (
             is_true(record.get("undeliverable_registered_office_address")),
             "address_disputed",
+            "undeliverable",
             "Post to the registered office cannot be delivered.",
         ),
     ]
-    return tuple(RedFlag(code=code, detail=detail) for stated, code, detail in signs if stated)
+    return tuple(RedFlag(code=code, sign=sign, detail=text) for stated, code, sign, text in signs if stated)

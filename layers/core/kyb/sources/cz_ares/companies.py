@@ -84,7 +84,11 @@ def _red_flags(record: Row) -> Iterator[RedFlag]:
     if entries(record, "insolvence") or entries(record, "konkursy"):
         yield PAST_INSOLVENCY
     if current(record, "exekuce"):
-        yield RedFlag(code="register_warning", detail="The register records enforcement by a bailiff.")
+        yield RedFlag(
+            code="register_warning",
+            sign="enforcement",
+            detail="The register records enforcement by a bailiff.",
+        )
 
 
 def _status(record: Row, name: str) -> tuple[CompanyStatus, str]:

@@ -107,7 +107,9 @@ def _red_flags(row: Row) -> Iterator[RedFlag]:
     if _proceedings(row):
         yield RedFlag(code="insolvency_history", detail="The gazette records closed insolvency proceedings.")
     if row.get("nombre_etablissements") and row.get("nombre_etablissements_ouverts") == 0:
-        yield RedFlag(code="register_warning", detail="Every one of its establishments is closed.")
+        yield RedFlag(
+            code="register_warning", sign="closed", detail="Every one of its establishments is closed."
+        )
 
 
 def trader(row: Row) -> Party | None:

@@ -135,7 +135,11 @@ def _company(reply: Reply, unit: Any) -> Company:
 
 def _red_flag(annotation: Any) -> RedFlag:
     """The register annotates what is amiss, such as a board that has resigned."""
-    return RedFlag(code="register_warning", detail=f'The register notes: "{annotation.get("tekst")}".')
+    return RedFlag(
+        code="register_warning",
+        sign=str(annotation.get("tekst")),
+        detail=f'The register notes: "{annotation.get("tekst")}".',
+    )
 
 
 def _status(unit: Any) -> tuple[CompanyStatus, str | None]:

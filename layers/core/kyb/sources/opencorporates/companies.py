@@ -202,7 +202,7 @@ def _red_flags(record: Row) -> Iterator[RedFlag]:
         yield RedFlag(code="strike_off_proposed", detail="There is a proposal to strike the company off.")
     # A document can stand in for a status that is merely unknown, but not for a bad one.
     elif _status(record) == "unknown" and _DOUBTFUL.search(words.casefold()):
-        yield RedFlag(code="register_warning", detail=f'Its register calls it "{words}".')
+        yield RedFlag(code="register_warning", sign=words, detail=f'Its register calls it "{words}".')
 
 
 def _names(rows: object) -> tuple[str, ...]:

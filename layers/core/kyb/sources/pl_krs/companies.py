@@ -64,7 +64,7 @@ def _red_flags(entity: Row, sections: Row) -> Iterator[RedFlag]:
             code="insolvency_history", detail="Section 4 of the extract records arrears or insolvency."
         )
     if re.search("UCHYL|UNIEWAŻ", str(entity.get("identyfikatory", {}).get("statusNip")).upper()):
-        yield RedFlag(code="register_warning", detail="The tax office has revoked its NIP.")
+        yield RedFlag(code="register_warning", sign="nip", detail="The tax office has revoked its NIP.")
 
 
 def _industries(sections: Row) -> Iterator[Industry]:

@@ -137,7 +137,9 @@ def _company(record: Row, provenance: Provenance) -> Company:
     remarks = [entry["value"] for entry in current(record, "legalStatuses")]
     status = _status(record, name, remarks)
     status_text = joined(*(remark["value"] for remark in remarks), by="; ") or None
-    warning = RedFlag(code="register_warning", detail=f'The register remarks: "{status_text}".')
+    warning = RedFlag(
+        code="register_warning", sign=status_text, detail=f'The register remarks: "{status_text}".'
+    )
     activity = record.get("statisticalCodes", {}).get("mainActivity")
     return Company(
         name=name,
