@@ -4,10 +4,9 @@ import sys
 from contextlib import contextmanager
 from functools import cache
 
-from kyb.domain.run.policy import load_policy
 from kyb.guard import flag
 
-_REMEMBERED = {function: cache(function) for function in (load_policy, flag)}
+_REMEMBERED = {flag: cache(flag)}
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import calendar
 import tomllib
 from collections.abc import Iterable
 from datetime import date
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -149,15 +150,31 @@ def severity(outcome: Outcome, risk: Risk) -> tuple[int, int]:
 
 def load_policy(overrides: Path | None = None) -> Policy:
     """The shipped table, with the rows of a user's file laid over it."""
-    shipped = tomllib.loads(Path(__file__).with_name("policy.toml").read_text(encoding="utf-8"))
     if overrides is None:
-        return Policy.model_validate(shipped)
+        return _shipped_policy()
     try:
-        return _overlay(shipped, tomllib.loads(overrides.read_text(encoding="utf-8-sig")))
-    except ValidationError as error:
-        raise BadSetting(f"KYB_POLICY ({overrides}): {describe(error)}") from None
+        return parse_policy(overrides.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise BadSetting(f"KYB_POLICY ({overrides}): {error}") from None
+
+
+@lru_cache(maxsize=8)
+def parse_policy(own: str) -> Policy:
+    """Raises a `ValueError` that names the fault."""
+    try:
+        return _overlay(_shipped(), tomllib.loads(own))
+    except ValidationError as error:
+        raise ValueError(describe(error)) from None
+
+
+@cache
+def _shipped_policy() -> Policy:
+    return Policy.model_validate(_shipped())
+
+
+@cache
+def _shipped() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("policy.toml").read_text(encoding="utf-8"))
 
 
 def _overlay(shipped: dict[str, Any], own: dict[str, Any]) -> Policy:
