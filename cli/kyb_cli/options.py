@@ -22,3 +22,6 @@ Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. The 
 LastEntry = Annotated[
     int | None, typer.Option(min=0, metavar="N", help="Refuse if the timeline has an entry after this one.")
 ]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A CSV's encoding, such as cp1250. Default: detected.")
+]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kyb.domain.errors import BadInput, KybError
@@ -14,12 +15,12 @@ from kyb.screening.publisher import MAX_FILE_BYTES, unpacked
 from kyb.screening.readers import ftm
 from kyb.screening.readers.markup import is_json
 from kyb.settings import load_settings
+from kyb.spreadsheet.entries import read_entries
+from kyb.spreadsheet.table import GivenFile
 from kyb.storage.lists import FolderStore
 from kyb_cli.files import read_file
 from kyb_cli.home import home
 from kyb_cli.output import warn
-from kyb_cli.spreadsheet.entries import read_entries
-from kyb_cli.spreadsheet.table import GivenFile
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
@@ -28,10 +29,12 @@ if TYPE_CHECKING:
 LONGEST_LOAD_S = 900
 
 
-def add_list(given_name: str, source: GivenFile, stack: str | None, *, force: bool) -> ListVersion:
+def add_list(
+    given_name: str, file: Path, encoding: str | None, stack: str | None, *, force: bool
+) -> ListVersion:
     name = own_name(given_name)
     try:
-        entries = _read(source)
+        entries = _read(file, encoding)
         if stack is None:
             return add_own_list(_store(), name, entries, force=force)
     except (BadInput, ValueError) as error:
@@ -75,13 +78,13 @@ def versions_in_use(stack: str | None) -> Sequence[ListVersion]:
         return list(map(ListVersion.model_validate, client.get("/v1/lists")))
 
 
-def _read(source: GivenFile) -> list[Entry]:
-    content = unpacked(read_file(source.path, MAX_FILE_BYTES))
+def _read(file: Path, encoding: str | None) -> list[Entry]:
+    content = unpacked(read_file(file, MAX_FILE_BYTES))
     if is_json(content):
         return ftm.read_entities(content)
     if ftm.is_simple_csv(content):
         return ftm.read_simple_csv(content)
-    entries, warnings = read_entries(source)
+    entries, warnings = read_entries(GivenFile(file, content, encoding))
     for warning in warnings:
         warn(warning)
     return entries

@@ -1,10 +1,29 @@
-"""Live progress of a run, on standard error."""
+"""Live progress, on standard error."""
 
-from kyb.api.client import Client
-from kyb.domain.run.result import Result
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
 from kyb_cli.output import error_console, plain
 
+if TYPE_CHECKING:
+    from kyb.api.client import Client
+    from kyb.domain.run.result import Result
 
-def follow(client: Client, run_id: str, label: str) -> Result:
+
+def follow(client: "Client", run_id: str, label: str) -> "Result":
     with error_console.status(plain(label)) as status:
         return client.wait(run_id, lambda stage: status.update(plain(f"{label}: {stage}")))
+
+
+@contextmanager
+def row_progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives the function that advances a bar, which is drawn only on a terminal."""
+    columns = label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=error_console, transient=True, disable=not error_console.is_terminal
+    ) as bar:
+        yield partial(bar.advance, bar.add_task("", total=total))

@@ -20,7 +20,7 @@ from kyb.storage.lists import FolderStore
 from kyb_cli.home import home
 from kyb_cli.lists import fetch_missing
 from kyb_cli.output import warn
-from kyb_cli.spreadsheet.progress import row_progress
+from kyb_cli.progress import row_progress
 
 NAMES_PER_TASK = 200
 # Fewer are done before other processes would have started.

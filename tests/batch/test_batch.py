@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.value import now
 from kyb.settings import load_settings
+from kyb.spreadsheet.result_columns import RESULT_COLUMNS
 from kyb_cli import lists
 from kyb_cli.main import app
-from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
@@ -33,7 +33,7 @@ HEADER, ACME, ORVALE = "name,country,number\n", "Acme Ltd,GB,990001\n", "Orvale 
 @pytest.fixture
 def providers(stack, monkeypatch):
     monkeypatch.setattr("kyb_cli.connection.connect", lambda *_, **__: nullcontext(stack.client))
-    monkeypatch.setattr("kyb_cli.batch.runner.POLL_S", 0.05)
+    monkeypatch.setattr("kyb.batch.runner.POLL_S", 0.05)
     with inhabit(stack, World(FIRMS, listed=[NAMESAKE])) as providers:
         providers.requests.clear()
         yield providers
@@ -138,7 +138,7 @@ def test_a_verdict_is_not_reused_once_it_is_old(providers, batch, monkeypatch):
     seen = {written()[0]["run_id"]}
     batch(HEADER + ACME, "--max-age", "0")
     seen.add(written()[0]["run_id"])
-    monkeypatch.setattr("kyb_cli.batch.resume.now", lambda: now() + timedelta(hours=25))
+    monkeypatch.setattr("kyb.batch.resume.now", lambda: now() + timedelta(hours=25))
     assert batch(HEADER + ACME, "--max-age", "72")["reused"] == 1
     batch(HEADER + ACME)
     assert len(seen | {written()[0]["run_id"]}) == 3

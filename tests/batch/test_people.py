@@ -2,8 +2,8 @@
 
 import pytest
 
-from kyb_cli.batch.sheet import read_sheet
-from kyb_cli.spreadsheet.table import GivenFile
+from kyb.batch.sheet import read_sheet
+from kyb_cli.files import spreadsheet_at
 
 ADA = {"name": "Ada Quillon", "roles": ["owner"], "pct": 60, "birth_date": "1970-05-21"}
 
@@ -13,7 +13,7 @@ def read(tmp_path):
     def read(header, *rows, date_order=None):
         lines = [f"Company,{header}", *(f"Acme Ltd,{row}" for row in rows)]
         (tmp_path / "in").write_text("\n".join(lines), encoding="utf-8")
-        return read_sheet(GivenFile(tmp_path / "in", date_order=date_order), {"country": "GB"})
+        return read_sheet(spreadsheet_at(tmp_path / "in", date_order=date_order), {"country": "GB"})
 
     return read
 
@@ -48,7 +48,7 @@ def test_an_owners_columns_are_read_however_they_are_headed(read, header):
 def test_a_header_may_stand_on_two_lines(tmp_path):
     text = "Company,Country,UBO 1,,\n,,Name,%,DOB\nAcme Ltd,GB,Ada Quillon,60%,21 May 1970\n"
     (tmp_path / "in").write_text(text)
-    assert people(read_sheet(GivenFile(tmp_path / "in"), {})) == [ADA]
+    assert people(read_sheet(spreadsheet_at(tmp_path / "in"), {})) == [ADA]
 
 
 def test_each_role_is_declared_and_one_person_in_two_is_one_entry(read):

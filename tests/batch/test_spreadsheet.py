@@ -7,9 +7,10 @@ from datetime import date
 import openpyxl
 import pytest
 
+from kyb.batch.sheet import read_sheet
 from kyb.domain.errors import BadInput
-from kyb_cli.batch.sheet import read_sheet
-from kyb_cli.spreadsheet.table import GivenFile, read_table
+from kyb.spreadsheet.table import read_table
+from kyb_cli.files import spreadsheet_at
 
 CLEAN = 'name,country,number\n"Żuraw, Orvale Ltd",GB,00445790\nAcme Ltd,GB,\n'
 EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
@@ -19,7 +20,7 @@ EXPECTED = [("Żuraw, Orvale Ltd", "GB", "00445790"), ("Acme Ltd", "GB", None)]
 def read(tmp_path):
     def read(content, encoding=None, date_order=None, **defaults):
         (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_sheet(GivenFile(tmp_path / "in", encoding, date_order), defaults)
+        return read_sheet(spreadsheet_at(tmp_path / "in", encoding, date_order), defaults)
 
     return read
 
@@ -139,7 +140,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(read, content, mes
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("kyb_cli.spreadsheet.workbook.MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("kyb.spreadsheet.workbook.MAX_UNPACKED_BYTES", 100_000)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as made:
         made.writestr("xl/sharedStrings.xml", bytes(100_001))
@@ -153,7 +154,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, separator):
     rows = [["x" + "".join(chance.choices('aż ,;\t|"\n=', k=6)) for _ in range(3)] for _ in range(200)]
     with (tmp_path / "in").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows([["a", "name", "b"], *rows])
-    table = read_table(GivenFile(tmp_path / "in"), ["name"], max_rows=200)
+    table = read_table(spreadsheet_at(tmp_path / "in"), ["name"], max_rows=200)
     assert [(row.cells, row.fault) for row in table.rows] == [(row, None) for row in rows]
 
 

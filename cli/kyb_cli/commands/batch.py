@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kyb_cli.options import Demo, Json, Stack
-from kyb_cli.spreadsheet.options import Encoding
+from kyb_cli.options import Demo, Encoding, Json, Stack
 
 
 class DateOrder(StrEnum):
@@ -44,20 +43,19 @@ def batch(
     as_json: Json = False,
 ) -> None:
     """Research every company in a spreadsheet. The same command resumes after an interruption."""
+    from kyb.batch.sheet import read_sheet
     from kyb.domain.errors import BadInput
     from kyb.settings import load_settings
-    from kyb_cli.batch.job import carry_out, prepare
-    from kyb_cli.batch.results import check_destination
-    from kyb_cli.batch.sheet import read_sheet
+    from kyb_cli.batch_job import carry_out, prepare
     from kyb_cli.connection import connect_to_start
+    from kyb_cli.files import check_destination, spreadsheet_at
     from kyb_cli.output import console, error_console, print_json, warn
-    from kyb_cli.spreadsheet.table import GivenFile
     from kyb_cli.views.batch import dry_run_view, outcome_view, plan_view
 
     if out is None and not dry_run:
         raise BadInput("Give --out FILE for the results, or --dry-run.")
     given = {"country": country, "profile": profile}
-    source = GivenFile(file, encoding, date_order)
+    source = spreadsheet_at(file, encoding, date_order)
     sheet = read_sheet(source, {field: value for field, value in given.items() if value is not None})
     if out:
         check_destination(out, file)

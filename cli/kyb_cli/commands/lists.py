@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kyb_cli.home import home
-from kyb_cli.options import Json, Stack
-from kyb_cli.spreadsheet.options import Encoding
+from kyb_cli.options import Encoding, Json, Stack
 
 if TYPE_CHECKING:
     from kyb.domain.run.screening import ListVersion
@@ -76,9 +75,8 @@ def add(
 ) -> None:
     """Screen everyone against a list of your own. Adding it again replaces it."""
     from kyb_cli.own_lists import add_list
-    from kyb_cli.spreadsheet.table import GivenFile
 
-    _show([add_list(name, GivenFile(file, encoding), stack, force=force)], as_json)
+    _show([add_list(name, file, encoding, stack, force=force)], as_json)
 
 
 @lists_app.command()

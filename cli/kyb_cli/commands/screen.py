@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kyb_cli.options import Json
-from kyb_cli.spreadsheet.options import Encoding
+from kyb_cli.options import Encoding, Json
 
 
 class Kind(StrEnum):
@@ -45,11 +44,11 @@ def screen(
 ) -> None:
     """Screen a name, or a file of names, against the sanctions lists."""
     from kyb.domain.errors import BadInput, KybError
+    from kyb.spreadsheet.names import NamedRow, as_party, read_names
+    from kyb_cli.files import spreadsheet_at
     from kyb_cli.output import console, print_json, warn
     from kyb_cli.screening import screen_locally
     from kyb_cli.self_test import run_self_test
-    from kyb_cli.spreadsheet.names import NamedRow, as_party, read_names
-    from kyb_cli.spreadsheet.table import GivenFile
     from kyb_cli.views.screened import not_compared, screened_json, screened_view
 
     if self_test and any((name, file, kind, birth_date, number, country)):
@@ -64,7 +63,7 @@ def screen(
     given = {"name": name, "kind": kind, "birth_date": birth_date, "number": number, "country": country}
     fields = {field: value for field, value in given.items() if value}
     if file:
-        rows, warnings = read_names(GivenFile(file, encoding), defaults=fields)
+        rows, warnings = read_names(spreadsheet_at(file, encoding), defaults=fields)
     else:
         rows, warnings = [NamedRow(None, [as_party(fields)])], []
     unread = [row for row in rows if row.error]

@@ -18,9 +18,10 @@ from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject
 from kyb.research.transcript import Citable
 from kyb.settings import given_keys, load_settings
-from kyb_cli.spreadsheet.headers import Column
-from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
+from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.rows import Row
+from kyb.spreadsheet.table import Table, read_table
+from kyb_cli.files import spreadsheet_at
 
 MAX_ROWS = 10_000
 
@@ -77,7 +78,9 @@ class SentenceScores(Value):
 
 
 def load_sentences(path: Path, on_warning: Callable[[str], None] = lambda _: None) -> list[Labelled]:
-    table = read_table(GivenFile(path), [field for fields in _COLUMNS.values() for field in fields], MAX_ROWS)
+    table = read_table(
+        spreadsheet_at(path), [field for fields in _COLUMNS.values() for field in fields], MAX_ROWS
+    )
     columns = _columns(table)
     for warning in table.warnings:
         on_warning(warning)

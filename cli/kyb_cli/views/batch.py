@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 
+from kyb.batch.estimate import Spending
 from kyb.settings import RateLimit
-from kyb_cli.batch.estimate import Spending
-from kyb_cli.batch.job import Summary
+from kyb_cli.batch_job import Summary
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 

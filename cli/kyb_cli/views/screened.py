@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from kyb.domain.run.screening import Hit
 from kyb.screening.matching.comparable import can_be_compared
 from kyb.screening.screen import gravest_first
+from kyb.spreadsheet.names import NamedRow
 from kyb_cli.output import plain
-from kyb_cli.spreadsheet.names import NamedRow
 from kyb_cli.views.hits import screened_names_view
 
 HitsByParty = Mapping[str, Sequence[Hit]]

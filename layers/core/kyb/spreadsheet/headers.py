@@ -9,7 +9,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from kyb_cli.spreadsheet.dates import DATE_FORMAT
+from kyb.spreadsheet.dates import DATE_FORMAT
 
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|main|primary|other|additional"
 _LABELS = "one|two|three|four|five|six|i{1,3}|iv|[a-f]"

@@ -9,7 +9,7 @@ from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.people import is_personal
 from kyb.domain.run import kinds
-from kyb_cli.spreadsheet.cells import (
+from kyb.spreadsheet.cells import (
     is_placeholder,
     is_whole_name,
     is_wrapped_name,
@@ -18,9 +18,9 @@ from kyb_cli.spreadsheet.cells import (
     read_share,
     split_list,
 )
-from kyb_cli.spreadsheet.doubts import could_be_name
-from kyb_cli.spreadsheet.headers import Column, roles_in
-from kyb_cli.spreadsheet.rows import Row
+from kyb.spreadsheet.doubts import could_be_name
+from kyb.spreadsheet.headers import Column, roles_in
+from kyb.spreadsheet.rows import Row
 
 Declared = dict[str, Any]
 """An entry of a request's `people`."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from kyb.domain.errors import BadInput, TooLarge
-from kyb_cli.spreadsheet.grid import Grid, GridLine, without_controls
+from kyb.spreadsheet.grid import Grid, GridLine, without_controls
 
 SEPARATORS = ",;\t|"
 # A few names cannot tell one code page from another, so only the commonest is in the running.

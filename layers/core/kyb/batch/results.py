@@ -1,43 +1,17 @@
 """The file of results: a row for each row that came in, worst first."""
 
-import csv
-import io
-import os
-import re
-import uuid
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
-from kyb.domain.errors import BadInput
+from kyb.batch.sheet import RowRequest, Sheet, fingerprint
+from kyb.batch.verdict import Verdict
 from kyb.domain.run.policy import severity
 from kyb.domain.run.result import Change
-from kyb_cli.batch.sheet import RowRequest, Sheet, fingerprint
-from kyb_cli.batch.verdict import Verdict
-from kyb_cli.spreadsheet.grid import without_controls
-from kyb_cli.spreadsheet.result_columns import RESULT_COLUMNS, beside_results
-
-_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".numbers", ".json", ".tsv")
-# Where the list separator is a semicolon, Excel starts a new cell at one, quoted or not.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]{0,100}[-=+@－＝＋＠])|^(?=[\t\r])""")
-_NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*")
+from kyb.spreadsheet.grid import without_controls
+from kyb.spreadsheet.result_columns import RESULT_COLUMNS, beside_results
+from kyb.spreadsheet.writing import file_content
 
 
-def check_destination(out: Path, source: Path) -> None:
-    """Before any call is spent."""
-    if out.suffix.lower() in _NOT_WRITTEN:
-        raise BadInput(f"--out: name a .csv or an .xlsx file, not a {out.suffix} file.")
-    if out.exists() and not out.is_file():
-        raise BadInput(f"--out: {out} is not a file.")
-    if out.exists() and out.samefile(source):
-        raise BadInput(f"--out: {out} is the input, which is never overwritten.")
-    folder = out.resolve().parent
-    if not folder.is_dir():
-        raise BadInput(f"--out: there is no folder {folder}.")
-    if not os.access(folder, os.W_OK) or (out.exists() and not os.access(out, os.W_OK)):
-        raise BadInput(f"--out: you may not write {out}.")
-
-
-def write_results(out: Path, sheet: Sheet, verdicts: Mapping[str, Verdict]) -> None:
+def results_file(sheet: Sheet, verdicts: Mapping[str, Verdict], suffix: str) -> bytes:
     """`verdicts` are by the request's fingerprint."""
     # Two rows can be one customer, whose state is then that after both of their runs.
     oldest_first = sorted(verdicts.values(), key=lambda verdict: verdict.customer.last_entry)
@@ -51,12 +25,7 @@ def write_results(out: Path, sheet: Sheet, verdicts: Mapping[str, Verdict]) -> N
         else:
             added |= _error_cells(entry)
         rows.append([*entry.row.cells, *(without_controls(added.get(title, "")) for title in RESULT_COLUMNS)])
-    if out.suffix.lower() == ".xlsx":
-        from kyb_cli.spreadsheet.workbook import write_workbook
-
-        _replace(out, write_workbook(rows))
-    else:
-        _replace(out, _csv(rows).encode("utf-8-sig" if sheet.table.from_excel else "utf-8"))
+    return file_content(rows, suffix, for_excel=sheet.table.from_excel)
 
 
 def _rank(verdict: Verdict | None) -> tuple[int, int]:
@@ -93,25 +62,3 @@ def _customer_cells(verdict: Verdict) -> dict[str, str]:
 
 def _change(change: Change) -> str:
     return f"{change.fact}: {change.before or 'none'} -> {change.after or 'none'}"
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
-    return text.getvalue()
-
-
-def _inert(cell: str) -> str:
-    return cell if _NEGATIVE_NUMBER.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
-
-
-def _replace(out: Path, content: bytes) -> None:
-    """The file is whole, or as it was."""
-    target = out.resolve()
-    draft = target.with_name(f".kyb-{uuid.uuid4().hex}.part")
-    try:
-        draft.touch(mode=target.stat().st_mode & 0o777 if target.exists() else 0o666)
-        draft.write_bytes(content)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from kyb.domain.identity.country import parse_jurisdiction, split_places
 from kyb.domain.run.kinds import read_ending, read_kind
 from kyb.domain.run.request import Business
-from kyb_cli.spreadsheet.cells import read_identifier
-from kyb_cli.spreadsheet.headers import Column
-from kyb_cli.spreadsheet.rows import Row
+from kyb.spreadsheet.cells import read_identifier
+from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.rows import Row
 
 FIELDS = ("entity_kind", "kind", "ends", *Business.model_fields)
 

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 
 from kyb.api.client import LONGEST_RUN_S, Client
+from kyb.batch.verdict import Verdict, customer_after
 from kyb.domain.errors import KybError
 from kyb.domain.run.request import Request
-from kyb_cli.batch.verdict import Verdict, customer_after
 
 # On the local stack, a poll takes processor time from the runs themselves.
 POLL_S = 0.25

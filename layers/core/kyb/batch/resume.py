@@ -12,6 +12,8 @@ from datetime import timedelta
 from itertools import takewhile
 
 from kyb.api.client import Client
+from kyb.batch.sheet import fingerprint
+from kyb.batch.verdict import Verdict, customer_after
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
@@ -23,8 +25,6 @@ from kyb.domain.customer.timeline import AnyEntry
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Result, RunSummary
 from kyb.domain.value import digest, now
-from kyb_cli.batch.sheet import fingerprint
-from kyb_cli.batch.verdict import Verdict, customer_after
 
 
 @dataclass(frozen=True)

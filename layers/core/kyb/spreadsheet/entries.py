@@ -12,13 +12,13 @@ from kyb.screening.entry import Entry, EntryKind, Number
 from kyb.screening.numbers import number_key
 from kyb.screening.own_lists import own_topic
 from kyb.screening.readers.prose import kind_by_name, merged
-from kyb_cli.spreadsheet.cells import every_name, is_placeholder, is_whole_name, split_list
-from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for
-from kyb_cli.spreadsheet.headers import Column
-from kyb_cli.spreadsheet.names import NameColumns, as_party, read_details, read_layout
-from kyb_cli.spreadsheet.people import read_people, whole_names
-from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import GivenFile
+from kyb.spreadsheet.cells import every_name, is_placeholder, is_whole_name, split_list
+from kyb.spreadsheet.doubts import could_be_name, warnings_for
+from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.names import NameColumns, as_party, read_details, read_layout
+from kyb.spreadsheet.people import read_people, whole_names
+from kyb.spreadsheet.rows import Row
+from kyb.spreadsheet.table import GivenFile
 
 
 def read_entries(source: GivenFile) -> tuple[list[Entry], list[str]]:

@@ -20,8 +20,8 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from kyb.domain.errors import BadInput, TooLarge
-from kyb_cli.spreadsheet.cells import UNCALCULATED
-from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, without_controls
+from kyb.spreadsheet.cells import UNCALCULATED
+from kyb.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, without_controls
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_SHEET_ROWS = 1_048_576

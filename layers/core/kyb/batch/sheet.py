@@ -10,13 +10,13 @@ from kyb.domain.customer.identity import id_of_reference
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
-from kyb_cli.spreadsheet import business
-from kyb_cli.spreadsheet.cells import every_name, read_identifier
-from kyb_cli.spreadsheet.doubts import warnings_for
-from kyb_cli.spreadsheet.headers import Column
-from kyb_cli.spreadsheet.people import Slot, merged, read_people, slots
-from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
+from kyb.spreadsheet import business
+from kyb.spreadsheet.cells import every_name, read_identifier
+from kyb.spreadsheet.doubts import warnings_for
+from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.people import Slot, merged, read_people, slots
+from kyb.spreadsheet.rows import Row
+from kyb.spreadsheet.table import GivenFile, Table, read_table
 
 MAX_ROWS = 10_000
 

@@ -8,13 +8,13 @@ from kyb.domain.errors import BadInput
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.party import Party, party_id
-from kyb_cli.spreadsheet.cells import every_name, read_identifier, read_kind, split_list
-from kyb_cli.spreadsheet.dates import read_birth_date
-from kyb_cli.spreadsheet.doubts import could_be_name, warnings_for
-from kyb_cli.spreadsheet.headers import Column
-from kyb_cli.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
-from kyb_cli.spreadsheet.rows import Row
-from kyb_cli.spreadsheet.table import GivenFile, Table, read_table
+from kyb.spreadsheet.cells import every_name, read_identifier, read_kind, split_list
+from kyb.spreadsheet.dates import read_birth_date
+from kyb.spreadsheet.doubts import could_be_name, warnings_for
+from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
+from kyb.spreadsheet.rows import Row
+from kyb.spreadsheet.table import GivenFile, Table, read_table
 
 MAX_ROWS = 100_000
 MAX_NAME_LENGTH = 500

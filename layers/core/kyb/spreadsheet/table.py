@@ -7,12 +7,11 @@ from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
 
 from kyb.domain.errors import BadInput, TooLarge
-from kyb_cli.files import read_file
-from kyb_cli.spreadsheet.delimited import decode, splittings
-from kyb_cli.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, filled
-from kyb_cli.spreadsheet.headers import Column, party_column, read_header
-from kyb_cli.spreadsheet.result_columns import own_titles
-from kyb_cli.spreadsheet.rows import Row
+from kyb.spreadsheet.delimited import decode, splittings
+from kyb.spreadsheet.grid import MAX_COLUMNS, Grid, GridLine, filled
+from kyb.spreadsheet.headers import Column, party_column, read_header
+from kyb.spreadsheet.result_columns import own_titles
+from kyb.spreadsheet.rows import Row
 
 MAX_FILE_BYTES = 20_000_000
 HEADER_WITHIN_LINES = 30
@@ -25,6 +24,8 @@ class GivenFile:
     """A file, and what the user has said of it."""
 
     path: Path
+    """Only names it in messages."""
+    content: bytes
     encoding: str | None = None
     date_order: str | None = None
 
@@ -76,8 +77,9 @@ class _Heading:
 
 def read_table(source: GivenFile, fields: Collection[str], max_rows: int) -> Table:
     """Skips a title above the header, blank rows and repeats of the header."""
-    path = source.path
-    content = read_file(path, MAX_FILE_BYTES)
+    path, content = source.path, source.content
+    if len(content) > MAX_FILE_BYTES:
+        raise TooLarge(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
     grids, encoding = _grids(source, content)
     headings = [heading for grid in grids if not grid.hidden and (heading := _heading(grid, fields))]
     if not headings:
@@ -111,7 +113,7 @@ def read_table(source: GivenFile, fields: Collection[str], max_rows: int) -> Tab
 
 def _grids(source: GivenFile, content: bytes) -> tuple[list[Grid], str | None]:
     if content.startswith(b"PK\x03\x04"):
-        from kyb_cli.spreadsheet.workbook import read_workbook
+        from kyb.spreadsheet.workbook import read_workbook
 
         return read_workbook(source.path, content), None
     if content.startswith(b"\xd0\xcf\x11\xe0"):

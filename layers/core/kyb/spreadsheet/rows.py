@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kyb.domain.errors import BadInput
-from kyb_cli.spreadsheet.cells import hidden_value, is_placeholder
-from kyb_cli.spreadsheet.dates import read_birth_date, stated_order
-from kyb_cli.spreadsheet.headers import Column
+from kyb.spreadsheet.cells import hidden_value, is_placeholder
+from kyb.spreadsheet.dates import read_birth_date, stated_order
+from kyb.spreadsheet.headers import Column
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,17 @@ from datetime import timedelta
 from pathlib import Path
 
 from kyb.api.client import Client, path
+from kyb.batch.estimate import Spending, estimate
+from kyb.batch.results import results_file
+from kyb.batch.resume import Resumption, make_plan
+from kyb.batch.runner import run_all
+from kyb.batch.sheet import Sheet, fingerprint
+from kyb.batch.verdict import Verdict
 from kyb.domain.value import Value
 from kyb.settings import Settings
-from kyb_cli.batch.estimate import Spending, estimate
-from kyb_cli.batch.results import write_results
-from kyb_cli.batch.resume import Resumption, make_plan
-from kyb_cli.batch.runner import run_all
-from kyb_cli.batch.sheet import Sheet, fingerprint
-from kyb_cli.batch.verdict import Verdict
+from kyb_cli.files import replace_file
 from kyb_cli.output import error_console
-from kyb_cli.spreadsheet.progress import row_progress
+from kyb_cli.progress import row_progress
 
 LOG_EVERY_RUNS = 10
 
@@ -72,7 +73,7 @@ def prepare(
 def carry_out(client: Client, sheet: Sheet, plan: Resumption, out: Path, parallel: int) -> dict[str, object]:
     """Returns the fields of the summary that a dry run leaves empty."""
     verdicts = plan.reused | _follow(client, plan, parallel)
-    write_results(out, sheet, verdicts)
+    replace_file(out, results_file(sheet, verdicts, out.suffix))
     by_row = [verdicts[fingerprint(entry.request)] for entry in sheet.entries if entry.request]
     return {
         "file": out,

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.legal_forms import split_legal_form
-from kyb_cli.spreadsheet.cells import is_placeholder
-from kyb_cli.spreadsheet.headers import Column, has_word
-from kyb_cli.spreadsheet.rows import Note, Row
-from kyb_cli.spreadsheet.table import Table
+from kyb.spreadsheet.cells import is_placeholder
+from kyb.spreadsheet.headers import Column, has_word
+from kyb.spreadsheet.rows import Note, Row
+from kyb.spreadsheet.table import Table
 
 _SAMPLED_CELLS = 200
 _NO_NAME = re.compile(r"[\W\d_]*|y|n|yes|no|true|false|\S+@\S+|https?://\S+", re.IGNORECASE)

@@ -1,0 +1,29 @@
+"""Rows as a file in which no cell can become a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+# Where the list separator is a semicolon, Excel starts a new cell at one, quoted or not.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"]{0,100}[-=+@－＝＋＠])|^(?=[\t\r])""")
+_NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*")
+
+
+def file_content(rows: Iterable[Sequence[str]], suffix: str, *, for_excel: bool = True) -> bytes:
+    """A workbook for `.xlsx`, and otherwise CSV. Excel reads UTF-8 only after a byte-order mark."""
+    if suffix.lower() == ".xlsx":
+        from kyb.spreadsheet.workbook import write_workbook
+
+        return write_workbook(rows)
+    return _csv(rows).encode("utf-8-sig" if for_excel else "utf-8")
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    return cell if _NEGATIVE_NUMBER.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
