@@ -9,7 +9,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from kyb.domain.errors import BadSetting, describe
-from kyb.domain.run.policy import Policy, load_policy
 from kyb.domain.sources import DEFAULT_LISTS, LISTS, SOURCES
 from kyb.domain.value import Value
 
@@ -178,7 +177,3 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
 def has_sign_in() -> bool:
     """Whether people sign in to this stack's console, hosted or under `kyb serve`."""
     return os.environ.get("KYB_CONSOLE") == "on" or bool(os.environ.get("KYB_OIDC_ISSUER", "").strip())
-
-
-def current_policy() -> Policy:
-    return load_policy(load_settings().policy)

@@ -14,8 +14,9 @@ from kyb.domain.customer.review import matter_of
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
 from kyb.domain.value import digest, now
-from kyb.settings import current_policy, has_sign_in
+from kyb.settings import has_sign_in
 from kyb.storage import timeline
+from kyb.storage.policies import current_policy
 
 AnAct = TypeVar("AnAct", bound=Act)
 # A repeat comes soon after the first, so it is looked for no further than this.

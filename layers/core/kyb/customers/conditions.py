@@ -4,11 +4,11 @@ import json
 import re
 
 from kyb.domain.run.country_risk import load_country_lists
-from kyb.domain.run.policy import load_policy
 from kyb.domain.value import Value, digest
 from kyb.release import code_digest
 from kyb.settings import load_settings
 from kyb.storage.lists import BucketStore
+from kyb.storage.policies import current_policy
 
 # These set a run's pace or where its events go, or else count by what they stand for.
 _LEFT_OUT = {
@@ -42,7 +42,7 @@ def current_conditions() -> Conditions:
     lists = list_versions(BucketStore(), lists_in_use(BucketStore(), settings.lists))
     parts = [
         code_digest(),
-        load_policy(settings.policy).model_dump(),
+        current_policy().model_dump(),
         load_country_lists(settings.country_risk).model_dump(),
         settings.model_dump(exclude=_LEFT_OUT),
         settings.has_model(keys),

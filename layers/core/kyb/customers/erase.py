@@ -14,11 +14,11 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict, KybError
 from kyb.domain.value import now
-from kyb.settings import current_policy
 from kyb.storage import aws, erasures, timeline
 from kyb.storage.belonging import run_under_way
 from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 # A customer can have a thousand runs, and the API has 29 seconds.
 RUNS_AT_ONCE = 10

@@ -18,13 +18,13 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.run.policy import Policy
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.result import Registration, Result
-from kyb.settings import current_policy
 from kyb.steps.history import run_entry
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import claim_of, customer_id_of, holder_of, place_for
 from kyb.storage.documents import BOUND_RUN, CLEARANCE, DECISION, RESULT, RUN
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 from kyb.storage.upgrade import Moment, Progress
 
 PAGE = 25

@@ -5,8 +5,8 @@ from functools import partial
 from kyb.domain.book.counting import overview_of
 from kyb.domain.book.overview import BookScreened, Overview, OverviewQuery
 from kyb.domain.value import now
-from kyb.settings import current_policy
 from kyb.storage import ledger, passes
+from kyb.storage.policies import current_policy
 
 
 def overview(asked: OverviewQuery) -> Overview:

@@ -6,9 +6,9 @@ from kyb.domain.customer.state import DECLARED_FIELDS, Customer
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Cause
-from kyb.settings import current_policy
 from kyb.storage.documents import RUN
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 
 def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, *, fresh: bool = False) -> str:

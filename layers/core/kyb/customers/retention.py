@@ -12,9 +12,9 @@ from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import World
 from kyb.domain.value import now
-from kyb.settings import current_policy
 from kyb.steps.telemetry import count
 from kyb.storage import customer_index, erasures, events, upgrade
+from kyb.storage.policies import current_policy
 from kyb.storage.wipe import wipe
 
 MAX_IDS_IN_EVENT = 200

@@ -16,11 +16,12 @@ from kyb.domain.customer.history import is_twin, rejection_reason
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.report import Reason
 from kyb.domain.value import now
-from kyb.settings import current_policy, load_settings
+from kyb.settings import load_settings
 from kyb.steps.telemetry import report_failure
 from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import twins
 from kyb.storage.lists import BucketStore
+from kyb.storage.policies import current_policy
 
 
 def follow(customer: Customer, entry: Entry) -> str | None:

@@ -9,8 +9,8 @@ from kyb.domain.customer.record import CustomerRecord, TimelinePage
 from kyb.domain.customer.state import Customer, LastScreened
 from kyb.domain.errors import NoSuchRecord
 from kyb.domain.value import now
-from kyb.settings import current_policy
 from kyb.storage import customer_index, passes, timeline
+from kyb.storage.policies import current_policy
 
 PAGE_ENTRIES = 200
 PAGE_BYTES = 1_000_000

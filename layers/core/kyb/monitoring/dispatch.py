@@ -6,10 +6,10 @@ from kyb.customers.rerun import rerun
 from kyb.domain.actor import KYB
 from kyb.domain.book.passes import Errand, PassRun, Tally
 from kyb.domain.value import Value
-from kyb.settings import current_policy
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws, executions, passes, run_list, timeline
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 MAX_ROUNDS = 1500
 """An execution's history holds 25,000 events, and a round takes about ten. What is left stays due."""

@@ -9,9 +9,9 @@ from kyb.domain.book.watch import HeldCase
 from kyb.domain.customer.acts.monitoring import Released
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import Value, now
-from kyb.settings import current_policy
 from kyb.storage import customer_index, passes, timeline
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 CASES_PER_STEP = 200
 _ORDINARY = "It is not one of a mass of cases."

@@ -14,8 +14,8 @@ from kyb.domain.run.screening import Hit
 from kyb.domain.sources import is_own_list
 from kyb.domain.value import Value, digest
 from kyb.monitoring.editions import Editions, editions_of
-from kyb.settings import current_policy
 from kyb.storage import customer_index, passes
+from kyb.storage.policies import current_policy
 
 WORK_S = 60
 """After this long the step hands its place back to the state machine."""

@@ -13,7 +13,6 @@ from kyb.domain.run.research import Research
 from kyb.domain.run.result import Facts, Result, Run, RunStatus
 from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
-from kyb.settings import current_policy
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, reasons_from_history, run_entry
 from kyb.steps.recheck import RESEARCH_STANDS
@@ -22,6 +21,7 @@ from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
 from kyb.storage.belonging import bound_run, customer_id_of
 from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 
 def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:

@@ -19,10 +19,10 @@ from kyb.domain.run.policy import load_policy
 from kyb.domain.run.request import Request, World
 from kyb.domain.run.result import Identity, Registration, Result, Run
 from kyb.domain.value import now
-from kyb.settings import current_policy
 from kyb.storage import customer_index, run_list, timeline, under_way
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 from kyb.storage.under_way import Claim, UnderWay
 
 

@@ -22,8 +22,8 @@ from kyb.domain.customer.record import CustomerRecord, TimelinePage
 from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun, Reasoned
 from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.value import Value
-from kyb.settings import current_policy
 from kyb.storage import timeline
+from kyb.storage.policies import current_policy
 
 routes = Area()
 

@@ -165,6 +165,8 @@ def parse_policy(own: str) -> Policy:
         return _overlay(_shipped(), tomllib.loads(own))
     except ValidationError as error:
         raise ValueError(describe(error)) from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 @cache
