@@ -55,7 +55,7 @@ VERIFIED = Verified(
     at=on(1),
     document_id="d-1",
     sha256="1",
-    declaration=fingerprint([ANN]),
+    declaration=fingerprint(Request(name="Any", country="GB", people=[ANN])),
     people=[ANN],
     reason="Seen.",
 )

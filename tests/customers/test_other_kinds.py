@@ -124,6 +124,15 @@ def test_a_cleared_hit_leaves_no_high_rating_to_approve(office):
     assert "rating_high" not in codes(office.check(ALDER, "a", [XAVER]))
 
 
+def test_an_approval_of_what_made_the_rating_high_stands(tmp_path):
+    with under(tmp_path, '[reasons.rating_high]\noutcome = "clear"') as own:
+        run = own.check(ALDER, "a", business={"countries": ["IR"]})
+        own.decide(run, "approve")
+        (tmp_path / "policy.toml").write_text('version = "as shipped"')
+        assert "as shipped" in own.check_again(run)["assessment"]["policy_version"]
+        assert open_codes(own.customer("a")) == set()
+
+
 OWN_POLICY = """
 [rating.industries.gambling]
 restricted = false

@@ -192,13 +192,13 @@ def test_rechecks_leave_half_of_a_quota_to_onboarding(stack):
     assert (outcomes, onboarded.assessment.outcome) == (["clear", "review"], "clear")
 
 
-def test_a_young_gambling_company_with_an_owner_abroad_is_clear_and_rated_high(stack):
+def test_a_young_gambling_company_with_an_owner_abroad_is_rated_high(stack):
     owner = Person("Odile Brindlemere", lives_in="Cyprus")
     casino = replace(
         BAKER, officers=[owner], owners=[Stake(owner)], age_days=25, profile={"sic_codes": ["92000"]}
     )
     with watching(stack, [casino, SMITH]) as book:
-        assert book.onboard(casino).assessment.outcome == "clear"
+        assert book.onboard(casino).assessment.outcome == "review"
         book.onboard(SMITH)
     risky, plain = book.customer(casino), book.customer(SMITH)
     factors = {factor.code for factor in risky.rating.factors}

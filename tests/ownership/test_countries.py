@@ -98,7 +98,10 @@ def test_a_users_lists_replace_the_shipped_ones(stack, tmp_path):
     firm = company(1, owner=resident("Portugal"), director=Person("Bo Birch", lives_in="Iran"))
     with inhabit(stack, World([firm]), KYB_SOURCES="companies_house,ofac_sdn", KYB_COUNTRY_RISK=str(own)):
         result = stack.run({"name": firm.name, "country": "GB", "number": firm.number})
-    assert (result.country_risk.edition, codes(result)) == ("2027-02-20", {"country_high_risk"})
+    assert (result.country_risk.edition, codes(result)) == (
+        "2027-02-20",
+        {"country_high_risk", "rating_high"},
+    )
     assert [exposure.country for exposure in result.country_risk.exposures] == ["PT"]
 
 

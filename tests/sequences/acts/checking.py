@@ -16,6 +16,7 @@ from tests.sequences.cast import (
     OTHER_MULLER,
     XAVER,
     YELENA,
+    declared,
 )
 from tests.sequences.reading import entries, is_current
 from tests.sequences.witness import require
@@ -25,6 +26,18 @@ pairs = firms.map(lambda firm: (firm, firm)) | st.tuples(firms, firms)
 references = st.sampled_from(["a", None, "a", "b"])
 people = st.sampled_from([[XAVER], [], [NELL], [], [XAVER], [YELENA]])
 ORDERS = ("first", "last", "as the second is stored")
+statements = st.sampled_from(
+    [
+        {
+            "entity_kind": "trust",
+            "people": [declared(XAVER) | {"roles": ["settlor", "trustee", "beneficiary"]}],
+        },
+        {"entity_kind": "charity", "people": [declared(YELENA) | {"roles": ["senior_manager"]}]},
+        {"ends": "dispersed"},
+        {"entity_kind": "fund"},
+        {"business": {"mcc": "7995", "countries": ["KE"]}},
+    ]
+)
 
 
 def ambiguous_runs(machine):
@@ -36,6 +49,22 @@ class Checking(Sequence):
     def check(self, firm, reference, declaring, dies):
         self.office.start(firm, reference, declaring, fresh=True)
         self.finish_runs(dies)
+
+    @rule(firm=firms, reference=references, stated=statements, dies=rarely)
+    def check_with_a_kind_or_a_business(self, firm, reference, stated, dies):
+        self.office.start(firm, reference, fresh=True, **stated)
+        self.finish_runs(dies)
+
+    @given_any(Sequence.customers)
+    @rule(place=places, stated=statements, dies=rarely)
+    def answer_with_a_kind_or_a_business(self, place, stated, dies):
+        before = pick(self.customers(), place)
+        route = f"customers/{before['customer_id']}/answers"
+        self.act(before, lambda: self.office.post(route, **stated), lambda it: entries(it, "answer"), dies)
+        after = self.customer_of(before)
+        is_same = all(before[field] == after[field] for field in ("entity_kind", "ends", "people"))
+        require(is_same or not after["verification"], "A verification outlived what it vouched for.")
+        self.finish_runs()
 
     @given_any(Sequence.runs)
     @rule(place=places, reference=st.sampled_from(["same", "same", "b", None]), declaring=people)

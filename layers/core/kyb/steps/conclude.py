@@ -77,7 +77,8 @@ def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -
         details = {"research": research, "coverage": coverage(folder, run, facts, research)}
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
         # First, so that the history knows which of its open concerns this run shows again.
-        reasons += appetite_reasons(alone, customer.rating, policy.rating)
+        accepted = {concern.code for concern in customer.concerns.values() if concern.state == "accepted"}
+        reasons += appetite_reasons(alone, customer.rating, accepted, policy.rating)
         alone = alone.model_copy(update={"assessment": policy.assess(reasons)})
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})

@@ -1,6 +1,6 @@
 """What a firm lets nobody but a person accept: an activity that it restricts, and a high rating."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kyb.domain.run.activity import risky_activities
 from kyb.domain.run.monitoring_policy import RatingRules
@@ -11,8 +11,10 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Result
 
 
-def appetite_reasons(result: Result, standing: Rating, rules: RatingRules) -> Iterator[Reason]:
-    """`standing` is the customer's rating before this run."""
+def appetite_reasons(
+    result: Result, standing: Rating, accepted: Collection[str], rules: RatingRules
+) -> Iterator[Reason]:
+    """`standing` is the customer's earlier rating, and `accepted` the codes that a person approved."""
     for activity in risky_activities(result.request.business, result.company, rules):
         if activity.rule.restricted:
             message = f"{activity.evidence} The policy restricts that."
@@ -21,6 +23,9 @@ def appetite_reasons(result: Result, standing: Rating, rules: RatingRules) -> It
     # A hit goes to a person by itself, and must leave nothing open once it is cleared.
     factors = [it for it in seen.factors if not Code(it.code).has(Trait.HIT | Trait.URGENT)]
     is_high = rules.level(sum(factor.points for factor in factors)) == "high"
-    if is_high and after_run(standing, seen).level == "high":
+    # An approval from before this reason existed covers it, if what was approved is itself rated high.
+    approved_points = sum(factor.points for factor in factors if factor.code in accepted)
+    was_approved = Code.rating_high not in accepted and rules.level(approved_points) == "high"
+    if is_high and not was_approved and after_run(standing, seen).level == "high":
         message = " ".join(("Its rating is high.", *(factor.message for factor in factors)))
         yield Reason(code=Code.rating_high, about=SUBJECT, message=message)
