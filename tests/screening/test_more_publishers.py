@@ -218,3 +218,8 @@ def test_a_file_that_yields_no_names_is_refused(name, content):
 )
 def test_real_editions_are_read(reference_data, name, file, entries):
     assert len({entry.id for entry in edition(reference_data, name, f"{name}/{file}").entries}) == entries
+
+
+def test_a_name_that_begins_with_a_comma_is_indexed_and_found():
+    entries = read("au", australian([7, ",Radomir Velkazhny", "Individual", "Primary Name"]))
+    assert hits("au", entries, "Radomir Velkazhny", "person")

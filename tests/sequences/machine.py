@@ -16,6 +16,7 @@ from tests.sequences.acts.asking import Asking
 from tests.sequences.acts.checking import Checking
 from tests.sequences.acts.deciding import Deciding
 from tests.sequences.acts.keeping import Keeping
+from tests.sequences.acts.restricting import Restricting
 from tests.sequences.acts.settling import Settling
 from tests.sequences.acts.world import World
 from tests.sequences.cast import SUSPECTS
@@ -23,7 +24,7 @@ from tests.sequences.cast import SUSPECTS
 STEPS = 10
 
 
-class Customers(Asking, Checking, Deciding, Keeping, Settling, World):
+class Customers(Asking, Checking, Deciding, Keeping, Restricting, Settling, World):
     def teardown(self):
         try:
             if failure := sys.exception():

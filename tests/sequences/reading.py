@@ -29,7 +29,7 @@ def entries(customer, *kinds, after=0):
 
 
 def is_current(customer):
-    return customer["status"] in ("applicant", "active")
+    return customer["status"] in ("applicant", "active", "restricted")
 
 
 def is_unattended(customer):

@@ -18,7 +18,7 @@ customers_app = typer.Typer(no_args_is_help=True, help="List customers, read one
 @customers_app.command("list")
 def list_customers(
     status: Annotated[
-        Literal["applicant", "active", "rejected", "closed", "erased"] | None,
+        Literal["applicant", "active", "restricted", "rejected", "closed", "erased"] | None,
         typer.Option(case_sensitive=False, help="Only those with this status."),
     ] = None,
     search: Search = None,
@@ -77,6 +77,18 @@ def close(
 ) -> None:
     """End the relationship: monitoring stops, and retention starts."""
     act_on(customer, "closure", stack, as_json, reason=reason, last_entry=last_entry)
+
+
+@customers_app.command()
+def lift(
+    customer: CustomerId,
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """End the restriction that a true match brought. Its hit is open again."""
+    act_on(customer, "lifting", stack, as_json, reason=reason, last_entry=last_entry)
 
 
 @customers_app.command()

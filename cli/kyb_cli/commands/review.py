@@ -1,9 +1,10 @@
-"""`kyb decide`, `kyb clear` and `kyb withdraw`: what an analyst appends to a run."""
+"""`kyb decide`, `kyb clear`, `kyb confirm` and `kyb withdraw`: what an analyst appends to a run."""
 
 from typing import Annotated, Literal
 
 import typer
 
+from kyb_cli.commands.customers import print_customer
 from kyb_cli.options import Json, LastEntry, Reason, RunId, Stack
 
 HitId = Annotated[str, typer.Argument(metavar="HIT_ID", help="As `kyb show RUN` lists it.")]
@@ -57,6 +58,24 @@ def clear(
         console.print(
             "This run's result stays as it was. Approve it, or check the company again, to close the case."
         )
+
+
+def confirm(
+    run_id: RunId,
+    hit_id: HitId,
+    reason: Reason,
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Record that a hit is a true match. The customer is restricted, and stays watched."""
+    from kyb.api.client import path
+    from kyb_cli.connection import connect
+
+    with connect(stack) as client:
+        sent = {"hit_id": hit_id, "reason": reason, "last_entry": last_entry}
+        restricted = client.post(path("runs", run_id, "true-matches"), **sent)
+        print_customer(client.customer(restricted["customer_id"]), as_json)
 
 
 def withdraw(

@@ -52,6 +52,7 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
         "Number": customer.number,
         "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
         "Rating": None if customer.status == "erased" else _rating(customer.rating),
+        "True matches": "; ".join(map(str, customer.true_matches)),
         "Held": customer.held_since and "Monitoring has found reasons for a case; see `kyb monitor status`.",
         "Last screened": customer.last_screened
         and screened_words(customer.last_screened.at, customer.last_screened.lists),
@@ -72,6 +73,9 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
         reasons = ((reason.risk, _reason(reason, customer)) for reason in customer.unresolved)
         body = table(("", ""), reasons, unbroken=1) if customer.unresolved else plain(_without_reasons(case))
         parts.append(section(f"Case {case.case_id} ({case.state})", body))
+    if customer.links:
+        links = ((it.reference or it.customer_id, it.name, it.status, it.through) for it in customer.links)
+        parts.append(section("Links", table(("Customer", "Company", "Status", "Through"), links)))
     entries = (
         (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, entry.sentence())
         for entry in customer.timeline

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from tests.sequences.reading import HIT_CODES, is_current, open_codes
-from tests.sequences.witness import require
+from tests.sequences.witness import require, suspects_in
 
 NEARLY_24_MONTHS = timedelta(days=725)
 
@@ -17,4 +17,10 @@ def every_listed_party_is_before_a_person(witness):
         cleared = set().union(*map(witness.cleared, (customer, *witness.twins_of(customer))))
         for person in ((recent | ever_hit) - cleared) & office.outside.listed.keys():
             require(person in ever_hit, "A listed person who was declared or seen was never screened.")
-            require(HIT_CODES & open_codes(customer), "A hit that nobody has cleared is in no case.")
+            # A true match is decided, and so is all that was open when a restricted customer was rejected.
+            is_decided = person in suspects_in(customer["true_matches"]) or (
+                customer["true_matches"] and customer["rejection"]
+            )
+            require(
+                is_decided or HIT_CODES & open_codes(customer), "A hit that nobody has cleared is in no case."
+            )

@@ -19,6 +19,7 @@ from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.relationship import Closed
+from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.timeline import AnyEntry
@@ -107,4 +108,6 @@ def _would_change(run: RunEnded, later: AnyEntry) -> bool:
         case Decided():
             was_rejected = any(reason.code == "previously_rejected" for reason in run.reasons)
             return was_rejected or later.decision == "reject"
+        case Confirmed() | Restricted() | Lifted():
+            return True
     return isinstance(later, Cleared | Withdrawn | Dismissed | Reinstated | Closed | Flagged)

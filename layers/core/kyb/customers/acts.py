@@ -104,7 +104,10 @@ def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct |
     about = act.model_dump(include={"run_id", "hit_id", "finding_id", "reason"})
     matter = matter_of(act.proposed_as, about.get("hit_id") or about.get("finding_id"))
     rules = current_policy().four_eyes
-    demanded = (*rules.always, *rules.with_sign_in) if actor.signed_in or has_sign_in() else rules.always
+    demanded = rules.always
+    if actor.signed_in or has_sign_in():
+        # No policy lets one person lift a restriction, including one that was written before there were any.
+        demanded += (*rules.with_sign_in, "lift_restriction")
     grounds = (*act.grounds(customer), customer.needs_two.get(matter))
     ground = next((ground for ground in grounds if ground in demanded), None)
     if ground is None:

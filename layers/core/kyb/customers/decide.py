@@ -30,6 +30,10 @@ def _refuse_over_twins_hit(customer: Customer) -> None:
     if uncleared_sanctions(customer, customer.unresolved):
         return
     for twin in twins(customer, customer.subject, with_news=True):
+        if twin.true_matches:
+            raise Conflict(
+                f"The same company is restricted as customer {twin.reference or twin.customer_id}."
+            )
         if hits := [it for it in uncleared_sanctions(twin, twin.unresolved) if not customer.is_cleared(it)]:
             handle = twin.reference or twin.customer_id
             raise Conflict(

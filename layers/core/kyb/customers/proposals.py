@@ -4,6 +4,7 @@ from kyb.customers.clear import clear
 from kyb.customers.decide import decide
 from kyb.customers.dismiss import dismiss
 from kyb.customers.erase import erase
+from kyb.customers.restrict import lift
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.team import Proposed, waiting_proposal
 from kyb.domain.customer.dismissal import NewDismissal
@@ -31,6 +32,8 @@ def confirm(actor: Actor, customer: Customer, number: int, sent: Reasoned) -> Cu
                 clear(actor, run_id, NewClearance(hit_id=str(proposal.hit_id), **dict(sent)))
             case "dismiss":
                 dismiss(actor, run_id, NewDismissal(finding_id=str(proposal.finding_id), **dict(sent)))
+            case "lift":
+                lift(actor, customer, sent)
             case "erase":
                 erase(actor, customer, sent)
     return timeline.publish(customer.customer_id)

@@ -1,6 +1,6 @@
 """Writes the customers table again from the timelines. The upgrade does it once, and a person can."""
 
-from kyb.customers.sequels import flag
+from kyb.customers.spread import flag
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.migration import other_companies
 from kyb.domain.customer.run_ended import RunEnded

@@ -3,25 +3,21 @@
 from datetime import datetime
 
 from kyb.customers.rerun import rerun
+from kyb.customers.spread import spread_lifting, spread_rejection, spread_restriction
 from kyb.customers.start import launch, successor_of
 from kyb.customers.world import own_world
-from kyb.domain.actor import KYB, Actor
+from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.choice import Chosen
 from kyb.domain.customer.acts.decisions import Decided
-from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
-from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.acts.restriction import Confirmed, Lifted
 from kyb.domain.customer.entry import Act, Entry
-from kyb.domain.customer.history import is_twin, rejection_reason
 from kyb.domain.customer.state import Customer
-from kyb.domain.run.report import Reason
 from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb.steps.telemetry import report_failure
 from kyb.storage import run_list, timeline, upgrade
-from kyb.storage.belonging import twins
 from kyb.storage.lists import BucketStore
-from kyb.storage.policies import current_policy
 
 
 def follow(customer: Customer, entry: Entry) -> str | None:
@@ -34,7 +30,11 @@ def follow(customer: Customer, entry: Entry) -> str | None:
         case Decided(overturns=True):
             run_id = _catch_up_with_lists(author, customer, entry)
         case Decided():
-            _tell_twins_of_rejection(customer)
+            spread_rejection(customer)
+        case Confirmed():
+            spread_restriction(customer)
+        case Lifted():
+            spread_lifting(customer, entry)
         case ReferenceMoved():
             _hand_over(entry)
         case Act(starts_run=cause) if cause:
@@ -57,26 +57,6 @@ def finish_abandoned(before: datetime) -> None:
         except Exception as error:
             # One that cannot be finished must not hold up the rest; the next sweep tries it again.
             report_failure(error, customer_id)
-
-
-def flag(customer: Customer, reason: Reason) -> Flagged | None:
-    """The entry that puts a reason before a person, unless the customer has had it."""
-    [assessed] = current_policy().assess([reason]).reasons
-    if assessed.outcome == "clear" or reason.concern_id in customer.concerns:
-        return None
-    concern = CaseReason(**dict(assessed), run_id=str(customer.latest_run_id))
-    return Flagged(at=now(), by=KYB.id, by_name=KYB.name, concern=concern)
-
-
-def _tell_twins_of_rejection(rejected: Customer) -> None:
-    def next_entry(twin: Customer) -> Flagged | None:
-        if twin.is_current and is_twin(rejected, twin, twin.subject):
-            return flag(twin, rejection_reason(rejected, twin))
-        return None
-
-    if rejected.rejection:
-        for twin in twins(rejected, rejected.subject, with_news=False):
-            timeline.append(twin.customer_id, next_entry)
 
 
 def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:

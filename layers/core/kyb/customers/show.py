@@ -10,6 +10,7 @@ from kyb.domain.customer.state import Customer, LastScreened
 from kyb.domain.errors import NoSuchRecord
 from kyb.domain.value import now
 from kyb.storage import customer_index, passes, timeline
+from kyb.storage.linked import links_of
 from kyb.storage.policies import current_policy
 
 PAGE_ENTRIES = 200
@@ -28,6 +29,8 @@ def as_of(customer: Customer, day: date | None) -> CustomerRecord:
     known = _known_at(customer, until) if day else customer
     record = _record(known, PAGE_ENTRIES)
     record.last_screened = _last_screened(known, until)
+    if day is None:
+        record.links = links_of(customer)
     if known.is_watched and not (watch := Watch.of(known, until)).needs_input:
         record.next_recheck_on = watch.next_recheck_on(current_policy().monitoring.recheck_days)
     return record

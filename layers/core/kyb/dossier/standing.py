@@ -10,9 +10,11 @@ from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Case
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.verdict import Wording, verdict_of
 
-_ENDED = {
+_BY_STATUS = {
+    "restricted": Wording("restricted", "Restricted: a true match", "bad"),
     "rejected": Wording("rejected", "Rejected", "bad"),
     "closed": Wording("closed", "The relationship has ended", "plain"),
     "erased": Wording("erased", "Erased", "plain"),
@@ -51,8 +53,8 @@ class Standing:
     @cached_property
     def wording(self) -> Wording:
         customer, case = self.customer, self.customer.open_case
-        if customer.status in _ENDED:
-            return _ENDED[customer.status]
+        if customer.status in _BY_STATUS:
+            return _BY_STATUS[customer.status]
         if customer.held_since:
             return _HELD
         if case is None and customer.status == "active":
@@ -62,9 +64,11 @@ class Standing:
         return case_wording(case)
 
     @property
-    def act(self) -> Decision | Entry | None:
+    def act(self) -> Decision | TrueMatch | Entry | None:
         """The act that brought the customer here, if one did."""
         timeline = reversed(self.customer.timeline)
+        if self.customer.true_matches:
+            return self.customer.true_matches[-1]
         if self.customer.status == "rejected":
             return self.customer.rejection
         if self.customer.status == "closed":

@@ -1,21 +1,24 @@
 """Where a run meets its customer: what the past adds to its verdict, and its entry."""
 
 from kyb.domain.customer.concerns import SeenHit, case_reasons
-from kyb.domain.customer.history import history_reasons, twin_reasons
-from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.history import history_reasons, matches_of_twins, twin_reasons
+from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.owners import holders
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.lookup import Missing
 from kyb.domain.run.changes import changes_between
 from kyb.domain.run.policy import Policy
 from kyb.domain.run.rating import rate
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
 from kyb.storage import under_way
 from kyb.storage.belonging import twins
 from kyb.storage.documents import BOUND_RUN, DIRECT_OWNERS, OFFICERS, RESULT, RUN, WATCH_NEWS, WatchNews
 from kyb.storage.folder import Folder
+from kyb.storage.linked import link_reasons
 
 
 def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> list[Reason]:
@@ -26,6 +29,7 @@ def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> 
     return [
         *history_reasons(customer, entry, just_declared),
         *twin_reasons(customer, entry, twins(customer, entry.subject, with_news=True)),
+        *link_reasons(customer, entry.subject, result),
     ]
 
 
@@ -74,8 +78,19 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
         rating=rate(result, policy.rating),
         verification=bound.verification,
         reference_holder=bound.reference_holder,
+        true_matches=_true_matches(result, customer),
         is_overtaken=is_older or is_another,
     )
+
+
+def _true_matches(result: Result, customer: Customer) -> tuple[TrueMatch, ...]:
+    """A run that could be about any of several namesakes only gives the reason."""
+    named = (reason.about for reason in result.assessment.reasons if reason.code == Code.true_match)
+    if result.status == "needs_input" or all(map(customer.true_match_of, named)):
+        return ()
+    customer = customer.model_copy(update={"is_demo": result.request.is_demo})
+    subject = subject_of(result.request, Registration.of(result.company))
+    return matches_of_twins(customer, twins(customer, subject, with_news=True))
 
 
 def _former_people(folder: Folder) -> tuple[str, ...]:

@@ -5,12 +5,12 @@
 | customer | `head` | `WORLD#customers#STATUS` | name, customer |
 | customer | `case#CASE` | `WORLD#cases#open` or `#closed` | the queue's order |
 | customer | `proposals` | `WORLD#proposals`, while it has any | the oldest one's time, customer |
-| customer | `watch` | `WORLD#watched`, while it is an applicant or active | customer |
+| customer | `watch` | `WORLD#watched`, while it is an applicant, active or restricted | customer |
 | customer | `held` | `held`, while monitoring holds its case | customer |
 | `known#KEY` | customer | | |
 | `reference#WORLD#ID` | when it was moved | | |
 
-WORLD is `real` or `demo`. `name_index` and `ledger` have the rest of the table.
+WORLD is `real` or `demo`. `name_index`, `tie_index` and `ledger` have the rest of the table.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,7 +34,7 @@ class Known(NamedTuple):
     customer_id: str
     has_reference: bool
     has_news: bool
-    """It has a rejection or an undecided finding, which bears on the same company elsewhere."""
+    """It has a rejection, a true match or an undecided finding, which bears on the same company elsewhere."""
 
 
 def write_rows(steps: Sequence[Step]) -> None:
@@ -149,7 +149,7 @@ def _write_known(before: Customer, customer: Customer) -> None:
 
 
 def _known_flags(customer: Customer) -> dict[str, str]:
-    has_news = customer.rejection or customer.also_rejected or undecided_findings(customer)
+    has_news = customer.is_barred or customer.also_rejected or undecided_findings(customer)
     return {"has_reference": str(customer.reference is not None), "has_news": str(bool(has_news))}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.restriction import Confirmed
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Step
 from kyb.storage import aws
@@ -12,6 +13,7 @@ from kyb.storage import aws
 EventType = Literal[
     "Run Finished",
     "Decision Recorded",
+    "Match Confirmed",
     "Case Opened",
     "Case Closed",
     "Customer Changed",
@@ -48,6 +50,11 @@ def announce(step: Step) -> None:
         decided = entry.model_dump(mode="json", include={"run_id", "decision", "result_hash", "at"})
         emit("Decision Recorded", decided | ids)
     change = {**ids, "entry": entry.number, "status": after.status}
+    if isinstance(entry, Confirmed):
+        emit(
+            "Match Confirmed",
+            change | entry.model_dump(mode="json", include={"run_id", "hit_id", "list", "at"}),
+        )
     if before.open_case_id and before.open_case_id != after.open_case_id:
         emit("Case Closed", change | {"case_id": before.open_case_id})
     if (case := after.open_case) and case.case_id != before.open_case_id:

@@ -19,7 +19,7 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import AnyEntry, Json, Snapshot, Step, work_out
 from kyb.domain.errors import Conflict
-from kyb.storage import customer_index, erasures, events, ledger, name_index, run_list
+from kyb.storage import customer_index, erasures, events, ledger, name_index, run_list, tie_index
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
 
@@ -202,6 +202,7 @@ def _write_rows(made: Sequence[Step]) -> None:
             name_index.add(customer_id, step.entry, earlier_run)
         else:
             Folder(customer_id).put(_ACT, _ACT.model(step.entry.model_dump(mode="json")), step.entry.number)
+    tie_index.write_rows(_since_erasure(made))
     customer_index.write_rows(_since_erasure(made))
 
 

@@ -14,7 +14,7 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.timeline import Step
 from kyb.domain.errors import KybError
 from kyb.domain.value import digest
-from kyb.storage import aws, customer_index, erasures, name_index, shared, timeline
+from kyb.storage import aws, customer_index, erasures, name_index, shared, tie_index, timeline
 from kyb.storage.attachments import incoming_prefix
 from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
 from kyb.storage.folder import Folder, attributes
@@ -46,14 +46,14 @@ def wipe(customer_id: str) -> None:
     erasures.finish(customer_id, len(entries))
 
 
-def _wipe_indexes(customer_id: str, whole: Iterable[Step], runs: Iterable[RunEnded]) -> None:
+def _wipe_indexes(customer_id: str, whole: Iterable[Step], runs: Collection[RunEnded]) -> None:
     keys = {key for step in whole for key in customer_index.known_keys(step.after.customer)}
     known = ((f"known#{key}", customer_id) for key in keys)
     named = {row for run in runs for row in name_index.rows_of(customer_id, run)}
     own = (item["sk"]["S"] for item in _partition("KYB_CUSTOMERS_TABLE", customer_id))
     # The head is the tombstone's already.
     listed = ((customer_id, sk) for sk in own if sk != "head")
-    for pk, sk in (*listed, *known, *named):
+    for pk, sk in (*listed, *known, *named, *tie_index.rows_of(customer_id, runs)):
         _delete("KYB_CUSTOMERS_TABLE", {"pk": {"S": pk}, "sk": {"S": sk}})
 
 

@@ -15,12 +15,14 @@ from kyb.api.routes import (
     runs,
     screenings,
     sources,
+    true_matches,
 )
 
 AREAS = (
     runs.routes,
     review.routes,
     findings.routes,
+    true_matches.routes,
     customers.routes,
     asking.routes,
     link.routes,

@@ -20,6 +20,8 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
     was_open = customer.open_case
     if move:
         _make(customer, move, entry.at)
+    if customer.true_matches:
+        _keep_restricted(customer, entry, move)
     if was_open and was_open is not customer.open_case:
         _show_closed(was_open, customer)
         customer.link = None
@@ -61,6 +63,13 @@ def _make(customer: Customer, move: Move, at: datetime) -> None:
             if customer.is_current:
                 customer.status = "active"
                 customer.accepted_owners |= move.owners
+
+
+def _keep_restricted(customer: Customer, entry: Entry, move: Move | None) -> None:
+    """Whatever the entry did. A rejection puts the open concerns aside, so that only news opens a case."""
+    if move and move.kind == "rejected":
+        customer.meet("approved", entry.ending)
+    customer.status, customer.ended_on = "restricted", None
 
 
 def _waits_for_a_person(customer: Customer) -> bool:

@@ -16,9 +16,10 @@ from kyb.domain.run.screening import Hit, HitStatus, Topic
 from kyb.domain.value import Value
 
 ConcernState = Literal["open", "accepted", "settled", "gone"]
-Event = Literal["raised", "missed", "approved", "cleared", "reopened", "voided", "renewed"]
+Event = Literal["raised", "missed", "approved", "cleared", "reopened", "voided", "renewed", "lifted"]
 """A run `raised` it, or could have and `missed` it. A person `approved` the customer, `cleared` what it rests
-on, or `reopened` it. Its ground was `voided`, as by a delisting. Its approval ran out: it is `renewed`."""
+on, or `reopened` it. Its ground was `voided`, as by a delisting. Its approval ran out: it is `renewed`.
+The customer's restriction was `lifted`."""
 
 # The state and the event, and then what becomes of a concern that is unknown, found or a happening.
 # A pair that is not here changes nothing.
@@ -30,6 +31,7 @@ _BECOMES: dict[tuple[ConcernState, Event], tuple[ConcernState, ConcernState, Con
     ("accepted", "missed"): ("gone", "gone", "gone"),
     ("accepted", "cleared"): ("settled", "settled", "settled"),
     ("accepted", "renewed"): ("gone", "gone", "gone"),
+    ("accepted", "lifted"): ("open", "open", "open"),
     ("settled", "raised"): ("open", "open", "open"),
     ("settled", "reopened"): ("open", "open", "open"),
     ("gone", "raised"): ("open", "open", "open"),

@@ -9,6 +9,7 @@ from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.owners import owner_changes
 from kyb.domain.customer.run_ended import RunEnded, missed_by
 from kyb.domain.customer.state import DECLARED_FIELDS, Customer
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
@@ -45,7 +46,8 @@ def standing_verification(customer: Customer, cause: Cause, started_at: datetime
 
 def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[Party]) -> Iterator[Reason]:
     """`just_declared` are the people of the customer's other runs that have not ended."""
-    if customer.rejection:
+    yield from map(true_match_reason, customer.true_matches)
+    if customer.rejection and not customer.true_matches:
         yield rejection_reason(customer, customer)
     if run.reference_holder:
         message = f"The reference belongs to another company, customer {run.reference_holder}."
@@ -71,7 +73,11 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
 def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -> Iterator[Reason]:
     """What is known of the same company under other references."""
     own = {reason.concern_id for reason in run.reasons} | customer.concerns.keys()
+    yield from map(true_match_reason, matches_of_twins(customer, twins))
     for twin in twins:
+        # A restriction is the graver news, and a restricted customer stays watched for what is new.
+        if twin.true_matches and customer.true_matches:
+            continue
         if was_rejected_as(twin, run.subject):
             yield rejection_reason(twin, customer)
             continue
@@ -84,6 +90,17 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
                     message=f"Nobody has decided on {found}: {concern.message}",
                     source_url=concern.source_url,
                 )
+
+
+def matches_of_twins(customer: Customer, twins: Iterable[Customer]) -> tuple[TrueMatch, ...]:
+    """Those that it lacks. A twin's own copies are left out: one may have been lifted a moment ago."""
+    confirmed = (it for twin in twins for it in twin.true_matches if it.customer_id == twin.customer_id)
+    return tuple(match for match in confirmed if not customer.true_match_of(match.hit_id))
+
+
+def true_match_reason(match: TrueMatch) -> Reason:
+    message = f"{match}, as confirmed on {match.at.date()} in run {match.run_id}."
+    return Reason(code=Code.true_match, about=match.hit_id, message=message)
 
 
 def is_twin(other: Customer, customer: Customer, subject: Registration) -> bool:

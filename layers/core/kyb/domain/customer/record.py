@@ -1,9 +1,10 @@
 """A customer and a run's review as the API gives them."""
 
-from datetime import date
+from datetime import date, datetime
 
 from kyb.domain.customer.concerns import CaseReason, Concern
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
+from kyb.domain.customer.linked import CustomerLink
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Case, Customer, CustomerDetails
@@ -34,6 +35,8 @@ class CustomerRecord(CustomerDetails):
     cases: tuple[Case, ...] = ()
     """Oldest first. Only the last can be open."""
     next_recheck_on: date | None = None
+    links: tuple[CustomerLink, ...] | None = None
+    """As they stand today. None for an earlier day, and in the reply to an act."""
 
     @classmethod
     def of(cls, customer: Customer, newest: TimelinePage) -> "CustomerRecord":
@@ -63,6 +66,19 @@ class CustomerRecord(CustomerDetails):
     @property
     def runs(self) -> dict[str, RunEnded]:
         return {entry.run_id: entry for entry in self.timeline if isinstance(entry, RunEnded)}
+
+
+class OfferedClearance(Value):
+    """The same party's hit on the same entry was cleared for another customer."""
+
+    hit_id: str
+    """The hit that it is offered for."""
+    customer_id: str
+    reference: str | None
+    reason: str
+    by: str
+    by_name: str | None
+    at: datetime
 
 
 class Review(Value):

@@ -14,7 +14,7 @@ from kyb.domain.value import Value, digest
 MAX_ACCEPTED = 100
 
 Verdict = Literal["approve", "reject", "escalate"]
-ProposedAct = Literal["approve", "clear", "dismiss", "erase"]
+ProposedAct = Literal["approve", "clear", "dismiss", "erase", "lift"]
 ExportFormat = Literal["html", "bods", "bundle"]
 Justification = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
@@ -137,7 +137,8 @@ class Proposal(Stamp):
 
     def sentence(self) -> str:
         about = self.hit_id or self.finding_id or self.run_id or "the customer"
-        return f"Proposed to {self.act} {about}: {self.reason}"
+        verb = "lift the restriction on" if self.act == "lift" else self.act
+        return f"Proposed to {verb} {about}: {self.reason}"
 
 
 def matter_of(act: ProposedAct, about: str | None = None) -> str:

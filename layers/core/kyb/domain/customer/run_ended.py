@@ -9,6 +9,7 @@ from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
 from kyb.domain.run.party import Party
 from kyb.domain.run.policy import Outcome, Risk
@@ -52,6 +53,8 @@ class RunEnded(Entry):
     """What this run alone shows."""
     reference_holder: str | None = None
     """The other customer to whom the request's reference belongs."""
+    true_matches: tuple[TrueMatch, ...] = ()
+    """Those that stood for the same company under another reference."""
     is_overtaken: bool = False
     """The customer had moved on by its end. It adds what it found, and resolves nothing."""
 
@@ -75,6 +78,9 @@ class RunEnded(Entry):
             _renew(customer, self)
             _describe(customer, self)
             _resolve(customer, self)
+        if self.true_matches and not customer.closed_at:
+            customer.restrict(self.true_matches)
+            customer.reconsider(self.ending)
         _declare(customer, self, declared)
         _watch(customer, self)
         for reason in self.reasons:
@@ -216,6 +222,7 @@ def _watch(customer: Customer, run: RunEnded) -> None:
         watched = watching.with_declared(watched, run.request.parties, day)
     with_hits = (it for it in customer.concerns.values() if it.state != "settled")
     kept = [hit.party_name for concern in with_hits for hit in concern.hits]
+    kept += (match.party_name for match in customer.true_matches)
     customer.watched = watching.without_lapsed(watched, [*kept, *(it.name for it in customer.people)], day)
     declared = {watching.key_of(party) for party in run.request.parties} if run.parties else set()
     for concern in customer.unresolved:

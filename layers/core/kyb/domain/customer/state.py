@@ -1,5 +1,6 @@
 """A customer and its case, as its timeline leaves them. Only an entry's `apply` changes them."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal, Self
 
@@ -13,18 +14,21 @@ from kyb.domain.customer.dismissal import Dismissal, dismissal_of
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.review import Clearance, Decision, Proposal
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
 from kyb.domain.customer.watching import Watched
+from kyb.domain.errors import Conflict
 from kyb.domain.run import kinds
 from kyb.domain.run.policy import FourEyesAct, Outcome, Policy, Risk, severity
 from kyb.domain.run.rating import Rating
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.request import Business, DeclaredParty, Request, World
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.value import Value
 
-CustomerStatus = Literal["applicant", "active", "rejected", "closed", "erased"]
-CURRENT_STATUSES = ("applicant", "active")
+CustomerStatus = Literal["applicant", "active", "restricted", "rejected", "closed", "erased"]
+CURRENT_STATUSES = ("applicant", "active", "restricted")
 DECLARED_FIELDS = ("people", "trading_names", "entity_kind", "ends", "business")
 CaseState = Literal["open", "waiting", "escalated", "closed"]
 
@@ -168,6 +172,8 @@ class CustomerDetails(CustomerSummary):
     """Those whose findings have not been reinstated."""
     rejection: Decision | None = None
     """Until it is overturned."""
+    true_matches: tuple[TrueMatch, ...] = ()
+    """While there is one, the customer is restricted."""
     closed_at: datetime | None = None
     """When the relationship was ended, until it is reopened."""
     last_screened: LastScreened | None = None
@@ -188,6 +194,14 @@ class CustomerDetails(CustomerSummary):
         stated = request.model_dump(include=set(DECLARED_FIELDS), exclude_defaults=True)
         return changes | {field: getattr(request, field) for field, value in stated.items() if value}
 
+    @property
+    def is_barred(self) -> bool:
+        """Whoever is linked to it should know."""
+        return bool(self.rejection or self.true_matches)
+
+    def true_match_of(self, hit_id: str | None) -> TrueMatch | None:
+        return next((match for match in self.true_matches if match.hit_id == hit_id), None)
+
     def clearance_of(self, bases: tuple[str, ...] | set[str]) -> Clearance | None:
         """The clearance that stands for a hit with these bases."""
         return next((it for it in reversed(self.clearances) if it.basis in bases), None)
@@ -196,10 +210,14 @@ class CustomerDetails(CustomerSummary):
         return self.clearance_of(hit.bases) is not None
 
     def has_fallen(self, reason: CaseReason) -> bool:
-        """Whether all that it rests on has been cleared or dismissed."""
+        """Whether all that it rests on has been cleared, confirmed or dismissed."""
         if dismissal_of(reason.seen_finding, self.dismissals):
             return True
-        return bool(reason.hits) and all(map(self.is_cleared, reason.hits))
+        if reason.code == Code.true_match:
+            return self.true_match_of(reason.about) is not None
+        return bool(reason.hits) and all(
+            self.is_cleared(it) or self.true_match_of(it.hit_id) for it in reason.hits
+        )
 
 
 class RunMark(Value):
@@ -256,7 +274,7 @@ class Customer(CustomerDetails):
     @property
     def is_established(self) -> bool:
         """From then on it is this one company."""
-        return self.company is not None or self.was_verified
+        return self.company is not None or self.was_verified or bool(self.true_matches)
 
     @property
     def open_case(self) -> Case | None:
@@ -307,6 +325,22 @@ class Customer(CustomerDetails):
                 concern.meet("reopened", entry)
                 reopened.append(concern)
         return reopened
+
+    def restrict(self, matches: Iterable[TrueMatch]) -> None:
+        """A true match overrules a clearance of the same hit. `cases.settle` keeps the status."""
+        for match in matches:
+            if not self.true_match_of(match.hit_id):
+                self.true_matches = (*self.true_matches, match)
+                self.clearances = tuple(each for each in self.clearances if each.hit_id != match.hit_id)
+                high = {"level": "high", "set_by": match.by_name or match.by, "reason": "A true match."}
+                self.rating = self.rating.model_copy(update=high)
+
+    def refuse_if_restricted(self, what: str) -> None:
+        if self.true_matches:
+            raise Conflict(
+                f"This customer is restricted, since {self.true_matches[0]}. "
+                f"It cannot be {what} unless that is lifted first."
+            )
 
     def reopen(self, entry: Ending) -> None:
         """A closed customer applies anew. A rejection outlasts that."""

@@ -26,6 +26,7 @@ from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
 from kyb.domain.customer.acts.monitoring import Flagged, Released
 from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated, ReferenceMoved, Reopened
+from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted
 from kyb.domain.customer.acts.team import Assigned, Declined, Noted, Proposed
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.review import Effects
@@ -38,6 +39,9 @@ AnyEntry = Annotated[
     | Decided
     | Cleared
     | Withdrawn
+    | Confirmed
+    | Restricted
+    | Lifted
     | Dismissed
     | Reinstated
     | Closed

@@ -29,6 +29,7 @@ FourEyesAct = Literal[
     "clear_confirmed_hit",
     "dismiss_finding",
     "erase",
+    "lift_restriction",
 ]
 HIGH_RISKS: tuple[Risk, ...] = ("high", "critical")
 

@@ -173,6 +173,9 @@ class Code(StrEnum):
     # The customer's history
     earlier_finding_open = auto(), "unknown", Trait.HISTORY
     previously_rejected = auto(), "found", Trait.HISTORY
+    true_match = auto(), "found", Trait.HISTORY | Trait.NEVER_CLEAR | Trait.URGENT
+    linked_to_rejected = auto(), "found", Trait.HISTORY
+    loosely_linked_to_rejected = auto(), "note", Trait.HISTORY
     companies_mixed = auto(), "found", Trait.HISTORY
     owners_changed = auto(), "happening"
     reference_reused = auto(), "happening"

@@ -189,6 +189,8 @@ def _people(text: str) -> Iterator[Name]:
     # With a space after each dot, initials stay apart.
     before, _, after = text.replace(".", ". ").partition(",")
     surname, given = (_with_phrases(split_words(part), "person") for part in (before, after))
+    if not surname:
+        surname, given = given, ()
     if not any(map(_is_a_name, given)):
         last = max((at for at, word in enumerate(surname) if _is_a_name(word)), default=0)
         given, surname = surname[:last], surname[last:] + given

@@ -119,6 +119,8 @@ def approval_obstacle(
     customer: CustomerDetails, unresolved: Iterable[CaseReason], run: RunEnded
 ) -> str | None:
     """Why an approval of this run could accept nothing, and what would allow one."""
+    if customer.true_matches:
+        return "This customer is restricted, and an approval does not end that. Lift the restriction first."
     if customer.closed_at:
         return "The relationship has ended, and nobody has watched it since; check the company again."
     if run.status == "failed":

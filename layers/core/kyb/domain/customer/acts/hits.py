@@ -28,6 +28,8 @@ class Cleared(Act, Clearance):
         return f"Cleared hit {self.hit_id}{self.as_proposed}: {self.reason}"
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
+        if customer.true_match_of(self.hit_id):
+            raise Conflict("This hit is a true match. If that was wrong, lift the restriction first.")
         if standing := customer.clearance_of({self.basis}):
             raise Conflict(f"{standing.by_name or standing.by} cleared this hit on {standing.at.date()}.")
         return self

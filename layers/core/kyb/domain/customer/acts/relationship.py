@@ -23,6 +23,7 @@ class Closed(Act):
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.closed_at:
             raise Conflict(f"This customer was closed on {customer.closed_at.date()}.")
+        customer.refuse_if_restricted("closed")
         if customer.is_escalated:
             actor.require("approver")
         return self
@@ -81,6 +82,7 @@ class Rated(Act):
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if is_above(customer.rating.level, self.level):
+            customer.refuse_if_restricted("rated lower")
             # A lower rating means less diligence.
             actor.require("approver")
         return self

@@ -1,0 +1,83 @@
+"""Carries a rejection or a true match to the other customers that it bears on. Each can run twice."""
+
+from functools import partial
+
+from kyb.domain.actor import KYB
+from kyb.domain.customer.acts.monitoring import Flagged
+from kyb.domain.customer.acts.restriction import Lifted, Restricted
+from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.history import is_twin, rejection_reason
+from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.linked import Shared, link_reason
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.true_match import TrueMatch
+from kyb.domain.run.report import Reason
+from kyb.domain.value import now
+from kyb.storage import tie_index, timeline
+from kyb.storage.belonging import twins
+from kyb.storage.policies import current_policy
+
+
+def flag(customer: Customer, reason: Reason) -> Flagged | None:
+    """The entry that puts a reason before a person, unless the customer has had it."""
+    [assessed] = current_policy().assess([reason]).reasons
+    if assessed.outcome == "clear" or reason.concern_id in customer.concerns:
+        return None
+    concern = CaseReason(**dict(assessed), run_id=str(customer.latest_run_id))
+    return Flagged(at=now(), by=KYB.id, by_name=KYB.name, concern=concern)
+
+
+def spread_rejection(rejected: Customer) -> None:
+    def next_entry(twin: Customer) -> Flagged | None:
+        if twin.is_current and not twin.true_matches and is_twin(rejected, twin, twin.subject):
+            return flag(twin, rejection_reason(rejected, twin))
+        return None
+
+    if rejected.rejection:
+        for twin in twins(rejected, rejected.subject, with_news=False):
+            timeline.append(twin.customer_id, next_entry)
+        _tell_the_linked(rejected)
+
+
+def spread_restriction(restricted: Customer) -> None:
+    def next_entry(twin: Customer) -> Restricted | None:
+        new = tuple(it for it in restricted.true_matches if not twin.true_match_of(it.hit_id))
+        is_this_company = twin.is_established or twin.require_runs().latest.status != "needs_input"
+        if new and twin.is_current and is_this_company:
+            return Restricted(at=now(), by=KYB.id, by_name=KYB.name, true_matches=new)
+        return None
+
+    if restricted.true_matches:
+        for twin in twins(restricted, restricted.subject, with_news=False):
+            timeline.append(twin.customer_id, next_entry)
+        _tell_the_linked(restricted)
+
+
+def spread_lifting(customer: Customer, lifted: Lifted) -> None:
+    """A match that was confirmed since is not lifted with it."""
+
+    def is_lifted(match: TrueMatch) -> bool:
+        return match.at <= lifted.at
+
+    def next_entry(twin: Customer) -> Lifted | None:
+        if twin.true_matches and all(map(is_lifted, twin.true_matches)):
+            return lifted.model_copy(
+                update={"at": now(), "lifted_on": customer.customer_id, "proposal": None}
+            )
+        return None
+
+    for twin in twins(customer, customer.subject, with_news=True):
+        timeline.append(twin.customer_id, next_entry)
+
+
+def _tell_the_linked(barred: Customer) -> None:
+    def next_entry(shared: list[Shared], other: Customer) -> Flagged | None:
+        if not other.is_current or is_same_company(other.subject, barred.subject):
+            return None
+        as_it_has_them = [Shared(each.theirs, each.own, each.is_crowded) for each in shared]
+        return flag(other, link_reason(barred, as_it_has_them))
+
+    ties = [tie for tie in tie_index.stored_ties(barred.customer_id) if tie.weight != "other"]
+    for other_id, shared in tie_index.sharing(barred, ties, "all").items():
+        if any(each.is_strong for each in shared):
+            timeline.append(other_id, partial(next_entry, shared))

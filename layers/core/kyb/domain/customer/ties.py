@@ -1,0 +1,113 @@
+"""What can link two customers: a person, a company, a bank account or an address that both have."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
+
+from kyb.domain.identity.country import country_of
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.identity.people import is_personal, name_words, same_person_name
+from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.party import Party
+from kyb.domain.run.result import Result
+from kyb.domain.value import Value, digest
+
+TieKind = Literal["person", "company", "bank account", "address", "name"]
+"""The strongest first. A `name` is a person's or a company's, with nothing to tell it from a namesake."""
+Weight = Literal["owner", "controller", "other"]
+
+MAX_TIES = 150
+"""Of one customer. Its owners come first, and then those who run it."""
+OWNER_FROM_PCT = 10
+_ROLES_WITHOUT_CONTROL = {"owner", "applicant", "beneficiary"}
+
+
+class Tie(Value):
+    key: str
+    """A hash, which all that may be the same thing share."""
+    kind: TieKind
+    label: str
+    weight: Weight = "other"
+    detail: str | None = None
+    """A person's birth date, or a company's number."""
+
+    def is_same(self, other: "Tie") -> bool:
+        if self.kind == "name":
+            # Where both have a detail, that decides.
+            return not (self.detail and other.detail)
+        if self.kind == "person":
+            shorter, longer = sorted((str(self.detail), str(other.detail)), key=len)
+            return longer.startswith(shorter) and same_person_name(self.label, other.label)
+        return True
+
+
+def ties_of(result: Result) -> list[Tie]:
+    request, company = result.request, result.company
+    found = [tie for party, weight in _parties(result) for tie in party_ties(party, weight)]
+    if request.iban:
+        label = f"the account ending in {request.iban[-4:]}"
+        found.append(
+            Tie(key=_key("iban", request.iban), kind="bank account", label=label, weight="controller")
+        )
+    for address in filter(None, (company.address if company else None, request.address)):
+        # A town or a postcode alone is no address.
+        if len(written := words(address)) > 2:
+            found.append(Tie(key=_key("address", sorted(set(written))), kind="address", label=address))
+    return strongest(found)
+
+
+def party_ties(party: Party, weight: Weight = "other") -> Iterator[Tie]:
+    def tie(kind: TieKind, detail: str | None, *identifying: object) -> Tie:
+        own_weight = "other" if kind == "name" else weight
+        return Tie(
+            key=_key(kind, *identifying), kind=kind, label=party.name, weight=own_weight, detail=detail
+        )
+
+    if party.kind == "person":
+        written, born = name_words(party.name), party.birth_date
+        # A register's placeholder or mask names nobody.
+        if len(written) < 2 or "*" in party.name or not (born or is_personal(party.name)):
+            return
+        # A middle name may be left out, and the surname may come first.
+        for other_word in dict.fromkeys((written[-1], written[1])) if born else ():
+            yield tie("person", born, sorted((written[0], other_word)), str(born)[:4])
+        yield tie("name", born, sorted((written[0], written[-1])))
+        return
+    number = party.number and party.country and "".join(words(party.number)).lstrip("0")
+    if number:
+        yield tie("company", party.number, country_of(str(party.country)), number)
+    if party.lei:
+        yield tie("company", party.number, party.lei)
+    yield tie("name", party.number if number else None, words(party.name))
+
+
+def strongest(ties: Iterable[Tie]) -> list[Tie]:
+    """Each once, in the weightiest role that it has."""
+    ranked = sorted(
+        ties, key=lambda it: (get_args(Weight).index(it.weight), get_args(TieKind).index(it.kind))
+    )
+    distinct: dict[tuple[str, str | None], Tie] = {}
+    for tie in ranked:
+        distinct.setdefault((tie.key, tie.detail), tie)
+    return list(distinct.values())[:MAX_TIES]
+
+
+def _parties(result: Result) -> Iterator[tuple[Party, Weight]]:
+    ownership = result.ownership
+    # Everything that a state owns is no group.
+    states = {end.party for end in ownership.ends if end.cause == "state"}
+    owners = {SUBJECT, *ownership.beneficial_owners_by_party()} | {
+        holding.owner
+        for holding in ownership.holdings
+        if holding.max_pct is None or holding.max_pct >= OWNER_FROM_PCT
+    }
+    for party in ownership.parties:
+        yield party, "owner" if party.id in owners - states else "other"
+    for officer in result.officers:
+        yield officer, "other" if officer.capacity in ("auxiliary", "receiver") else "controller"
+    for declared in result.request.people:
+        runs_it = bool(set(declared.roles) - _ROLES_WITHOUT_CONTROL)
+        yield declared.as_party(), "controller" if runs_it else "other"
+
+
+def _key(*identifying: object) -> str:
+    return digest(*identifying)[:24]

@@ -1,0 +1,103 @@
+"""Links between customers, and the clearances that they put on offer."""
+
+from dataclasses import replace
+
+import pytest
+
+from kyb.storage import tie_index
+from kyb_local.demo import Firm, Person, Post, Stake
+from tests.sequences.cast import ALDER, BIRCH, CEDAR, NELL, XAVER, declared, owned_by
+from tests.sequences.reading import codes, open_codes, open_hits, outcome
+
+PARENT = Firm("HOLLOWMERE HOLDINGS LTD", "99000090", owners=[Stake(Person("Ottilie Brackwater"))])
+IBAN = "GB82WEST12345698765432"
+STRONG, LOOSE = {"linked_to_rejected"}, {"loosely_linked_to_rejected"}
+
+
+def director(**details):
+    return {"people": [declared(NELL) | {"roles": ["director"]} | details]}
+
+
+def check(office, firm, **request):
+    office.outside.register(PARENT)
+    # Each invented firm would otherwise have the same address.
+    office.outside.register(replace(firm, address=f"{firm.number} Mill Lane, Thornby"))
+    return office.check(firm, firm.name[:5], **request)
+
+
+def link_codes(run):
+    return codes(run) & (STRONG | LOOSE)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (director(), director(name="HARROWGATE, Nell Mary", birth_date="1983-10-02"), STRONG),
+        (director(), director(birth_date="1951-01"), set()),
+        (director(), director(birth_date=None), LOOSE),
+        (director(), director(roles=[]), LOOSE),
+        ({"iban": IBAN}, {"iban": IBAN}, STRONG),
+        ({"address": "4 Quay Street, Thornby"}, {"address": "4 QUAY STREET THORNBY"}, LOOSE),
+    ],
+    ids=["director", "namesake", "bare name", "no role", "account", "address"],
+)
+def test_what_is_shared_with_a_rejected_customer_decides_the_reason(office, first, second, expected):
+    office.decide(check(office, ALDER, **first), "reject")
+    run = check(office, BIRCH, **second)
+    assert link_codes(run) == expected
+    links = [(link["reference"], link["status"]) for link in office.customer(run)["links"]]
+    assert links == ([("ALDER", "rejected")] if expected else [])
+
+
+@pytest.mark.parametrize("holder", [NELL, PARENT], ids=["person", "company"])
+def test_a_new_rejection_reaches_a_customer_with_the_same_owner(office, holder):
+    alder, birch = (check(office, owned_by(firm, holder)) for firm in (ALDER, BIRCH))
+    assert (outcome(birch), holder.name.split()[-1] in office.customer(birch)["links"][0]["through"]) == (
+        "clear",
+        True,
+    )
+    with office.dying():
+        office.decide(alder, "reject")
+    office.monitor()
+    assert open_codes(office.customer(birch)) == STRONG
+
+    office.decide(birch, "approve")
+    office.check_again(birch)
+    assert office.queue() == {}
+
+
+def test_a_true_match_reaches_the_linked_and_an_overturned_rejection_does_not(office):
+    office.publish(XAVER)
+    alder = check(office, owned_by(ALDER, NELL))
+    office.decide(alder, "reject")
+    office.decide(alder, "approve")
+    birch = check(office, owned_by(BIRCH, NELL))
+    assert link_codes(birch) == set()
+    hit = check(office, owned_by(ALDER, NELL), declaring=[XAVER])
+    office.on_run(hit, "true-matches", hit_id=open_hits(hit)[0]["id"])
+    assert open_codes(office.customer(birch)) == STRONG
+
+
+def test_a_secretary_and_someone_who_serves_a_crowd_are_only_notes(office, monkeypatch):
+    monkeypatch.setattr(tie_index, "CROWD", 3)
+    office.decide(check(office, replace(ALDER, officers=[NELL], posts=[Post(XAVER, "secretary")])), "reject")
+    assert link_codes(check(office, replace(BIRCH, posts=[Post(XAVER, "secretary")]))) == LOOSE
+    assert link_codes(check(office, replace(CEDAR, officers=[NELL]))) == STRONG
+    assert link_codes(check(office, replace(BIRCH, officers=[NELL]))) == LOOSE
+
+
+def test_a_clearance_is_offered_for_the_same_person_and_never_applied(office):
+    office.publish(XAVER)
+    alder = check(office, ALDER, declaring=[XAVER])
+    hit_id = open_hits(alder)[0]["id"]
+    office.on_run(alder, "clearances", hit_id=hit_id)
+    same = check(office, BIRCH, declaring=[XAVER])
+    namesake = check(office, CEDAR, declaring=[replace(XAVER, born="1971-01")])
+
+    def offers(run):
+        return office.get(f"runs/{run['run_id']}/offered-clearances")
+
+    assert [(it["reference"], it["reason"]) for it in offers(same)] == [("ALDER", "Read in full.")]
+    assert ("sanctions_potential" in open_codes(office.customer(same)), offers(namesake)) == (True, [])
+    office.on_run(alder, "withdrawals", hit_id=hit_id)
+    assert offers(same) == []
