@@ -145,6 +145,7 @@ NOT_ENOUGH = {
         (GERMAN,),
         {"entity_kind": "fund", "people": [entry(ada, "general_partner", pct=1)]},
     ),
+    "a part of a sole trader": ((TRUST,), {"entity_kind": "sole_trader", "people": [entry(ada, pct=10)]}),
     "a lone general partner": ((GERMAN,), {"people": [entry(ada, "general_partner")]}),
     "a large holder beside the crowd": (
         (GERMAN,),
@@ -228,6 +229,13 @@ def test_a_small_holder_is_a_note_unless_it_could_matter(check, stakes, gaps):
     found = check(*czech(*stakes))
     assert len(found.ownership.gaps) == gaps
     assert gaps or "ownership_small_holder" in found.codes
+
+
+@pytest.mark.parametrize(("holders", "outcome"), [(2, "clear"), (3, "request_information")])
+def test_verified_small_holders_may_pass_the_threshold_together_but_not_half(check, holders, outcome):
+    funds = [entry(f"Harbour {word} GmbH", pct=20) for word in ("Seed", "Growth", "Angels")[:holders]]
+    founders = [entry(it, "owner", "director", pct=20) for it in (ada, ben, cleo)[: 5 - holders]]
+    assert check(GERMAN | {"people": [*funds, *founders]}, verified=True).outcome == outcome
 
 
 def test_a_request_without_the_new_fields_is_written_as_before():

@@ -19,7 +19,10 @@ _REASON = "It holds too little to make anyone a beneficial owner, or to tip a sa
 def without_small_gaps(
     graph: Ownership, subject: str, most: Reading, suspected: Collection[str], threshold_pct: Decimal
 ) -> Ownership:
-    """One person may stand behind all such holders, so they must be small even when taken together."""
+    """One person may stand behind all such holders, so they must be small even when taken together.
+
+    Those that a person has seen side by side in a verified document are judged one by one.
+    """
     untraced = {stop.party for stop in graph.stops() if stop.cause in _ONLY_UNTRACED}
     untraced -= {gap.party for gap in graph.gaps if gap.cause not in _ONLY_UNTRACED}
     shares = {
@@ -31,8 +34,12 @@ def without_small_gaps(
         return graph
     for party in qualifying(most, subject, shares, threshold_pct):
         del shares[party]
-    small = _smallest(shares, threshold_pct)
-    together = Reading([*graph.holdings, *map(_held_by_stranger, small)], upper=True)
+    verified = {holding.owner for holding in graph.holdings if holding.basis == "verified"}
+    unvouched = _smallest(
+        {party: pct for party, pct in shares.items() if party not in verified}, threshold_pct
+    )
+    small = [*unvouched, *sorted(verified.intersection(shares))]
+    together = Reading([*graph.holdings, *map(_held_by_stranger, unvouched)], upper=True)
     if qualifying(together, subject, [_STRANGER], threshold_pct):
         return graph
     if could_catch(most, subject, [*suspected, *small]):
