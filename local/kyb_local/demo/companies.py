@@ -142,6 +142,7 @@ DEMO_WORLD = World(
         ),
     ],
     listed=[*map(Listed, _LISTED_OWNERS), Listed(_DIRECTORS_NAMESAKE), LATE_LISTING],
+    websites={"https://fellowmere.example": "We weave tweed and flannel. Tailors can order by the metre."},
 )
 
 DEMO_REQUESTS: tuple[dict[str, Any], ...] = (
@@ -157,6 +158,7 @@ DEMO_REQUESTS: tuple[dict[str, Any], ...] = (
         "reference": "demo-owned-through-trust",
         "name": "Fellowmere Textiles Ltd",
         "country": "GB",
+        "website": "fellowmere.example",
         "business": {
             "description": "Weaves woollen cloth for tailors.",
             "mcc": "5131",

@@ -105,6 +105,8 @@ class World:
     articles: Sequence[Article] = ()
     listed: Sequence[Listed] = ()
     banned: Sequence[Banned] = ()
+    websites: Mapping[str, str] = field(default_factory=dict)
+    """Each page's text, by its address."""
 
     @cached_property
     def register(self) -> dict[tuple[str, str], Firm]:

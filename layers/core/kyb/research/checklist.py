@@ -7,6 +7,7 @@ from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.model import ToolRequest, Turn
 from kyb.research.prompt import FinalReport
 from kyb.research.subject import Subject
+from kyb.research.tools.website import WEBSITE_CALL
 from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.research.vocabulary import english_search_terms, local_search_terms
 
@@ -38,10 +39,11 @@ def _distinct_names(subject: Subject) -> list[str]:
     return list(distinct.values())
 
 
-def searches_left_out(opening: Opening, turn: ResearchTurn) -> tuple[ToolRequest, ...]:
+def calls_left_out(opening: Opening, turn: ResearchTurn) -> tuple[ToolRequest, ...]:
     """Only the very same search takes the place of one, since a narrower one could hide bad news."""
     made = {(call.tool, call.arguments) for call in turn.granted}
-    return tuple(search for search in opening.searches if (search.tool, search.arguments) not in made)
+    website = [WEBSITE_CALL] if opening.expectation else []
+    return tuple(call for call in (*opening.searches, *website) if (call.tool, call.arguments) not in made)
 
 
 def queries(made: Iterable[tuple[ToolRequest, ToolResult]]) -> tuple[str, ...]:

@@ -40,9 +40,9 @@ def dispatch(
         found = _run(tool, call, bench)
     except Refused as why:
         return refusal(why)
-    outage = None
+    missing = {}
     if isinstance(found, Missing):
-        outage = found if found.status == "unavailable" and found.retryable else None
+        missing = {"outage" if found.status == "unavailable" and found.retryable else "absence": found}
         found = Found(note=f"{found.status.replace('_', ' ').capitalize()}: {found.detail}")
     entries, rejections = screen(found.entries, hop)
     shown = present(entries, withheld=len(rejections), note=found.note)
@@ -55,7 +55,7 @@ def dispatch(
     withheld = [
         entry.url for entry in found.entries if entry.concerns_subject is None and entry not in entries
     ]
-    return result(shown, entries=entries, rejections=rejections, withheld_urls=withheld, outage=outage)
+    return result(shown, entries=entries, rejections=rejections, withheld_urls=withheld, **missing)
 
 
 def screen(entries: Iterable[Citable], hop: int | None = None) -> tuple[list[Citable], list[GuardRejection]]:

@@ -88,7 +88,7 @@ def _texts_under(url: str, body: str) -> Iterator[str]:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         for row in from_json(body.removeprefix("\ufeff"))["results"]:
             if url in (row.get("url"), row.get("source_url")):
-                yield from (row.get(field) or "" for field in ("title", "content", "text"))
+                yield from (row.get(field) or "" for field in ("title", "content", "raw_content", "text"))
 
 
 def _stranger(source: SourceText, quoted: Sequence[Sentence]) -> str | None:

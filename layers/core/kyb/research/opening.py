@@ -10,7 +10,10 @@ from kyb.research.subject import Subject
 from kyb.research.tools import offered
 from kyb.research.tools.facts import officer_entries, owner_entries, record_entries
 from kyb.research.tools.web import WEB_SEARCH
-from kyb.research.transcript import Citable, Opening
+from kyb.research.tools.website import READ_WEBSITE
+from kyb.research.transcript import Citable, Expectation, Opening
+from kyb.research.website import declared_business, expectation
+from kyb.settings import current_policy
 
 MAX_OPENING_CHARS = 1_500
 REQUEST_URL = "urn:kyb:request"
@@ -18,6 +21,7 @@ REQUEST_URL = "urn:kyb:request"
 
 def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
     given = {"Name": request.name, "Website": request.website, "Address": request.address}
+    given["Business"] = declared_business(request.business)
     if facts.company is None:
         given |= {"Country": request.country, "Number": request.number}
     declared = [
@@ -50,4 +54,11 @@ def open_research(request: Request, facts: Facts, setup: Setup) -> Opening:
         entries=tuple(entries),
         rejections=tuple(rejections),
         searches=searches(Subject(request, facts)) if WEB_SEARCH in tools else (),
+        expectation=website_expectation(request, facts, setup),
     )
+
+
+def website_expectation(request: Request, facts: Facts, setup: Setup) -> Expectation | None:
+    if request.website and READ_WEBSITE.source in setup.sources:
+        return expectation(request.business, facts.company, current_policy().rating)
+    return None

@@ -19,12 +19,18 @@ from kyb.research.passages import Passage
 from kyb.research.prompt import FinalReport
 from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
+from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Transcript, load
+from kyb.research.website import activity_findings, pointed_by_reading, website_of
 from kyb.storage.belonging import bound_run
 from kyb.storage.documents import FACTS
 from kyb.storage.folder import Folder
 
 MAX_MESSAGE_CHARS = 400
+_WEBSITE_SHOWS = {
+    "restricted_activity": "a restricted activity",
+    "undeclared_activity": "an activity that was not declared",
+}
 
 
 def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[Research, tuple[Reason, ...]]:
@@ -43,6 +49,7 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
         *(_reason_for(finding, dismissal) for finding, dismissal in standing.items()),
         *_leads(research),
         *_unread(research, transcript),
+        *_unread_website(transcript),
         *_unsearched(subject, transcript),
         *_troubles(transcript),
     )
@@ -90,6 +97,12 @@ def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
     withheld_urls = dict.fromkeys(url for result in transcript.results for url in result.withheld_urls)
 
     opening, report = transcript.opening, transcript.ending
+    activities: dict[Finding, Evidence] = {}
+    if opening.expectation and (site := website_of(transcript, subject)):
+        pointed = list(pointed_by_reading(transcript, site))
+        activities = activity_findings(site, opening.expectation, pointed, today)
+    unreported += activities.values()
+
     checklist_arguments = {search.arguments for search in opening.searches}
     return Research(
         researcher="model" if opening.model else "checklist",
@@ -103,7 +116,7 @@ def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
             if call.arguments in checklist_arguments and not result.outage
         ),
         summary=report.summary if isinstance(report, FinalReport) else None,
-        findings=findings_of([passage(evidence) for evidence in by_keywords], by_model, today),
+        findings=(*findings_of([passage(it) for it in by_keywords], by_model, today), *activities),
         pages=(*accounts, *(withheld(url) for url in withheld_urls if url not in pages)),
         evidence=tuple(reported if opening.model else unreported),
         overlooked=tuple(unreported) if opening.model else (),
@@ -120,13 +133,16 @@ def _overlaps(evidence: Evidence, others: Sequence[Evidence]) -> bool:
 def _reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
     count = len(finding.sources)
     says = "A source says" if count == 1 else f"{count} sources tell this story. One says"
+    code = "adverse_finding"
+    if finding.category in _WEBSITE_SHOWS:
+        code, says = "website_activity", f"Its website seems to show {_WEBSITE_SHOWS[finding.category]}"
     message = f"{says}: “{_short(finding.quote)}”"
     if finding.maybe_namesake:
         message += " It may be about a namesake."
     if dismissal:
         message += f" It was dismissed on {dismissal.at:%Y-%m-%d}: {_short(dismissal.reason)}"
     return Reason(
-        code="finding_dismissed" if dismissal else "adverse_finding",
+        code="finding_dismissed" if dismissal else code,
         about=f"{finding.id} {finding.category} {finding.stage}",
         message=message,
         source_url=finding.sources[0].url,
@@ -155,6 +171,13 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
                 message=f"A page names the company. {page.detail}",
                 source_url=page.url,
             )
+
+
+def _unread_website(transcript: Transcript) -> Iterator[Reason]:
+    for call, result in transcript.made:
+        if call.tool == READ_WEBSITE.name and result.absence:
+            message = f"The declared website was not read. {result.absence.detail}"
+            yield Reason(code="website_not_read", about="website", message=message)
 
 
 def _unsearched(subject: Subject, transcript: Transcript) -> Iterator[Reason]:

@@ -10,10 +10,11 @@ from typing import Literal
 from kyb.domain.run.finding import Category, Stage
 from kyb.domain.value import Value
 from kyb.guard import flag
-from kyb.model import Turn, parse_reply
+from kyb.model import Conversation, Turn, parse_reply
 from kyb.research.dispatch import to_text
 from kyb.research.grounding import grounded_report
 from kyb.research.pages import SourceText, adverse_sentences, by_address, most_telling
+from kyb.research.prompt import Prompt
 from kyb.research.subject import Sentence, Subject
 from kyb.research.transcript import Transcript
 
@@ -39,6 +40,9 @@ class PageQuestion:
     @property
     def expected_tokens(self) -> int:
         return len(self.text) // CHARS_PER_TOKEN + PROMPT_AND_REPLY_TOKENS
+
+    def conversation(self, prompt: Prompt) -> Conversation:
+        return Conversation(prompt.page_reading, [self.text], PageReading)
 
 
 def passed_over(transcript: Transcript, subject: Subject) -> list[PageQuestion]:

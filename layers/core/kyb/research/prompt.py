@@ -24,6 +24,8 @@ class Prompt(Value):
     ask_again: str
     page_reading: str = ""
     """Empty in the runs of prompt version 1."""
+    website_reading: str = ""
+    """Empty before version 3."""
 
 
 class Reported(Value):

@@ -31,6 +31,16 @@ class Citable(Value):
     published_on: date | None = None
     cut: bool = False
     """Whether the page names the subject, and goes on beyond what was kept of it."""
+    is_website: bool = False
+    """The company's own, which is read for its business and not as news."""
+
+
+class Expectation(Value):
+    """What a declared website is held against."""
+
+    declared: str
+    restricted: dict[str, tuple[str, ...]]
+    """Each industry with its words."""
 
 
 class Opening(Value):
@@ -48,12 +58,14 @@ class Opening(Value):
     rejections: tuple[GuardRejection, ...]
     searches: tuple[ToolRequest, ...]
     """The checklist's. They are made whatever the researcher does."""
+    expectation: Expectation | None = None
+    """Set where there is a website to read."""
 
 
 class ResearchTurn(Turn):
     had_tools: bool = False
     floor: tuple[ToolRequest, ...] = ()
-    """On the first turn, the checklist's searches that are not among its calls. A model never sees them."""
+    """On the first turn, the checklist's calls that are not among its own. A model never sees them."""
     page_url: str | None = None
     """Set on a page reading."""
 
@@ -85,6 +97,8 @@ class ToolResult(Value):
     rejections: tuple[GuardRejection, ...] = ()
     withheld_urls: tuple[str, ...] = ()
     outage: Missing | None = None
+    absence: Missing | None = None
+    """Why the tool had nothing, where that is no outage."""
     refused: bool = False
     called_at: datetime
 

@@ -1,5 +1,6 @@
-"""Tavily's web search, for adverse media."""
+"""Tavily's web search, for adverse media, and its extract endpoint, for a declared website."""
 
+import re
 from contextlib import suppress
 from datetime import date
 from email.utils import parsedate_to_datetime
@@ -13,13 +14,15 @@ from kyb.sources.source import Asker, Question, Reply, Source, by_status
 
 MAX_QUERY_CHARACTERS = 400
 MAX_PAGES = 8
+FETCH_TIMEOUT_S = 6
+"""Under the source's deadline, so that a slow website is not taken for an outage of Tavily."""
 
 
 class WebPage(Value):
     url: str
     title: str
     text: str
-    """Fragments of the page, chosen by the search engine."""
+    """From a search, only the fragments that the engine chose."""
     published_on: date | None = None
 
 
@@ -61,6 +64,26 @@ TAVILY = Source(
 
 def search_web(asker: Asker, query: str) -> WebResults | Missing:
     return asker.ask(TAVILY, _question(query), _read_results)
+
+
+def extract_page(asker: Asker, website: str) -> WebPage | Missing:
+    url = website if "://" in website else f"https://{website}"
+    if not re.fullmatch(r"https?://[^\s/]+\.[^\s/]+(/\S*)?", url, re.IGNORECASE):
+        return _unread("It is not a web address.")
+    body = {"urls": [url], "extract_depth": "basic", "format": "text", "timeout": FETCH_TIMEOUT_S}
+    return asker.ask(TAVILY, Question("extract", "/extract", body=body), _read_page)
+
+
+def _read_page(reply: Reply) -> WebPage | Missing:
+    """A page that could not be fetched comes with status 200, under `failed_results`."""
+    for row in as_rows(reply.json()["results"]):
+        if text := (row["raw_content"] or "").strip():
+            return WebPage(url=row["url"], title="", text=text)
+    return _unread("Tavily could not fetch any text from it.")
+
+
+def _unread(detail: str) -> Missing:
+    return Missing(status="not_found", source=TAVILY.name, detail=detail)
 
 
 def _read_results(reply: Reply) -> WebResults:

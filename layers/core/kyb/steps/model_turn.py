@@ -4,12 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 
-from kyb.model import Conversation
 from kyb.research.budget import ask_within_budget, keep
-from kyb.research.checklist import checklist_turn, searches_left_out
+from kyb.research.checklist import calls_left_out, checklist_turn
 from kyb.research.conversation import conversation_of
 from kyb.research.opening import open_research
-from kyb.research.page_reading import PageQuestion, PageReading, passed_over
+from kyb.research.page_reading import PageQuestion, passed_over
 from kyb.research.prompt import FinalReport
 from kyb.research.subject import Subject
 from kyb.research.transcript import (
@@ -21,6 +20,7 @@ from kyb.research.transcript import (
     ResearchTurn,
     Transcript,
 )
+from kyb.research.website import website_question
 from kyb.settings import load_settings
 from kyb.steps.context import Context
 from kyb.storage.documents import FACTS, GUARD_REJECTION
@@ -74,13 +74,15 @@ def _take(context: Context, transcript: Transcript) -> ResearchTurn:
         turn = checklist_turn(transcript, has_tools=has_tools)
     kept = ResearchTurn.of(turn, had_tools=has_tools)
     if not transcript.turns:
-        kept = kept.model_copy(update={"floor": searches_left_out(opening, kept)})
+        kept = kept.model_copy(update={"floor": calls_left_out(opening, kept)})
     return keep(context.folder, kept, TURN, taken + 1)
 
 
 def _pages_to_read(context: Context, transcript: Transcript) -> list[PageQuestion]:
-    if transcript.opening.model and isinstance(transcript.ending, FinalReport) and transcript.pages:
-        return passed_over(transcript, Subject(context.run.request, context.folder.require(FACTS)))
+    has_pages = transcript.pages or transcript.opening.expectation
+    if transcript.opening.model and isinstance(transcript.ending, FinalReport) and has_pages:
+        subject = Subject(context.run.request, context.folder.require(FACTS))
+        return [*website_question(transcript, subject), *passed_over(transcript, subject)]
     return []
 
 
@@ -92,8 +94,7 @@ def _read_pages(context: Context, transcript: Transcript) -> None:
     def read_page(place: int, question: PageQuestion) -> ResearchTurn:
         if stored := folder.get(PAGE_READING, place):
             return stored
-        conversation = Conversation(transcript.opening.prompt.page_reading, [question.text], PageReading)
-        turn = ask_within_budget(folder, transcript, conversation)
+        turn = ask_within_budget(folder, transcript, question.conversation(transcript.opening.prompt))
         return keep(folder, ResearchTurn.of(turn, page_url=question.url), PAGE_READING, place)
 
     with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:

@@ -4,6 +4,7 @@ from kyb.domain.run.logs import ToolCall
 from kyb.research.dispatch import dispatch
 from kyb.research.tool import Workbench
 from kyb.research.tools import offered
+from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Citable, ToolResult
 from kyb.steps.context import Context
 from kyb.storage.documents import FACTS, GUARD_REJECTION, TOOL_CALL
@@ -22,7 +23,8 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
         bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen)
-        return dispatch(call, offered(request.profile, context.setup.sources), bench, turn, position)
+        tools = offered(request.profile, context.setup.sources)
+        return dispatch(call, (*tools, READ_WEBSITE) if call in taken.floor else tools, bench, turn, position)
 
     result = folder.once(TOOL_RESULT, run, turn, position)
     for count, rejection in enumerate(result.rejections):

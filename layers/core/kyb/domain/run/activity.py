@@ -56,13 +56,17 @@ def risky_activities(
 ) -> Iterator[RiskyActivity]:
     """Each once, with the first thing that shows it."""
     codes = (*registered_codes(company), *declared_codes(business))
-    description = _spaced(business.description or "") if business else ""
+    description = (business and business.description) or ""
     for name, rule in rules.industries.items():
         title = name.replace("_", " ")
         if code := next((it for it in codes if it.digits.startswith(getattr(rule, it.scheme))), None):
             yield RiskyActivity(name, rule, f"Its activity code {code.code} stands for {title}.")
-        elif phrase := next((it for it in rule.words if _spaced(it) in description), None):
+        elif phrase := next((it for it in rule.words if has_phrase(description, it)), None):
             yield RiskyActivity(name, rule, f"Its description speaks of “{phrase}”, which counts as {title}.")
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    return _spaced(phrase) in _spaced(text)
 
 
 def _spaced(text: str) -> str:

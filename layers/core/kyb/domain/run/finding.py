@@ -25,6 +25,8 @@ Category = Literal[
     "lawsuit",
     "other",
 ]
+Activity = Literal["restricted_activity", "undeclared_activity"]
+"""What a company's own website can show."""
 Stage = Literal["alleged", "investigated", "charged", "decided"]
 
 CATEGORIES: tuple[Category, ...] = get_args(Category)
@@ -37,7 +39,7 @@ class FindingTraits(Value):
     """What a policy can act on."""
 
     id: str
-    category: Category
+    category: Category | Activity
     stage: Stage
     date: str | None = None
     """`2024`, `2024-03` or `2024-03-12`: the date that a quote gives, or else of the first publication."""

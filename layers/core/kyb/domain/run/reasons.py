@@ -162,6 +162,8 @@ class Code(StrEnum):
 
     # Research
     adverse_finding = auto(), "found", Trait.RESEARCH
+    website_activity = auto(), "found", Trait.RESEARCH
+    website_not_read = auto(), "note"
     finding_dismissed = auto(), "note"
     ungrounded_finding = auto(), "found", Trait.RESEARCH
     low_confidence_finding = auto(), "found", Trait.RESEARCH

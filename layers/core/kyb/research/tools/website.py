@@ -1,0 +1,29 @@
+"""The declared website. Tavily fetches it, so that kyb itself opens no address that a customer chose."""
+
+from kyb.domain.lookup import Missing
+from kyb.model import ToolRequest
+from kyb.research.tool import Arguments, Found, Tool, Workbench
+from kyb.research.tools.web import MAX_PAGE_CHARS
+from kyb.research.transcript import Citable
+from kyb.sources.tavily import TAVILY, extract_page
+
+EXCERPT_CHARS = 2_000
+
+
+def _read(bench: Workbench, _: Arguments) -> Found | Missing:
+    page = extract_page(bench.asker, str(bench.request.website))
+    if isinstance(page, Missing):
+        return page
+    entry = Citable(
+        source=TAVILY.name,
+        url=page.url,
+        text=page.text[:MAX_PAGE_CHARS],
+        excerpt=page.text[:EXCERPT_CHARS],
+        concerns_subject=True,
+        is_website=True,
+    )
+    return Found([entry], "This is only its beginning." if len(page.text) > EXCERPT_CHARS else "")
+
+
+READ_WEBSITE = Tool("read_website", "The company's declared website.", Arguments, _read, source=TAVILY.name)
+WEBSITE_CALL = ToolRequest(id="website", tool=READ_WEBSITE.name, arguments="{}")
