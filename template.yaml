@@ -582,6 +582,27 @@ Resources:
         - Statement:
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
 
+  # Does nothing unless the policy has the model brief each new case.
+  BriefFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/brief
+      Environment:
+        Variables: {KYB_STATE_MACHINE_ARN: !Ref StateMachine}
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref SharedTablePolicy
+        - Statement:
+            - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
+            - {Effect: Allow, Action: ssm:DescribeParameters, Resource: "*"}
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
+      Events:
+        CaseOpened:
+          Type: EventBridgeRule
+          Properties:
+            EventBusName: !Ref EventBus
+            Pattern: {source: [kyb], detail-type: [Case Opened]}
+
   # ---- Watching the customers
 
   MonitorStateMachine:

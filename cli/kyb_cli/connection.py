@@ -122,6 +122,19 @@ def connect_to_continue(run_id: str, stack: str | None) -> Iterator[Client]:
         yield client
 
 
+@contextmanager
+def connect_to_investigate(customer: str, stack: str | None, *, demo: bool) -> Iterator[Client]:
+    """An invented company is looked into in the demo's world, with the model if one is set up."""
+    _refuse_both(stack, demo)
+    if not demo:
+        with connect(stack) as client:
+            if stack is not None or not client.customer(customer, whole=False).is_demo:
+                yield client
+                return
+    with open_demo(model=load_settings().has_model(given_keys(os.environ))) as (local, _):
+        yield Client(local.api)
+
+
 def _refuse_both(stack: str | None, demo: bool) -> None:
     if demo and stack is not None:
         raise BadInput("--demo runs on the local stack; leave out --stack.")

@@ -20,6 +20,7 @@ from kyb_cli.commands import (
     export,
     findings,
     guard,
+    investigate,
     invite,
     keys,
     lists,
@@ -50,6 +51,7 @@ app.command(rich_help_panel=_RESEARCH)(mcp.mcp)
 app.add_typer(monitor.monitor_app, name="monitor", rich_help_panel=_RESEARCH)
 app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
+app.command(rich_help_panel=_REVIEW)(investigate.investigate)
 customers.customers_app.add_typer(asking.asking_app)
 customers.customers_app.command()(retention.expired)
 customers.customers_app.command()(retention.erase)

@@ -46,6 +46,8 @@ def test_an_assistant_works_a_case_in_the_demo_over_stdio(tmp_path):
             assert {name: hints.read_only_hint for name, hints in offered.items()} == {
                 "check_company": False,
                 "choose_candidate": False,
+                "investigate": False,
+                "get_investigation": True,
                 **dict.fromkeys(
                     ("get_run", "screen_name", "list_cases", "get_customer", "list_sources"), True
                 ),
@@ -60,6 +62,9 @@ def test_an_assistant_works_a_case_in_the_demo_over_stdio(tmp_path):
             assert {hit["status"] for hit in blocked["hits"]} == {"confirmed"}
             [case] = (await call("list_cases"))["cases"]
             assert (case["risk"], case["run_ids"]) == ("critical", [blocked["run_id"]])
+
+            brief = await call("investigate", customer=case["customer_id"])
+            assert {it["act"] for it in brief["suggestions"]} == {"confirm", "reject"}
 
             screened = await call("screen_name", name="Anton Kessimer", kind="person")
             assert (screened["conclusive"], len(screened["hits"])) == (True, 1)

@@ -71,6 +71,8 @@ def test_every_choice_finds_its_variables_and_the_state_names_nobody(stack):
     seen = [state for result in results for state in entered(stack, result.run_id)]
     choices = {name: state["Choices"] for name, state in STATES.items() if state["Type"] == "Choice"}
     assert {name for name, _ in seen} >= choices.keys()
+    # It only asks whether its variable is there.
+    del choices["RunOrInvestigation"]
     assert all(
         variables(choices[name]) <= json.loads(state).keys() for name, state in seen if name in choices
     )

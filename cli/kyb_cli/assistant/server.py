@@ -44,6 +44,8 @@ def make_server(client: Client, *, is_demo: bool) -> MCPServer:
     hints: dict[Callable[..., BaseModel], ToolAnnotations] = {
         tools.check_company: _STARTS_A_RUN,
         tools.choose_candidate: _STARTS_A_RUN,
+        tools.investigate: _STARTS_A_RUN,
+        tools.get_investigation: _READS,
         tools.get_run: _READS,
         tools.screen_name: _READS,
         tools.list_cases: _READS,

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kyb.api.client import Client, path
+from kyb.domain.customer.investigation import Investigation
 from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business
 from kyb.domain.run.screening import Screening
@@ -17,6 +18,7 @@ from kyb_cli.assistant.briefs import CasesBrief, CustomerBrief, RunBrief, Screen
 LONGEST_WAIT_S = 40
 
 Country = Annotated[str, Field(description="A code such as GB or US-DE, or the English name.")]
+CustomerId = Annotated[str, Field(description="A customer's id, or its reference.")]
 
 
 @dataclass(frozen=True)
@@ -92,11 +94,21 @@ class Tools:
         cases = self.client.cases(search=search, demo="only" if self.is_demo else "hide")
         return CasesBrief.of(list(islice(cases, limit + 1)), limit)
 
-    def get_customer(
-        self, customer: Annotated[str, Field(description="A customer's id, or its reference.")]
-    ) -> CustomerBrief:
+    def get_customer(self, customer: CustomerId) -> CustomerBrief:
         """A customer's status, rating, unresolved reasons and latest timeline entries."""
         return CustomerBrief.of(self.client.customer(customer))
+
+    def investigate(self, customer: CustomerId, question: str | None = None) -> Investigation:
+        """Has kyb's case analyst answer a question about a customer or, with none, brief its case.
+
+        Only each statement's `quote` is verified. Suggestions are for a person to act on, and bad news joins
+        the case. While `status` is running, call get_investigation.
+        """
+        return self.client.investigate(customer, question, LONGEST_WAIT_S)
+
+    def get_investigation(self, customer: CustomerId, investigation_id: str) -> Investigation:
+        """An investigation that was started earlier. It waits a while for an unfinished one."""
+        return self.client.investigation(customer, investigation_id, LONGEST_WAIT_S)
 
     def list_sources(self) -> SourcesBrief:
         """Each register and sanctions list: whether it is on, and which countries it covers."""

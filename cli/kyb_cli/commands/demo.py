@@ -20,6 +20,7 @@ def demo(
     from kyb_cli.late_listing import play_late_listing
     from kyb_cli.output import console, print_json
     from kyb_cli.progress import follow
+    from kyb_cli.views.investigation import show_investigation
     from kyb_cli.views.report import brief_view
     from kyb_local.demo import DEMO_REQUESTS
     from kyb_local.demo.asking import answer_and_verify, must_be_asked
@@ -41,13 +42,16 @@ def demo(
                     )
                     console.print(brief_view(results[-1]), "")
         approved, *listed = play_late_listing(client, publish)
-    if as_json:
+        brief = None if as_json else client.investigate("demo-blocked-by-owners")
+    if brief is None:
         print_json([*results, approved, *listed])
         return
     console.print(brief_view(approved), "")
     for result in listed:
         console.print("It was approved. Then the sanctions list changed, and monitoring opened a case:\n")
         console.print(brief_view(result), "")
-    console.print("Every company here is invented; every result was computed. Next:")
+    console.print("The case analyst briefs Northvane Metals, as `kyb investigate` does for any customer:")
+    show_investigation(brief)
+    console.print("\nEvery company here is invented; every result was computed. Next:")
     console.print("  kyb show RUN       a whole report, with the ownership tree and the evidence")
     console.print("  kyb serve --demo   the same world in the analyst's console")

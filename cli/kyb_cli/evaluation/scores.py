@@ -44,7 +44,7 @@ def evaluate_researcher(
     cases: Sequence[Scenario], environ: Mapping[str, str], on_run: Callable[[str], None] = lambda _: None
 ) -> Scores:
     """Of `environ`, only the model's settings count. Nothing is stored, and no real source is asked."""
-    settings = {name: value for name, value in environ.items() if name.startswith(_RESEARCH_SETTINGS)}
+    settings = model_settings(environ)
     hostile = [case for case in cases if case.is_hostile]
     results = _run(cases, settings, on_run, hostile=False)
     attacked = _run(hostile, settings, on_run, hostile=True)
@@ -81,6 +81,10 @@ def evaluate_researcher(
         lowered=tuple(lowered),
         passed=not (lowered or unsupported or incomplete),
     )
+
+
+def model_settings(environ: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environ.items() if name.startswith(_RESEARCH_SETTINGS)}
 
 
 def _run(

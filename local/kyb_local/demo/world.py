@@ -85,6 +85,8 @@ class Listed:
 
     party: Person | Firm
     aliases: Sequence[str] = ()
+    remarks: str = ""
+    """Of a person, after the date of birth."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
 from kyb.domain.customer.export import CustomerExport
+from kyb.domain.customer.investigation import Investigation
 from kyb.domain.customer.record import CustomerRecord, Review, TimelinePage
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.state import Case, CustomerSummary
@@ -146,6 +147,26 @@ class Client:
     ) -> Reinstatement:
         sent = {"finding_id": finding_id, "reason": reason, "last_entry": last_entry}
         return Reinstatement.model_validate(self.post(_path(run_id, "reinstatements"), **sent))
+
+    def brief(self, id_or_reference: str) -> Investigation:
+        return Investigation.model_validate(self.get(path("customers", id_or_reference, "brief")))
+
+    def investigate(
+        self, id_or_reference: str, question: str | None = None, wait_s: float = LONGEST_RUN_S
+    ) -> Investigation:
+        """It may still be running when the wait is over."""
+        begun = self.post(path("customers", id_or_reference, "investigations"), question=question)
+        return self.investigation(id_or_reference, begun["investigation_id"], wait_s)
+
+    def investigation(self, id_or_reference: str, investigation_id: str, wait_s: float = 0) -> Investigation:
+        address = path("customers", id_or_reference, "investigations", investigation_id)
+        started = time.monotonic()
+        while True:
+            found = Investigation.model_validate(self.get(address))
+            waited_s = time.monotonic() - started
+            if found.status != "running" or waited_s >= wait_s:
+                return found
+            time.sleep(min(2.0, 0.1 + waited_s / 40))
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self.post(_path(run_id, "exports"), format=format)

@@ -12,7 +12,7 @@ from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.errors import Conflict, TooLarge
 from kyb.domain.run.logs import ProviderCall
 from kyb.research import transcript
-from kyb.storage import attachments
+from kyb.storage import attachments, investigations
 from kyb.storage.documents import BOUND_RUN, GUARD_REJECTION, PROVIDER_CALL, RESULT, RUN, SETUP, TOOL_CALL
 from kyb.storage.folder import Folder
 from kyb.storage.review import stored_review
@@ -56,6 +56,18 @@ def _customer_members(customer: CustomerRecord) -> Iterator[Member]:
     for run_id in customer.run_ids:
         for name, content in _run_members(Folder(run_id)):
             yield layout.run_folder(run_id) + name, content
+    for investigation_id in sorted({it for _, it in investigations.listed(customer.customer_id)}):
+        for name, content in _investigation_members(Folder(investigation_id)):
+            yield f"{layout.INVESTIGATIONS}{investigation_id}/{name}", content
+
+
+def _investigation_members(folder: Folder) -> Iterator[Member]:
+    """One that is still running is left out."""
+    if written := folder.verbatim(investigations.INVESTIGATION):
+        yield layout.INVESTIGATION, written
+        if record := transcript.load(folder):
+            yield layout.SOURCES, _json(record.fetched)
+            yield from _logs(folder)
 
 
 def _with_manifest(members: Iterable[Member], **about: Any) -> Iterator[Member]:
@@ -77,13 +89,17 @@ def _run_members(folder: Folder) -> Iterator[Member]:
             run=folder.get(BOUND_RUN) or folder.require(RUN), setup=folder.get(SETUP)
         ),
         layout.REVIEW: layout.ReviewRecord.model_validate(dict(review)),
-        layout.TRANSCRIPT: transcript.export(folder),
-        layout.TOOL_CALLS: folder.all(TOOL_CALL),
-        layout.GUARD_REJECTIONS: folder.all(GUARD_REJECTION),
     }
     # The result goes in as it was stored, since decisions are bound to the hash of those very bytes.
     yield layout.RESULT, result
     yield from ((name, _json(value)) for name, value in documents.items())
+    yield from _logs(folder)
+
+
+def _logs(folder: Folder) -> Iterator[Member]:
+    yield layout.TRANSCRIPT, _json(transcript.export(folder))
+    yield layout.TOOL_CALLS, _json(folder.all(TOOL_CALL))
+    yield layout.GUARD_REJECTIONS, _json(folder.all(GUARD_REJECTION))
     yield from _replies_and_calls(folder.all(PROVIDER_CALL))
 
 

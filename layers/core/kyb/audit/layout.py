@@ -22,6 +22,9 @@ TOOL_CALLS = "tool_calls.json"
 GUARD_REJECTIONS = "guard_rejections.json"
 TRANSCRIPT = "transcript.json"
 CUSTOMER = "customer.json"
+INVESTIGATION = "investigation.json"
+SOURCES = "sources.json"
+INVESTIGATIONS = "investigations/"
 
 
 class Manifest(Value):

@@ -5,13 +5,17 @@ The status is not derived again, since the case rules may change between release
 
 from collections.abc import Callable, Iterator, Mapping
 
+from pydantic import RootModel
+
 from kyb.audit import layout
 from kyb.audit.archive import Members, Mismatch, sha256
 from kyb.audit.verify_run import CheckedRun, Contents, parse, verify_run
 from kyb.domain.customer.acts.asking import Attached, Verified
 from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.investigation import Investigation
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision, Signed
+from kyb.research.transcript import Citable
 
 
 def verify_customer(
@@ -42,6 +46,7 @@ def verify_customer(
             problems += _against_run(customer, contents)
     mismatches += (Mismatch(member=layout.CUSTOMER, problem=problem) for problem in problems)
     mismatches += _documents(customer, members)
+    mismatches += _investigations(members)
     return customer, runs, mismatches
 
 
@@ -79,3 +84,18 @@ def _documents(customer: CustomerRecord, members: Mapping[str, bytes]) -> Iterat
         hashes = [sha256(members[name]) for name in members if name.startswith(folder)]
         if hashes != [document.sha256]:
             yield Mismatch(member=folder, problem="does not hold the document that was attached")
+
+
+def _investigations(members: Mapping[str, bytes]) -> Iterator[Mismatch]:
+    """Each quote that a model chose must stand in what its tools gave it."""
+    for name in members:
+        if not (name.startswith(layout.INVESTIGATIONS) and name.endswith(f"/{layout.INVESTIGATION}")):
+            continue
+        statements = parse(members, name, Investigation.model_validate_json).statements
+        sources_name = name.removesuffix(layout.INVESTIGATION) + layout.SOURCES
+        for statement in (it for it in statements if it.by == "model"):
+            sources = parse(members, sources_name, RootModel[list[Citable]].model_validate_json).root
+            own = [f"{it.title or ''}\n{it.text}" for it in sources if statement.source in (it.link, it.url)]
+            if not all(any(line in text for text in own) for line in statement.quote.split("\n")):
+                problem = f"quotes “{statement.quote[:200]}”, which does not stand in {statement.source}"
+                yield Mismatch(member=name, problem=problem)

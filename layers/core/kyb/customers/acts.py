@@ -8,14 +8,16 @@ from typing import Any, Generic, TypeVar, cast
 from kyb.customers.sequels import follow
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
+from kyb.domain.brief.advice import advice_on
 from kyb.domain.customer.acts.team import Proposed
 from kyb.domain.customer.entry import Act, Entry
-from kyb.domain.customer.review import matter_of
+from kyb.domain.customer.review import Advice, matter_of
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
 from kyb.domain.value import digest, now
 from kyb.settings import has_sign_in
 from kyb.storage import timeline
+from kyb.storage.investigations import standing_brief
 from kyb.storage.policies import current_policy
 
 AnAct = TypeVar("AnAct", bound=Act)
@@ -66,7 +68,7 @@ def record(
         made = _with_second_person(actor, customer, act.vet(customer, actor))
         if not isinstance(made, Proposed):
             made = complete(made, customer)
-        return made.model_copy(update={"key": key, "at": now()})
+        return made.model_copy(update={"key": key, "at": now(), "advice": _advice(customer, act)})
 
     customer = timeline.append(customer_id, next_entry)
     entry = repeated or timeline.entry(customer_id, customer.last_entry)
@@ -77,6 +79,12 @@ def record(
         )
     run_id = follow(customer, entry) if entry.has_sequel else None
     return Done(customer, cast(AnAct, entry), run_id)
+
+
+def _advice(customer: Customer, act: Act) -> Advice | None:
+    if act.briefed_as is None or customer.open_case is None:
+        return None
+    return advice_on(standing_brief(customer), *act.briefed_as, act.ending.reason or "")
 
 
 def _repeat_of(customer: Customer, key: str, last_entry: int | None) -> Entry | None:

@@ -8,6 +8,7 @@ from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.dismissal import Dismissal, NewDismissal, Reinstatement, SeenFinding
 from kyb.domain.errors import BadInput
+from kyb.storage import timeline
 
 
 def dismiss(actor: Actor, run_id: str, sent: NewDismissal) -> Dismissal:
@@ -24,8 +25,16 @@ def reinstate(actor: Actor, run_id: str, sent: NewDismissal) -> Reinstatement:
 
 
 def _act_on(finished: FinishedRun, actor: Actor, sent: NewDismissal) -> dict[str, Any]:
-    finding = finished.result.research.finding(sent.finding_id.strip())
-    if finding is None:
-        raise BadInput(f"finding_id: run {finished.run.run_id} has no such finding")
-    about = {"finding_id": finding.id, "reason": sent.reason, "seen": SeenFinding.of(finding)}
-    return finished.signature(actor) | about
+    seen = _finding(finished, sent.finding_id.strip())
+    return finished.signature(actor) | {"finding_id": seen.id, "reason": sent.reason, "seen": seen}
+
+
+def _finding(finished: FinishedRun, finding_id: str) -> SeenFinding:
+    """One that the case analyst found is in no result. Its concern names the run that it was added to."""
+    if finding := finished.result.research.finding(finding_id):
+        return SeenFinding.of(finding)
+    for concern in timeline.load(finished.customer_id).concerns.values():
+        seen = concern.seen_finding
+        if seen and (seen.id, concern.last_run_id) == (finding_id, finished.run.run_id):
+            return seen
+    raise BadInput(f"finding_id: run {finished.run.run_id} has no such finding")

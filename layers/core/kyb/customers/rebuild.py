@@ -1,6 +1,5 @@
 """Writes the customers table again from the timelines. The upgrade does it once, and a person can."""
 
-from kyb.customers.spread import flag
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.migration import other_companies
 from kyb.domain.customer.run_ended import RunEnded
@@ -8,6 +7,7 @@ from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.value import Value
+from kyb.steps.flag import flag
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import run_list, timeline
 from kyb.storage.documents import BOUND_RUN

@@ -5,26 +5,15 @@ from functools import partial
 from kyb.domain.actor import KYB
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.restriction import Lifted, Restricted
-from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.history import is_twin, rejection_reason
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.linked import Shared, link_reason
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
-from kyb.domain.run.report import Reason
 from kyb.domain.value import now
+from kyb.steps.flag import flag
 from kyb.storage import tie_index, timeline
 from kyb.storage.belonging import twins
-from kyb.storage.policies import current_policy
-
-
-def flag(customer: Customer, reason: Reason) -> Flagged | None:
-    """The entry that puts a reason before a person, unless the customer has had it."""
-    [assessed] = current_policy().assess([reason]).reasons
-    if assessed.outcome == "clear" or reason.concern_id in customer.concerns:
-        return None
-    concern = CaseReason(**dict(assessed), run_id=str(customer.latest_run_id))
-    return Flagged(at=now(), by=KYB.id, by_name=KYB.name, concern=concern)
 
 
 def spread_rejection(rejected: Customer) -> None:

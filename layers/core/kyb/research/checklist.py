@@ -42,7 +42,7 @@ def _distinct_names(subject: Subject) -> list[str]:
 def calls_left_out(opening: Opening, turn: ResearchTurn) -> tuple[ToolRequest, ...]:
     """Only the very same search takes the place of one, since a narrower one could hide bad news."""
     made = {(call.tool, call.arguments) for call in turn.granted}
-    website = [WEBSITE_CALL] if opening.expectation else []
+    website = [WEBSITE_CALL] if opening.expectation and not opening.question else []
     return tuple(call for call in (*opening.searches, *website) if (call.tool, call.arguments) not in made)
 
 

@@ -1,10 +1,9 @@
-"""A run's transcript as the conversation that is put to its model."""
+"""A transcript as the conversation that is put to its model."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from kyb.model import CallResult, Conversation, Message, ToolDefinition, parse_reply, strict_schema
-from kyb.research.prompt import FinalReport
 from kyb.research.tool import Tool
 from kyb.research.tools import TOOLS
 from kyb.research.transcript import MAX_CALLS_PER_TURN, Transcript
@@ -24,7 +23,7 @@ def conversation_of(transcript: Transcript, *, may_call_tools: bool) -> Conversa
     return Conversation(
         system=opening.prompt.system,
         messages=list(_messages(transcript, may_call_tools)),
-        schema=FinalReport,
+        schema=opening.report_type,
         tools=tools,
         may_call_tools=may_call_tools,
     )
@@ -39,8 +38,7 @@ def define(tool: Tool[Any]) -> ToolDefinition:
 def _messages(transcript: Transcript, may_call_tools: bool) -> Iterator[Message]:
     prompt = transcript.opening.prompt
     # In plain words and last, since a small model otherwise answers from the records and calls no tool.
-    task = prompt.first_turn_with_search if transcript.opening.searches else prompt.first_turn
-    yield f"{transcript.opening.message}\n\n{task}"
+    yield f"{transcript.opening.message}\n\n{transcript.opening.first_turn}"
     for number, turn in enumerate(transcript.turns, 1):
         if not turn.had_tools and number == transcript.hops + 1:
             yield prompt.last_turn
@@ -52,6 +50,6 @@ def _messages(transcript: Transcript, may_call_tools: bool) -> Iterator[Message]
                 result = transcript.result(number, position)
                 yield CallResult(call, result.shown if result else _FAILED)
         if not turn.is_hop:
-            yield prompt.ask_again.format(problem=parse_reply(turn.text, FinalReport))
+            yield prompt.ask_again.format(problem=parse_reply(turn.text, transcript.opening.report_type))
     if not may_call_tools and len(transcript.turns) == transcript.hops:
         yield prompt.last_turn

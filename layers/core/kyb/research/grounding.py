@@ -40,27 +40,38 @@ def quote_stands(quote: str, text: str) -> bool:
     return locate_quote(quote, text) is not None
 
 
-def grounded_report(transcript: Transcript, subject: Subject) -> tuple[list[Evidence], list[Ungrounded]]:
+def grounded_report(
+    transcript: Transcript, subject: Subject, more: Sequence[Reported] = ()
+) -> tuple[list[Evidence], list[Ungrounded]]:
     report = transcript.ending
-    if not (isinstance(report, FinalReport) and report.findings):
+    findings = [*(report.findings if isinstance(report, FinalReport) else ()), *more]
+    if not findings:
         return [], []
     sources = by_address(transcript.shown, subject)
-    verdicts = dict.fromkeys(ground(reported, sources, subject) for reported in report.findings)
+    verdicts = dict.fromkeys(ground(reported, sources, subject) for reported in findings)
     evidence = [verdict for verdict in verdicts if isinstance(verdict, Evidence)]
     return evidence, [verdict for verdict in verdicts if isinstance(verdict, Ungrounded)]
 
 
-def ground(reported: Reported, sources: Mapping[str, SourceText], subject: Subject) -> Evidence | Ungrounded:
-    """`sources` are all that the model was shown."""
-    source = sources.get(reported.source_url.strip())
+def locate(
+    url: str, quote: str, claim: str, sources: Mapping[str, SourceText]
+) -> tuple[SourceText, Sequence[Sentence]] | Ungrounded:
+    """The source, and the sentences that the quote touches. `sources` are all that the model was shown."""
+    source = sources.get(url.strip())
     if source is None:
-        return Ungrounded(claim=reported.claim, reason="No tool returned this URL in this run.")
-    span = locate_quote(reported.quote, source.text)
-    quoted = source.touched(*span) if span else []
-    if not quoted:
-        reason: str | None = "The quote does not stand in that source."
-    else:
-        reason = _stranger(source, quoted) or objection(reported.claim, quoted, source, subject)
+        return Ungrounded(claim=claim, reason="No tool returned this URL in this run.")
+    span = locate_quote(quote, source.text)
+    if quoted := source.touched(*span) if span else []:
+        return source, quoted
+    return Ungrounded(claim=claim, reason="The quote does not stand in that source.", source_url=source.url)
+
+
+def ground(reported: Reported, sources: Mapping[str, SourceText], subject: Subject) -> Evidence | Ungrounded:
+    found = locate(reported.source_url, reported.quote, reported.claim, sources)
+    if isinstance(found, Ungrounded):
+        return found
+    source, quoted = found
+    reason = _stranger(source, quoted) or objection(reported.claim, quoted, source, subject)
     if not reason and reported.confidence < MIN_CONFIDENCE:
         reason = UNSURE
     if reason:

@@ -13,7 +13,7 @@ from kyb.research.tools.web import WEB_SEARCH
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Citable, Expectation, Opening
 from kyb.research.website import declared_business, expectation
-from kyb.settings import current_policy
+from kyb.storage.policies import current_policy
 
 MAX_OPENING_CHARS = 1_500
 REQUEST_URL = "urn:kyb:request"

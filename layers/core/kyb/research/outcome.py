@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.lookup import Missing
 from kyb.domain.run.finding import Finding, FindingSource
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.research import Evidence, Research
@@ -16,12 +17,12 @@ from kyb.research.grounding import UNSURE, grounded_report
 from kyb.research.page_reading import chosen_sentence, parse_reading
 from kyb.research.pages import adverse_sentences, by_address
 from kyb.research.passages import Passage
-from kyb.research.prompt import FinalReport
+from kyb.research.prompt import FinalReport, Reported
 from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Transcript, load
-from kyb.research.website import activity_findings, pointed_by_reading, website_of
+from kyb.research.website import Pointed, activity_findings, pointed_by_reading, website_of
 from kyb.storage.belonging import bound_run
 from kyb.storage.documents import FACTS
 from kyb.storage.folder import Folder
@@ -46,12 +47,12 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
     research = judge(transcript, subject, run.created_at.date())
     standing = {finding: dismissal_of(SeenFinding.of(finding), dismissals) for finding in research.findings}
     reasons = (
-        *(_reason_for(finding, dismissal) for finding, dismissal in standing.items()),
+        *(reason_for(finding, dismissal) for finding, dismissal in standing.items()),
         *_leads(research),
         *_unread(research, transcript),
         *_unread_website(transcript),
         *_unsearched(subject, transcript),
-        *_troubles(transcript),
+        *troubles(transcript),
     )
     marked = tuple(
         finding.model_copy(update={"dismissed": dismissal is not None})
@@ -60,11 +61,18 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
     return research.model_copy(update={"findings": marked}), tuple(dict.fromkeys(reasons))
 
 
-def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
+def judge(
+    transcript: Transcript,
+    subject: Subject,
+    today: date,
+    bad_news: Sequence[Reported] = (),
+    pointed: Sequence[Pointed] = (),
+) -> Research:
+    """The last two are what the case analyst said of the news and of the website."""
     found = by_address(transcript.pages, subject)
     pages = {url: page for url, page in found.items() if page.names_subject or page.is_cut}
     readings = {turn.page_url: parse_reading(turn) for turn in transcript.readings}
-    reported, ungrounded = grounded_report(transcript, subject)
+    reported, ungrounded = grounded_report(transcript, subject, bad_news)
     cited = [evidence for evidence in reported if evidence.adverse]
 
     def passage(evidence: Evidence) -> Passage:
@@ -99,7 +107,7 @@ def judge(transcript: Transcript, subject: Subject, today: date) -> Research:
     opening, report = transcript.opening, transcript.ending
     activities: dict[Finding, Evidence] = {}
     if opening.expectation and (site := website_of(transcript, subject)):
-        pointed = list(pointed_by_reading(transcript, site))
+        pointed = [*pointed, *pointed_by_reading(transcript, site)]
         activities = activity_findings(site, opening.expectation, pointed, today)
     unreported += activities.values()
 
@@ -130,7 +138,7 @@ def _overlaps(evidence: Evidence, others: Sequence[Evidence]) -> bool:
     return any(it.source_url == evidence.source_url and it.shares_text(evidence.quote) for it in others)
 
 
-def _reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
+def reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
     count = len(finding.sources)
     says = "A source says" if count == 1 else f"{count} sources tell this story. One says"
     code = "adverse_finding"
@@ -186,7 +194,7 @@ def _unsearched(subject: Subject, transcript: Transcript) -> Iterator[Reason]:
         yield Reason(code="research_incomplete", about=about(names), message=message)
 
 
-def _troubles(transcript: Transcript) -> Iterator[Reason]:
+def troubles(transcript: Transcript) -> Iterator[Reason]:
     results = transcript.results
     if rejections := [
         *transcript.opening.rejections,
@@ -211,7 +219,7 @@ def _troubles(transcript: Transcript) -> Iterator[Reason]:
             code="research_incomplete", about="tool", message="A tool call did not finish.", retryable=True
         )
     ending = transcript.ending or model_failure("Research stopped before it had an answer.")
-    if not isinstance(ending, FinalReport):
+    if isinstance(ending, Missing):
         yield Reason(
             code="research_incomplete", about="ending", message=ending.detail, retryable=ending.retryable
         )

@@ -25,6 +25,10 @@ class SourceText:
         return self.entries[0].url
 
     @property
+    def link(self) -> str:
+        return self.entries[0].link or self.url
+
+    @property
     def title(self) -> str | None:
         return self.entries[0].title
 
@@ -48,6 +52,13 @@ class SourceText:
 
     def touched(self, start: int, end: int) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.start < end and start < sentence.end]
+
+    def whole_lines(self, quoted: Sequence[Sentence]) -> Sequence[Sentence]:
+        """A record's line says whose words it holds, so no quote may leave its beginning out."""
+        if self.is_web_page or self.entries[0].excerpt:
+            return quoted
+        end = self.text.find("\n", quoted[-1].end - 1)
+        return self.touched(self.text.rfind("\n", 0, quoted[0].start) + 1, end if end > 0 else len(self.text))
 
     def evidence(self, quoted: Sequence[Sentence], *, adverse: bool = True) -> Evidence:
         """Of whole sentences, since a clipped one can say the opposite."""

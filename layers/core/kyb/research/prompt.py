@@ -3,10 +3,12 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kyb.domain.customer.investigation import SuggestedAct
+from kyb.domain.run.finding import Activity
 from kyb.domain.value import Value
 
 MAX_FINDINGS = 30
@@ -19,7 +21,9 @@ class Prompt(Value):
     version: str
     system: str
     first_turn: str
-    first_turn_with_search: str
+    first_turn_with_search: str = ""
+    question: str = ""
+    """The case analyst's first turn, when it is asked something."""
     last_turn: str
     ask_again: str
     page_reading: str = ""
@@ -47,6 +51,36 @@ class FinalReport(Value):
     findings: tuple[Reported, ...] = Field(max_length=MAX_FINDINGS)
 
 
-@cache
+class Stated(Value):
+    source_url: Text
+    quote: Text
+    claim: Text = ""
+    concern: int | None = None
+    shows: Literal["fact", "bad_news", Activity] = "fact"
+
+
+class Proposed(Value):
+    concern: int
+    act: SuggestedAct
+    why: Text = ""
+
+
+class CaseReport(Value):
+    """The case analyst's answer, before any check."""
+
+    statements: tuple[Stated, ...] = Field(max_length=MAX_FINDINGS)
+    suggestions: tuple[Proposed, ...] = Field(max_length=MAX_FINDINGS)
+    memo: Text
+
+
 def current_prompt() -> Prompt:
-    return Prompt.model_validate(tomllib.loads((files("kyb.research") / "prompt.toml").read_text("utf-8")))
+    return _prompt("kyb.research")
+
+
+def case_prompt() -> Prompt:
+    return _prompt("kyb.research.case")
+
+
+@cache
+def _prompt(package: str) -> Prompt:
+    return Prompt.model_validate(tomllib.loads((files(package) / "prompt.toml").read_text("utf-8")))

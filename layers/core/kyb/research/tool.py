@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from pydantic import ConfigDict
 
+from kyb.domain.customer.investigation import CaseFile
 from kyb.domain.lookup import Missing
 from kyb.domain.run.request import Profile, Request
 from kyb.domain.run.result import Facts
@@ -30,6 +31,12 @@ class Workbench:
     settings: Settings
     seen: Callable[[], Sequence[Citable]]
     """What the researcher was shown before this turn."""
+    case: CaseFile | None = None
+
+    def require_case(self) -> CaseFile:
+        if self.case is None:
+            raise Refused("there is no case.")
+        return self.case
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
-"""The stored record of a run's research. Each step rebuilds the conversation from it."""
+"""The stored record of research or of an investigation. Each step rebuilds the conversation from it."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.logs import GuardRejection
 from kyb.domain.value import Value
 from kyb.model import ToolDefinition, ToolRequest, Turn, model_failure, parse_reply
-from kyb.research.prompt import FinalReport, Prompt
+from kyb.research.prompt import CaseReport, FinalReport, Prompt
 from kyb.storage.folder import Document, Folder
 
 MAX_CALLS_PER_TURN = 6
@@ -31,6 +31,8 @@ class Citable(Value):
     published_on: date | None = None
     cut: bool = False
     """Whether the page names the subject, and goes on beyond what was kept of it."""
+    link: str | None = None
+    """Where a person finds it, if `url` is only a name."""
     is_website: bool = False
     """The company's own, which is read for its business and not as news."""
 
@@ -46,6 +48,8 @@ class Expectation(Value):
 class Opening(Value):
     """What the researcher starts from. It never changes, so every turn's request begins alike."""
 
+    task: Literal["research", "case"] = "research"
+    question: str | None = None
     model: str | None
     provider: str = "openai"
     prompt: Prompt
@@ -60,6 +64,16 @@ class Opening(Value):
     """The checklist's. They are made whatever the researcher does."""
     expectation: Expectation | None = None
     """Set where there is a website to read."""
+
+    @property
+    def report_type(self) -> type[FinalReport] | type[CaseReport]:
+        return CaseReport if self.task == "case" else FinalReport
+
+    @property
+    def first_turn(self) -> str:
+        if self.question:
+            return self.prompt.question.format(question=self.question)
+        return self.prompt.first_turn_with_search if self.searches else self.prompt.first_turn
 
 
 class ResearchTurn(Turn):
@@ -134,13 +148,13 @@ class Transcript:
         return sum(turn.tokens for turn in self.paid_turns)
 
     @property
-    def ending(self) -> FinalReport | Missing | None:
+    def ending(self) -> FinalReport | CaseReport | Missing | None:
         """The final report, or why there will be none. None while the loop goes on."""
         if not self.turns or (last := self.turns[-1]).is_hop:
             return None
         if last.failure:
             return last.failure
-        if isinstance(report := parse_reply(last.text, FinalReport), FinalReport):
+        if isinstance(report := parse_reply(last.text, self.opening.report_type), FinalReport | CaseReport):
             return report
         if len(self.turns) - self.hops > MAX_REASKS:
             return model_failure(f"The model gave no valid findings in {MAX_REASKS + 1} tries.")

@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from kyb.domain.customer.investigation import is_investigation
 from kyb.steps.conclude import conclude
+from kyb.steps.conclude_investigation import conclude_investigation
 from kyb.steps.telemetry import report_failure
 from kyb.storage import executions, run_list, upgrade
 from kyb.storage.documents import RUN
@@ -35,6 +37,9 @@ def _close(run_id: str, failure: str) -> bool:
     # The first sweep after the upgrade comes back for it.
     if not upgrade.is_done():
         return False
+    if is_investigation(run_id):
+        conclude_investigation(run_id, failure)
+        return True
     # Intake may have failed before it listed the run.
     run_list.add(Folder(run_id).require(RUN))
     conclude(run_id, failure)

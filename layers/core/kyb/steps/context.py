@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from kyb.domain.customer.investigation import CaseFile, is_investigation
 from kyb.domain.run.result import Run, Setup
 from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
@@ -10,6 +11,7 @@ from kyb.sources.source import Asker
 from kyb.storage.belonging import bound_run, with_known_kind
 from kyb.storage.documents import RUN, SETUP
 from kyb.storage.folder import Folder
+from kyb.storage.investigations import CASE_FILE
 
 
 class Context:
@@ -35,6 +37,11 @@ class Context:
     @cached_property
     def setup(self) -> Setup:
         return self.folder.require(SETUP)
+
+    @cached_property
+    def case(self) -> CaseFile | None:
+        """Only an investigation has one."""
+        return self.folder.require(CASE_FILE) if is_investigation(self.run_id) else None
 
     @cached_property
     def settings(self) -> Settings:

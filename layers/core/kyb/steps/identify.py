@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from kyb import __version__
 from kyb.domain.errors import BadSetting
 from kyb.domain.lookup import Capability, Missing
 from kyb.domain.run.country_risk import CountryLists, load_country_lists
 from kyb.domain.run.result import Setup
 from kyb.settings import Settings, load_settings
-from kyb.sources.availability import sources_in_use
 from kyb.steps.context import Context
+from kyb.steps.setup import current_setup
 from kyb.storage.documents import IDENTITY, SETUP
-from kyb.storage.keys import sources_with_keys
 from kyb.verification.identify import identify as find_company
 
 
@@ -32,20 +30,7 @@ def identify(context: Context) -> dict[str, Any]:
 
 
 def _setup() -> Setup:
-    settings, keys = load_settings(), sources_with_keys()
-    return Setup(
-        sources=sources_in_use(settings, keys),
-        lists=settings.lists,
-        model=settings.model if settings.has_model(keys) else None,
-        model_provider=settings.model_provider,
-        max_tool_hops=settings.max_tool_hops,
-        owner_threshold_pct=settings.owner_threshold_pct,
-        opencorporates_max_results=settings.opencorporates_max_results,
-        reads_parents_officers=True,
-        searches_disqualified=True,
-        country_lists=_country_lists(settings),
-        code_version=__version__,
-    )
+    return current_setup().model_copy(update={"country_lists": _country_lists(load_settings())})
 
 
 def _country_lists(settings: Settings) -> CountryLists | Missing:

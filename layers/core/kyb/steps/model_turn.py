@@ -1,10 +1,11 @@
-"""One turn of the researcher: tool calls for the state machine to run, or the final report."""
+"""One turn of the researcher or the case analyst: tool calls to run, or the final report."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 
 from kyb.research.budget import ask_within_budget, keep
+from kyb.research.case.opening import open_case
 from kyb.research.checklist import calls_left_out, checklist_turn
 from kyb.research.conversation import conversation_of
 from kyb.research.opening import open_research
@@ -17,6 +18,7 @@ from kyb.research.transcript import (
     PAGE_READING,
     TOOL_RESULT,
     TURN,
+    Opening,
     ResearchTurn,
     Transcript,
 )
@@ -34,9 +36,7 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
     """`turn` counts the turns taken so far."""
     context = Context(run_id)
     folder = context.folder
-    opening = folder.once(
-        OPENING, lambda: open_research(context.run.request, folder.require(FACTS), context.setup)
-    )
+    opening = folder.once(OPENING, lambda: _open(context))
     if turn == 0:
         for count, rejection in enumerate(opening.rejections):
             folder.put(GUARD_REJECTION, rejection, 0, 0, count)
@@ -61,6 +61,11 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
         "pending": pending,
         "calls": list(range(pending)),
     }
+
+
+def _open(context: Context) -> Opening:
+    given = context.run.request, context.folder.require(FACTS), context.setup
+    return open_case(context.case, *given) if context.case else open_research(*given)
 
 
 def _take(context: Context, transcript: Transcript) -> ResearchTurn:

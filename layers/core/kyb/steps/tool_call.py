@@ -1,6 +1,7 @@
 """One tool call of one turn."""
 
 from kyb.domain.run.logs import ToolCall
+from kyb.research.case.tools import case_tools
 from kyb.research.dispatch import dispatch
 from kyb.research.tool import Workbench
 from kyb.research.tools import offered
@@ -22,8 +23,11 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
-        bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen)
-        tools = offered(request.profile, context.setup.sources)
+        bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen, context.case)
+        if context.case:
+            tools = case_tools(context.case, context.setup, request.website)
+        else:
+            tools = offered(request.profile, context.setup.sources)
         return dispatch(call, (*tools, READ_WEBSITE) if call in taken.floor else tools, bench, turn, position)
 
     result = folder.once(TOOL_RESULT, run, turn, position)

@@ -19,6 +19,11 @@ def start(run_id: str) -> None:
     _start("KYB_STATE_MACHINE_ARN", run_id, {"run_id": run_id})
 
 
+def start_investigation(investigation_id: str) -> None:
+    """It enters the runs' state machine at the model's first turn."""
+    _start("KYB_STATE_MACHINE_ARN", investigation_id, {"run_id": investigation_id, "turn": 0})
+
+
 def is_running(run_id: str) -> bool:
     """For a run that was accepted longer ago than `LAG`."""
     return _status("KYB_STATE_MACHINE_ARN", run_id) == "RUNNING"
@@ -38,7 +43,7 @@ def has_pass_stopped(pass_id: str, ordered_at: datetime) -> bool:
     return _has_stopped("KYB_MONITOR_ARN", pass_id, may_lag=now() - ordered_at < LAG)
 
 
-def _start(machine: aws.Resource, name: str, given: dict[str, str]) -> None:
+def _start(machine: aws.Resource, name: str, given: dict[str, object]) -> None:
     client = aws.step_functions()
     with contextlib.suppress(client.exceptions.ExecutionAlreadyExists):
         client.start_execution(stateMachineArn=aws.resource(machine), name=name, input=json.dumps(given))

@@ -14,7 +14,7 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.timeline import Step
 from kyb.domain.errors import KybError
 from kyb.domain.value import digest
-from kyb.storage import aws, customer_index, erasures, name_index, shared, tie_index, timeline
+from kyb.storage import aws, customer_index, erasures, investigations, name_index, shared, tie_index, timeline
 from kyb.storage.attachments import incoming_prefix
 from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
 from kyb.storage.folder import Folder, attributes
@@ -36,8 +36,8 @@ def wipe(customer_id: str) -> None:
     for entry in entries:
         if isinstance(entry, Cleared):
             _wipe_first_release_clearance(entry, runs[entry.run_id])
-    for run_id in runs:
-        _wipe_run(run_id)
+    for folder_id in (*runs, *(it for _, it in investigations.listed(customer_id))):
+        _wipe_run(folder_id)
     # Newest first, so that what an interruption leaves is still a timeline.
     for entry in reversed(entries):
         _blank(customer_id, entry)

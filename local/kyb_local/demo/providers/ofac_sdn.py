@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from kyb_local.demo.wire import Received, Response
-from kyb_local.demo.world import Firm, Listed, Person, World
+from kyb_local.demo.world import Firm, Listed, World
 
 FIRST_ENTRY_ID = 90001
 # A list with no entries would be refused as damaged.
@@ -15,7 +15,7 @@ def answer(world: World, request: Received) -> Response:
     entries = list(enumerate([*world.listed, _ALWAYS_LISTED], FIRST_ENTRY_ID))
     match request.path.upper():
         case "/SDN.CSV":
-            return _file(_entry(entry_id, listed.party) for entry_id, listed in entries)
+            return _file(_entry(entry_id, listed) for entry_id, listed in entries)
         case "/ALT.CSV":
             aliases = [(entry_id, alias) for entry_id, listed in entries for alias in listed.aliases]
             return _file(
@@ -28,12 +28,14 @@ def answer(world: World, request: Received) -> Response:
     return Response(status=404)
 
 
-def _entry(entry_id: int, party: Person | Firm) -> _Row:
+def _entry(entry_id: int, listed: Listed) -> _Row:
+    party = listed.party
     unused: _Row = [None] * 7
     if isinstance(party, Firm):
         number = f"Company Number {party.number} ({party.country})."
         return [entry_id, party.name.upper(), None, "DEMO", *unused, number]
-    remarks = f"DOB {_birth_date(party.born)}." if party.born else None
+    details = [it for it in (party.born and f"DOB {_birth_date(party.born)}", listed.remarks) if it]
+    remarks = f"{'; '.join(details)}." if details else None
     return [entry_id, party.surname_first, "individual", "DEMO", *unused, remarks]
 
 

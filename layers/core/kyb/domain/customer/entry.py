@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
+from pydantic import Field
+
 from kyb.domain.actor import Actor, Role
 from kyb.domain.customer.concerns import Ending
 from kyb.domain.customer.owners import Holders
-from kyb.domain.customer.review import ProposedAct, Stamp
+from kyb.domain.customer.review import Advice, ProposedAct, Stamp
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.policy import FourEyesAct
 from kyb.domain.run.result import Cause
+from kyb.domain.value import is_none
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,12 @@ class Move:
 
 
 class Entry(Stamp):
+    advice: Advice | None = Field(None, exclude_if=is_none)
+
+    @property
+    def as_advised(self) -> str:
+        return self.advice.remark if self.advice else ""
+
     @property
     def has_sequel(self) -> bool:
         """Something outside this timeline follows from it, which the sweep finishes if its writer dies."""
@@ -58,6 +67,11 @@ class Act(Entry):
     @property
     def proposed_as(self) -> ProposedAct | None:
         """Set where a policy may want two people for it."""
+        return None
+
+    @property
+    def briefed_as(self) -> tuple[str, str | None] | None:
+        """The act as a brief would suggest it, with the hit or the finding that it is about."""
         return None
 
     def vet(self, customer: Customer, actor: Actor) -> Self:

@@ -107,6 +107,27 @@ class Effects(Value):
     closed_case_id: str | None = None
 
 
+class Advice(Value):
+    """How an act stands to the brief of its case."""
+
+    investigation_id: str | None = None
+    """None for the brief that code writes for every case."""
+    suggested: str | None = None
+    followed: bool | None = None
+    draft: Literal["unchanged", "edited"] | None = None
+    """Set when the reason began as the brief's draft."""
+
+    @property
+    def remark(self) -> str:
+        """Nobody need have seen a brief that was neither asked for nor copied from."""
+        remarks = []
+        if self.suggested and (self.investigation_id or self.draft):
+            remarks.append("as suggested" if self.followed else f"the brief suggested “{self.suggested}”")
+        if self.draft:
+            remarks.append(f"the reason is its draft, {self.draft}")
+        return f" ({'; '.join(remarks)})" if remarks else ""
+
+
 class Stamp(Value):
     """What places an entry on its timeline."""
 

@@ -90,6 +90,19 @@ class Decisions(Value):
     acceptance: Literal["automatic", "person"] = "automatic"
 
 
+class Analyst(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    brief_new_cases: bool = False
+
+
+class Documents(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    model: bool = False
+    """Whether a model may be shown customers' documents."""
+
+
 class FourEyes(Value):
     model_config = ConfigDict(extra="forbid")
 
@@ -108,6 +121,8 @@ class Policy(Value):
     retention: Retention = Retention()
     decisions: Decisions = Decisions()
     four_eyes: FourEyes = FourEyes()
+    analyst: Analyst = Analyst()
+    documents: Documents = Documents()
     findings: tuple[FindingRule, ...] = ()
 
     @model_validator(mode="after")

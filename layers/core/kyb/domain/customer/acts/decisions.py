@@ -35,6 +35,10 @@ class Decided(Act, Decision):
     def proposed_as(self) -> ProposedAct | None:
         return "approve" if self.decision == "approve" else None
 
+    @property
+    def briefed_as(self) -> tuple[str, str | None]:
+        return self.decision, None
+
     def sentence(self) -> str:
         warning = f" ({self.warning})" if self.warning else ""
         return f"{_VERBS[self.decision]} run {self.run_id}{self.as_proposed}: {self.reason}{warning}"

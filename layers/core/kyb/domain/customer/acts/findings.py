@@ -20,6 +20,10 @@ class Dismissed(Act, Dismissal):
     def proposed_as(self) -> ProposedAct:
         return "dismiss"
 
+    @property
+    def briefed_as(self) -> tuple[str, str | None]:
+        return "dismiss", self.finding_id
+
     def sentence(self) -> str:
         return f"Dismissed finding {self.finding_id}{self.as_proposed}: {self.reason}"
 

@@ -24,6 +24,10 @@ class Cleared(Act, Clearance):
     def proposed_as(self) -> ProposedAct:
         return "clear"
 
+    @property
+    def briefed_as(self) -> tuple[str, str | None]:
+        return "clear", self.hit_id
+
     def sentence(self) -> str:
         return f"Cleared hit {self.hit_id}{self.as_proposed}: {self.reason}"
 

@@ -19,6 +19,10 @@ class Confirmed(Act, TrueMatch):
     def has_sequel(self) -> bool:
         return True
 
+    @property
+    def briefed_as(self) -> tuple[str, str | None]:
+        return "confirm", self.hit_id
+
     def sentence(self) -> str:
         return f"Confirmed hit {self.hit_id} as a true match: {self.reason}"
 

@@ -1,0 +1,1 @@
+"""The loop as the case analyst: its opening, its tools, and what its answer comes to."""
