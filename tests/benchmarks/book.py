@@ -28,7 +28,7 @@ from kyb.domain.run.result import Result, Run
 from kyb.domain.run.screening import Screening
 from kyb.domain.value import digest, now
 from kyb.steps.history import run_entry
-from kyb.storage import aws, customer_index, name_index, run_list, timeline
+from kyb.storage import aws, customer_index, name_index, run_list, tie_index, timeline
 from kyb.storage.documents import BOUND_RUN, RESULT, RUN
 from kyb.storage.folder import Folder, attributes
 from kyb.storage.timeline import ENTRY
@@ -61,7 +61,7 @@ def load_book(
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
     `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
-    Without `searchable` the index of names is left out, which is most of the rows.
+    Without `searchable` the indexes of names and ties are left out, which are most of the rows.
     """
     rng, policy, started = random.Random(seed), load_policy(policy_file), now()
     counters = defaultdict(Counter)
@@ -71,6 +71,7 @@ def load_book(
         with (
             patch.object(aws, "dynamodb", lambda memory=memory: memory),
             patch.object(name_index, "add", add_names),
+            patch.object(tie_index, "write_rows", tie_index.write_rows if searchable else lambda _: None),
         ):
             for number in range(first, min(first + _BATCH, customers)):
                 at = started - timedelta(days=1 + rng.random() * days)

@@ -43,7 +43,7 @@ class BookFigures(Value):
     total: int
     by_status: dict[str, int]
     current: int
-    """Applicants and active customers. The rest of these figures count only them."""
+    """Applicants, and active and restricted customers. The rest of these figures count only them."""
     by_rating: dict[str, int]
     by_country: dict[str, int]
     overdue_reviews: int
