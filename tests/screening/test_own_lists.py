@@ -29,10 +29,11 @@ def deny(tmp_path, monkeypatch):
 
 
 def test_a_spreadsheet_is_screened_found_by_person_and_removed(kyb, deny):
-    assert kyb("lists", "add", "Deny", deny, "--json").json[0]["entries"] == 3
+    assert kyb("lists", "add", "Deny", deny, "--json").json["entries"] == 3
     for name, kind in (("Zorvik Lines", "company"), ("Ossian Tarrowby", "person")):
         [hit] = kyb("screen", name, "--kind", kind, "--json").json[0]["hits"]
         assert (hit["list"], hit["topic"], hit["freezes_in"]) == ("deny", "own_list", [])
+    assert kyb("screen", "Renamed Ltd", "--number", "99000777", "--json").json[0]["hits"]
     [namesake] = kyb("screen", "Radomir Velkazhny", "--birth-date", "1990", "--json").json[0]["hits"]
     assert namesake["status"] == "discounted"
     assert "deny names Radomir Velkazhny" in kyb("customers", "list", "--person", "Radomir Velkazhny").out
@@ -56,7 +57,7 @@ def test_a_list_that_is_not_whole_leaves_the_last_one_in_use(kyb, deny, name, co
     deny.write_text(content)
     refused = kyb("lists", "add", name, deny)
     assert (refused.code, cause in " ".join(refused.err.split())) == (2, True)
-    assert kyb("lists", "status", "--json").json == before
+    assert kyb("lists", "status", "--json").json == [before]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_a_stack_takes_a_list_and_refuses_one_that_has_lost_most_of_its_names(st
 
 
 def test_the_self_test_writes_a_dated_report(kyb, deny, tmp_path):
-    [added] = kyb("lists", "add", "deny", deny, "--json").json
+    added = kyb("lists", "add", "deny", deny, "--json").json
     figures = kyb("screen", "--self-test", "--out", tmp_path / "report.txt", "--json").json
     assert figures["variations"][0] == {"variation": "as listed", "tried": 3, "found": 3}
     report = (tmp_path / "report.txt").read_text()

@@ -74,9 +74,14 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Screen everyone against a list of your own. Adding it again replaces it."""
+    from kyb_cli.output import print_json
     from kyb_cli.own_lists import add_list
 
-    _show([add_list(name, file, encoding, stack, force=force)], as_json)
+    added = add_list(name, file, encoding, stack, force=force)
+    if as_json:
+        print_json(added)
+    else:
+        _show([added], as_json)
 
 
 @lists_app.command()
@@ -87,7 +92,7 @@ def remove(name: OwnName, stack: Stack = None, as_json: Json = False) -> None:
 
     removed = remove_list(name, stack)
     if as_json:
-        print_json([removed])
+        print_json(removed)
     else:
         console.print(f"The list {removed.list} is deleted, with every edition of it.")
 

@@ -32,7 +32,6 @@ They are named here so that settings can be checked without importing any of the
 DEFAULT_LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 LISTS = (*DEFAULT_LISTS, "us_csl", "ch", "ca", "au")
 """The modules of `kyb.screening.publishers` that each declare a list. The later ones are on only if named."""
-MAX_OWN_LISTS = 20
 
 
 def is_own_list(name: str) -> bool:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from kyb.domain.errors import KybError
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit
-from kyb.domain.sources import LISTS, MAX_OWN_LISTS
 from kyb.screening.changes import ListChanges, changes_between
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
@@ -48,7 +47,12 @@ class Editions:
         return index
 
 
-@lru_cache(maxsize=len(LISTS) + MAX_OWN_LISTS)
+# A warm function sweeps many stretches of the book against the same two editions of each list.
+_newest: dict[str, Editions] = {}
+
+
 def editions_of(name: str, version: str, earlier_version: str | None) -> Editions:
-    """A warm function sweeps many stretches of the book against the same two editions."""
-    return Editions(BucketStore(), name, version, earlier_version)
+    kept = _newest.get(name)
+    if kept is None or (kept.version, kept.earlier_version) != (version, earlier_version):
+        kept = _newest[name] = Editions(BucketStore(), name, version, earlier_version)
+    return kept

@@ -21,6 +21,7 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
 _LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
 # From this length two registers are unlikely to have issued the same number.
 _UNMISTAKABLE_LENGTH = 10
+_TELLING_LENGTH = 6
 
 
 def compare_birth_date(party: Party, entry: Entry) -> Comparison:
@@ -65,6 +66,10 @@ def status_by_number_alone(party: Party, entry: Entry) -> Literal["confirmed", "
     country = party.country and country_of(party.country)
     if country and any(number.country or country in _country_codes(entry) for number in shared):
         return "potential" if country in _LOCALLY_NUMBERED else "confirmed"
+    # A firm's own list seldom says in which country a number was issued.
+    is_placeless = entry.topic == "own_list" and not entry.countries
+    if is_placeless and any(len(number_key(number.number)) >= _TELLING_LENGTH for number in shared):
+        return "potential"
     return None
 
 

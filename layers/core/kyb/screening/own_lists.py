@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from kyb.domain.errors import BadInput, NoSuchRecord, TooLarge, describe
 from kyb.domain.run.party import Party, party_id
 from kyb.domain.run.screening import Hit, ListVersion, Topic
-from kyb.domain.sources import LISTS, MAX_OWN_LISTS, SOURCES
+from kyb.domain.sources import is_own_list
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.library import install, list_versions, own_lists, uninstall
 from kyb.screening.publisher import unpacked
@@ -17,6 +17,7 @@ from kyb.screening.screen import screen
 from kyb.screening.watchlists import topic_of
 from kyb.storage.lists import ListStore
 
+MAX_OWN_LISTS = 20
 MAX_NAMES = 300_000
 """In one list, aliases included. An index of more would crowd the functions that screen."""
 UPLOADS = "lists"
@@ -27,7 +28,7 @@ def own_name(given: str) -> str:
     name = given.strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
         raise BadInput("A list's name has up to 40 letters, digits, hyphens and underscores, and no spaces.")
-    if name in (*LISTS, *SOURCES):
+    if not is_own_list(name):
         raise BadInput(f"{name} is the name of an official list or a source, and cannot be one of your own.")
     return name
 
