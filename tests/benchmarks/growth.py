@@ -1,6 +1,6 @@
 """What must not grow with a book or a board: `python -m tests.benchmarks.growth [PART ...]`.
 
-The parts are `directors`, `book`, `acceptance` and `bundle`. `book` takes several minutes.
+The parts are `directors`, `history`, `book`, `acceptance` and `bundle`. `book` takes several minutes.
 """
 
 import random
@@ -11,18 +11,23 @@ import tempfile
 import time
 import tracemalloc
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kyb.api.client import path
 from kyb.api.documents import attach_file
 from kyb.audit.verify import verify_bundle
+from kyb_local.demo import World
 from tests.benchmarks.book import load_book
-from tests.support.acme import REQUEST
+from tests.support.acme import ACME, REQUEST
 from tests.support.growth import bytes_written_by_an_approval, clear_cases, with_directors
 from tests.support.stack import Stack
+from tests.support.world import inhabit
 
 TURNS = 3
 MOST_RATIO, MOST_OVERVIEW_S, MOST_ACCEPTANCE_S, MOST_MB = 4.5, 0.5, 10, 100
+MOST_HISTORY_RATIO = 1.5
 AWS_CALL_S = 0.02
 
 
@@ -66,6 +71,33 @@ def book(folder):
             f"takes {overview_s:.3f} s of CPU, and the longest row of counters has {longest:,} bytes of JSON"
         )
     return written[0] == written[1] and overview_s <= MOST_OVERVIEW_S
+
+
+def history(folder):
+    """One customer with 10 runs and another with 1,000, in turns, since the machine's speed drifts."""
+    firm = replace(ACME, number="70000000")
+    request = REQUEST | {"number": firm.number, "reference": "book-0"}
+    taken = {(work, runs): [] for work in ("check", "act") for runs in (10, 1000)}
+    for runs in (10, 1000):
+        with Stack(folder / str(runs)) as stack:
+            load_book(stack, 1, name=lambda *_: firm.name, review_rate=0, runs_each=runs)
+    for turn in range(TURNS):
+        for runs in (10, 1000):
+            with Stack(folder / str(runs)) as stack, inhabit(stack, World([firm])):
+                stack.run(request)
+                for again in range(3):
+                    note = partial(
+                        stack.client.post, path("customers", "book-0", "notes"), text=f"{turn}{again}"
+                    )
+                    taken["check", runs].append(cpu_s(stack.run, request))
+                    taken["act", runs].append(cpu_s(note))
+                assert stack.client.customer("book-0", whole=False).last_entry > runs
+    ratios = []
+    for work in ("check", "act"):
+        few_s, many_s = (statistics.median(taken[work, runs]) for runs in (10, 1000))
+        ratios.append(many_s / few_s)
+        print(f"A {work} after 10 and 1,000 runs: {few_s:.3f} and {many_s:.3f} s, {ratios[-1]:.2f} times")
+    return max(ratios) <= MOST_HISTORY_RATIO
 
 
 def acceptance(folder):
@@ -121,7 +153,7 @@ def bundle(folder):
 
 
 def main(names):
-    parts = {part.__name__: part for part in (directors, book, acceptance, bundle)}
+    parts = {part.__name__: part for part in (directors, history, book, acceptance, bundle)}
     missed = []
     for name in names or parts:
         with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""Ratings, notes, assignments, legal holds, closure and erasure."""
+"""Ratings, notes, assignments, legal holds, moved references, closure and erasure."""
 
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
@@ -11,6 +11,13 @@ from tests.sequences.witness import require
 
 def ended(machine):
     return [customer for customer in machine.customers() if not is_current(customer)]
+
+
+def reused_references(machine):
+    """Each customer whose reference was sent with another company, and that company's customer."""
+    holders = {customer["reference"]: customer for customer in machine.customers() if customer["reference"]}
+    pairs = [(holders.get(run["request"]["reference"]), machine.customer_of(run)) for run in machine.runs()]
+    return [(holder, other) for holder, other in pairs if holder and not other["reference"]]
 
 
 class Keeping(Sequence):
@@ -68,6 +75,17 @@ class Keeping(Sequence):
             customer,
             lambda: self.office.on_customer(customer, "closure", by),
             lambda it: not is_current(it),
+            dies,
+        )
+
+    @given_any(reused_references)
+    @rule(place=places, dies=rarely)
+    def move_a_reference(self, place, dies):
+        holder, taker = pick(reused_references(self), place)
+        self.act(
+            holder,
+            lambda: self.office.on_customer(holder, "reference", to=taker["customer_id"]),
+            lambda it: it["reference"] is None,
             dies,
         )
 

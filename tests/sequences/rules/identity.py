@@ -28,9 +28,9 @@ def one_company_for_life(witness):
 
 
 def reference_stays(witness):
-    """Unless a choice of namesake was corrected."""
+    """Unless a person moved it, or corrected a choice of namesake."""
     for before, after in witness.changes:
         if not (before and before["reference"] and witness.company_of(after)) or after["status"] == "erased":
             continue
-        if not any(run["previous_run_id"] for _, run in witness.runs_of(after)):
+        if not entries(after, "reference_moved"):
             require(after["reference"] == before["reference"], "A reference left its customer.")

@@ -51,8 +51,20 @@ class Place:
             return True
         if customer.world != run.request.world or (claim.is_ambiguous and customer.is_established):
             return False
-        is_correctable = takes_corrections and not customer.is_established
-        return is_correctable or is_same_company(customer.subject, subject)
+        if takes_corrections and not customer.is_established:
+            return True
+        if run.previous_run_id and customer.runs.latest.status == "needs_input":
+            # A choice settles only the request that it was made for.
+            return False
+        return is_same_company(customer.subject, subject)
+
+    def has_become_another(self, run: Run, claim: Claim) -> bool:
+        """For a run that repeats a request, which has been corrected since."""
+        identified = [other.subject for other in self.under_way.besides(run.run_id) if other.is_identified]
+        for company in filter(None, (self.customer.company, *identified)):
+            if claim.is_ambiguous or (claim.subject and not is_same_company(company, claim.subject)):
+                return True
+        return False
 
 
 def bound_run(folder: Folder) -> Run:
@@ -93,7 +105,9 @@ def claim_of(request: Request, company: Registration | None, *, is_ambiguous: bo
 def place_for(run: Run, claim: Claim) -> tuple[Place, str | None]:
     """Also gives the customer that has the request's reference, if that is another."""
     if run.customer_id and run.previous_run_id is None:
-        return Place.of(run.customer_id), None
+        own = Place.of(run.customer_id)
+        if not own.has_become_another(run, claim):
+            return own, None
     reference = run.request.reference
     holder = holder_of(reference, run.request.world) if reference else None
     # A choice names its successor's customer, unless that has become another company since.

@@ -62,7 +62,7 @@ class CaseReason(AssessedReason):
     """A reason that needs a person, with what it rests on."""
 
     run_id: str
-    """The first run that gave it."""
+    """The first run that found it, or the last that could not tell."""
     hits: tuple[SeenHit, ...] = ()
     """It falls when all of them are cleared."""
     seen_finding: SeenFinding | None = None

@@ -303,8 +303,9 @@ class Customer(CustomerDetails):
         """`known` is the same concern as it stood. It keeps its state, and takes on the latest wording."""
         concern = Concern(**dict(reason), id=reason.concern_id, cause=cause, last_run_id=reason.run_id)
         if known and known.is_open:
-            concern.state, concern.cause = "open", known.cause
-            concern.run_id, concern.opened_in = known.run_id, known.opened_in
+            concern.state, concern.cause, concern.opened_in = "open", known.cause, known.opened_in
+            if concern.kind.nature != "unknown":
+                concern.run_id = known.run_id
             concern.hits = distinct((*known.hits, *reason.hits))
         elif known and known.state == "accepted" and not known.is_outgrown_by(reason):
             concern.state, concern.ending, concern.seen_finding = "accepted", known.ending, known.seen_finding
