@@ -60,11 +60,15 @@ class Place:
 
     def has_become_another(self, run: Run, claim: Claim) -> bool:
         """For a run that repeats a request, which has been corrected since."""
-        identified = [other.subject for other in self.under_way.besides(run.run_id) if other.is_identified]
-        for company in filter(None, (self.customer.company, *identified)):
-            if claim.is_ambiguous or (claim.subject and not is_same_company(company, claim.subject)):
-                return True
-        return False
+        customer, subject = self.customer, claim.subject
+        if subject is None:
+            return False
+        if customer.company:
+            # A repeat that was made since then would carry the company's number.
+            is_outdated = claim.is_ambiguous and customer.number is not None and not run.request.number
+            return is_outdated or not is_same_company(customer.subject, subject)
+        rivals = (other.subject for other in self.under_way.besides(run.run_id) if other.is_identified)
+        return any(claim.is_ambiguous or not is_same_company(rival, subject) for rival in rivals if rival)
 
 
 def bound_run(folder: Folder) -> Run:
