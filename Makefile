@@ -11,6 +11,8 @@ EXPORT_LAYER := $(UV) export --quiet --frozen --only-group layer --no-hashes --n
 # Jinja is in the layer already.
 EXPORT_CONSOLE := $(UV) export --quiet --frozen --only-group console --prune jinja2 --no-hashes \
 	--no-annotate --no-header
+EXPORT_DOCUMENTS := $(UV) export --quiet --frozen --only-group documents --no-hashes --no-annotate \
+	--no-header
 
 SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
 LAMBDA_PYTHON := .tools/lambda/bin/python3.13
@@ -32,6 +34,7 @@ lint: $(MISSING_UV)
 	$(UV) lock --check
 	$(EXPORT_LAYER) | diff layers/core/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
 	$(EXPORT_CONSOLE) | diff console/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
+	$(EXPORT_DOCUMENTS) | diff functions/documents/requirements.txt - || { echo "Run: make layer-requirements"; exit 1; }
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
@@ -44,6 +47,7 @@ format: $(MISSING_UV)
 layer-requirements: $(MISSING_UV)
 	$(EXPORT_LAYER) > layers/core/requirements.txt
 	$(EXPORT_CONSOLE) > console/requirements.txt
+	$(EXPORT_DOCUMENTS) > functions/documents/requirements.txt
 
 openapi: $(MISSING_UV)
 	$(RUN) python -m kyb.api.openapi > docs/openapi.json

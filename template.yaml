@@ -160,6 +160,7 @@ Resources:
       Environment:
         Variables:
           KYB_STACK_NAME: !Ref AWS::StackName
+          KYB_DOCUMENTS_FUNCTION: !Ref DocumentsFunction
           KYB_PROBE_FUNCTION: !Ref ProbeFunction
           KYB_REFRESH_LISTS_FUNCTION: !Ref RefreshListsFunction
           KYB_RETENTION_FUNCTION: !Ref RetentionFunction
@@ -183,6 +184,7 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${MonitorStateMachine.Name}:*
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: [!GetAtt ProbeFunction.Arn, !GetAtt RetentionFunction.Arn]}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt DocumentsFunction.Arn}
             - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt SharedTable.Arn}
             # Gives names, never values, and cannot be narrowed to a path.
             - {Effect: Allow, Action: ssm:DescribeParameters, Resource: "*"}
@@ -190,6 +192,30 @@ Resources:
         Routes:
           Type: HttpApi
           Properties: {ApiId: !Ref HttpApi, Method: ANY, Path: "/v1/{proxy+}"}
+
+  # It opens customers' files, with libraries of its own. Only a model's reading takes long.
+  DocumentsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: functions/documents
+      Timeout: 900
+      MemorySize: 1769
+      Environment:
+        Variables: {KYB_STATE_MACHINE_ARN: !Ref StateMachine}
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt UpkeepDeadLetters.Arn}
+      Policies:
+        - !Ref CaseFilePolicy
+        - !Ref RunIndexPolicy
+        - !Ref ReadListsPolicy
+        - !Ref SharedTablePolicy
+        - Statement:
+            - {Effect: Allow, Action: states:StartExecution, Resource: !Ref StateMachine}
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/model
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/kyb/${AWS::StackName}/keys/anthropic
 
   # Apart from the API, which may read no key.
   ProbeFunction:

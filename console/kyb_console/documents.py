@@ -1,5 +1,6 @@
 """How documents get from a browser or a program to storage, and back."""
 
+import base64
 from http import HTTPStatus
 from typing import Any
 
@@ -10,8 +11,14 @@ from werkzeug.datastructures import FileStorage
 
 from kyb.api.client import path
 from kyb.api.documents import send_file
-from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, DocumentDownload, Upload
-from kyb.domain.customer.mentions import CheckedDocument
+from kyb.domain.customer.attachment import (
+    MAX_DOCUMENT_BYTES,
+    Attachment,
+    DocumentDownload,
+    PagePicture,
+    Upload,
+)
+from kyb.domain.customer.evidence import CheckedDocument
 from kyb.domain.customer.record import CustomerRecord
 from kyb.storage.attachments import UPLOAD_LIFE_S
 from kyb_console.access import PublicBlueprint
@@ -30,6 +37,14 @@ def download_document(customer_id: str, document_id: str) -> Response:
     if current_desk().is_hosted:
         return redirect(document.url)
     return download(document.url, document.file_name)
+
+
+@routes.get("/customers/<reference:customer_id>/documents/<document_id>/pages/<int:page>")
+def page_picture(customer_id: str, document_id: str, page: int) -> Response:
+    found = current_desk().client.get(
+        path("customers", customer_id, "documents", document_id, "pages", str(page))
+    )
+    return Response(base64.b64decode(PagePicture.model_validate(found).jpeg), content_type="image/jpeg")
 
 
 @routes.get("/v1/customers/<reference:customer_id>/documents/<document_id>")

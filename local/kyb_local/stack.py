@@ -76,6 +76,7 @@ class LocalStack:
         self._template = replace(load_template(), parameters=parameters or {})
         self._parameters = Parameters()
         self._keeps_time = False
+        self._background: list[threading.Thread] = []
         self._closing = threading.Event()
         self.functions = Functions(self._serve)
         self.bus = Bus(self._deliver)
@@ -115,12 +116,19 @@ class LocalStack:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         self._closing.set()
         with self._opened:
+            if not error_type:
+                self.finish_invocations()
             self.workflow.wait(0 if error_type else LAST_STEPS_S)
             self.workflow.abort()
             if error_type is not KeyboardInterrupt:
                 self.poller.drain(DELIVERY_PATIENCE_S)
                 self.undelivered = self.queues.lengths()
                 self._database.scrub()
+
+    def finish_invocations(self) -> None:
+        """Waits for the functions that were invoked with nobody waiting for them."""
+        for thread in self._background:
+            thread.join()
 
     def configure(self, environ: Mapping[str, str]) -> None:
         """Replaces all settings and keys."""
@@ -245,6 +253,13 @@ class LocalStack:
                 self.queues.forget_reference(detail["customer_id"])
 
     def _invoke_for_boto(self, params: dict[str, Any]) -> dict[str, Any]:
+        if params.get("InvocationType") == "Event":
+            event = (name_in(params["FunctionName"]), json.loads(params["Payload"]))
+            self._background = [thread for thread in self._background if thread.is_alive()]
+            thread = threading.Thread(target=self._deliver_to_function, args=event, daemon=True)
+            thread.start()
+            self._background.append(thread)
+            return {"StatusCode": 202, "Payload": io.BytesIO()}
         reply: dict[str, Any] = {"StatusCode": 200}
         try:
             payload = self.invoke(name_in(params["FunctionName"]), json.loads(params.get("Payload", "{}")))

@@ -19,7 +19,7 @@ from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.stack import Stack
 from tests.support.world import inhabit
 
-CHART = b"Ada Quillon holds every share."
+CHART = b"The founder holds every share."
 
 
 @pytest.fixture(scope="module")

@@ -58,7 +58,10 @@ def runs_of(stack, firm, reference, *, with_number):
     number = firm.number if with_number else None
     yield stack.run({"name": firm.name, "country": firm.country, "number": number, "reference": reference})
     people = [*owners_above(firm), *(declared(officer, roles=["director"]) for officer in firm.officers)]
-    chart = "\n".join(f"{entry['name']} {entry.get('pct', '')}" for entry in people)
+    chart = "\n".join(
+        f"{it['name']} {it['pct']}%" if it.get("pct") else f"{it['name']}, who holds or runs it"
+        for it in people
+    )
     document = attach_file(stack.client, reference, "owners.txt", chart.encode())
     yield run_after("answers", people=people)
     yield run_after("verification", document_id=document.document_id, reason="The chart agrees.")

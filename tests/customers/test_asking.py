@@ -22,6 +22,7 @@ FIRM = Firm("TANNWALD UHREN GMBH", "HRB 990001", country="DE", officers=[Person(
 JUTTA = {"name": "Jutta Tannwald", "roles": ["owner", "director"], "pct": 100, "birth_date": "1975-04-02"}
 LISTED = Person("Radomir Velkazhny", "1961-08")
 WHY = {"reason": "Because."}
+BY_EYE = WHY | {"despite": "It is a photo, which I have read."}
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,7 @@ def test_neither_an_answer_nor_a_verification_hides_a_listed_owner(stack):
     answered = run_after(stack, "hiding", "answers", people=[JUTTA])
     assert [hit.party_name for hit in answered.screening.hits if hit.is_open] == [LISTED.name]
     document = attach_file(stack.client, "hiding", "photo.png", PNG)
-    verified = run_after(stack, "hiding", "verification", document_id=document.document_id, **WHY)
+    verified = run_after(stack, "hiding", "verification", document_id=document.document_id, **BY_EYE)
     assert "sanctions_potential" in codes(verified)
     assert "possibly_blocked_by_ownership" in stack.client.customer("hiding").open_case.reasons
 
@@ -180,6 +181,6 @@ def test_a_withdrawn_verification_opens_a_case_although_the_declaration_was_once
     client.decide(check(stack, "forged", people=[JUTTA]).run_id, "approve", "For the time being.")
     attach_by_link(stack, ask(stack, "forged"), "register.png", PNG)
     [document] = client.customer("forged").documents
-    run_after(stack, "forged", "verification", document_id=document.document_id, **WHY)
+    run_after(stack, "forged", "verification", document_id=document.document_id, **BY_EYE)
     run_after(stack, "forged", "verification", "withdrawal", **WHY)
     assert client.customer("forged").open_case.reasons == ("ownership_declared_only",)

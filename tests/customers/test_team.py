@@ -37,6 +37,7 @@ WRITES = {
     "/v1/customers/{id}/link": ("analyst", {}),
     "/v1/customers/{id}/link/revocation": ("analyst", WHY),
     "/v1/customers/{id}/answers": ("analyst", {}),
+    "/v1/customers/{id}/adoption": ("analyst", {"document_id": "d-1"}),
     "/v1/customers/{id}/verification": ("analyst", {"document_id": "d-1", **WHY}),
     "/v1/customers/{id}/verification/withdrawal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),

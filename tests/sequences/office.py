@@ -134,13 +134,13 @@ class Office(Stack):
     def answer(self, customer, *people):
         return self.post(f"customers/{customer['customer_id']}/answers", people=list(people))
 
-    def attach(self, customer, text):
+    def attach(self, customer, content, name="owners.txt"):
         path = f"customers/{customer['customer_id']}"
         upload = self.post(f"{path}/uploads")
         if upload.is_refused:
             return upload
-        self.buckets.objects[upload["url"]] = text.encode()
-        return self.post(f"{path}/documents", upload_id=upload["upload_id"], name="owners.txt")
+        self.buckets.objects[upload["url"]] = content.encode() if isinstance(content, str) else content
+        return self.post(f"{path}/documents", upload_id=upload["upload_id"], name=name)
 
     # ---- Monitoring and the world outside
 

@@ -38,8 +38,8 @@ def test_each_function_has_a_role_of_its_own():
 @pytest.mark.parametrize(
     ("key", "readers"),
     [
-        ("model", {"model_turn"}),
-        ("anthropic", {"model_turn"}),
+        ("model", {"documents", "model_turn"}),
+        ("anthropic", {"documents", "model_turn"}),
         ("tavily", {"tool_call", "probe"}),
         ("webhook", {"webhook"}),
         ("opensanctions", {"match", "probe"}),

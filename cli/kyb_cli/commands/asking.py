@@ -87,34 +87,43 @@ def answer(
 @asking_app.command()
 def attach(
     customer: CustomerId,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A PDF, an image or text, of up to 20 MB.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="PDF, DOCX, XLSX, an image or text, to 20 MB.")
+    ],
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
-    """Store a document with the customer."""
+    """Store a document with the customer, and screen the names in it."""
     from kyb.api.documents import attach_file
     from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES
-    from kyb_cli.connection import connect
+    from kyb_cli.connection import connect, connect_to_start
     from kyb_cli.files import read_file
     from kyb_cli.output import console, plain, print_json, warn
+    from kyb_cli.progress import follow
+    from kyb_cli.views.report import brief_view
 
     content = read_file(file, MAX_DOCUMENT_BYTES)
     with connect(stack) as client:
-        document = attach_file(client, customer, file.name, content)
-    if document.is_unreadable:
-        warn(f"{document.name} is kept. {document.note}")
+        known = client.customer(customer)
+    with connect_to_start(stack, demo=known.is_demo and stack is None) as client:
+        document = attach_file(client, known.customer_id, file.name, content)
+        result = follow(client, document.run_id, known.name) if document.run_id else None
+    if document.screening != "full":
+        warn(" ".join(filter(None, (f"{document.name} is kept.", document.note, document.screening_note))))
     if as_json:
         print_json(document)
     else:
         console.print(plain(f"Attached {document.name} as {document.document_id}."), soft_wrap=True)
         console.print(f"SHA-256 {document.sha256}", soft_wrap=True)
+        if result:
+            console.print(brief_view(result))
 
 
 @asking_app.command()
 def documents(customer: CustomerId, stack: Stack = None, as_json: Json = False) -> None:
-    """List the customer's documents, with the declared names and shares that stand in each."""
+    """List the customer's documents, with the holders of each beside the declared owners."""
     from kyb.api.client import path
-    from kyb.domain.customer.mentions import CheckedDocument
+    from kyb.domain.customer.evidence import CheckedDocument
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
     from kyb_cli.views.documents import documents_view
@@ -168,6 +177,10 @@ def verify_owners(
         str | None, typer.Option(metavar="ID", help="The document against which you checked them.")
     ] = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Take the verification back.")] = False,
+    despite: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Why you verify what the document's text does not bear out."),
+    ] = None,
     last_entry: LastEntry = None,
     stack: Stack = None,
     as_json: Json = False,
@@ -178,8 +191,22 @@ def verify_owners(
     if withdraw == (document is not None):
         raise BadInput("Give either --document ID to verify, or --withdraw to take a verification back.")
     route = ("verification", "withdrawal") if withdraw else ("verification",)
-    body = {"document_id": document, "reason": reason, "last_entry": last_entry}
+    body = {"document_id": document, "reason": reason, "despite": despite, "last_entry": last_entry}
     _start_and_show(customer, route, body, stack, as_json)
+
+
+@asking_app.command()
+def adopt(
+    customer: CustomerId,
+    document: Annotated[str, typer.Option(metavar="ID", help="As `kyb customers documents` lists it.")],
+    last_entry: LastEntry = None,
+    stack: Stack = None,
+    as_json: Json = False,
+) -> None:
+    """Declare a document's holders as the owners, and check the customer again."""
+    _start_and_show(
+        customer, ("adoption",), {"document_id": document, "last_entry": last_entry}, stack, as_json
+    )
 
 
 def _start_and_show(

@@ -7,6 +7,7 @@ from rich.table import Table
 from kyb_cli.output import console, plain
 
 if TYPE_CHECKING:
+    from kyb_cli.evaluation.documents import DocumentScores
     from kyb_cli.evaluation.scores import Scores
     from kyb_cli.evaluation.sentences import SentenceScores
 
@@ -52,4 +53,24 @@ def show_sentence_scores(scores: "SentenceScores") -> None:
         )
         console.print(
             plain(f" Line {row.line}, {'missed' if is_adverse else 'raised'} by {mistaken}: {row.text}")
+        )
+
+
+def show_document_scores(scores: "DocumentScores") -> None:
+    readers = {"Code": [each.by_code for each in scores.documents]}
+    if scores.model:
+        readers["With the model"] = [each.with_model or each.by_code for each in scores.documents]
+    table = Table("Document", *readers, box=None)
+    for document, *grades in zip(scores.documents, *readers.values(), strict=True):
+        table.add_row(plain(document.file), *(grade.replace("_", " ") for grade in grades))
+    console.print(table)
+    naming = [at for at, each in enumerate(scores.documents) if each.names_holders]
+    for reader, graded in readers.items():
+        right = sum(graded[at] == "right" for at in naming)
+        tally = f"{right} of the {len(naming)} that name holders were read in full and right"
+        console.print(plain(f" {reader}: {tally}. With a wrong share: {graded.count('wrong_share')}."))
+    if scores.model:
+        named = sum(bool(each.model_named_them) for each in scores.documents)
+        console.print(
+            plain(f" The model named just the right holders in {named} of {len(scores.documents)}.")
         )

@@ -30,9 +30,13 @@ _SHAREHOLDERS: list[dict[str, Any]] = [
 _LIST = """\
 Liste der Gesellschafter der Tannwäldner Uhrwerke GmbH (invented)
 
-1. Tannwäldner, Jutta, geboren am 18.03.1974      15.000 EUR    60 %
-2. Orlemann Beteiligungen GmbH                    10.000 EUR    40 %
-   Alleingesellschafter: Orlemann, Falk, geboren am 02.11.1969   100 %
+Gesellschafter                 Geburtsdatum    Nennbetrag
+Tannwäldner, Jutta             18.03.1974      12.500 EUR
+Orlemann Beteiligungen GmbH                    10.000 EUR
+Tannwäldner, Jutta             18.03.1974       2.500 EUR
+Stammkapital                                   25.000 EUR
+
+Mittelbar beteiligt: Orlemann, Falk, geboren am 02.11.1969, mit 100 % an der Orlemann Beteiligungen GmbH
 """
 
 _TRUST = "The Fellowmere Family Trust"

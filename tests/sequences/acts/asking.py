@@ -1,5 +1,7 @@
 """Links, answers, documents and the verification of owners."""
 
+from hashlib import sha256
+
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
@@ -13,6 +15,10 @@ def asked(machine):
 
 def declaring(machine):
     return [customer for customer in machine.customers() if customer["people"]]
+
+
+def documented(machine):
+    return [customer for customer in machine.customers() if customer["documents"]]
 
 
 def verified(machine):
@@ -53,8 +59,8 @@ class Asking(Sequence):
         self.finish_runs()
 
     @given_any(declaring)
-    @rule(place=places, dies=rarely)
-    def verify_against_a_document(self, place, dies):
+    @rule(place=places, despite=st.sampled_from(["Seen in the original.", None]), dies=rarely)
+    def verify_against_a_document(self, place, despite, dies):
         customer = pick(declaring(self), place)
         text = "".join(f"{party['name']} holds 100% of the shares.\n" for party in customer["people"])
         document = self.act(customer, lambda: self.office.attach(customer, text), lambda it: it["documents"])
@@ -62,12 +68,37 @@ class Asking(Sequence):
             self.act(
                 self.customer_of(customer),
                 lambda: self.office.on_customer(
-                    customer, "verification", document_id=document["document_id"]
+                    customer, "verification", document_id=document["document_id"], despite=despite
                 ),
                 lambda it: it["verification"],
                 dies,
             )
             self.finish_runs()
+
+    @given_any(Sequence.customers)
+    @rule(place=places, person=st.sampled_from([NELL, XAVER, YELENA]), dies=rarely)
+    def attach_a_list_of_holders(self, place, person, dies):
+        customer = pick(self.customers(), place)
+        text = f"Shareholder | Shares\n{person.name} | 100\nTotal | 100\n"
+        is_known = any(each["sha256"] == sha256(text.encode()).hexdigest() for each in customer["documents"])
+        if not is_known:
+            self.act(customer, lambda: self.office.attach(customer, text), lambda it: it["documents"], dies)
+            self.finish_runs()
+
+    @given_any(documented)
+    @rule(place=places, dies=rarely)
+    def adopt_a_documents_holders(self, place, dies):
+        customer = pick(documented(self), place)
+        document_id = customer["documents"][-1]["document_id"]
+        self.act(
+            customer,
+            lambda: self.office.post(
+                f"customers/{customer['customer_id']}/adoption", document_id=document_id
+            ),
+            lambda it: any("owner" in party["roles"] for party in it["people"]),
+            dies,
+        )
+        self.finish_runs()
 
     @given_any(verified)
     @rule(place=places, dies=rarely)

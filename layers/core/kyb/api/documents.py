@@ -1,16 +1,16 @@
 """Sending a document, as the commands and the console do it: to storage first, then to the customer."""
 
 from kyb.api.client import Client, path
-from kyb.domain.customer.attachment import Attachment, Upload, check_size
+from kyb.domain.customer.attachment import AttachedDocument, Upload, check_size
 from kyb.domain.errors import KybError
 
 
-def attach_file(client: Client, customer: str, name: str, content: bytes) -> Attachment:
+def attach_file(client: Client, customer: str, name: str, content: bytes) -> AttachedDocument:
     check_size(len(content))
     upload = Upload.model_validate(client.post(path("customers", customer, "uploads")))
     send_file(client, upload, content)
     attached = client.post(path("customers", customer, "documents"), upload_id=upload.upload_id, name=name)
-    return Attachment.model_validate(attached)
+    return AttachedDocument.model_validate(attached)
 
 
 def send_file(client: Client, upload: Upload, content: bytes) -> None:

@@ -53,6 +53,9 @@ def _customer_members(customer: CustomerRecord) -> Iterator[Member]:
     for document in customer.documents:
         name = layout.document_folder(document.document_id) + document.file_name
         yield name, attachments.read(customer.customer_id, document)
+        if document.screening:
+            reading = attachments.read_part(customer.customer_id, document.sha256, "reading.json")
+            yield f"readings/{document.document_id}.json", reading
     for run_id in customer.run_ids:
         for name, content in _run_members(Folder(run_id)):
             yield layout.run_folder(run_id) + name, content

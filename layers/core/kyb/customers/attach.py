@@ -1,20 +1,34 @@
 """Attaches documents to a customer, and reads them again."""
 
 import hashlib
+import json
 import time
+from collections.abc import Callable, Mapping
+from typing import Literal
 
 from kyb.customers.acts import record, signed
-from kyb.customers.file_text import read_file
-from kyb.domain.actor import Actor
+from kyb.customers.rerun import rerun
+from kyb.customers.world import require_own_world
+from kyb.domain.actor import KYB, Actor
 from kyb.domain.customer.acts.asking import Attached
-from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload, check_room
-from kyb.domain.customer.mentions import CheckedDocument, Mention, mentions
+from kyb.domain.customer.attachment import (
+    AttachedDocument,
+    Attachment,
+    DocumentDownload,
+    NewDocument,
+    PagePicture,
+    Upload,
+    check_room,
+)
+from kyb.domain.customer.evidence import CheckedDocument, check
+from kyb.domain.customer.reading import Received
 from kyb.domain.customer.state import Customer
-from kyb.domain.errors import Conflict, NoSuchRecord
-from kyb.storage import attachments, timeline
+from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
+from kyb.storage import attachments, aws, timeline
 
 # A sender must not be able to hold up the case's page with many long texts.
 SEARCH_TIME_S = 5
+_REFUSALS = {error.__name__: error for error in (Conflict, NoSuchRecord, TooLarge)}
 
 
 def start_upload(actor: Actor, customer: Customer) -> Upload:
@@ -23,12 +37,11 @@ def start_upload(actor: Actor, customer: Customer) -> Upload:
     return attachments.new_upload(customer.customer_id)
 
 
-def attach(actor: Actor, customer: Customer, sent: NewDocument) -> Attachment:
+def attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocument:
     """The same bytes are one document, however often and under whatever name they are sent."""
     actor.require("analyst")
-    content = attachments.uploaded(customer.customer_id, sent.upload_id)
     try:
-        return _attach(actor, customer, sent.name, content)
+        return _attach(actor, customer, sent)
     finally:
         attachments.discard_upload(customer.customer_id, sent.upload_id)
 
@@ -48,41 +61,85 @@ def downloadable(customer: Customer, document_id: str) -> DocumentDownload:
 
 
 def checked_documents(customer: Customer) -> list[CheckedDocument]:
-    """Newest first, each searched for the people who are declared now, for as long as the time allows."""
+    """Newest first, each set beside the people who are declared now, for as long as the time allows."""
     deadline = time.monotonic() + SEARCH_TIME_S
-    checked = []
-    for document in reversed(customer.documents):
-        found: tuple[Mention, ...] = ()
-        if customer.people and document.has_text and time.monotonic() < deadline:
-            found = mentions(customer.people, attachments.read_text(customer.customer_id, document))
-        checked.append(CheckedDocument(**dict(document), mentions=found))
-    return checked
+    return [
+        checked_document(customer, document)
+        if time.monotonic() < deadline
+        else CheckedDocument(**dict(document))
+        for document in reversed(customer.documents)
+    ]
 
 
-def _attach(actor: Actor, customer: Customer, name: str, content: bytes) -> Attachment:
+def checked_document(customer: Customer, document: Attachment) -> CheckedDocument:
+    # Imported here, to keep the API's cold start short.
+    from kyb.documents import stored
+
+    contents = stored.load(customer.customer_id, document, customer.name)
+    names = (customer.name, *customer.other_names)
+    return check(document, contents.reading, contents.text, customer.people, names)
+
+
+def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:
+    document = checked_document(customer, stored_document(customer, document_id))
+    if all(seen.page != page for seen in document.seen):
+        raise NoSuchRecord("No model has read anything on that page, so there is no picture of it.")
+    jpeg = attachments.read_part(customer.customer_id, document.sha256, f"{page}.jpg.base64")
+    return PagePicture(jpeg=jpeg.decode())
+
+
+def follow_model(customer_id: str, document_id: str, show: Callable[[str, str, Attachment], bool]) -> None:
+    """`show` says whether a name that the model read calls for a check."""
+    customer = timeline.load(customer_id)
+    if customer.status != "erased" and show(
+        customer_id, customer.name, stored_document(customer, document_id)
+    ):
+        rerun(KYB, customer, "document", f"model {document_id}")
+
+
+def _attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocument:
     _check_open_to_documents(customer)
+    content = attachments.uploaded(customer.customer_id, sent.upload_id)
     sha256 = hashlib.sha256(content).hexdigest()
     document_id = f"d-{sha256[:20]}"
-    sent_before = [
-        entry
-        for entry in timeline.acts(customer.customer_id)
-        if isinstance(entry, Attached) and entry.sha256 == sha256
-    ]
-    if any(entry.by == actor.id for entry in sent_before):
-        return stored_document(customer, document_id)
-    file = read_file(name, content)
-    attached = Attached(
-        **signed(actor),
-        document_id=document_id,
-        name=name,
-        sha256=sha256,
-        size=len(content),
-        media_type=file.media_type,
-        legibility=file.legibility,
-    )
-    # Written before the entry that points at it.
-    attachments.store(customer.customer_id, attached, content, file.text)
-    return stored_document(record(actor, customer.customer_id, attached).customer, document_id)
+    known = next((document for document in customer.documents if document.sha256 == sha256), None)
+    acts = timeline.acts(customer.customer_id) if known else ()
+    if known and any(isinstance(it, Attached) and (it.sha256, it.by) == (sha256, actor.id) for it in acts):
+        return AttachedDocument(**dict(known))
+    read = dict(known or _received(customer, sent, sha256))
+    fields = {"document_id": document_id, "name": sent.name, "sha256": sha256, "size": len(content)}
+    done = record(actor, customer.customer_id, Attached.model_validate(read | fields | signed(actor)))
+    if read.get("wants_model"):
+        _call_reader({"customer_id": customer.customer_id, "document_id": document_id}, "Event")
+    return AttachedDocument(**dict(stored_document(done.customer, document_id)), run_id=done.run_id)
+
+
+def _received(customer: Customer, sent: NewDocument, sha256: str) -> Received:
+    """The function stores the file, before there is an entry that points at it."""
+    require_own_world(customer.world)
+    asked = {
+        "customer_id": customer.customer_id,
+        "company": customer.name,
+        "sent": {"upload_id": sent.upload_id, "name": sent.name},
+        "sha256": sha256,
+    }
+    reply = json.loads(_call_reader(asked, "RequestResponse"))
+    if "refused" in reply:
+        raise _REFUSALS.get(reply["refused"], BadInput)(reply["why"])
+    return Received.model_validate(reply)
+
+
+def _call_reader(event: Mapping[str, object], how: Literal["Event", "RequestResponse"]) -> bytes:
+    failed = KybError("The document could not be read just now. Send it again.")
+    try:
+        reply = aws.functions().invoke(
+            FunctionName=aws.resource("KYB_DOCUMENTS_FUNCTION"), InvocationType=how, Payload=json.dumps(event)
+        )
+    except aws.ERRORS as error:
+        raise failed from error
+    if "FunctionError" in reply:
+        raise failed
+    return reply["Payload"].read()
 
 
 def _check_open_to_documents(customer: Customer) -> None:

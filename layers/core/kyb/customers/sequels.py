@@ -7,6 +7,7 @@ from kyb.customers.spread import spread_lifting, spread_rejection, spread_restri
 from kyb.customers.start import launch, successor_of
 from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
+from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.acts.choice import Chosen
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
@@ -37,6 +38,8 @@ def follow(customer: Customer, entry: Entry) -> str | None:
             spread_lifting(customer, entry)
         case ReferenceMoved():
             _hand_over(entry)
+        case Attached():
+            run_id = rerun(author, customer, "document", f"document {entry.number}")
         case Act(starts_run=cause) if cause:
             run_id = rerun(author, customer, cause, f"{cause} {entry.number}")
     timeline.finish(customer.customer_id, entry.number)

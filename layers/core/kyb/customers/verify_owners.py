@@ -1,17 +1,21 @@
-"""A person vouches for the declared people against a document, which starts a run."""
+"""A person vouches for the declared people against a document, or adopts its holders. Each starts a run."""
 
 from kyb.customers.acts import record, signed
-from kyb.customers.attach import stored_document
+from kyb.customers.attach import checked_document, stored_document
 from kyb.domain.actor import Actor
-from kyb.domain.customer.acts.asking import Verified
-from kyb.domain.customer.asking import NewVerification
+from kyb.domain.customer.acts.asking import Adopted, Verified
+from kyb.domain.customer.asking import NewAdoption, NewVerification
+from kyb.domain.customer.declaration import MAX_PEOPLE
+from kyb.domain.customer.evidence import as_owners
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import fingerprint
+from kyb.domain.errors import Conflict
 
 
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:
     actor.require("analyst")
     document = stored_document(customer, sent.document_id)
+    objections = checked_document(customer, document).objections
     verified = Verified(
         **signed(actor),
         reason=sent.reason,
@@ -19,5 +23,21 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
         sha256=document.sha256,
         declaration=fingerprint(customer),
         people=customer.people,
+        objections=objections,
+        despite=sent.despite if objections else None,
     )
     return str(record(actor, customer.customer_id, verified, sent.last_entry).run_id)
+
+
+def adopt(actor: Actor, customer: Customer, sent: NewAdoption) -> str:
+    actor.require("analyst")
+    document = checked_document(customer, stored_document(customer, sent.document_id))
+    if not document.holders:
+        raise Conflict(f"No holders were read from {document.document_id}. Enter them as an answer instead.")
+    if len(document.holders) > MAX_PEOPLE:
+        raise Conflict(f"It has more than {MAX_PEOPLE} holders. Enter the largest as an answer instead.")
+    owners = as_owners(document.holders, customer.people, (customer.name, *customer.other_names))
+    adopted = Adopted(
+        **signed(actor), document_id=document.document_id, people=owners, sent_digest=document.sha256[:16]
+    )
+    return str(record(actor, customer.customer_id, adopted, sent.last_entry).run_id)

@@ -25,8 +25,19 @@ class CallResult:
     text: str
 
 
-Message = str | Turn | CallResult
-"""The user's words, the model's turn, or the result of one of its calls."""
+@dataclass(frozen=True)
+class Picture:
+    """Only a model that can see takes one."""
+
+    base64_jpeg: str
+
+    @property
+    def url(self) -> str:
+        return f"data:image/jpeg;base64,{self.base64_jpeg}"
+
+
+Message = str | Picture | Turn | CallResult
+"""The user's words or picture, the model's turn, or the result of one of its calls."""
 
 
 @dataclass(frozen=True)

@@ -47,11 +47,14 @@ def sanctions_check(screened: Screened) -> Checked:
 def _alert(hit: Hit) -> Reason:
     programmes = f"; {', '.join(hit.programmes)}" if hit.programmes else ""
     verb = "is" if hit.status == "confirmed" else "may be"
+    code = f"sanctions_{hit.status}" if hit.topic == "sanction" else _CODES[hit.topic]
+    where = hit.document
+    quoted = f" Page {where.page} of document {where.document_id} says: “{where.quote}”" if where else ""
     return Reason(
-        code=f"sanctions_{hit.status}" if hit.topic == "sanction" else _CODES[hit.topic],
+        code=Code.document_names_listed_party if where else code,
         about=hit.id,
         message=f"{hit.party_name} {verb} the party listed as {hit.matched_name} "
-        f"({_title(hit.list)}, entry {hit.entry_id}{programmes}).",
+        f"({_title(hit.list)}, entry {hit.entry_id}{programmes}).{quoted}",
         source_url=hit.url,
     )
 
@@ -105,6 +108,9 @@ def _gaps(screened: Screened) -> list[Reason]:
     if not screened.matchers and all(version.own for version in screened.screening.lists):
         message = "No official sanctions list is enabled, so only the firm's own lists were screened."
         gaps.append(Reason(code=Code.sanctions_not_covered, about=SUBJECT, message=message))
+    for document_id in screened.screening.unscreened_documents:
+        message = f"There was no time to screen all the names in document {document_id}."
+        gaps.append(Reason(code=Code.limit_reached, about=document_id, message=message))
     for failure in screened.failures:
         gaps.append(
             Reason(

@@ -82,6 +82,11 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
     lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
     on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
+    if customer.documents:
+        # Imported here, since most customers have none.
+        from kyb.documents.in_runs import with_documents
+
+        on_lists = with_documents(on_lists, customer, BucketStore())
     news = WatchNews(
         remembered=tuple(map(watching.key_of, remembered)), delisted=_delisted(customer, on_lists)
     )

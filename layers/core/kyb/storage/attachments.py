@@ -43,26 +43,28 @@ def discard_upload(customer_id: str, upload_id: str) -> None:
     aws.s3().delete_object(Bucket=_bucket(), Key=_incoming(customer_id, upload_id))
 
 
-def store(customer_id: str, document: Attachment, content: bytes, text: str) -> None:
-    key = _key(customer_id, document)
-    aws.s3().put_object(Bucket=_bucket(), Key=key, Body=content, ContentType=_OPAQUE)
-    if document.has_text:
-        aws.s3().put_object(Bucket=_bucket(), Key=f"{key}.txt", Body=text.encode(errors="replace"))
+def store(customer_id: str, sha256: str, content: bytes) -> None:
+    aws.s3().put_object(Bucket=_bucket(), Key=_key(customer_id, sha256), Body=content, ContentType=_OPAQUE)
 
 
 def read(customer_id: str, document: Attachment) -> bytes:
-    return blobs.read(_key(customer_id, document))
+    return blobs.read(_key(customer_id, document.sha256))
 
 
-def read_text(customer_id: str, document: Attachment) -> str:
-    return blobs.read(f"{_key(customer_id, document)}.txt").decode()
+def store_part(customer_id: str, sha256: str, part: str, content: bytes) -> None:
+    """Something that was read from the document, which is erased with it."""
+    aws.s3().put_object(Bucket=_bucket(), Key=f"{_key(customer_id, sha256)}.{part}", Body=content)
+
+
+def read_part(customer_id: str, sha256: str, part: str) -> bytes:
+    return blobs.read(f"{_key(customer_id, sha256)}.{part}")
 
 
 def download_url(customer_id: str, document: Attachment) -> str:
     """A browser saves what it gets there, and never shows it."""
     wanted = {
         "Bucket": _bucket(),
-        "Key": _key(customer_id, document),
+        "Key": _key(customer_id, document.sha256),
         "ResponseContentType": _OPAQUE,
         "ResponseContentDisposition": f'attachment; filename="{document.file_name}"',
     }
@@ -74,9 +76,9 @@ def bucket_origin() -> str:
     return aws.s3().meta.endpoint_url.replace("://", f"://{_bucket()}.", 1)
 
 
-def _key(customer_id: str, document: Attachment) -> str:
+def _key(customer_id: str, sha256: str) -> str:
     """Under the prefix of the customer's other bodies, with which it is erased."""
-    return f"runs/{customer_id}/documents/{document.sha256}"
+    return f"runs/{customer_id}/documents/{sha256}"
 
 
 def _incoming(customer_id: str, upload_id: str) -> str:

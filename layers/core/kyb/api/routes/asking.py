@@ -8,13 +8,19 @@ from kyb.api.acting import act_on, do
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted
 from kyb.customers.ask import answer, ask
-from kyb.customers.attach import attach, checked_documents, downloadable, start_upload
+from kyb.customers.attach import attach, checked_documents, downloadable, page_picture, start_upload
 from kyb.customers.find import stored_customer
-from kyb.customers.verify_owners import verify_owners
+from kyb.customers.verify_owners import adopt, verify_owners
 from kyb.domain.customer.acts.asking import LinkRevoked, VerificationWithdrawn
-from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, NewVerification
-from kyb.domain.customer.attachment import Attachment, DocumentDownload, NewDocument, Upload
-from kyb.domain.customer.mentions import CheckedDocument
+from kyb.domain.customer.asking import CustomerAnswer, Link, NewAdoption, NewLink, NewVerification
+from kyb.domain.customer.attachment import (
+    AttachedDocument,
+    DocumentDownload,
+    NewDocument,
+    PagePicture,
+    Upload,
+)
+from kyb.domain.customer.evidence import CheckedDocument
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
 
@@ -28,14 +34,14 @@ def add_upload(actor: Caller, id: Id) -> Upload:
 
 
 @routes.post("/v1/customers/<id>/documents", status_code=201)
-def add_document(actor: Caller, id: Id, sent: NewDocument) -> Attachment:
-    """Attaches the file that was uploaded. One that is damaged or encrypted is kept, and said to be so."""
+def add_document(actor: Caller, id: Id, sent: NewDocument) -> AttachedDocument:
+    """Attaches the uploaded file and screens its names. One that is unreadable is kept, and said to be so."""
     return attach(actor, stored_customer(id), sent)
 
 
 @routes.get("/v1/customers/<id>/documents")
 def list_documents(id: Id) -> list[CheckedDocument]:
-    """Newest first, each with the declared names and shares that stand in its text."""
+    """Newest first, each with its holders, and the declared names and shares that stand in its text."""
     return checked_documents(stored_customer(id))
 
 
@@ -43,6 +49,18 @@ def list_documents(id: Id) -> list[CheckedDocument]:
 def get_document(id: Id, document_id: Id) -> DocumentDownload:
     """One document, with a short-lived address at which it is served as an attachment."""
     return downloadable(stored_customer(id), document_id)
+
+
+@routes.get("/v1/customers/<id>/documents/<document_id>/pages/<page>")
+def get_page(id: Id, document_id: Id, page: int) -> PagePicture:
+    """A page of a scan as a model was shown it."""
+    return page_picture(stored_customer(id), document_id, page)
+
+
+@routes.post("/v1/customers/<id>/adoption", status_code=202)
+def add_adoption(actor: Caller, id: Id, sent: NewAdoption) -> Response[Accepted]:
+    """Declares a document's holders as the owners, and starts a run."""
+    return accepted(adopt(actor, stored_customer(id), sent))
 
 
 @routes.post("/v1/customers/<id>/link", status_code=201)

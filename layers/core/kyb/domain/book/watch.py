@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import Literal
 
+from kyb.domain.customer.reading import watched_party
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.party import Party
@@ -77,7 +78,10 @@ class Watch(Value):
             written_at=at,
             run_id=marks.latest.run_id,
             checked_at=marks.latest.started_at,
-            parties=tuple(watched.party for watched in customer.watched.values()),
+            parties=(
+                *(it.party for it in customer.watched.values()),
+                *map(watched_party, customer.document_names),
+            ),
             lists=marks.lists if has_screened_all else {},
             known_hits=tuple(sorted(known)),
             open_hits=tuple(sorted({(hit.list, hit.entry_id) for hit in open_hits})),

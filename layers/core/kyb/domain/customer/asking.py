@@ -89,8 +89,14 @@ class CustomerAnswer(Value):
         return digest(self.model_dump(mode="json"))[:16]
 
 
+class NewAdoption(NewAct):
+    document_id: str = Field(max_length=64)
+
+
 class NewVerification(Reasoned):
     document_id: str = Field(max_length=64)
+    despite: Justification | None = None
+    """Why you vouch for the people although the document's text does not bear them out."""
 
 
 def token_hash(token: str) -> str:

@@ -16,14 +16,29 @@ MAX_DOCUMENT_BYTES = MAX_DOCUMENT_MB * 1024 * 1024
 MAX_DOCUMENTS = 100
 
 PDF, TEXT = "application/pdf", "text/plain"
-Legibility = Literal["text", "partly_read", "no_text", "encrypted", "damaged", "too_complex"]
+DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+Legibility = Literal[
+    "text", "partly_read", "partly_pictures", "no_text", "encrypted", "damaged", "too_complex"
+]
 _LEGIBILITY_NOTES: dict[Legibility, str | None] = {
     "text": None,
     "partly_read": "It is long, so only its first part was read.",
+    "partly_pictures": "Some of it is a picture or an embedded file, which was not read.",
     "no_text": "It has no text to search, like a photo or a scan.",
     "encrypted": "It is unreadable, because it is encrypted.",
     "damaged": "It is unreadable, because it is damaged.",
     "too_complex": "It is unreadable, because it needs more time or memory than is allowed.",
+}
+Screened = Literal["full", "partial", "none", "no_lists", "pending"]
+"""How far the names in a document were screened when it was attached."""
+_SCREENING_NOTES: dict[Screened | None, str] = {
+    "full": "Its names were screened.",
+    "partial": "Not all of its names could be screened. Read it, and screen the rest by hand.",
+    "none": "Nobody in it was screened. Read it, and screen its names by hand.",
+    "no_lists": "The lists were missing or stale when it was attached. Each later check screens its names.",
+    "pending": "There was no time to screen it when it was attached. Each later check screens its names.",
+    None: "It was attached before documents were screened. Each new check screens what text it has.",
 }
 
 
@@ -45,7 +60,11 @@ _FILE_TYPES = (
     # Readers allow anything in a PDF's first kilobyte.
     FileType(PDF, (".pdf",), rb".{0,1024}?%PDF-\d"),
 )
-_SUFFIXES = {each.media_type: each.suffixes for each in _FILE_TYPES} | {TEXT: (".txt", ".csv", ".md")}
+_SUFFIXES = {each.media_type: each.suffixes for each in _FILE_TYPES} | {
+    DOCX: (".docx",),
+    XLSX: (".xlsx",),
+    TEXT: (".txt", ".csv", ".md"),
+}
 KNOWN_SUFFIXES = tuple(suffix for suffixes in _SUFFIXES.values() for suffix in suffixes)
 
 
@@ -57,13 +76,15 @@ class Attachment(Value):
     size: int
     media_type: str
     legibility: Legibility
+    screening: Screened | None = Field(None, exclude_if=lambda screening: screening is None)
+    """Absent for a document from before they were screened."""
     by: str
     by_name: str | None = None
     at: datetime
 
     @property
     def has_text(self) -> bool:
-        return self.legibility in ("text", "partly_read")
+        return self.legibility in ("text", "partly_read", "partly_pictures")
 
     @property
     def is_unreadable(self) -> bool:
@@ -74,6 +95,10 @@ class Attachment(Value):
         return _LEGIBILITY_NOTES[self.legibility]
 
     @property
+    def screening_note(self) -> str:
+        return _SCREENING_NOTES[self.screening]
+
+    @property
     def file_name(self) -> str:
         """Safe in a header and on a disk. Its ending is the true one, so text never opens as a program."""
         safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", self.name)[-100:].strip(".-") or self.document_id
@@ -81,6 +106,11 @@ class Attachment(Value):
         # A spreadsheet would run the formulas in a CSV file.
         is_true = safe.lower().endswith(".txt" if self.media_type == TEXT else suffixes)
         return safe if is_true else safe + suffixes[0]
+
+
+class AttachedDocument(Attachment):
+    run_id: str | None = None
+    """Of the check that it started, because a name in it may be a listed party's."""
 
 
 class Upload(Value):
@@ -96,6 +126,11 @@ class NewDocument(Value):
 
     upload_id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     name: Line
+
+
+class PagePicture(Value):
+    jpeg: str
+    """In base64."""
 
 
 class DocumentDownload(Attachment):

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from kyb.domain.customer.attachment import Attachment
 from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.identity.names import spellings
 from kyb.domain.identity.people import name_words
@@ -45,12 +44,7 @@ class Mention(Value):
             return ""
         if self.share == "differs":
             return f"{self.pct:g}% was declared, but the text has {self.shares_beside[0]:g}%"
-        return f"{self.pct:g}% {'stands' if self.share == 'found' else 'does not stand'} beside the name"
-
-
-class CheckedDocument(Attachment):
-    mentions: tuple[Mention, ...]
-    """One for each declared person. Empty if the document was not searched."""
+        return f"{self.pct:g}% {'is' if self.share == 'found' else 'is not'} shown for the name"
 
 
 @dataclass(frozen=True, order=True)

@@ -260,6 +260,8 @@ class Customer(CustomerDetails):
     """The newest, open or closed."""
     case_count: int = 0
     watched: dict[str, Watched] = {}
+    document_names: tuple[str, ...] = ()
+    """Watched too, but a run screens them as part of their documents."""
     runs: RunMarks | None = None
     accepted_owners: dict[str, Holders] = {}
     declared_at: dict[str, datetime] = {}

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from kyb.domain.customer import cases
 from kyb.domain.customer.acts.asking import (
+    Adopted,
     Answered,
     Asked,
     Attached,
@@ -59,6 +60,7 @@ AnyEntry = Annotated[
     | Asked
     | LinkRevoked
     | Answered
+    | Adopted
     | Verified
     | VerificationWithdrawn
     | Erased

@@ -154,6 +154,7 @@ class Code(StrEnum):
     disqualification_permitted = auto(), "note"
     export_control_potential = auto(), "found", Trait.HIT | Trait.URGENT
     own_list_potential = auto(), "found", Trait.HIT | Trait.URGENT
+    document_names_listed_party = auto(), "found", Trait.HIT | Trait.URGENT
     watchlist_potential = auto(), "found", Trait.HIT
     sanctions_list_unavailable = auto(), "unknown", Trait.PASSING
     sanctions_list_doubtful = auto(), "found"

@@ -28,6 +28,12 @@ class Comparison(Value):
     verdict: Verdict
 
 
+class Quoted(Value):
+    document_id: str
+    page: int
+    quote: str
+
+
 class Hit(Value):
     id: str
     """The same in every run for the same party, list and entry."""
@@ -54,6 +60,8 @@ class Hit(Value):
     """Changes when the entry does, which reopens a cleared hit."""
     former_entries: dict[str, str] = {}
     """Each id that the entry had before, with what `entry_hash` would be under that id."""
+    document: Quoted | None = Field(None, exclude_if=lambda document: document is None)
+    """Where the name stands, if it is known only from one of the customer's documents."""
 
     @property
     def is_open(self) -> bool:
@@ -90,6 +98,8 @@ class Screening(Value):
     hits: tuple[Hit, ...] = ()
     lists: tuple[ListVersion, ...] = ()
     names_screened: int = 0
+    unscreened_documents: tuple[str, ...] = Field((), exclude_if=lambda ids: not ids)
+    """Those of the customer's for which the run had no time."""
     not_compared: tuple[str, ...] = ()
     """The parties whose every name is in a script that cannot be set beside the lists' Latin names."""
 

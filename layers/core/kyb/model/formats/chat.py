@@ -1,7 +1,7 @@
 """OpenAI's Chat Completions, which self-hosted servers imitate."""
 
 from kyb.domain.lookup import Missing
-from kyb.model.conversation import CallResult, Conversation, Message
+from kyb.model.conversation import CallResult, Conversation, Message, Picture
 from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.model.formats.functions import read_call, write_function, write_reply_format
 from kyb.model.turn import ToolRequest, Turn
@@ -47,6 +47,8 @@ def read(reply: Json) -> Turn:
 def _message(message: Message) -> Json:
     if isinstance(message, str):
         return {"role": "user", "content": message}
+    if isinstance(message, Picture):
+        return {"role": "user", "content": [{"type": "image_url", "image_url": {"url": message.url}}]}
     if isinstance(message, CallResult):
         return {"role": "tool", "tool_call_id": message.call.id, "content": message.text}
     # A turn that an earlier release stored has no such fields.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from kyb.domain.lookup import Missing
-from kyb.model.conversation import CallResult, Conversation, Message, ToolDefinition
+from kyb.model.conversation import CallResult, Conversation, Message, Picture, ToolDefinition
 from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.model.schema import strict_schema
 from kyb.model.turn import ToolRequest, Turn
@@ -63,6 +63,9 @@ def _role(message: Message) -> str:
 def _blocks(message: Message) -> Sequence[Json]:
     if isinstance(message, str):
         return [{"type": "text", "text": message}]
+    if isinstance(message, Picture):
+        source = {"type": "base64", "media_type": "image/jpeg", "data": message.base64_jpeg}
+        return [{"type": "image", "source": source}]
     if isinstance(message, CallResult):
         return [{"type": "tool_result", "tool_use_id": message.call.id, "content": message.text}]
     # The server may send a blank text block or no block at all, but takes neither back.

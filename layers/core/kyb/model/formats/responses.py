@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kyb.domain.lookup import Missing
-from kyb.model.conversation import CallResult, Conversation, Message
+from kyb.model.conversation import CallResult, Conversation, Message, Picture
 from kyb.model.endpoint import CUT_OFF, MAX_OUTPUT_TOKENS, REFUSED, Json
 from kyb.model.formats.functions import read_call, write_function, write_reply_format
 from kyb.model.turn import Turn
@@ -47,6 +47,10 @@ def read(reply: Json) -> Turn:
 def _items(message: Message) -> Sequence[Json]:
     if isinstance(message, str):
         return [{"role": "user", "content": message}]
+    if isinstance(message, Picture):
+        return [
+            {"role": "user", "content": [{"type": "input_image", "image_url": message.url, "detail": "high"}]}
+        ]
     if isinstance(message, CallResult):
         return [{"type": "function_call_output", "call_id": message.call.id, "output": message.text}]
     return _replayable(message.replay)

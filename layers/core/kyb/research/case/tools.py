@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from kyb.documents import stored
 from kyb.domain.brief.writing import UNVERIFIED
 from kyb.domain.customer.investigation import CaseFile
 from kyb.domain.run.result import Facts, Setup
@@ -15,7 +16,6 @@ from kyb.research.tools.facts import VERIFICATION_REPORT, owner_entries
 from kyb.research.tools.records import line
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Citable
-from kyb.storage import attachments
 
 PART_CHARS = 3_000
 MAX_LINE_CHARS = 1_000
@@ -87,7 +87,7 @@ def _document(bench: Workbench, arguments: OfDocument) -> Found:
     document = dict(enumerate(case.documents, 1)).get(number)
     if document is None:
         raise Refused("there is no document with that number.")
-    text = attachments.read_text(case.brief.customer_id, document)
+    text = stored.load(case.brief.customer_id, document, "").text
     parts = -(-len(text) // PART_CHARS)
     if arguments.part > parts:
         raise Refused(f"it has {parts} parts.")

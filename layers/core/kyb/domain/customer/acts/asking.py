@@ -1,6 +1,8 @@
 """Links, documents, the customer's answers, and the verification of whom it declared."""
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field
 
 from kyb.domain.actor import Actor
 from kyb.domain.customer import watching
@@ -8,15 +10,24 @@ from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment, check_room
 from kyb.domain.customer.declaration import after_answer
 from kyb.domain.customer.entry import Act
+from kyb.domain.customer.reading import MAX_WATCHED
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import Conflict
 from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business, DeclaredParty
+from kyb.domain.run.result import Cause
 
 
 class Attached(Act, Attachment):
     kind: Literal["document"] = "document"
+    names: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
+    """Those in it that are watched from now on."""
+    needs_check: bool = Field(False, exclude_if=lambda needed: not needed)
+
+    @property
+    def has_sequel(self) -> bool:
+        return self.needs_check
 
     def sentence(self) -> str:
         unreadable = f" {self.note}" if self.is_unreadable else ""
@@ -24,11 +35,15 @@ class Attached(Act, Attachment):
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         check_room(len(customer.documents))
-        return self
+        # Reopening a closed customer starts a run of its own.
+        return self.model_copy(update={"needs_check": False}) if customer.closed_at else self
 
     def apply(self, customer: Customer) -> None:
         if all(known.document_id != self.document_id for known in customer.documents):
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
+            customer.document_names = tuple(dict.fromkeys((*customer.document_names, *self.names)))[
+                :MAX_WATCHED
+            ]
 
 
 class Asked(Act, OpenLink):
@@ -77,7 +92,7 @@ class Answered(Act):
     message: str | None = None
     sent_digest: str
 
-    starts_run = "answer"
+    starts_run: ClassVar[Cause] = "answer"
 
     def sentence(self) -> str:
         left_out = f" It leaves out {', '.join(self.left_out)}." if self.left_out else ""
@@ -97,6 +112,9 @@ class Answered(Act):
 
     def apply(self, customer: Customer) -> None:
         customer.link = None
+        self._declare(customer)
+
+    def _declare(self, customer: Customer) -> None:
         new = [entry.as_party() for entry in self.people if entry not in customer.people]
         customer.watched = watching.with_declared(customer.watched, new, self.at.date())
         for field, value in self._changes(customer).items():
@@ -118,17 +136,39 @@ class Answered(Act):
         return changes
 
 
+class Adopted(Answered):
+    """An analyst gives a document's holders as the answer. A link stays open."""
+
+    kind: Literal["adoption"] = "adoption"  # type: ignore[assignment]
+    document_id: str
+
+    starts_run = "document"
+
+    def sentence(self) -> str:
+        left_out = f" That leaves out {', '.join(self.left_out)}." if self.left_out else ""
+        return f"Declared the holders of {self.document_id} as the owners.{left_out}"
+
+    def apply(self, customer: Customer) -> None:
+        self._declare(customer)
+
+
 class Verified(Act, Verification):
     kind: Literal["verification"] = "verification"
     reason: str
     sha256: str
     """The document's."""
     people: tuple[DeclaredParty, ...]
+    objections: tuple[str, ...] = Field((), exclude_if=lambda objections: not objections)
+    """Where the document does not bear the declaration out."""
+    despite: str | None = Field(None, exclude_if=lambda despite: despite is None)
 
     starts_run = "answer"
 
     def sentence(self) -> str:
-        return f"Verified the declared people against {self.document_id}: {self.reason}"
+        overridden = (
+            f" {' '.join(self.objections)} Verified despite that: {self.despite}" if self.objections else ""
+        )
+        return f"Verified the declared people against {self.document_id}: {self.reason}{overridden}"
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         require_relationship(customer)
@@ -136,6 +176,11 @@ class Verified(Act, Verification):
             raise Conflict("Nobody is declared, so there is nobody to verify. Ask the customer first.")
         if not self.covers(customer):
             raise Conflict("The declared people have just changed. Read them, and try again.")
+        if self.objections and not self.despite:
+            raise Conflict(
+                f"The document does not bear the declaration out. {' '.join(self.objections)} Correct the "
+                "declaration, adopt the document's holders, or say why it stands all the same (`--despite`)."
+            )
         return self
 
     def apply(self, customer: Customer) -> None:

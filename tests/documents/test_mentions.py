@@ -1,51 +1,9 @@
-"""What is read from a document, and which declared people are found in it."""
+"""Which declared people are found in a document's text."""
 
 import pytest
 
-from kyb.customers import file_text
-from kyb.customers.file_text import read_file
 from kyb.domain.customer.mentions import mentions
-from kyb.domain.errors import BadInput
 from kyb.domain.run.request import DeclaredParty
-from tests.support.documents import PNG, pdf
-
-LINE = "Jürgen Müller hält 60 % der Anteile."
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "legibility"),
-    [
-        ("list.pdf", pdf(LINE), "text"),
-        ("list.pdf", pdf(LINE, locked=True), "encrypted"),
-        ("list.pdf", pdf(LINE)[:150], "damaged"),
-        ("list.pdf", b"<html>Not found</html>", "damaged"),
-        ("scan.pdf", pdf(), "no_text"),
-        ("misnamed.pdf", PNG, "no_text"),
-        ("photo.jpg", bytes(range(256)), "damaged"),
-        ("odd.txt", f"{LINE} 👩‍🔬 ✅".encode(), "text"),
-        ("long.txt", LINE.encode() * 10_000, "partly_read"),
-        *(("list", LINE.encode(code), "text") for code in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_file_is_read_or_said_to_be_unreadable(name, content, legibility):
-    file = read_file(name, content)
-    assert file.legibility == legibility
-    assert file.text.startswith(LINE) == (legibility in ("text", "partly_read"))
-
-
-@pytest.mark.parametrize(
-    "content", [b"MZ\x90\x00\x03\x00\x00\x00", b"PK\x03\x04\x14\x00\x06\x00" + bytes(range(256))]
-)
-def test_other_kinds_of_file_are_refused(content):
-    with pytest.raises(BadInput, match="not a PDF"):
-        read_file("owners.docx", content)
-
-
-def test_a_pdf_that_takes_too_long_is_given_up(monkeypatch):
-    monkeypatch.setattr(file_text, "PDF_TIMEOUT_S", 0.001)
-    assert read_file("slow.pdf", pdf(LINE)).legibility == "too_complex"
-
 
 PEOPLE = [
     DeclaredParty(name="Jürgen Müller", pct=60),

@@ -1,0 +1,113 @@
+"""Everything in a document that may be a name, however its lines and cells cut it up."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import get_args
+
+from kyb.documents.layout import Cell, Line
+from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary, phrases
+from kyb.documents.vocabulary import is_word, says
+from kyb.domain.customer.reading import MAX_QUOTE, Holder, Named, Standing
+
+_LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
+_PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
+_QUOTES = re.compile('["“”„«»]')
+
+
+def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
+    """Each wording once, the surest first."""
+    found = {
+        holder.name.casefold(): Named(
+            name=holder.name, standing="holder", quote=holder.quote, page=holder.page
+        )
+        for holder in holders
+    }
+    is_lower_case = not any(character.isupper() for line in lines for character in line.text[1:])
+    for at, line in enumerate(lines):
+        for name, is_whole in _of_line(line, lines[at + 1 : at + 3], is_lower_case):
+            key, is_whole = name.casefold(), is_whole and not is_caseless(name)
+            is_better = key not in found or (is_whole and found[key].standing == "guess")
+            if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
+                quote = _quote(name, lines[at : at + 2])
+                found[key] = Named(
+                    name=name, standing="name" if is_whole else "guess", quote=quote, page=line.page
+                )
+    return sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing))
+
+
+def _quote(name: str, lines: Sequence[Line]) -> str:
+    """With the next line, if the name runs on into it."""
+    first, last = name.split()[0], name.split()[-1]
+    text = lines[0].text if last in lines[0].text else " ".join(line.text for line in lines)
+    start = max(0, min(text.find(first) - MAX_QUOTE // 3, len(text) - MAX_QUOTE))
+    return text[start : start + MAX_QUOTE]
+
+
+def _of_line(line: Line, below: Sequence[Line], is_lower_case: bool) -> Iterator[tuple[str, bool]]:
+    by_cell = [_phrases(cell.text.title() if is_lower_case else cell.text) for cell in line.cells]
+    for cell, own in zip(line.cells, by_cell, strict=True):
+        for phrase in own:
+            yield phrase, is_name(phrase) and len(phrase.split()) <= _LONGEST_NAME
+            yield from _parts(phrase.split())
+        # A name may have a number in it, or have been typed without capitals.
+        for piece in (cell.text, *_PUNCTUATION.split(cell.text)):
+            words = piece.split()
+            if 1 < len(words) <= (_LONGEST_NAME if ends_in_legal_form(piece) else _LONGEST_PART):
+                yield " ".join(words), False
+        if own:
+            yield from ((joined, False) for joined in _with_next_line(cell, own[-1], line, below))
+    # A surname and the given names may be parted by a comma, a column or a label.
+    in_order = [phrase for own in by_cell for phrase in own if not says(phrase, "name", "name_part")]
+    for first, second in pairwise(in_order):
+        if max(len(first.split()), len(second.split())) < _LONGEST_PART:
+            is_inverted = f"{first}, {second}" in line.text
+            yield f"{first}{',' * is_inverted} {second}", is_inverted and _is_set_off(first, second, line)
+    for three in zip(in_order, in_order[1:], in_order[2:], strict=False):
+        if all(" " not in phrase for phrase in three):
+            yield " ".join(three), False
+
+
+def _phrases(text: str) -> list[str]:
+    return [phrase.text for phrase in phrases(_QUOTES.sub(" ", text))]
+
+
+def _is_set_off(surname: str, given: str, line: Line) -> bool:
+    written = f"{surname}, {given}"
+    return is_name(written) and any(cell.text == written for cell in line.cells)
+
+
+def _parts(words: list[str]) -> Iterator[tuple[str, bool]]:
+    """A phrase may run on into a role, a heading or a second name."""
+    cuts = [at for at, word in enumerate(words) if is_word(word, "function", "title")]
+    for before, after in pairwise([-1, *cuts, len(words)]):
+        if part := " ".join(words[before + 1 : after]):
+            yield part, is_name(part) and after - before <= _LONGEST_NAME
+    for start, word in enumerate(words):
+        if is_ordinary(word) and word.casefold() not in ("el", "la", "le"):
+            continue
+        for end in range(start + 2, min(start + _LONGEST_NAME, len(words)) + 1):
+            part = " ".join(words[start:end])
+            if (end - start <= _LONGEST_PART and not is_ordinary(words[end - 1])) or ends_in_legal_form(part):
+                yield part, False
+
+
+def _with_next_line(cell: Cell, last: str, line: Line, below: Sequence[Line]) -> Iterator[str]:
+    """A name may wrap in its cell or its paragraph, or go on in the next field of a form."""
+    following = [under.text for each in below for under in each.cells if under.overlap(cell)][:1]
+    if below and cell is line.cells[-1] and not line.in_grid:
+        following.append(below[0].text)
+    is_field = says(line.text, "name", "name_part")
+    if not is_field and (line.in_grid or not cell.text.rstrip(",-").endswith(last)):
+        return
+    for text in following:
+        if cell.text.endswith("-"):
+            yield last + re.split(r"\W", text)[0]
+        text = text.rpartition(":")[2] if is_field else text
+        first = next((phrase for phrase in _phrases(text) if not says(phrase, "name", "name_part")), None)
+        if first is None:
+            continue
+        tail, head = last.split(), first.split()
+        for before, after in {(len(tail), len(head)), (1, 1), (1, 2), (2, 1), (2, 2)}:
+            if before + after <= _LONGEST_NAME:
+                yield " ".join(tail[-before:] + head[:after])

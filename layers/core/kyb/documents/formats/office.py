@@ -1,0 +1,102 @@
+"""The lines of Word and Excel files."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+from xml.etree import ElementTree
+
+from kyb.documents.layout import Line, Unread, grid_row, paragraph, text_of
+
+# 50 square centimetres, in Office's units. A logo is smaller.
+_LARGE_PICTURE = 50 * 360_000**2
+_SPACES = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+
+def read_docx(content: bytes) -> Iterator[Line | Unread]:
+    import docx
+    from docx.table import Table
+
+    lines: list[Line] = []
+    for block in docx.Document(io.BytesIO(content)).iter_inner_content():
+        if isinstance(block, Table):
+            for row in block.rows:
+                lines += grid_row(1, _row_texts(row))
+            continue
+        text = _text(block._element)
+        lines += grid_row(1, text.split("\t")) if "\t" in text.strip() else paragraph(1, text)
+    yield from lines
+    yield from _elsewhere(content, lines)
+
+
+def read_xlsx(content: bytes) -> Iterator[Line | Unread]:
+    import openpyxl
+
+    lines = []
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for page, sheet in enumerate(book.worksheets, 1):
+        # Some programs state a sheet's size wrongly.
+        sheet.reset_dimensions()
+        rows = (line for row in sheet.iter_rows() for line in grid_row(page, map(_shown, row)))
+        yield from paragraph(page, sheet.title)
+        for line in rows:
+            lines.append(line)
+            yield line
+    yield from _elsewhere(content, lines)
+
+
+def _row_texts(row: Any) -> Iterator[str]:
+    """A merged cell's text stands once, so that its figure is counted once."""
+    yield from [""] * row.grid_cols_before
+    for cell in row._tr.tc_lst:
+        yield "\n".join(_text(each) for each in cell.iterfind(".//{*}p"))
+        yield from [""] * (cell.grid_span - 1)
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    if not isinstance(value, int | float):
+        return str(value or "")
+    if "%" in cell.number_format:
+        return f"{value * 100:.4f}".rstrip("0").rstrip(".") + "%"
+    # Three decimals would read as thousands.
+    return f"{value:.0f}" if value == int(value) else f"{value:.4f}"
+
+
+def _text(element: Any) -> str:
+    """With tracked insertions and content controls, and without the text boxes that hang from it."""
+    tag = _tag(element)
+    if tag in ("txbxContent", "pPr", "moveFrom", "rPh"):
+        return ""
+    return (element.text or "") if tag == "t" else _SPACES.get(tag, "") + "".join(map(_text, element))
+
+
+def _elsewhere(content: bytes, lines: list[Line]) -> Iterator[Line | Unread]:
+    """Headers, footnotes, comments, text boxes and diagrams, of which the libraries give few."""
+    known, page = text_of(lines), lines[-1].page if lines else 1
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for name in archive.namelist():
+        if "/embeddings/" in name or "afchunk" in name.lower():
+            yield Unread(page)
+        if not name.endswith(".xml") or any(part in name for part in ("styles", "theme", "worksheets/")):
+            continue
+        part = ElementTree.fromstring(archive.read(name))
+        for element in part.iter():
+            text = " ".join(_text(element).split()) if _tag(element) in ("p", "text") else ""
+            text = text or (element.text or "" if _tag(element) == "text" else "")
+            if text not in known:
+                known += f"\n{text}"
+                yield from paragraph(page, text)
+        if part.find(".//{*}blip") is not None and any(map(_is_large, part.iter())):
+            yield Unread(page)
+
+
+def _is_large(element: Any) -> bool:
+    return int(element.get("cx", 0)) * int(element.get("cy", 0)) > _LARGE_PICTURE
+
+
+def _tag(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]

@@ -1,0 +1,44 @@
+"""Every run screens the names in its customer's documents again, against the lists as they then stand."""
+
+import time
+from collections.abc import Sequence
+
+from kyb.documents import stored
+from kyb.documents.screening import OutOfTime, hits_on
+from kyb.domain.customer.state import Customer
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.screening import Hit, Quoted, Screening
+from kyb.screening.library import open_list
+from kyb.screening.screen import gravest_first
+from kyb.storage.lists import ListStore
+
+# Half of the time that the step has.
+TIME_S = 60
+
+
+def with_documents(screening: Screening, customer: Customer, store: ListStore) -> Screening:
+    """A party that the run knows by the same name has its own hit, which is not raised twice."""
+    deadline = time.monotonic() + TIME_S
+    indexes = {used.list: index for used in screening.lists if (index := open_list(store, used.list)[1])}
+    hits, unscreened = list(screening.hits), []
+    for document in customer.documents if indexes else ():
+        try:
+            if time.monotonic() > deadline:
+                raise OutOfTime
+            names = stored.load(customer.customer_id, document, customer.name).names
+            for list_name, index in indexes.items():
+                for named, hit in hits_on(names, list_name, index, deadline):
+                    quoted = Quoted(document_id=document.document_id, page=named.page, quote=named.quote)
+                    if not _is_raised(hit, hits):
+                        hits.append(hit.model_copy(update={"document": quoted}))
+        except OutOfTime:
+            unscreened.append(document.document_id)
+    return screening.model_copy(
+        update={"hits": gravest_first(hits), "unscreened_documents": tuple(unscreened)}
+    )
+
+
+def _is_raised(hit: Hit, raised: Sequence[Hit]) -> bool:
+    name = set(words(hit.party_name))
+    same_entry = (other for other in raised if (other.list, other.entry_id) == (hit.list, hit.entry_id))
+    return any(name <= set(words(other.party_name)) for other in same_entry)

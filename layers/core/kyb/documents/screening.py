@@ -1,0 +1,103 @@
+"""Screens what may be names in a document, without taking its ordinary words for listed parties."""
+
+import math
+import re
+import time
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from pydantic_core import from_json
+
+from kyb.documents.names import has_legal_form, is_caseless
+from kyb.domain.customer.reading import Named
+from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.run.screening import Hit
+from kyb.screening.hits import find_hits
+from kyb.screening.index import Index
+
+# What only may be a name must be nearer to a listed one than a declared name need be.
+_NEAR, _SAME = 0.9, 0.98
+_SHORTEST_NAME, _MOST_SYLLABLES = 5, 4
+
+# The words of each list's current version.
+_listed: dict[str, tuple[str, frozenset[str]]] = {}
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def hits_on(
+    names: Iterable[Named], list_name: str, index: Index, deadline: float = math.inf
+) -> Iterator[tuple[Named, Hit]]:
+    """Raises `OutOfTime` at the deadline. An entry is hit once in a line, and by one guess at most."""
+    quoted: dict[str, set[str]] = {}
+    if _listed.get(list_name, ("",))[0] != index.version:
+        _listed[list_name] = index.version, _listed_words(index)
+    listed = _listed[list_name][1]
+    for named in names:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        if named.standing == "guess" and not _is_worth_trying(named.name, listed):
+            continue
+        for hit in find_hits(named.party, list_name, index):
+            is_new = hit.entry_id not in quoted or (
+                named.standing != "guess" and named.quote not in quoted[hit.entry_id]
+            )
+            if is_new and hit.is_open and (named.standing == "holder" or _is_credible(named, hit)):
+                quoted.setdefault(hit.entry_id, set()).add(named.quote)
+                yield named, hit
+
+
+def _is_worth_trying(guess: str, listed: frozenset[str]) -> bool:
+    """Most guesses are made of words that no listed name has. Another alphabet has many spellings."""
+    written = words(guess)
+    unlisted = sum(word not in listed for word in written)
+    if is_caseless(guess):
+        return not unlisted and (len(written) <= _MOST_SYLLABLES or has_legal_form(guess))
+    is_latin = re.search("[A-Za-z]", guess) is not None
+    return len(guess) >= _SHORTEST_NAME and (unlisted <= len(written) // 3 or not is_latin)
+
+
+def _listed_words(index: Index) -> frozenset[str]:
+    names = (name for line in index.lines for name in from_json(line)["names"])
+    return frozenset(word for name in set(" ".join(names).split()) for word in words(name))
+
+
+def _is_credible(named: Named, hit: Hit) -> bool:
+    is_guess, written = named.standing == "guess", words(named.name)
+    # Ships bear ordinary words, and the names of people and places.
+    if hit.entry["kind"] == "craft":
+        return False
+    # Too many names sound like a few syllables of Chinese, or like Arabic without its vowels.
+    if is_caseless(named.name):
+        return hit.score >= _SAME
+    if is_guess and len(written) > len(words(hit.matched_name)) + 1:
+        return False
+    if hit.entry["kind"] == "person":
+        needed = _SAME if is_guess and _are_ordinary(written) else _NEAR if is_guess else 0
+        return len(written) > 1 and hit.score >= needed
+    stem, forms = split_legal_form(named.name)
+    if forms:
+        return not is_guess or (
+            hit.score >= _SAME
+            and not (len(stem) == 1 and (len(stem[0]) < _SHORTEST_NAME or _are_ordinary(stem)))
+        )
+    if hit.score < (_SAME if is_guess else _NEAR):
+        return False
+    if not _are_ordinary(written):
+        return True
+    is_all_of_it = len(written) > 2 or not split_legal_form(hit.matched_name)[1]
+    return not is_guess and hit.score >= _SAME and is_all_of_it
+
+
+def _are_ordinary(written: Iterable[str]) -> bool:
+    return all(word in _english() for word in written)
+
+
+@cache
+def _english() -> frozenset[str]:
+    """Slow to load, and needed only once something has matched."""
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(language="en"))

@@ -1,0 +1,34 @@
+"""What a document's words mean. The groups are explained in words.toml."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from kyb.domain.identity.legal_forms import words
+
+
+def says(text: str, *groups: str) -> bool:
+    """Whether the text has a word of any of the groups."""
+    return any(_pattern(group).search(_folded(text)) for group in groups)
+
+
+def is_word(text: str, *groups: str) -> bool:
+    """Whether the whole text is a word of any of the groups."""
+    return any(_pattern(group).fullmatch(_folded(text)) for group in groups)
+
+
+@lru_cache(maxsize=50_000)
+def _folded(text: str) -> str:
+    return " ".join(words(text))
+
+
+@cache
+def _pattern(group: str) -> re.Pattern[str]:
+    listed = "|".join(_groups()[group].split()).replace("*", r"\w*").replace("_", " ")
+    return re.compile(rf"\b(?:{listed})\b")
+
+
+@cache
+def _groups() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,142 @@
+"""A document set beside the declared people: what it bears out, and what it would put in their place."""
+
+from collections.abc import Iterator, Sequence
+
+from kyb.domain.customer.attachment import Attachment
+from kyb.domain.customer.declaration import is_owner
+from kyb.domain.customer.mentions import Mention, mentions
+from kyb.domain.customer.reading import Holder, Reading, Seen
+from kyb.domain.identity.names import compare_company_names
+from kyb.domain.identity.people import same_person_name
+from kyb.domain.run.request import DeclaredParty
+
+LARGE_HOLDING_PCT = 25
+# A third is often declared as 33.
+_ROUNDING_PCT = 0.5
+_OFFICES = {"director", "applicant", "senior_manager"}
+
+
+class ComparedHolder(Holder):
+    declared: bool
+    """It is declared as a direct owner."""
+    declared_pct: float | None = None
+
+    @property
+    def differs(self) -> bool:
+        if self.pct is None or self.declared_pct is None:
+            return False
+        crosses = (self.pct > LARGE_HOLDING_PCT) != (self.declared_pct > LARGE_HOLDING_PCT)
+        return crosses or abs(self.pct - self.declared_pct) > _ROUNDING_PCT
+
+
+class CheckedDocument(Attachment):
+    mentions: tuple[Mention, ...] = ()
+    """One for each declared person. Empty if the document was not searched."""
+    holders: tuple[ComparedHolder, ...] = ()
+    missing: tuple[Mention, ...] = ()
+    """The declared direct owners who are not among the holders, if there are any holders."""
+    seen: tuple[Seen, ...] = ()
+    model_note: str | None = None
+    objections: tuple[str, ...] = ()
+    """Why a verification against it needs `despite`."""
+
+
+def check(
+    document: Attachment, reading: Reading, text: str, people: Sequence[DeclaredParty], company: Sequence[str]
+) -> CheckedDocument:
+    """`company` has the names by which the customer goes."""
+    direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
+    holders = tuple(_compared(holder, direct) for holder in reading.holders)
+    found = dict(zip(people, mentions(people, text), strict=True))
+    for holder in holders:
+        found |= {entry: _as_read(found[entry], holder) for entry in direct if _is(entry, holder)}
+    missing = [entry for entry in direct if holders and not any(_is(entry, holder) for holder in holders)]
+    objections = [f"{document.note}"] if document.legibility != "text" else []
+    if document.has_text:
+        objections += (*_against_holders(holders), *_against_people(found, direct, holders))
+    return CheckedDocument(
+        **dict(document),
+        mentions=tuple(found.values()) if document.has_text else (),
+        holders=holders,
+        missing=tuple(found[entry] for entry in missing),
+        seen=reading.seen,
+        model_note=reading.model_note,
+        objections=tuple(objections),
+    )
+
+
+def as_owners(
+    holders: Sequence[Holder], people: Sequence[DeclaredParty], company: Sequence[str]
+) -> tuple[DeclaredParty, ...]:
+    """A holder keeps what was declared of it, such as a date of birth, and whoever stands behind it."""
+    owners = []
+    for holder in holders:
+        namesakes = [entry for entry in people if _is(entry, holder)]
+        is_clear = len({(it.birth_date, it.number) for it in namesakes}) == 1
+        is_clear &= sum(_is(namesakes[0], other) for other in holders) == 1 if namesakes else False
+        known = (
+            namesakes[0].model_dump(exclude={"owns"})
+            if is_clear
+            else {"name": holder.name, "kind": holder.kind}
+        )
+        owners.append(DeclaredParty.model_validate(known | {"roles": ("owner",), "pct": holder.pct or None}))
+    above = [entry for entry in people if not _holds_in(entry, company)]
+    # The list grows as it is walked, and so takes in each layer above.
+    for owner in owners:
+        owners += [
+            it for it in above if str(it.owns).casefold() == owner.name.casefold() and it not in owners
+        ]
+    return tuple(owners)
+
+
+def _holds_in(entry: DeclaredParty, company: Sequence[str]) -> bool:
+    return entry.owns is None or entry.owns.casefold() in map(str.casefold, company)
+
+
+def _is(entry: DeclaredParty, holder: Holder) -> bool:
+    if compare_company_names(entry.name, holder.name) != "different":
+        return True
+    return entry.kind == holder.kind == "person" and same_person_name(entry.name, holder.name)
+
+
+def _compared(holder: Holder, direct: Sequence[DeclaredParty]) -> ComparedHolder:
+    own = [entry for entry in direct if _is(entry, holder)]
+    declared_pct = float(sum(entry.pct or 0 for entry in own)) or None
+    return ComparedHolder(**dict(holder), declared=bool(own), declared_pct=declared_pct)
+
+
+def _as_read(mention: Mention, holder: ComparedHolder) -> Mention:
+    """A share that was worked out counts as one that stands beside the name."""
+    read: dict[str, object] = {"name_found": True}
+    if holder.pct and mention.pct:
+        read |= {"share": "differs" if holder.differs else "found", "shares_beside": (holder.pct,)}
+    return mention.model_copy(update=read)
+
+
+def _against_holders(holders: Sequence[ComparedHolder]) -> Iterator[str]:
+    for holder in holders:
+        if holder.differs:
+            yield f"It gives {holder.name} {holder.pct:g}%, where {holder.declared_pct:g}% is declared."
+        elif holder.pct is None and not holder.declared:
+            yield f"It names {holder.name}, who is not declared, with a share that could not be read."
+        elif holder.pct and holder.pct >= LARGE_HOLDING_PCT and not holder.declared:
+            yield f"It gives {holder.pct:g}% to {holder.name}, who is not declared as an owner."
+
+
+def _against_people(
+    found: dict[DeclaredParty, Mention], direct: Sequence[DeclaredParty], holders: Sequence[Holder]
+) -> Iterator[str]:
+    """A list of shareholders need not name the directors, unless they are all that is declared."""
+    behind_it = [entry for entry in found if is_owner(entry) or not _OFFICES.issuperset(entry.roles)]
+    has_shares = any(holder.pct for holder in holders)
+    for entry in behind_it or found:
+        mention = found[entry]
+        own = [holder for holder in holders if entry in direct and _is(entry, holder)]
+        if own and (own[0].pct or not entry.pct):
+            continue
+        if not mention.name_found:
+            yield f"It does not name {entry.name}."
+        elif entry in direct and not own and (has_shares or not entry.pct):
+            yield f"It does not show {entry.name} as a holder."
+        elif entry.pct and mention.share != "found":
+            yield f"It does not show that {entry.name} holds {float(entry.pct):g}%."

@@ -1,0 +1,73 @@
+"""What was read from a document: its holders, and the names in it."""
+
+from typing import Literal
+
+from kyb.domain.customer.attachment import Legibility, Screened
+from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.party import Party, party_id
+from kyb.domain.value import Value
+
+MAX_QUOTE = 300
+MAX_WATCHED_EACH, MAX_WATCHED = 300, 1000
+"""Names from one document, and from all of a customer's."""
+
+Standing = Literal["holder", "name", "guess"]
+"""A `name` is set off as one. A `guess` is a stretch of words that could hide one."""
+
+
+class Holder(Value):
+    name: str
+    kind: Literal["person", "company"]
+    pct: float | None
+    """Null unless the document's figures agree with a total."""
+    quote: str
+    page: int
+    read_by: Literal["code", "model"] = "code"
+    is_joint: bool = False
+    """Some of the share is held with others, each of whom is given the whole of it."""
+
+
+class Seen(Value):
+    """What a model says that it saw in a picture. Nothing has checked it."""
+
+    name: str
+    holding: str
+    """In the model's words. Empty for someone who holds nothing."""
+    page: int
+
+
+class Named(Value):
+    """Words of a document that are, or may be, a party's name."""
+
+    name: str
+    standing: Standing
+    quote: str
+    page: int
+
+    @property
+    def party(self) -> Party:
+        return watched_party(self.name)
+
+
+class Reading(Value):
+    holders: tuple[Holder, ...] = ()
+    seen: tuple[Seen, ...] = ()
+    model_note: str | None = None
+    """What came of asking a model. None if none was asked."""
+
+
+class Received(Value):
+    """What the function that reads a file tells the API."""
+
+    media_type: str
+    legibility: Legibility
+    screening: Screened
+    names: tuple[str, ...]
+    """To be watched."""
+    needs_check: bool
+    wants_model: bool
+
+
+def watched_party(name: str) -> Party:
+    """It has the same id in every document, so that one clearance covers them all."""
+    return Party(id=party_id("document", words(name)), name=name, kind="other")

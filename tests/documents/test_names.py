@@ -1,0 +1,69 @@
+"""A listed name is found however a document writes it, and ordinary words raise no alarm."""
+
+import pytest
+
+from kyb.documents.candidates import names_in
+from kyb.documents.files import read_file
+from kyb.documents.screening import OutOfTime, hits_on
+from kyb.screening.entry import Entry
+from kyb.screening.index import Index
+
+LISTED = {
+    "VELIKANOV, Boris Arkadyevich": "person",
+    "AL-ZUHAYRI, Nawwaf": "person",
+    "KRASNOLIT TRADING LLC": "company",
+    "ZORVANEFT": "company",
+    "GENERAL MEETING LTD": "company",
+    "HORIZON": "company",
+    "SILVER TERN": "craft",
+}
+INDEX = Index.build([Entry(id=name, kind=kind, names=(name,)) for name, kind in LISTED.items()])
+BORIS, NAWWAF, KRASNOLIT, ZORVANEFT, *_ = LISTED
+
+
+def found(text, **limit):
+    names = names_in(read_file("a.txt", text.encode()).lines, [])
+    return [(hit.entry_id, named.quote) for named, hit in hits_on(names, "ofac_sdn", INDEX, **limit)]
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        ("Witnessed by Boris Velikanov, notary.", BORIS),
+        ("VELIKANOV, Boris   Berlin   20.000 EUR", BORIS),
+        ("Nr | Surname | First name\n1 | Velikanov | Boris", BORIS),
+        ("Surname: Velikanov\nFirst name: Boris", BORIS),
+        ("Nom   VELIKANOV   Prénoms   Boris", BORIS),
+        ("The rest was taken up by Mr Boris\nVelikanov of Berlin.", BORIS),
+        ("The rest was taken up by Boris Veli-\nkanov of Berlin.", BORIS),
+        ("IT IS AGREED THAT CHAIRMAN BORIS VELIKANOV HOLDS FORTY SHARES", BORIS),
+        ("Owner: boris velikanov, 40%", BORIS),
+        ("the owner is boris velikanov and nobody else", BORIS),
+        ("Holder Bo\u200bris Veli\u00adkanov", BORIS),
+        ("Участник: Великанов Борис Аркадьевич", BORIS),
+        ("Signed for the board by Nawwaf al-Zuhayri today", NAWWAF),
+        ("a loan from Krasnolit Trading, LLC was repaid", KRASNOLIT),
+        ("Oil is bought from Zorvaneft each month.", ZORVANEFT),
+    ],
+)
+def test_a_listed_name_is_found_once(text, entry):
+    assert [entry_id for entry_id, _ in found(text)] == [entry]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Minutes of the General Meeting\nGENERAL MEETING",
+        "Horizon\nHorizon House, 4 Velikanov Street",
+        "Silver Tern",
+        "Boris Lenzkamp | 60%\nIrina Velikanov | 40%",
+        "京都市上京区河原町通今出川下る二丁目",
+    ],
+)
+def test_headings_addresses_and_other_people_are_not(text):
+    assert not found(text)
+
+
+def test_running_out_of_time_is_never_taken_for_finding_nothing():
+    with pytest.raises(OutOfTime):
+        found("Boris Velikanov", deadline=0)
