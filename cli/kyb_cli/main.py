@@ -27,6 +27,7 @@ from kyb_cli.commands import (
     mcp,
     monitor,
     owners,
+    policy,
     report,
     retention,
     review,
@@ -78,6 +79,7 @@ app.command(rich_help_panel=_SET_UP)(sources.sources)
 app.command(rich_help_panel=_SET_UP)(invite.invite)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
 app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
+app.add_typer(policy.policy_app, name="policy", rich_help_panel=_SET_UP)
 app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)
 app.add_typer(webhooks.webhooks_app, name="webhooks", rich_help_panel=_SET_UP)
 

@@ -31,6 +31,6 @@ def follow_pass(client: Client, pass_id: str) -> PassDone:
     runs = [PassRun(**run) for page in client.pages(f"{address}/runs", limit=500) for run in page["runs"]]
     return PassDone(
         **dict(seen),
-        run_ids=tuple(dict.fromkeys(run.run_id for run in runs)),
+        run_ids=tuple(dict.fromkeys(run.run_id for run in runs if not run.reassessed)),
         case_ids=tuple(dict.fromkeys(run.case_id for run in runs if run.case_id)),
     )

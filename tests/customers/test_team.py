@@ -42,6 +42,8 @@ WRITES = {
     "/v1/customers/{id}/verification/withdrawal": ("analyst", WHY),
     "/v1/cases/{id}/assignment": ("analyst", {"assignee": "me"}),
     "/v1/customers/{id}/reference": ("analyst", {"to": "other", **WHY}),
+    "/v1/policy": ("approver", {"text": "[", **WHY}),
+    "/v1/policy/previews": ("analyst", {"text": 'version = "a"'}),
     "/v1/rebuilds": ("approver", {}),
     "/v1/screenings": ("viewer", {"name": "Ada Quillon"}),
     "/v1/monitoring/passes": ("analyst", {}),

@@ -3,6 +3,7 @@
 import pytest
 
 from kyb.domain.run.policy import load_policy
+from kyb.domain.run.profile import Profile
 from kyb.domain.run.rating import rate
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Result
@@ -35,5 +36,9 @@ def test_a_declaration_adds_its_layers_and_takes_none_away(bakery, holder, peopl
     result = Result.model_construct(
         **dict(facts), request=Request(**REQUEST), created_at=now(), assessment=policy.assess(facts.reasons)
     )
-    said = [factor.message for factor in rate(result, policy.rating).factors if factor.code == "many_layers"]
+    said = [
+        factor.message
+        for factor in rate(Profile.of(result), policy.rating).factors
+        if factor.code == "many_layers"
+    ]
     assert said == ([f"Its ownership runs through {layers} layers."] if layers else [])

@@ -24,7 +24,7 @@ from tests.sequences.cast import SUSPECTS
 STEPS = 10
 
 
-class Customers(Asking, Checking, Deciding, Keeping, Restricting, Settling, World):
+class Customers(Asking, Checking, Deciding, Governing, Keeping, Restricting, Settling, World):
     def teardown(self):
         try:
             if failure := sys.exception():

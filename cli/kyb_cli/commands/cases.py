@@ -18,7 +18,8 @@ def cases(
     risk: Annotated[Literal["low", "unknown", "medium", "high", "critical"] | None, typer.Option()] = None,
     country: Annotated[str | None, typer.Option(metavar="CC")] = None,
     cause: Annotated[
-        Literal["request", "list_change", "recheck", "periodic_review", "answer", "document"] | None,
+        Literal["request", "list_change", "recheck", "periodic_review", "policy_change", "answer", "document"]
+        | None,
         typer.Option(help="Why the run that opened it was started."),
     ] = None,
     assignee: Annotated[str | None, typer.Option(metavar="WHO", help="A name, `me` or `none`.")] = None,

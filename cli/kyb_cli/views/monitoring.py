@@ -37,6 +37,8 @@ def pass_view(done: PassDone) -> RenderableType:
             "Parties": f"{done.parties:,}",
             "Runs": f"{len(done.run_ids):,}",
         }
+    if done.reassessed:
+        rows["Changed by the policy"] = f"{done.reassessed:,}"
     rows["Cases"] = f"{len(done.case_ids):,} opened or joined; see `kyb cases`" if done.case_ids else "none"
     return table(("", ""), rows.items(), unbroken=1)
 

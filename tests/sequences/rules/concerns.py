@@ -15,6 +15,8 @@ def only_a_person_settles_a_finding(witness):
         first_seen = {}
         for entry, run in runs:
             for reason in run["assessment"]["reasons"]:
+                if reason["outcome"] == "clear":
+                    continue
                 code = reason["code"]
                 concern = code, reason["source_url"] if code in ABOUT_A_PAGE else None
                 first_seen.setdefault(concern, entry["number"])

@@ -1,20 +1,23 @@
-"""Reads one stretch of the book, and writes down the runs that are due. It calls no provider."""
+"""Reads one stretch of the book, applies a new policy, and writes down the runs that are due."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from kyb.domain.book.passes import Errand, Pass, Plan, Tally
+from kyb.domain.book.passes import Errand, Pass, PassRun, Plan, Tally
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.review import clearance_bases
+from kyb.domain.customer.state import Customer
 from kyb.domain.run.policy import Policy
 from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import Hit
 from kyb.domain.sources import is_own_list
 from kyb.domain.value import Value, digest
 from kyb.monitoring.editions import Editions, editions_of
+from kyb.monitoring.policy_change import apply_policy
 from kyb.storage import customer_index, passes
+from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
 
 WORK_S = 60
@@ -40,7 +43,12 @@ def sweep(shard: Shard) -> Shard:
     counts, reads = Counter[str](), Counter[str]()
     today, deadline = plan.this.started_at.date(), time.monotonic() + WORK_S
     place: dict[str, object] = {"done": True}
-    for watch in customer_index.watched(world, shard.after, shard.last):
+    for row in customer_index.watched(world, shard.after, shard.last):
+        watch = row
+        if reassessed := apply_policy(row, policy):
+            counts["reassessed"] += 1
+            _note_case(file, reassessed)
+            watch = row.rated(reassessed.rating.level)
         counts["customers"] += 1
         counts["parties"] += len({party.id for party in watch.parties})
         if watch.is_review_overdue(policy.reviews, today):
@@ -56,6 +64,13 @@ def sweep(shard: Shard) -> Shard:
     return shard.model_copy(
         update=place | {"tally": Tally.total([shard.tally, Tally(**counts, reads=reads)])}
     )
+
+
+def _note_case(file: Folder, customer: Customer) -> None:
+    if any(concern.opened_in == customer.last_entry for concern in customer.unresolved):
+        ids = {"customer_id": customer.customer_id, "case_id": customer.open_case_id}
+        joined = PassRun(**ids, run_id=str(customer.latest_run_id), reassessed=True)
+        file.put(passes.PASS_RUN, joined, joined.run_id, "reassessed")
 
 
 def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy) -> Iterator[Errand]:

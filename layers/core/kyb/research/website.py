@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal
 
-from kyb.domain.run.activity import declared_codes, has_phrase, risky_activities
+from kyb.domain.run.activity import declared_codes, has_phrase, registered_codes, risky_activities
 from kyb.domain.run.company import Company
 from kyb.domain.run.finding import Activity, Finding, FindingSource
 from kyb.domain.run.monitoring_policy import RatingRules
@@ -51,7 +51,7 @@ def declared_business(business: Business | None) -> str:
 
 def expectation(business: Business | None, company: Company | None, rules: RatingRules) -> Expectation:
     """An industry that the request or the register shows has its own reason already."""
-    known = {activity.name for activity in risky_activities(business, company, rules)}
+    known = {activity.name for activity in risky_activities(business, registered_codes(company), rules)}
     restricted = {
         name.replace("_", " "): rule.words
         for name, rule in rules.industries.items()

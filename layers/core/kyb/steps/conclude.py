@@ -7,6 +7,7 @@ from kyb.domain.errors import BadSetting
 from kyb.domain.run.appetite import appetite_reasons
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.policy import Assessment, Policy, load_policy
+from kyb.domain.run.profile import Profile
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.research import Research
@@ -78,7 +79,7 @@ def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -
         alone = _assessed(run, facts, policy.assess(reasons)).model_copy(update=details)
         # First, so that the history knows which of its open concerns this run shows again.
         accepted = {concern.code for concern in customer.concerns.values() if concern.state == "accepted"}
-        reasons += appetite_reasons(alone, customer.rating, accepted, policy.rating)
+        reasons += appetite_reasons(Profile.of(alone), customer.rating, accepted, policy.rating)
         alone = alone.model_copy(update={"assessment": policy.assess(reasons)})
         assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})

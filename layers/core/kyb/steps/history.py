@@ -10,6 +10,7 @@ from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.lookup import Missing
 from kyb.domain.run.changes import changes_between
 from kyb.domain.run.policy import Policy
+from kyb.domain.run.profile import Profile
 from kyb.domain.run.rating import rate
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
@@ -75,7 +76,7 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
-        rating=rate(result, policy.rating),
+        rating=rate(Profile.of(result), policy.rating),
         verification=bound.verification,
         reference_holder=bound.reference_holder,
         true_matches=_true_matches(result, customer),

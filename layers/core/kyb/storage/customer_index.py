@@ -17,6 +17,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from kyb.domain.book.watch import HeldCase, Watch
+from kyb.domain.customer.acts.policy import grounds_of, standing_runs
 from kyb.domain.customer.acts.relationship import ReferenceMoved
 from kyb.domain.customer.history import undecided_findings
 from kyb.domain.customer.identity import company_keys, id_of_reference
@@ -25,8 +26,11 @@ from kyb.domain.customer.timeline import Step
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.request import World
+from kyb.domain.run.result import Result
 from kyb.domain.value import now
 from kyb.storage import customer_table as table
+from kyb.storage.documents import DRAFT_RESULT, RESULT
+from kyb.storage.folder import Folder
 from kyb.storage.run_list import position
 
 
@@ -128,8 +132,23 @@ def held(after: str = "") -> Iterator[HeldCase]:
     return (HeldCase.model_validate_json(row["body"]) for row in table.listed(["held"], after, page=1000))
 
 
+def standing_results(customer: Customer) -> list[Result]:
+    """Those that a policy would judge again, or none if the customer has ended or one of them is lost."""
+    results = []
+    for mark in standing_runs(customer) if customer.is_current else ():
+        folder = Folder(mark.run_id)
+        # A run's rows are written before its draft becomes its result.
+        result = folder.get(DRAFT_RESULT, mark.entry) or folder.get(RESULT)
+        if result is None:
+            return []
+        results.append(result)
+    return results
+
+
 def _write_watch(customer: Customer) -> None:
-    watch = Watch.of(customer, now()).model_dump_json(exclude_defaults=True)
+    results = standing_results(customer)
+    grounds = grounds_of(customer, results) if results else None
+    watch = Watch.of(customer, now(), grounds).model_dump_json(exclude_defaults=True)
     listing = f"{customer.world}#watched" if customer.is_current else None
     _put(customer, "watch", watch, listing, customer.customer_id)
 

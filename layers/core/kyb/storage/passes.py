@@ -17,7 +17,7 @@ ERRAND = Document("errand", Errand)
 RUNS_ENDED = Document("runs-ended", RootModel[int])
 """Keyed by the rounds that are left, so that the newest comes first."""
 PASS_RUN = Document("pass-run", PassRun)
-"""Keyed by run, and by whether the run's end or the release of its case wrote it."""
+"""Keyed by run, and by what wrote it: the run's end, the release of its case or a change of policy."""
 SUSPECTS = Document("suspects", Suspects)
 ENDED = Document("ended", Pass)
 

@@ -9,6 +9,7 @@ from kyb.api.routes import (
     link,
     lists,
     monitoring,
+    policy,
     proposals,
     records,
     report,
@@ -34,6 +35,7 @@ AREAS = (
     screenings.routes,
     lists.routes,
     monitoring.routes,
+    policy.routes,
     report.routes,
     sources.routes,
 )

@@ -29,6 +29,7 @@ class Tally(Value):
     customers: int = 0
     parties: int = 0
     overdue_reviews: int = 0
+    reassessed: int = 0
     runs: int = 0
     reads: dict[str, int] = {}
     """How many rechecks and reviews are due, by country."""
@@ -59,6 +60,8 @@ class Pass(Value):
     customers: int = 0
     parties: int = 0
     overdue_reviews: int = 0
+    reassessed: int = 0
+    """The customers whom a change of policy altered."""
     runs: int = 0
     runs_ended: int = 0
     held: int = 0
@@ -95,6 +98,8 @@ class PassRun(Value):
     customer_id: str
     case_id: str | None = None
     """The case that the run opened or joined."""
+    reassessed: bool = False
+    """It is an earlier run, on whose facts a change of policy opened or joined the case."""
 
 
 class Monitoring(Value):

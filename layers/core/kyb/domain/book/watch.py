@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from kyb.domain.customer.reading import watched_party
+from kyb.domain.customer.reassessment import Grounds
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.party import Party
@@ -63,9 +64,10 @@ class Watch(Value):
     level: RatingLevel = "low"
     reviewed_on: date
     review_open_since: date | None = None
+    grounds: Grounds | None = None
 
     @classmethod
-    def of(cls, customer: Customer, at: datetime) -> "Watch":
+    def of(cls, customer: Customer, at: datetime, grounds: Grounds | None = None) -> "Watch":
         marks, case = customer.require_runs(), customer.open_case
         open_hits = [hit for concern in customer.unresolved for hit in concern.hits]
         known = {*marks.raised_hits, *(basis for hit in open_hits for basis in hit.bases)}
@@ -91,7 +93,14 @@ class Watch(Value):
             level=customer.rating.level,
             reviewed_on=customer.reviewed_on or marks.latest.started_at.date(),
             review_open_since=case.review_since if case else None,
+            grounds=grounds,
         )
+
+    def rated(self, level: RatingLevel) -> "Watch":
+        return self if level == self.level else self.model_copy(update={"level": level})
+
+    def review_due_on(self, rules: ReviewRules) -> date:
+        return rules.due_on(self.level, self.reviewed_on)
 
     def next_recheck_on(self, recheck_days: int) -> date:
         """Each customer has a day of the cycle, by its id, so a book that came in at once is spread too."""
@@ -107,7 +116,7 @@ class Watch(Value):
         )
 
     def is_due_for_review(self, rules: ReviewRules, at: datetime) -> bool:
-        due_on = rules.due_on(self.level, self.reviewed_on)
+        due_on = self.review_due_on(rules)
         if self.unanswered_since and self.checked_at.date() >= due_on:
             return self._is_due_for_retry(at)
         return due_on <= at.date()

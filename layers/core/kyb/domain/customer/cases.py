@@ -73,10 +73,14 @@ def _keep_restricted(customer: Customer, entry: Entry, move: Move | None) -> Non
 
 
 def _waits_for_a_person(customer: Customer) -> bool:
+    return bool(customer.unresolved) or needs_a_decision(customer)
+
+
+def needs_a_decision(customer: Customer) -> bool:
     """No run accepts a customer whose approval has once needed two people."""
     is_undecided = customer.open_case is not None or customer.status == "applicant"
     needs_two = "approve" in customer.needs_two and is_undecided
-    return bool(customer.unresolved) or customer.is_escalated or needs_two
+    return customer.is_escalated or needs_two
 
 
 def _join(customer: Customer, move: Move, at: datetime) -> Case:

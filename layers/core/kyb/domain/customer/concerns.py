@@ -121,6 +121,10 @@ def distinct(hits: Iterable[SeenHit]) -> tuple[SeenHit, ...]:
 
 def case_reasons(result: Result) -> tuple[CaseReason, ...]:
     """Without the notes, which need nobody."""
+    return tuple(reason for reason in with_grounds(result) if reason.outcome != "clear")
+
+
+def with_grounds(result: Result) -> tuple[CaseReason, ...]:
     hits = {hit.id: SeenHit.of(hit, result.run_id) for hit in result.screening.hits if hit.is_open}
     return tuple(
         CaseReason(
@@ -130,7 +134,6 @@ def case_reasons(result: Result) -> tuple[CaseReason, ...]:
             seen_finding=_finding_behind(reason, result),
         )
         for reason in result.assessment.reasons
-        if reason.outcome != "clear"
     )
 
 

@@ -126,7 +126,7 @@ def missed_by(run: RunEnded, customer: Customer) -> list[Concern]:
     """The concerns that the run could have raised, and did not."""
     raised = {concern.id for reason in run.reasons if (concern := known_as(customer, reason))}
     has_new_gap = any(
-        reason.kind.nature == "unknown" and not is_accepted(customer, reason) and not _is_echo(reason)
+        reason.kind.nature == "unknown" and not is_accepted(customer, reason) and not reason.is_echo
         for reason in run.reasons
     )
     saw_everything = not (run.had_outage or has_new_gap)
@@ -144,11 +144,6 @@ def missed_by(run: RunEnded, customer: Customer) -> list[Concern]:
 def is_accepted(customer: Customer, reason: Reason) -> bool:
     concern = known_as(customer, reason)
     return concern is not None and concern.state == "accepted"
-
-
-def _is_echo(reason: CaseReason) -> bool:
-    """It only says that one of this customer's own concerns is still open."""
-    return reason.code == Code.earlier_finding_open and reason.about is None
 
 
 def _was_worked_on(customer: Customer) -> bool:
@@ -197,7 +192,7 @@ def _resolve(customer: Customer, run: RunEnded) -> None:
 
 
 def _raise(customer: Customer, run: RunEnded, reason: CaseReason) -> None:
-    if _is_echo(reason) or (run.is_overtaken and reason.kind.nature == "unknown"):
+    if reason.is_echo or (run.is_overtaken and reason.kind.nature == "unknown"):
         return
     customer.raise_concern(reason, run.cause, run.ending, known_as(customer, reason))
 

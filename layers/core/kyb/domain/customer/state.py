@@ -13,6 +13,7 @@ from kyb.domain.customer.concerns import CaseReason, Concern, ConcernState, Endi
 from kyb.domain.customer.dismissal import Dismissal, dismissal_of
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.reassessment import AppliedPolicy
 from kyb.domain.customer.review import Clearance, Decision, Proposal
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
@@ -267,6 +268,7 @@ class Customer(CustomerDetails):
     declared_at: dict[str, datetime] = {}
     """When the requests that gave `people` and the other declared fields were made."""
     was_verified: bool = False
+    applied_policy: AppliedPolicy | None = None
     legal_hold: Ending | None = None
     needs_two: dict[str, FourEyesAct] = {}
     """What has been proposed and not done, with the ground. It takes two people whatever happens next."""

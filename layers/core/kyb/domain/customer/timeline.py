@@ -26,6 +26,7 @@ from kyb.domain.customer.acts.erasure import Erased, Redacted
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
 from kyb.domain.customer.acts.monitoring import Flagged, Released
+from kyb.domain.customer.acts.policy import PolicyApplied
 from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated, ReferenceMoved, Reopened
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted
 from kyb.domain.customer.acts.team import Assigned, Declined, Noted, Proposed
@@ -56,6 +57,7 @@ AnyEntry = Annotated[
     | Declined
     | Released
     | Flagged
+    | PolicyApplied
     | Attached
     | Asked
     | LinkRevoked

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,10 +52,10 @@ def registered_codes(company: Company | None) -> list[ActivityCode]:
 
 
 def risky_activities(
-    business: Business | None, company: Company | None, rules: RatingRules
+    business: Business | None, registered: Iterable[ActivityCode], rules: RatingRules
 ) -> Iterator[RiskyActivity]:
     """Each once, with the first thing that shows it."""
-    codes = (*registered_codes(company), *declared_codes(business))
+    codes = (*registered, *declared_codes(business))
     description = (business and business.description) or ""
     for name, rule in rules.industries.items():
         title = name.replace("_", " ")
@@ -69,6 +69,7 @@ def has_phrase(text: str, phrase: str) -> bool:
     return _spaced(phrase) in _spaced(text)
 
 
+@lru_cache(maxsize=2048)
 def _spaced(text: str) -> str:
     """So that only whole words are found in it."""
     return f" {' '.join(words(text))} "

@@ -5,21 +5,21 @@ from collections.abc import Collection, Iterator
 from kyb.domain.run.activity import risky_activities
 from kyb.domain.run.monitoring_policy import RatingRules
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.profile import Profile
 from kyb.domain.run.rating import Rating, after_run, rate
 from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Reason
-from kyb.domain.run.result import Result
 
 
 def appetite_reasons(
-    result: Result, standing: Rating, accepted: Collection[str], rules: RatingRules
+    profile: Profile, standing: Rating, accepted: Collection[str], rules: RatingRules
 ) -> Iterator[Reason]:
     """`standing` is the customer's earlier rating, and `accepted` the codes that a person approved."""
-    for activity in risky_activities(result.request.business, result.company, rules):
+    for activity in risky_activities(profile.business, profile.codes, rules):
         if activity.rule.restricted:
             message = f"{activity.evidence} The policy restricts that."
             yield Reason(code=Code.restricted_activity, about=activity.name, message=message)
-    seen = rate(result, rules)
+    seen = rate(profile, rules)
     # A hit goes to a person by itself, and must leave nothing open once it is cleared.
     factors = [it for it in seen.factors if not Code(it.code).has(Trait.HIT | Trait.URGENT)]
     is_high = rules.level(sum(factor.points for factor in factors)) == "high"

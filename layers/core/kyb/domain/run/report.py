@@ -41,6 +41,11 @@ class Reason(Value):
         return Code(self.code)
 
     @property
+    def is_echo(self) -> bool:
+        """It only says that one of the customer's own concerns is still open."""
+        return self.code == Code.earlier_finding_open and self.about is None
+
+    @property
     def concern_id(self) -> str:
         """A reason that does not say what it is about can be known again only by its words."""
         return "n-" + digest(self.code, self.about or self.message)[:12]
