@@ -130,3 +130,15 @@ def test_a_timeline_that_mixes_two_companies_gets_a_case_that_says_so(book):
     now, history = standing(today.get("customers/mixed")), standing(before)
     assert now["cases"][:-1] == history["cases"]
     assert now["timeline"][: before["last_entry"]] == history["timeline"]
+
+
+def test_a_preview_reads_the_facts_that_the_release_stored(book):
+    today, _ = book
+
+    def changed(text):
+        return {each["reference"]: each for each in today.post("policy/previews", text=text)["changes"]}
+
+    late = changed('[reasons.filings_overdue]\nrisk = "high"\n[rating.reasons]\nfilings_overdue = 6')
+    unrelated = changed('[reasons.vat_invalid]\nrisk = "high"')
+    assert (late["late"]["after"]["risk"], late["late"]["after"]["rating"]) == ("high", "high")
+    assert unrelated == {}

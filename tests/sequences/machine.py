@@ -16,6 +16,7 @@ from tests.sequences.acts.asking import Asking
 from tests.sequences.acts.checking import Checking
 from tests.sequences.acts.deciding import Deciding
 from tests.sequences.acts.keeping import Keeping
+from tests.sequences.acts.policy import Governing
 from tests.sequences.acts.restricting import Restricting
 from tests.sequences.acts.settling import Settling
 from tests.sequences.acts.world import World
