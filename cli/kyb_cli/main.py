@@ -11,6 +11,7 @@ import typer
 from kyb import __version__
 from kyb_cli.commands import (
     asking,
+    backup,
     batch,
     cases,
     check,
@@ -18,6 +19,7 @@ from kyb_cli.commands import (
     demo,
     evaluate,
     export,
+    export_book,
     findings,
     guard,
     investigate,
@@ -54,6 +56,7 @@ app.command(rich_help_panel=_REVIEW)(serve.serve)
 app.command(rich_help_panel=_REVIEW)(cases.cases)
 app.command(rich_help_panel=_REVIEW)(investigate.investigate)
 customers.customers_app.add_typer(asking.asking_app)
+customers.customers_app.command()(export_book.export)
 customers.customers_app.command()(retention.expired)
 customers.customers_app.command()(retention.erase)
 app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)
@@ -80,6 +83,8 @@ app.command(rich_help_panel=_SET_UP)(invite.invite)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
 app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
 app.add_typer(policy.policy_app, name="policy", rich_help_panel=_SET_UP)
+app.command(rich_help_panel=_SET_UP)(backup.backup)
+app.command(rich_help_panel=_SET_UP)(backup.restore)
 app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)
 app.add_typer(webhooks.webhooks_app, name="webhooks", rich_help_panel=_SET_UP)
 

@@ -10,7 +10,7 @@ from kyb.api.segments import to_segment
 from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
-from kyb.domain.customer.export import CustomerExport
+from kyb.domain.customer.export import CustomerExport, Sample
 from kyb.domain.customer.investigation import Investigation
 from kyb.domain.customer.record import CustomerRecord, Review, TimelinePage
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
@@ -172,8 +172,11 @@ class Client:
         made = self.post(_path(run_id, "exports"), format=format)
         return Export.model_validate(made), self.download(made["url"]).content
 
-    def export_customer(self, id_or_reference: str, format: str) -> tuple[CustomerExport, bytes]:
-        made = self.post(path("customers", id_or_reference, "exports"), format=format)
+    def export_customer(
+        self, id_or_reference: str, format: str, sample: Sample | None = None
+    ) -> tuple[CustomerExport, bytes]:
+        drawn = sample.model_dump() if sample else None
+        made = self.post(path("customers", id_or_reference, "exports"), format=format, sample=drawn)
         return CustomerExport.model_validate(made), self.download(made["url"]).content
 
     def download(self, url: str, headers: dict[str, str] | None = None) -> httpx.Response:

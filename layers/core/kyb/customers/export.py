@@ -8,7 +8,7 @@ from kyb.customers import show
 from kyb.customers.acts import signed
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
-from kyb.domain.customer.export import CustomerDownload, CustomerExport, CustomerFormat
+from kyb.domain.customer.export import CustomerDownload, CustomerExport, CustomerFormat, Sample
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Export, ExportFormat
 from kyb.domain.customer.state import Customer
@@ -35,7 +35,9 @@ def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export,
     return export, blobs.link(key)
 
 
-def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) -> CustomerDownload:
+def export_customer(
+    actor: Actor, customer: Customer, format: CustomerFormat, sample: Sample | None = None
+) -> CustomerDownload:
     """Records the file's digest in the customer's file, from where an erasure takes it to the tombstone."""
     actor.require("viewer")
     if customer.status == "erased":
@@ -53,6 +55,7 @@ def export_customer(actor: Actor, customer: Customer, format: CustomerFormat) ->
         last_entry=customer.last_entry,
         format=format,
         digest=digest,
+        sample=sample,
     )
     Folder(customer.customer_id).append(CUSTOMER_EXPORT, export)
     return CustomerDownload(**dict(export), url=blobs.link(key))

@@ -29,7 +29,7 @@ class RetentionQuery(WorldFilter, PageQuery):
 @routes.post("/v1/customers/<id>/exports", status_code=201)
 def add_customer_export(actor: Caller, id: Id, sent: NewCustomerExport) -> CustomerDownload:
     """Makes the customer's dossier or audit bundle, and records its digest."""
-    return export_customer(actor, stored_customer(id), sent.format)
+    return export_customer(actor, stored_customer(id), sent.format, sent.sample)
 
 
 @routes.get("/v1/customers/<id>/exports")
