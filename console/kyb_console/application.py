@@ -11,9 +11,11 @@ from kyb.domain.errors import KybError
 from kyb.steps.telemetry import report_failure
 from kyb_console import (
     access,
+    acting,
     answering,
     api,
     asking,
+    cases,
     customers,
     documents,
     origins,
@@ -23,7 +25,6 @@ from kyb_console import (
     runs,
     sources,
     start,
-    team,
 )
 from kyb_console.desk import Desk, current_desk
 from kyb_console.downloads import MAX_HOSTED_BYTES
@@ -41,7 +42,8 @@ BLUEPRINTS = (
     sources.routes,
     runs.routes,
     customers.routes,
-    team.routes,
+    cases.routes,
+    acting.routes,
     records.routes,
     asking.routes,
     documents.routes,

@@ -1,4 +1,4 @@
-"""The analyst's side of asking: the link, attaching a document, and verifying the owners."""
+"""The analyst's side of asking: the link, and attaching a document."""
 
 from http import HTTPStatus
 
@@ -9,10 +9,10 @@ from kyb.api.client import path
 from kyb.api.documents import attach_file
 from kyb.domain.customer.asking import Link, link_path
 from kyb.domain.errors import BadInput
-from kyb_console.customers import act_on_customer, send
+from kyb_console.acting import from_page
+from kyb_console.customers import send
 from kyb_console.desk import current_desk, own_address
 from kyb_console.documents import posted_files
-from kyb_console.forms import go_to, last_entry, reason
 from kyb_console.pages import page
 
 routes = Blueprint("asking", __name__)
@@ -22,9 +22,9 @@ routes = Blueprint("asking", __name__)
 def ask(customer_id: str) -> Response:
     def show_link() -> Response:
         link = _with_address(send(customer_id, "link", message=typed_message()))
-        return page("link.html", link=link, customer=current_desk().client.customer(customer_id))
+        return page("link.html", link=link, customer=current_desk().client.customer(customer_id, whole=False))
 
-    return act_on_customer(customer_id, show_link)
+    return from_page(show_link)
 
 
 @routes.post("/v1/customers/<reference:customer_id>/link")
@@ -39,11 +39,6 @@ def ask_for_program(customer_id: str) -> Response:
     return made
 
 
-@routes.post("/customers/<customer_id>/revocation")
-def revoke(customer_id: str) -> Response:
-    return act_on_customer(customer_id, lambda: send(customer_id, "link", "revocation", reason=reason()))
-
-
 @routes.post("/customers/<customer_id>/documents")
 def attach(customer_id: str) -> Response:
     """With scripts on, the files have gone to storage already, and the form comes without them."""
@@ -55,31 +50,11 @@ def attach(customer_id: str) -> Response:
         for file in files:
             attach_file(current_desk().client, customer_id, str(file.filename), file.read())
 
-    return act_on_customer(customer_id, attach_all)
-
-
-@routes.post("/customers/<customer_id>/verification")
-def verify(customer_id: str) -> Response:
-    return _start_run(customer_id, "verification", document_id=request.form["document_id"])
-
-
-@routes.post("/customers/<customer_id>/verification-withdrawal")
-def withdraw_verification(customer_id: str) -> Response:
-    return _start_run(customer_id, "verification", "withdrawal")
+    return from_page(attach_all)
 
 
 def typed_message() -> str | None:
     return request.form.get("message", "").replace("\r\n", "\n").strip() or None
-
-
-def _start_run(customer_id: str, *route: str, **body: object) -> Response:
-    def start() -> Response:
-        desk = current_desk()
-        address = path("customers", customer_id, *route)
-        started = desk.client.post(address, reason=reason(), last_entry=last_entry(), **body)
-        return go_to(f"/runs/{started['run_id']}")
-
-    return act_on_customer(customer_id, start)
 
 
 def _with_address(made: object) -> Link:

@@ -1,11 +1,8 @@
 """The list of customers, a customer's page, and the acts on the relationship."""
 
-from collections.abc import Callable
 from datetime import date
-from functools import partial
 from http import HTTPStatus
 from typing import get_args
-from urllib.parse import quote
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -14,12 +11,13 @@ from kyb.api.client import path
 from kyb.domain.customer.state import CustomerStatus, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.dossier.standing import Standing
+from kyb_console.acting import from_page
+from kyb_console.cases import forecasts_for, work_on
 from kyb_console.desk import current_desk
 from kyb_console.documents import shown_documents
-from kyb_console.forms import DAY_FAULT, attempt, go_to, in_plain_words, last_entry, reason
+from kyb_console.forms import DAY_FAULT, in_plain_words, last_entry, reason
 from kyb_console.listing import asked_for, common_query, linker
 from kyb_console.pages import page, status_of
-from kyb_console.runs import act_on_run
 
 routes = Blueprint("customers", __name__, url_prefix="/customers")
 
@@ -42,11 +40,15 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
     client, as_of = current_desk().client, None
     try:
         as_of = _day_asked_for()
-        customer = client.customer(customer_id, as_of)
+        customer = client.customer(customer_id, as_of, whole=False)
     except BadInput as refusal:
         # Where it was the day that was at fault, the customer can still be shown.
-        customer, as_of = client.customer(customer_id), None
+        customer, as_of = client.customer(customer_id, whole=False), None
         status, error = status_of(refusal), in_plain_words(refusal)
+    work: dict[str, object] = {}
+    if as_of is None and customer.status != "erased":
+        # What is left open after a rejection, or while monitoring holds the case, is worked on here.
+        work = {"forecasts": forecasts_for(customer)} if customer.open_case else work_on(customer)
     return page(
         "customer_page.html",
         status,
@@ -56,60 +58,37 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
         as_of=as_of,
         address=None if as_of else f"/customers/{customer.customer_id}",
         error=error,
+        **work,
     )
+
+
+@routes.get("/<reference:customer_id>/timeline")
+def earlier_entries(customer_id: str) -> Response:
+    client = current_desk().client
+    customer = client.customer(customer_id, whole=False)
+    earlier = client.timeline(customer.customer_id, request.args.get("cursor"))
+    customer.reach_back(earlier)
+    return page("timeline.html", customer=customer, earlier=earlier)
 
 
 @routes.post("/<customer_id>/runs")
 def check_again(customer_id: str) -> Response:
-    def start() -> Response:
-        desk = current_desk()
-        started = desk.client.post(
+    def start() -> object:
+        return current_desk().client.post(
             path("customers", customer_id, "runs"),
             fresh="fresh" in request.form,
             idempotency_key=request.form["form_key"],
             reason=reason() if "reason" in request.form else None,
         )
-        return go_to(f"/runs/{started['run_id']}")
 
-    return act_on_customer(customer_id, start)
-
-
-@routes.post("/<customer_id>/closure")
-def close(customer_id: str) -> Response:
-    return act_on_customer(customer_id, lambda: send(customer_id, "closure", reason=reason()))
-
-
-@routes.post("/<customer_id>/hold")
-def hold(customer_id: str) -> Response:
-    release = "release" in request.form
-    return act_on_customer(customer_id, lambda: send(customer_id, "hold", reason=reason(), release=release))
-
-
-@routes.post("/<customer_id>/rating")
-def rate(customer_id: str) -> Response:
-    level = request.form["level"]
-    return act_on_customer(customer_id, lambda: send(customer_id, "rating", reason=reason(), level=level))
+    return from_page(start)
 
 
 @routes.post("/<customer_id>/reference")
-def move_reference(customer_id: str) -> Response:
-    holder_id = request.form["holder_id"]
-    moved = {"to": customer_id, "reason": request.form.get("reason")}
-    address = path("customers", holder_id, "reference")
-    return act_on_customer(customer_id, lambda: current_desk().client.post(address, **moved))
-
-
-@routes.post("/<customer_id>/withdrawals")
-def withdraw(customer_id: str) -> Response:
-    client, run_id, hit_id = current_desk().client, request.form["run_id"], request.form["hit_id"]
-    return act_on_customer(customer_id, lambda: client.withdraw(run_id, hit_id, reason(), last_entry()))
-
-
-def act_on_customer(customer_id: str, act: Callable[[], object]) -> Response:
-    """Answers with the page that held the form, which may be a run's."""
-    if run_id := request.form.get("from_run"):
-        return act_on_run(run_id, act)
-    return attempt(act, partial(customer_page, customer_id), f"/customers/{quote(customer_id)}")
+def take_reference(customer_id: str) -> Response:
+    """The act is on the customer that has the reference, whose last entry this page does not know."""
+    address = path("customers", request.form["holder_id"], "reference")
+    return from_page(lambda: current_desk().client.post(address, to=customer_id, reason=reason()))
 
 
 def send(customer_id: str, /, *route: str, **body: object) -> object:

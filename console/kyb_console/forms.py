@@ -26,7 +26,7 @@ def attempt(
         outcome = act()
     except AwaitsSecondPerson:
         # The top of the page shows the proposal.
-        return go_to(then.partition("#")[0])
+        return go_to(then)
     except KybError as error:
         return show_again(status_of(error), in_plain_words(error))
     return outcome if isinstance(outcome, Response) else go_to(then)
@@ -37,10 +37,15 @@ def go_to(address: str) -> Response:
 
 
 def reason() -> str:
+    return str(typed("reason", is_required=True))
+
+
+def typed(name: str, *, is_required: bool = False) -> str | None:
     # Browsers send each line break as two characters, and count it as one.
-    if typed := request.form.get("reason", "").replace("\r\n", "\n").strip():
-        return typed
-    raise BadInput("Write a few words, so that whoever reads the record knows why.")
+    text = request.form.get(name, "").replace("\r\n", "\n").strip()
+    if is_required and not text:
+        raise BadInput("Write a few words, so that whoever reads the record knows why.")
+    return text or None
 
 
 def last_entry() -> int | None:

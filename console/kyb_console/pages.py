@@ -26,6 +26,8 @@ def page(template: str, status: HTTPStatus = HTTPStatus.OK, /, **values: object)
         "may": desk.may,
         "now": now(),
         "path": request.path,
+        # After an act, the last entry that came before it.
+        "since": request.args.get("since", type=int),
         # What was typed, so that a refused form loses nothing.
         "form": request.form,
         # A form that is sent twice acts once.
@@ -48,5 +50,7 @@ def is_for_program() -> bool:
 @cache
 def _templates() -> Environment:
     templates = environment(PackageLoader("kyb_console"))
-    templates.globals.update(max_document_mb=MAX_DOCUMENT_MB, document_suffixes=KNOWN_SUFFIXES)
+    templates.globals.update(
+        is_console=True, max_document_mb=MAX_DOCUMENT_MB, document_suffixes=KNOWN_SUFFIXES
+    )
     return templates

@@ -16,7 +16,7 @@ from kyb.domain.run.policy import Risk, load_policy
 from kyb.domain.run.result import Cause
 from kyb.dossier.standing import case_wording
 from kyb_console.desk import current_desk
-from kyb_console.forms import attempt, go_to, in_plain_words, reason
+from kyb_console.forms import attempt, in_plain_words, reason
 from kyb_console.listing import ROWS_PER_PAGE, asked_for, common_query, linker, worlds_shown
 from kyb_console.pages import page
 
@@ -29,6 +29,7 @@ _VIEWS: dict[str, tuple[str, dict[str, object]]] = {
     "unassigned": ("Unassigned", {"assignee": "none"}),
     "escalated": ("Escalated", {"state": "escalated"}),
     "waiting": ("With the customer", {"state": "waiting"}),
+    "ready": ("Ready", {"ready": True, "has_proposal": False}),
     "to_accept": ("To accept", {"outcome": "clear", "state": "open", "has_proposal": False}),
     "closed": ("Closed", {"state": "closed"}),
 }
@@ -100,13 +101,6 @@ def release_held_cases() -> Response:
         return current_desk().client.post(address, reason=reason(), dismiss="dismiss" in request.form)
 
     return attempt(release, queue, "/")
-
-
-@routes.get("/cases/<case_id>")
-def open_case(case_id: str) -> Response:
-    """Events name a case by its id alone."""
-    case = Case.model_validate(current_desk().client.get(path("cases", case_id)))
-    return go_to(f"/customers/{case.customer_id}")
 
 
 @cache

@@ -1,14 +1,13 @@
-"""Exports a customer's records, and erases them."""
+"""Exports a customer's records."""
 
 from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import EXPORT_SUFFIXES, path
 from kyb.domain.customer.export import CustomerDownload
-from kyb_console.customers import act_on_customer, send
+from kyb_console.acting import from_page
 from kyb_console.desk import current_desk
 from kyb_console.downloads import download
-from kyb_console.forms import reason
 
 routes = Blueprint("records", __name__, url_prefix="/customers/<customer_id>")
 
@@ -21,9 +20,4 @@ def export(customer_id: str) -> Response:
         made = CustomerDownload.model_validate(reply)
         return download(made.url, made.customer_id + EXPORT_SUFFIXES[made.format])
 
-    return act_on_customer(customer_id, make)
-
-
-@routes.post("/erasure")
-def erase(customer_id: str) -> Response:
-    return act_on_customer(customer_id, lambda: send(customer_id, "erasure", reason=reason()))
+    return from_page(make)

@@ -1,10 +1,7 @@
-"""A run's page, and what an analyst does on it."""
+"""A run's page: the evidence. What is done about it is done on the case's page."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
 from http import HTTPStatus
-from urllib.parse import quote
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -15,10 +12,11 @@ from kyb.domain.customer.review import Export
 from kyb.domain.run.result import Result
 from kyb.domain.value import now
 from kyb.dossier.run import Dossier
+from kyb_console.acting import from_page
 from kyb_console.desk import current_desk
 from kyb_console.documents import shown_documents
 from kyb_console.downloads import download
-from kyb_console.forms import attempt, go_to, last_entry, reason
+from kyb_console.forms import go_to
 from kyb_console.pages import page
 
 routes = Blueprint("runs", __name__, url_prefix="/runs/<run_id>")
@@ -32,13 +30,21 @@ ENTERING_TIME = timedelta(seconds=5)
 @routes.get("")
 def run_page(run_id: str, status: HTTPStatus = HTTPStatus.OK, error: str | None = None) -> Response:
     result = current_desk().client.result(run_id)
-    shown = {"address": f"/runs/{result.run_id}", "error": error}
+    since = request.args.get("since", type=int)
     dossier = _dossier(result)
     if dossier is None:
-        return page("progress.html", status, result=result, **shown)
+        return page("progress.html", status, result=result, error=error)
+    if since is not None:
+        return go_to(_where_work_goes_on(dossier.customer, since))
     documents = shown_documents(dossier.customer)
     return page(
-        "run_page.html", status, dossier=dossier, customer=dossier.customer, documents=documents, **shown
+        "run_page.html",
+        status,
+        dossier=dossier,
+        customer=dossier.customer,
+        documents=documents,
+        address=f"/runs/{result.run_id}",
+        error=error,
     )
 
 
@@ -48,40 +54,6 @@ def raw_reply(run_id: str, source: str, fingerprint: str, attempt_number: int) -
     return Response(call.response, mimetype="text/plain")
 
 
-@routes.post("/choice")
-def choose(run_id: str) -> Response:
-    def start_successor() -> Response:
-        client, candidate_id = current_desk().client, request.form["candidate_id"]
-        why = reason() if "reason" in request.form else None
-        return go_to(f"/runs/{client.choose(run_id, candidate_id, last_entry(), why)}")
-
-    return act_on_run(run_id, start_successor)
-
-
-@routes.post("/decisions")
-def decide(run_id: str) -> Response:
-    client, decision, seen = current_desk().client, request.form["decision"], request.form["result_hash"]
-    return act_on_run(run_id, lambda: client.decide(run_id, decision, reason(), seen, last_entry()))
-
-
-@routes.post("/clearances")
-def clear(run_id: str) -> Response:
-    client, hit_id = current_desk().client, request.form["hit_id"]
-    return act_on_run(run_id, lambda: client.clear(run_id, hit_id, reason(), last_entry()), anchor=hit_id)
-
-
-@routes.post("/dismissals")
-def dismiss(run_id: str) -> Response:
-    client, finding_id = current_desk().client, request.form["finding_id"]
-    return act_on_run(run_id, lambda: client.dismiss(run_id, finding_id, reason(), last_entry()), finding_id)
-
-
-@routes.post("/reinstatements")
-def reinstate(run_id: str) -> Response:
-    client, finding_id = current_desk().client, request.form["finding_id"]
-    return act_on_run(run_id, lambda: client.reinstate(run_id, finding_id, reason(), last_entry()))
-
-
 @routes.post("/exports")
 def export(run_id: str) -> Response:
     def make() -> Response:
@@ -89,12 +61,16 @@ def export(run_id: str) -> Response:
         record = Export.model_validate(made)
         return download(made["url"], f"{record.run_id}{EXPORT_SUFFIXES[record.format]}")
 
-    return act_on_run(run_id, make)
+    return from_page(make)
 
 
-def act_on_run(run_id: str, act: Callable[[], object], anchor: str = "") -> Response:
-    then = f"/runs/{quote(run_id)}#{quote(anchor)}".removesuffix("#")
-    return attempt(act, partial(run_page, run_id), then)
+def _where_work_goes_on(customer: CustomerRecord, since: int) -> str:
+    """After a check that an act started: the case that it left open or closed, or else the customer."""
+    case = customer.cases[-1] if customer.cases else None
+    is_touched = case is not None and (case.closed_at is None or case.last_entry > since)
+    where = f"/cases/{case.case_id}" if case and is_touched else f"/customers/{customer.customer_id}"
+    # A choice can lead to another customer, whose entries have other numbers.
+    return f"{where}?since={min(since, customer.last_entry - 1)}"
 
 
 def _dossier(result: Result) -> Dossier | None:
@@ -104,7 +80,14 @@ def _dossier(result: Result) -> Dossier | None:
     client = current_desk().client
     review = client.review(result.run_id)
     customer_id = str(review.customer_id)
-    customer = client.customer(customer_id) if review.last_entry else CustomerRecord(customer_id=customer_id)
+    customer = CustomerRecord(customer_id=customer_id)
+    if review.last_entry:
+        customer = client.customer(customer_id, whole=False)
+    if review.run_entry and result.run_id not in customer.run_ids:
+        # The entries between the run's page of the timeline and the newest are a link away.
+        cursor = customer.timeline_cursor
+        customer.reach_back(client.timeline(customer_id, review.run_entry))
+        customer.timeline_cursor = cursor
     if result.run_id not in customer.run_ids and now() - result.finished_at < ENTERING_TIME:
         return None
     return Dossier(result, review, client.calls(result.run_id), customer, ALL_REPLIES_CHARS)

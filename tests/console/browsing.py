@@ -31,11 +31,13 @@ def write(page, summary, text):
 
 
 def decide(page, decision, reason):
-    page.wait_for_load_state()
-    page.keyboard.press("d")
-    page.get_by_role("radio", name=decision).check()
     page.locator("#decide textarea").fill(reason)
-    press(page, "Record decision")
+    press(page, decision)
+
+
+def open_case(page, address, stack, request):
+    customer = stack.client.customer(stack.run(request).customer_id)
+    page.goto(f"{address}/cases/{customer.open_case_id}")
 
 
 def expect_standing(page, headline):

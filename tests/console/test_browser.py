@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from kyb_local.demo import Article, Firm, Person, Stake, World, serve
-from tests.console.browsing import DEMO, audit, decide, expect_standing, press, write
+from tests.console.browsing import DEMO, audit, expect_standing, open_case, press, write
 from tests.support.model import answer, calls, finding, serve_model
 from tests.support.world import inhabit
 
@@ -36,21 +36,25 @@ def test_a_check_is_corrected_started_once_and_its_namesake_settled(page, consol
 
 
 def test_a_false_hit_is_cleared_the_case_approved_and_the_clearance_withdrawn(page, console, stack, kyb):
-    page.goto(f"{console}/runs/{stack.run(DEMO['false-hit']).run_id}")
+    open_case(page, console, stack, DEMO["false-hit"])
+    expect(page.get_by_role("button", name="Approve")).to_be_disabled()
     page.locator("#decide textarea").fill("Half a thought")
-    clear = write(page, "Clear as a false hit", "Passport seen.")
+    page.get_by_label("Why this is not the listed party").fill("Passport seen.")
     audit(page)
-    clear.click()
+    press(page, "Clear as a false hit")
     expect_standing(page, "ready for a decision")
     expect(page.locator("#decide textarea")).to_have_value("Half a thought")
+    audit(page)
 
-    decide(page, "Approve", "Nothing is left open.")
+    press(page, "Approve the customer")
     expect_standing(page, "Approved")
+    expect(page.locator("#done")).to_contain_text("This closed the case and made the customer active.")
+    audit(page)
+    page.get_by_role("link", name="Customer", exact=True).click()
     with page.expect_download() as download:
         press(page, "Audit bundle")
     assert kyb("verify", download.value.path()).code == 0
 
-    page.get_by_role("link", name="Customer", exact=True).click()
     withdraw = write(page, "Withdraw this clearance", "The passport was forged.")
     audit(page)
     withdraw.click()
@@ -73,6 +77,9 @@ def test_the_queue_gains_new_cases_by_itself_and_works_from_the_keyboard(page, c
     page.wait_for_load_state()
     page.keyboard.press("j")
     page.keyboard.press("Enter")
+    expect(page.locator(".concern")).to_have_count(3)
+    page.wait_for_load_state()
+    page.keyboard.press("e")
     expect(page.locator(".party.bad")).to_have_count(2)
 
     page.emulate_media(media="print")

@@ -28,6 +28,7 @@ def press(page, label):
 
 def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, console, stack):
     page.goto(f"{console}/runs/{stack.run(GERMAN).run_id}")
+    page.get_by_role("link", name="Open the case").click()
     page.locator("summary", has_text="Ask the customer").click()
     press(page, "Make the link")
     url = page.input_value("#link")
@@ -55,7 +56,7 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
         assert phone.goto(url).status == 404
 
     assert stack.workflow.wait()
-    page.goto(f"{console}/runs/{stack.client.customer(GERMAN['reference']).latest_run_id}")
+    page.goto(f"{console}/cases/{stack.client.customer(GERMAN['reference']).open_case_id}")
     documents = page.locator("#documents")
     for said in ("60% stands beside the name", "40% was declared, but the text has 30%", "encrypted"):
         expect(documents).to_contain_text(said)
@@ -66,7 +67,7 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     documents.locator("summary", has_text="Verify the declared people").click()
     page.get_by_label("What you checked").fill("Read the notary's list.")
     press(page, "Verify and check again")
-    expect(page.locator("#verdict-title")).to_have_text("Clear", timeout=60_000)
+    expect(page.locator("#standing-title")).to_have_text("Clear", timeout=60_000)
 
 
 def test_a_file_too_large_for_lambda_goes_straight_to_storage(page, tmp_path, monkeypatch):

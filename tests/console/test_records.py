@@ -13,12 +13,12 @@ def test_a_customer_is_exported_and_erased_from_its_page(stack, open_console, tm
         stack.configure({"KYB_POLICY": str(tmp_path / "policy.toml")})
         customer_id = stack.run({"name": "Acme Ltd", "country": "GB", "reference": "one"}).customer_id
         page = f"{address}/customers/{customer_id}"
-        assert "Erase the customer" not in browser.get(page).text
+        assert "cannot be erased. The relationship has not ended." in browser.get(page).text
         bundle = browser.post(f"{page}/exports", data={"format": "bundle"}).content
         assert verify_bundle(bundle).customer.name == "Acme Ltd"
 
         stack.client.post(path("customers", "one", "closure"), reason="Left.")
-        assert "Erase the customer" in browser.get(page).text
+        assert "Erase for good" in browser.get(page).text
         erased = browser.post(f"{page}/erasure", data={"reason": "Asked."}, follow_redirects=True)
         assert (erased.status_code, "Erased the customer" in erased.text) == (200, True)
         listed = browser.get(f"{address}/customers")

@@ -38,8 +38,9 @@ def sign_in_at_provider(page, name):
 
 
 def test_of_two_analysts_on_one_case_the_second_is_told_of_the_first_and_loses_nothing(hosted, signed_in):
-    run = f"/runs/{hosted.run(REQUEST | {'reference': 'shared'}).run_id}"
-    ann, ben = signed_in("ann", run), signed_in("ben", run)
+    hosted.run(REQUEST | {"reference": "shared"})
+    case = f"/cases/{hosted.client.customer('shared').open_case_id}"
+    ann, ben = signed_in("ann", case), signed_in("ben", case)
     press(ann, "Take")
     expect(ann.locator("#case")).to_contain_text("It is yours.")
 
@@ -52,30 +53,34 @@ def test_of_two_analysts_on_one_case_the_second_is_told_of_the_first_and_loses_n
 
     write(ann, "Assign to a colleague", "ben@firm.example").click()
     write(ann, "Add a note", "Yours, as agreed.").click()
-    expect(ann.locator("#notes")).to_contain_text("ann@firm.example")
+    expect(ann.locator("#history")).to_contain_text("ann@firm.example")
     ben.goto(f"{hosted.address}/?view=mine")
     ben.locator("[data-row]").click()
-    expect(ben.locator("#notes")).to_contain_text("Yours, as agreed.")
+    expect(ben.locator("#history")).to_contain_text("Yours, as agreed.")
     press(ben, "Release")
     expect(ben.locator("#case")).to_contain_text("Nobody has it.")
 
 
 def test_a_confirmed_hit_is_cleared_only_when_a_second_person_agrees(hosted, signed_in):
     with inhabit(hosted, World([ACME], listed=[Listed(ACME)]), KYB_SOURCES="companies_house,ofac_sdn"):
-        run_id = hosted.run(REQUEST | {"reference": "listed"}).run_id
-    cat = signed_in("cat", f"/runs/{run_id}")
-    write(cat, "Clear as a false hit", "The list mistyped the number.").click()
+        hosted.run(REQUEST | {"reference": "listed"})
+    cat = signed_in("cat", f"/cases/{hosted.client.customer('listed').open_case_id}")
+    expect(cat.locator(".concern .will").first).to_contain_text("This will be only a proposal.")
+    cat.get_by_label("Why this is not the listed party").fill("The list mistyped the number.")
+    press(cat, "Clear as a false hit")
     expect_standing(cat, "Waiting for a second person")
     expect(cat.get_by_text("Take your proposal back")).to_be_visible()
-    expect(cat.get_by_text("Confirm the proposal")).to_have_count(0)
+    expect(cat.get_by_label("Why you agree")).to_have_count(0)
     assert hosted.client.customer("listed").clearances == ()
 
     dan = signed_in("dan", "/proposals")
-    expect(dan.locator("#queue")).to_contain_text("cat@firm.example proposes to clear a hit")
+    expect(dan.locator("#queue")).to_contain_text("cat@firm.example proposes to clear the hit on ACME")
     audit(dan)
     dan.locator("[data-row]").click()
-    write(dan, "Confirm the proposal", "The publisher says so too.").click()
-    expect(dan.locator(".clearance")).to_contain_text("It confirms the proposal of cat@firm.example")
+    dan.get_by_label("Why you agree").fill("The publisher says so too.")
+    audit(dan)
+    press(dan, "Confirm")
+    expect(dan.locator("#done")).to_contain_text("as cat@firm.example proposed")
     [clearance] = hosted.client.customer("listed").clearances
     assert (clearance.proposed_by_name, clearance.by_name) == ("cat@firm.example", "dan@firm.example")
 

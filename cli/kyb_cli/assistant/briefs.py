@@ -173,7 +173,7 @@ class CustomerBrief(_Brief):
     def of(cls, customer: CustomerRecord) -> Self:
         latest = customer.timeline[-TIMELINE_ENTRIES:]
         timeline = [
-            f"{entry.at:%Y-%m-%d}, {entry.by_name or entry.by}: {entry.sentence()}" for entry in latest
+            f"{entry.at:%Y-%m-%d}, {entry.by_name or entry.by}: {customer.tell(entry)}" for entry in latest
         ]
         return cls.model_validate(dict(customer) | {"timeline": timeline})
 

@@ -36,28 +36,35 @@ def decide(
 
 def clear(
     run_id: RunId,
-    hit_id: HitId,
+    hit_ids: Annotated[list[str], typer.Argument(metavar="HIT_ID...", help="As `kyb show RUN` lists them.")],
     reason: Reason,
     last_entry: LastEntry = None,
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
-    """Clear a false hit for this customer, in later runs, until the list entry changes."""
+    """Clear false hits for this customer, in later runs, until their list entries change."""
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json, warn
 
     with connect(stack) as client:
-        made, hits = client.clear(run_id, hit_id, reason, last_entry), client.result(run_id).screening.hits
-    hit = next(hit for hit in hits if hit.id == made.hit_id)
-    if hit.status == "confirmed":
-        warn(f"{hit.party_name} has the listed party's registration number. The next run will go to review.")
+        if len(hit_ids) == 1:
+            made = [client.clear(run_id, hit_ids[0], reason, last_entry)]
+        else:
+            made = client.clear_all(run_id, hit_ids, reason, last_entry)
+        cleared = {clearance.hit_id for clearance in made}
+        hits = [hit for hit in client.result(run_id).screening.hits if hit.id in cleared]
+    for name in dict.fromkeys(hit.party_name for hit in hits if hit.status == "confirmed"):
+        warn(f"{name} has the listed party's registration number. The next run will go to review.")
     if as_json:
-        print_json(made)
-    else:
-        console.print(plain(f"Hit {hit.id} on {hit.party_name} is cleared for this customer, by {made.by}."))
+        print_json(made[0] if len(hit_ids) == 1 else made)
+        return
+    for hit in hits:
         console.print(
-            "This run's result stays as it was. Approve it, or check the company again, to close the case."
+            plain(f"Hit {hit.id} on {hit.party_name} is cleared for this customer, by {made[0].by}.")
         )
+    console.print(
+        "This run's result stays as it was. Approve it, or check the company again, to close the case."
+    )
 
 
 def confirm(

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from rich.console import Group, RenderableType
 
 from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Case, CustomerSummary, Named
-from kyb.domain.run.rating import Rating
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 from kyb_cli.views.monitoring import screened_words
@@ -15,7 +16,13 @@ from kyb_cli.views.monitoring import screened_words
 
 def customers_view(customers: Iterable[CustomerSummary]) -> RenderableType:
     rows = (
-        (_handle(each), _company(each), each.status, each.rating.level, "open" if each.open_case_id else None)
+        (
+            _handle(each),
+            _company(each),
+            each.status,
+            None if each.status == "erased" else each.rating.level,
+            "open" if each.open_case_id else None,
+        )
         for each in customers
     )
     return table(("Customer", "Company", "Status", "Rating", "Case"), rows)
@@ -38,7 +45,13 @@ def cases_view(cases: Iterable[Case]) -> RenderableType:
 
 def proposals_view(customers: Iterable[CustomerSummary]) -> RenderableType:
     rows = (
-        (_handle(customer), proposal.number, _company(customer), proposal.by_name, proposal.sentence())
+        (
+            _handle(customer),
+            proposal.number,
+            _company(customer),
+            proposal.by_name,
+            f"{proposal.sentence()} “{proposal.reason}”",
+        )
         for customer in customers
         for proposal in customer.proposals
     )
@@ -51,7 +64,7 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
         "Reference": customer.reference,
         "Number": customer.number,
         "Status": f"{customer.status}, under a legal hold" if customer.on_hold else customer.status,
-        "Rating": None if customer.status == "erased" else _rating(customer.rating),
+        "Rating": None if customer.status == "erased" else _rating(customer),
         "True matches": "; ".join(map(str, customer.true_matches)),
         "Held": customer.held_since and "Monitoring has found reasons for a case; see `kyb monitor status`.",
         "Last screened": customer.last_screened
@@ -77,15 +90,28 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
         links = ((it.reference or it.customer_id, it.name, it.status, it.through) for it in customer.links)
         parts.append(section("Links", table(("Customer", "Company", "Status", "Through"), links)))
     entries = (
-        (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, entry.sentence())
+        (entry.number, f"{entry.at:%Y-%m-%d %H:%M}", entry.by_name or entry.by, _told(entry, customer))
         for entry in customer.timeline
     )
     return Group(*parts, section("Timeline", table(("", "When (UTC)", "Who", "What"), entries, unbroken=2)))
 
 
-def _rating(rating: Rating) -> RenderableType:
+def _told(entry: Entry, customer: CustomerRecord) -> RenderableType:
+    """A run's id follows its sentence, for `kyb show`."""
+    run_ids = [entry.run_id] if isinstance(entry, RunEnded) else []
+    return Group(plain(customer.tell(entry)), *(plain(run_id, "dim") for run_id in run_ids))
+
+
+def _rating(customer: CustomerRecord) -> RenderableType:
+    rating = customer.rating
+    thresholds = ", ".join(f"{level} from {points}" for level, points in customer.rating_thresholds.items())
+    total = f"{sum(factor.points for factor in rating.factors)} points ({thresholds})"
     level = f"{rating.level}, set by {rating.set_by}: {rating.reason}" if rating.set_by else rating.level
-    return Group(plain(level), *(plain(f"+{it.points} {it.message}", "dim") for it in rating.factors))
+    return Group(
+        plain(level),
+        *(plain(f"+{it.points} {it.message}", "dim") for it in rating.factors),
+        plain(total, "dim"),
+    )
 
 
 def _reason(reason: CaseReason, customer: CustomerRecord) -> RenderableType:

@@ -93,11 +93,14 @@ class Client:
         """With its `whole` timeline, or only the newest page of it."""
         record = CustomerRecord.model_validate(self.get(path("customers", id_or_reference), as_of=as_of))
         while whole and record.timeline_cursor:
-            earlier = self.get(
-                path("customers", record.customer_id, "timeline"), cursor=record.timeline_cursor
-            )
-            record.reach_back(TimelinePage.model_validate(earlier))
+            record.reach_back(self.timeline(record.customer_id, record.timeline_cursor))
         return record
+
+    def timeline(self, customer_id: str, cursor: object) -> TimelinePage:
+        """The entries up to the one that the cursor numbers."""
+        return TimelinePage.model_validate(
+            self.get(path("customers", customer_id, "timeline"), cursor=cursor)
+        )
 
     def cases(self, **filters: object) -> Iterator[Case]:
         for page in self.pages("/v1/cases", **filters):
@@ -133,6 +136,12 @@ class Client:
     def clear(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Clearance:
         made = self.post(_path(run_id, "clearances"), hit_id=hit_id, reason=reason, last_entry=last_entry)
         return Clearance.model_validate(made)
+
+    def clear_all(
+        self, run_id: str, hit_ids: list[str], reason: str, last_entry: int | None = None
+    ) -> list[Clearance]:
+        sent = {"hit_ids": hit_ids, "reason": reason, "last_entry": last_entry}
+        return list(map(Clearance.model_validate, self.post(_path(run_id, "clearances", "batch"), **sent)))
 
     def withdraw(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Withdrawal:
         made = self.post(_path(run_id, "withdrawals"), hit_id=hit_id, reason=reason, last_entry=last_entry)

@@ -1,6 +1,6 @@
 """What every act of a person goes through: it is recorded once, and never over an entry that they missed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
@@ -13,6 +13,7 @@ from kyb.domain.customer.acts.team import Proposed
 from kyb.domain.customer.entry import Act, Entry
 from kyb.domain.customer.review import Advice, matter_of
 from kyb.domain.customer.state import Customer
+from kyb.domain.customer.timeline import Snapshot, Step, work_out
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
 from kyb.domain.value import digest, now
 from kyb.settings import has_sign_in
@@ -53,19 +54,14 @@ def record(
     `admit` raises to refuse the act. `complete` adds to one that is about to take effect.
     """
     actor.require(act.role)
-    key = act.key or digest(act.model_dump(mode="json", exclude={"at", "by_name"}))[:16]
+    key = _key_of(act)
     repeated: Entry | None = None
 
     def next_entry(customer: Customer) -> Entry | None:
         nonlocal repeated
         if repeated := _repeat_of(customer, key, last_entry):
             return None
-        if customer.status == "erased":
-            raise Conflict("This customer has been erased.")
-        if act.starts_run:
-            require_own_world(customer.world)
-        admit(customer)
-        made = _with_second_person(actor, customer, act.vet(customer, actor))
+        made = _entry_for(actor, customer, act, admit)
         if not isinstance(made, Proposed):
             made = complete(made, customer)
         return made.model_copy(update={"key": key, "at": now(), "advice": _advice(customer, act)})
@@ -85,6 +81,71 @@ def _advice(customer: Customer, act: Act) -> Advice | None:
     if act.briefed_as is None or customer.open_case is None:
         return None
     return advice_on(standing_brief(customer), *act.briefed_as, act.ending.reason or "")
+
+
+def record_all(actor: Actor, customer_id: str, acts: Sequence[AnAct], last_entry: int | None) -> list[AnAct]:
+    """If one of them would be refused, none is recorded. Sent again, it finishes what was interrupted."""
+    actor.require("analyst")
+    snapshot, by_key = timeline.snapshot(customer_id), {_key_of(act): act for act in acts}
+    seen = snapshot.customer.last_entry if last_entry is None else last_entry
+    while last_entry is None and seen and timeline.entry(customer_id, seen).key in by_key:
+        seen -= 1
+    recorded = [it.key for it in islice(timeline.entries(customer_id, seen, page=len(acts)), len(acts))]
+    if set(recorded) <= set(by_key):
+        pending = [act for key, act in by_key.items() if key not in recorded]
+        rehearse(actor, snapshot, pending)
+        acts = [*(by_key[str(key)] for key in recorded), *pending]
+
+    done: list[AnAct] = []
+    for place, act in enumerate(acts):
+        try:
+            done.append(record(actor, customer_id, act, seen + place).entry)
+        except AwaitsSecondPerson:
+            continue
+        except Conflict as error:
+            if place == 0:
+                raise
+            raise Conflict(f"Only the first {place} of {len(acts)} were recorded. {error}") from None
+    if waiting := len(acts) - len(done):
+        raise AwaitsSecondPerson(
+            f"The policy wants a second person for {waiting} of these {len(acts)}, which wait "
+            f"for an approver as proposals of customer {customer_id}. {len(done)} took effect."
+        )
+    return done
+
+
+def rehearse(
+    actor: Actor,
+    snapshot: Snapshot,
+    acts: Iterable[Act],
+    admit: Callable[[Customer], object] = lambda _: None,
+) -> list[Step]:
+    """What `record` would append for each in turn, or the refusal that it would raise. Nothing is stored."""
+    steps = []
+    for act in acts:
+        actor.require(act.role)
+        made = _entry_for(actor, snapshot.customer, act, admit)
+        steps.append(work_out(snapshot, made.model_copy(update={"number": snapshot.customer.last_entry + 1})))
+        snapshot = steps[-1].after
+    return steps
+
+
+def _entry_for(
+    actor: Actor, customer: Customer, act: AnAct, admit: Callable[[Customer], object]
+) -> AnAct | Proposed:
+    if customer.status == "erased":
+        raise Conflict("This customer has been erased.")
+    if act.starts_run:
+        require_own_world(customer.world)
+    admit(customer)
+    made = _with_second_person(actor, customer, act.vet(customer, actor))
+    if not isinstance(made, Proposed):
+        actor.require(act.final_role)
+    return made
+
+
+def _key_of(act: Act) -> str:
+    return act.key or digest(act.model_dump(mode="json", exclude={"at", "by_name"}))[:16]
 
 
 def _repeat_of(customer: Customer, key: str, last_entry: int | None) -> Entry | None:

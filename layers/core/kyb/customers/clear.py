@@ -1,24 +1,44 @@
-"""Clears a false hit, and takes a clearance back."""
+"""Clears false hits, and takes a clearance back."""
 
-from kyb.customers.acts import record
-from kyb.customers.runs import finished_run
+from kyb.customers.acts import record, record_all
+from kyb.customers.runs import FinishedRun, finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
-from kyb.domain.customer.review import Clearance, NewClearance, Withdrawal, clearance_bases, clearance_basis
+from kyb.domain.customer.review import (
+    Clearance,
+    NewClearance,
+    NewClearances,
+    Withdrawal,
+    clearance_bases,
+    clearance_basis,
+)
 
 
 def clear(actor: Actor, run_id: str, sent: NewClearance) -> Clearance:
     finished = finished_run(run_id)
-    hit = finished.hit(sent.hit_id)
-    clearance = Cleared(
+    clearance = clearance_of(actor, finished, sent.hit_id, sent.reason)
+    done = record(actor, finished.customer_id, clearance, sent.last_entry)
+    return Clearance.model_validate(dict(done.entry))
+
+
+def clear_all(actor: Actor, run_id: str, sent: NewClearances) -> list[Clearance]:
+    """A second person confirms several proposals by the same call."""
+    finished = finished_run(run_id)
+    hit_ids = dict.fromkeys(hit_id.strip() for hit_id in sent.hit_ids)
+    clearances = [clearance_of(actor, finished, hit_id, sent.reason) for hit_id in hit_ids]
+    done = record_all(actor, finished.customer_id, clearances, sent.last_entry)
+    return [Clearance.model_validate(dict(entry)) for entry in done]
+
+
+def clearance_of(actor: Actor, finished: FinishedRun, hit_id: str, reason: str) -> Cleared:
+    hit = finished.hit(hit_id)
+    return Cleared(
         **finished.signature(actor),
         hit_id=hit.id,
-        reason=sent.reason,
+        reason=reason,
         basis=clearance_basis(hit),
         is_confirmed=hit.status == "confirmed",
     )
-    done = record(actor, finished.customer_id, clearance, sent.last_entry)
-    return Clearance.model_validate(dict(done.entry))
 
 
 def withdraw(actor: Actor, run_id: str, sent: NewClearance) -> Withdrawal:

@@ -19,13 +19,13 @@ def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
 
     def admit(customer: Customer) -> None:
         if sent.decision == "approve":
-            _refuse_over_twins_hit(customer)
+            refuse_over_twins_hit(customer)
 
     done = record(actor, finished.customer_id, decision, sent.last_entry, admit=admit)
     return Decision.model_validate(dict(done.entry))
 
 
-def _refuse_over_twins_hit(customer: Customer) -> None:
+def refuse_over_twins_hit(customer: Customer) -> None:
     """A hit of its own is the act's to refuse."""
     if uncleared_sanctions(customer, customer.unresolved):
         return

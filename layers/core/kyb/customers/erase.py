@@ -36,18 +36,18 @@ def erase(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:
 def order_erasure(actor: Actor, customer_id: str, sent: Reasoned) -> None:
     erasure = Erased(**signed(actor), reason=sent.reason)
 
-    def admit(customer: Customer) -> None:
-        if ground := obstacle(customer, current_policy().retention, now().date()):
-            raise Conflict(f"This customer cannot be erased. {ground}")
-        if run_id := run_under_way(customer_id):
-            raise Conflict(f"This customer cannot be erased while its run {run_id} is under way.")
-
     def complete(erasure: Erased, customer: Customer) -> Erased:
-        actor.require("approver")
         erasures.begin(customer_id, customer.last_entry + 1)
         return _as_tombstone(erasure, customer)
 
-    record(actor, customer_id, erasure, sent.last_entry, admit=admit, complete=complete)
+    record(actor, customer_id, erasure, sent.last_entry, admit=admit_erasure, complete=complete)
+
+
+def admit_erasure(customer: Customer) -> None:
+    if ground := obstacle(customer, current_policy().retention, now().date()):
+        raise Conflict(f"This customer cannot be erased. {ground}")
+    if run_id := run_under_way(customer.customer_id):
+        raise Conflict(f"This customer cannot be erased while its run {run_id} is under way.")
 
 
 def _as_tombstone(erasure: Erased, customer: Customer) -> Erased:

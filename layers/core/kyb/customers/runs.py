@@ -40,7 +40,7 @@ class FinishedRun:
         for hit in self.result.screening.hits:
             if hit.id == hit_id.strip():
                 return hit
-        raise BadInput(f"hit_id: run {self.run.run_id} has no such hit")
+        raise BadInput(f"hit_id: run {self.run.run_id} has no such hit as {hit_id[:40]}")
 
 
 def stored_run(run_id: str) -> Run:

@@ -1,10 +1,13 @@
 """A customer as the API gives it: today or on an earlier day, with a bounded part of its timeline."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from itertools import takewhile
 
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.acts.erasure import Erased, redacted
+from kyb.domain.customer.entry import Entry
+from kyb.domain.customer.naming import in_words
 from kyb.domain.customer.record import CustomerRecord, TimelinePage
 from kyb.domain.customer.state import Customer, LastScreened
 from kyb.domain.errors import NoSuchRecord
@@ -56,12 +59,32 @@ def timeline_page(customer: Customer, last: int, most: int = PAGE_ENTRIES) -> Ti
         timeline=tuple(entries),
         cases=() if customer.status == "erased" else tuple(filter(None, cases)),
         next_cursor=str(earlier) if earlier else None,
+        names=_names_for(customer, entries),
     )
 
 
+def _names_for(customer: Customer, entries: Sequence[Entry]) -> dict[str, str]:
+    """An entry can refer to a run or a proposal that lies before its page."""
+    names = {document.document_id: document.name for document in customer.documents}
+    for entry in entries:
+        names |= entry.introduces()
+    run_ids = {getattr(act, "run_id", None) for act in (*entries, *customer.clearances, *customer.unresolved)}
+    proposals = {getattr(entry, "proposal", None) for entry in entries}
+    proposals.update(number for entry in entries if entry.effects for number in entry.effects.voided)
+    earlier = [
+        *(timeline.entry_of_run(customer.customer_id, it) for it in run_ids if it and it not in names),
+        *(timeline.entry(customer.customer_id, it) for it in proposals if it and it < entries[0].number),
+    ]
+    for referred in filter(None, earlier if customer.status != "erased" else ()):
+        names |= referred.introduces()
+    return {id: in_words(name, names) if id.startswith("proposal") else name for id, name in names.items()}
+
+
 def _record(customer: Customer, most: int) -> CustomerRecord:
-    dated = customer.under(current_policy())
-    return CustomerRecord.of(dated, timeline_page(customer, customer.last_entry, most))
+    policy = current_policy()
+    record = CustomerRecord.of(customer.under(policy), timeline_page(customer, customer.last_entry, most))
+    record.rating_thresholds = {"medium": policy.rating.medium, "high": policy.rating.high}
+    return record
 
 
 def _known_at(customer: Customer, moment: datetime) -> Customer:

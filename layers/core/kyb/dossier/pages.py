@@ -13,7 +13,7 @@ from markupsafe import Markup
 from kyb.domain.identity.country import everyday_name
 from kyb.domain.run import activity, kinds
 from kyb.domain.run.verdict import verdict_of
-from kyb.dossier import wording
+from kyb.dossier import consequences, wording
 from kyb.dossier.prose import HIDDEN, prose, visible
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb.screening.publishers import PUBLISHERS
@@ -43,6 +43,8 @@ def environment(*more_templates: BaseLoader) -> Environment:
         percent=wording.percent,
         source_title=source_title,
         prose=prose,
+        did=consequences.did,
+        will_do=consequences.will_do,
         with_titles=_with_titles,
         changed_fact=_changed_fact,
         changed_value=_changed_value,

@@ -7,12 +7,15 @@ from typing import get_args
 
 from jinja2 import Template
 
-from kyb.domain.customer.acts.decisions import approval_obstacle
+from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
+from kyb.domain.customer.acts.hits import Cleared, Withdrawn
+from kyb.domain.customer.acts.team import Declined, Proposed
 from kyb.domain.customer.concerns import CaseReason, SeenHit
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
+from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.record import CustomerRecord, Review
-from kyb.domain.customer.review import Clearance, Signed, clearance_bases
+from kyb.domain.customer.review import Clearance, clearance_bases
 from kyb.domain.run.finding import Finding
 from kyb.domain.run.logs import Calls
 from kyb.domain.run.ownership import Holding
@@ -26,6 +29,8 @@ from kyb.dossier.pages import environment
 from kyb.dossier.standing import Standing
 from kyb.dossier.support import replies_about, reply_stating
 from kyb.dossier.timeline import MAX_ALL_REPLIES_CHARS, Step, step_that_returned, timeline
+
+_JUDGEMENTS = (Decided, Cleared, Withdrawn, Dismissed, Reinstated, Proposed, Declined)
 
 
 def render_dossier(result: Result, review: Review, calls: Calls, customer: CustomerRecord) -> str:
@@ -86,22 +91,10 @@ class Dossier:
         """The one that stands today."""
         return dismissal_of(SeenFinding.of(finding), self.customer.dismissals)
 
-    @property
-    def approval_obstacle(self) -> str | None:
-        run = self.customer.runs.get(self.result.run_id)
-        return approval_obstacle(self.customer, self.customer.unresolved, run) if run else None
-
     @cached_property
-    def acts(self) -> list[tuple[str, Signed]]:
-        """Those on this run, and the earlier ones that bear on it, each with its kind. Newest first."""
-        review = self.review
-        acts: list[tuple[str, Signed]] = [
-            *(("decision", act) for act in (*review.earlier_decisions, *review.decisions)),
-            *(("clearance", act) for act in review.clearances),
-            *(("withdrawal", act) for act in review.withdrawals),
-            *((act.kind, act) for act in self.customer.timeline if isinstance(act, Dismissed | Reinstated)),
-        ]
-        return sorted(acts, key=lambda act: act[1].at, reverse=True)
+    def acts(self) -> list[Entry]:
+        """What people decided, cleared or dismissed for this customer, on any run."""
+        return [entry for entry in self.customer.timeline if isinstance(entry, _JUDGEMENTS)]
 
     @cached_property
     def hits(self) -> list[Hit]:
@@ -110,6 +103,11 @@ class Dossier:
     @cached_property
     def open_hits(self) -> list[Hit]:
         return [hit for hit in self.hits if hit.is_open]
+
+    @property
+    def uncleared_hits(self) -> list[Hit]:
+        """As they stand today."""
+        return [hit for hit in self.hits if hit.status != "discounted" and not self.clearance(hit)]
 
     @cached_property
     def diagram(self) -> Diagram | None:

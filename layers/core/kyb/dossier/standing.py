@@ -58,7 +58,9 @@ class Standing:
         if customer.held_since:
             return _HELD
         if case is None and customer.status == "active":
-            return _APPROVED if self._approval else verdict_of("completed", "clear")
+            # The approval itself may lie further back than the entries that were read.
+            has_accepted = any(concern.state == "accepted" for concern in customer.concerns)
+            return _APPROVED if self._approval or has_accepted else verdict_of("completed", "clear")
         if case is None:
             return _UNDECIDED
         return case_wording(case)

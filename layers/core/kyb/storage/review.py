@@ -47,6 +47,7 @@ def stored_review(run_id: str) -> Review:
         next_run_id=summary.next_run_id if summary else None,
         customer_id=customer_id,
         last_entry=timeline.load(customer_id).last_entry or None,
+        run_entry=run.number if run else None,
     )
 
 

@@ -37,6 +37,10 @@ def load(customer_id: str) -> Customer:
     return _read(customer_id)[0].customer
 
 
+def snapshot(customer_id: str) -> Snapshot:
+    return _read(customer_id)[0]
+
+
 def steps(customer_id: str) -> Iterator[Step]:
     """The whole timeline, from its first entry."""
     return _steps_after(Snapshot.blank(customer_id))

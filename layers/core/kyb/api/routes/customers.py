@@ -13,11 +13,13 @@ from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted, RunsCursor
 from kyb.customers import show
 from kyb.customers.find import find_customers, stored_customer
+from kyb.customers.forecast import forecasts
 from kyb.customers.rebuild import Rebuilt, rebuild_page
 from kyb.customers.relationship import check_again, move_reference
 from kyb.domain.book.filters import CustomerFilter
 from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated
 from kyb.domain.customer.acts.team import Noted
+from kyb.domain.customer.forecast import Forecasts
 from kyb.domain.customer.record import CustomerRecord, TimelinePage
 from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun, Reasoned
 from kyb.domain.customer.state import CustomerSummary
@@ -69,6 +71,12 @@ def get_timeline(id: Id, query: Annotated[TimelineQuery, Query()]) -> TimelinePa
     """The timeline, a page at a time from its end. A customer's `timeline_cursor` leads here."""
     customer = stored_customer(id)
     return show.timeline_page(customer, min(int(query.cursor or customer.last_entry), customer.last_entry))
+
+
+@routes.get("/v1/customers/<id>/forecasts")
+def get_forecasts(actor: Caller, id: Id) -> Forecasts:
+    """A dry run: what each act would do if the caller did it now, or why it would be refused."""
+    return forecasts(actor, stored_customer(id).customer_id)
 
 
 @routes.post("/v1/customers/<id>/closure")

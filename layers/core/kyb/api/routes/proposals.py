@@ -9,12 +9,13 @@ from kyb.api.paging import PageQuery
 from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
 from kyb.customers import show
+from kyb.customers.acts import record_all, signed
 from kyb.customers.find import stored_customer
 from kyb.customers.proposals import confirm, require_proposal
 from kyb.domain.book.filters import WorldFilter
 from kyb.domain.customer.acts.team import Declined
 from kyb.domain.customer.record import CustomerRecord
-from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.review import NewRefusals, Reasoned
 from kyb.storage import customer_index
 
 routes = Area()
@@ -42,3 +43,14 @@ def decline_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Cust
     """An approver declines it, or its author takes it back."""
     require_proposal(stored_customer(id), number)
     return act_on(actor, id, Declined, sent, proposal=number)
+
+
+@routes.post("/v1/customers/<id>/refusals")
+def decline_proposals(actor: Caller, id: Id, sent: NewRefusals) -> CustomerRecord:
+    """Declines several proposals, or takes them back, with one reason."""
+    customer_id = stored_customer(id).customer_id
+    refusals = [
+        Declined(**signed(actor), proposal=it, reason=sent.reason) for it in dict.fromkeys(sent.proposals)
+    ]
+    record_all(actor, customer_id, refusals, sent.last_entry)
+    return show.after_act(stored_customer(customer_id))

@@ -5,7 +5,7 @@ from aws_lambda_powertools.event_handler import Response
 from kyb.api.routing import Area, Caller, Id, accepted
 from kyb.api.schemas import Accepted, Download
 from kyb.customers.choose import choose
-from kyb.customers.clear import clear, withdraw
+from kyb.customers.clear import clear, clear_all, withdraw
 from kyb.customers.decide import decide
 from kyb.customers.export import export_run
 from kyb.customers.runs import stored_run
@@ -15,6 +15,7 @@ from kyb.domain.customer.review import (
     Clearance,
     Decision,
     NewClearance,
+    NewClearances,
     NewDecision,
     NewExport,
     Withdrawal,
@@ -46,6 +47,12 @@ def add_decision(actor: Caller, id: Id, sent: NewDecision) -> Decision:
 def add_clearance(actor: Caller, id: Id, sent: NewClearance) -> Clearance:
     """Clears a false hit for this customer, party and entry, in later runs, until the entry changes."""
     return clear(actor, id, sent)
+
+
+@routes.post("/v1/runs/<id>/clearances/batch", status_code=201)
+def add_clearances(actor: Caller, id: Id, sent: NewClearances) -> list[Clearance]:
+    """Clears several hits with one reason. If one would be refused, none is cleared."""
+    return clear_all(actor, id, sent)
 
 
 @routes.post("/v1/runs/<id>/withdrawals", status_code=201)

@@ -61,6 +61,8 @@ class CaseFilter(_SearchFilter):
     opened_from: date | None = None
     opened_to: date | None = None
     has_proposal: bool | None = None
+    ready: bool | None = None
+    """Nothing is left open in it."""
 
     @property
     def shelves(self) -> tuple[str, ...]:
@@ -77,6 +79,7 @@ class CaseFilter(_SearchFilter):
             and self.cause in (None, case.cause)
             and self.reason in (None, *case.reasons)
             and self.has_proposal in (None, bool(case.proposals))
+            and self.ready in (None, case.ready)
             and (self.opened_from or date.min) <= case.opened_at.date() <= (self.opened_to or date.max)
             and self._fits_assignee(case, asker)
             and self.is_sought(case, case.case_id, *case.run_ids, *case.reasons)

@@ -1,6 +1,6 @@
 """A concern is one reason about one thing. One table says what each event makes of it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -44,6 +44,7 @@ class SeenHit(Value):
     hit_id: str
     run_id: str
     """The run on which to clear it."""
+    party: str = ""
     party_name: str
     list: str
     entry_id: str
@@ -54,8 +55,12 @@ class SeenHit(Value):
 
     @classmethod
     def of(cls, hit: Hit, run_id: str) -> "SeenHit":
-        shared = hit.model_dump(include={"party_name", "list", "entry_id", "topic", "status"})
+        shared = hit.model_dump(include={"party", "party_name", "list", "entry_id", "topic", "status"})
         return cls(hit_id=hit.id, run_id=run_id, bases=tuple(sorted(clearance_bases(hit))), **shared)
+
+    @property
+    def title(self) -> str:
+        return f"the hit on {self.party_name} ({self.list.replace('_', ' ').upper()} {self.entry_id})"
 
 
 class CaseReason(AssessedReason):
@@ -117,6 +122,20 @@ class Concern(CaseReason):
 
 def distinct(hits: Iterable[SeenHit]) -> tuple[SeenHit, ...]:
     return tuple({(hit.hit_id, hit.bases): hit for hit in hits}.values())
+
+
+def hits_by_party(
+    reasons: Iterable[CaseReason], is_cleared: Callable[[SeenHit], bool]
+) -> list[list[SeenHit]]:
+    """The open hits that one act can clear together, in the order of their reasons."""
+    groups: dict[tuple[str, str, str], dict[str, SeenHit]] = {}
+    own_first = sorted(reasons, key=lambda reason: not reason.kind.has(Trait.HIT))
+    listed = set()
+    for hit in (hit for reason in own_first for hit in reason.hits):
+        if not is_cleared(hit) and hit.bases not in listed:
+            listed.add(hit.bases)
+            groups.setdefault((hit.party, hit.party_name, hit.run_id), {})[hit.hit_id] = hit
+    return [list(group.values()) for group in groups.values()]
 
 
 def case_reasons(result: Result) -> tuple[CaseReason, ...]:

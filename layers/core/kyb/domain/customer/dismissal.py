@@ -43,6 +43,11 @@ class SeenFinding(FindingTraits):
     def of(cls, finding: Finding) -> Self:
         return cls(**dict(finding.traits), tellings=tuple(map(Telling.of, finding.sources)))
 
+    @property
+    def title(self) -> str:
+        topics = filter(None, (self.category.replace("_", " "), self.year))
+        return f"the finding ({', '.join(topics)})"
+
     def covers(self, finding: "SeenFinding", seen_on: Day) -> bool:
         """Whether the finding holds nothing that would have been news to whoever saw this one."""
         if self.maybe_namesake and not finding.maybe_namesake:

@@ -41,8 +41,17 @@ class Entry(Stamp):
         return False
 
     def sentence(self) -> str:
-        """The same in a terminal, in the console and in a dossier."""
+        """What happened, for every terminal and page. Its ids are put into words, and `said` follows it."""
         raise NotImplementedError
+
+    @property
+    def said(self) -> str | None:
+        """Its author's own words."""
+        return getattr(self, "reason", None)
+
+    def introduces(self) -> dict[str, str]:
+        """What to call the things that it brings in, by their ids."""
+        return {}
 
     def apply(self, customer: Customer) -> Move | None:
         """Changes the customer. It runs once, when the entry is appended, and the changes are stored."""
@@ -58,6 +67,8 @@ class Act(Entry):
     """An entry that a person makes."""
 
     role: ClassVar[Role] = "analyst"
+    final_role: ClassVar[Role] = "analyst"
+    """What it takes to do it, where `role` is enough only to propose it."""
     starts_run: ClassVar[Cause | None] = None
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kyb.domain.customer import cases
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.relationship import Closed
+from kyb.domain.customer.acts.team import Declined
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.run_ended import RunEnded
@@ -22,6 +23,9 @@ def work_out_old(before: Snapshot, entry: Entry, run_entry: Callable[[str], RunE
         entry = _as_it_was_read(entry, customer)
     if isinstance(entry, Decided):
         entry = entry.model_copy(update={"run": run_entry(entry.run_id)})
+    if isinstance(entry, Declined):
+        is_own = any((it.number, it.by) == (entry.proposal, entry.by) for it in customer.proposals)
+        entry = entry.model_copy(update={"is_own": is_own})
     accepted_nothing = isinstance(entry, Decided) and (entry.warning or "").startswith(ACCEPTED_NOTHING)
     if isinstance(entry, Decided) and entry.decision == "reject":
         rejected = run_entry(entry.run_id).company

@@ -3,12 +3,15 @@
 from datetime import date, datetime
 
 from kyb.domain.customer.concerns import CaseReason, Concern
-from kyb.domain.customer.dismissal import Dismissal, Reinstatement
+from kyb.domain.customer.dismissal import Dismissal, Reinstatement, dismissal_of
+from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.linked import CustomerLink
+from kyb.domain.customer.naming import in_words, names_behind
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Case, Customer, CustomerDetails
 from kyb.domain.customer.timeline import AnyEntry
+from kyb.domain.run.reasons import Trait
 from kyb.domain.value import Value
 
 
@@ -19,6 +22,8 @@ class TimelinePage(Value):
     """Those that these entries closed."""
     next_cursor: str | None
     """For the entries before these."""
+    names: dict[str, str] = {}
+    """What to call the runs, hits, findings, documents and proposals that these entries refer to."""
 
 
 class CustomerRecord(CustomerDetails):
@@ -37,6 +42,10 @@ class CustomerRecord(CustomerDetails):
     next_recheck_on: date | None = None
     links: tuple[CustomerLink, ...] | None = None
     """As they stand today. None for an earlier day, and in the reply to an act."""
+    names: dict[str, str] = {}
+    """What to call the things that it refers to, by their ids."""
+    rating_thresholds: dict[str, int] = {}
+    """The points from which today's policy rates a customer `medium` and `high`."""
 
     @classmethod
     def of(cls, customer: Customer, newest: TimelinePage) -> "CustomerRecord":
@@ -46,6 +55,7 @@ class CustomerRecord(CustomerDetails):
             unresolved=tuple(customer.unresolved),
             concerns=(*customer.unresolved, *ended),
             cases=(customer.open_case,) if customer.open_case else (),
+            names=names_behind(customer.concerns.values()),
         )
         record.reach_back(newest)
         return record
@@ -54,6 +64,18 @@ class CustomerRecord(CustomerDetails):
         self.timeline, self.timeline_cursor = (*earlier.timeline, *self.timeline), earlier.next_cursor
         self.cases = (*earlier.cases, *self.cases)
         self.run_ids = tuple(self.runs)
+        self.names = earlier.names | self.names
+
+    def settled_by(self, concern: Concern) -> list[Clearance | Dismissal]:
+        """The acts on this very concern that stand, and could be taken back."""
+        own_hits = concern.hits if concern.kind.has(Trait.HIT) else ()
+        clearances = [self.clearance_of(hit.bases) for hit in own_hits]
+        return [act for act in (*clearances, dismissal_of(concern.seen_finding, self.dismissals)) if act]
+
+    def tell(self, entry: Entry) -> str:
+        """The entry as plain text, with its author's words."""
+        sentence = in_words(entry.sentence(), self.names)
+        return f"{sentence} “{entry.said}”" if entry.said else sentence
 
     @property
     def open_case(self) -> Case | None:
@@ -102,6 +124,8 @@ class Review(Value):
     """The run that continued this one with a chosen candidate."""
     customer_id: str | None = None
     last_entry: int | None = None
+    run_entry: int | None = None
+    """The number of the run's own entry on the timeline."""
 
     def standing_clearances(self) -> tuple[Clearance, ...]:
         return tuple(

@@ -12,6 +12,8 @@ from kyb.domain.run.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
 
 MAX_ACCEPTED = 100
+MAX_AT_ONCE = 50
+"""Acts on one customer that share a reason."""
 
 Verdict = Literal["approve", "reject", "escalate"]
 ProposedAct = Literal["approve", "clear", "dismiss", "erase", "lift"]
@@ -43,6 +45,16 @@ class NewDecision(NewAct):
 
 class NewClearance(NewAct):
     hit_id: str
+    reason: Justification
+
+
+class NewClearances(NewAct):
+    hit_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_AT_ONCE)
+    reason: Justification
+
+
+class NewRefusals(NewAct):
+    proposals: tuple[int, ...] = Field(min_length=1, max_length=MAX_AT_ONCE)
     reason: Justification
 
 
@@ -105,6 +117,12 @@ class Effects(Value):
     """The case that is open after it."""
     opened_case: bool = False
     closed_case_id: str | None = None
+    changed_status: bool = False
+    ended_concerns: int = 0
+    open_concerns: int | None = None
+    """Those that are left in the open case."""
+    voided: tuple[int, ...] = ()
+    """The proposals that it ended without answering them."""
 
 
 class Advice(Value):
@@ -151,15 +169,20 @@ class Proposal(Stamp):
     hit_id: str | None = None
     finding_id: str | None = None
     reason: str
+    about: str | None = None
+    """The hit or the finding, in words."""
 
     @property
     def matter(self) -> str:
         return matter_of(self.act, self.hit_id or self.finding_id)
 
-    def sentence(self) -> str:
-        about = self.hit_id or self.finding_id or self.run_id or "the customer"
+    @property
+    def wish(self) -> str:
         verb = "lift the restriction on" if self.act == "lift" else self.act
-        return f"Proposed to {verb} {about}: {self.reason}"
+        return f"{verb} {self.about or self.hit_id or self.finding_id or 'the customer'}"
+
+    def sentence(self) -> str:
+        return f"Proposed to {self.wish}."
 
 
 def matter_of(act: ProposedAct, about: str | None = None) -> str:

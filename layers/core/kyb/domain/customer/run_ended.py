@@ -1,12 +1,13 @@
 """A run's entry on the timeline, and what it does to its customer."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from kyb.domain.customer import watching
 from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit, distinct
 from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
+from kyb.domain.customer.naming import names_behind
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
@@ -67,8 +68,13 @@ class RunEnded(Entry):
         return any(reason.kind.has(Trait.OUTAGE) for reason in self.reasons)
 
     def sentence(self) -> str:
-        verdict = verdict_of(self.status, self.outcome).label.lower()
-        return f"Run {self.run_id} ({self.cause.replace('_', ' ')}) ended: {verdict}."
+        verdict = verdict_of(self.status, self.outcome).headline.lower()
+        return f"Ended run {self.run_id} ({self.cause.replace('_', ' ')}): {verdict}."
+
+    def introduces(self) -> dict[str, str]:
+        started = self.started_at.astimezone(UTC)
+        own = {self.run_id: f"the check of {started.day} {started:%b %Y, %H:%M} UTC"}
+        return own | {hit.hit_id: hit.title for hit in self.hits} | names_behind(self.reasons)
 
     def apply(self, customer: Customer) -> Move | None:
         open_before = {concern.id for concern in customer.unresolved}

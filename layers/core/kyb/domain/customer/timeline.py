@@ -123,6 +123,14 @@ def step_to(before: Snapshot, entry: Entry, after: Customer) -> Step:
         case_id=after.open_case_id,
         opened_case=after.open_case_id not in (None, was_open),
         closed_case_id=was_open if was_open != after.open_case_id else None,
+        changed_status=after.status != before.customer.status,
+        ended_concerns=len({it.id for it in before.customer.unresolved} - {it.id for it in after.unresolved}),
+        open_concerns=len(after.unresolved) if after.open_case else None,
+        voided=tuple(
+            proposal.number
+            for proposal in before.customer.proposals
+            if proposal not in after.proposals and proposal.number != getattr(entry, "proposal", None)
+        ),
     )
     changes = _difference(before.base_for(entry).data, after.model_dump(mode="json", exclude_none=True))
     return Step(before, entry.model_copy(update={"effects": effects}), changes)

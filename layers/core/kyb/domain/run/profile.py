@@ -5,7 +5,7 @@ from datetime import date
 
 from pydantic import JsonValue
 
-from kyb.domain.identity.country import country_of
+from kyb.domain.identity.country import country_of, everyday_name
 from kyb.domain.run.activity import ActivityCode, registered_codes
 from kyb.domain.run.ownership import Ownership, holders_by_company
 from kyb.domain.run.report import Reason
@@ -48,7 +48,7 @@ def _owners_abroad(ownership: Ownership, home: str) -> Iterator[str]:
     for party in ownership.parties:
         place = party.residence or party.country or party.address_country
         if party.id in owners and place and country_of(place) != home:
-            yield f"{party.name} is in {place}."
+            yield f"{party.name} is in {everyday_name(place)}."
 
 
 def _nominees_and_trusts(ownership: Ownership) -> Iterator[str]:

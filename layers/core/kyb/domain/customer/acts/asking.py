@@ -31,7 +31,10 @@ class Attached(Act, Attachment):
 
     def sentence(self) -> str:
         unreadable = f" {self.note}" if self.is_unreadable else ""
-        return f"Attached {self.name} as {self.document_id}.{unreadable}"
+        return f"Attached {self.document_id}.{unreadable}"
+
+    def introduces(self) -> dict[str, str]:
+        return {self.document_id: self.name}
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         check_room(len(customer.documents))
@@ -52,6 +55,10 @@ class Asked(Act, OpenLink):
     def sentence(self) -> str:
         return f"Made a link for the customer, which works until {self.expires_at:%Y-%m-%d}."
 
+    @property
+    def said(self) -> str | None:
+        return self.message
+
     def vet(self, customer: Customer, actor: Actor) -> Self:
         require_relationship(customer)
         return self
@@ -67,7 +74,7 @@ class LinkRevoked(Act):
     reason: str
 
     def sentence(self) -> str:
-        return f"Revoked the link: {self.reason}"
+        return "Revoked the link."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.link is None:
@@ -96,8 +103,12 @@ class Answered(Act):
 
     def sentence(self) -> str:
         left_out = f" It leaves out {', '.join(self.left_out)}." if self.left_out else ""
-        said = f" It says: {self.message}" if self.message else ""
-        return f"Gave the customer's answer.{left_out}{said}"
+        declared = f" It declares {_listed(self.people)}." if self.people else ""
+        return f"Gave the customer's answer.{declared}{left_out}"
+
+    @property
+    def said(self) -> str | None:
+        return self.message
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         """It is made with the people that were sent, and recorded with all who are then declared."""
@@ -168,7 +179,7 @@ class Verified(Act, Verification):
         overridden = (
             f" {' '.join(self.objections)} Verified despite that: {self.despite}" if self.objections else ""
         )
-        return f"Verified the declared people against {self.document_id}: {self.reason}{overridden}"
+        return f"Verified {_listed(self.people) or 'the declaration'} against {self.document_id}.{overridden}"
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         require_relationship(customer)
@@ -195,7 +206,7 @@ class VerificationWithdrawn(Act):
     starts_run = "answer"
 
     def sentence(self) -> str:
-        return f"Withdrew the verification: {self.reason}"
+        return "Withdrew the verification."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.verification is None:
@@ -204,6 +215,15 @@ class VerificationWithdrawn(Act):
 
     def apply(self, customer: Customer) -> None:
         customer.end_verification("It was withdrawn.")
+
+
+def _listed(people: tuple[DeclaredParty, ...]) -> str:
+    def described(party: DeclaredParty) -> str:
+        stakes = [role.replace("_", " ") for role in party.roles] + ([f"{party.pct:g}%"] if party.pct else [])
+        held_in = f" of {party.owns}" if party.owns else ""
+        return f"{party.name} ({', '.join(stakes)}{held_in})" if stakes else party.name
+
+    return "; ".join(map(described, people))
 
 
 def require_relationship(customer: Customer) -> None:

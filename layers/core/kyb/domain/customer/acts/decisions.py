@@ -40,8 +40,8 @@ class Decided(Act, Decision):
         return self.decision, None
 
     def sentence(self) -> str:
-        warning = f" ({self.warning})" if self.warning else ""
-        return f"{_VERBS[self.decision]} run {self.run_id}{self.as_proposed}: {self.reason}{warning}"
+        warning = f" {self.warning}" if self.warning else ""
+        return f"{_VERBS[self.decision]} the customer on run {self.run_id}{self.as_proposed}.{warning}"
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if self.decision == "escalate":

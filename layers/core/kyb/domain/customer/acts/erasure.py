@@ -21,12 +21,17 @@ class Erased(Act, SecondPerson):
     exports: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()
 
+    final_role = "approver"
+
     @property
     def proposed_as(self) -> ProposedAct:
         return "erase"
 
     def sentence(self) -> str:
-        return f"Erased the customer{self.as_proposed}: {self.reason}"
+        kept = (
+            f"results ({len(self.results)}), exports ({len(self.exports)}), documents ({len(self.documents)})"
+        )
+        return f"Erased the customer{self.as_proposed}. Only hashes are kept: {kept}."
 
     def grounds(self, customer: Customer) -> Iterator[FourEyesAct]:
         yield "erase"

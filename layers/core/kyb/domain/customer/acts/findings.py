@@ -25,7 +25,7 @@ class Dismissed(Act, Dismissal):
         return "dismiss", self.finding_id
 
     def sentence(self) -> str:
-        return f"Dismissed finding {self.finding_id}{self.as_proposed}: {self.reason}"
+        return f"Dismissed {self.seen.title}{self.as_proposed}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if standing := dismissal_of(self.seen, customer.dismissals):
@@ -45,7 +45,7 @@ class Reinstated(Act, Reinstatement):
     kind: Literal["reinstatement"] = "reinstatement"
 
     def sentence(self) -> str:
-        return f"Reinstated finding {self.finding_id}: {self.reason}"
+        return f"Reinstated {self.seen.title}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if dismissal_of(self.seen, customer.dismissals) is None:

@@ -29,7 +29,7 @@ class Cleared(Act, Clearance):
         return "clear", self.hit_id
 
     def sentence(self) -> str:
-        return f"Cleared hit {self.hit_id}{self.as_proposed}: {self.reason}"
+        return f"Cleared hit {self.hit_id} as false{self.as_proposed}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.true_match_of(self.hit_id):
@@ -59,7 +59,7 @@ class Withdrawn(Act, Withdrawal):
     """All that a clearance of this hit can have."""
 
     def sentence(self) -> str:
-        return f"Withdrew the clearance of hit {self.hit_id}: {self.reason}"
+        return f"Withdrew the clearance of hit {self.hit_id}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         standing = customer.clearance_of(self.bases)

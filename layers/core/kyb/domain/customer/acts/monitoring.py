@@ -15,7 +15,7 @@ class Released(Entry):
     dismissed: bool = False
 
     def sentence(self) -> str:
-        return f"{'Dismissed' if self.dismissed else 'Opened'} the case that monitoring held: {self.reason}"
+        return f"{'Dismissed' if self.dismissed else 'Opened'} the case that monitoring held."
 
     def apply(self, customer: Customer) -> Move | None:
         if self.dismissed:

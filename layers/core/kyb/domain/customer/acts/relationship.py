@@ -18,7 +18,7 @@ class Closed(Act):
     reason: str
 
     def sentence(self) -> str:
-        return f"Ended the relationship: {self.reason}"
+        return "Ended the relationship."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.closed_at:
@@ -40,7 +40,7 @@ class Reopened(Act):
     starts_run = "request"
 
     def sentence(self) -> str:
-        return f"Reopened the relationship: {self.reason}"
+        return "Reopened the relationship."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.closed_at is None:
@@ -57,7 +57,7 @@ class LegalHold(Act):
     released: bool = False
 
     def sentence(self) -> str:
-        return f"{'Released the' if self.released else 'Placed a'} legal hold: {self.reason}"
+        return f"{'Released the' if self.released else 'Placed a'} legal hold."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if self.released:
@@ -78,7 +78,7 @@ class Rated(Act):
     reason: str
 
     def sentence(self) -> str:
-        return f"Set the rating to {self.level}: {self.reason}"
+        return f"Set the rating to {self.level}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if is_above(customer.rating.level, self.level):
@@ -113,7 +113,7 @@ class ReferenceMoved(Act):
             if self.is_taken
             else f"to customer {self.to_customer_id}"
         )
-        return f"Moved the reference {self.reference} {where}: {self.reason}"
+        return f"Moved the reference {self.reference} {where}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.reference != self.reference:

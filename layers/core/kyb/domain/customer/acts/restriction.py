@@ -24,7 +24,7 @@ class Confirmed(Act, TrueMatch):
         return "confirm", self.hit_id
 
     def sentence(self) -> str:
-        return f"Confirmed hit {self.hit_id} as a true match: {self.reason}"
+        return f"Confirmed hit {self.hit_id} as a true match."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if standing := customer.true_match_of(self.hit_id):
@@ -68,7 +68,7 @@ class Lifted(Act, SecondPerson):
 
     def sentence(self) -> str:
         where = f" on customer {self.lifted_on}" if self.lifted_on else ""
-        return f"Lifted the restriction{where}{self.as_proposed}: {self.reason}"
+        return f"Lifted the restriction{where}{self.as_proposed}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if not customer.true_matches:

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from kyb.domain.actor import Actor
 from kyb.domain.customer.entry import Act, Entry
+from kyb.domain.customer.naming import names_behind
 from kyb.domain.customer.review import Proposal
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
@@ -16,6 +17,8 @@ class Assigned(Act):
     assignee_name: str | None = None
 
     def sentence(self) -> str:
+        if self.assignee == self.by:
+            return "Took the case."
         return f"Assigned the case to {self.assignee_name}." if self.assignee else "Released the case."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
@@ -36,12 +39,20 @@ class Noted(Act):
     text: str
 
     def sentence(self) -> str:
-        return f"Noted: {self.text}"
+        return "Added a note."
+
+    @property
+    def said(self) -> str:
+        return self.text
 
 
 class Proposed(Proposal, Entry):
+    def introduces(self) -> dict[str, str]:
+        return {f"proposal {self.number}": f"the proposal to {self.wish}"}
+
     def apply(self, customer: Customer) -> None:
-        customer.proposals = (*customer.proposals, Proposal.model_validate(dict(self)))
+        about = names_behind(customer.concerns.values()).get(self.hit_id or self.finding_id or "")
+        customer.proposals = (*customer.proposals, Proposal.model_validate(dict(self) | {"about": about}))
         customer.needs_two[self.matter] = self.ground
 
 
@@ -51,14 +62,16 @@ class Declined(Act):
     kind: Literal["proposal_declined"] = "proposal_declined"
     proposal: int
     reason: str
+    is_own: bool = False
 
     def sentence(self) -> str:
-        return f"Declined proposal {self.proposal}: {self.reason}"
+        return f"{'Took back' if self.is_own else 'Declined'} proposal {self.proposal}."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
-        if waiting_proposal(customer, self.proposal).by != actor.id:
+        is_own = waiting_proposal(customer, self.proposal).by == actor.id
+        if not is_own:
             actor.require("approver")
-        return self
+        return self.model_copy(update={"is_own": is_own})
 
     def apply(self, customer: Customer) -> None:
         customer.proposals = tuple(each for each in customer.proposals if each.number != self.proposal)
