@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -13,6 +14,7 @@ import boto3
 import httpx
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
+from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 
 from kyb.domain.errors import BadInput, KybError
@@ -91,6 +93,44 @@ def store_key(stack: str, source: str, key: str) -> str:
     with aws_errors(f"{name} was not stored"):
         session.client("ssm").put_parameter(Name=name, Value=key, Type="SecureString", Overwrite=True)
     return name
+
+
+class Resources:
+    """A stack's functions and queues, by their logical ids."""
+
+    def __init__(self, stack: str) -> None:
+        self._stack = stack
+        self._session, _ = describe_stack(stack)
+
+    def invoke(self, function: str, event: dict[str, Any]) -> Any:
+        functions = self._session.client(
+            "lambda", config=Config(read_timeout=900, retries={"max_attempts": 0})
+        )
+        with aws_errors(f"{function} could not be invoked"):
+            reply = functions.invoke(FunctionName=self._ids[function], Payload=json.dumps(event))
+        if "FunctionError" in reply:
+            raise KybError(f"{function} failed. The functions' log has the cause.")
+        return json.load(reply["Payload"])
+
+    def queue_lengths(self) -> dict[str, int]:
+        """Of the queues of dead letters."""
+        queues, lengths = self._session.client("sqs"), {}
+        with aws_errors("The queues could not be read"):
+            for name, url in self._ids.items():
+                if name.endswith("DeadLetters"):
+                    reply = queues.get_queue_attributes(
+                        QueueUrl=url, AttributeNames=["ApproximateNumberOfMessages"]
+                    )
+                    lengths[name] = int(reply["Attributes"]["ApproximateNumberOfMessages"])
+        return lengths
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        listing = self._session.client("cloudformation").get_paginator("list_stack_resources")
+        rows = (
+            row for page in listing.paginate(StackName=self._stack) for row in page["StackResourceSummaries"]
+        )
+        return {row["LogicalResourceId"]: row["PhysicalResourceId"] for row in rows}
 
 
 def describe_stack(stack: str) -> tuple[boto3.Session, dict[str, str]]:

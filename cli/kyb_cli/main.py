@@ -17,6 +17,7 @@ from kyb_cli.commands import (
     check,
     customers,
     demo,
+    doctor,
     evaluate,
     export,
     export_book,
@@ -78,6 +79,7 @@ app.command(rich_help_panel=_ALONE)(screen.screen)
 app.command(rich_help_panel=_ALONE)(owners.owners)
 app.command(rich_help_panel=_ALONE)(guard.guard)
 app.command(rich_help_panel=_ALONE)(verify.verify)
+app.command(rich_help_panel=_SET_UP)(doctor.doctor)
 app.command(rich_help_panel=_SET_UP)(sources.sources)
 app.command(rich_help_panel=_SET_UP)(invite.invite)
 app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)

@@ -1,10 +1,9 @@
 """The model's row in `kyb sources --probe`."""
 
-import time
 from collections.abc import Mapping
 
-from kyb.domain.sources import Probe, SourceState
-from kyb.research.probe import round_trip
+from kyb.domain.sources import SourceState
+from kyb.research.probe import probe
 from kyb.settings import HOW_TO_SET_A_MODEL, given_keys, load_settings
 
 
@@ -26,7 +25,4 @@ def probe_model(environ: Mapping[str, str]) -> SourceState:
     )
     if not is_on:
         return state
-    started = time.monotonic()
-    fault = round_trip(settings, keys.get(settings.model_key or ""))
-    detail = fault.detail if fault else f"Called a tool and answered in {time.monotonic() - started:.1f} s."
-    return state.model_copy(update={"probe": Probe(ok=fault is None, detail=detail)})
+    return state.model_copy(update={"probe": probe(settings, keys.get(settings.model_key or ""))})

@@ -10,7 +10,7 @@ from kyb.domain.customer.acts.asking import Answered, Asked, require_relationshi
 from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, link_path, token_hash, wanted
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
-from kyb.storage import links
+from kyb.storage import links, timeline
 from kyb.storage.documents import RESULT
 from kyb.storage.folder import Folder
 
@@ -20,7 +20,7 @@ def ask(actor: Actor, customer: Customer, sent: NewLink, console_address: str | 
     actor.require("analyst")
     require_relationship(customer)
     token = secrets.token_urlsafe(32)
-    ownership = Folder(str(customer.latest_run_id)).require(RESULT).ownership
+    ownership = Folder(str(timeline.publish(customer.customer_id).latest_run_id)).require(RESULT).ownership
     asked = Asked(
         **signed(actor),
         token_hash=token_hash(token),

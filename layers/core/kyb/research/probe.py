@@ -1,8 +1,10 @@
 """One real tool round trip, with a run's own prompt, tools and schema. It needs no stack."""
 
+import time
 from dataclasses import replace
 
 from kyb.domain.lookup import Missing
+from kyb.domain.sources import Probe
 from kyb.domain.value import now
 from kyb.model import ask, model_failure
 from kyb.research.conversation import conversation_of, define
@@ -40,3 +42,10 @@ def round_trip(settings: Settings, key: str | None) -> Missing | None:
         turn = ask(conversation_of(transcript, may_call_tools=False), settings, key)
         transcript = replace(transcript, turns=[*transcript.turns, ResearchTurn.of(turn)])
     return ending if isinstance(ending, Missing) else None
+
+
+def probe(settings: Settings, key: str | None) -> Probe:
+    started = time.monotonic()
+    fault = round_trip(settings, key)
+    detail = fault.detail if fault else f"Called a tool and answered in {time.monotonic() - started:.1f} s."
+    return Probe(ok=fault is None, detail=detail)

@@ -1,12 +1,14 @@
 """Posts one event from the webhook's queue to the receiver."""
 
 import json
+import uuid
 from typing import Any
 
 import httpx
 
 from kyb import __version__
 from kyb.domain.errors import BadSetting
+from kyb.domain.sources import Probe
 from kyb.domain.value import now
 from kyb.domain.webhooks import signed_request, signing_keys
 from kyb.settings import load_settings
@@ -41,6 +43,23 @@ def post_webhook(record: dict[str, Any]) -> bool:
         VisibilityTimeout=RETRY_WAITS_S[min(tries, len(RETRY_WAITS_S)) - 1],
     )
     return False
+
+
+def probe_webhook() -> Probe:
+    """Posts a signed event that says nothing, once."""
+    if load_settings().webhook_url is None:
+        return Probe(ok=True, detail="No webhook is set.")
+    try:
+        status = _post(
+            {"id": uuid.uuid4().hex, "time": now().isoformat(), "detail-type": "Test", "detail": {}}
+        )
+    except BadSetting as error:
+        return Probe(ok=False, detail=str(error))
+    if status is None:
+        return Probe(ok=False, detail="The receiver did not answer. Check the webhook's address.")
+    if httpx.codes.is_success(status):
+        return Probe(ok=True, detail="The receiver took a signed `Test` event.")
+    return Probe(ok=False, detail=f"The receiver answered {status}. Check that it has the same secret.")
 
 
 def _give_up(record: dict[str, Any]) -> bool:
