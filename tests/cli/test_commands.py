@@ -172,3 +172,11 @@ def test_the_demo_works_behind_a_proxy(monkeypatch, tmp_path):
 def test_help_imports_no_stack():
     program = "import sys, kyb_cli.main; print(*{'moto', 'boto3', 'pydantic', 'httpx'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+def test_an_approval_that_can_accept_nothing_exits_with_1_and_records_nothing(kyb):
+    run_id = kyb("check", "Nowhere GmbH", "--country", "DE", "--reference", "one", "--json").json["run_id"]
+    refused = kyb("decide", run_id, "approve", "--reason", "Fine.")
+    assert (refused.code, "identified no company" in refused.err) == (1, True)
+    assert kyb("customers", "show", "one", "--json").json["last_entry"] == 1
+    assert kyb("decide", run_id, "reject", "--reason", "No.", "--last-entry", "0").code == 2

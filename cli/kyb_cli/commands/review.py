@@ -18,13 +18,18 @@ def decide(
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
-    """Record a decision on a run. Earlier decisions stay on record."""
+    """Record a decision on a run. Exits 1 with the cause if it can have no effect."""
+    from kyb.domain.errors import Conflict, KybError
     from kyb_cli.connection import connect
     from kyb_cli.output import console, plain, print_json, warn
     from kyb_cli.views.report import brief_view
 
     with connect(stack) as client:
-        made = client.decide(run_id, decision, reason, last_entry=last_entry)
+        try:
+            made = client.decide(run_id, decision, reason, last_entry=last_entry)
+        except Conflict as refusal:
+            # A stale `--last-entry` is the caller's input. Any other refusal is the customer's state.
+            raise (refusal if str(refusal).startswith("last_entry:") else KybError(str(refusal))) from None
         if made.warning:
             warn(made.warning)
         if as_json:
