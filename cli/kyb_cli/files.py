@@ -34,10 +34,12 @@ def open_file(file: Path, max_bytes: int) -> IO[bytes]:
     return io.BytesIO(read_file(file, max_bytes))
 
 
-def spreadsheet_at(file: Path, encoding: str | None = None, date_order: str | None = None) -> "GivenFile":
+def spreadsheet_at(
+    file: Path, encoding: str | None = None, date_order: str | None = None, copy_only: list[str] | None = None
+) -> "GivenFile":
     from kyb.spreadsheet.table import MAX_FILE_BYTES, GivenFile
 
-    return GivenFile(file, read_file(file, MAX_FILE_BYTES), encoding, date_order)
+    return GivenFile(file, read_file(file, MAX_FILE_BYTES), encoding, date_order, copy_only or ())
 
 
 def check_destination(out: Path, source: Path | None = None) -> None:

@@ -25,3 +25,7 @@ LastEntry = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="A CSV's encoding, such as cp1250. Default: detected.")
 ]
+CopyOnly = Annotated[
+    list[str] | None,
+    typer.Option(metavar="HEADER", help="A column that looks like names, and is not to be screened."),
+]

@@ -24,6 +24,7 @@ from kyb_console import (
     records,
     runs,
     sources,
+    spreadsheet,
     start,
 )
 from kyb_console.desk import Desk, current_desk
@@ -39,6 +40,7 @@ BLUEPRINTS = (
     queue.routes,
     overview.routes,
     start.routes,
+    spreadsheet.routes,
     sources.routes,
     runs.routes,
     customers.routes,

@@ -3,6 +3,8 @@
 import pytest
 
 from kyb.batch.sheet import read_sheet
+from kyb.domain.errors import BadInput
+from kyb.spreadsheet.names import read_names
 from kyb_cli.files import spreadsheet_at
 
 ADA = {"name": "Ada Quillon", "roles": ["owner"], "pct": 60, "birth_date": "1970-05-21"}
@@ -123,7 +125,7 @@ def test_each_trading_name_in_a_cell_is_read(read, header):
     ("header", "cell", "warns"),
     [
         ("Guarantor", "kessimer", True),
-        ("Geschäftsführer", "Bo Kessimer", True),
+        ("Account manager", "Bo Kessimer", True),
         ("", "Orvale Metals Ltd", True),
         ("Notes", "call back in May", False),
         ("City", "Milton Keynes", False),
@@ -133,6 +135,16 @@ def test_each_trading_name_in_a_cell_is_read(read, header):
 )
 def test_a_column_of_names_that_is_not_screened_gets_a_warning(read, header, cell, warns):
     assert any("is not screened" in warning for warning in read(header, cell).warnings) == warns
+
+
+@pytest.mark.parametrize("header", ["Geschäftsführer", "Contact", "Owned by", ""])
+def test_a_column_of_people_must_be_screened_or_named_as_only_copied(tmp_path, header):
+    file = tmp_path / "in"
+    file.write_text(f"Name,Country,{header}\nAcme Ltd,GB,Bo Kessimer", encoding="utf-8")
+    for reader in (read_sheet, read_names):
+        with pytest.raises(BadInput, match=r"Bo Kessimer.*--copy-only"):
+            reader(spreadsheet_at(file), {})
+    assert not read_sheet(spreadsheet_at(file, copy_only=[header.upper() or "Column 3"]), {}).warnings
 
 
 def test_a_trusts_parties_belong_to_the_trust_that_holds_the_company(read):

@@ -165,6 +165,19 @@ def test_another_encoding_is_read_and_named(read, encoding):
     assert f"is read as {encoding}" in sheet.warnings[0]
 
 
+@pytest.mark.parametrize("name", ["Crème Hélène SARL", "Søren Åby ApS", "Peña García SL", "Weiß & Müller KG"])
+def test_excels_western_csv_is_read(read, name):
+    assert asked(read(f"name;country\r\n{name};FR\r\n".encode("cp1252"))) == [(name, "FR", None)]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Тимур Дравенко", "cp1251"), ("Łąka Żółć", "cp1250")])
+def test_one_name_in_another_code_page_refuses_a_long_file(read, name, encoding):
+    content = "name,country\n" + "Orvale Metals Ltd,GB\n" * 333 + f"{name},PL\n" + "Acme Ltd,GB\n" * 200
+    with pytest.raises(BadInput, match="--encoding"):
+        read(content.encode(encoding))
+    assert (name, "PL", None) in asked(read(content.encode(encoding), encoding=encoding))
+
+
 def test_a_stated_encoding_is_used(read):
     assert asked(read(CLEAN.encode("cp1250"), encoding="cp1250")) == EXPECTED
 

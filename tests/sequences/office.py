@@ -134,6 +134,13 @@ class Office(Stack):
     def answer(self, customer, *people):
         return self.post(f"customers/{customer['customer_id']}/answers", people=list(people))
 
+    def move_in(self, firm, reference=None, by=OPERATOR, people=(), **standing):
+        request = {"name": firm.name, "country": firm.country, "number": firm.number, "reference": reference}
+        request["people"] = list(people)
+        return self.post(
+            "imports", by, request=request, standing={"status": "active"} | standing, file="old.csv"
+        )
+
     def attach(self, customer, content, name="owners.txt"):
         path = f"customers/{customer['customer_id']}"
         upload = self.post(f"{path}/uploads")

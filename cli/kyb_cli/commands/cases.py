@@ -18,7 +18,16 @@ def cases(
     risk: Annotated[Literal["low", "unknown", "medium", "high", "critical"] | None, typer.Option()] = None,
     country: Annotated[str | None, typer.Option(metavar="CC")] = None,
     cause: Annotated[
-        Literal["request", "list_change", "recheck", "periodic_review", "policy_change", "answer", "document"]
+        Literal[
+            "request",
+            "list_change",
+            "recheck",
+            "periodic_review",
+            "policy_change",
+            "answer",
+            "document",
+            "import",
+        ]
         | None,
         typer.Option(help="Why the run that opened it was started."),
     ] = None,

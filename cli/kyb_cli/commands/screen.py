@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kyb_cli.options import Encoding, Json
+from kyb_cli.options import CopyOnly, Encoding, Json
 
 
 class Kind(StrEnum):
@@ -40,6 +40,7 @@ def screen(
         typer.Option(metavar="FILE", help="Where the self-test's report goes: text, .html or .json."),
     ] = None,
     encoding: Encoding = None,
+    copy_only: CopyOnly = None,
     as_json: Json = False,
 ) -> None:
     """Screen a name, or a file of names, against the sanctions lists."""
@@ -63,7 +64,7 @@ def screen(
     given = {"name": name, "kind": kind, "birth_date": birth_date, "number": number, "country": country}
     fields = {field: value for field, value in given.items() if value}
     if file:
-        rows, warnings = read_names(spreadsheet_at(file, encoding), defaults=fields)
+        rows, warnings = read_names(spreadsheet_at(file, encoding, copy_only=copy_only), defaults=fields)
     else:
         rows, warnings = [NamedRow(None, [as_party(fields)])], []
     unread = [row for row in rows if row.error]

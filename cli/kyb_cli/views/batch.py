@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from kyb.batch.estimate import Spending
+from kyb.batch.summary import Summary
 from kyb.settings import RateLimit
-from kyb_cli.batch_job import Summary
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 
 _UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
 
-def plan_view(summary: Summary) -> RenderableType:
+def plan_view(summary: Summary, *, is_import: bool = False) -> RenderableType:
     read = ", ".join(f"{field} from “{title}”" for field, title in summary.columns.items())
     counts = {
-        "to run": summary.runs,
-        "reused from an earlier batch": summary.reused,
+        "to import" if is_import else "to run": summary.runs,
+        "in the book already" if is_import else "reused from an earlier batch": summary.reused,
         "duplicates": summary.duplicates,
         "with errors": len(summary.errors),
     }
@@ -27,14 +27,16 @@ def plan_view(summary: Summary) -> RenderableType:
         f"Rows: {summary.rows} ({', '.join(f'{what}: {count}' for what, count in counts.items() if count)}).",
     ]
     notes = (plain(f"{it.source}: {note}.", "yellow") for it in summary.calls if (note := _note(it)))
+    if is_import:
+        return Group(*map(plain, lines))
     return Group(*map(plain, lines), *notes)
 
 
-def dry_run_view(summary: Summary) -> RenderableType:
+def dry_run_view(summary: Summary, *, is_import: bool = False) -> RenderableType:
     spending = ((it.source, it.calls, ", ".join(map(_limit, it.limits)) or "none") for it in summary.calls)
     calls = table(("Source", "Calls", "Quota"), spending) if summary.calls else plain("No source is on.")
     return Group(
-        plan_view(summary),
+        plan_view(summary, is_import=is_import),
         *_errors(summary),
         section("Calls, before any corporate owner is traced", calls),
         plain(""),
@@ -54,6 +56,16 @@ def outcome_view(summary: Summary) -> RenderableType:
             plain(f"Warnings about the file, printed before the first run: {len(summary.warnings)}.")
         )
     return Group(*lines)
+
+
+def import_view(summary: Summary) -> RenderableType:
+    done = f"Imported: {summary.runs}. There already: {summary.reused}. With an open case: {summary.cases}."
+    lines = [plain(f"{done} Wrote {summary.file}." if summary.file else done, "bold")]
+    if summary.outages:
+        lines.append(
+            plain(f"Not read in full yet: {summary.outages}. Monitoring reads them as the quotas allow.")
+        )
+    return Group(*_errors(summary), *lines)
 
 
 def _errors(summary: Summary) -> Iterator[RenderableType]:

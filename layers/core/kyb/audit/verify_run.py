@@ -112,9 +112,9 @@ def _against_result(members: Mapping[str, bytes], run_id: str, contents: Content
     run = contents.record.run
     agrees[layout.RUN] = (run.run_id, run.request) == (result.run_id, result.request)
     problems = [(name, f"disagrees with {layout.RESULT}") for name, same in agrees.items() if not same]
-    # A clearance that an earlier run passed on is bound to that run's result.
+    # A clearance that an earlier run passed on is bound to that run's result, and an imported one to none.
     on_hits = (*review.clearances, *review.withdrawals)
-    acts = (*review.decisions, *(it for it in on_hits if it.run_id == result.run_id))
+    acts = (*review.decisions, *(it for it in on_hits if it.run_id == result.run_id and it.result_hash))
     problems += (
         (layout.RESULT, f"is not the result that {act.by} saw on {act.at:%Y-%m-%d at %H:%M} UTC")
         for act in acts

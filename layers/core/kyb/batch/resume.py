@@ -8,7 +8,7 @@ holds is read from the timeline of the customer that the stack gave it.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from itertools import takewhile
 
 from kyb.api.client import Client
@@ -45,11 +45,11 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: str, max_
     recent = defaultdict(list)
     for summary in takewhile(lambda summary: summary.created_at >= since, client.runs()):
         recent[summary.name.casefold(), summary.reference].append(summary)
-    rejected = {(it.country, it.number) for it in client.customers(status="rejected", demo="show")}
+    rejected = _rejected(client)
     plan = Resumption({}, {})
     for request in requests:
         row = fingerprint(request)
-        mark = f"batch-{digest(row, conditions)[:32]}-"
+        mark = _mark(request, conditions)
         last, result = next(
             _marked(client, recent[request.name.casefold(), request.reference], mark), (None, None)
         )
@@ -64,9 +64,33 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: str, max_
             if verdict and not _misses_a_rejection(result, rejected):
                 plan.reused[row] = verdict
                 continue
-        key = mark + digest(started.date(), last.run_id if last else None, request.name)[:12]
-        plan.to_run[row] = request.model_copy(update={"idempotency_key": key})
+        plan.to_run[row] = _keyed(request, mark, started.date(), last.run_id if last else None)
     return plan
+
+
+def start_or_reuse(client: Client, request: Request, conditions: str, began: datetime) -> str:
+    """One row's run, for a caller with no time to plan. It finds the same day's runs by their keys alone."""
+    run_id = None
+    while True:
+        keyed = _keyed(request, _mark(request, conditions), began.date(), run_id)
+        run_id = client.start(keyed.model_dump(mode="json"))
+        result = client.result(run_id)
+        if result.created_at >= began or not result.finished_at:
+            return run_id
+        if _standing_verdict(client, request, result) and not _misses_a_rejection(result, _rejected(client)):
+            return run_id
+
+
+def _mark(request: Request, conditions: str) -> str:
+    return f"batch-{digest(fingerprint(request), conditions)[:32]}-"
+
+
+def _keyed(request: Request, mark: str, day: date, last_run_id: str | None) -> Request:
+    return request.model_copy(update={"idempotency_key": mark + digest(day, last_run_id, request.name)[:12]})
+
+
+def _rejected(client: Client) -> set[tuple[str, str | None]]:
+    return {(it.country, it.number) for it in client.customers(status="rejected", demo="show")}
 
 
 def _marked(client: Client, runs: list[RunSummary], mark: str) -> Iterator[tuple[RunSummary, Result]]:

@@ -3,16 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kyb.domain.customer.identity import id_of_reference
+from kyb.domain.customer.imported import Standing
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
 from kyb.spreadsheet import business
 from kyb.spreadsheet.cells import every_name, read_identifier
-from kyb.spreadsheet.doubts import warnings_for
+from kyb.spreadsheet.doubts import refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
 from kyb.spreadsheet.people import Slot, merged, read_people, slots
 from kyb.spreadsheet.rows import Row
@@ -33,6 +34,12 @@ class RowRequest:
     request: Request | None
     error: str | None = None
     """Why the row gives no request."""
+    standing: Standing | None = None
+    """This and the documents' paths are read only for an import."""
+    documents: tuple[str, ...] = ()
+
+    def refused(self, error: str) -> "RowRequest":
+        return RowRequest(self.row, None, error)
 
 
 @dataclass(frozen=True)
@@ -43,10 +50,12 @@ class Layout:
     business: dict[str, Column]
     trading_names: list[Column]
     people: list[Slot]
+    further: dict[str, Column]
+    """Those that are no part of a request."""
 
     @property
     def columns(self) -> dict[str, Column]:
-        columns = self.own | self.business
+        columns = self.own | self.business | self.further
         for number, column in enumerate(self.trading_names, start=1):
             columns["trading_name" if number == 1 else f"trading_name_{number}"] = column
         for number, slot in enumerate(self.people, start=1):
@@ -70,30 +79,44 @@ class Sheet:
                 distinct.setdefault(fingerprint(entry.request), entry.request)
         return list(distinct.values())
 
+    def refusing(self, errors: Mapping[str, str]) -> "Sheet":
+        """With the rows that the stack refused as errors, which are given by the request's fingerprint."""
+        causes = (
+            errors.get(fingerprint(it.request)) if errors and it.request else None for it in self.entries
+        )
+        entries = [it.refused(cause) if cause else it for it, cause in zip(self.entries, causes, strict=True)]
+        return replace(self, entries=entries)
+
 
 def fingerprint(request: Request, without: Sequence[str] = ()) -> str:
     """The same for rows that ask the same, however their names are capitalised."""
     return digest(request.name.casefold(), request.model_dump(mode="json", exclude={"name", *without}))
 
 
-def read_sheet(source: GivenFile, defaults: Mapping[str, object]) -> Sheet:
+def read_sheet(
+    source: GivenFile, defaults: Mapping[str, object], max_rows: int = MAX_ROWS, further: Sequence[str] = ()
+) -> Sheet:
     """`defaults` are fields of a request, for rows that do not give their own."""
     try:
         _request({"name": "any", "country": "GB", **defaults})
     except BadInput as error:
         raise BadInput(f"--{error}") from None
-    table = read_table(source, (*_NAMES, *_DETAILS, *business.FIELDS, "trading_names"), MAX_ROWS)
+    table = read_table(source, (*_NAMES, *_DETAILS, *business.FIELDS, "trading_names", *further), max_rows)
     own = {"name": table.one_column(*_NAMES)} | {field: table.one_column(field) for field in _DETAILS}
     layout = Layout(
         own={field: column for field, column in own.items() if column},
         business=_business_columns(table),
         trading_names=table.own_columns("trading_names"),
         people=slots(table.columns),
+        further={field: column for field in further if (column := table.one_column(field))},
     )
     if "country" not in (*layout.own, *defaults):
         raise BadInput(f"{source.path} has no country column. Add one, or give --country for all its rows.")
+    refuse_unscreened_people(table, layout.columns.values())
     entries = _pooled([_entry(row, layout, defaults) for row in table.rows])
-    warnings = [*warnings_for(table, layout.columns.values()), *_shared_references(entries)]
+    # To an import, rows that differ under one reference are errors.
+    shared = () if further else _shared_references(entries)
+    warnings = [*warnings_for(table, layout.columns.values()), *shared]
     return Sheet(table, layout, entries, warnings)
 
 

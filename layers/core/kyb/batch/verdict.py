@@ -1,38 +1,55 @@
 """As much of a result, and of its customer, as a row needs."""
 
-from dataclasses import dataclass
-
 from kyb.api.client import Client
 from kyb.domain.customer.record import CustomerRecord
-from kyb.domain.customer.state import Case, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.run.policy import Assessment
+from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.result import Change, Result, RunStatus
+from kyb.domain.value import Value
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Value):
+    """Its fields are named as the columns of the results are."""
+
     run_id: str
     status: RunStatus
-    assessment: Assessment
-    changes: tuple[Change, ...]
-    customer: CustomerSummary
-    open_case: Case | None
+    outcome: Outcome
+    risk: Risk
+    review_required: bool
+    reasons: str
+    changes: str
+    customer_id: str
+    customer_status: str
+    case_id: str = ""
+    case_state: str = ""
+    last_entry: int
+    met_outage: bool
 
     @classmethod
-    def of(cls, result: Result, customer: CustomerRecord) -> "Verdict":
+    def of(cls, result: Result, customer: CustomerRecord, *, is_import: bool = False) -> "Verdict":
+        """An import may have accepted what the run left unknown, so its case says who needs a person."""
+        found, case = result.assessment, customer.open_case
         return cls(
             run_id=result.run_id,
             status=result.status,
-            assessment=result.assessment,
-            changes=result.changes,
-            customer=customer.summary(),
-            open_case=customer.open_case,
+            outcome=found.outcome,
+            risk=found.risk,
+            review_required=case is not None if is_import else found.review_required,
+            reasons=" | ".join(f"{reason.code}: {reason.message}" for reason in found.reasons),
+            changes=" | ".join(map(_change, result.changes)),
+            customer_id=customer.customer_id,
+            customer_status=customer.status,
+            case_id=case.case_id if case else "",
+            case_state=case.state if case else "",
+            last_entry=customer.last_entry,
+            met_outage=result.status == "failed" or any(reason.retryable for reason in found.reasons),
         )
 
-    @property
-    def met_outage(self) -> bool:
-        return self.status == "failed" or any(reason.retryable for reason in self.assessment.reasons)
+
+def verdict_if_ended(client: Client, run_id: str, *, is_import: bool = False) -> Verdict | None:
+    result = client.result(run_id)
+    customer = customer_after(client, result)
+    return Verdict.of(result, customer, is_import=is_import) if customer else None
 
 
 def customer_after(client: Client, result: Result) -> CustomerRecord | None:
@@ -44,3 +61,7 @@ def customer_after(client: Client, result: Result) -> CustomerRecord | None:
     except NoSuchRecord:
         return None
     return customer if result.run_id in customer.runs else None
+
+
+def _change(change: Change) -> str:
+    return f"{change.fact}: {change.before or 'none'} -> {change.after or 'none'}"

@@ -135,7 +135,7 @@ def _entry_for(
 ) -> AnAct | Proposed:
     if customer.status == "erased":
         raise Conflict("This customer has been erased.")
-    if act.starts_run:
+    if act.starts_run and customer.last_entry:
         require_own_world(customer.world)
     admit(customer)
     made = _with_second_person(actor, customer, act.vet(customer, actor))

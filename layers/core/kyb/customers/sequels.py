@@ -4,12 +4,13 @@ from datetime import datetime
 
 from kyb.customers.rerun import rerun
 from kyb.customers.spread import spread_lifting, spread_rejection, spread_restriction
-from kyb.customers.start import launch, successor_of
+from kyb.customers.start import launch, launch_import, successor_of
 from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.acts.choice import Chosen
 from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted
 from kyb.domain.customer.entry import Act, Entry
@@ -26,6 +27,10 @@ def follow(customer: Customer, entry: Entry) -> str | None:
     author = Actor(id=entry.by, name=entry.by_name or entry.by, roles=("analyst",))
     run_id = None
     match entry:
+        case Imported():
+            run_id = launch_import(customer, entry)
+            spread_rejection(customer)
+            spread_restriction(customer)
         case Chosen():
             run_id = _continue_with_choice(author, customer, entry)
         case Decided(overturns=True):

@@ -5,6 +5,8 @@ from typing import Any
 
 from kyb.customers.world import in_own_world, require_own_world
 from kyb.domain.actor import Actor
+from kyb.domain.customer.acts.importing import Imported
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.domain.run.company import Company
 from kyb.domain.run.request import Request
@@ -13,6 +15,7 @@ from kyb.domain.value import digest, now
 from kyb.storage import belonging, executions, run_list
 from kyb.storage.documents import BOUND_RUN, ERASED_RUN, RESULT, RUN
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 
 def start_run(actor: Actor, request: Request, default_key: str | None = None) -> str:
@@ -53,6 +56,25 @@ def successor_of(actor: Actor, run_id: str, candidate_id: str) -> Run:
         chosen=Company.model_validate(chosen.model_dump()),
         cause=run.cause,
     )
+
+
+def import_run_id(customer_id: str, entry: int) -> str:
+    return "r-" + digest("import", customer_id, entry)[:20]
+
+
+def launch_import(customer: Customer, entry: Imported) -> str:
+    """It takes only monitoring's share of each quota, so that onboarding stays first in line."""
+    run = Run(
+        run_id=entry.run_id,
+        request=entry.request,
+        created_at=entry.at,
+        requested_by=entry.by,
+        requested_by_name=entry.by_name,
+        customer_id=customer.customer_id,
+        cause="import",
+        quota_share=current_policy().monitoring.quota_share,
+    )
+    return launch(run)
 
 
 def launch(run: Run) -> str:

@@ -15,6 +15,7 @@ from kyb.screening.entry import Entry
 from kyb.screening.index import Index
 from kyb.screening.matching.alignment import Alignment
 from kyb.screening.matching.explanation import explain
+from kyb.screening.matching.misread import original_spellings
 from kyb.screening.matching.people import is_rare_full_name
 from kyb.screening.matching.scoring import THRESHOLD, score
 from kyb.screening.numbers import number_key
@@ -37,7 +38,8 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
         for position in index.entries_by_number.get(number_key(number or ""), ())
     }
     for written in dict.fromkeys((party.name, *party.other_names)):
-        for place, names in index.names.candidates(written, party.kind):
+        spellings = (written, *original_spellings(written))
+        for place, names in (found for it in spellings for found in index.names.candidates(it, party.kind)):
             if (alike := score(names)) >= THRESHOLD:
                 matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())

@@ -30,6 +30,8 @@ ATTEMPTS = 3
 THROTTLED_ATTEMPTS = 4
 """Of a provider that serves nobody. One that is serving other runs is waited for."""
 SEAT_ATTEMPTS = 10
+IMPORT_WAIT_S = 5
+"""An imported customer is screened at once, so its run waits for no longer limit."""
 LONGEST_WAIT_S = 330
 """A limit that takes longer than this to pass is a spent quota, and is not waited for."""
 
@@ -162,6 +164,8 @@ class Gateway:
                 spent = unavailable(source, "quota_spent", "by our own count; see KYB_RATE_LIMITS")
                 note_error(provider, spent.detail)
                 return spent
+            if self.run.cause == "import" and limit.window_s > IMPORT_WAIT_S:
+                return unavailable(source, "quota_spent", "the import's share; monitoring reads it later")
             if source.calls_per_run:
                 shared.add_to_counter(allowance, -1)
             self._wait_for(source)

@@ -1,12 +1,14 @@
-"""Birth dates as people type them. What could be read in two ways is never guessed."""
+"""Dates as people type them. What could be read in two ways is never guessed."""
 
 import calendar
 import re
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from anyascii import anyascii
 
+from kyb.domain.errors import BadInput
 from kyb.domain.value import now
 
 DATE_FORMAT = re.compile(r"\b(dd?|mm?|yyyy)([-/. ](dd?|m{1,3}|yy(yy)?)){1,2}\b", re.IGNORECASE)
@@ -37,8 +39,7 @@ def stated_order(title: str) -> str | None:
 
 def read_birth_date(text: str, order: str | None) -> BirthDate:
     """`order` is `dmy` or `mdy`, and settles only a date that could be either."""
-    text = _TIME_OF_DAY.sub("", anyascii(text[:100]).lower().strip(" '"))
-    text = re.sub(r"^(\d{4})([01]\d)([0-3]\d)$", r"\1-\2-\3", text)
+    text = _plain(text)
     years = _YEAR.findall(text)
     if len(years) != 1 or not _EARLIEST_YEAR <= int(years[0]) <= now().year:
         return BirthDate(None, _UNREADABLE)
@@ -57,6 +58,31 @@ def read_birth_date(text: str, order: str | None) -> BirthDate:
     first, second = map(int, re.findall(r"\d+", text)[:2])
     month, day = (second, first) if order == "dmy" else (first, second)
     return BirthDate(f"{year}-{month:02}-{day:02}")
+
+
+def read_day(text: str, order: str | None) -> date:
+    """A whole day, past or future. Raises `BadInput` with the rest of a sentence about the cell."""
+    text = _plain(text)
+    years = _YEAR.findall(text)
+    if len(years) != 1 or not _EARLIEST_YEAR <= int(years[0]) <= now().year + 100:
+        raise BadInput("is not a date with a year of four digits; write it as 2026-03-21")
+    readings = _months_and_days(text, years[0])
+    if order and len(readings) == 2:
+        readings = [readings[1] if order == "dmy" else readings[0]]
+    days = set()
+    for month_and_day in readings:
+        with suppress(ValueError, TypeError):
+            days.add(date(int(years[0]), *month_and_day))
+    if len(days) > 1:
+        raise BadInput("could be day or month first; give --date-order dmy or mdy")
+    if not days:
+        raise BadInput(f"is not a day of the calendar{f', read as {order}' if order else ''}")
+    return days.pop()
+
+
+def _plain(text: str) -> str:
+    text = _TIME_OF_DAY.sub("", anyascii(text[:100]).lower().strip(" '"))
+    return re.sub(r"^(\d{4})([01]\d)([0-3]\d)$", r"\1-\2-\3", text)
 
 
 def _months_and_days(text: str, year: str) -> list[list[int]]:

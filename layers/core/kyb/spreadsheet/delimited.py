@@ -12,30 +12,42 @@ from kyb.domain.errors import BadInput, TooLarge
 from kyb.spreadsheet.grid import Grid, GridLine, without_controls
 
 SEPARATORS = ",;\t|"
-# A few names cannot tell one code page from another, so only the commonest is in the running.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_WESTERN = "cp1252"
+_CODE_PAGES = [_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"]
+_MOST_WEIGHED_BYTES = 50_000
 
 _STRAY_QUOTE = "The row has a ditto mark, or a quote that is never closed; write each value in full."
 
 
 def decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of the encoding in which it was read."""
-    if encoding is None:
-        readings = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-        # A short file with one symbol, such as €, can score better as cp1252.
-        found = next((it for it in readings if it.encoding == "utf_8"), readings.best())
-        if found is None:
-            raise BadInput(
-                f"{path} is not UTF-8, UTF-16 or Western European text. Save it as XLSX or as CSV UTF-8, "
-                "or name its encoding, as in --encoding cp1251."
-            )
-        encoding = found.encoding.replace("_", "-")
+    encoding = encoding or _encoding_of(path, content)
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding
     except LookupError:
         raise BadInput(f"--encoding: {encoding!r} is unknown. Try utf-8, cp1250 or cp1251.") from None
     except UnicodeError:
         raise BadInput(f"{path} is not {encoding} text. Name its own encoding with --encoding.") from None
+
+
+def _encoding_of(path: Path, content: bytes) -> str:
+    """Of the code pages, only the Western one is ever assumed, and only if no other reads better."""
+    unicode = from_bytes(content, cp_isolation=_UNICODE, threshold=1, preemptive_behaviour=False)
+    if found := next((it for it in unicode if it.encoding == "utf_8" or it.bom), None):
+        return found.encoding.replace("_", "-")
+    # The library only samples a file, and one foreign name among thousands must count.
+    telling = b" ".join(word for word in re.split(rb"[\s,;|]+", content) if not word.isascii())
+    weighed = telling[:_MOST_WEIGHED_BYTES]
+    readings = from_bytes(weighed, steps=1, chunk_size=len(weighed), cp_isolation=_CODE_PAGES, threshold=1)
+    western = next((it for it in readings if _WESTERN in it.could_be_from_charset), None)
+    if western and all(western.chaos <= other.chaos for other in readings):
+        return _WESTERN
+    raise BadInput(
+        f"{path} is not UTF-8, UTF-16 or plainly Western European text. Save it as XLSX or as CSV UTF-8, or "
+        "name its encoding: --encoding cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western), "
+        "cp1254 (Turkish) or cp1257 (Baltic)."
+    )
 
 
 def splittings(path: Path, text: str) -> list[Grid]:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from anyascii import anyascii
@@ -54,10 +55,17 @@ def roles_in(text: str) -> list[str]:
     return list(dict.fromkeys(str(match.lastgroup) for match in found))
 
 
+def meaning_of(section: str, text: str) -> str | None:
+    """The entry of that section which is worded so."""
+    return _field(section, _squashed(text))
+
+
 def has_word(title: str, topic: str) -> bool:
-    """Whether the header has a word of that entry of `[unread]`."""
+    """Whether the header has a word, or two together, of that entry of `[unread]`."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", anyascii(title[:200])).lower().replace("%", " pct ")
-    return any(re.fullmatch(_wordings()["unread"][topic], word) for word in re.findall("[a-z]+", spaced))
+    singly = re.findall("[a-z]+", spaced)
+    in_pairs = map("".join, pairwise(singly))
+    return any(re.fullmatch(_wordings()["unread"][topic], word) for word in (*singly, *in_pairs))
 
 
 def party_column(position: int, title: str) -> Column | None:

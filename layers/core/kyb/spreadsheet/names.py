@@ -10,7 +10,7 @@ from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.party import Party, party_id
 from kyb.spreadsheet.cells import every_name, read_identifier, read_kind, split_list
 from kyb.spreadsheet.dates import read_birth_date
-from kyb.spreadsheet.doubts import could_be_name, warnings_for
+from kyb.spreadsheet.doubts import could_be_name, refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
 from kyb.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
 from kyb.spreadsheet.rows import Row
@@ -58,6 +58,7 @@ def read_names(source: GivenFile, defaults: Mapping[str, str]) -> tuple[list[Nam
     """The rows, and the warnings about them. `defaults` are details for rows that do not give their own."""
     as_party({**defaults, "name": "any"})
     table, layout = read_layout(source)
+    refuse_unscreened_people(table, layout.columns)
     rows = [_named_row(row, layout, defaults) for row in table.rows]
     return rows, warnings_for(table, layout.columns)
 

@@ -28,6 +28,8 @@ class GivenFile:
     content: bytes
     encoding: str | None = None
     date_order: str | None = None
+    copy_only: Collection[str] = ()
+    """The headers of columns that look as if they should be read, and are not to be."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Table:
     from_excel: bool
     """Its author's spreadsheet needs a byte-order mark to read UTF-8."""
     warnings: list[str]
+    copy_only: Collection[str]
 
     def own_columns(self, *fields: str) -> list[Column]:
         return [column for column in self.columns if column.field in fields and not column.role]
@@ -108,6 +111,7 @@ def read_table(source: GivenFile, fields: Collection[str], max_rows: int) -> Tab
         encoding=encoding,
         from_excel=encoding != "utf-8" or content.startswith(codecs.BOM_UTF8),
         warnings=warnings,
+        copy_only={title.strip().casefold() for title in source.copy_only},
     )
 
 

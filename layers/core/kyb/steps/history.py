@@ -4,6 +4,7 @@ from kyb.domain.customer.concerns import SeenHit, case_reasons
 from kyb.domain.customer.history import history_reasons, matches_of_twins, twin_reasons
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.owners import holders
+from kyb.domain.customer.review import Clearance
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
@@ -15,9 +16,19 @@ from kyb.domain.run.rating import rate
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
+from kyb.sources.catalog import REGISTRIES
 from kyb.storage import under_way
 from kyb.storage.belonging import twins
-from kyb.storage.documents import BOUND_RUN, DIRECT_OWNERS, OFFICERS, RESULT, RUN, WATCH_NEWS, WatchNews
+from kyb.storage.documents import (
+    BOUND_RUN,
+    CLEARANCE,
+    DIRECT_OWNERS,
+    OFFICERS,
+    RESULT,
+    RUN,
+    WATCH_NEWS,
+    WatchNews,
+)
 from kyb.storage.folder import Folder
 from kyb.storage.linked import link_reasons
 
@@ -80,6 +91,8 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
         verification=bound.verification,
         reference_holder=bound.reference_holder,
         true_matches=_true_matches(result, customer),
+        imported_clearances=_imported_clearances(folder, customer),
+        asked_official_register=_asked_official_register(result),
         is_overtaken=is_older or is_another,
     )
 
@@ -92,6 +105,18 @@ def _true_matches(result: Result, customer: Customer) -> tuple[TrueMatch, ...]:
     customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     subject = subject_of(result.request, Registration.of(result.company))
     return matches_of_twins(customer, twins(customer, subject, with_news=True))
+
+
+def _imported_clearances(folder: Folder, customer: Customer) -> tuple[Clearance, ...]:
+    if not (customer.imported and customer.imported.cleared_hits):
+        return ()
+    return tuple(each for each in folder.all(CLEARANCE) if each not in customer.clearances)
+
+
+def _asked_official_register(result: Result) -> bool:
+    answered = {row.source for row in result.coverage if row.status == "checked"}
+    asked = (kind for kind in REGISTRIES if kind.source.name in answered and kind.standing == "official")
+    return any(kind.covers(result.request.country, "legal_entity_data") for kind in asked)
 
 
 def _former_people(folder: Folder) -> tuple[str, ...]:

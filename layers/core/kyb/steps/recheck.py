@@ -19,6 +19,8 @@ def research_stands(context: Context, facts: Facts) -> bool:
     if context.run.cause != "recheck":
         return False
     customer = timeline.load(str(context.run.customer_id))
+    if customer.imported and not customer.imported.is_read:
+        return False
     researched = customer.runs.researched if customer.runs else None
     last = Folder(researched.run_id).get(RESULT) if researched else None
     if last is None or gains(last, facts):

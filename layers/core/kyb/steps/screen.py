@@ -6,6 +6,7 @@ Every failure before this step is caught into it, so it counts on nothing that a
 from collections.abc import Sequence
 
 from kyb.domain.customer import watching
+from kyb.domain.customer.imported import COVERED_CAUSES
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.party import Party
@@ -63,7 +64,7 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     customer = timeline.load(customer_id)
     plan = folder.require(MATCH_PLAN) if matched else _plan(folder, customer, just_declared, lookups)
     answers = stored_answers(folder, plan)
-    screened = _apply_clearances(folder, customer, with_matches(plan.on_lists, plan.questions, answers))
+    screened = _apply_clearances(context, customer, with_matches(plan.on_lists, plan.questions, answers))
     facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
     if plan.questions and not matched:
         folder.put(INTERIM_FACTS, facts)
@@ -111,14 +112,16 @@ def stored_lookups(context: Context) -> Lookups:
     )
 
 
-def _apply_clearances(folder: Folder, customer: Customer, screened: Screened) -> Screened:
+def _apply_clearances(context: Context, customer: Customer, screened: Screened) -> Screened:
     """Each clearance that applies is copied into the run's own file, for the auditor."""
     if not screened.screening.hits:
         return screened
     bases = {basis for hit in screened.screening.hits for basis in clearance_bases(hit)}
     applied = [clearance for clearance in customer.clearances if clearance.basis in bases]
+    if customer.imported and context.run.cause in COVERED_CAUSES:
+        applied += customer.imported.clearances_for(screened.screening.hits, context.run_id)
     for clearance in applied:
-        folder.put(CLEARANCE, clearance, clearance.basis)
+        context.folder.put(CLEARANCE, clearance, clearance.basis)
     return with_clearances(screened, {clearance.basis for clearance in applied})
 
 

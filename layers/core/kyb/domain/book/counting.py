@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, time, timedelta
-from typing import get_args
+from typing import cast, get_args
 
 from kyb.domain.book.ledger import HitEvent
 from kyb.domain.book.overview import (
@@ -88,11 +88,12 @@ def overview_of(
 def _overdue(counters: Counters, reviews: ReviewRules, today: date) -> Iterator[int]:
     for place, counts in counters.items():
         day = date.fromisoformat(place)
-        if reviews.is_overdue("high", day, open_since=day, today=today):
-            yield counts["open"]
-        for level in get_args(RatingLevel):
-            if reviews.is_overdue(level, day, open_since=None, today=today):
-                yield counts[level]
+        for name, count in counts.items():
+            level, _, by = name.partition(" ")
+            review_by = date.fromisoformat(by) if by else None
+            since = day if name == "open" else reviews.due_on(cast(RatingLevel, level), day, review_by)
+            if reviews.is_overdue(since, today):
+                yield count
 
 
 def _open_cases(read: Read, now: Counters, at: datetime) -> OpenCaseFigures:

@@ -3,7 +3,7 @@
 | Shelf | Place | Counts |
 |---|---|---|
 | `now` | A field, such as `status` | Customers or open cases, by that field's value |
-| `reviews` | A day | Current customers last reviewed then, by rating, or whose review has been `open` since |
+| `reviews` | A day | Current customers last reviewed then, by rating and `review_by`, or `open` since then |
 | `open` | A day | Open cases that were opened then |
 | `opened` | A moment | The same, to the microsecond |
 | `events` | A day | What happened, by kind |
@@ -103,7 +103,8 @@ def _standing(customer: Customer) -> Iterator[Mark]:
         if customer.open_case and customer.open_case.review_since:
             yield Mark("reviews", str(customer.open_case.review_since), "open")
         elif customer.reviewed_on:
-            yield Mark("reviews", str(customer.reviewed_on), customer.rating.level)
+            name = f"{customer.rating.level} {customer.review_by or ''}".strip()
+            yield Mark("reviews", str(customer.reviewed_on), name)
     if case := customer.open_case:
         yield Mark("now", "state", case.state)
         yield from (Mark("now", "reason", code) for code in case.reasons)

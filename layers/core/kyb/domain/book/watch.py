@@ -15,6 +15,8 @@ HoldKind = Literal["outage", "silence", "change"]
 """A source did not answer, or answered with less than before, or says something new."""
 # Short of a day, so that a daily pass that starts a little early still tries again.
 FIRST_RETRY = timedelta(hours=12)
+CATCH_UP_DAYS = 30
+"""The reviews that were overdue when they were imported are spread over this many days."""
 
 
 class HeldCase(Value):
@@ -63,6 +65,8 @@ class Watch(Value):
     """What its last recheck read was dismissed as a source's fault."""
     level: RatingLevel = "low"
     reviewed_on: date
+    review_by: date | None = None
+    imported_on: date | None = None
     review_open_since: date | None = None
     grounds: Grounds | None = None
 
@@ -92,6 +96,8 @@ class Watch(Value):
             read_again=marks.read_again,
             level=customer.rating.level,
             reviewed_on=customer.reviewed_on or marks.latest.started_at.date(),
+            review_by=customer.review_by,
+            imported_on=customer.imported.at.date() if customer.imported else None,
             review_open_since=case.review_since if case else None,
             grounds=grounds,
         )
@@ -100,14 +106,14 @@ class Watch(Value):
         return self if level == self.level else self.model_copy(update={"level": level})
 
     def review_due_on(self, rules: ReviewRules) -> date:
-        return rules.due_on(self.level, self.reviewed_on)
+        return rules.due_on(self.level, self.reviewed_on, self.review_by)
 
     def next_recheck_on(self, recheck_days: int) -> date:
         """Each customer has a day of the cycle, by its id, so a book that came in at once is spread too."""
         checked_on = self.checked_at.date()
         if recheck_days == 0:
             return checked_on
-        own_day = int(self.customer_id.removeprefix("c-"), 16) % recheck_days
+        own_day = self._own_day(recheck_days)
         return checked_on + timedelta(days=(own_day - checked_on.toordinal()) % recheck_days or recheck_days)
 
     def is_due_for_recheck(self, recheck_days: int, at: datetime) -> bool:
@@ -117,12 +123,17 @@ class Watch(Value):
 
     def is_due_for_review(self, rules: ReviewRules, at: datetime) -> bool:
         due_on = self.review_due_on(rules)
+        if self.imported_on and due_on < self.imported_on:
+            due_on = self.imported_on + timedelta(days=1 + self._own_day(CATCH_UP_DAYS))
         if self.unanswered_since and self.checked_at.date() >= due_on:
             return self._is_due_for_retry(at)
         return due_on <= at.date()
 
     def is_review_overdue(self, rules: ReviewRules, today: date) -> bool:
-        return rules.is_overdue(self.level, self.reviewed_on, self.review_open_since, today)
+        return rules.is_overdue(self.review_open_since or self.review_due_on(rules), today)
+
+    def _own_day(self, cycle_days: int) -> int:
+        return int(self.customer_id.removeprefix("c-"), 16) % cycle_days
 
     def _is_due_for_retry(self, at: datetime) -> bool:
         """After about 1, 2, 4 and 8 days, and so on."""

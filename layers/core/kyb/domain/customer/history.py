@@ -53,6 +53,9 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
         message = f"The reference belongs to another company, customer {run.reference_holder}."
         yield Reason(code=Code.reference_reused, about=run.reference_holder, message=message)
     had_gap = any(it.state == "accepted" and it.kind.has(Trait.GAP) for it in customer.concerns.values())
+    if customer.imported and not customer.imported.is_read:
+        # Owners who are read for the first time are compared with the imported ones instead.
+        had_gap = False
     if changes := owner_changes(customer.accepted_owners, run.owners, had_gap=had_gap):
         message = f"Since the owners were last accepted: {'; '.join(changes)}."
         held = sorted((key, holders.model_dump()["holders"]) for key, holders in run.owners.items())

@@ -4,11 +4,13 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from kyb.domain.customer import watching
+from kyb.domain.customer.after_import import honour_import
 from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit, distinct
 from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.naming import names_behind
 from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.review import Clearance
 from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
@@ -56,6 +58,10 @@ class RunEnded(Entry):
     """The other customer to whom the request's reference belongs."""
     true_matches: tuple[TrueMatch, ...] = ()
     """Those that stood for the same company under another reference."""
+    imported_clearances: tuple[Clearance, ...] = ()
+    """For the hits that the customer's import had named as cleared."""
+    asked_official_register: bool = False
+    """The country's own register answered, and not merely an aggregator."""
     is_overtaken: bool = False
     """The customer had moved on by its end. It adds what it found, and resolves nothing."""
 
@@ -91,6 +97,8 @@ class RunEnded(Entry):
         _watch(customer, self)
         for reason in self.reasons:
             _raise(customer, self, reason)
+        if customer.imported:
+            honour_import(customer, customer.imported, self)
         _reconsider_verification(customer, self)
         _mark(customer, self)
         customer.rating = after_run(customer.rating, self.rating)
@@ -113,6 +121,8 @@ class RunEnded(Entry):
 
         Its pass opens the case, once it knows that this is not one of very many.
         """
+        if self.cause == "import" and not customer.is_current:
+            return True
         if customer.open_case:
             return self.cause == "recheck" and is_unchanged
         is_scheduled = self.cause in ("recheck", "periodic_review") and customer.is_watched
@@ -180,7 +190,7 @@ def _describe(customer: Customer, run: RunEnded) -> None:
     customer.latest_run_id = run.run_id
     is_review = run.cause == "periodic_review" and not run.had_outage
     if customer.reviewed_on is None or is_review:
-        customer.reviewed_on = run.started_at.date()
+        customer.reviewed_on, customer.review_by = run.started_at.date(), None
 
 
 def _resolve(customer: Customer, run: RunEnded) -> None:

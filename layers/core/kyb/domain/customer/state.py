@@ -12,6 +12,7 @@ from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.concerns import CaseReason, Concern, ConcernState, Ending, Event, SeenHit, distinct
 from kyb.domain.customer.dismissal import Dismissal, dismissal_of
 from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.imported import Import
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.reassessment import AppliedPolicy
 from kyb.domain.customer.review import Clearance, Decision, Proposal
@@ -22,7 +23,7 @@ from kyb.domain.errors import Conflict
 from kyb.domain.run import kinds
 from kyb.domain.run.policy import FourEyesAct, Outcome, Policy, Risk, severity
 from kyb.domain.run.rating import Rating
-from kyb.domain.run.reasons import Code
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.request import Business, DeclaredParty, Request, World
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
@@ -118,6 +119,8 @@ class CustomerSummary(Named):
     rating: Rating = Rating()
     reviewed_on: date | None = None
     """The day of its first run, or of its last periodic review."""
+    review_by: date | None = None
+    """The next review's day as it was imported. No policy makes it later."""
     next_review_on: date | None = None
     held_since: datetime | None = None
     """Monitoring has found reasons for a case, and has not opened it yet."""
@@ -135,7 +138,7 @@ class CustomerSummary(Named):
         if self.ended_on:
             dated.retain_until = policy.retention.until(self.ended_on)
         if self.reviewed_on and self.is_current:
-            dated.next_review_on = policy.reviews.due_on(self.rating.level, self.reviewed_on)
+            dated.next_review_on = policy.reviews.due_on(self.rating.level, self.reviewed_on, self.review_by)
         return dated
 
     @property
@@ -178,6 +181,7 @@ class CustomerDetails(CustomerSummary):
     closed_at: datetime | None = None
     """When the relationship was ended, until it is reopened."""
     last_screened: LastScreened | None = None
+    imported: Import | None = None
 
     @property
     def can_be_verified(self) -> bool:
@@ -278,6 +282,9 @@ class Customer(CustomerDetails):
     @property
     def is_established(self) -> bool:
         """From then on it is this one company."""
+        # An import is taken at its word, unless a register could not tell which company it meant.
+        if self.imported and not any(it.kind.has(Trait.UNIDENTIFIED) for it in self.unresolved):
+            return True
         return self.company is not None or self.was_verified or bool(self.true_matches)
 
     @property

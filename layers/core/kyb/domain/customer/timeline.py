@@ -25,6 +25,7 @@ from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased, Redacted
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
+from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.acts.monitoring import Flagged, Released
 from kyb.domain.customer.acts.policy import PolicyApplied
 from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated, ReferenceMoved, Reopened
@@ -37,6 +38,7 @@ from kyb.domain.customer.state import Customer
 
 AnyEntry = Annotated[
     RunEnded
+    | Imported
     | Chosen
     | Decided
     | Cleared

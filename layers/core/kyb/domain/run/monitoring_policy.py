@@ -36,14 +36,14 @@ class ReviewRules(_PolicyTable):
     low: Months
     grace_days: int = Field(ge=0)
 
-    def due_on(self, level: RatingLevel, reviewed_on: date) -> date:
+    def due_on(self, level: RatingLevel, reviewed_on: date, review_by: date | None = None) -> date:
         years, month = divmod(reviewed_on.month - 1 + getattr(self, level), 12)
         year, month = reviewed_on.year + years, month + 1
-        return date(year, month, min(reviewed_on.day, calendar.monthrange(year, month)[1]))
+        due_on = date(year, month, min(reviewed_on.day, calendar.monthrange(year, month)[1]))
+        return min(due_on, review_by or due_on)
 
-    def is_overdue(self, level: RatingLevel, reviewed_on: date, open_since: date | None, today: date) -> bool:
-        """Either it has not been run, or nobody has decided its case."""
-        since = open_since or self.due_on(level, reviewed_on)
+    def is_overdue(self, since: date, today: date) -> bool:
+        """`since` is when it fell due or, if it has been run, when it came to wait for a person."""
         return (today - since).days > self.grace_days
 
 

@@ -32,6 +32,10 @@ class Trait(Flag):
     """It rests on the sanctions hits of the owners."""
     UNREAD = auto()
     """A limit left something unread."""
+    UNIDENTIFIED = auto()
+    """A register answered, and did not show the one company that was asked for."""
+    UNSCREENED = auto()
+    """Somebody may not have been compared with the lists."""
     GAP = auto()
     """Some owners are not known."""
     FAILS = auto()
@@ -75,8 +79,8 @@ class Code(StrEnum):
         return bool(self.traits & traits)
 
     # Identity
-    company_not_found = auto(), "unknown", Trait.ASK_EXTRACT
-    company_ambiguous = auto(), "unknown", Trait.NEVER_CLEAR | Trait.ASK_EXTRACT
+    company_not_found = auto(), "unknown", Trait.UNIDENTIFIED | Trait.ASK_EXTRACT
+    company_ambiguous = auto(), "unknown", Trait.UNIDENTIFIED | Trait.NEVER_CLEAR | Trait.ASK_EXTRACT
     registration_not_covered = auto(), "unknown", Trait.STANDING_UNKNOWN | _ASK_ALL
     registration_by_document = auto(), "note"
     registration_stale = auto(), "unknown", Trait.DOUBTS | Trait.STANDING_UNKNOWN | Trait.ASK_EXTRACT
@@ -87,7 +91,7 @@ class Code(StrEnum):
     identifiers_conflict = auto(), "found", Trait.FAILS
     lei_not_found = auto(), "unknown", Trait.DOUBTS
     lei_not_covered = auto(), "unknown"
-    name_mismatch = auto(), "unknown"
+    name_mismatch = auto(), "unknown", Trait.UNIDENTIFIED
     name_former = auto(), "note"
     name_variant = auto(), "note"
 
@@ -156,10 +160,10 @@ class Code(StrEnum):
     own_list_potential = auto(), "found", Trait.HIT | Trait.URGENT
     document_names_listed_party = auto(), "found", Trait.HIT | Trait.URGENT
     watchlist_potential = auto(), "found", Trait.HIT
-    sanctions_list_unavailable = auto(), "unknown", Trait.PASSING
+    sanctions_list_unavailable = auto(), "unknown", Trait.UNSCREENED | Trait.PASSING
     sanctions_list_doubtful = auto(), "found"
-    sanctions_not_covered = auto(), "unknown"
-    name_not_compared = auto(), "unknown"
+    sanctions_not_covered = auto(), "unknown", Trait.UNSCREENED
+    name_not_compared = auto(), "unknown", Trait.UNSCREENED
     party_not_screened = auto(), "unknown", Trait.NEVER_CLEAR | Trait.PASSING
 
     # Research

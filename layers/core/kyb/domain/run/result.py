@@ -19,7 +19,9 @@ from kyb.domain.run.screening import Screening
 from kyb.domain.value import Value
 
 RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
-Cause = Literal["request", "list_change", "recheck", "periodic_review", "policy_change", "answer", "document"]
+Cause = Literal[
+    "request", "list_change", "recheck", "periodic_review", "policy_change", "answer", "document", "import"
+]
 MONITORING_CAUSES: tuple[Cause, ...] = ("list_change", "recheck", "periodic_review")
 
 

@@ -1,0 +1,103 @@
+"""Turns a spreadsheet's rows into customers to import."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from kyb.batch.sheet import MAX_ROWS, RowRequest, Sheet, fingerprint, read_sheet
+from kyb.domain.customer.imported import Standing
+from kyb.domain.errors import BadInput, describe
+from kyb.spreadsheet.doubts import unread_columns
+from kyb.spreadsheet.headers import has_word
+from kyb.spreadsheet.standing import FIELDS, read_standing
+from kyb.spreadsheet.table import GivenFile
+
+# The header to use, the fields that would do, and what happens without any of them.
+_MUST_NOT_BE_MISSED = {
+    "about_rating": ("Risk rating", {"rating"}, "kyb's own ratings will stand"),
+    "about_review": (
+        "Next review",
+        {"last_review", "next_review"},
+        "reviews count from approval or from today",
+    ),
+}
+
+
+def read_book(source: GivenFile, defaults: Mapping[str, object], max_rows: int = MAX_ROWS) -> Sheet:
+    sheet = read_sheet(source, defaults, max_rows, FIELDS)
+    if not sheet.layout.further.keys() & {"status", "approved_on"}:
+        raise BadInput(
+            f"{source.path} has no column Status or Approved on, so it does not say who is a customer. "
+            "Add one, or check its companies as a batch."
+        )
+    customers = defaultdict(list)
+    for entry in sheet.entries:
+        customers[_whose(entry, sheet)].append(entry)
+    read = (entry for rows in customers.values() for entry in _with_standing(rows, sheet))
+    entries = sorted(read, key=lambda entry: entry.row.line)
+    return replace(sheet, entries=entries, warnings=[*sheet.warnings, *_missing_columns(sheet)])
+
+
+def _whose(entry: RowRequest, sheet: Sheet) -> object:
+    column = sheet.layout.own.get("reference")
+    if column and (reference := entry.row.text(column)):
+        return reference
+    return (fingerprint(entry.request) if entry.request else entry.row.line,)
+
+
+def _with_standing(rows: Sequence[RowRequest], sheet: Sheet) -> list[RowRequest]:
+    """A customer comes in whole or not at all, since a second import cannot add to it."""
+    if faulty := next((entry for entry in rows if entry.error), None):
+        beside = f"line {faulty.row.line} is about the same customer, and has an error"
+        return [entry.refused(entry.error or beside) for entry in rows]
+    try:
+        if len({fingerprint(entry.request) for entry in rows if entry.request}) > 1:
+            raise BadInput(
+                f"reference: lines {rows[0].row.line} and {rows[-1].row.line} share it, yet differ"
+            )
+        stated = _together([read_standing(entry.row, sheet.layout.further) for entry in rows])
+        documents = tuple(stated.pop("documents", ()))
+        standing = _standing(stated)
+    except BadInput as error:
+        return [entry.refused(str(error)) for entry in rows]
+    return [replace(entry, standing=standing, documents=documents) for entry in rows]
+
+
+def _together(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    pooled: dict[str, Any] = {}
+    for stated in rows:
+        for field, value in stated.items():
+            if isinstance(value, list):
+                known = pooled.setdefault(field, [])
+                known += (item for item in value if item not in known)
+            elif pooled.setdefault(field, value) != value:
+                raise BadInput(f"{field}: differs between the customer's rows")
+    return pooled
+
+
+def _standing(stated: dict[str, Any]) -> Standing:
+    if "status" not in stated and "approved_on" not in stated:
+        raise BadInput("status: is blank, and there is no day of approval")
+    try:
+        standing = Standing.model_validate({"status": "active"} | stated)
+    except ValidationError as error:
+        raise BadInput(describe(error)) from None
+    standing.require_past()
+    return standing
+
+
+def _missing_columns(sheet: Sheet) -> Iterator[str]:
+    """A rating or a date that went unread would be softened."""
+    unread = [title for _, title in unread_columns(sheet.table, sheet.layout.columns.values())]
+    for topic, (header, fields, otherwise) in _MUST_NOT_BE_MISSED.items():
+        if fields & sheet.layout.further.keys():
+            continue
+        if title := next((title for title in unread if has_word(title, topic)), None):
+            raise BadInput(
+                f"The column “{title}” would not be read. If it is the {header.lower()}, head it as "
+                f"“{header}”. If it is not, name it with --copy-only."
+            )
+        yield f"There is no column “{header}”, so {otherwise}."

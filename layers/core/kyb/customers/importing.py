@@ -1,0 +1,71 @@
+"""Moves one customer in from an earlier system."""
+
+from kyb.customers.acts import record, signed
+from kyb.customers.start import import_run_id, launch_import, new_run
+from kyb.customers.world import in_own_world
+from kyb.domain.actor import Actor
+from kyb.domain.customer.acts.importing import Imported
+from kyb.domain.customer.entry import Act
+from kyb.domain.customer.imported import ImportReceipt, NewImport
+from kyb.domain.customer.state import Customer
+from kyb.domain.errors import Conflict
+from kyb.domain.run.request import Request
+from kyb.domain.value import digest
+from kyb.storage import belonging, timeline
+from kyb.storage.policies import current_policy
+
+
+def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
+    """What kyb has already changes nothing, under whatever file's name and by whoever it is sent."""
+    actor.require(Imported.role)
+    sent.standing.require_past()
+    request = in_own_world(sent.request).model_copy(update={"idempotency_key": None})
+    key = digest(request.model_dump(mode="json"), sent.standing.model_dump(mode="json"))[:16]
+    act = Imported(**signed(actor), key=key, request=request, standing=sent.standing, file=sent.file)
+    customer = _customer_for(actor, request)
+    customer_id = customer.customer_id
+    if customer.status == "erased":
+        raise Conflict("This customer has been erased, and an import does not bring it back.")
+    is_repeat = customer.imported is not None and customer.imported.key == key
+    if is_repeat or (customer.runs and not any(act.news_for(customer, current_policy()))):
+        if not sent.dry_run:
+            _take_up(customer)
+        return ImportReceipt(customer_id=customer_id, run_id=customer.latest_run_id, is_new=False)
+
+    def admit(current: Customer) -> None:
+        _refuse_if_worked_on(current, act)
+
+    def with_run(made: Imported, current: Customer) -> Imported:
+        return made.model_copy(update={"run_id": import_run_id(customer_id, current.last_entry + 1)})
+
+    if sent.dry_run:
+        admit(customer)
+        act.vet(customer, actor)
+        return ImportReceipt(customer_id=customer_id, run_id=None, is_new=True)
+    done = record(actor, customer_id, act, admit=admit, complete=with_run)
+    return ImportReceipt(customer_id=customer_id, run_id=done.entry.run_id, is_new=True)
+
+
+def _customer_for(actor: Actor, request: Request) -> Customer:
+    if request.reference:
+        return timeline.load(belonging.holder_of(request.reference, request.world))
+    unstarted = new_run(actor, request, ("import",))
+    return belonging.place_of_company(unstarted, belonging.claim_of(request, None)).customer
+
+
+def _take_up(customer: Customer) -> None:
+    """The import's writer may have died before it started the run."""
+    if customer.runs and customer.runs.latest.status == "queued":
+        entry = timeline.entry(customer.customer_id, customer.runs.latest.entry)
+        if isinstance(entry, Imported):
+            launch_import(customer, entry)
+
+
+def _refuse_if_worked_on(customer: Customer, act: Imported) -> None:
+    """A file never overrules what a person has done in kyb, an earlier import included."""
+    if any(isinstance(entry, Act) for entry in timeline.acts(customer.customer_id)):
+        news = "; ".join(act.news_for(customer, current_policy()))
+        raise Conflict(
+            f"Customer {customer.reference or customer.customer_id} has been imported or worked on in kyb, "
+            f"so it is left as it is. The row {news}. Make the change on the customer itself."
+        )

@@ -1,0 +1,65 @@
+"""Where a row's customer stood in an earlier system. What is doubtful here is an error, and never a note."""
+
+import re
+from collections.abc import Mapping
+
+from kyb.domain.errors import BadInput
+from kyb.domain.identity.legal_forms import words
+from kyb.spreadsheet.cells import split_list
+from kyb.spreadsheet.dates import read_day, stated_order
+from kyb.spreadsheet.headers import Column, meaning_of
+from kyb.spreadsheet.rows import Row
+
+DAYS = ("approved_on", "last_review", "next_review", "ended_on")
+HITS = ("cleared_hits", "true_matches")
+FIELDS = ("status", "approved_by", "rating", *DAYS, *HITS, "documents")
+
+_HIT = re.compile(r"(?P<list>[\w -]+?) ?: ?(?P<entry_id>[^\s()]+) ?(\((?P<party_name>.+)\))?")
+_COMMA_BEFORE_HIT = re.compile(r",\s*(?=[\w -]+:)")
+_LIST_NAMES = {"ofac": "ofac_sdn", "sdn": "ofac_sdn"}
+
+
+def read_standing(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
+    """The fields of a `Standing` that the row states, and its `documents`."""
+    stated = {}
+    for field, column in columns.items():
+        if text := row.text(column):
+            try:
+                stated[field] = _value(field, text, stated_order(column.title) or row.date_order)
+            except BadInput as error:
+                raise BadInput(f"{column.title.strip()}: “{text[:60]}” {error}") from None
+    return stated
+
+
+def _value(field: str, text: str, date_order: str | None) -> object:
+    if field in DAYS:
+        return read_day(text, date_order)
+    if field in HITS:
+        return [_hit(part) for listed in split_list(text) for part in _COMMA_BEFORE_HIT.split(listed)]
+    match field:
+        case "documents":
+            return split_list(text)
+        case "status":
+            return _one_of("statuses", text, "active, applicant, rejected, closed or restricted")
+        case "rating":
+            # `3 - High` says which end of its scale is which, and a number alone does not.
+            worded = " ".join(word for word in words(text) if not word.isdigit())
+            return _one_of("ratings", worded, "low, medium or high")
+    return text
+
+
+def _one_of(section: str, text: str, choices: str) -> str:
+    if meaning := meaning_of(section, text):
+        return meaning
+    raise BadInput(f"could mean more than one thing; write {choices}")
+
+
+def _hit(text: str) -> dict[str, str | None]:
+    hit = _HIT.fullmatch(" ".join(text[:400].split()))
+    if hit is None:
+        raise BadInput(
+            "does not name a list and an entry; write ofac_sdn:12345, with semicolons between hits"
+        )
+    name = hit["list"].lower()
+    name = re.sub("[ -]", "_", name) if name.startswith("ofac") or " " in name else name
+    return hit.groupdict() | {"list": _LIST_NAMES.get(name, name)}

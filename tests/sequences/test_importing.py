@@ -1,0 +1,224 @@
+"""An import accepts what is not known, never what is found, and softens nothing."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from anyascii import anyascii
+
+from kyb_local.demo import Firm, Person
+from tests.sequences.cast import (
+    ALDER,
+    BIRCH,
+    CEDAR,
+    EITHER_ACME,
+    MULLER,
+    NELL,
+    OTHER_MULLER,
+    XAVER,
+    declared,
+    owner,
+)
+from tests.sequences.office import ANALYST, APPROVER, Office
+from tests.sequences.reading import codes, entries, is_unattended, open_codes
+
+XAVERS_ENTRY = {"list": "ofac_sdn", "entry_id": str(90001 + ord("X"))}
+
+
+def moved_in(office, firm, reference="a", **given):
+    reply = office.move_in(firm, reference, **given)
+    office.drain()
+    return office.customer(reply["customer_id"])
+
+
+def latest(office, customer):
+    return office.result(office.customer(customer)["latest_run_id"])
+
+
+def test_an_approval_accepts_a_missing_register_until_the_next_review(office):
+    customer = moved_in(office, MULLER, by=APPROVER, approved_on="2019-05-02", next_review="2027-03-01")
+    assert is_unattended(customer)
+    assert "registration_not_covered" in codes(latest(office, customer))
+    assert (customer["timeline"][0]["file"], customer["timeline"][0]["by_name"]) == ("old.csv", APPROVER)
+    assert not office.events("Case Opened")
+    office.wait(40)
+    office.monitor()
+    assert latest(office, customer)["cause"] == "recheck"
+    assert is_unattended(office.customer("a"))
+    office.wait(17)
+    office.monitor()
+    assert "registration_not_covered" in open_codes(office.customer("a"))
+
+
+@pytest.mark.parametrize(
+    ("firm", "people", "code"),
+    [
+        (CEDAR, [], "company_insolvent"),
+        (ALDER, [owner(NELL)], "ownership_discrepancy"),
+        (MULLER, [declared(XAVER)], "sanctions_potential"),
+        (EITHER_ACME, [], "company_ambiguous"),
+        (Firm("NOWHERE LTD", "99000999"), [], "company_not_found"),
+    ],
+)
+def test_what_is_found_opens_a_case(office, firm, people, code):
+    office.publish(XAVER)
+    customer = moved_in(office, firm, people=people)
+    assert customer["status"] == "active"
+    assert code in open_codes(customer)
+    assert "registration_not_covered" not in open_codes(customer)
+
+
+def test_only_an_approver_imports_and_twice_changes_nothing(office):
+    assert office.move_in(ALDER, "a", ANALYST).status == 403
+    for reference in ("a", None):
+        first = moved_in(office, ALDER, reference, rating="high")
+        assert not office.move_in(ALDER, reference, APPROVER, rating="high")["is_new"]
+        assert office.customer(first) == first
+
+
+def test_a_rating_and_a_review_are_never_softened(office):
+    customer = moved_in(office, ALDER, rating="medium", last_review="2026-01-10", next_review="2026-07-10")
+    assert (customer["rating"]["level"], customer["next_review_on"]) == ("medium", "2026-07-10")
+    assert (
+        moved_in(office, BIRCH, "b", rating="high", approved_on="2020-02-03")["next_review_on"]
+        == "2021-02-03"
+    )
+    assert office.get("report")["customers"]["overdue_reviews"] == 2
+
+
+def test_overdue_reviews_are_worked_off_over_a_month(office):
+    for number in range(12):
+        moved_in(
+            office,
+            replace(MULLER, name=f"Firma {number} GmbH", number=f"HRB {number + 1}"),
+            str(number),
+            next_review="2025-01-01",
+        )
+    started = Counter()
+    for period in range(3):
+        office.wait(10)
+        office.monitor()
+        started[period] = (
+            sum(office.customer(str(n))["review_by"] is None for n in range(12)) - started.total()
+        )
+    assert started.total() == 12
+    assert max(started.values()) <= 7
+
+
+def test_a_cleared_hit_stays_cleared_until_it_is_withdrawn(office):
+    office.publish(XAVER)
+    customer = moved_in(office, MULLER, people=[declared(XAVER)], cleared_hits=[XAVERS_ENTRY])
+    run = latest(office, customer)
+    [hit] = run["screening"]["hits"]
+    assert (hit["status"], is_unattended(customer)) == ("cleared", True)
+    assert office.check_again(run)["screening"]["hits"][0]["status"] == "cleared"
+    assert office.on_run(run, "withdrawals", hit_id=hit["id"]).is_done
+    office.monitor(recheck=True)
+    assert "sanctions_potential" in open_codes(office.customer("a"))
+
+
+@pytest.mark.parametrize(
+    ("cleared", "others"),
+    [
+        (XAVERS_ENTRY | {"entry_id": "1"}, []),
+        (XAVERS_ENTRY | {"party_name": NELL.name}, []),
+        (XAVERS_ENTRY, [Person("Xaver Drozvetkine", "1970-04")]),
+    ],
+)
+def test_a_cleared_hit_covers_no_other_entry_or_party(office, cleared, others):
+    office.publish(XAVER)
+    customer = moved_in(office, MULLER, people=map(declared, [XAVER, *others]), cleared_hits=[cleared])
+    assert "sanctions_potential" in open_codes(customer)
+    assert not customer["clearances"]
+
+
+def test_a_true_match_comes_in_restricted(office):
+    office.publish(XAVER)
+    customer = moved_in(
+        office, MULLER, people=[declared(XAVER)], status="restricted", true_matches=[XAVERS_ENTRY]
+    )
+    assert (customer["status"], customer["open_case_id"]) == ("restricted", None)
+    assert [match["party_name"] for match in customer["true_matches"]] == [XAVER.name]
+
+
+@pytest.mark.parametrize("status", ["rejected", "closed"])
+def test_an_ended_relationship_has_no_case_and_keeps_its_day(office, status):
+    twin = office.check(CEDAR, "b")
+    customer = moved_in(office, CEDAR, status=status, ended_on="2024-06-03")
+    assert (customer["status"], customer["ended_on"], customer["open_case_id"]) == (
+        status,
+        "2024-06-03",
+        None,
+    )
+    assert ("previously_rejected" in open_codes(office.customer(twin))) == (status == "rejected")
+
+
+def test_a_spent_quota_delays_the_register_and_neither_screening_nor_onboarding():
+    with Office({"KYB_RATE_LIMITS": "companies_house=10/300,tavily=1000/60"}) as office:
+        office.publish(XAVER)
+        moved_in(office, ALDER, "first")
+        began = office.clock.now()
+        unread = moved_in(office, BIRCH, "b", people=[owner(BIRCH.owners[0].holder)])
+        assert is_unattended(unread)
+        assert not unread["imported"]["is_read"]
+        assert is_unattended(moved_in(office, CEDAR, "c"))
+        listed = moved_in(office, Firm("ACMEWORTH CONSULTING LTD", "99000004"), "d", people=[declared(XAVER)])
+        assert open_codes(listed) == {"sanctions_potential"}
+        assert office.check(BIRCH, "new")["assessment"]["outcome"] == "clear"
+        assert (office.clock.now() - began).total_seconds() < 60
+        for _ in range(2):
+            office.wait(1)
+            office.monitor()
+        assert is_unattended(office.customer("b"))
+        assert office.customer("b")["imported"]["is_read"]
+        assert "company_insolvent" in open_codes(office.customer("c"))
+
+
+def test_a_batchs_applicant_takes_an_earlier_approval_and_no_later_one(office):
+    office.check(MULLER, "a")
+    assert office.move_in(MULLER, "a", approved_on="2027-01-04").status == 409
+    assert is_unattended(moved_in(office, MULLER, approved_on="2020-01-06"))
+
+
+def test_a_file_overrules_nobody_and_takes_no_other_companys_reference(office):
+    office.decide(office.check(ALDER, "a"), "reject")
+    assert (
+        "says active where kyb has rejected"
+        in office.move_in(ALDER, "a", approved_on="2020-01-06").body["detail"]
+    )
+    moved_in(office, MULLER, "m")
+    assert "another company" in office.move_in(OTHER_MULLER, "m").body["detail"]
+    assert NELL.name in office.move_in(MULLER, "m", people=[declared(NELL)]).body["detail"]
+    assert "reference_reused" in codes(office.check(OTHER_MULLER, "m"))
+
+
+def test_what_a_later_request_leaves_unknown_is_not_accepted(office):
+    moved_in(office, ALDER)
+    office.outside.down = {"companies_house"}
+    office.check(ALDER, "a", [NELL], fresh=True)
+    office.monitor(recheck=True)
+    assert "source_unavailable" in open_codes(office.customer("a"))
+
+
+def test_the_sweep_starts_the_run_of_an_import_whose_writer_died(office):
+    office.publish(XAVER)
+    with office.dying():
+        office.move_in(MULLER, "a", people=[declared(XAVER)])
+    assert not entries(office.customer("a"), "run")
+    office.sweep()
+    assert open_codes(office.customer("a")) == {"sanctions_potential"}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Tomčić Dračević", "cp1250"),
+        ("Işık Sığırcı", "cp1254"),
+        ("Ēriks Ķēniņš", "cp1257"),
+        ("Тимур Дравенко", "cp1251"),
+    ],
+)
+def test_a_name_that_was_read_in_the_wrong_code_page_is_not_clear(office, name, encoding):
+    office.publish(Person(anyascii(name), "1970-04"))
+    run = office.check(ALDER, "a", [Person(name.encode(encoding).decode("cp1252"), "1970-04")])
+    assert "sanctions_potential" in codes(run)
