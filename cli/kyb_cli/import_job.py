@@ -92,9 +92,7 @@ class ImportJob:
                 return file
         except (OSError, RuntimeError):
             pass
-        raise BadInput(
-            f"there is no file {name[:200]} under {self.folder.resolve()}, and --documents names another folder"
-        )
+        raise BadInput(f"{name[:200]} is no file under {self.folder.resolve()} (see --documents)")
 
     def _attach(self, entry: RowRequest, customer_id: str) -> None:
         held = {document.sha256 for document in self.client.customer(customer_id, whole=False).documents}

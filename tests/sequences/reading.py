@@ -1,6 +1,6 @@
 """Plain readings of the API's replies."""
 
-HIT_CODES = {"sanctions_potential", "sanctions_confirmed"}
+HIT_CODES = {"sanctions_potential", "sanctions_confirmed", "document_names_listed_party"}
 
 
 def outcome(run):

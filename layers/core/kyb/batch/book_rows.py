@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.concerns import SeenHit
+from kyb.domain.customer.imported import JudgedHit
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.request import Business, DeclaredParty
@@ -67,6 +69,7 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
     approved_on, approved_by = _approval(customer)
     # A clearance ends when its entry or its party changes, so each hit counts as it was last seen.
     hits = {hit.hit_id: hit for run in customer.runs.values() for hit in run.hits}
+    not_seen_yet = customer.imported.cleared_hits if customer.imported else ()
     return {
         "Status": customer.status,
         "Approved on": approved_on,
@@ -75,7 +78,7 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
         "Last review": customer.reviewed_on,
         "Next review": customer.next_review_on,
         "Ended on": customer.ended_on,
-        "Cleared hits": _hits(hit for hit in hits.values() if customer.is_cleared(hit)),
+        "Cleared hits": _hits((*filter(customer.is_cleared, hits.values()), *not_seen_yet)),
         "True matches": _hits(customer.true_matches),
     }
 
@@ -86,7 +89,9 @@ def _approval(customer: CustomerRecord) -> tuple[object, str | None]:
     was_active = False
     for entry in customer.timeline:
         is_active = entry.effects is not None and entry.effects.status == "active"
-        if is_active and isinstance(entry, Decided) and entry.decision == "approve":
+        if isinstance(entry, Imported):
+            approval = entry.standing.approved_on, entry.standing.approved_by
+        elif is_active and isinstance(entry, Decided) and entry.decision == "approve":
             approval = entry.at.date(), entry.by_name or entry.by
         elif is_active and not was_active:
             approval = entry.at.date(), "kyb"
@@ -94,7 +99,7 @@ def _approval(customer: CustomerRecord) -> tuple[object, str | None]:
     return (None, None) if customer.status == "applicant" else approval
 
 
-def _hits(hits: Iterable[SeenHit | TrueMatch]) -> list[str]:
+def _hits(hits: Iterable[SeenHit | TrueMatch | JudgedHit]) -> list[str]:
     return sorted(
         {f"{it.list}:{it.entry_id}" + (f" ({it.party_name})" if it.party_name else "") for it in hits}
     )
