@@ -9,6 +9,7 @@ from flask import Blueprint, abort, current_app, request
 from werkzeug import Response
 
 from kyb.api.client import path
+from kyb.domain.errors import BadInput
 from kyb_console.desk import current_desk
 from kyb_console.forms import attempt, go_to, last_entry, typed
 
@@ -53,6 +54,8 @@ def _body() -> dict[str, Any]:
     body: dict[str, Any] = {}
     for name, values in request.form.lists():
         if name.endswith("[]"):
+            if not any(values):
+                raise BadInput("Tick at least one.")
             body[name.removesuffix("[]")] = [value for value in values if value]
         elif name not in _OWN_FIELDS:
             body[name] = typed(name, is_required=name in _REQUIRED_TEXTS)

@@ -26,6 +26,7 @@ from kyb_console import (
     sources,
     spreadsheet,
     start,
+    team,
 )
 from kyb_console.desk import Desk, current_desk
 from kyb_console.downloads import MAX_HOSTED_BYTES
@@ -45,6 +46,7 @@ BLUEPRINTS = (
     runs.routes,
     customers.routes,
     cases.routes,
+    team.routes,
     acting.routes,
     records.routes,
     asking.routes,

@@ -2,6 +2,7 @@
 
 from flask import Response
 
+from kyb.domain.customer.attachment import as_attachment
 from kyb.storage.blobs import LINK_LIFE_S
 from kyb_console.desk import current_desk
 from kyb_console.pages import page
@@ -22,5 +23,5 @@ def download(url: str, filename: str) -> Response:
 
 
 def attachment(content: bytes, filename: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    headers = {"Content-Disposition": as_attachment(filename)}
     return Response(content, headers=headers, mimetype="application/octet-stream")

@@ -6,7 +6,7 @@ from typing import get_args
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from kyb.domain.errors import KybError
+from kyb.domain.errors import Forbidden, KybError
 from kyb.domain.run.request import Profile
 from kyb.domain.value import digest
 from kyb_console.check_form import CheckForm
@@ -18,6 +18,8 @@ routes = Blueprint("start", __name__)
 
 @routes.get("/new")
 def new_check(status: HTTPStatus = HTTPStatus.OK, **refusal: object) -> Response:
+    if not current_desk().may("analyst"):
+        raise Forbidden("You are a viewer: you can read everything, and only an analyst can start a check.")
     shown = {
         "rows": CheckForm.read(request.form).rows,
         "profiles": get_args(Profile),

@@ -51,7 +51,11 @@ def test_of_two_analysts_on_one_case_the_second_is_told_of_the_first_and_loses_n
     expect(ben.locator("#decide textarea")).to_have_value("No register knows it.")
     assert hosted.client.customer("shared").status == "applicant"
 
-    write(ann, "Assign to a colleague", "ben@firm.example").click()
+    signed_in("val", "/")
+    for wrong, why in (("bne@firm.example", "Nobody has signed in as"), ("val@firm.example", "a viewer")):
+        write(ann, "Assign to a colleague", wrong).click()
+        expect(ann.get_by_role("alert")).to_contain_text(why)
+    write(ann, "Assign to a colleague", "Ben@firm.example").click()
     write(ann, "Add a note", "Yours, as agreed.").click()
     expect(ann.locator("#history")).to_contain_text("ann@firm.example")
     ben.goto(f"{hosted.address}/?view=mine")

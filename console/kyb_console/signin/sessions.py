@@ -14,6 +14,7 @@ def begin(actor: Actor, id_token: str | None) -> None:
     end()
     session_id = secrets.token_hex(16)
     sessions.open_session(session_id, LIFE_S, id_token)
+    sessions.note_colleague(actor.name, actor.has("analyst"))
     session.update(id=session_id, actor=actor.model_dump(mode="json"))
 
 

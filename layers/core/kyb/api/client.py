@@ -141,7 +141,8 @@ class Client:
         self, run_id: str, hit_ids: list[str], reason: str, last_entry: int | None = None
     ) -> list[Clearance]:
         sent = {"hit_ids": hit_ids, "reason": reason, "last_entry": last_entry}
-        return list(map(Clearance.model_validate, self.post(_path(run_id, "clearances", "batch"), **sent)))
+        made = self.post(_path(run_id, "clearances", "batch"), **sent)
+        return list(map(Clearance.model_validate, made["clearances"]))
 
     def withdraw(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Withdrawal:
         made = self.post(_path(run_id, "withdrawals"), hit_id=hit_id, reason=reason, last_entry=last_entry)

@@ -5,6 +5,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+_OWN_WORDS = {
+    "extra_forbidden": "unknown field",
+    "date_from_datetime_parsing": "is not a day; write year, month and day, such as 2026-03-03",
+}
+
 
 class KybError(Exception):
     """Its message names the cause and can be shown as it is."""
@@ -59,7 +64,6 @@ def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     problems = []
     for fault in faults[:10]:
         field = ".".join(str(part)[:60] for part in fault["loc"])
-        unknown = fault["type"] == "extra_forbidden"
-        message = "unknown field" if unknown else fault["msg"].removeprefix("Value error, ")
+        message = _OWN_WORDS.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
         problems.append(f"{field}: {message}" if field else message)
     return "; ".join(problems)

@@ -10,6 +10,7 @@ from kyb.domain.run.finding import Finding
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.result import Result
 from kyb.domain.run.screening import Hit
+from kyb.ownership.wording import describe_holding
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,19 @@ class Row:
     def finding(self) -> Finding | None:
         seen = self.concern.seen_finding
         return self.result.research.finding(seen.id) if self.result and seen else None
+
+    @property
+    def ties(self) -> list[str]:
+        """What the party of these hits is to the company."""
+        hit = self.evidence(self.hits[0]) if self.hits else None
+        if hit is None or self.result is None:
+            return []
+        ownership, names = self.result.ownership, self.result.ownership.names()
+        ties = [officer.role.capitalize() for officer in self.result.officers if officer.id == hit.party]
+        for holding in ownership.holdings:
+            if holding.owner == hit.party:
+                ties.append(f"Holds {describe_holding(holding)} in {names[holding.owned]}")
+        return list(dict.fromkeys(ties))
 
     def evidence(self, seen: SeenHit) -> Hit | None:
         hits = self.result.screening.hits if self.result else ()

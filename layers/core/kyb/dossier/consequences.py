@@ -6,8 +6,9 @@ from kyb.domain.customer.forecast import Forecast
 from kyb.domain.customer.review import Effects
 from kyb.dossier.wording import phrase
 
-_PAST = {"make": "made", "open": "opened", "close": "closed", "leave": "left", "void": "voided"}
-_STATUSES = {"applicant": "an applicant again"}
+_PAST = {"make": "made", "leave": "left", "close": "closed"}
+"""Any other verb takes `ed`."""
+_STATUSES = {"applicant": ("make", "an applicant again"), "active": ("make", "active")}
 
 
 def will_do(forecast: Forecast) -> str:
@@ -21,7 +22,8 @@ def will_do(forecast: Forecast) -> str:
 
 
 def did(effects: Sequence[Effects | None]) -> str:
-    clauses = [f"{_PAST[verb]} {rest}" for verb, rest in _clauses([each for each in effects if each])]
+    recorded = [each for each in effects if each]
+    clauses = [f"{_PAST.get(verb, verb + 'ed')} {rest}" for verb, rest in _clauses(recorded)]
     return f"This {_joined(clauses)}." if clauses else ""
 
 
@@ -29,17 +31,25 @@ def _clauses(effects: Sequence[Effects]) -> list[tuple[str, str]]:
     if not effects:
         return []
     last, clauses = effects[-1], []
+    if accepted := sum(each.accepted_concerns for each in effects):
+        clauses.append(("accept", _concerns(accepted)))
     if any(each.opened_case for each in effects):
         clauses.append(("open", "a case"))
     elif any(each.closed_case_id for each in effects):
         clauses.append(("close", "the case"))
     elif last.open_concerns is not None and any(each.ended_concerns for each in effects):
-        left = {0: "nothing", 1: "1 concern"}.get(last.open_concerns, f"{last.open_concerns} concerns")
-        clauses.append(("leave", f"{left} open"))
+        clauses.append(("leave", f"{_concerns(last.open_concerns)} open"))
+    if any(each.escalated for each in effects):
+        clauses.append(("hand", "the case to an approver"))
     if any(each.changed_status for each in effects):
-        clauses.append(("make", f"the customer {_STATUSES.get(last.status, last.status)}"))
+        verb, status = _STATUSES.get(last.status, ("leave", last.status))
+        clauses.append((verb, f"the customer {status}"))
     clauses += [("void", f"proposal {number}") for each in effects for number in each.voided]
     return clauses
+
+
+def _concerns(count: int) -> str:
+    return {0: "nothing", 1: "1 concern"}.get(count, f"{count} concerns")
 
 
 def _joined(clauses: Sequence[str]) -> str:

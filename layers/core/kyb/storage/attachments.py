@@ -2,7 +2,7 @@
 
 import secrets
 
-from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, Upload, check_size
+from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, Attachment, Upload, as_attachment, check_size
 from kyb.domain.errors import NoSuchRecord
 from kyb.storage import aws, blobs
 
@@ -66,7 +66,7 @@ def download_url(customer_id: str, document: Attachment) -> str:
         "Bucket": _bucket(),
         "Key": _key(customer_id, document.sha256),
         "ResponseContentType": _OPAQUE,
-        "ResponseContentDisposition": f'attachment; filename="{document.file_name}"',
+        "ResponseContentDisposition": as_attachment(document.file_name),
     }
     return aws.s3().generate_presigned_url("get_object", Params=wanted, ExpiresIn=blobs.LINK_LIFE_S)
 

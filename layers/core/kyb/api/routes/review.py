@@ -20,9 +20,14 @@ from kyb.domain.customer.review import (
     NewExport,
     Withdrawal,
 )
+from kyb.domain.value import Value
 from kyb.storage.review import stored_review
 
 routes = Area()
+
+
+class Clearances(Value):
+    clearances: tuple[Clearance, ...]
 
 
 @routes.get("/v1/runs/<id>/review")
@@ -50,9 +55,9 @@ def add_clearance(actor: Caller, id: Id, sent: NewClearance) -> Clearance:
 
 
 @routes.post("/v1/runs/<id>/clearances/batch", status_code=201)
-def add_clearances(actor: Caller, id: Id, sent: NewClearances) -> list[Clearance]:
+def add_clearances(actor: Caller, id: Id, sent: NewClearances) -> Clearances:
     """Clears several hits with one reason. If one would be refused, none is cleared."""
-    return clear_all(actor, id, sent)
+    return Clearances(clearances=tuple(clear_all(actor, id, sent)))
 
 
 @routes.post("/v1/runs/<id>/withdrawals", status_code=201)

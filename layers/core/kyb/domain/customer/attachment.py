@@ -1,9 +1,11 @@
 """A document that was attached to a customer, and what is sent to attach one."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 from pydantic import ConfigDict, Field
 
@@ -101,7 +103,11 @@ class Attachment(Value):
     @property
     def file_name(self) -> str:
         """Safe in a header and on a disk. Its ending is the true one, so text never opens as a program."""
-        safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", self.name)[-100:].strip(".-") or self.document_id
+        spelt = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "_." else "-" for c in self.name)
+        # A file's name holds 255 bytes.
+        safe = re.sub("-+", "-", spelt).encode()[-200:].decode(errors="ignore")
+        stem, dot, ending = safe.rpartition(".") if "." in safe else (safe, "", "")
+        safe = f"{stem.strip('.-') or self.document_id}{dot}{ending}".rstrip(".-")
         suffixes = _SUFFIXES[self.media_type]
         # A spreadsheet would run the formulas in a CSV file.
         is_true = safe.lower().endswith(".txt" if self.media_type == TEXT else suffixes)
@@ -157,3 +163,10 @@ def check_size(size: int) -> None:
 def check_room(attached: int, most: int = MAX_DOCUMENTS) -> None:
     if attached >= most:
         raise Conflict(f"No more documents can be added: the limit is {most}.")
+
+
+def as_attachment(file_name: str) -> str:
+    """The `Content-Disposition` of a download. A header holds only ASCII, so any other name is encoded."""
+    if file_name.isascii():
+        return f'attachment; filename="{file_name}"'
+    return f"attachment; filename*=UTF-8''{quote(file_name)}"

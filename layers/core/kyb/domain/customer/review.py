@@ -118,7 +118,10 @@ class Effects(Value):
     opened_case: bool = False
     closed_case_id: str | None = None
     changed_status: bool = False
+    escalated: bool = False
     ended_concerns: int = 0
+    accepted_concerns: int = 0
+    """Those of the ended ones that it accepted as they are."""
     open_concerns: int | None = None
     """Those that are left in the open case."""
     voided: tuple[int, ...] = ()

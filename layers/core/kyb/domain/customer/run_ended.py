@@ -75,7 +75,7 @@ class RunEnded(Entry):
 
     def sentence(self) -> str:
         verdict = verdict_of(self.status, self.outcome).headline.lower()
-        return f"Ended run {self.run_id} ({self.cause.replace('_', ' ')}): {verdict}."
+        return f"Finished run {self.run_id} ({self.cause.replace('_', ' ')}): {verdict}."
 
     def introduces(self) -> dict[str, str]:
         started = self.started_at.astimezone(UTC)

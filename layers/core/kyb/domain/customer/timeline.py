@@ -120,13 +120,16 @@ def work_out(before: Snapshot, entry: Entry) -> Step:
 
 def step_to(before: Snapshot, entry: Entry, after: Customer) -> Step:
     was_open = before.data.get("open_case_id")
+    ended = {it.id for it in before.customer.unresolved} - {it.id for it in after.unresolved}
     effects = Effects(
         status=after.status,
         case_id=after.open_case_id,
         opened_case=after.open_case_id not in (None, was_open),
         closed_case_id=was_open if was_open != after.open_case_id else None,
         changed_status=after.status != before.customer.status,
-        ended_concerns=len({it.id for it in before.customer.unresolved} - {it.id for it in after.unresolved}),
+        escalated=after.is_escalated and not before.customer.is_escalated,
+        ended_concerns=len(ended),
+        accepted_concerns=sum(it.id in ended and it.state == "accepted" for it in after.concerns.values()),
         open_concerns=len(after.unresolved) if after.open_case else None,
         voided=tuple(
             proposal.number

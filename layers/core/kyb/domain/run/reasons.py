@@ -78,6 +78,10 @@ class Code(StrEnum):
         """Any of them."""
         return bool(self.traits & traits)
 
+    @property
+    def asks_customer(self) -> bool:
+        return self.has(_ASK_ALL | Trait.ASK_CONTROLLERS | Trait.ASK_AUTHORITY)
+
     # Identity
     company_not_found = auto(), "unknown", Trait.UNIDENTIFIED | Trait.ASK_EXTRACT
     company_ambiguous = auto(), "unknown", Trait.UNIDENTIFIED | Trait.NEVER_CLEAR | Trait.ASK_EXTRACT

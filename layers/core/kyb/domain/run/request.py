@@ -59,7 +59,11 @@ def _jurisdiction(text: str) -> str:
 def _partial_date(text: str) -> str:
     if not re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
         raise ValueError("write it as 1970, 1970-05 or 1970-05-21")
-    if not date(1880, 1, 1) <= date.fromisoformat((text + "-01-01")[:10]) <= date.today():  # noqa: DTZ011
+    try:
+        born = date.fromisoformat((text + "-01-01")[:10])
+    except ValueError:
+        raise ValueError("is not a day of the calendar; the order is year, month, day") from None
+    if not date(1880, 1, 1) <= born <= date.today():  # noqa: DTZ011
         raise ValueError("is not a living person's date of birth")
     return text
 

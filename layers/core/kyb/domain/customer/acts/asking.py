@@ -219,7 +219,9 @@ class VerificationWithdrawn(Act):
 
 def _listed(people: tuple[DeclaredParty, ...]) -> str:
     def described(party: DeclaredParty) -> str:
-        stakes = [role.replace("_", " ") for role in party.roles] + ([f"{party.pct:g}%"] if party.pct else [])
+        stakes = [role.replace("_", " ") for role in party.roles]
+        if party.pct:
+            stakes.append(f"{float(party.pct):g}%")
         held_in = f" of {party.owns}" if party.owns else ""
         return f"{party.name} ({', '.join(stakes)}{held_in})" if stakes else party.name
 

@@ -26,7 +26,7 @@ class Chosen(Act):
     def sentence(self) -> str:
         chosen = f"Chose {self.company.title if self.company else self.candidate_id}"
         which = f", which is customer {self.moved_to}" if self.moved_to else ""
-        return f"{chosen}{' after all' if self.reason else ''}{which}."
+        return f"{chosen}{which}, in run {self.run_id}{' after all' if self.reason else ''}."
 
     def apply(self, customer: Customer) -> Move | None:
         """The successor finds again whatever this run found. A customer that was nothing more is closed."""
