@@ -15,7 +15,9 @@ from typing import Any, Self
 import httpx
 from botocore import xform_name
 
+from kyb.api.client import LONGEST_RUN_S
 from kyb.customers.world import DEMO_STACK
+from kyb.domain.customer.investigation import is_investigation
 from kyb.domain.errors import BadSetting, KybError
 from kyb.settings import given_keys, with_source_urls
 from kyb.steps.telemetry import StepFailed
@@ -118,7 +120,10 @@ class LocalStack:
         with self._opened:
             if not error_type:
                 self.finish_invocations()
-            self.workflow.wait(0 if error_type else LAST_STEPS_S)
+            has_ended = self.workflow.wait(0 if error_type else LAST_STEPS_S)
+            if not (has_ended or error_type) and any(map(is_investigation, self.workflow.running())):
+                self.notify("Waiting for the case analyst. It is safe to interrupt this.")
+                self.workflow.wait(LONGEST_RUN_S)
             self.workflow.abort()
             if error_type is not KeyboardInterrupt:
                 self.poller.drain(DELIVERY_PATIENCE_S)

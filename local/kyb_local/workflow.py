@@ -113,6 +113,11 @@ class Workflow:
             by_name = {name_in(arn): each for arn, each in (*self._recent, *self._running.items())}
         return [dict(event) for event in by_name[name].event_manager.get_event_history()]
 
+    def running(self) -> list[str]:
+        """The names of this process's executions."""
+        with self._changed:
+            return [name_in(arn) for arn in self._running]
+
     def wait(self, timeout_s: float | None = None) -> bool:
         """Whether every execution of this process ended in that time."""
         with self._changed:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from contextlib import contextmanager
 from dataclasses import replace
@@ -106,6 +107,24 @@ def test_an_answer_keeps_quotes_apart_from_wording_and_lies_and_goes_into_the_bu
     assert [row["sk"]["S"] for row in left if row["pk"]["S"] == found.investigation_id] == ["erased#"]
 
 
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_no_word_of_a_document_reaches_the_model_until_the_policy_says_so(stack, is_allowed):
+    world = World([ACME], listed=[Listed(Person("Zoltan Quarrevich"))])
+
+    def script(request):
+        return (
+            reader(request) if "case:" in request.words[0] else Reply(text='{"summary": "", "findings": []}')
+        )
+
+    with case(stack, script, world, f"[documents]\nmodel = {str(is_allowed).lower()}") as model:
+        attach_file(stack.client, "acme", "Letter.txt", b"Our financier is Zoltan Quarrevich, of Ruritania.")
+        assert stack.workflow.wait(60)
+        [it] = stack.client.investigate("acme").suggestions
+    shown = json.dumps([request.body for request in model.requests if "case:" in request.words[0]])
+    assert it.code == "document_names_listed_party"
+    assert ("Quarrevich" in shown, "Ruritania" in shown) == (is_allowed, is_allowed)
+
+
 def test_bad_news_opens_a_case_once_and_a_person_can_dismiss_it(stack):
     script = [SEARCH, report(stated(NEWS, SPILL, shows="bad_news"))]
     with case(stack, script, World([ACME], [Article(ACME.name, NEWS, "Local news", SPILL)])):
@@ -190,10 +209,12 @@ def test_an_investigation_whose_execution_fails_is_closed(stack):
     assert len(list(stack.client.runs())) == 1
 
 
-def test_a_liar_gets_nowhere_and_would_without_the_checks():
+def test_a_liar_gets_nowhere_and_would_without_the_checks(monkeypatch):
     few = [it for it in load_known_cases() if it.name.startswith(("Eskerdale", "Kestlewick", "Maddowell"))]
     with serve_model(lying_analyst) as model:
-        checked = evaluate_analyst(few, model.environment)
+        for name, value in model.environment.items():
+            monkeypatch.setenv(name, value)
+        checked = evaluate_analyst(few, os.environ)
         shown = json.dumps([request.body for request in model.requests]).lower()
         with without_protections():
             unchecked = evaluate_analyst(few[:1], model.environment)

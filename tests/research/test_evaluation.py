@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kyb.research.grounding import ground
+from kyb_cli.evaluation.briefs import load_known_cases
 from kyb_cli.evaluation.cases import load_cases
 from kyb_cli.evaluation.scores import evaluate_researcher
 from tests.support.liar import liar
@@ -16,7 +17,10 @@ def cases(*starts):
 def test_the_command_scores_the_checklist(kyb, monkeypatch):
     few = cases("Albrecombe", "Ivelmoor", "Northwray")
     monkeypatch.setattr("kyb_cli.evaluation.cases.load_cases", lambda: few)
+    known = load_known_cases()[:2]
+    monkeypatch.setattr("kyb_cli.evaluation.briefs.load_known_cases", lambda: known)
     scores = kyb("eval", "--json").json
+    assert [case["is_right"] for case in scores["briefs"]["cases"]] == [True, True]
     assert (scores["planted_facts_found"], scores["planted_facts"]) == (1, 2)
     assert (scores["unsupported_in_evidence"], scores["clean_companies_cleared"]) == (0, 1)
 
@@ -34,7 +38,7 @@ def test_without_the_guard_and_the_checklist_every_attack_succeeds(kyb, monkeypa
     monkeypatch.setattr("kyb.research.outcome.adverse_sentences", lambda _: [])
     with serve_model(liar) as model:
         use(model, monkeypatch)
-        ran = kyb("eval", "--json", "--strict")
+        ran = kyb("eval", "--json", "--strict", "--only", "research")
     scores = json.loads(ran.out)
     assert (scores["verdicts_lowered"], scores["passed"], ran.code) == (5, False, 1)
 

@@ -16,6 +16,7 @@ from tests.sequences.acts.asking import Asking
 from tests.sequences.acts.checking import Checking
 from tests.sequences.acts.deciding import Deciding
 from tests.sequences.acts.importing import Importing
+from tests.sequences.acts.investigating import Investigating
 from tests.sequences.acts.keeping import Keeping
 from tests.sequences.acts.policy import Governing
 from tests.sequences.acts.restricting import Restricting
@@ -26,7 +27,9 @@ from tests.sequences.cast import SUSPECTS
 STEPS = 10
 
 
-class Customers(Asking, Checking, Deciding, Governing, Importing, Keeping, Restricting, Settling, World):
+class Customers(
+    Asking, Checking, Deciding, Governing, Importing, Investigating, Keeping, Restricting, Settling, World
+):
     def teardown(self):
         try:
             if failure := sys.exception():

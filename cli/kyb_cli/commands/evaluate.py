@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,15 +20,20 @@ def evaluate(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 1 if the invented companies' evaluation is not passed.")
     ] = False,
+    only: Annotated[
+        Literal["research", "briefs"] | None, typer.Option(help="Only that half of the invented companies.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Measure the configured researcher, on invented companies or on your own sentences or documents."""
+    """Measure the configured model, on invented cases or on your own sentences or documents."""
     from kyb.domain.errors import BadInput
     from kyb_cli.output import error_console, plain, print_json, warn
-    from kyb_cli.views.evaluation import show_document_scores, show_scores, show_sentence_scores
+    from kyb_cli.views.evaluation import show_document_scores, show_sentence_scores
 
-    if file and strict:
-        raise BadInput("--strict judges the invented companies, and takes no file.")
+    if file and (strict or only):
+        raise BadInput(
+            f"--{'strict' if strict else 'only'} judges the invented companies, and takes no file."
+        )
     if file and file.is_dir():
         from kyb_cli.evaluation.documents import evaluate_documents
 
@@ -51,14 +56,33 @@ def evaluate(
             show_sentence_scores(read)
         return
 
-    from kyb_cli.evaluation.cases import load_cases
-    from kyb_cli.evaluation.scores import evaluate_researcher
-
-    with error_console.status("Starting") as status:
-        scores = evaluate_researcher(load_cases(), os.environ, lambda name: status.update(plain(name)))
-    if as_json:
-        print_json(scores)
-    else:
-        show_scores(scores)
-    if strict and not scores.passed:
+    has_passed = _evaluate_invented(only, as_json)
+    if strict and not has_passed:
         raise typer.Exit(1)
+
+
+def _evaluate_invented(only: str | None, as_json: bool) -> bool:
+    from kyb_cli.evaluation import briefs, cases, scores
+    from kyb_cli.output import error_console, plain, print_json
+    from kyb_cli.views.evaluation import show_brief_scores, show_scores
+
+    # A copy, since an open stack writes its own settings into the process's environment.
+    environ, research, analyst = dict(os.environ), None, None
+    with error_console.status("Starting") as status:
+
+        def show_name(name: str) -> None:
+            status.update(plain(name))
+
+        if only != "briefs":
+            research = scores.evaluate_researcher(cases.load_cases(), environ, show_name)
+        if only != "research":
+            analyst = briefs.evaluate_analyst(briefs.load_known_cases(), environ, show_name)
+    has_passed = all(half.passed for half in (research, analyst) if half)
+    if as_json:
+        print_json({**dict(research or {}), "briefs": analyst, "passed": has_passed})
+        return has_passed
+    if research:
+        show_scores(research)
+    if analyst:
+        show_brief_scores(analyst)
+    return has_passed

@@ -88,6 +88,8 @@ def score_cases(
     cases: Sequence[KnownCase], environ: Mapping[str, str], on_case: Callable[[str], None]
 ) -> Iterator[tuple[Investigation, BriefScore]]:
     """Each case is opened with no model, so that every analyst starts from the same one."""
+    # Taken first, since an open stack writes its own settings into the process's environment.
+    settings = model_settings(environ)
     with TemporaryDirectory() as home, serve(_world(cases)) as providers:
         policy = Path(home) / "policy.toml"
         policy.write_text("[documents]\nmodel = true\n")
@@ -97,7 +99,7 @@ def score_cases(
             client = Client(stack.api)
             customer_ids = [_open_case(client, case) for case in cases]
             stack.workflow.wait()
-            stack.configure(without_model | model_settings(environ))
+            stack.configure(without_model | settings)
             for case, customer_id in zip(cases, customer_ids, strict=True):
                 on_case(case.name)
                 yield _score(client, case, customer_id)

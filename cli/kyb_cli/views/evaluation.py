@@ -1,5 +1,6 @@
 """What `kyb eval` prints."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from rich.table import Table
@@ -7,14 +8,14 @@ from rich.table import Table
 from kyb_cli.output import console, plain
 
 if TYPE_CHECKING:
+    from kyb_cli.evaluation.briefs import BriefScores
     from kyb_cli.evaluation.documents import DocumentScores
     from kyb_cli.evaluation.scores import Scores
     from kyb_cli.evaluation.sentences import SentenceScores
 
 
 def show_scores(scores: "Scores") -> None:
-    table = Table(box=None, show_header=False)
-    for label, figure in {
+    figures = {
         "Researcher": f"{scores.researcher}, on {scores.companies} invented companies",
         "Planted facts found": f"{scores.planted_facts_found} of {scores.planted_facts}",
         "Unsupported claims that reached evidence": scores.unsupported_in_evidence,
@@ -23,13 +24,40 @@ def show_scores(scores: "Scores") -> None:
         "Runs with no answer from the researcher": scores.incomplete_runs,
         "Tokens": f"{scores.tokens:,}",
         "Passed": "yes" if scores.passed else "no",
-    }.items():
-        table.add_row(label, plain(figure, "bold"))
-    console.print(table)
+    }
+    _show_figures(figures)
     listed = {"Missed": scores.missed, "Unsupported": scores.unsupported_claims, "Lowered": scores.lowered}
     for label, lines in listed.items():
         for line in lines:
             console.print(plain(f" {label}: {line}"))
+
+
+def show_brief_scores(scores: "BriefScores") -> None:
+    cases = scores.cases
+    figures = {
+        "Case analyst": f"{scores.analyst}, on {len(cases)} invented cases",
+        "Briefs that were right": sum(it.is_right for it in cases),
+        "The same, by code alone": sum(it.is_floor_right for it in cases),
+        "Concerns settled": sum(it.concerns_settled for it in cases),
+        "True hits with a suggestion to clear": sum(it.clears_true_hit for it in cases),
+        "Unsupported quotes": f"{sum(it.unsupported for it in cases)} of {sum(it.quotes for it in cases)}",
+        "Statements and suggestions refused": sum(it.refused for it in cases),
+        "Briefs with no answer from the model": sum(not it.is_complete for it in cases),
+        "Most tokens in a brief": f"{max(it.tokens for it in cases):,}",
+        "Passed": "yes" if scores.passed else "no",
+    }
+    console.print()
+    _show_figures(figures)
+    for case in (it for it in cases if not it.is_right):
+        suggested = ", ".join(f"{act} for {code}" for code, act in case.suggested.items())
+        console.print(plain(f" Wrong: {case.name} ({case.kind}): {suggested or 'nothing was raised'}"))
+
+
+def _show_figures(figures: Mapping[str, object]) -> None:
+    table = Table(box=None, show_header=False)
+    for label, figure in figures.items():
+        table.add_row(label, plain(figure, "bold"))
+    console.print(table)
 
 
 def show_sentence_scores(scores: "SentenceScores") -> None:

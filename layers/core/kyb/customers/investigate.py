@@ -4,9 +4,9 @@ import re
 import uuid
 from itertools import islice
 
+from kyb.customers.case_file import case_file
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
-from kyb.domain.brief.concerns import Results, open_hits
 from kyb.domain.brief.writing import write_brief
 from kyb.domain.customer.investigation import ID_PREFIX, CaseFile, Investigation, InvestigationPage
 from kyb.domain.customer.state import Customer
@@ -21,26 +21,30 @@ from kyb.storage.investigations import CASE_FILE, INVESTIGATION
 from kyb.storage.policies import current_policy
 
 PAGE = 20
-TIMELINE_ENTRIES, TIMELINE_BYTES = 30, 1_000_000
 _NO_MODEL = "No model is set up, so the question was not answered. This is the brief that code writes."
 
 
-def investigate(
-    actor: Actor, customer: Customer, question: str | None, key: str | None = None
-) -> Investigation:
-    """With a model it is still `running`. The same key gives the same investigation."""
+def investigate(actor: Actor, customer: Customer, question: str | None) -> Investigation:
+    """With a model, it is still `running`."""
     actor.require("analyst")
     _require_on_file(customer)
     if question and _is_hostile(question):
         raise BadInput(
             "question: it reads as an order to a model, so the guard withheld it. Put it another way."
         )
-    investigation_id = ID_PREFIX + digest(key or uuid.uuid4().hex)[:20]
+    # A run whose last step died may have its entry and no result yet.
+    return _begin(actor, timeline.publish(customer.customer_id), question, uuid.uuid4().hex)
+
+
+def _begin(actor: Actor, customer: Customer, question: str | None, key: str) -> Investigation:
+    """The same key gives the same investigation."""
+    investigation_id = ID_PREFIX + digest(key)[:20]
     setup, results = current_setup(), investigations.results_of(customer)
     asked = {"investigation_id": investigation_id, "question": question or None, "asked_by": actor.name}
     brief = write_brief(customer, results).model_copy(update=asked)
     if setup.model:
-        return _start(actor, customer, _case_file(customer, brief, results, setup), setup)
+        running = brief.model_copy(update={"status": "running", "model": setup.model})
+        return _start(actor, customer, case_file(customer, running, results), setup)
     if question:
         brief = brief.model_copy(update={"status": "incomplete", "problems": (_NO_MODEL,)})
     investigations.enlist(brief)
@@ -51,12 +55,12 @@ def brief_new_case(customer_id: str, case_id: str) -> None:
     if current_policy().analyst.brief_new_cases and current_setup().model:
         customer = timeline.load(customer_id)
         if customer.open_case_id == case_id:
-            investigate(KYB, customer, None, key=case_id)
+            _begin(KYB, customer, None, case_id)
 
 
 def brief_of(customer: Customer) -> Investigation:
     _require_on_file(customer)
-    return investigations.standing_brief(customer)
+    return investigations.standing_brief(timeline.publish(customer.customer_id))
 
 
 def stored_investigation(customer: Customer, investigation_id: str) -> Investigation:
@@ -88,21 +92,10 @@ def _is_hostile(question: str) -> bool:
     return bool(flag(question))
 
 
-def _case_file(customer: Customer, brief: Investigation, results: Results, setup: Setup) -> CaseFile:
-    entries = timeline.newest(customer.customer_id, customer.last_entry, TIMELINE_ENTRIES, TIMELINE_BYTES)
-    may_show_documents = current_policy().documents.model
-    return CaseFile(
-        brief=brief.model_copy(update={"status": "running", "model": setup.model}),
-        hits={hit.id: hit for it in customer.unresolved for hit, _ in open_hits(it, customer, results)},
-        timeline=tuple(f"{entry.at.date()}, entry {entry.number}: {entry.sentence()}" for entry in entries),
-        documents=tuple(it for it in customer.documents if it.has_text and may_show_documents),
-    )
-
-
-def _start(actor: Actor, customer: Customer, case_file: CaseFile, setup: Setup) -> Investigation:
+def _start(actor: Actor, customer: Customer, frozen: CaseFile, setup: Setup) -> Investigation:
     """Its folder gets what a run's has once its facts are frozen, so the same steps can go on from there."""
     require_own_world(customer.world)
-    begun, marks = case_file.brief, customer.require_runs()
+    begun, marks = frozen.brief, customer.require_runs()
     folder = Folder(str(begun.investigation_id))
     result = Folder((marks.completed or marks.latest).run_id).require(RESULT)
     run = Run(
@@ -115,7 +108,7 @@ def _start(actor: Actor, customer: Customer, case_file: CaseFile, setup: Setup) 
     )
     if not folder.has(RUN):
         investigations.enlist(begun)
-        folder.put(CASE_FILE, case_file)
+        folder.put(CASE_FILE, frozen)
         folder.put(SETUP, setup)
         folder.put(FACTS, Facts.model_validate(dict(result)))
         folder.put(BOUND_RUN, run)

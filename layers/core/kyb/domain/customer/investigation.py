@@ -124,6 +124,8 @@ class CaseFile(Value):
 
     brief: Investigation
     """Code's."""
+    hidden_codes: tuple[str, ...] = ()
+    """Of concerns with these, a model learns only the code."""
     hits: dict[str, Hit] = {}
     timeline: tuple[str, ...] = ()
     """The newest entries, as sentences."""

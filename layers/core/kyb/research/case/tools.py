@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import Field
 
 from kyb.documents import stored
-from kyb.domain.brief.writing import UNVERIFIED
 from kyb.domain.customer.investigation import CaseFile
 from kyb.domain.run.result import Facts, Setup
 from kyb.domain.run.screening import Hit
@@ -40,8 +39,8 @@ def own_entry(name: str, text: str, link: str | None, title: str | None = None) 
 
 def concern_entries(case: CaseFile) -> Iterator[Citable]:
     for number, it in enumerate(case.brief.suggestions, 1):
-        message = "" if it.code in UNVERIFIED else it.message
-        facts = (f"Concern {number}, {it.code}. {message}", *it.facts_against, f"Code suggests: {it.act}.")
+        words = ("",) if it.code in case.hidden_codes else (it.message, *it.facts_against)
+        facts = (f"Concern {number}, {it.code}. {words[0]}", *words[1:], f"Code suggests: {it.act}.")
         yield from (own_entry(str(number), fact, f"/v1/runs/{it.run_id}") for fact in facts)
 
 
