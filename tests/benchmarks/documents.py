@@ -15,7 +15,7 @@ from kyb.documents.screening import hits_on
 from kyb.screening.index import Index
 from kyb_cli.evaluation.documents import grade, load_answers
 from tests.screening.reference import edition
-from tests.support.liar import lies
+from tests.support.document_liar import lies
 
 PLANTED_EACH, LIES_EACH = 20, 300
 

@@ -12,8 +12,8 @@ from kyb.documents.holders import read_holders
 from kyb.documents.model_reading import ModelReading
 from kyb.documents.pointing import Pointer, checked_holders
 from kyb_cli.evaluation.documents import Known, evaluate_documents, grade
+from tests.support.document_liar import lies
 from tests.support.documents import as_docx, as_pdf, as_xlsx
-from tests.support.liar import lies
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
 
