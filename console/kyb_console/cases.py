@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from kyb.api.client import path
 from kyb.domain.customer.forecast import Forecasts
-from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.record import CustomerRecord, OfferedClearance
 from kyb.domain.customer.state import Case
 from kyb.dossier.case import open_rows, runs_with_evidence
 from kyb.dossier.standing import Standing
@@ -49,11 +49,20 @@ def work_on(customer: CustomerRecord) -> dict[str, object]:
     latest = str(customer.latest_run_id)
     run_ids = dict.fromkeys((latest, *runs_with_evidence(customer)[:MAX_RUNS_READ]))
     results = {run_id: current_desk().client.result(run_id) for run_id in run_ids}
+    rows = open_rows(customer, results)
     return {
-        "rows": open_rows(customer, results),
+        "rows": rows,
+        "offers": {
+            run_id: _offers(run_id) for run_id in {row.run_id for row in rows if row.hits and row.result}
+        },
         "result": results[latest],
         "forecasts": forecasts_for(customer),
     }
+
+
+def _offers(run_id: str) -> list[OfferedClearance]:
+    offered = current_desk().client.get(path("runs", run_id, "offered-clearances"))
+    return list(map(OfferedClearance.model_validate, offered))
 
 
 def forecasts_for(customer: CustomerRecord) -> Forecasts:

@@ -14,6 +14,7 @@ from kyb.domain.customer.acts.erasure import Erased
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Withdrawn
 from kyb.domain.customer.acts.relationship import Closed, Reopened
+from kyb.domain.customer.acts.restriction import Lifted
 from kyb.domain.customer.acts.team import Proposed
 from kyb.domain.customer.concerns import hits_by_party
 from kyb.domain.customer.entry import Act
@@ -52,6 +53,7 @@ def forecasts(actor: Actor, customer_id: str) -> Forecasts:
         "escalate": forecast(Decided(**on_run, decision="escalate")),
         "close": forecast(Closed(**plain)),
         "reopen": forecast(Reopened(**plain)),
+        "lift": forecast(Lifted(**plain)),
         "erase": forecast(Erased(**plain), admit=admit_erasure),
         "check": _of_a_check(snapshot, run),
     }
@@ -76,7 +78,7 @@ def _acts_on_evidence(actor: Actor, customer: Customer) -> Iterator[tuple[str, S
     run_of = cache(finished_run)
     plain = signed(actor) | {"reason": _NO_REASON, "result_hash": ""}
     proposed = {proposal.hit_id for proposal in customer.proposals}
-    for hits in hits_by_party(customer.unresolved, customer.is_cleared):
+    for hits in hits_by_party(customer.unresolved, customer.is_decided):
         clearances = [clearance_of(actor, run_of(hit.run_id), hit.hit_id, _NO_REASON) for hit in hits]
         for is_proposed in (False, True):
             if alike := [each for each in clearances if (each.hit_id in proposed) == is_proposed]:

@@ -51,6 +51,7 @@ def _offers(other: Customer, waiting: list[Hit], ties: dict[str, list[Tie]]) -> 
                     hit_id=hit.id,
                     customer_id=other.customer_id,
                     reference=other.reference,
+                    name=other.name,
                 )
 
 

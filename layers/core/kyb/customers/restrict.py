@@ -1,27 +1,32 @@
 """Confirms a true match, and lifts the restriction that follows from it."""
 
-from kyb.customers.acts import record, signed
+from kyb.customers.acts import record, record_all, signed
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted
-from kyb.domain.customer.review import NewClearance, Reasoned
+from kyb.domain.customer.review import NewClearances, Reasoned
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
+from kyb.storage import timeline
 
 
-def confirm_match(actor: Actor, run_id: str, sent: NewClearance) -> Customer:
+def confirm_matches(actor: Actor, run_id: str, sent: NewClearances) -> Customer:
     finished = finished_run(run_id)
-    hit = finished.hit(sent.hit_id)
-    if hit.topic == "pep":
+    hits = [finished.hit(hit_id) for hit_id in dict.fromkeys(sent.hit_ids)]
+    if any(hit.topic == "pep" for hit in hits):
         raise Conflict("A public office is no ground for a restriction. If it is theirs, approve or reject.")
-    confirmed = Confirmed(
-        **finished.signature(actor),
-        **hit.model_dump(include={"party_name", "list", "entry_id"}),
-        customer_id=finished.customer_id,
-        hit_id=hit.id,
-        reason=sent.reason,
-    )
-    return record(actor, finished.customer_id, confirmed, sent.last_entry).customer
+    confirmations = [
+        Confirmed(
+            **finished.signature(actor),
+            **hit.model_dump(include={"party_name", "list", "entry_id"}),
+            customer_id=finished.customer_id,
+            hit_id=hit.id,
+            reason=sent.reason,
+        )
+        for hit in hits
+    ]
+    record_all(actor, finished.customer_id, confirmations, sent.last_entry)
+    return timeline.load(finished.customer_id)
 
 
 def lift(actor: Actor, customer: Customer, sent: Reasoned) -> Customer:

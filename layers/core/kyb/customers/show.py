@@ -42,6 +42,8 @@ def as_of(customer: Customer, day: date | None) -> CustomerRecord:
 def whole(customer: Customer) -> CustomerRecord:
     """For a dossier or a bundle."""
     record = as_of(customer, None)
+    # An export is kept, and must not keep the names of other customers beyond their erasure.
+    record.links = None
     while record.timeline_cursor:
         record.reach_back(timeline_page(customer, int(record.timeline_cursor)))
     return record

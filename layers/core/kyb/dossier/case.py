@@ -9,6 +9,7 @@ from kyb.domain.customer.review import Proposal
 from kyb.domain.run.finding import Finding
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.result import Result
+from kyb.domain.run.same_party import by_listed_party
 from kyb.domain.run.screening import Hit
 from kyb.ownership.wording import describe_holding
 
@@ -41,6 +42,14 @@ class Row:
                 ties.append(f"Holds {describe_holding(holding)} in {names[holding.owned]}")
         return list(dict.fromkeys(ties))
 
+    @property
+    def listed_parties(self) -> list[list[SeenHit]]:
+        """The hits, with those together that are plainly on one party whom several lists carry."""
+        seen = {hit.hit_id: hit for hit in self.hits}
+        groups = by_listed_party(filter(None, map(self.evidence, self.hits)))
+        together = [[seen.pop(hit.id) for hit in group] for group in groups]
+        return [*together, *([unread] for unread in seen.values())]
+
     def evidence(self, seen: SeenHit) -> Hit | None:
         hits = self.result.screening.hits if self.result else ()
         return next((hit for hit in hits if hit.id == seen.hit_id), None)
@@ -49,7 +58,7 @@ class Row:
 def open_rows(customer: CustomerRecord, results: Mapping[str, Result]) -> list[Row]:
     """Worst first."""
     still_open = [concern for concern in customer.concerns if concern.is_open]
-    parties = hits_by_party(still_open, customer.is_cleared)
+    parties = hits_by_party(still_open, customer.is_decided)
     rows = []
     for concern in still_open:
         if not (concern.kind.has(Trait.HIT) and concern.hits):

@@ -4,9 +4,9 @@ from kyb.api.routing import Area, Caller, Id
 from kyb.customers import show
 from kyb.customers.find import stored_customer
 from kyb.customers.offers import offered_clearances
-from kyb.customers.restrict import confirm_match, lift
+from kyb.customers.restrict import confirm_matches, lift
 from kyb.domain.customer.record import CustomerRecord, OfferedClearance
-from kyb.domain.customer.review import NewClearance, Reasoned
+from kyb.domain.customer.review import NewClearance, NewClearances, Reasoned
 
 routes = Area()
 
@@ -14,7 +14,16 @@ routes = Area()
 @routes.post("/v1/runs/<id>/true-matches", status_code=201)
 def add_true_match(actor: Caller, id: Id, sent: NewClearance) -> CustomerRecord:
     """Records that a hit is the listed party. The customer is restricted, rated high, and still watched."""
-    return show.after_act(confirm_match(actor, id, sent))
+    one = NewClearances.model_construct(
+        hit_ids=(sent.hit_id,), reason=sent.reason, last_entry=sent.last_entry
+    )
+    return show.after_act(confirm_matches(actor, id, one))
+
+
+@routes.post("/v1/runs/<id>/true-matches/batch", status_code=201)
+def add_true_matches(actor: Caller, id: Id, sent: NewClearances) -> CustomerRecord:
+    """The same for several hits, such as one party's on several lists."""
+    return show.after_act(confirm_matches(actor, id, sent))
 
 
 @routes.post("/v1/customers/<id>/lifting")

@@ -41,7 +41,7 @@ class CustomerRecord(CustomerDetails):
     """Oldest first. Only the last can be open."""
     next_recheck_on: date | None = None
     links: tuple[CustomerLink, ...] | None = None
-    """As they stand today. None for an earlier day, and in the reply to an act."""
+    """As they stand today. None for an earlier day, in an export, and in the reply to an act."""
     names: dict[str, str] = {}
     """What to call the things that it refers to, by their ids."""
     rating_thresholds: dict[str, int] = {}
@@ -97,6 +97,7 @@ class OfferedClearance(Value):
     """The hit that it is offered for."""
     customer_id: str
     reference: str | None
+    name: str
     reason: str
     by: str
     by_name: str | None

@@ -214,15 +214,16 @@ class CustomerDetails(CustomerSummary):
     def is_cleared(self, hit: SeenHit) -> bool:
         return self.clearance_of(hit.bases) is not None
 
+    def is_decided(self, hit: SeenHit) -> bool:
+        return self.is_cleared(hit) or self.true_match_of(hit.hit_id) is not None
+
     def has_fallen(self, reason: CaseReason) -> bool:
         """Whether all that it rests on has been cleared, confirmed or dismissed."""
         if dismissal_of(reason.seen_finding, self.dismissals):
             return True
         if reason.code == Code.true_match:
             return self.true_match_of(reason.about) is not None
-        return bool(reason.hits) and all(
-            self.is_cleared(it) or self.true_match_of(it.hit_id) for it in reason.hits
-        )
+        return bool(reason.hits) and all(map(self.is_decided, reason.hits))
 
 
 class RunMark(Value):
