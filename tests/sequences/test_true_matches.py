@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sequences.cast import ALDER, XAVER, YELENA, filing_late
+from tests.sequences.cast import ACME, ALDER, EITHER_ACME, OTHER_ACME, XAVER, YELENA, filing_late
 from tests.sequences.office import ANALYST, APPROVER
 from tests.sequences.reading import codes, open_codes, open_hits, outcome
 
@@ -91,3 +91,12 @@ def test_a_rejected_customer_is_watched_again_once_its_hit_is_confirmed(office, 
         None,
         None,
     )
+
+
+def test_a_match_on_an_ambiguous_company_restricts_no_namesake(office):
+    earlier = office.check(ACME, "earlier")
+    office.publish(XAVER)
+    confirm(office, office.check(EITHER_ACME, "a", [XAVER]))
+    later = office.check(OTHER_ACME, "later")
+    assert [office.customer(run)["status"] for run in (earlier, later)] == ["active", "applicant"]
+    assert "true_match" in open_codes(office.customer(later))

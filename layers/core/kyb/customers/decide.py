@@ -30,7 +30,7 @@ def refuse_over_twins_hit(customer: Customer) -> None:
     if uncleared_sanctions(customer, customer.unresolved):
         return
     for twin in twins(customer, customer.subject, with_news=True):
-        if twin.true_matches:
+        if twin.true_matches and not twin.is_ambiguous:
             raise Conflict(
                 f"The same company is restricted as customer {twin.reference or twin.customer_id}."
             )

@@ -31,8 +31,7 @@ def spread_rejection(rejected: Customer) -> None:
 def spread_restriction(restricted: Customer) -> None:
     def next_entry(twin: Customer) -> Restricted | None:
         new = tuple(it for it in restricted.true_matches if not twin.true_match_of(it.hit_id))
-        is_this_company = twin.is_established or twin.require_runs().latest.status != "needs_input"
-        if new and twin.is_current and is_this_company:
+        if new and twin.is_current and not (twin.is_ambiguous or restricted.is_ambiguous):
             return Restricted(at=now(), by=KYB.id, by_name=KYB.name, true_matches=new)
         return None
 

@@ -98,13 +98,14 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
 
 
 def _true_matches(result: Result, customer: Customer) -> tuple[TrueMatch, ...]:
-    """A run that could be about any of several namesakes only gives the reason."""
+    """Where either could be any of several namesakes, the run only gives the reason."""
     named = (reason.about for reason in result.assessment.reasons if reason.code == Code.true_match)
     if result.status == "needs_input" or all(map(customer.true_match_of, named)):
         return ()
     customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     subject = subject_of(result.request, Registration.of(result.company))
-    return matches_of_twins(customer, twins(customer, subject, with_news=True))
+    certain = (twin for twin in twins(customer, subject, with_news=True) if not twin.is_ambiguous)
+    return matches_of_twins(customer, certain)
 
 
 def _imported_clearances(folder: Folder, customer: Customer) -> tuple[Clearance, ...]:

@@ -110,7 +110,7 @@ def is_twin(other: Customer, customer: Customer, subject: Registration) -> bool:
     """Whether the other customer is, or was rejected as, the company that this one is."""
     if other.runs is None or other.customer_id == customer.customer_id or other.world != customer.world:
         return False
-    if other.runs.latest.status == "needs_input" and not other.is_established:
+    if other.is_ambiguous:
         # It could be any of the namesakes, so it tells nothing of one that was a customer before it.
         was_first = customer.runs and customer.runs.first.started_at < other.runs.first.started_at
         if was_first:

@@ -289,6 +289,12 @@ class Customer(CustomerDetails):
         return self.company is not None or self.was_verified or bool(self.true_matches)
 
     @property
+    def is_ambiguous(self) -> bool:
+        """It could be any of several namesakes."""
+        needs_input = self.runs is not None and self.runs.latest.status == "needs_input"
+        return needs_input and self.company is None and not self.was_verified
+
+    @property
     def open_case(self) -> Case | None:
         return self.case if self.open_case_id else None
 
