@@ -115,13 +115,18 @@ class CheckForm:
         totals: dict[str, Decimal] = defaultdict(Decimal)
         names: dict[str, str] = {}
         for row in self.rows:
-            share, owned = _share(row["pct"]), _tidy(row["owns"]) or company
-            if _SHARE.fullmatch(share) and Decimal(share) <= 100:
-                totals[owned.casefold()] += Decimal(share)
+            share, owned = share_of(row["pct"]), _tidy(row["owns"]) or company
+            if share and share <= 100:
+                totals[owned.casefold()] += share
                 names.setdefault(owned.casefold(), owned or "the company")
         for owned, total in totals.items():
             if total > 100 + _ROUNDING_PCT:
                 yield f"The shares in {names[owned]} add up to {float(total):g}%."
+
+
+def share_of(typed: str) -> Decimal | None:
+    share = _share(typed)
+    return Decimal(share) if _SHARE.fullmatch(share) else None
 
 
 def _declared(row: dict[str, str]) -> dict[str, object]:

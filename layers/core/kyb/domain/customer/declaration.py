@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kyb.domain.errors import BadInput
+from kyb.domain.identity.names import compare_company_names
 from kyb.domain.run.request import DeclaredParty, owning_nothing_named
 
 MAX_PEOPLE = 100
@@ -18,7 +19,7 @@ def after_answer(
     company_names: Iterable[str],
 ) -> tuple[DeclaredParty, ...]:
     """Its owners replace the owners, its directors the directors, and so on. All else stays as it was."""
-    own_names = {name.casefold() for name in company_names}
+    own_names = list(company_names)
     people = _owning_by_default(answered, own_names)
     replaced = {str(role) for entry in people if not entry.owns for role in entry.roles} - {"applicant"}
     if any(is_owner(entry) for entry in people):
@@ -43,15 +44,23 @@ def after_answer(
     return tuple(people)
 
 
-def _owning_by_default(people: Sequence[DeclaredParty], own_names: set[str]) -> list[DeclaredParty]:
-    """`owns` may spell the company in any way that it has gone by, unless a parent has that name too."""
-    meant = own_names - {entry.name.casefold() for entry in people if entry.kind == "company"}
+def _owning_by_default(people: Sequence[DeclaredParty], own_names: Sequence[str]) -> list[DeclaredParty]:
+    """`owns` may spell a company in any way, and the customer by any name that no parent has too."""
+    parents = [entry.name for entry in people if entry.kind == "company"]
     tidy = []
     for entry in people:
-        if entry.owns and entry.owns.casefold() in meant:
-            entry = entry.model_copy(update={"owns": None, "roles": entry.roles or ("owner",)})
+        if entry.owns and entry.owns.casefold() not in map(str.casefold, parents):
+            is_own_name = entry.owns.casefold() in map(str.casefold, own_names)
+            if not is_own_name and (parent := _spelt_as(entry.owns, parents)):
+                entry = entry.model_copy(update={"owns": parent})
+            elif _spelt_as(entry.owns, own_names):
+                entry = entry.model_copy(update={"owns": None, "roles": entry.roles or ("owner",)})
         tidy.append(entry)
     return tidy
+
+
+def _spelt_as(typed: str, names: Sequence[str]) -> str | None:
+    return next((name for name in names if compare_company_names(name, typed) == "same"), None)
 
 
 def _without(entry: DeclaredParty, replaced: set[str]) -> DeclaredParty:
