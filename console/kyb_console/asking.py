@@ -2,7 +2,8 @@
 
 from http import HTTPStatus
 
-from flask import Blueprint, jsonify, request
+from flask import Blueprint, current_app, jsonify, request
+from itsdangerous import Signer
 from werkzeug import Response
 
 from kyb.api.client import path
@@ -13,6 +14,7 @@ from kyb_console.acting import from_page
 from kyb_console.customers import send
 from kyb_console.desk import current_desk, own_address
 from kyb_console.documents import posted_files
+from kyb_console.forms import typed
 from kyb_console.pages import page
 
 routes = Blueprint("asking", __name__)
@@ -21,7 +23,7 @@ routes = Blueprint("asking", __name__)
 @routes.post("/customers/<customer_id>/link")
 def ask(customer_id: str) -> Response:
     def show_link() -> Response:
-        link = _with_address(send(customer_id, "link", message=typed_message()))
+        link = _with_address(send(customer_id, "link", message=typed("message"), secret=_link_secret()))
         return page("link.html", link=link, customer=current_desk().client.customer(customer_id, whole=False))
 
     return from_page(show_link)
@@ -53,8 +55,10 @@ def attach(customer_id: str) -> Response:
     return from_page(attach_all)
 
 
-def typed_message() -> str | None:
-    return request.form.get("message", "").replace("\r\n", "\n").strip() or None
+def _link_secret() -> str | None:
+    """The same for both clicks of a double click, so that the second shows the link which the first made."""
+    form_key = request.form.get("form_key")
+    return Signer(current_app.config["SECRET_KEY"], salt="link").sign(form_key).decode() if form_key else None
 
 
 def _with_address(made: object) -> Link:

@@ -33,6 +33,7 @@ def page(template: str, status: HTTPStatus = HTTPStatus.OK, /, **values: object)
         # A form that is sent twice acts once.
         "form_key": secrets.token_hex(16),
         "error": None,
+        "is_refusal": status >= HTTPStatus.BAD_REQUEST,
         # Where the page lives, when it is the answer to a form that was sent elsewhere.
         "address": None,
     }

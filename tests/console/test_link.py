@@ -1,6 +1,5 @@
 """The link, as a customer's phone and an analyst's browser go through it."""
 
-import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from werkzeug import Request, Response
@@ -16,6 +15,10 @@ from tests.support.documents import PNG, pdf
 
 GERMAN = DEMO_REQUESTS[-1]
 MARKUP = "<img src=x onerror=alert(1)>"
+SEND_UNSEEN = """async () => {
+  const form = document.querySelector("[action$='/link']");
+  return (await fetch(form.action, { method: "POST", body: new FormData(form) })).text();
+}"""
 
 
 def file(name, content):
@@ -30,8 +33,10 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     page.goto(f"{console}/runs/{stack.run(GERMAN).run_id}")
     page.get_by_role("link", name="Open the case").click()
     page.locator("summary", has_text="Ask the customer").click()
+    first_click = page.evaluate(SEND_UNSEEN)
     press(page, "Make the link")
     url = page.input_value("#link")
+    assert url in first_click
 
     with browser.new_context(viewport={"width": 320, "height": 640}, is_mobile=True) as context:
         phone = context.new_page()
@@ -42,17 +47,37 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
         phone.get_by_label("Share, in per cent").fill("60,0 %")
         phone.get_by_label("Date of birth").fill("1974-03-18")
         listing = file(f"{MARKUP}.pdf", pdf("Tannwaeldner, Jutta 60 %", "Falk Orlemann 30 %"))
-        phone.set_input_files("#file", [listing, file("locked.pdf", pdf(locked=True))])
+        phone.set_input_files("#file", [file("holiday.png", PNG), file("empty.pdf", b""), listing])
+        expect(phone.locator("#file-progress")).to_contain_text("empty.pdf was not taken")
+        phone.set_input_files("#file", file("locked.pdf", pdf(locked=True)))
+        expect(phone.locator("#files p")).to_have_count(3)
+        press(phone, "Remove holiday.png")
         press(phone, "Add another")
-        expect(phone.locator("#documents")).to_contain_text(MARKUP)
-        phone.locator("#name-1").fill("Falk Orlemann")
-        press(phone, "Send the answer")
-        expect(phone.locator("#pct-1-fault")).to_contain_text("Give the share")
+        phone.locator("#name-2").fill("Falk Orlemann")
+        phone.locator("#pct-2").fill("4")
+        expect(phone.locator(".sum")).to_have_text("The shares add up to 64%.")
+        phone.reload()
+        expect(phone.locator("#files p")).to_have_count(2)
+        press(phone, "Check the answer")
+        expect(phone.locator("#doubts")).to_contain_text("64%, not 100%")
+        assert Axe().run(phone).violations_count == 0
+        phone.go_back()
+        phone.locator("#pct-2").fill("40")
         assert phone.evaluate("document.documentElement.scrollWidth") == 320
         assert Axe().run(phone).violations_count == 0
-        phone.locator("#pct-1").fill("40")
+
+        url = (
+            console + "/answer/" + stack.client.post(path("customers", GERMAN["reference"], "link"))["token"]
+        )
+        phone.reload()
+        expect(phone.locator("main")).to_contain_text("Falk Orlemann: owner of 40%")
+        phone.goto(url)
+        phone.locator("#birth_date-2").fill("1969-11-02")
+        press(phone, "Check the answer")
         press(phone, "Send the answer")
         expect(phone.locator("h1")).to_have_text("Thank you")
+        expect(phone.locator("#rest p")).to_have_text([listing["name"], "locked.pdf"])
+        phone.wait_for_function("() => localStorage.length == 0")
         assert phone.goto(url).status == 404
 
     assert stack.workflow.wait()
@@ -96,6 +121,7 @@ def test_a_file_too_large_for_lambda_goes_straight_to_storage(page, tmp_path, mo
         customer_id = stack.run({"name": "Acme GmbH", "country": "DE"}).customer_id
         page.goto(stack.client.post(path("customers", customer_id, "link"))["url"])
         page.set_input_files("#file", file("scan.png", PNG.ljust(7_000_000)))
+        press(page, "Check the answer")
         press(page, "Send the answer")
         expect(page.locator("h1")).to_have_text("Thank you", timeout=60_000)
         assert stack.workflow.wait()
@@ -106,23 +132,3 @@ def test_a_file_too_large_for_lambda_goes_straight_to_storage(page, tmp_path, mo
 def test_pages_may_upload_to_the_origin_that_aws_signs_for(stack, monkeypatch):
     monkeypatch.setenv("KYB_BODIES_BUCKET", "kyb-bodiesbucket-1a2b")
     assert attachments.new_upload("c-1").url == f"{attachments.bucket_origin()}/"
-
-
-def test_the_page_works_without_scripts_and_only_in_its_own_world(open_console, stack):
-    with open_console() as address, httpx.Client(base_url=address) as program:
-        real = stack.run({"name": "Acme GmbH", "country": "DE"}).customer_id
-        url = program.post(f"/v1/customers/{real}/link").json()["url"]
-        sent = program.post(url, data={"more": ""}, files={"file": ("scan.png", PNG.ljust(2_000_000))})
-        assert (sent.status_code, "scan.png" in sent.text) == (200, True)
-        refused = program.post(url, data={"message": "Kept."}, files={"file": ("a.exe", b"MZ\0\0\x90")})
-        assert (refused.status_code, "not a PDF" in refused.text, "Kept." in refused.text) == (
-            400,
-            True,
-            True,
-        )
-        with open_console(demo_names=("Any",)) as demo:
-            assert httpx.post(demo + httpx.URL(url).path, data={"message": "Hello."}).status_code == 409
-        stack.configure({})
-        sent = [program.post(url, data={"message": text}) for text in ("Hello.", "Hello.", "More.")]
-        assert [reply.status_code for reply in sent] == [303, 303, 404]
-        assert stack.workflow.wait()

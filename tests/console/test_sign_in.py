@@ -151,6 +151,21 @@ def test_the_code_is_bound_to_the_browser_that_asked(scripted, provider):
     assert httpx.get(landed.history[-1].url).status_code == 401
 
 
+def test_tabs_that_sign_in_together_each_get_their_own_page(scripted, provider):
+    pages = ["/customers", "/sources"]
+    begun = [httpx.get(f"{scripted.address}/sign-in", params={"next": page}) for page in pages]
+    browser, sessions_seen = httpx.Client(base_url=scripted.address, follow_redirects=True), set()
+    for tab in begun:
+        browser.cookies.update(tab.cookies)
+    for tab, page in zip(begun, pages, strict=True):
+        landed = browser.get(tab.headers["Location"])
+        assert (landed.status_code, landed.url.path) == (200, page)
+        sessions_seen.add(landed.request.headers["Cookie"].rpartition("; ")[2])
+    assert len(browser.cookies) == 1
+    first_tab = httpx.get(f"{scripted.address}/v1/runs", headers={"Cookie": min(sessions_seen)})
+    assert first_tab.status_code == 200
+
+
 def test_a_change_must_name_the_consoles_own_origin(scripted):
     ann, _ = sign_in(scripted.address, "ann")
     for origin in ("https://stranger.example", "null", scripted.address.replace("http:", "https:")):

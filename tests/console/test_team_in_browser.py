@@ -109,3 +109,27 @@ def test_an_expired_sign_in_keeps_the_form_and_signing_out_ends_the_session(host
     audit(ann)
     ann.goto(hosted.address + customer)
     assert ann.url.startswith(hosted.issuer)
+
+
+def test_a_draft_lasts_until_the_server_has_it_and_never_passes_to_another_person(hosted, signed_in):
+    page = signed_in("ann", f"/customers/{hosted.run(REQUEST | {'reference': 'draft'}).customer_id}")
+    reason, level = (page.locator(f"[action$='/rating'] {field}") for field in ("textarea", "select"))
+    page.route("**/rating", lambda route: route.abort("connectionrefused"))
+    send = write(page, "Set the rating", "It trades in cash.")
+    level.select_option("medium")
+    send.click()
+    page.wait_for_url("chrome-error://**")
+    page.go_back()
+    page.reload()
+    expect(reason).to_have_value("It trades in cash.")
+    expect(level).to_have_value("medium")
+
+    write(page, "Add a note", "Rang them.").click()
+    expect(page.locator("main")).to_contain_text("Rang them.")
+    expect(page.locator("[action$='/notes'] textarea")).to_have_value("")
+    expect(reason).to_have_value("It trades in cash.")
+
+    page.context.clear_cookies()
+    page.reload()
+    sign_in_at_provider(page, "ben")
+    expect(reason).to_have_value("")

@@ -11,7 +11,6 @@ from authlib.integrations.base_client import OAuthError
 from authlib.integrations.flask_client import OAuth
 from flask import Flask
 from requests import RequestException
-from werkzeug import Response
 
 from kyb.domain.actor import Actor, Role
 from kyb_console.signin.groups import has_too_many_groups, is_unverified
@@ -64,12 +63,13 @@ class Provider:
             },
         )
 
-    def redirect(self, **parameters: str) -> Response:
+    def begin(self, **parameters: str) -> tuple[str, dict[str, str]]:
+        """Where to send the browser, and the attempt's secrets, which `signed_in` needs back."""
         with _in_plain_words():
-            response: Response = self._client.authorize_redirect(self.settings.callback, **parameters)
-        return response
+            attempt = self._client.create_authorization_url(self.settings.callback, **parameters)
+        return attempt.pop("url"), attempt
 
-    def signed_in(self) -> tuple[Actor, str | None]:
+    def signed_in(self, attempt: Mapping[str, str]) -> tuple[Actor, str | None]:
         """Reads the callback's request. It gives the ID token too, if signing out will need it.
 
         The actor's id is the issuer's subject, since an address can change hands.
@@ -78,6 +78,9 @@ class Provider:
             "iss": {"essential": True, "values": [self._issuer, f"{self._issuer}/"]},
             "aud": {"essential": True, "values": [self.settings.client_id]},
         }
+        if attempt:
+            # Authlib looks for it in the session, and takes it out again.
+            self._client.save_authorize_data(redirect_uri=self.settings.callback, **attempt)
         with _in_plain_words():
             token = self._client.authorize_access_token(claims_options=expected, leeway=CLOCK_SKEW_S)
         # Where no ID token came, `userinfo` would be whatever the reply chose to call so.

@@ -3,13 +3,14 @@
 import re
 from http import HTTPStatus
 from typing import cast
+from urllib.parse import urlencode
 
-from flask import Flask, current_app, redirect, request, session
+from flask import Flask, current_app, g, redirect, request, session
 from werkzeug import Response
 
 from kyb_console.access import PublicBlueprint
 from kyb_console.pages import page
-from kyb_console.signin import sessions
+from kyb_console.signin import attempts, sessions
 from kyb_console.signin.provider import NoRole, Provider, SignInFailed
 from kyb_console.signin.settings import CALLBACK_PATH, SignInSettings
 
@@ -36,22 +37,23 @@ def install(app: Flask, settings: SignInSettings) -> None:
 @routes.get("/sign-in")
 def sign_in() -> Response:
     wanted = request.args.get("next", "/")
-    session["next"] = wanted if _OWN_PATH.fullmatch(wanted) else "/"
     # Otherwise the provider would sign the last person straight back in.
-    if session.get("ask_again"):
-        return _provider().redirect(prompt="login")
-    return _provider().redirect()
+    address, attempt = _provider().begin(prompt="login") if session.get("ask_again") else _provider().begin()
+    response = redirect(address)
+    attempts.keep(response, attempt | {"next": wanted if _OWN_PATH.fullmatch(wanted) else "/"})
+    return response
 
 
 @routes.get(CALLBACK_PATH)
 def callback() -> Response:
-    wanted = session.get("next", "/")
+    attempt = attempts.take(request.args.get("state", ""))
+    g.wanted = attempt.pop("next", "/")
     try:
-        sessions.begin(*_provider().signed_in())
+        sessions.begin(*_provider().signed_in(attempt))
     except NoRole:
         _forget()
         raise
-    return redirect(wanted, HTTPStatus.SEE_OTHER)
+    return redirect(g.wanted, HTTPStatus.SEE_OTHER)
 
 
 @routes.post("/sign-out")
@@ -79,7 +81,7 @@ def signed_out() -> Response:
 
 @routes.errorhandler(SignInFailed)
 def failed(error: SignInFailed) -> Response:
-    again = f"{_provider().settings.address}/sign-in"
+    again = f"{_provider().settings.address}/sign-in?{urlencode({'next': g.get('wanted', '/')})}"
     return page("signin/failed.html", error.status, detail=str(error), sign_in_url=again)
 
 

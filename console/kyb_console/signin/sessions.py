@@ -11,6 +11,9 @@ LIFE_S = 8 * 3600
 
 
 def begin(actor: Actor, id_token: str | None) -> None:
+    # Another tab has just signed this person in, and may be using that session.
+    if signed_in() == actor:
+        return
     end()
     session_id = secrets.token_hex(16)
     sessions.open_session(session_id, LIFE_S, id_token)

@@ -34,21 +34,6 @@ async function refresh() {
 }
 refresh();
 
-// A half-typed reason outlives whatever else is done on the page, until its own form is sent or the tab is closed.
-const draftKey = (field) => `draft ${field.form.getAttribute("action")} ${field.form.dataset.about ?? ""}`;
-for (const field of document.querySelectorAll("textarea[data-draft]")) {
-  const draft = sessionStorage.getItem(draftKey(field));
-  if (draft && !field.value) {
-    field.value = draft;
-    field.closest("details")?.setAttribute("open", "");
-  }
-  const keep = () => sessionStorage.setItem(draftKey(field), field.value);
-  // A refused form comes back filled in.
-  if (field.value) keep();
-  field.addEventListener("input", keep);
-  field.form.addEventListener("submit", () => sessionStorage.removeItem(draftKey(field)));
-}
-
 document.addEventListener("change", (event) => {
   if (!event.target.matches("[data-select-all]")) return;
   for (const box of event.target.form.querySelectorAll("tbody [type=checkbox]")) box.checked = event.target.checked;

@@ -9,7 +9,8 @@ from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Answered, Asked, require_relationship
 from kyb.domain.customer.asking import CustomerAnswer, Link, NewLink, link_path, token_hash, wanted
 from kyb.domain.customer.state import Customer
-from kyb.domain.value import now
+from kyb.domain.errors import Conflict
+from kyb.domain.value import digest, now
 from kyb.storage import links, timeline
 from kyb.storage.documents import RESULT
 from kyb.storage.folder import Folder
@@ -19,19 +20,22 @@ def ask(actor: Actor, customer: Customer, sent: NewLink, console_address: str | 
     """Only the token's hash is kept."""
     actor.require("analyst")
     require_relationship(customer)
-    token = secrets.token_urlsafe(32)
+    token = digest("token", customer.customer_id, sent.secret) if sent.secret else secrets.token_urlsafe(32)
     ownership = Folder(str(timeline.publish(customer.customer_id).latest_run_id)).require(RESULT).ownership
     asked = Asked(
         **signed(actor),
+        key=token_hash(token)[:16],
         token_hash=token_hash(token),
         expires_at=(now() + timedelta(days=sent.days)).replace(microsecond=0),
         wanted=wanted([concern.kind for concern in customer.unresolved], ownership),
         message=sent.message,
     )
     links.remember(asked.token_hash, customer.customer_id, asked.expires_at)
-    record(actor, customer.customer_id, asked, sent.last_entry)
+    link = record(actor, customer.customer_id, asked, sent.last_entry).customer.link
+    if link is None or link.token_hash != asked.token_hash:
+        raise Conflict("That link was made earlier, and has ended since. Make a new one.")
     url = console_address + link_path(token) if console_address else None
-    return Link(url=url, token=token, expires_at=asked.expires_at)
+    return Link(url=url, token=token, expires_at=link.expires_at)
 
 
 def answer(

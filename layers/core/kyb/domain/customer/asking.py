@@ -38,6 +38,8 @@ class NewLink(NewAct):
     days: int = Field(LINK_DAYS, ge=1, le=MAX_LINK_DAYS)
     message: Justification | None = None
     """The customer reads it."""
+    secret: str | None = Field(None, min_length=32, max_length=200)
+    """Random, and new for each link. The token follows from it, so a repeat gives the same link again."""
 
 
 class OpenLink(Stamp):
