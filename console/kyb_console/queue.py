@@ -125,5 +125,7 @@ def _approve_selected() -> Response:
     selected, why = request.form.getlist("case"), reason()
     if not selected:
         raise BadInput("Select at least one customer.")
-    answer = current_desk().client.post(path("acceptances"), case_ids=selected, reason=why)
+    shown = {case_id: request.form.get(f"last_entry {case_id}", type=int) for case_id in selected}
+    seen = {case_id: number for case_id, number in shown.items() if number is not None}
+    answer = current_desk().client.post(path("acceptances"), case_ids=selected, last_entries=seen, reason=why)
     return queue(acceptance=Acceptance.model_validate(answer))

@@ -56,12 +56,14 @@ def load_book(
     searchable=True,
     seed=0,
     runs_each=1,
+    rechecked_every=1,
     policy_file=None,
 ):
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
     `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
     Without `searchable` the indexes of names and ties are left out, which are most of the rows.
+    One customer in `rechecked_every` has `runs_each` runs, and the others have one.
     """
     rng, policy, started = random.Random(seed), load_policy(policy_file), now()
     counters = defaultdict(Counter)
@@ -75,7 +77,8 @@ def load_book(
         ):
             for number in range(first, min(first + _BATCH, customers)):
                 at = started - timedelta(days=1 + rng.random() * days)
-                runs = _runs(number, at, rng, name, lists, policy, review_rate, runs_each)
+                run_count = 1 if number % rechecked_every else runs_each
+                runs = _runs(number, at, rng, name, lists, policy, review_rate, run_count)
                 _store(runs, rng, policy)
         with stack._database.writing() as db:
             for table, items in memory.tables.items():

@@ -29,13 +29,16 @@ from tests.support.world import inhabit
 SIZES = (500, 50_000)
 # Enough to fill the queue's first page in the small book too.
 REVIEW_RATE = 0.36
+# One customer in twenty has been checked six times.
+HISTORIES = {"runs_each": 6, "rechecked_every": 20}
 TURNS = 9
-MOST_RATIO, MOST_CPU_S, MOST_SEARCH_S = 1.5, 1, 2
+MOST_RATIO, MOST_CPU_S, MOST_SEARCH_S = 1.5, 0.5, 2
 CHECK = "kyb check"
-COMPARED = ("Queue", "A customer", CHECK)
+COMPARED = ("Queue", "A customer", "A case", CHECK)
 PAGES = {
     "Queue": "/",
     "A customer": "/customers/{customer.customer_id}",
+    "A case": "/cases/{customer.cases[-1].case_id}",
     "A check": "/runs/{customer.latest_run_id}",
     "Customers": "/customers",
     "Overview": "/overview",
@@ -43,14 +46,20 @@ PAGES = {
     "Proposals": "/proposals",
     "Sources": "/sources",
     "New check": "/new",
+    "Closed cases": "/?view=closed",
     "Queue, a view with no case": "/?view=mine",
     "Closed cases, a filter with no case": "/?view=closed&risk=critical",
     "Search for a customer": "/customers?q={customer.name}",
     "Search by two letters": "/customers?q=ba",
     "Search by two letters and a status": "/customers?q=ba&status=closed",
+    "Search by the start of every reference and a status": "/customers?q=book&status=closed",
+    "Search by country and number": "/customers?q=GB+{customer.number}",
+    "Search by the start of a surname": "/customers?person=bal",
     "Search for a person": "/customers?person={person}",
     "Search in the queue": "/?q={customer.name}",
     "Search in the closed cases": "/?view=closed&q={customer.name}",
+    "Search in the closed cases by two letters": "/?view=closed&q=ba",
+    "Search in the closed cases by a word's start": "/?view=closed&q=balb",
 }
 
 
@@ -61,10 +70,11 @@ class Book:
         self.home, self.opened = home, ExitStack()
         stack = self.opened.enter_context(Stack(home))
         if not any(stack.client.customers(limit=1)):
-            load_book(stack, size, review_rate=REVIEW_RATE)
+            load_book(stack, size, review_rate=REVIEW_RATE, **HISTORIES)
         self.providers = self.opened.enter_context(inhabit(stack, World([ACME])))
         self.web = make_application(Desk(stack.client), "key").test_client()
-        customer = stack.client.customer("book-7")
+        rechecked = (stack.client.customer(f"book-{n}") for n in range(0, size, HISTORIES["rechecked_every"]))
+        customer = next(each for each in rechecked if len(each.cases) > 1)
         person = stack.client.result(customer.latest_run_id).officers[0].name
         self.addresses = {name: page.format(customer=customer, person=person) for name, page in PAGES.items()}
 
@@ -110,7 +120,7 @@ def close(folder, size):
 def misses(name, small, large):
     few_s, many_s = (statistics.median(cpu_s for cpu_s, _ in turns) for turns in (small, large))
     most_s, clock_s = map(max, zip(*large, strict=True))
-    print(f"{name:38}{few_s:8.3f}{many_s:8.3f}{many_s / few_s:7.2f}{most_s:9.3f}{clock_s:9.3f}", flush=True)
+    print(f"{name:52}{few_s:8.3f}{many_s:8.3f}{many_s / few_s:7.2f}{most_s:9.3f}{clock_s:9.3f}", flush=True)
     if name in COMPARED and many_s > MOST_RATIO * few_s:
         yield f"{name} takes more than {MOST_RATIO} times as long."
     if name != CHECK and most_s > MOST_CPU_S:
@@ -128,7 +138,7 @@ def main(folder):
         def turn(name):
             return [worker.submit(measure, folder, size, name).result() for size, worker in workers.items()]
 
-        print(f"{'Median s of CPU':38}{SIZES[0]:8,}{SIZES[1]:8,}  ratio  slowest by clock")
+        print(f"{'Median s of CPU':52}{SIZES[0]:8,}{SIZES[1]:8,}  ratio  slowest by clock")
         for name in (*PAGES, CHECK):
             # The first turn imports modules and compiles templates.
             turn(name)

@@ -102,7 +102,7 @@ def test_clear_cases_are_approved_together_and_any_other_is_named(stack, web, tm
     assert rows(web.get("/?view=to_accept")) == [ACME.name]
     names = {case.case_id: case.name for case in stack.client.cases()}
     done = words(web.post("/approvals", data={"case": list(names), "reason": "Read.", **names}).text)
-    assert re.search("1 customer approved. These were left out.*: Kawa Shoji KK", done)
+    assert re.search("1 customer approved. These were left out: Kawa Shoji KK ?: It is not clear", done)
     assert rows(web.get("/customers?status=active")) == [ACME.name]
 
 

@@ -151,8 +151,15 @@ def test_where_a_person_accepts_every_customer_clear_cases_are_approved_in_bulk(
     stack.run({"name": "Nowhere Ltd", "country": "JP"})
     assert (result.assessment.outcome, stack.client.customer("one").status) == ("clear", "applicant")
     unclear, clear = (case.case_id for case in stack.client.cases())
-    done = stack.client.post("/v1/acceptances", case_ids=[unclear, clear], **WHY)
-    assert (done["approved"], list(done["refused"])) == ([clear], [unclear])
+    seen = {clear: stack.client.customer("one").last_entry}
+    stack.client.post(path("customers", "one", "notes"), text="Wait for my call.")
+    done = stack.client.post("/v1/acceptances", case_ids=[clear], last_entries=seen, **WHY)
+    assert "has changed since you looked" in done["refused"][clear]
+    seen[clear] += 1
+    for _ in range(2):
+        done = stack.client.post("/v1/acceptances", case_ids=[unclear, clear], last_entries=seen, **WHY)
+        assert (done["approved"], list(done["refused"])) == ([clear], [unclear])
+    assert stack.client.post("/v1/acceptances", case_ids=[clear], reason="Another.")["approved"] == []
     assert stack.client.customer("one").status == "active"
 
     closed = stack.client.post(path("customers", "one", "closure"), **WHY)

@@ -20,9 +20,10 @@ class PageQuery(Value):
         # A place holds characters that mean something in an address.
         return bytes.fromhex(self.cursor or "").decode()
 
-    def page(self, rows: Iterator[tuple[str, Row]]) -> tuple[tuple[Row, ...], str | None]:
-        """The page's rows and the next cursor."""
+    def page(self, rows: Iterator[tuple[str, Row | None]]) -> tuple[tuple[Row, ...], str | None]:
+        """The page's rows and the next cursor. A last row of None says how far a search has come."""
         read = list(islice(rows, self.limit + 1))
         shown = read[: self.limit]
-        cursor = shown[-1][0].encode().hex() if len(read) > self.limit else None
-        return tuple(row for _, row in shown), cursor
+        has_more = len(read) > self.limit or any(row is None for _, row in shown)
+        cursor = shown[-1][0].encode().hex() if has_more else None
+        return tuple(row for _, row in shown if row is not None), cursor

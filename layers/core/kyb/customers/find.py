@@ -1,7 +1,9 @@
 """Reads customers and cases: one by its id, or a list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
@@ -9,9 +11,20 @@ from kyb.domain.book.filters import CaseFilter, CustomerFilter
 from kyb.domain.customer.identity import customer_of_case
 from kyb.domain.customer.state import Case, Customer, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.request import World
 from kyb.storage import customer_index, name_index, timeline
 from kyb.storage.belonging import holder_of
+from kyb.storage.documents import BOUND_RUN
+from kyb.storage.folder import Folder
+
+Row = TypeVar("Row")
+# One request passes over no more than these. Its cursor then leads on from there.
+MOST_CASES_PASSED = 2500
+MOST_CUSTOMERS_PASSED = 150
+# A text that fits more customers is so common that the list itself is the quicker way to its cases.
+MOST_SOUGHT = 100
+_CASE_ID = re.compile(r"k-[0-9a-f]{32}-\d+")
 
 
 def stored_customer(id_or_reference: str) -> Customer:
@@ -23,7 +36,7 @@ def stored_customer(id_or_reference: str) -> Customer:
 
 
 def stored_case(case_id: str) -> Case:
-    if re.fullmatch(r"k-[0-9a-f]{32}-\d+", case_id):
+    if _CASE_ID.fullmatch(case_id):
         customer = timeline.publish(customer_of_case(case_id))
         is_newest = customer.case is not None and customer.case.case_id == case_id
         case = customer.case if is_newest else customer_index.stored_case(customer.customer_id, case_id)
@@ -32,22 +45,57 @@ def stored_case(case_id: str) -> Case:
     raise NoSuchRecord(f"There is no case {case_id[:80]}; `kyb cases` lists them.")
 
 
-def find_cases(actor: Actor, wanted: CaseFilter, after: str, page: int) -> Iterator[tuple[str, Case]]:
+def find_cases(actor: Actor, wanted: CaseFilter, after: str, page: int) -> Iterator[tuple[str, Case | None]]:
     """In the queue's order, each with its place."""
-    rows = customer_index.cases(wanted.worlds, wanted.shelves, after, page)
-    return ((place, case) for place, case in rows if wanted.admits(case, actor))
+    sought = _customers_of_cases(wanted.search) if wanted.search else None
+    rows: Iterable[tuple[str, Case]]
+    if sought is None:
+        rows = customer_index.cases(wanted.worlds, wanted.shelves, after, page)
+    else:
+        rows = customer_index.cases_of(sought, wanted.shelves, after)
+    return _admitted(rows, lambda case: wanted.admits(case, actor), MOST_CASES_PASSED)
 
 
-def find_customers(wanted: CustomerFilter, after: str) -> Iterator[tuple[str, CustomerSummary]]:
-    if not (wanted.person or wanted.search):
-        yield from customer_index.customers(wanted.worlds, wanted.status, after)
-        return
+def find_customers(wanted: CustomerFilter, after: str) -> Iterator[tuple[str, CustomerSummary | None]]:
+    if wanted.person or wanted.search:
+        return _admitted(_summaries(_searched(wanted, after)), wanted.admits, MOST_CUSTOMERS_PASSED)
+    return customer_index.customers(wanted.worlds, wanted.status, after)
+
+
+def _admitted(
+    rows: Iterable[tuple[str, Row]], admits: Callable[[Row], bool], most_passed: int
+) -> Iterator[tuple[str, Row | None]]:
+    """Ends with a place and no row where it gives up."""
+    passed = 0
+    for place, row in rows:
+        if admits(row):
+            yield place, row
+            continue
+        passed += 1
+        if passed == most_passed:
+            yield place, None
+            return
+
+
+def _customers_of_cases(search: str) -> set[str] | None:
+    """Those whose cases the text may find, or None if they are too many."""
+    if search in Code.__members__:
+        return None
+    if _CASE_ID.fullmatch(search):
+        return {customer_of_case(search)}
+    run = Folder(search).get(BOUND_RUN) if re.fullmatch(r"r-[0-9a-f]+", search) else None
+    if run and run.customer_id:
+        return {run.customer_id}
+    named = [customer_id for _, customer_id in islice(name_index.with_name(search), MOST_SOUGHT + 1)]
+    return {*named, *_possible_ids(search)} if len(named) <= MOST_SOUGHT else None
+
+
+def _summaries(places: Iterable[tuple[str, str]]) -> Iterator[tuple[str, CustomerSummary]]:
     shown = set()
-    for place, customer_id in _searched(wanted, after):
-        summary = None if customer_id in shown else customer_index.summary_of(customer_id)
-        shown.add(customer_id)
-        if summary and wanted.admits(summary):
+    for place, customer_id in places:
+        if customer_id not in shown and (summary := customer_index.summary_of(customer_id)):
             yield place, summary
+        shown.add(customer_id)
 
 
 def _searched(wanted: CustomerFilter, after: str) -> Iterator[tuple[str, str]]:

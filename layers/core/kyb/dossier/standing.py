@@ -12,6 +12,7 @@ from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Case
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.verdict import Wording, verdict_of
+from kyb.domain.value import now
 
 _BY_STATUS = {
     "restricted": Wording("restricted", "Restricted: a true match", "bad"),
@@ -20,9 +21,15 @@ _BY_STATUS = {
     "erased": Wording("erased", "Erased", "plain"),
 }
 _APPROVED = Wording("approved", "Approved", "good")
+_CLOSED_AS = _BY_STATUS | {
+    "approved": _APPROVED,
+    "checked": Wording("clear", "A later check was clear", "good"),
+    "lapsed": Wording("closed", "Nothing was left open", "plain"),
+}
 _ESCALATED = Wording("escalated", "Escalated: an approver must decide", "bad")
 _PROPOSED = Wording("to_confirm", "Waiting for a second person", "warn")
 _WAITING = Wording("waiting", "Waiting for the customer’s answer", "busy")
+_EXPIRED = Wording("link_expired", "The customer’s link has expired unanswered", "warn")
 _TO_ACCEPT = Wording("to_accept", "Nothing was found: waiting for a person to accept the customer", "busy")
 _CLEARED = Wording("cleared", "Nothing is left open: ready for a decision", "busy")
 _HELD = Wording("held", "Monitoring has found something, and holds the case for now", "warn")
@@ -32,9 +39,11 @@ _UNDECIDED = Wording("undecided", "Not accepted yet", "plain")
 def case_wording(case: Case) -> Wording:
     """As much as a row of the queue can tell."""
     if case.state == "closed":
-        return Wording("closed", "Closed", "plain")
+        return _CLOSED_AS.get(case.closed_as or "", Wording("closed", "Closed", "plain"))
     if case.proposals:
         return _PROPOSED
+    if case.waiting_until and case.waiting_until <= now():
+        return _EXPIRED
     if case.state != "open":
         return _ESCALATED if case.state == "escalated" else _WAITING
     if case.ready:

@@ -33,6 +33,8 @@ from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Folder
 from kyb.storage.run_list import position
 
+_LAST_MICROSECOND = 10**17 - 1
+
 
 class Known(NamedTuple):
     customer_id: str
@@ -117,6 +119,14 @@ def cases(
     return ((row["place"], Case.model_validate_json(row["body"])) for row in rows)
 
 
+def cases_of(customer_ids: Iterable[str], shelves: Iterable[str], after: str = "") -> list[tuple[str, Case]]:
+    """As `cases`, of a few customers."""
+    rows = (row for customer_id in customer_ids for row in table.under(customer_id, "case#", "case#~"))
+    shelved = [row for row in rows if row["listing"].rpartition("#")[2] in shelves and row["place"] > after]
+    shelved.sort(key=lambda row: row["place"])
+    return [(row["place"], Case.model_validate_json(row["body"])) for row in shelved]
+
+
 def proposing(worlds: Iterable[World], after: str = "") -> Iterator[tuple[str, CustomerSummary]]:
     rows = table.listed([f"{world}#proposals" for world in worlds], after)
     return ((row["place"], CustomerSummary.model_validate_json(row["body"])) for row in rows)
@@ -177,9 +187,9 @@ def _reference_key(reference: str, world: World) -> str:
 
 
 def _queue_place(case: Case) -> str:
-    """Escalated, then worst, then longest waiting. Closed cases come after those, oldest first."""
+    """Escalated, then worst, then longest waiting. Closed cases come after those, newest first."""
     if case.closed_at:
-        return f"9{position(case.closed_at, case.case_id)}"
+        return f"9{_LAST_MICROSECOND - round(case.closed_at.timestamp() * 1e6):017}{case.case_id}"
     urgency = "0" if case.state == "escalated" else "1"
     risk = get_args(Risk)[::-1].index(case.risk)
     outcome = get_args(Outcome)[::-1].index(case.outcome)

@@ -1,20 +1,31 @@
 """Finds customers by a word of a name. Each word of each name that a customer ever had is one row.
 
-The row's pk is `company#` or `person#` with the word's first two letters, and its sk starts with the word.
+The row's pk is `company#`, `person#` or `handle#` with the word's first two letters, and its sk starts with
+the word. A handle is a number or a reference.
 """
 
+import heapq
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
-from kyb.domain.book.name_search import is_that_person, mentions, people_in, search_words, searched_names
+from kyb.domain.book.name_search import (
+    as_typed,
+    handle,
+    handles,
+    is_that_person,
+    mentions,
+    people_in,
+    search_words,
+    searched_names,
+)
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.value import digest
 from kyb.storage import customer_table as table
 
-Kind = Literal["company", "person"]
+Kind = Literal["company", "person", "handle"]
 MAX_WORD_LENGTH = 40
 
 
@@ -28,10 +39,12 @@ def add(customer_id: str, run: RunEnded, earlier: Entry | None) -> None:
 
 def rows_of(customer_id: str, run: RunEnded) -> dict[tuple[str, str], str]:
     """The name in each of the run's rows, by the row's keys."""
-    companies, people = set(searched_names(run.request, run.company)), people_in(run)
+    companies, people = as_typed(searched_names(run.request, run.company)), as_typed(people_in(run))
+    own_handles = handles(run.request.reference, run.subject.country, run.subject.number)
     names: list[tuple[Kind, list[str], str]] = [
         *(("company", search_words(name), " ".join(words(name))) for name in sorted(companies)),
         *(("person", words(name), name) for name in sorted(people)),
+        *(("handle", [own], own) for own in own_handles),
     ]
     return {
         (_partition(kind, word), f"{word[:MAX_WORD_LENGTH]}#{customer_id}#{_mark(indexed)}"): name
@@ -41,17 +54,20 @@ def rows_of(customer_id: str, run: RunEnded) -> dict[tuple[str, str], str]:
 
 
 def with_name(text: str, after: str = "") -> Iterator[tuple[str, str]]:
-    """Each row's place and customer. A customer comes once for each of its names that fits."""
-    wanted = search_words(text)
-    if not wanted:
-        return
-    for row in _rows("company", _rarest_first("company", wanted)[0], after):
-        if mentions(row["name"], wanted):
-            yield row["sk"], _customer_id(row)
+    """Each row's place and customer. A customer comes once for each name, number or reference that fits."""
+    by_name = (_fitting("company", search_words(typed), after) for typed in as_typed([text]))
+    by_handle = _fitting("handle", handle(text).split(), after)
+    for row in heapq.merge(*by_name, by_handle, key=lambda row: row["sk"]):
+        # This place lies after all of the customer's rows for the word.
+        yield row["sk"].rpartition("#")[0] + "#z", _customer_id(row)
 
 
 def with_person(name: str) -> list[str]:
     """Every customer in whose runs the person appears."""
+    return sorted({customer_id for typed in as_typed([name]) for customer_id in _with_person(typed)})
+
+
+def _with_person(name: str) -> set[str]:
     # A name that fits shares two words with this one, or its surname, as `Robert Ash` does with `Bob Ash`.
     wanted = {*_rarest_first("person", words(name))[:-1], *words(name.partition(",")[0])[-1:]}
     rows = (row for word in wanted for row in _rows("person", word))
@@ -60,7 +76,12 @@ def with_person(name: str) -> list[str]:
     if len(words(name)) > 1:
         firms = _rows("company", _rarest_first("company", words(name))[0])
         found |= {_customer_id(row) for row in firms if set(words(name)) <= set(words(row["name"]))}
-    return sorted(found)
+    return found
+
+
+def _fitting(kind: Kind, wanted: Sequence[str], after: str = "") -> Iterator[table.Row]:
+    for rarest in _rarest_first(kind, wanted)[:1]:
+        yield from (row for row in _rows(kind, rarest, after) if mentions(row["name"], wanted))
 
 
 def _rarest_first(kind: Kind, wanted: Sequence[str]) -> list[str]:
@@ -73,8 +94,8 @@ def _rarest_first(kind: Kind, wanted: Sequence[str]) -> list[str]:
 
 
 def _rows(kind: Kind, word: str, after: str = "") -> Iterator[table.Row]:
-    """A company's word may be the start of a longer one."""
-    start = word[:MAX_WORD_LENGTH] + ("#" if kind == "person" else "")
+    """The word may be the start of a longer one."""
+    start = word[:MAX_WORD_LENGTH]
     return table.under(_partition(kind, word), max(start, f"{after} "), f"{start}~")
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from kyb.domain.actor import Actor
-from kyb.domain.book.name_search import mentions, search_words
+from kyb.domain.book.name_search import as_typed, handle, handles, mentions, search_words
 from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named
 from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.request import Jurisdiction, OptionalLine, World
@@ -27,15 +27,21 @@ class _SearchFilter(WorldFilter):
     search: OptionalLine = None
 
     @cached_property
-    def search_words(self) -> list[str]:
-        return search_words(self.search or "")
+    def _readings(self) -> list[list[str]]:
+        return [wanted for text in as_typed([self.search or ""]) if (wanted := search_words(text))]
+
+    @cached_property
+    def _handle(self) -> str:
+        return handle(self.search or "")
 
     def is_sought(self, row: Named, *ids: str) -> bool:
-        """An id or a reference counts only when it is given whole."""
+        """An id counts only when it is given whole."""
         if self.search is None or self.search in (row.customer_id, row.reference, *ids):
             return True
-        names = (row.name, *row.other_names, row.number or "")
-        return bool(self.search_words) and any(mentions(name, self.search_words) for name in names)
+        names = as_typed((row.name, *row.other_names, row.number or ""))
+        if any(mentions(name, wanted) for name in names for wanted in self._readings):
+            return True
+        return any(mentions(own, [self._handle]) for own in handles(row.reference, row.country, row.number))
 
 
 class CustomerFilter(_SearchFilter):
@@ -72,7 +78,8 @@ class CaseFilter(_SearchFilter):
 
     def admits(self, case: Case, asker: Actor) -> bool:
         return (
-            self.state in (None, "all", case.state)
+            case.world in self.worlds
+            and self.state in (None, "all", case.state)
             and self.risk in (None, case.risk)
             and self.outcome in (None, case.outcome)
             and self.country in (None, case.country, case.country.partition("-")[0])

@@ -1,16 +1,18 @@
 """What a search for a customer or a person finds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.identity.names import spellings
 from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Registration
 
 LEFT_OUT = "[erased]"
 _FILLERS = ("the", "and")
+_MOST_HANDLE_PARTS = 4
 
 
 def searched_names(request: Request, company: Registration | None) -> list[str]:
@@ -25,6 +27,25 @@ def people_in(run: RunEnded) -> set[str]:
     return found | declared | set(run.also_named)
 
 
+def as_typed(names: Iterable[str]) -> set[str]:
+    """Each name, and `Mueller` beside `Müller`."""
+    return {typed for name in names for typed in (name, name if name.isascii() else spellings(name)[1])}
+
+
+def handle(text: str) -> str:
+    """A number or a reference, without its spacing, punctuation and case."""
+    return "".join(words(text))
+
+
+def handles(reference: str | None, country: str, number: str | None) -> set[str]:
+    """From each part to the end, so that `CUST-1042` is found by `1042`, and a number with its country."""
+    found = set()
+    for text in (reference or "", f"{country} {number}" if number else ""):
+        parts = words(text)
+        found |= {"".join(parts[start:]) for start in range(len(parts))[:_MOST_HANDLE_PARTS]}
+    return found
+
+
 def search_words(text: str) -> list[str]:
     """Without the legal form, so that `Limited` finds `Ltd`, unless the text holds nothing else."""
     return [word for word in split_legal_form(text)[0] if word not in _FILLERS] or words(text)
@@ -37,7 +58,7 @@ def mentions(name: str, wanted: Sequence[str]) -> bool:
 
 
 def is_that_person(name: str, wanted: str) -> bool:
-    return set(words(wanted)) <= set(words(name)) or same_person_name(name, wanted)
+    return mentions(name, words(wanted)) or same_person_name(name, wanted)
 
 
 def without_names(text: str, runs: Sequence[RunEnded]) -> str:

@@ -24,6 +24,7 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
         _keep_restricted(customer, entry, move)
     if was_open and was_open is not customer.open_case:
         _show_closed(was_open, customer)
+        was_open.closed_as = move.kind if move else None
         customer.link = None
     if not customer.is_current:
         customer.link = None

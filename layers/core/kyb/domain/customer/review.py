@@ -81,6 +81,8 @@ class NewRun(_Sent):
 
 class NewAcceptance(_Sent):
     case_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_ACCEPTED)
+    last_entries: dict[Short, int] = Field({}, max_length=MAX_ACCEPTED)
+    """By case: its `last_entry` as the caller saw it. A case that has a newer one is left out."""
     reason: Justification
 
 

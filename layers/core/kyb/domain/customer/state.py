@@ -99,6 +99,8 @@ class Case(Named):
     assignee_name: str | None = None
     opened_at: datetime
     closed_at: datetime | None = None
+    closed_as: str | None = None
+    """`approved`, `rejected`, `closed` with the relationship, `checked` and clear, or `lapsed`."""
     waiting_until: datetime | None = None
     """When the link of a `waiting` case expires."""
     review_since: date | None = None
