@@ -172,7 +172,7 @@ def _form_page(
     for body in form.bodies:
         if not body.rows:
             form.add_row(body.key)
-    defaults = {"faults": {}, "focus": None, "most_documents": MAX_LINK_DOCUMENTS}
+    defaults: dict[str, object] = {"faults": {}, "focus": None, "most_documents": MAX_LINK_DOCUMENTS}
     return page("answer/form.html", status, answer=form, question=question, **(defaults | shown))
 
 

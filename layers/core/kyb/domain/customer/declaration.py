@@ -49,11 +49,12 @@ def _owning_by_default(people: Sequence[DeclaredParty], own_names: Sequence[str]
     parents = [entry.name for entry in people if entry.kind == "company"]
     tidy = []
     for entry in people:
-        if entry.owns and entry.owns.casefold() not in map(str.casefold, parents):
-            is_own_name = entry.owns.casefold() in map(str.casefold, own_names)
-            if not is_own_name and (parent := _spelt_as(entry.owns, parents)):
+        owns = entry.owns
+        if owns and owns.casefold() not in map(str.casefold, parents):
+            parent = _spelt_as(owns, parents)
+            if parent and owns.casefold() not in map(str.casefold, own_names):
                 entry = entry.model_copy(update={"owns": parent})
-            elif _spelt_as(entry.owns, own_names):
+            elif _spelt_as(owns, own_names):
                 entry = entry.model_copy(update={"owns": None, "roles": entry.roles or ("owner",)})
         tidy.append(entry)
     return tidy
