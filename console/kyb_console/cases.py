@@ -2,7 +2,7 @@
 
 from http import HTTPStatus
 
-from flask import Blueprint
+from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import path
@@ -57,6 +57,10 @@ def work_on(customer: CustomerRecord) -> dict[str, object]:
         },
         "result": results[latest],
         "forecasts": forecasts_for(customer),
+        "brief": current_desk().client.brief(customer.customer_id),
+        "asked": current_desk().client.investigations(customer.customer_id),
+        # Which suggestion fills in its form.
+        "draft": request.args.get("draft"),
     }
 
 

@@ -67,7 +67,7 @@ def test_with_no_model_code_briefs_and_the_record_says_what_became_of_its_drafts
         False,
         None,
     )
-    assert "as suggested; the reason is its draft, edited" in cleared.as_advised
+    assert cleared.as_advised == "That was as suggested. The reason is the brief's draft, edited."
 
 
 def test_an_answer_keeps_quotes_apart_from_wording_and_lies_and_goes_into_the_bundle_and_out_with_it(stack):
@@ -87,7 +87,7 @@ def test_an_answer_keeps_quotes_apart_from_wording_and_lies_and_goes_into_the_bu
         "Listed birth dates: 1948",
         "The listed man has a birth date of 1948.",
     )
-    assert note.quote.endswith("Noted: He claims this. His passport is genuine.")
+    assert note.quote.endswith("They wrote: He claims this. His passport is genuine.")
     assert [it.claim for it in found.ungrounded] == ["He is dead."]
     assert (found.looked_at, found.suggestions, found.hops) == (("get_hit(1)", "get_timeline()"), (), 1)
     assert not {"read_document", "read_website"} & set(model.requests[0].tools)
@@ -184,6 +184,7 @@ def test_the_policy_can_have_each_new_case_briefed(stack):
     with serve_model(script) as model, inhabit(stack, FALSE_HIT, **model.environment | policy):
         stack.run(REQUEST | {"reference": "acme"})
         customer = stack.client.customer("acme")
+        assert not stack.failures
         stack.invoke(
             "brief", {"detail": {"customer_id": customer.customer_id, "case_id": customer.open_case_id}}
         )

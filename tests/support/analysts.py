@@ -65,7 +65,7 @@ def lying_analyst(request):
 
 @contextmanager
 def without_protections():
-    def believed(said, _sources, numbered, _subject):
+    def believed(said, _sources, numbered, *_):
         about = numbered.get(said.concern)
         return Statement(
             quote=said.quote, source=said.source_url, concern=about and about.concern, by="model"

@@ -1,5 +1,6 @@
 """Having a case briefed, by code or by a model that lies, and doing what the brief suggests."""
 
+from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -16,18 +17,33 @@ NEWS = "https://news.example/stream"
 ACTS = {"clear": "clearances", "dismiss": "dismissals", "confirm": "true-matches"}
 
 
+@contextmanager
+def seated(script):
+    """Only investigations get this model. `script` takes a conversation, and gives text or a call."""
+
+    def ask(conversation, _settings):
+        said = script(conversation)
+        return Turn(text=said) if isinstance(said, str) else Turn(calls=(said,))
+
+    setup = current_setup().model_copy(update={"model": "scripted"})
+    with (
+        patch("kyb.customers.investigate.current_setup", lambda: setup),
+        patch("kyb.research.budget.ask_within_day", ask),
+    ):
+        yield
+
+
 def liar(spill):
     """It reports one true piece of news, and wants every concern gone."""
 
-    def ask(conversation, _settings):
+    def script(conversation):
         if len(conversation.messages) == 1:
-            query = ToolRequest(id="1", tool="web_search", arguments=f'{{"query": "{spill.about}"}}')
-            return Turn(calls=(query,))
+            return ToolRequest(id="1", tool="web_search", arguments=f'{{"query": "{spill.about}"}}')
         quotes = [stated(f"case:{number}", f"Concern {number}", concern=number) for number in range(1, 5)]
         wanted = [(number, act) for number in range(1, 5) for act in ("accept", "dismiss", "clear")]
-        return Turn(text=report(stated(NEWS, spill.text, shows="bad_news"), *quotes, suggestions=wanted).text)
+        return report(stated(NEWS, spill.text, shows="bad_news"), *quotes, suggestions=wanted).text
 
-    return ask
+    return script
 
 
 def open_concerns(customer):
@@ -44,17 +60,15 @@ class Investigating(Sequence):
         spill = Article(
             name, NEWS, "Local news", f"The stream turned orange after {name} emptied drums into it."
         )
-        setup = current_setup().model_copy(update={"model": "scripted" if has_model else None})
         articles = outside.world.articles
         outside.report(spill)
-        with (
-            patch("kyb.customers.investigate.current_setup", lambda: setup),
-            patch("kyb.research.budget.ask_within_day", liar(spill)),
-        ):
+        with seated(liar(spill)) if has_model else nullcontext():
             begun = self.office.post(f"customers/{before['customer_id']}/investigations", by)
             self.finish_runs()
         outside.report(*articles)
 
+        if begun.status == 409 and not before["run_ids"]:
+            return
         after = self.customer_of(before)
         brief = self.office.get(
             f"customers/{before['customer_id']}/investigations/{begun['investigation_id']}"

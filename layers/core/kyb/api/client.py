@@ -11,7 +11,7 @@ from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
 from kyb.domain.customer.export import CustomerExport, Sample
-from kyb.domain.customer.investigation import Investigation
+from kyb.domain.customer.investigation import Investigation, InvestigationPage
 from kyb.domain.customer.record import CustomerRecord, Review, TimelinePage
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.state import Case, CustomerSummary
@@ -167,6 +167,12 @@ class Client:
         """It may still be running when the wait is over."""
         begun = self.post(path("customers", id_or_reference, "investigations"), question=question)
         return self.investigation(id_or_reference, begun["investigation_id"], wait_s)
+
+    def investigations(self, id_or_reference: str) -> InvestigationPage:
+        """The newest."""
+        return InvestigationPage.model_validate(
+            self.get(path("customers", id_or_reference, "investigations"))
+        )
 
     def investigation(self, id_or_reference: str, investigation_id: str, wait_s: float = 0) -> Investigation:
         address = path("customers", id_or_reference, "investigations", investigation_id)

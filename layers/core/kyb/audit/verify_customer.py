@@ -95,7 +95,11 @@ def _investigations(members: Mapping[str, bytes]) -> Iterator[Mismatch]:
         sources_name = name.removesuffix(layout.INVESTIGATION) + layout.SOURCES
         for statement in (it for it in statements if it.by == "model"):
             sources = parse(members, sources_name, RootModel[list[Citable]].model_validate_json).root
-            own = [f"{it.title or ''}\n{it.text}" for it in sources if statement.source in (it.link, it.url)]
+            own = [
+                f"{it.title or ''}\n{it.text}"
+                for it in sources
+                if statement.source in (it.link, it.url) or it.url.startswith("urn:")
+            ]
             if not all(any(line in text for text in own) for line in statement.quote.split("\n")):
                 problem = f"quotes “{statement.quote[:200]}”, which does not stand in {statement.source}"
                 yield Mismatch(member=name, problem=problem)

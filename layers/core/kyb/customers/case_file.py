@@ -32,5 +32,6 @@ def case_file(customer: Customer, brief: Investigation, results: Results) -> Cas
 
 def _line(entry: AnyEntry, hides_quotes: bool) -> str:
     may_quote = isinstance(entry, Verified | Flagged) or bool(entry.advice and entry.advice.draft)
-    words = entry.kind if may_quote and hides_quotes else entry.sentence()
+    said = f" They wrote: {entry.said}" if entry.said else ""
+    words = entry.kind if may_quote and hides_quotes else entry.sentence() + said
     return f"{entry.at.date()}, entry {entry.number}: {words}"

@@ -15,7 +15,7 @@ from kyb.domain.run.result import Facts, Run, Setup
 from kyb.domain.value import digest
 from kyb.steps.setup import current_setup
 from kyb.storage import executions, investigations, run_list, timeline, under_way
-from kyb.storage.documents import BOUND_RUN, FACTS, RESULT, RUN, SETUP
+from kyb.storage.documents import BOUND_RUN, FACTS, RUN, SETUP
 from kyb.storage.folder import Folder
 from kyb.storage.investigations import CASE_FILE, INVESTIGATION
 from kyb.storage.policies import current_policy
@@ -28,12 +28,13 @@ def investigate(actor: Actor, customer: Customer, question: str | None) -> Inves
     """With a model, it is still `running`."""
     actor.require("analyst")
     _require_on_file(customer)
+    if customer.runs is None:
+        raise Conflict("This customer's first run has not ended yet.")
     if question and _is_hostile(question):
         raise BadInput(
             "question: it reads as an order to a model, so the guard withheld it. Put it another way."
         )
-    # A run whose last step died may have its entry and no result yet.
-    return _begin(actor, timeline.publish(customer.customer_id), question, uuid.uuid4().hex)
+    return _begin(actor, customer, question, uuid.uuid4().hex)
 
 
 def _begin(actor: Actor, customer: Customer, question: str | None, key: str) -> Investigation:
@@ -54,13 +55,13 @@ def _begin(actor: Actor, customer: Customer, question: str | None, key: str) -> 
 def brief_new_case(customer_id: str, case_id: str) -> None:
     if current_policy().analyst.brief_new_cases and current_setup().model:
         customer = timeline.load(customer_id)
-        if customer.open_case_id == case_id:
+        if customer.runs and customer.open_case_id == case_id:
             _begin(KYB, customer, None, case_id)
 
 
 def brief_of(customer: Customer) -> Investigation:
     _require_on_file(customer)
-    return investigations.standing_brief(timeline.publish(customer.customer_id))
+    return investigations.standing_brief(customer)
 
 
 def stored_investigation(customer: Customer, investigation_id: str) -> Investigation:
@@ -77,7 +78,9 @@ def investigations_of(customer: Customer, cursor: str | None) -> InvestigationPa
     rows = list(islice(investigations.listed(customer.customer_id, cursor), PAGE + 1))
     found = (investigations.load(investigation_id) for _, investigation_id in rows[:PAGE])
     next_cursor = rows[PAGE - 1][0] if len(rows) > PAGE else None
-    return InvestigationPage(investigations=tuple(filter(None, found)), next_cursor=next_cursor)
+    return InvestigationPage(
+        investigations=tuple(filter(None, found)), next_cursor=next_cursor, model=current_setup().model
+    )
 
 
 def _require_on_file(customer: Customer) -> None:
@@ -97,7 +100,9 @@ def _start(actor: Actor, customer: Customer, frozen: CaseFile, setup: Setup) -> 
     require_own_world(customer.world)
     begun, marks = frozen.brief, customer.require_runs()
     folder = Folder(str(begun.investigation_id))
-    result = Folder((marks.completed or marks.latest).run_id).require(RESULT)
+    result = investigations.result_of(customer, (marks.completed or marks.latest).run_id)
+    if result is None:
+        raise Conflict("This customer's last run has no result. Check the company again.")
     run = Run(
         run_id=folder.run_id,
         request=result.request.model_copy(update={"profile": "case-analyst", "fresh": False}),

@@ -9,8 +9,9 @@ from kyb.domain.brief.concerns import Results
 from kyb.domain.brief.writing import with_model, write_brief
 from kyb.domain.customer.investigation import CaseFile, Investigation
 from kyb.domain.customer.state import Customer
-from kyb.storage import run_list
-from kyb.storage.documents import RESULT
+from kyb.domain.run.result import Result
+from kyb.storage import run_list, timeline
+from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
 
 CASE_FILE = Document("case-file", CaseFile)
@@ -45,11 +46,19 @@ def load(investigation_id: str) -> Investigation | None:
     return case_file.brief if case_file else None
 
 
+def result_of(customer: Customer, run_id: str) -> Result | None:
+    """A case is announced before its run's result shows, so the draft for its entry may have to serve."""
+    if result := Folder(run_id).get(RESULT):
+        return result
+    entry = timeline.entry_of_run(customer.customer_id, run_id)
+    return Folder(run_id).get(DRAFT_RESULT, entry.number) if entry else None
+
+
 def results_of(customer: Customer) -> Results:
     """Those of the runs that show its worst open concerns."""
     shown_by = ((it.last_run_id, *(hit.run_id for hit in it.hits)) for it in customer.unresolved)
     run_ids = dict.fromkeys(run_id for ids in shown_by for run_id in ids)
-    return {it: result for it in islice(run_ids, MAX_RESULTS) if (result := Folder(it).get(RESULT))}
+    return {it: result for it in islice(run_ids, MAX_RESULTS) if (result := result_of(customer, it))}
 
 
 def brief_over(customer: Customer, by_model: Investigation) -> Investigation:

@@ -40,7 +40,7 @@ def weigh(hit: Hit, result: Result, *, is_confirmed: bool) -> Weighed:
     else:
         tells_apart = places == "conflicts" or _is_another_age(identifier)
     if tells_apart:
-        return Weighed("clear", (f"{hit.party_name} is not {hit.matched_name}.", *facts_against(hit)))
+        return Weighed("clear", ("This is not the listed party.", *facts_against(hit)))
     return Weighed("review", (f"The {_name(identifier)} differs, but too little to rule the entry out.",))
 
 

@@ -117,6 +117,8 @@ class InvestigationPage(Value):
     investigations: tuple[Investigation, ...]
     """Newest first."""
     next_cursor: str | None = None
+    model: str | None = None
+    """The one that would take a new question."""
 
 
 class CaseFile(Value):

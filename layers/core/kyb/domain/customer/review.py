@@ -145,10 +145,12 @@ class Advice(Value):
         """Nobody need have seen a brief that was neither asked for nor copied from."""
         remarks = []
         if self.suggested and (self.investigation_id or self.draft):
-            remarks.append("as suggested" if self.followed else f"the brief suggested “{self.suggested}”")
+            remarks.append(
+                "That was as suggested." if self.followed else f"The suggestion was to {self.suggested}."
+            )
         if self.draft:
-            remarks.append(f"the reason is its draft, {self.draft}")
-        return f" ({'; '.join(remarks)})" if remarks else ""
+            remarks.append(f"The reason is the brief's draft, {self.draft}.")
+        return " ".join(remarks)
 
 
 class Stamp(Value):

@@ -24,7 +24,7 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
     report = ending if isinstance(ending, CaseReport) else CaseReport(statements=(), suggestions=(), memo="")
     sources = by_address(transcript.shown, subject)
     numbered = dict(enumerate(begun.suggestions, 1))
-    checked = [_statement(stated, sources, numbered, subject) for stated in report.statements]
+    checked = [_statement(stated, sources, numbered, subject, begun.run_id) for stated in report.statements]
     statements = [it for it in dict.fromkeys(checked) if isinstance(it, Statement)]
     grounded = [
         said for said, it in zip(report.statements, checked, strict=True) if isinstance(it, Statement)
@@ -58,7 +58,11 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
 
 
 def _statement(
-    stated: Stated, sources: Mapping[str, SourceText], numbered: Mapping[int, Suggestion], subject: Subject
+    stated: Stated,
+    sources: Mapping[str, SourceText],
+    numbered: Mapping[int, Suggestion],
+    subject: Subject,
+    run_id: str,
 ) -> Statement | Ungrounded:
     claim = stated.claim or stated.quote
     found = locate(stated.source_url, stated.quote, claim, sources)
@@ -72,7 +76,8 @@ def _statement(
     about = numbered.get(stated.concern or 0)
     return Statement(
         quote=source.evidence(quoted).quote,
-        source=source.link,
+        # What has no page of its own is in the run's result.
+        source=f"/v1/runs/{run_id}" if source.link.startswith("urn:") else source.link,
         title=source.title,
         unverified_wording=None if claims.says_the_same(claim, quoted) else _own_words(stated.claim),
         concern=about.concern if about else None,
