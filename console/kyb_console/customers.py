@@ -24,8 +24,9 @@ routes = Blueprint("customers", __name__, url_prefix="/customers")
 
 @routes.get("")
 def customers() -> Response:
-    asked = asked_for(("status", "person"))
-    filters = {name: asked[name] or None for name in ("status", "person", "cursor")}
+    names = ("status", "person", "rating", "country", "review_from", "review_to")
+    asked = asked_for(names)
+    filters = {name: asked[name] or None for name in (*names, "cursor")}
     shown = {"asked": asked, "link": linker("/customers", asked), "statuses": get_args(CustomerStatus)}
     try:
         found = current_desk().client.get(path("customers"), **common_query(asked), **filters)

@@ -62,7 +62,7 @@ def test_closed_cases_come_newest_first_and_a_short_page_leads_on(office, monkey
         ("Ulm", "rejected"),
     ]
     assert references(office, "cases", state="closed", search="werk", limit="1") == ["Ef", "Cd", "Ulm"]
-    monkeypatch.setattr(find, "MOST_CASES_PASSED", 1)
+    monkeypatch.setattr(find, "MOST_LISTED_PASSED", 1)
     monkeypatch.setattr(find, "MOST_CUSTOMERS_PASSED", 1)
     monkeypatch.setattr(find, "MOST_SOUGHT", 0)
     assert office.get("cases", state="closed", search="Werk Ulm")["cases"] == []

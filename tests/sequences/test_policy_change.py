@@ -151,3 +151,12 @@ def test_an_edit_of_the_file_is_applied_and_overrules_a_policy_that_was_set(tmp_
         office.monitor()
         assert office.get("policy")["source"] == "KYB_POLICY"
         assert open_codes(office.customer("a")) == {"filings_overdue"}
+
+
+def test_an_imported_approval_accepts_what_a_new_policy_finds_unknown(office):
+    office.outside.register(owned_by(BIRCH, JERSEY))
+    adopt(office, clearing("ownership_gap"))
+    office.move_in(BIRCH, "imported")
+    office.drain()
+    assert not adopt(office, FIRST)["imported"]["after"]["case_open"]
+    assert office.queue() == {}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from kyb_cli.options import CustomerId, DemoOnly, Json, LastEntry, Limit, Reason, Search, Stack
+from kyb_cli.options import DAY_FORMATS, CustomerId, DemoOnly, Json, LastEntry, Limit, Reason, Search, Stack
 
 if TYPE_CHECKING:
     from kyb.api.client import Client
@@ -25,6 +25,21 @@ def list_customers(
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only those in whose records this person appears.")
     ] = None,
+    rating: Annotated[
+        Literal["low", "medium", "high"] | None,
+        typer.Option(case_sensitive=False, help="Only those with this rating."),
+    ] = None,
+    country: Annotated[str | None, typer.Option(metavar="CC", help="Only those of this country.")] = None,
+    review_from: Annotated[
+        datetime | None,
+        typer.Option(
+            metavar="DATE", formats=DAY_FORMATS, help="The next review is due on or after this day."
+        ),
+    ] = None,
+    review_to: Annotated[
+        datetime | None,
+        typer.Option(metavar="DATE", formats=DAY_FORMATS, help="The next review is due by this day."),
+    ] = None,
     limit: Limit = None,
     demo: DemoOnly = False,
     stack: Stack = None,
@@ -36,7 +51,16 @@ def list_customers(
     from kyb_cli.views.customers import customers_view
 
     with connect(stack) as client:
-        found = client.customers(status=status, search=search, person=person, demo=world(client, demo))
+        found = client.customers(
+            status=status,
+            search=search,
+            person=person,
+            rating=rating,
+            country=country,
+            review_from=review_from and review_from.date().isoformat(),
+            review_to=review_to and review_to.date().isoformat(),
+            demo=world(client, demo),
+        )
         customers = list(islice(found, limit))
         listed = client.get("/v1/list-entries", person=person) if person and person.strip() else ()
     if as_json:

@@ -22,10 +22,11 @@ def customers_view(customers: Iterable[CustomerSummary]) -> RenderableType:
             each.status,
             None if each.status == "erased" else each.rating.level,
             "open" if each.open_case_id else None,
+            each.next_review_on,
         )
         for each in customers
     )
-    return table(("Customer", "Company", "Status", "Rating", "Case"), rows)
+    return table(("Customer", "Company", "Status", "Rating", "Case", "Next review"), rows)
 
 
 def cases_view(cases: Iterable[Case]) -> RenderableType:

@@ -8,6 +8,7 @@ from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.concerns import SeenHit
 from kyb.domain.customer.imported import JudgedHit
 from kyb.domain.customer.record import CustomerRecord
+from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.request import Business, DeclaredParty
 
@@ -36,8 +37,11 @@ def as_table(rows: Sequence[Row]) -> list[list[str]]:
 
 
 def _company(customer: CustomerRecord) -> dict[str, object]:
-    # A run about another company may lie on an old timeline, and its numbers are not this one's.
-    requests = [run.request for run in reversed(customer.runs.values()) if not run.is_overtaken]
+    requests = [
+        entry.request
+        for entry in reversed(customer.timeline)
+        if isinstance(entry, Imported) or (isinstance(entry, RunEnded) and not entry.is_overtaken)
+    ]
     return {
         "Reference": customer.reference,
         "Name": customer.name,

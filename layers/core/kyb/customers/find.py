@@ -17,10 +17,11 @@ from kyb.storage import customer_index, name_index, timeline
 from kyb.storage.belonging import holder_of
 from kyb.storage.documents import BOUND_RUN
 from kyb.storage.folder import Folder
+from kyb.storage.policies import current_policy
 
 Row = TypeVar("Row")
 # One request passes over no more than these. Its cursor then leads on from there.
-MOST_CASES_PASSED = 2500
+MOST_LISTED_PASSED = 2500
 MOST_CUSTOMERS_PASSED = 150
 # A text that fits more customers is so common that the list itself is the quicker way to its cases.
 MOST_SOUGHT = 100
@@ -53,13 +54,18 @@ def find_cases(actor: Actor, wanted: CaseFilter, after: str, page: int) -> Itera
         rows = customer_index.cases(wanted.worlds, wanted.shelves, after, page)
     else:
         rows = customer_index.cases_of(sought, wanted.shelves, after)
-    return _admitted(rows, lambda case: wanted.admits(case, actor), MOST_CASES_PASSED)
+    return _admitted(rows, lambda case: wanted.admits(case, actor), MOST_LISTED_PASSED)
 
 
 def find_customers(wanted: CustomerFilter, after: str) -> Iterator[tuple[str, CustomerSummary | None]]:
+    """Each with its place, and with the dates that the policy gives it."""
     if wanted.person or wanted.search:
-        return _admitted(_summaries(_searched(wanted, after)), wanted.admits, MOST_CUSTOMERS_PASSED)
-    return customer_index.customers(wanted.worlds, wanted.status, after)
+        rows, most_passed = _summaries(_searched(wanted, after)), MOST_CUSTOMERS_PASSED
+    else:
+        rows, most_passed = customer_index.customers(wanted.worlds, wanted.status, after), MOST_LISTED_PASSED
+    policy = current_policy()
+    dated = ((place, customer.under(policy)) for place, customer in rows)
+    return _admitted(dated, wanted.admits, most_passed)
 
 
 def _admitted(

@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from kyb.domain.errors import BadInput, TooLarge
 from kyb.spreadsheet.grid import Grid, GridLine, without_controls
+from kyb.spreadsheet.writing import as_it_was
 
 SEPARATORS = ",;\t|"
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
@@ -88,5 +89,6 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[GridLine]:
             is_stray = lines[at].count('"') % 2 == 1
             cells = lines[at].split(separator) if is_stray else record(at, at + 1, strict=False)[0]
             cells[-1] = cells[-1].rstrip("\r\n")
-        yield GridLine(at + 1, [without_controls(cell) for cell in cells], _STRAY_QUOTE if is_stray else None)
+        texts = [as_it_was(without_controls(cell)) for cell in cells]
+        yield GridLine(at + 1, texts, _STRAY_QUOTE if is_stray else None)
         at += length

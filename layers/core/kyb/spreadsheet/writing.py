@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 # Where the list separator is a semicolon, Excel starts a new cell at one, quoted or not.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]{0,100}[-=+@－＝＋＠])|^(?=[\t\r])""")
+_SIGN = r"""(?=[\s"]{0,100}[-=+@－＝＋＠])"""
+_FORMULA = re.compile(rf"(^|;){_SIGN}|^(?=[\t\r])")
+_INERT_FORMULA = re.compile(rf"(^|;)'{_SIGN}")
 _NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*")
 
 
@@ -17,6 +19,11 @@ def file_content(rows: Iterable[Sequence[str]], suffix: str, *, for_excel: bool 
 
         return write_workbook(rows)
     return _csv(rows).encode("utf-8-sig" if for_excel else "utf-8")
+
+
+def as_it_was(cell: str) -> str:
+    """A cell of a CSV file, without the apostrophes that kept it from being a formula."""
+    return _INERT_FORMULA.sub(r"\1", cell) if "'" in cell else cell
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> str:

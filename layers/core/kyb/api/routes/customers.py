@@ -25,7 +25,6 @@ from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewRefe
 from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.value import Value
 from kyb.storage import timeline
-from kyb.storage.policies import current_policy
 
 routes = Area()
 
@@ -55,8 +54,7 @@ class NewRebuild(Value):
 def list_customers(query: Annotated[CustomersQuery, Query()]) -> CustomersPage:
     """Customers, by name. With `person`, those in whose records that person appears."""
     customers, cursor = query.page(find_customers(query, query.after))
-    policy = current_policy()
-    return CustomersPage(customers=tuple(each.under(policy) for each in customers), next_cursor=cursor)
+    return CustomersPage(customers=customers, next_cursor=cursor)
 
 
 @routes.get("/v1/customers/<id>")

@@ -7,6 +7,7 @@ from typing import Literal
 from kyb.domain.actor import Actor
 from kyb.domain.book.name_search import as_typed, handle, handles, mentions, search_words
 from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named
+from kyb.domain.run.monitoring_policy import RatingLevel
 from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.request import Jurisdiction, OptionalLine, World
 from kyb.domain.run.result import Cause
@@ -25,6 +26,7 @@ class WorldFilter(Value):
 
 class _SearchFilter(WorldFilter):
     search: OptionalLine = None
+    country: Jurisdiction | None = None
 
     @cached_property
     def _readings(self) -> list[list[str]]:
@@ -33,6 +35,9 @@ class _SearchFilter(WorldFilter):
     @cached_property
     def _handle(self) -> str:
         return handle(self.search or "")
+
+    def fits_country(self, row: Named) -> bool:
+        return self.country in (None, row.country, row.country.partition("-")[0])
 
     def is_sought(self, row: Named, *ids: str) -> bool:
         """An id counts only when it is given whole."""
@@ -47,11 +52,27 @@ class _SearchFilter(WorldFilter):
 class CustomerFilter(_SearchFilter):
     status: CustomerStatus | None = None
     person: OptionalLine = None
+    rating: RatingLevel | None = None
+    review_from: date | None = None
+    review_to: date | None = None
+    """The first and the last day on which the next review may be due."""
 
     def admits(self, customer: CustomerSummary) -> bool:
+        """`customer` has its dates, under the policy in force."""
         if self.person and not self.is_sought(customer):
             return False
-        return customer.world in self.worlds and self.status in (None, customer.status)
+        return (
+            customer.world in self.worlds
+            and self.status in (None, customer.status)
+            and self.rating in (None, customer.rating.level if customer.status != "erased" else None)
+            and self.fits_country(customer)
+            and self._fits_review(customer.next_review_on)
+        )
+
+    def _fits_review(self, due_on: date | None) -> bool:
+        if due_on is None:
+            return not (self.review_from or self.review_to)
+        return (self.review_from or date.min) <= due_on <= (self.review_to or date.max)
 
 
 class CaseFilter(_SearchFilter):
@@ -59,7 +80,6 @@ class CaseFilter(_SearchFilter):
     """By default, every state but `closed`."""
     risk: Risk | None = None
     outcome: Outcome | None = None
-    country: Jurisdiction | None = None
     cause: Cause | None = None
     reason: OptionalLine = None
     assignee: OptionalLine = None
@@ -82,7 +102,7 @@ class CaseFilter(_SearchFilter):
             and self.state in (None, "all", case.state)
             and self.risk in (None, case.risk)
             and self.outcome in (None, case.outcome)
-            and self.country in (None, case.country, case.country.partition("-")[0])
+            and self.fits_country(case)
             and self.cause in (None, case.cause)
             and self.reason in (None, *case.reasons)
             and self.has_proposal in (None, bool(case.proposals))

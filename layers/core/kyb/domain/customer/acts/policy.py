@@ -6,6 +6,7 @@ from typing import Literal
 from kyb.domain.customer.cases import needs_a_decision
 from kyb.domain.customer.concerns import CaseReason, with_grounds
 from kyb.domain.customer.entry import Entry, Move
+from kyb.domain.customer.imported import COVERED_CAUSES
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.reassessment import AppliedPolicy, Grounds, Ruling
 from kyb.domain.customer.state import Customer, RunMark
@@ -74,8 +75,9 @@ def grounds_of(customer: Customer, results: Sequence[Result]) -> Grounds:
     rulings, versions = _last_rulings(customer, results, reasons)
     accepted = {key: concern for key, concern in customer.concerns.items() if concern.state == "accepted"}
     answered = set(accepted)
+    imported = customer.imported if results[0].cause in COVERED_CAUSES else None
     for reason in reasons:
-        if customer.has_fallen(reason):
+        if customer.has_fallen(reason) or (imported and imported.accepts(reason.kind)):
             answered.add(reason.concern_id)
         elif (concern := accepted.get(reason.concern_id)) and concern.is_outgrown_by(reason):
             answered.discard(concern.id)
