@@ -49,7 +49,8 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
     work: dict[str, object] = {}
     if as_of is None and customer.status != "erased":
         # What is left open after a rejection, or while monitoring holds the case, is worked on here.
-        work = {"forecasts": forecasts_for(customer)} if customer.open_case else work_on(customer)
+        is_worked_here = customer.open_case is None and bool(customer.run_ids or customer.timeline_cursor)
+        work = work_on(customer) if is_worked_here else {"forecasts": forecasts_for(customer)}
     return page(
         "customer_page.html",
         status,

@@ -54,6 +54,9 @@ def test_a_check_in_the_demos_world_is_marked_wherever_it_is_shown(kyb, tmp_path
     assert "Invented for the demo" in dossier.read_text(encoding="utf-8")
     cleared = kyb("clear", run_id, result["screening"]["hits"][0]["id"], "--reason", "A test.")
     assert "the listed party's registration number" in cleared.err
+    hit_ids = [hit["id"] for hit in result["screening"]["hits"]]
+    both = kyb("clear", run_id, *hit_ids, "--reason", "A test.", "--json").json
+    assert [clearance["hit_id"] for clearance in both] == hit_ids
     assert kyb("decide", run_id, "reject", "--reason", "Blocked.").out.startswith("REVIEW  NORTHVANE")
 
 

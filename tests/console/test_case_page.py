@@ -7,11 +7,13 @@ from unittest.mock import patch
 import httpx
 import pytest
 from werkzeug.datastructures import MultiDict
+from werkzeug.http import parse_options_header
 
 from kyb.api.client import Client
 from kyb.api.proxy import authorizer_of, to_event, to_response
 from kyb.customers import show
 from kyb.domain.actor import Actor
+from kyb.domain.customer.attachment import TEXT, Attachment, as_attachment
 from kyb_console.application import make_application
 from kyb_console.desk import Desk
 from kyb_local.demo import Person
@@ -146,6 +148,17 @@ def test_a_partys_four_hits_take_one_reason_and_two_clicks(office, ann, dan):
     assert "Nothing is left open. Passport seen." in section(dan.page, "history")
 
 
+def test_a_true_match_says_beforehand_that_it_restricts(office, ann):
+    assert (
+        "This will close the case and leave the customer restricted."
+        in ann.open_case(with_hits(office, 1)).text
+    )
+    assert (
+        "closed the case and left the customer restricted"
+        in ann.press("Confirm a true match", "It is he.").done
+    )
+
+
 def test_only_the_ticked_hits_are_cleared_and_none_ticked_is_refused(office, ann):
     run = with_hits(office, 2)
     ann.open_case(run).press("Clear the ticked hits", "Seen.", **{"hit_ids[]": [""]})
@@ -275,3 +288,32 @@ def test_a_viewer_is_told_so_and_offered_no_form(office):
     val = Seat(office, "val", "viewer").open_case(with_hits(office, 1))
     assert ("You are a viewer" in val.text, set(Forms(val.page).buttons)) == (True, {"Sign out"})
     assert (val.open("/new").reply.status_code, "You are a viewer" in val.text) == (403, True)
+
+
+def test_a_finding_that_an_approval_accepted_is_dismissed_on_the_customers_page(office, ann):
+    office.outside.report(fined(ALDER))
+    office.decide(office.check(ALDER, "one"), "approve")
+    assert "Dismissed the finding" in ann.open("/customers/one").press("Dismiss it", "Overturned.").done
+
+
+def test_an_imported_customer_opens_before_its_first_check_has_ended(office, ann):
+    office.move_in(ALDER, "one")
+    assert "cannot be erased" in ann.open("/customers/one").text
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_as"),
+    [("Μετοχολόγιο.txt", "Μετοχολόγιο.txt"), ("शेयर सूची.txt", "शेयर-सूची.txt"), ("???.txt", "d-1.txt")],
+)
+def test_a_document_keeps_its_name_in_any_script(name, saved_as):
+    document = Attachment.model_construct(document_id="d-1", name=name, media_type=TEXT)
+    header = as_attachment(document.file_name)
+    assert (header.isascii(), parse_options_header(header)[1]["filename"]) == (True, saved_as)
+
+
+def test_an_impossible_day_is_refused_in_our_own_words(office, ann):
+    born = office.post(
+        "runs", name="Acme", country="GB", people=[{"name": "A B", "birth_date": "1970-21-05"}]
+    )
+    assert "the order is year, month, day" in born.body["detail"]
+    assert "write year, month and day" in ann.open("/?opened_from=2026-02-30").text

@@ -37,10 +37,12 @@ class Row:
             return []
         ownership, names = self.result.ownership, self.result.ownership.names()
         ties = [officer.role.capitalize() for officer in self.result.officers if officer.id == hit.party]
-        for holding in ownership.holdings:
-            if holding.owner == hit.party:
-                ties.append(f"Holds {describe_holding(holding)} in {names[holding.owned]}")
-        return list(dict.fromkeys(ties))
+        held = [holding for holding in ownership.holdings if holding.owner == hit.party]
+        for owned in dict.fromkeys(holding.owned for holding in held):
+            stakes = ", ".join(describe_holding(holding) for holding in held if holding.owned == owned)
+            where = "" if owned == ownership.subject else f" in {names[owned]}"
+            ties.append(f"Holds {stakes}{where}")
+        return ties
 
     @property
     def listed_parties(self) -> list[list[SeenHit]]:

@@ -20,6 +20,6 @@ class Forecasts(Value):
     run_id: str | None
     """The run on which to decide."""
     acts: dict[str, Forecast]
-    """By act: `approve`, `reject`, `escalate`, `close`, `reopen`, `check`, `lift`, `erase`, `clear HIT_ID`,
-    `clear HIT_ID HIT_ID...` for all of a party's, `withdraw HIT_ID`, `dismiss FINDING_ID` and
-    `reinstate FINDING_ID`."""
+    """By act: `approve`, `reject`, `escalate`, `close`, `reopen`, `check`, `lift`, `erase`, `lift`,
+    `clear HIT_ID`, `clear HIT_ID HIT_ID...` for all of a party's, `confirm HIT_ID...`,
+    `withdraw HIT_ID`, `dismiss FINDING_ID` and `reinstate FINDING_ID`."""
