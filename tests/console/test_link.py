@@ -83,7 +83,7 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     assert stack.workflow.wait()
     page.goto(f"{console}/cases/{stack.client.customer(GERMAN['reference']).open_case_id}")
     documents = page.locator("#documents")
-    for said in ("60% stands beside the name", "40% was declared, but the text has 30%", "encrypted"):
+    for said in ("60% is shown for the name", "40% was declared, but the text has 30%", "encrypted"):
         expect(documents).to_contain_text(said)
     with page.expect_download() as download:
         documents.get_by_role("link", name=MARKUP).click()
