@@ -65,7 +65,8 @@ class Witness:
 
     def last_named(self, customer):
         """When each suspect was last declared for this customer, or given by its register."""
-        sightings = [(entry["at"], entry["people"]) for entry in entries(customer, "answer")]
+        sightings = [(entry["at"], entry["people"]) for entry in entries(customer, "answer", "adoption")]
+        sightings += ((entry["at"], entry.get("names")) for entry in entries(customer, "document"))
         for _, run in self.runs_of(customer):
             sightings.append(
                 (run["created_at"], [run["request"], run["officers"], run["ownership"]["parties"]])

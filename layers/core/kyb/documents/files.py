@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,7 @@ from kyb.domain.errors import BadInput, TooLarge
 
 TIMEOUT_S = 12
 MAX_UNPACKED_MB = 100
+_LONGEST_LINE = 1000
 _KINDS = {PDF: "pdf", DOCX: "docx", XLSX: "xlsx"}
 _MAIN_PARTS = {"word/document": DOCX, "xl/workbook.xml": XLSX}
 _FAULTS: dict[int, Legibility] = {program.ENCRYPTED: "encrypted", program.DAMAGED: "damaged"}
@@ -114,7 +116,7 @@ def _with_lines(media_type: str, lines: Iterable[Line], pictured: list[int], len
     for line in lines:
         cells = (cell._replace(text=_plain(cell.text[:room])) for cell in line.cells)
         if filled := tuple(cell for cell in cells if cell.text):
-            kept.append(line._replace(cells=filled))
+            kept += _wrapped(line._replace(cells=filled))
         room -= len(line.text) + 1
         if room < 0:
             break
@@ -122,6 +124,14 @@ def _with_lines(media_type: str, lines: Iterable[Line], pictured: list[int], len
         return File(media_type, "partly_read", kept, pictured)
     legibility: Legibility = "partly_pictures" if pictured else "text"
     return File(media_type, legibility if kept else "no_text", kept, pictured)
+
+
+def _wrapped(line: Line) -> list[Line]:
+    """Work on a line grows faster than its length."""
+    if len(line.text) <= _LONGEST_LINE:
+        return [line]
+    parts = textwrap.wrap(line.text, _LONGEST_LINE, break_on_hyphens=False)
+    return [Line(line.page, (Cell(part, 0, len(part)),), is_close=True) for part in parts]
 
 
 def _plain(text: str) -> str:

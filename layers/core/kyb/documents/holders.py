@@ -37,7 +37,7 @@ def read_holders(lines: Sequence[Line], company: str) -> list[Holder]:
     """Each table is one account of who holds the company, and the rest of the text is one more."""
     found, stated = list(tables(lines)), Stated.by(lines)
     in_tables = {at for table in found for at in table.span}
-    listed = [stake for stake in stakes(lines, company) if in_tables.isdisjoint(stake.span)]
+    listed = list(stakes(lines, company, in_tables))
     accounts = [added_up(_of_table(table, stated)) for table in found] + [
         added_up(of_stakes(listed, lines, stated))
     ]
@@ -76,7 +76,7 @@ def is_of_another(lines: Sequence[Line], company: str) -> bool:
 def tells_of_change(lines: Sequence[Line]) -> bool:
     changes = (line.text for line in lines if says(line.text, "change"))
     return any(
-        figure.unit == "shares" or (figure.unit and says(text, "stock"))
+        figure.unit == "shares" or (figure.unit and says(text, "shares"))
         for text in changes
         for figure in figures(text)
     )

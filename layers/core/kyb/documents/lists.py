@@ -1,21 +1,25 @@
 """Finds the holdings in lists, labelled records and sentences: each figure, and whose it is."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from kyb.documents.clauses import paired
 from kyb.documents.figures import Figure, figures, lone_figure
 from kyb.documents.layout import Cell, Line
-from kyb.documents.names import Phrase, ends_in_legal_form, has_legal_form, is_name, is_ordinary, phrases
+from kyb.documents.names import (
+    bare_name,
+    is_name,
+    is_ordinary,
+    phrases,
+)
 from kyb.documents.vocabulary import is_word, says
-from kyb.domain.identity.names import compare_company_names
 
 MARKER = re.compile(r"(?:[-–•*·▪]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
 _NUMBERED = re.compile(r"(\D{3,30}?) ?(?:N[or°]\.? ?|#)?\d{1,3}\b")
 _CLAUSE_END = re.compile(r";|(?<=[a-zß-ÿ]{5}|..\d %|...\d%)\.\s+(?=[A-Z])")
-_RECORD_LINES, _CONTEXT_LINES = 12, 12
-_NOT_HELD = ("indirect", "ceased", "not_shares", "other_matter")
+_RECORD_LINES, _CONTEXT_LINES, _PARAGRAPH_LINES = 12, 12, 30
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,9 @@ class _Block:
         return range(self.start, self.start + len(self.lines))
 
 
-def stakes(lines: Sequence[Line], company: str) -> Iterator[Stake]:
+def stakes(lines: Sequence[Line], company: str, in_tables: Collection[int]) -> Iterator[Stake]:
     """Only where holders or shares are spoken of, and nobody else could be meant."""
-    for block in _blocks(lines):
+    for block in _blocks(lines, in_tables):
         context = " ".join(
             line.text for line in lines[max(0, block.start - _CONTEXT_LINES) : block.span.stop]
         )
@@ -61,14 +65,19 @@ def stakes(lines: Sequence[Line], company: str) -> Iterator[Stake]:
         for clause in _CLAUSE_END.split(
             MARKER.sub("", block.text, 1) if MARKER.match(block.text) else block.text
         ):
-            for name, figure in _of_clause(clause, company):
+            for name, figure in paired(clause, company):
                 yield Stake(name, figure, block.span, clause.strip())
 
 
-def _blocks(lines: Sequence[Line]) -> list[_Block]:
+def _blocks(lines: Sequence[Line], in_tables: Collection[int]) -> list[_Block]:
     blocks: list[_Block] = []
     for at, line in enumerate(lines):
-        label, last = _field(line)[0], blocks[-1] if blocks else _Block(0, False)
+        if at in in_tables:
+            continue
+        label, last = (
+            _field(line)[0],
+            blocks[-1] if blocks and blocks[-1].span.stop == at else _Block(0, False),
+        )
         numbered = _NUMBERED.match(line.text)
         opens = is_word(label, "sole_holder") or bool(
             numbered and says(numbered[1], "holder") and len(label) < 35
@@ -79,7 +88,9 @@ def _blocks(lines: Sequence[Line]) -> list[_Block]:
         opens |= _numbered_name(line) is not None
         if opens or (is_named and (not is_open or label in labels)):
             blocks.append(_Block(at, True))
-        elif not is_open and (last.is_record or not blocks or not _runs_on(last.lines[-1], line)):
+        elif not is_open and (
+            last.is_record or not 0 < len(last.lines) < _PARAGRAPH_LINES or not _runs_on(last.lines[-1], line)
+        ):
             blocks.append(_Block(at, False))
         blocks[-1].lines.append(line)
     return blocks
@@ -92,6 +103,8 @@ def _runs_on(above: Line, line: Line) -> bool:
         or above.text.endswith(":")
         or re.match(r"[A-Z]\w+:", line.text)
     ):
+        return False
+    if len(above.cells) > 2 and len(line.cells) > 2:
         return False
     is_cut = (
         len(above.text) > 50
@@ -145,7 +158,7 @@ def _of_record(block: _Block) -> Iterator[Stake]:
     further = [
         value for label, value in parts[1:] if not label or says(f"{parts[0][0]} {label}", "name_part")
     ]
-    name = " ".join([value for _, value in parts[:1]] + further)
+    name = bare_name(" ".join([value for _, value in parts[:1]] + further))
     if name and is_word(_field(block.lines[0])[0], "sole_holder"):
         yield Stake(name, Figure("100", "percent"), block.span, block.text, is_sole=True)
     elif name:
@@ -159,82 +172,3 @@ def _labelled(label: str, value: str) -> list[Figure]:
     if "%" in label or says(label, "percent"):
         return [figure._replace(unit="percent")]
     return [figure._replace(unit=figure.unit or ("money" if says(label, "capital") else "shares"))]
-
-
-def _of_clause(clause: str, company: str) -> Iterator[tuple[str, Figure]]:
-    """Names and figures of one unit must take turns, in the one order or the other."""
-    counted = [figure for figure in figures(clause) if figure.unit and not _is_nobodys(clause, figure)]
-    if not counted or says(clause, *_NOT_HELD):
-        return
-    names = [name for name in phrases(clause) if is_name(name.text) and not _is_held(clause, name, company)]
-    for unit in dict.fromkeys(figure.unit for figure in counted):
-        own = [figure for figure in counted if figure.unit == unit]
-        edges = [0, *(figure.start for figure in own), len(clause)]
-        between = [[name for name in names if start <= name.start < end] for start, end in pairwise(edges)]
-        if between[0] and not any(_is_party(clause, name) for name in between[-1]):
-            holders = [_holder(clause, group) for group in between[:-1]]
-            for at in range(1, len(own)):
-                # As in `shares of 500 euros and 200 euros`.
-                joint = re.sub(r"\(.*?\)|\W|EUR", " ", clause[own[at - 1].end : own[at].start])
-                if not between[at] and unit != "percent" and is_word(joint, "conjunction"):
-                    holders[at] = holders[at - 1]
-        elif not between[0]:
-            holders = [
-                _holder(clause, group) if group and _is_given_to(clause, group[0]) else None
-                for group in between[1:]
-            ]
-        else:
-            continue
-        yield from ((holder, figure) for holder, figure in zip(holders, own, strict=True) if holder)
-
-
-def _is_nobodys(clause: str, figure: Figure) -> bool:
-    """It is the price of a share, or the whole capital."""
-    before, after = " ".join(clause[: figure.start].split()[-3:]), clause[figure.end :].split()
-    is_price = figure.unit == "money" and says(" ".join(after[:2]), "each")
-    return is_price or (figure.unit != "percent" and says(f"{before} {' '.join(after[:3])}", "issued"))
-
-
-def _is_held(clause: str, name: Phrase, company: str) -> bool:
-    before = " ".join(clause[: name.start].split()[-1:])
-    return is_word(before, "held_in") and compare_company_names(name.text, company) != "different"
-
-
-def _is_party(clause: str, name: Phrase) -> bool:
-    """Rather than a place or a calling, such as follows a name in brackets or after a comma."""
-    before = clause[: name.start].rstrip()
-    is_remark = before.count("(") > before.count(")") or re.search(
-        r"(?:[,\d]|\b(?:of|in|at|de|à|en|a|te))$", before
-    )
-    return name.is_titled or has_legal_form(name.text) or not is_remark
-
-
-def _is_given_to(clause: str, name: Phrase) -> bool:
-    before = clause[: name.start].split()
-    return (
-        not before[-1][-1].isalpha()
-        or is_word(before[-1], "held_by")
-        or is_word(" ".join(before[-2:]), "held_by")
-    )
-
-
-def _holder(clause: str, names: list[Phrase]) -> str | None:
-    parties = names[:1] + [other for other in names[1:] if _is_party(clause, other)]
-    if len(parties) == 2:
-        between = clause[parties[0].end : parties[1].start]
-        if says(between, "represented_by"):
-            parties = parties[:1]
-        elif says(between, "acting_for"):
-            parties = parties[1:]
-    if len(parties) != 1:
-        return None
-    names = parties
-    name = (
-        re.split(r" (?:of|for) ", names[0].text)[0]
-        if not ends_in_legal_form(names[0].text)
-        else names[0].text
-    )
-    words = name.split()
-    while is_word(words[0], "holder", "function") and len(words) > 2:
-        del words[0]
-    return " ".join(words)

@@ -48,7 +48,8 @@ def has_legal_form(name: str) -> bool:
 
 
 def ends_in_legal_form(name: str) -> bool:
-    return len(words(name)) in form_ends(words(name))
+    last = name.rstrip().rpartition(" ")[2]
+    return _may_spell_a_form(last) and len(words(name)) in form_ends(words(name))
 
 
 def is_name(text: str) -> bool:
@@ -94,11 +95,45 @@ def without_titles(name: str) -> str:
     return re.sub(r"(?<=, )(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )+", "", " ".join(kept))
 
 
+def bare_name(text: str, has_address: bool = False) -> str:
+    """A company's name ends with its legal form, and a person's at a bracket or a second comma."""
+    text = re.sub(r"\s*\(\w\w?\)$|\*+$", "", text)
+    stops = [found.start() for found in re.finditer(r",| \(| [-–] |$", text)]
+    formed = next((stop for stop in stops if ends_in_legal_form(text[:stop])), None)
+    if formed and not says(text[:formed].partition("(")[2], "function"):
+        return text[:formed]
+    name, _, rest = re.split(r" \(| [-–] ", text)[0].partition(",")
+    given = rest.split(",")[0].strip()
+    is_given = [phrase.text for phrase in phrases(given)] == [given] and not says(given, "address", "birth")
+    is_surname = (
+        len([word for word in name.split() if not is_word(word, "particle") and not is_ordinary(word)]) < 2
+    )
+    keeps = is_given and (
+        is_surname or given.startswith(("Jr", "Sr")) or not (has_address or is_company(name))
+    )
+    return f"{name}, {given}" if keeps else name.strip()
+
+
+def whole_names(text: str) -> list[Phrase]:
+    """The phrases that could be names. The text may open with one that is written `Surname, Given`."""
+    found = list(phrases(text))
+    if len(found) > 1 and found[0].start == 0 and " " not in found[0].text:
+        inverted = f"{found[0].text}, {found[1].text}"
+        if text.startswith(inverted):
+            found[:2] = [Phrase(0, len(inverted), inverted)]
+    return [phrase for phrase in found if is_name(phrase.text)]
+
+
 def joint_names(name: str) -> list[str]:
     """`Ann Lee and Bo Lee` are two, and `Marks and Spencer` is one."""
     parts = [without_titles(part) for part in re.split(r" (?:and|AND|und|et|en|&|\+|/) ", name)]
     are_people = all(len(part.split()) > 1 and not is_company(part) for part in parts)
     return parts if are_people else [without_titles(name)]
+
+
+@lru_cache(maxsize=50_000)
+def _may_spell_a_form(word: str) -> bool:
+    return "." in word or not form_words().isdisjoint(words(word)[-1:])
 
 
 def _is_capitalised(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Works a table's shares out, and gives them only where its figures agree with a total."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,7 +8,8 @@ from decimal import Decimal
 from kyb.documents.figures import Figure, figures, is_whole
 from kyb.documents.layout import Line
 from kyb.documents.names import describes
-from kyb.documents.tables import Row, Table
+from kyb.documents.rows import Row
+from kyb.documents.tables import Table
 from kyb.documents.vocabulary import says
 
 Shares = list[Decimal]
@@ -104,7 +106,7 @@ def shares_of(table: Table, rows: list[Row], stated: Stated) -> Shares | None:
         return None
     if percents:
         return _by_percentage(percents, amounts, rows)
-    is_selection = says(f"{table.title[-200:]} {table.headings[0].text}", "selection")
+    is_selection = says(" ".join([table.title[-200:], *(cell.text for cell in table.headings)]), "selection")
     return _by_amount(amounts, stated, is_selection) if amounts else None
 
 
@@ -199,5 +201,5 @@ def _summed(values: Shares, rows: list[Row]) -> dict[str, Decimal]:
 def _agree(shares: Shares, printed: Shares, rows: list[Row], rounding: Decimal) -> bool:
     """A holder's percentage may be printed once for all of its rows."""
     one, other = _summed(shares, rows), _summed(printed, rows)
-    names = [row.name for row in rows]
-    return all(abs(one[name] - other[name]) <= rounding * names.count(name) for name in one)
+    counts = Counter(row.name for row in rows)
+    return all(abs(one[name] - other[name]) <= rounding * counts[name] for name in one)

@@ -118,7 +118,8 @@ def _lines(page: int, words: list[_Word]) -> Iterator[Line]:
 
 def _cells(row: list[_Word]) -> tuple[Cell, ...]:
     gaps = [(word.left - before.right) / word.height for before, word in pairwise(row)]
-    is_justified = len(gaps) > 3 and max(gaps) < min(1.2 * min(gaps), _WIDEST_SPACE)
+    is_prose = len(gaps) > 3 and any(word.text.islower() for word in row)
+    is_justified = is_prose and max(gaps) < min(1.2 * min(gaps), _WIDEST_SPACE)
     cells = [Cell(row[0].text, row[0].left, row[0].right)]
     for gap, word in zip(gaps, row[1:], strict=True):
         if abs(gap) > _CELL_GAP and not is_justified:
