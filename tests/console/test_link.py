@@ -92,6 +92,9 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     documents.locator("summary", has_text="Verify the declared people").click()
     page.get_by_label("What you checked").fill("Read the notary's list.")
     press(page, "Verify and check again")
+    expect(page.locator("main")).to_contain_text("The document does not bear the declaration out")
+    page.get_by_label("why it stands all the same").fill("The 30% is a slip, which the notary has put right.")
+    press(page, "Verify and check again")
     expect(page.locator("#standing-title")).to_have_text("Clear", timeout=60_000)
 
 

@@ -106,6 +106,14 @@ def test_adopted_holders_keep_what_was_declared_and_need_no_override(office):
     assert office.finish(verify(office, first, document)["run_id"])["assessment"]["outcome"] == "clear"
 
 
+def test_joint_holders_can_be_adopted(office):
+    first = office.check(MULLER, people=[NELLS])
+    document = office.attach(first, "Member | Share\nAnn Lee and Bo Lee | 60%\nCy Dahl | 40%")
+    adoption = office.post(f"customers/{first['customer_id']}/adoption", document_id=document["document_id"])
+    assert office.finish(adoption["run_id"])["status"] == "completed"
+    assert [it["pct"] for it in office.customer(first)["people"]] == [60, 60, 40, None]
+
+
 def test_a_document_with_no_holders_cannot_be_adopted(office):
     first = office.check(MULLER, people=[NELLS])
     document_id = office.attach(first, "Soup of the day")["document_id"]

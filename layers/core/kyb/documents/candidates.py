@@ -63,6 +63,9 @@ def _of_line(line: Line, below: Sequence[Line], is_lower_case: bool) -> Iterator
         if max(len(first.split()), len(second.split())) < _LONGEST_PART:
             is_inverted = f"{first}, {second}" in line.text
             yield f"{first}{',' * is_inverted} {second}", is_inverted and _is_set_off(first, second, line)
+        if f"{first}, {second}" in line.text:
+            # The surname may follow a title or a role.
+            yield f"{first.split()[-1]}, {second}", False
     for three in zip(in_order, in_order[1:], in_order[2:], strict=False):
         if all(" " not in phrase for phrase in three):
             yield " ".join(three), False

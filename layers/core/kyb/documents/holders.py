@@ -20,6 +20,7 @@ from kyb.domain.identity.people import same_person_name
 
 # Beyond this, comparing each name with each other one takes too long.
 _MOST_COMPARED = 200
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,8 @@ def _claim(stake: Stake, lines: Sequence[Line], pct: Decimal | None) -> Claim:
 
 
 def _names_somebody(name: str) -> bool:
+    if len(name) > _LONGEST_NAME or not name.isprintable():
+        return False
     if ends_in_legal_form(name):
         return True
     return bool(words(name)) and not describes(name, "crowd") and not all(map(is_ordinary, name.split()))

@@ -19,7 +19,8 @@ from kyb.documents.vocabulary import is_word, says
 MARKER = re.compile(r"(?:[-–•*·▪]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
 _NUMBERED = re.compile(r"(\D{3,30}?) ?(?:N[or°]\.? ?|#)?\d{1,3}\b")
 _CLAUSE_END = re.compile(r";|(?<=[a-zß-ÿ]{5}|..\d %|...\d%)\.\s+(?=[A-Z])")
-_RECORD_LINES, _CONTEXT_LINES, _PARAGRAPH_LINES = 12, 12, 30
+_RECORD_LINES, _PARAGRAPH_LINES = 12, 30
+_CONTEXT_LINES, _TITLE_LINES = 12, 3
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,11 @@ class _Block:
 def stakes(lines: Sequence[Line], company: str, in_tables: Collection[int]) -> Iterator[Stake]:
     """Only where holders or shares are spoken of, and nobody else could be meant."""
     for block in _blocks(lines, in_tables):
-        context = " ".join(
-            line.text for line in lines[max(0, block.start - _CONTEXT_LINES) : block.span.stop]
-        )
-        if not says(context, "holder", "sole_holder", "stock"):
+        context = lines[max(0, block.start - _CONTEXT_LINES) : block.span.stop]
+        title = lines[max(0, block.start - _TITLE_LINES) : block.start + 1]
+        if not any(says(line.text, "holder", "sole_holder", "stock") for line in context):
             continue
-        if says(
-            " ".join(line.text for line in lines[max(0, block.start - 3) : block.start + 1]), "other_matter"
-        ):
+        if any(says(line.text, "other_matter") for line in title):
             continue
         if block.is_record:
             yield from _of_record(block)

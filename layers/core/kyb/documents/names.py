@@ -82,7 +82,6 @@ def describes(text: str, group: str) -> bool:
     return says(text, group) and not ends_in_legal_form(text) and not is_name(" ".join(own))
 
 
-@lru_cache(maxsize=50_000)
 def is_ordinary(word: str) -> bool:
     return is_word(word, *_ORDINARY)
 

@@ -61,7 +61,7 @@ def _is_worth_trying(guess: str, listed: frozenset[str]) -> bool:
 
 def _listed_words(index: Index) -> frozenset[str]:
     names = (name for line in index.lines for name in from_json(line)["names"])
-    return frozenset(word for name in set(" ".join(names).split()) for word in words(name))
+    return frozenset(words(" ".join(set(" ".join(names).split()))))
 
 
 def _is_credible(named: Named, hit: Hit) -> bool:

@@ -8,17 +8,19 @@ from pathlib import Path
 from kyb.domain.identity.legal_forms import words
 
 
+@lru_cache(maxsize=20_000)
 def says(text: str, *groups: str) -> bool:
     """Whether the text has a word of any of the groups."""
     return any(_pattern(group).search(_folded(text)) for group in groups)
 
 
+@lru_cache(maxsize=50_000)
 def is_word(text: str, *groups: str) -> bool:
     """Whether the whole text is a word of any of the groups."""
     return any(_pattern(group).fullmatch(_folded(text)) for group in groups)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _folded(text: str) -> str:
     return " ".join(words(text))
 

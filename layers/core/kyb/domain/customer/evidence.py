@@ -40,6 +40,12 @@ class CheckedDocument(Attachment):
     objections: tuple[str, ...] = ()
     """Why a verification against it needs `despite`."""
 
+    @property
+    def differs(self) -> bool:
+        """Whether adopting its holders would change the declared owners."""
+        unlike = (not it.declared or it.differs or (it.pct and not it.declared_pct) for it in self.holders)
+        return bool(self.missing) or any(unlike)
+
 
 def check(
     document: Attachment, reading: Reading, text: str, people: Sequence[DeclaredParty], company: Sequence[str]
