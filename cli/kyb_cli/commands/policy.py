@@ -22,7 +22,7 @@ def preview(
     from kyb.monitoring.policy_change import Preview
     from kyb_cli.commands.customers import world
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import console, print_json, warn
     from kyb_cli.views.policy import preview_view
 
     text = _text_of(file)
@@ -35,12 +35,20 @@ def preview(
             cursor = pages[-1].next_cursor
     changes = sorted((change for page in pages for change in page.changes), key=lambda it: it.name.casefold())
     whole = Preview(
-        version=pages[0].version, customers=sum(it.customers for it in pages), changes=(*changes,)
+        version=pages[0].version,
+        customers=sum(page.customers for page in pages),
+        not_tried=sum(page.not_tried for page in pages),
+        changes=tuple(changes),
     )
     if as_json:
         print_json(whole.model_dump(mode="json", exclude={"next_cursor"}))
     else:
         console.print(preview_view(whole))
+    if whole.not_tried:
+        warn(
+            f"Customers left out, for want of a stored result: {whole.not_tried:,}. "
+            "Wait for any import to end, or run `kyb customers rebuild`."
+        )
 
 
 @policy_app.command("set")

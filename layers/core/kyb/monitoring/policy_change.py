@@ -42,21 +42,31 @@ class CustomerChange(Value):
 class Preview(Value):
     version: str
     customers: int
+    not_tried: int
+    """Those of them with no stored result, such as one whose import is under way."""
     changes: tuple[CustomerChange, ...]
     next_cursor: str | None = None
 
 
 def preview_page(policy: Policy, world: World, after: str) -> Preview:
     reviews, deadline = current_policy().reviews, time.monotonic() + PAGE_S
-    customers, changes, cursor = 0, [], None
+    customers, not_tried, changes, cursor = 0, 0, [], None
     for watch in customer_index.watched(world, after):
         customers += 1
-        if watch.grounds and (change := _change(watch, watch.grounds, reviews, policy)):
+        if watch.grounds is None:
+            not_tried += 1
+        elif change := _change(watch, watch.grounds, reviews, policy):
             changes.append(change)
         if len(changes) == PAGE_CHANGES or time.monotonic() > deadline:
             cursor = watch.customer_id
             break
-    return Preview(version=policy.version, customers=customers, changes=tuple(changes), next_cursor=cursor)
+    return Preview(
+        version=policy.version,
+        customers=customers,
+        not_tried=not_tried,
+        changes=tuple(changes),
+        next_cursor=cursor,
+    )
 
 
 def apply_policy(watch: Watch, policy: Policy) -> Customer | None:

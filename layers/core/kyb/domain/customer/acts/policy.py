@@ -30,7 +30,8 @@ class PolicyApplied(Entry):
     """Those that are accepted with the customer, if the case closes."""
 
     def sentence(self) -> str:
-        return " ".join((f"The policy changed to {self.version}.", *self.why))
+        in_words = (why.replace("_", " ").capitalize() for why in self.why)
+        return " ".join((f"Applied the new policy {self.version}.", *in_words))
 
     def apply(self, customer: Customer) -> Move | None:
         customer.applied_policy = AppliedPolicy(entry=self.number, version=self.version, rulings=self.rulings)
