@@ -6,7 +6,7 @@ from contextlib import suppress
 from anyascii import anyascii
 
 _LATIN_PAGES = ("cp1250", "cp1254", "cp1257")
-_WHOLE_WORD_OF_ACCENTS = re.compile("[\xc0-\xff]{3}")
+_ACCENTS_IN_A_ROW = re.compile("[\xc0-\xff]{2}")
 
 
 def original_spellings(name: str) -> list[str]:
@@ -14,7 +14,7 @@ def original_spellings(name: str) -> list[str]:
     if name.isascii():
         return []
     spellings = {anyascii(name): name}
-    for page in (*_LATIN_PAGES, *(["cp1251"] if _WHOLE_WORD_OF_ACCENTS.search(name) else [])):
+    for page in (*_LATIN_PAGES, *(["cp1251"] if _ACCENTS_IN_A_ROW.search(name) else [])):
         with suppress(UnicodeError):
             spelling = name.encode("cp1252").decode(page)
             spellings.setdefault(anyascii(spelling), spelling)
