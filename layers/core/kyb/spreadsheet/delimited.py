@@ -13,7 +13,7 @@ from kyb.spreadsheet.grid import Grid, GridLine, without_controls
 from kyb.spreadsheet.writing import as_it_was
 
 SEPARATORS = ",;\t|"
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _WESTERN = "cp1252"
 _CODE_PAGES = [_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"]
 _MOST_WEIGHED_BYTES = 50_000
@@ -34,16 +34,18 @@ def decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str]:
 
 def _encoding_of(path: Path, content: bytes) -> str:
     """Of the code pages, only the Western one is ever assumed, and only if no other reads better."""
-    readings = from_bytes(content, cp_isolation=[*_UNICODE, _WESTERN], preemptive_behaviour=False)
-    # A short file with one symbol, such as €, can score better as cp1252. UTF-16 can pass for UTF-8.
-    is_wide = b"\0" in content[:2]
-    found = next((it for it in readings if it.encoding == "utf_8" and not is_wide), readings.best())
-    if found and found.encoding in _UNICODE:
+    # UTF-16 with no byte-order mark can pass for UTF-8, with its letters changed.
+    is_unmarked = content[:2].count(0) == 1
+    candidates = ["utf_16_le", "utf_16_be", "utf_32"] if is_unmarked else [*_UNICODE, _WESTERN]
+    readings = from_bytes(content, cp_isolation=candidates, preemptive_behaviour=False)
+    # A short file with one symbol, such as €, can score better as cp1252.
+    found = next((it for it in readings if it.encoding == "utf_8"), readings.best())
+    if found and found.encoding != _WESTERN:
         return found.encoding.replace("_", "-")
     # The library only samples a file, and one foreign name among thousands must count. `£20` is no name.
     words = (word for word in re.split(rb"[\s,;|]+", content) if re.fullmatch(rb"\D{2,}", word))
     weighed = b" ".join(word for word in words if not word.isascii())[:_MOST_WEIGHED_BYTES]
-    if not weighed:
+    if found and not weighed:
         return _WESTERN
     readings = from_bytes(weighed, steps=1, chunk_size=len(weighed), cp_isolation=_CODE_PAGES, threshold=1)
     western = next((it for it in readings if _WESTERN in it.could_be_from_charset), None)
