@@ -205,6 +205,7 @@ def test_the_sweep_starts_the_run_of_an_import_whose_writer_died(office):
     with office.dying():
         office.move_in(MULLER, "a", people=[declared(XAVER)])
     assert not entries(office.customer("a"), "run")
+    assert office.post("customers/a/link").status == 409
     office.sweep()
     assert open_codes(office.customer("a")) == {"sanctions_potential"}
 
@@ -222,3 +223,10 @@ def test_a_name_that_was_read_in_the_wrong_code_page_is_not_clear(office, name, 
     office.publish(Person(anyascii(name), "1970-04"))
     run = office.check(ALDER, "a", [Person(name.encode(encoding).decode("cp1252"), "1970-04")])
     assert "sanctions_potential" in codes(run)
+
+
+def test_an_imported_approval_ends_with_the_relationship(office):
+    office.on_customer(moved_in(office, MULLER), "closure")
+    office.check(MULLER, "a")
+    assert not office.customer("a")["imported"]["approval_stands"]
+    assert "registration_not_covered" in open_codes(office.customer("a"))

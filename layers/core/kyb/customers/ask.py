@@ -20,6 +20,7 @@ def ask(actor: Actor, customer: Customer, sent: NewLink, console_address: str | 
     """Only the token's hash is kept."""
     actor.require("analyst")
     require_relationship(customer)
+    customer.refuse_before_first_run()
     token = digest("token", customer.customer_id, sent.secret) if sent.secret else secrets.token_urlsafe(32)
     ownership = Folder(str(timeline.publish(customer.customer_id).latest_run_id)).require(RESULT).ownership
     asked = Asked(

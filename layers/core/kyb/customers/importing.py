@@ -55,8 +55,8 @@ def _customer_for(actor: Actor, request: Request) -> Customer:
 
 def _take_up(customer: Customer) -> None:
     """The import's writer may have died before it started the run."""
-    if customer.runs and customer.runs.latest.status == "queued":
-        entry = timeline.entry(customer.customer_id, customer.runs.latest.entry)
+    if customer.awaits_first_run:
+        entry = timeline.entry(customer.customer_id, customer.require_runs().latest.entry)
         if isinstance(entry, Imported):
             launch_import(customer, entry)
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def honour_import(customer: Customer, imported: Import, run: "RunEnded") -> None:
     """Once the run's reasons have been raised."""
-    if run.cause == "periodic_review" or not customer.is_current:
+    if run.cause == "periodic_review" or customer.status not in ("active", "restricted"):
         imported.approval_stands = False
     if run.cause not in COVERED_CAUSES:
         imported.cleared_hits = ()

@@ -315,6 +315,15 @@ class Customer(CustomerDetails):
             raise LookupError(f"Customer {self.customer_id} has no run.")
         return self.runs
 
+    @property
+    def awaits_first_run(self) -> bool:
+        """It has just been imported."""
+        return self.runs is not None and self.runs.latest.status == "queued"
+
+    def refuse_before_first_run(self) -> None:
+        if self.awaits_first_run:
+            raise Conflict(f"This customer's first check, run {self.latest_run_id}, has not ended yet.")
+
     def meet(self, event: Event, entry: Ending) -> None:
         for concern in self.concerns.values():
             concern.meet(event, entry)
