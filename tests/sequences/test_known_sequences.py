@@ -512,3 +512,10 @@ def test_a_rejection_reaches_an_active_twin_without_waiting_for_its_recheck(offi
     office.sweep()
     assert not is_unattended(office.customer(twin))
     assert is_unattended(office.customer(stranger))
+
+
+def test_an_earlier_request_does_not_correct_a_later_one(office):
+    slow = office.start(ALDER, "a")
+    office.advance(office.start(MULLER, "a"))
+    assert office.finish(slow)["customer_id"] != office.customer("a")["customer_id"]
+    assert (office.customer("a")["name"], office.customer("a")["company"]) == (MULLER.name, None)

@@ -51,7 +51,8 @@ class Place:
             return True
         if customer.world != run.request.world or (claim.is_ambiguous and customer.is_established):
             return False
-        if takes_corrections and not customer.is_established:
+        is_later = run.created_at >= customer.runs.latest.started_at
+        if takes_corrections and is_later and not customer.is_established:
             return True
         if run.previous_run_id and customer.runs.latest.status == "needs_input":
             # A choice settles only the request that it was made for.
