@@ -165,7 +165,10 @@ def test_another_encoding_is_read_and_named(read, encoding):
     assert f"is read as {encoding}" in sheet.warnings[0]
 
 
-@pytest.mark.parametrize("name", ["Crème Hélène SARL", "The £5 Shop – Leeds", "Søren Åby ApS", "Peña García SL", "Weiß & Müller KG"])
+@pytest.mark.parametrize(
+    "name",
+    ["Crème Hélène SARL", "The £5 Shop – Leeds", "Søren Åby ApS", "Peña García SL", "Weiß & Müller KG"],
+)
 def test_excels_western_csv_is_read(read, name):
     assert asked(read(f"name;country\r\n{name};FR\r\n".encode("cp1252"))) == [(name, "FR", None)]
 

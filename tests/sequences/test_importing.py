@@ -230,3 +230,9 @@ def test_an_imported_approval_ends_with_the_relationship(office):
     office.check(MULLER, "a")
     assert not office.customer("a")["imported"]["approval_stands"]
     assert "registration_not_covered" in open_codes(office.customer("a"))
+
+
+def test_a_customer_can_be_checked_again_before_its_import_has_started_its_run(office):
+    with office.dying():
+        office.move_in(ALDER, "a")
+    assert office.check_again(office.customer("a"))["assessment"]["outcome"] == "clear"

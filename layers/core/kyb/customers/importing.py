@@ -1,7 +1,7 @@
 """Moves one customer in from an earlier system."""
 
 from kyb.customers.acts import record, signed
-from kyb.customers.start import import_run_id, launch_import, new_run
+from kyb.customers.start import import_run_id, new_run, take_up_import
 from kyb.customers.world import in_own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.importing import Imported
@@ -29,7 +29,7 @@ def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
     is_repeat = customer.imported is not None and customer.imported.key == key
     if is_repeat or (customer.runs and not any(act.news_for(customer, current_policy()))):
         if not sent.dry_run:
-            _take_up(customer)
+            take_up_import(customer)
         return ImportReceipt(customer_id=customer_id, run_id=customer.latest_run_id, is_new=False)
 
     def admit(current: Customer) -> None:
@@ -51,14 +51,6 @@ def _customer_for(actor: Actor, request: Request) -> Customer:
         return timeline.load(belonging.holder_of(request.reference, request.world))
     unstarted = new_run(actor, request, ("import",))
     return belonging.place_of_company(unstarted, belonging.claim_of(request, None)).customer
-
-
-def _take_up(customer: Customer) -> None:
-    """The import's writer may have died before it started the run."""
-    if customer.awaits_first_run:
-        entry = timeline.entry(customer.customer_id, customer.require_runs().latest.entry)
-        if isinstance(entry, Imported):
-            launch_import(customer, entry)
 
 
 def _refuse_if_worked_on(customer: Customer, act: Imported) -> None:

@@ -1,6 +1,6 @@
 """Checks a stored customer again."""
 
-from kyb.customers.start import launch, new_run
+from kyb.customers.start import launch, new_run, take_up_import
 from kyb.domain.actor import Actor
 from kyb.domain.customer.state import DECLARED_FIELDS, Customer
 from kyb.domain.errors import Conflict
@@ -16,6 +16,7 @@ def rerun(actor: Actor, customer: Customer, cause: Cause, key: str, *, fresh: bo
     actor.require("analyst")
     if customer.runs is None:
         raise Conflict(f"Customer {customer.customer_id} has no run to repeat.")
+    take_up_import(customer)
     last = Folder(customer.runs.to_repeat).require(RUN)
     # What is declared is left out, so that the run inherits whatever stands when it starts.
     fields: dict[str, object] = {field: Request.model_fields[field].default for field in DECLARED_FIELDS}

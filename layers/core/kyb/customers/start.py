@@ -12,7 +12,7 @@ from kyb.domain.run.company import Company
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Run
 from kyb.domain.value import digest, now
-from kyb.storage import belonging, executions, run_list
+from kyb.storage import belonging, executions, run_list, timeline
 from kyb.storage.documents import BOUND_RUN, ERASED_RUN, RESULT, RUN
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
@@ -75,6 +75,14 @@ def launch_import(customer: Customer, entry: Imported) -> str:
         quota_share=current_policy().monitoring.quota_share,
     )
     return launch(run)
+
+
+def take_up_import(customer: Customer) -> None:
+    """The import's writer may have died before it started the run."""
+    if customer.awaits_first_run:
+        entry = timeline.entry(customer.customer_id, customer.require_runs().latest.entry)
+        if isinstance(entry, Imported):
+            launch_import(customer, entry)
 
 
 def launch(run: Run) -> str:

@@ -70,7 +70,11 @@ class Standing:
             # The approval itself may lie further back than the entries that were read.
             has_accepted = any(concern.state == "accepted" for concern in customer.concerns)
             is_unchecked = customer.imported is not None and not customer.run_ids
-            return _APPROVED if self._approval or has_accepted or is_unchecked else verdict_of("completed", "clear")
+            return (
+                _APPROVED
+                if self._approval or has_accepted or is_unchecked
+                else verdict_of("completed", "clear")
+            )
         if case is None:
             return _UNDECIDED
         return case_wording(case)
