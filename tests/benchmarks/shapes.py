@@ -21,8 +21,13 @@ from tests.support.stack import Stack
 def document_for(shape):
     lines = [shape.request["name"]]
     for entry in shape.answer["people"]:
-        share = f"{entry['pct']}%" if "pct" in entry else ""
-        lines.append(f"{entry['name']}, {' and '.join(entry['roles'])} {share}")
+        roles = " and ".join(entry["roles"])
+        share = f" {entry['pct']}%" if "pct" in entry else ""
+        if "owns" in entry:
+            holds = f"holds{share} of {entry['owns']}" if share else f"is {roles} of {entry['owns']}"
+            lines.append(f"{entry['name']} {holds}.")
+        else:
+            lines.append(f"{entry['name']}, {roles}{share}")
     return "\n".join(lines).encode()
 
 

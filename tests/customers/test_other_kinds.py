@@ -29,7 +29,7 @@ def answer(office, run, **sent):
 
 def verify(office, run):
     people = office.customer(run)["people"]
-    text = "\n".join(f"{party['name']}, {' '.join(party['roles'])}" for party in people)
+    text = "\n".join(f"{it['name']} holds {it['pct']:g}%" if it["pct"] else it["name"] for it in people)
     document = office.attach(run, text or "It is widely held.")
     return office.finish(
         office.on_customer(run, "verification", document_id=document["document_id"])["run_id"]
@@ -89,6 +89,13 @@ def test_a_new_trustee_replaces_the_old_one_and_its_director(office):
     run = office.check(TRUST, "a", entity_kind="trust", people=[DEED[0], *corporate])
     answer(office, run, people=[role(YELENA, "trustee")])
     assert {party["name"] for party in office.customer("a")["people"]} == {NELL.name, YELENA.name}
+
+
+@pytest.mark.parametrize(("named", "is_done"), [(NELL, True), (YELENA, False)])
+def test_a_sole_traders_papers_need_only_name_the_trader(office, named, is_done):
+    run = office.check(FUND, "a", entity_kind="sole_trader", people=[role(NELL, "owner", pct=100)])
+    document = office.attach(run, f"Gewerbeanmeldung: {named.name}, Backstube")
+    assert office.on_customer(run, "verification", document_id=document["document_id"]).is_done == is_done
 
 
 def test_a_trust_is_asked_for_its_deed(office):

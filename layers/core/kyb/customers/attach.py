@@ -77,7 +77,11 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
 
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
-    return check(document, contents.reading, contents.text, customer.people, names)
+    people = customer.people
+    if customer.entity_kind == "sole_trader" and not contents.reading.holders:
+        # A trade has no shares, so its papers need only name the trader.
+        people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
+    return check(document, contents.reading, contents.text, people, names)
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:
