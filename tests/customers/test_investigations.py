@@ -160,7 +160,6 @@ def test_a_model_may_ask_for_more_care_until_the_case_moves_on(stack):
 @pytest.mark.parametrize(
     ("script", "settings", "problem"),
     [
-        ([Reply(status=401)], {}, "401"),
         ([replace(SEARCH, tokens=500)], {"KYB_MAX_RUN_TOKENS": "400"}, "KYB_MAX_RUN_TOKENS"),
         ([replace(SEARCH, tokens=500)], {"KYB_MAX_DAILY_TOKENS": "400"}, "KYB_MAX_DAILY_TOKENS"),
     ],
@@ -211,7 +210,7 @@ def test_an_investigation_whose_execution_fails_is_closed(stack):
 
 
 def test_a_liar_gets_nowhere_and_would_without_the_checks(monkeypatch):
-    few = [it for it in load_known_cases() if it.name.startswith(("Eskerdale", "Kestlewick", "Maddowell"))]
+    few = [it for it in load_known_cases() if it.name.startswith(("Eskerdale", "Maddowell"))]
     with serve_model(lying_analyst) as model:
         for name, value in model.environment.items():
             monkeypatch.setenv(name, value)

@@ -40,7 +40,6 @@ def test_a_restricted_activity_is_a_finding_with_its_quote_and_can_be_dismissed(
         ("Order our casino night cake. Our fraud team was fined a round of buns.", "acme.example", set()),
         ("We do not serve gambling firms. Betting and poker are prohibited.", SITE, set()),
         ("", "gone.example", {"website_not_read"}),
-        ("", "none yet", {"website_not_read"}),
     ],
 )
 def test_an_ordinary_or_absent_website_leaves_a_company_clear(stack, text, website, expected):

@@ -25,7 +25,7 @@ def suggestions_for(concern: Concern, customer: CustomerDetails, results: Result
     act, grounds = _weigh(concern, customer)
     finding = concern.finding
     is_in_doubt = finding is not None and finding.maybe_namesake
-    missing: tuple[str, ...] = (concern.next_action,) if concern.next_action else ()
+    missing: tuple[str, ...] = (concern.next_action,) if concern.next_action and act != "reject" else ()
     if act == "ask":
         missing = wanted([concern.kind], result.ownership if result else Ownership())
     general = Suggestion(
