@@ -12,6 +12,7 @@ from kyb.domain.customer.identity import (
     is_same_company,
     subject_of,
 )
+from kyb.domain.customer.run_ended import is_renamed
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import BadSetting
@@ -53,7 +54,8 @@ class Place:
             return False
         is_later = run.created_at >= customer.runs.latest.started_at
         if takes_corrections and is_later and not customer.is_established:
-            return True
+            # A rejection stays with the company that was rejected.
+            return customer.rejection is None or is_same_company(customer.subject, subject)
         if run.previous_run_id and customer.runs.latest.status == "needs_input":
             # A choice settles only the request that it was made for.
             return False
@@ -204,7 +206,7 @@ def _bind(run: Run, identity: Identity) -> Run:
 
 
 def _verification(customer: Customer, run: Run) -> Verification | None:
-    if customer.verification is None:
+    if customer.verification is None or is_renamed(customer, run.request):
         return None
     try:
         policy = current_policy()

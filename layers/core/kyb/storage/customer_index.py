@@ -19,7 +19,7 @@ from typing import NamedTuple, get_args
 from kyb.domain.book.watch import HeldCase, Watch
 from kyb.domain.customer.acts.policy import grounds_of, standing_runs
 from kyb.domain.customer.acts.relationship import ReferenceMoved
-from kyb.domain.customer.history import undecided_findings
+from kyb.domain.customer.history import awaits_approver, undecided_findings
 from kyb.domain.customer.identity import company_keys, id_of_reference
 from kyb.domain.customer.state import Case, Customer, CustomerStatus, CustomerSummary
 from kyb.domain.customer.timeline import Step
@@ -40,7 +40,7 @@ class Known(NamedTuple):
     customer_id: str
     has_reference: bool
     has_news: bool
-    """It has a rejection, a true match or an undecided finding, which bears on the same company elsewhere."""
+    """It has a rejection, a true match or something undecided, which bears on the same company elsewhere."""
 
 
 def write_rows(steps: Sequence[Step]) -> None:
@@ -178,7 +178,8 @@ def _write_known(before: Customer, customer: Customer) -> None:
 
 
 def _known_flags(customer: Customer) -> dict[str, str]:
-    has_news = customer.is_barred or customer.also_rejected or undecided_findings(customer)
+    is_undecided = undecided_findings(customer) or awaits_approver(customer)
+    has_news = customer.is_barred or customer.also_rejected or is_undecided
     return {"has_reference": str(customer.reference is not None), "has_news": str(bool(has_news))}
 
 

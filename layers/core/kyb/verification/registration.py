@@ -20,7 +20,7 @@ def is_stale(company: Company, today: datetime) -> bool:
 def registration_check(company: Company, doubts: Sequence[Reason], today: datetime) -> Checked:
     url = company.provenance.url
     stated = [
-        Reason(code=code, about=SUBJECT, message=text, source_url=url)
+        Reason(code=code, about=_subject_of(code, company), message=text, source_url=url)
         for code, text in _stated(company, today)
     ]
     flags = [
@@ -53,6 +53,11 @@ def _status(reasons: Sequence[Reason]) -> CheckStatus:
     if any(reason.kind.has(Trait.DOUBTS) for reason in reasons):
         return "inconclusive"
     return "warning" if reasons else "pass"
+
+
+def _subject_of(code: str, company: Company) -> str:
+    """Whoever approved a voluntary arrangement has not approved the liquidation that follows it."""
+    return about(company.status_text) if code == "company_insolvent" else SUBJECT
 
 
 def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:

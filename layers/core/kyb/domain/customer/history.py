@@ -84,9 +84,13 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
         if was_rejected_as(twin, run.subject):
             yield rejection_reason(twin, customer)
             continue
+        handle = twin.reference or twin.customer_id
+        if awaits_approver(twin) and customer.status != "active":
+            message = f"The same company waits for an approver's decision as customer {handle}."
+            yield Reason(code=Code.earlier_finding_open, about=twin.customer_id, message=message)
         for concern in undecided_findings(twin):
             if concern.id not in own and not customer.has_fallen(concern):
-                found = f"what run {concern.run_id} found as customer {twin.reference or twin.customer_id}"
+                found = f"what run {concern.run_id} found as customer {handle}"
                 yield Reason(
                     code=Code.earlier_finding_open,
                     about=concern.id,
@@ -126,6 +130,10 @@ def was_rejected_as(customer: Customer, subject: Registration) -> bool:
 def undecided_findings(customer: Customer) -> list[Concern]:
     found = (concern for concern in customer.unresolved if concern.kind.nature in ("found", "note"))
     return [concern for concern in found if not concern.kind.has(Trait.HISTORY)]
+
+
+def awaits_approver(customer: Customer) -> bool:
+    return customer.is_escalated or "approve" in customer.needs_two
 
 
 def rejection_reason(rejected: Customer, customer: Customer) -> Reason:

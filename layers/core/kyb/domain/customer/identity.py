@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from kyb.domain.identity.country import country_of
+from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.domain.identity.names import compare_company_names
 from kyb.domain.run.request import Request
@@ -21,11 +22,14 @@ def subject_of(request: Request, company: Registration | None) -> Registration:
 
 
 def is_same_company(one: Registration, other: Registration) -> bool:
-    """In the same country: the same number or, where either has none, a name that fits."""
+    """In the same country: the same number or, where the numbers do not tell, a name that fits."""
     if not (one.country.startswith(other.country) or other.country.startswith(one.country)):
         return False
     if one.number and other.number:
-        return _bare(one.number) == _bare(other.number)
+        if _bare(one.number) == _bare(other.number):
+            return True
+        if not _could_be_one(one.number, other.number):
+            return False
     return any(
         compare_company_names(name, other_name) != "different"
         for name in (one.name, *one.other_names)
@@ -73,6 +77,13 @@ def customer_of_case(case_id: str) -> str:
 
 def _id(*parts: object) -> str:
     return "c-" + digest(*parts)[:32]
+
+
+def _could_be_one(number: str, other: str) -> bool:
+    """People leave out a German court, or the letters around the digits."""
+    digits = {_bare(re.sub(r"\D", "", each)) for each in (number, other)}
+    has_only_digits = _bare(number).isdigit() or _bare(other).isdigit()
+    return same_number(number, other) or (has_only_digits and len(digits) == 1)
 
 
 def _bare(number: str) -> str:

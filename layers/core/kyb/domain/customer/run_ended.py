@@ -14,6 +14,7 @@ from kyb.domain.customer.review import Clearance
 from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
+from kyb.domain.identity.names import compare_company_names
 from kyb.domain.run.party import Party
 from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.rating import Rating, after_run
@@ -87,6 +88,8 @@ class RunEnded(Entry):
         was_worked_on = _was_worked_on(customer)
         declared = customer.changed_by(self.request, self.subject)
         if not self.is_overtaken:
+            if is_renamed(customer, self.request):
+                customer.end_verification("The company's name changed.")
             _renew(customer, self)
             _describe(customer, self)
             _resolve(customer, self)
@@ -162,6 +165,11 @@ def is_accepted(customer: Customer, reason: Reason) -> bool:
     return concern is not None and concern.state == "accepted"
 
 
+def is_renamed(customer: Customer, request: Request) -> bool:
+    """With no register to tie a name to a number, a verification holds only for the name that it saw."""
+    return customer.company is None and compare_company_names(customer.name, request.name) == "different"
+
+
 def _was_worked_on(customer: Customer) -> bool:
     """Whether a person has settled a concern since the last run ended."""
     since = customer.runs.last_entry if customer.runs else 0
@@ -180,11 +188,12 @@ def _renew(customer: Customer, run: RunEnded) -> None:
 
 
 def _describe(customer: Customer, run: RunEnded) -> None:
-    known_number = customer.number if is_same_company(customer.subject, run.subject) else None
+    known = customer.subject if is_same_company(customer.subject, run.subject) else run.subject
     customer.company = run.company or customer.company
     subject = customer.company or run.request
-    customer.name, customer.country = subject.name, subject.country
-    customer.number = subject.number or known_number
+    customer.name, customer.number = subject.name, subject.number or known.number
+    # A request that leaves out the state must not make the customer a company of any state.
+    customer.country = subject.country if customer.company else max(subject.country, known.country, key=len)
     if customer.runs is None and run.reference_holder is None:
         customer.reference = run.request.reference
     customer.latest_run_id = run.run_id

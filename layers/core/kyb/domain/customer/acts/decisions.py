@@ -52,6 +52,11 @@ class Decided(Act, Decision):
             actor.require("approver")
         if self.decision == "approve":
             return self._vet_approval(customer)
+        if not is_same_company(customer.subject, self._run.subject):
+            raise Conflict(
+                f"The run is about {self._run.subject.name}, and this customer is now {customer.name}. "
+                "To reject the former, check it under a reference of its own."
+            )
         if customer.rejection and customer.open_case is None:
             raise Conflict(f"This customer was rejected on {customer.rejection.at.date()}, and that stands.")
         return self

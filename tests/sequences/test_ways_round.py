@@ -1,0 +1,95 @@
+"""Ways round a rejection, a verification or a second person, by another reference or a retyped request."""
+
+from dataclasses import replace
+
+import pytest
+
+from kyb_local.demo import Firm
+from tests.sequences.cast import ALDER, BIRCH, MULLER, NELL, XAVER, owner
+from tests.sequences.office import ANALYST, APPROVER
+from tests.sequences.reading import codes, is_unattended, open_codes, open_hits, outcome
+
+RIDGE = Firm("Quillridge Trading LLC", "9900017", country="US-DE")
+
+
+def verified(office, firm, reference):
+    run = office.check(
+        firm, reference, people=[owner(NELL), {"name": "Hans Quillberg", "roles": ["director"]}]
+    )
+    document = office.attach(run, f"{firm.name}: Nell Harrowgate owns 100%. Hans Quillberg is its director.")
+    assert office.on_customer(run, "verification", document_id=document["document_id"]).is_done
+    office.drain()
+    assert is_unattended(office.customer(run))
+    return run
+
+
+def test_a_rejection_stays_with_an_unidentified_company_when_its_reference_is_used_again(office):
+    rejected = office.check(MULLER, "a")
+    office.decide(rejected, "reject")
+    assert codes(office.check(ALDER, "a")) == {"reference_reused"}
+    assert "previously_rejected" in codes(office.check(MULLER, "b"))
+    assert office.check(MULLER, "a")["customer_id"] == rejected["customer_id"]
+
+
+def test_rejecting_the_run_from_before_a_correction_does_not_reject_the_corrected_company(office):
+    mistaken, corrected = office.check(MULLER, "a"), office.check(ALDER, "a")
+    assert office.decide(mistaken, "reject").status == 409
+    assert is_unattended(office.customer(corrected))
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "is_known"),
+    [
+        (MULLER.name, "990001", True),
+        (MULLER.name, "Amtsgericht München HRB 990001", True),
+        (MULLER.name, "HRA 990001", False),
+        ("Tannbrück Holz GmbH", "990001", False),
+    ],
+)
+def test_a_rejection_is_known_however_the_number_is_typed(office, name, number, is_known):
+    office.decide(office.check(MULLER, "a"), "reject")
+    again = office.check(replace(MULLER, name=name, number=number), "b")
+    assert ("previously_rejected" in codes(again)) == is_known
+
+
+def test_a_verification_does_not_clear_another_name_with_the_same_number(office):
+    run = verified(office, RIDGE, "a")
+    assert outcome(office.check(replace(RIDGE, name="QUILLRIDGE TRADING, L.L.C."), "a")) == "clear"
+    assert outcome(office.check(replace(RIDGE, name="Blackfen Munitions Inc"), "a")) != "clear"
+    assert office.customer(run)["lapse"] == "The company's name changed."
+
+
+def test_a_request_with_no_state_does_not_open_the_customer_to_another_state_s_company(office):
+    run = verified(office, RIDGE, "a")
+    assert outcome(office.check(replace(RIDGE, country="US"), "a")) == "clear"
+    assert office.check(replace(RIDGE, country="US-WY"), "a")["customer_id"] != run["customer_id"]
+
+
+def test_approving_one_kind_of_insolvency_does_not_approve_the_next(office):
+    office.outside.register(replace(ALDER, status="voluntary-arrangement"))
+    run = office.check(ALDER, "a")
+    office.decide(run, "approve")
+    assert is_unattended(office.customer(office.check_again(run)))
+    office.outside.register(replace(ALDER, status="liquidation"))
+    assert open_codes(office.customer(office.check_again(run))) == {"company_insolvent"}
+
+
+def test_a_new_reference_does_not_get_round_a_declined_proposal(office):
+    office.publish(XAVER)
+    first = office.check(ALDER, "a", [XAVER])
+    office.on_run(first, "clearances", ANALYST, hit_id=open_hits(first)[0]["id"])
+    assert office.decide(first, "approve", ANALYST).is_proposal
+    [proposal] = office.customer(first)["proposals"]
+    assert office.on_customer(first, f"proposals/{proposal['number']}/refusal", APPROVER).is_done
+
+    second = office.check(ALDER, "b")
+    assert outcome(second) == "review"
+    assert outcome(office.check(BIRCH, "c")) == "clear"
+    assert office.decide(second, "approve", ANALYST).is_proposal
+    assert office.decide(second, "approve", APPROVER).is_done
+    assert is_unattended(office.customer(office.check_again(second)))
+
+
+def test_a_new_reference_does_not_get_round_an_escalation(office):
+    office.decide(office.check(ALDER, "a"), "escalate", ANALYST)
+    assert office.decide(office.check(ALDER, "b"), "approve", ANALYST).is_proposal
