@@ -38,7 +38,7 @@ COMPARED = ("Queue", "A customer", "A case", CHECK)
 PAGES = {
     "Queue": "/",
     "A customer": "/customers/{customer.customer_id}",
-    "A case": "/cases/{customer.cases[-1].case_id}",
+    "A case": "/cases/{customer.open_case_id}",
     "A check": "/runs/{customer.latest_run_id}",
     "Customers": "/customers",
     "Overview": "/overview",
@@ -74,7 +74,7 @@ class Book:
         self.providers = self.opened.enter_context(inhabit(stack, World([ACME])))
         self.web = make_application(Desk(stack.client), "key").test_client()
         rechecked = (stack.client.customer(f"book-{n}") for n in range(0, size, HISTORIES["rechecked_every"]))
-        customer = next(each for each in rechecked if len(each.cases) > 1)
+        customer = next(each for each in rechecked if each.open_case and each.cases[1:])
         person = stack.client.result(customer.latest_run_id).officers[0].name
         self.addresses = {name: page.format(customer=customer, person=person) for name, page in PAGES.items()}
 

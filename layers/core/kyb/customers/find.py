@@ -22,9 +22,9 @@ from kyb.storage.policies import current_policy
 Row = TypeVar("Row")
 # One request passes over no more than these. Its cursor then leads on from there.
 MOST_LISTED_PASSED = 2500
-MOST_CUSTOMERS_PASSED = 150
+MOST_CUSTOMERS_PASSED = 500
 # A text that fits more customers is so common that the list itself is the quicker way to its cases.
-MOST_SOUGHT = 100
+MOST_SOUGHT = 300
 _CASE_ID = re.compile(r"k-[0-9a-f]{32}-\d+")
 
 
