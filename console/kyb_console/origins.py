@@ -11,6 +11,8 @@ from kyb_console.desk import current_desk
 
 # Any port, so that a tunnel works. Any other name could be a stranger's, pointed at 127.0.0.1.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
+# Without scripts, Back can show a customer what they typed only if the browser has kept the page.
+_CACHING: dict[str | None, str] = {"static": "no-cache", "answering": "private, no-cache"}
 
 
 def refuse_other_origins() -> None:
@@ -53,7 +55,7 @@ def protect(response: Response) -> Response:
             # With `no-referrer`, browsers would send our own forms as `Origin: null`.
             "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
-            "Cache-Control": "no-cache" if request.endpoint == "static" else "no-store",
+            "Cache-Control": _CACHING.get(request.blueprint or request.endpoint, "no-store"),
         }
     )
     settings = current_desk().sign_in

@@ -57,9 +57,9 @@ async function redraw(id, ...more) {
 // One change at a time, so that none is lost, and the answer waits for its files.
 let changes = Promise.resolve();
 let changesLeft = 0;
-function inTurn(change, otherwise) {
+function inTurn(change) {
   changesLeft += 1;
-  changes = changes.then(change).catch(otherwise ?? (() => {})).finally(() => (changesLeft -= 1));
+  changes = changes.then(change).catch(() => alert("The connection failed. Try again.")).finally(() => (changesLeft -= 1));
 }
 
 function stage(uploadId, name) {
@@ -80,15 +80,19 @@ document.addEventListener("submit", (event) => {
   const part = { add: "people", remove: "people", remove_file: "files" }[button?.name];
   if (!part && !changesLeft) return;
   event.preventDefault();
-  if (part) return inTurn(() => redraw(part, [button.name, button.value]), () => alert("The connection failed. Try again."));
-  changes.then(() => document.querySelector("#file-progress")?.textContent || form().requestSubmit(button));
+  if (part) return inTurn(() => redraw(part, [button.name, button.value]));
+  changes.then(() => {
+    const wasFileRefused = document.querySelector("#file-progress").textContent;
+    if (!wasFileRefused) form().requestSubmit(button);
+  });
 });
 
 async function start() {
   if (document.querySelector("[data-sent]")) return localStorage.removeItem(keyOfDraftHere());
   // A reload, or Back, then asks for the page afresh instead of sending a form again.
   history.replaceState(null, "", location.href);
-  if (!document.querySelector("[data-fresh]")) return keepDraft();
+  const isOlderCopy = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (!(isOlderCopy || document.querySelector("[data-fresh]"))) return keepDraft();
   const key = keyOfDraftHere();
   if (!key) return;
   const main = document.querySelector("main");
@@ -100,4 +104,6 @@ async function start() {
     main.inert = false;
   }
 }
+// Where the browser allows no storage, the page goes on without a draft.
 start().catch(() => {});
+addEventListener("pageshow", (event) => event.persisted && form() && location.reload());
