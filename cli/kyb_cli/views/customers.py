@@ -35,7 +35,7 @@ def cases_view(cases: Iterable[Case]) -> RenderableType:
             case.run_ids[-1],
             f"{case.opened_at:%Y-%m-%d}",
             Group(plain(_company(case)), plain(_handle(case), "dim")),
-            Group(plain(case.state), *([plain(case.assignee_name, "dim")] if case.assignee else [])),
+            Group(plain(_state(case)), *([plain(case.assignee_name, "dim")] if case.assignee else [])),
             case.risk,
             ", ".join(case.reasons).replace("_", " ") or _without_reasons(case),
         )
@@ -86,7 +86,7 @@ def customer_view(customer: CustomerRecord) -> RenderableType:
     if case := customer.open_case:
         reasons = ((reason.risk, _reason(reason, customer)) for reason in customer.unresolved)
         body = table(("", ""), reasons, unbroken=1) if customer.unresolved else plain(_without_reasons(case))
-        parts.append(section(f"Case {case.case_id} ({case.state})", body))
+        parts.append(section(f"Case {case.case_id} ({_state(case)})", body))
     if customer.links:
         links = ((it.reference or it.customer_id, it.name, it.status, it.through) for it in customer.links)
         parts.append(section("Links", table(("Customer", "Company", "Status", "Through"), links)))
@@ -123,6 +123,10 @@ def _reason(reason: CaseReason, customer: CustomerRecord) -> RenderableType:
         for hit in reason.hits
     )
     return Group(plain(reason.message), *(plain(hit, "dim") for hit in hits))
+
+
+def _state(case: Case) -> str:
+    return "link expired" if case.has_link_expired else case.state
 
 
 def _without_reasons(case: Case) -> str:

@@ -12,7 +12,6 @@ from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Case
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.verdict import Wording, verdict_of
-from kyb.domain.value import now
 
 _BY_STATUS = {
     "restricted": Wording("restricted", "Restricted: a true match", "bad"),
@@ -42,7 +41,7 @@ def case_wording(case: Case) -> Wording:
         return _CLOSED_AS.get(case.closed_as or "", Wording("closed", "Closed", "plain"))
     if case.proposals:
         return _PROPOSED
-    if case.waiting_until and case.waiting_until <= now():
+    if case.has_link_expired:
         return _EXPIRED
     if case.state != "open":
         return _ESCALATED if case.state == "escalated" else _WAITING

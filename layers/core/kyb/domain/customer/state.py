@@ -27,7 +27,7 @@ from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.request import Business, DeclaredParty, Request, World
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
-from kyb.domain.value import Value
+from kyb.domain.value import Value, now
 
 CustomerStatus = Literal["applicant", "active", "restricted", "rejected", "closed", "erased"]
 CURRENT_STATUSES = ("applicant", "active", "restricted")
@@ -107,6 +107,10 @@ class Case(Named):
     """When a periodic review joined it."""
     was_high_risk: bool = False
     """At any time, by a concern or by the rating."""
+
+    @property
+    def has_link_expired(self) -> bool:
+        return self.waiting_until is not None and self.waiting_until <= now()
 
     def is_assigned_to(self, actor: Actor) -> bool:
         """A colleague assigns a case by the name that they know, and its taker by their own id."""
