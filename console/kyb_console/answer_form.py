@@ -1,6 +1,6 @@
 """The form that a customer fills in: the answer that it stands for, and what is wrong or odd about it."""
 
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from werkzeug.datastructures import MultiDict
@@ -38,13 +38,13 @@ class AnswerForm:
     def bodies(self) -> list[Row]:
         """The customer, and each organisation behind it. One that is named twice is asked about once."""
         found, keys, names = [self.root], {ROOT}, set()
-        for body in found:
+        for body in islice(found, MAX_PEOPLE):
             for row in body.rows:
                 if not (row.is_person or row.key in keys or row.name.casefold() in names):
                     found.append(row)
                     keys.add(row.key)
                     names.add(row.name.casefold() or row.key)
-        return found
+        return found[: MAX_PEOPLE + 1]
 
     @property
     def members(self) -> list[Row]:

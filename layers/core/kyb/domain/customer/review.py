@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, StringConstraints
+from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints
 
 from kyb.domain.run.monitoring_policy import RatingLevel
 from kyb.domain.run.policy import FourEyesAct
@@ -81,7 +81,7 @@ class NewRun(_Sent):
 
 class NewAcceptance(_Sent):
     case_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_ACCEPTED)
-    last_entries: dict[Short, int] = Field({}, max_length=MAX_ACCEPTED)
+    last_entries: dict[Short, NonNegativeInt] = Field({}, max_length=MAX_ACCEPTED)
     """By case: its `last_entry` as the caller saw it. A case that has a newer one is left out."""
     reason: Justification
 
