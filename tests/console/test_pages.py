@@ -104,6 +104,8 @@ def test_clear_cases_are_approved_together_and_any_other_is_named(stack, web, tm
     done = words(web.post("/approvals", data={"case": list(names), "reason": "Read.", **names}).text)
     assert re.search("1 customer approved. These were left out: Kawa Shoji KK ?: It is not clear", done)
     assert rows(web.get("/customers?status=active")) == [ACME.name]
+    assert rows(web.get("/customers?rating=low&country=gb&review_from=2020-01-01")) == [ACME.name]
+    assert rows(web.get("/customers?rating=high")) == rows(web.get("/customers?review_to=2020-01-01")) == []
 
 
 def test_each_holding_links_to_a_reply_that_names_its_holder(stack, web):
