@@ -94,6 +94,9 @@ X a été condamnée pour travail dissimulé.
 A X foi multada por sonegação.
 Prokuratura postawiła zarzuty prezesowi X.
 Společnost X dostala pokutu.
+X's head of fraud took kickbacks.
+X's fraud team was told to wave payments through.
+Fraud specialists were called in at X.
 Πρόστιμο επιβλήθηκε στην εταιρεία X για φοροδιαφυγή.
 """
 INNOCENT = """
@@ -126,6 +129,11 @@ X screens payments for sanctions and financial crime.
 X joins the fight against scams and identity theft.
 X helps banks comply with anti-money laundering rules.
 X trains staff to recognise bribery or corruption.
+X names Jane Doe as its money laundering reporting officer.
+X appoints a head of financial crime.
+X is hiring a fraud analyst.
+X hosts a webinar on bribery.
+X keeps fraudsters out of marketplaces.
 X spots card fraud where older tools fail.
 X cut 200 jobs after a loss of £3m.
 X had a fine year, and sells fine wines.
