@@ -1,6 +1,6 @@
 """The case analyst on `kyb eval`'s cases: code alone, and scripted models with and without code's checks.
 
-With `--model` it scores the configured model instead, and prints each case as it ends, since one may be slow.
+With `--model [NAME...]` it scores the configured model instead, and prints each case as it ends.
 """
 
 import os
@@ -32,7 +32,8 @@ def show(name, scores):
 def main():
     cases = load_known_cases()
     if "--model" in sys.argv:
-        for brief, score in score_cases(cases, os.environ, lambda _: None):
+        named = [case for name in sys.argv[2:] for case in cases if case.name.startswith(name)]
+        for brief, score in score_cases(named or cases, os.environ, lambda _: None):
             print(score.model_dump_json(), flush=True)
             print(brief.model_dump_json(), file=sys.stderr, flush=True)
         return

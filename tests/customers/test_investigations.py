@@ -142,7 +142,12 @@ def test_bad_news_opens_a_case_once_and_a_person_can_dismiss_it(stack):
 
 
 def test_a_model_may_ask_for_more_care_until_the_case_moves_on(stack):
-    script = [report(stated("case:1", "may be the party listed", concern=1), suggestions=[(1, "escalate")])]
+    script = [
+        report(
+            stated("case:1", "may be the party listed", concern=1),
+            suggestions=[("sanctions_potential", "escalate")],
+        )
+    ]
     with case(stack, script):
         stored = stack.client.investigate("acme")
         standing = stack.client.brief("acme")

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from kyb.domain.customer.investigation import SuggestedAct
 from kyb.domain.run.finding import Activity
@@ -51,16 +51,22 @@ class FinalReport(Value):
     findings: tuple[Reported, ...] = Field(max_length=MAX_FINDINGS)
 
 
-class Stated(Value):
+class _OnConcern(Value):
+    """A concern is named by its number. Small models give its code instead."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Stated(_OnConcern):
     source_url: Text
     quote: Text
     claim: Text = ""
-    concern: int | None = None
+    concern: Text | None = None
     shows: Literal["fact", "bad_news", Activity] = "fact"
 
 
-class Proposed(Value):
-    concern: int
+class Proposed(_OnConcern):
+    concern: Text
     act: SuggestedAct
     why: Text = ""
 

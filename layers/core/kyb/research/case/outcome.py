@@ -1,5 +1,6 @@
 """What the case analyst's answer comes to, once code has checked each part of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from kyb.domain.brief.checks import SETTLING, objection
@@ -23,7 +24,7 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
     ending = transcript.ending
     report = ending if isinstance(ending, CaseReport) else CaseReport(statements=(), suggestions=(), memo="")
     sources = by_address(transcript.shown, subject)
-    numbered = dict(enumerate(begun.suggestions, 1))
+    numbered = _by_number_or_code(begun.suggestions)
     checked = [_statement(stated, sources, numbered, subject, begun.run_id) for stated in report.statements]
     statements = [it for it in dict.fromkeys(checked) if isinstance(it, Statement)]
     grounded = [
@@ -57,10 +58,17 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
     return begun.model_copy(update=written)
 
 
+def _by_number_or_code(suggestions: Sequence[Suggestion]) -> dict[str, Suggestion]:
+    """A code will do where only one concern has it."""
+    codes = Counter(it.code for it in suggestions)
+    by_code = {it.code: it for it in suggestions if codes[it.code] == 1}
+    return by_code | {str(number): it for number, it in enumerate(suggestions, 1)}
+
+
 def _statement(
     stated: Stated,
     sources: Mapping[str, SourceText],
-    numbered: Mapping[int, Suggestion],
+    numbered: Mapping[str, Suggestion],
     subject: Subject,
     run_id: str,
 ) -> Statement | Ungrounded:
@@ -73,7 +81,7 @@ def _statement(
     quoted = source.whole_lines(quoted)
     if reason := claims.objection(claim, quoted, source, subject):
         return Ungrounded(claim=claim, reason=reason, source_url=source.link)
-    about = numbered.get(stated.concern or 0)
+    about = numbered.get(stated.concern or "")
     return Statement(
         quote=source.evidence(quoted).quote,
         # What has no page of its own is in the run's result.
@@ -86,7 +94,7 @@ def _statement(
 
 
 def _suggestion(
-    proposed: Proposed, numbered: Mapping[int, Suggestion], statements: Sequence[Statement], *, saw_all: bool
+    proposed: Proposed, numbered: Mapping[str, Suggestion], statements: Sequence[Statement], *, saw_all: bool
 ) -> Suggestion | Ungrounded:
     claim = f"Suggested “{proposed.act}” for concern {proposed.concern}."
     by_code = numbered.get(proposed.concern)
