@@ -14,7 +14,6 @@ from kyb.domain.customer.state import Case, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.domain.run.policy import Risk, load_policy
 from kyb.domain.run.result import Cause
-from kyb.dossier.standing import case_wording
 from kyb_console.desk import current_desk
 from kyb_console.forms import attempt, in_plain_words, reason
 from kyb_console.listing import ROWS_PER_PAGE, asked_for, common_query, linker, worlds_shown
@@ -65,7 +64,6 @@ def queue(status: HTTPStatus = HTTPStatus.OK, error: str | None = None, **shown:
         risks=reversed(get_args(Risk)),
         causes=get_args(Cause),
         reasons=_reason_codes(),
-        case_wording=case_wording,
         link=link,
         address=link(cursor=asked["cursor"]),
         error=error,

@@ -201,7 +201,9 @@ def test_a_proposal_that_is_taken_back_or_voided_leaves_its_trace(office, ann):
     ann.open_case(office.check(CEDAR, "one")).press("Approve", "Sound after all.")
     assert "Took back the proposal to approve the customer" in ann.press("Take it back", "Not sure.").done
     ann.press("Approve", "Sure now.")
-    assert "This will void the proposal to approve the customer" in ann.text.partition("Check again")[0]
+    assert (
+        "A new check will void the proposal to approve the customer" in ann.text.partition("Check again")[0]
+    )
     assert "voided the proposal to approve the customer" in ann.press("Check again").done
 
 
@@ -230,8 +232,10 @@ def test_an_approval_says_what_it_accepts_and_a_finding_is_dismissed_and_reinsta
 def test_escalating_a_rejected_customer_shows_at_the_top(office, ann):
     run = office.check(CEDAR, "one")
     ann.open_case(run).press("Reject", "Insolvent.")
+    assert (headline(ann.page), "Left open Company insolvent." in ann.text) == ("Rejected", True)
     ann.open(f"/customers/{run['customer_id']}").press("Escalate", "They object.")
     assert "opened a case and handed the case to an approver" in ann.done
+    assert headline(ann.page) == "Rejected. Escalated: an approver must decide"
 
 
 def test_a_closed_customer_says_why_it_cannot_be_erased_and_is_reopened(office, ann):

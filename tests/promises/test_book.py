@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zipfile
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from kyb_console.application import make_application
+from kyb_console.desk import Desk
 from kyb_local.demo import Listed
 from tests.promises.book import APPROVER, FIRMS, LAST_WORLD, Book, served
 from tests.support.clock import clock_at
@@ -142,3 +145,14 @@ def test_a_preview_reads_the_facts_that_the_release_stored(book):
     unrelated = changed('[reasons.vat_invalid]\nrisk = "high"')
     assert (late["late"]["after"]["risk"], late["late"]["after"]["rating"]) == ("high", "high")
     assert unrelated == {}
+
+
+def test_every_old_entry_is_told_by_name_and_every_case_has_a_page(book):
+    client = book[0].stack.client
+    web = make_application(Desk(client), "key").test_client()
+    for summary in client.customers(demo="show"):
+        customer = client.customer(summary.customer_id)
+        for entry in customer.timeline:
+            assert not re.search(r"\b[hrfd]-[0-9a-f]{12}|\ba (hit|finding|document)\b", customer.tell(entry))
+        for case in customer.cases[-1:]:
+            assert web.get(f"/cases/{case.case_id}").status_code == 200

@@ -11,14 +11,14 @@ _PAST = {"make": "made", "leave": "left", "close": "closed"}
 _STATUSES = {"applicant": ("make", "an applicant again"), "active": ("make", "active")}
 
 
-def will_do(forecast: Forecast) -> str:
+def will_do(forecast: Forecast, subject: str = "This") -> str:
     if forecast.refusal:
         return forecast.refusal
     if forecast.needs_two:
         ground = phrase(forecast.needs_two, "four_eyes")
-        return f"This will be only a proposal. {ground} takes two people."
+        return f"{subject} will be only a proposal. {ground} takes two people."
     clauses = [f"{verb} {rest}" for verb, rest in _clauses(forecast.effects)]
-    return f"This will {_joined(clauses)}." if clauses else ""
+    return f"{subject} will {_joined(clauses)}." if clauses else ""
 
 
 def did(effects: Sequence[Effects | None]) -> str:

@@ -15,6 +15,7 @@ from kyb.domain.run import activity, kinds
 from kyb.domain.run.verdict import verdict_of
 from kyb.dossier import consequences, wording
 from kyb.dossier.prose import HIDDEN, prose, visible
+from kyb.dossier.standing import case_wording
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
 from kyb.screening.publishers import PUBLISHERS
 from kyb.sources.catalog import CATALOG
@@ -63,6 +64,7 @@ def environment(*more_templates: BaseLoader) -> Environment:
         laws=LAWS,
         kinds=kinds.table(),
         verdict_of=verdict_of,
+        case_wording=case_wording,
         desk=None,
     )
     return pages

@@ -1,6 +1,6 @@
 """Where a customer stands today, which leads every page about it, whatever an older run concluded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kyb.domain.customer.acts.decisions import Decided
@@ -61,8 +61,12 @@ class Standing:
     @cached_property
     def wording(self) -> Wording:
         customer, case = self.customer, self.customer.open_case
-        if customer.status in _BY_STATUS:
-            return _BY_STATUS[customer.status]
+        if by_status := _BY_STATUS.get(customer.status):
+            # Nothing hides a rejection or a restriction, but work on it must show too.
+            pending = _PROPOSED if customer.proposals else _ESCALATED if customer.is_escalated else None
+            if pending:
+                return replace(by_status, headline=f"{by_status.headline}. {pending.headline}")
+            return by_status
         if customer.held_since:
             return _HELD
         if case is None and customer.status == "active":
