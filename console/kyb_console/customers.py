@@ -47,8 +47,7 @@ def customer_page(customer_id: str, status: HTTPStatus = HTTPStatus.OK, error: s
         customer, as_of = client.customer(customer_id, whole=False), None
         status, error = status_of(refusal), in_plain_words(refusal)
     work: dict[str, object] = {}
-    awaits_first_run = customer.imported is not None and not customer.run_ids
-    if as_of is None and customer.status != "erased" and not awaits_first_run:
+    if as_of is None and customer.status != "erased":
         # What is left open after a rejection, or while monitoring holds the case, is worked on here.
         is_worked_here = customer.open_case is None and bool(customer.run_ids or customer.timeline_cursor)
         work = work_on(customer) if is_worked_here else {"forecasts": forecasts_for(customer)}

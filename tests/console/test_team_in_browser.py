@@ -69,7 +69,7 @@ def test_a_confirmed_hit_is_cleared_only_when_a_second_person_agrees(hosted, sig
     with inhabit(hosted, World([ACME], listed=[Listed(ACME)]), KYB_SOURCES="companies_house,ofac_sdn"):
         hosted.run(REQUEST | {"reference": "listed"})
     cat = signed_in("cat", f"/cases/{hosted.client.customer('listed').open_case_id}")
-    expect(cat.locator(".concern .will").first).to_contain_text("This will be only a proposal.")
+    expect(cat.locator(".concern > form")).to_contain_text("This will be only a proposal.")
     cat.get_by_label("Why this is not the listed party").fill("The list mistyped the number.")
     press(cat, "Clear as a false hit")
     expect_standing(cat, "Waiting for a second person")
