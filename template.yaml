@@ -566,7 +566,7 @@ Resources:
     Condition: UsesBedrock
     Properties:
       PolicyName: bedrock
-      Roles: [!Ref ModelTurnFunctionRole]
+      Roles: [!Ref ModelTurnFunctionRole, !Ref DocumentsFunctionRole]
       PolicyDocument:
         Version: "2012-10-17"
         Statement:

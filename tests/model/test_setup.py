@@ -68,11 +68,13 @@ def filled(value, names):
         ("openai.gpt-x-1:0", "eu-west-1::foundation-model/openai.gpt-x-1:0"),
     ],
 )
-def test_one_function_may_call_the_chosen_model_on_bedrock_and_no_other(model, needed):
+def test_whatever_asks_a_model_may_call_the_chosen_one_on_bedrock_and_no_other(model, needed):
     resources = load_template().document["Resources"]
     [policy] = [resource for resource in resources.values() if "bedrock:InvokeModel" in str(resource)]
     assert policy["Condition"] == "UsesBedrock"
-    assert policy["Properties"]["Roles"] == [{"Ref": "ModelTurnFunctionRole"}]
+    with_a_models_key = {name for name, resource in resources.items() if "/keys/model" in str(resource)}
+    assert {role["Ref"] for role in policy["Properties"]["Roles"]} == with_a_models_key
+    assert with_a_models_key == {"ModelTurnFunctionRole", "DocumentsFunctionRole"}
 
     [statement] = policy["Properties"]["PolicyDocument"]["Statement"]
     names = {"AWS::Partition": "aws", "AWS::Region": "eu-west-1", "AWS::AccountId": "1", "Model": model}
