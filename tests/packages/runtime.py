@@ -6,7 +6,7 @@ import subprocess
 import threading
 from http.server import ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from botocore.exceptions import ClientError
 
@@ -28,11 +28,16 @@ SERVICES = {
 }
 
 
+def _runs_a_handler(call):
+    """A function's own call to Lambda is first served like any other call."""
+    return call.service == "lambda" and call.operation != "Invoke"
+
+
 class BuiltStack(Stack):
     def __init__(self, home, environ, log, parameters=None):
         super().__init__(home, environ, parameters=parameters)
         self.sandboxes, self._log, self._starting = {}, log, threading.Lock()
-        self.around = lambda call, proceed: self._in_sandbox(call) if call.service == "lambda" else proceed()
+        self.around = lambda call, proceed: self._in_sandbox(call) if _runs_a_handler(call) else proceed()
 
     def __exit__(self, *details):
         super().__exit__(*details)
@@ -87,6 +92,8 @@ class Sandbox(ThreadingHTTPServer):
 
 class _Handler(QuietHandler):
     def do_GET(self):  # noqa: N802
+        if "list-type=2" in self.path:
+            return self._list_objects()
         if not self.path.endswith("/invocation/next"):
             return self._s3("GetObject")
         invocation = {
@@ -99,8 +106,13 @@ class _Handler(QuietHandler):
     def do_PUT(self):  # noqa: N802
         self._s3("PutObject", Body=self._body())
 
+    def do_DELETE(self):  # noqa: N802
+        self._s3("DeleteObject")
+
     def do_POST(self):  # noqa: N802
         sent = json.loads(self._body())
+        if self.path.endswith("/invocations"):
+            return self._invoke(sent)
         if "/runtime/" in self.path:
             self.server.replies.put((self.path.rpartition("/")[2], sent))
             return self._send(202, b"")
@@ -118,6 +130,23 @@ class _Handler(QuietHandler):
         except ClientError as error:
             return self._send(404, f"<Error><Code>{error.response['Error']['Code']}</Code></Error>".encode())
         return self._send(200, reply["Body"].read() if reply else b"")
+
+    def _list_objects(self):
+        address = urlsplit(self.path)
+        [prefix] = parse_qs(address.query)["prefix"]
+        page = self._aws("s3", "ListObjectsV2", {"Bucket": address.path.strip("/"), "Prefix": prefix})
+        keys = "".join(f"<Contents><Key>{it['Key']}</Key></Contents>" for it in page.get("Contents", ()))
+        self._send(200, f"<ListBucketResult>{keys}</ListBucketResult>".encode())
+
+    def _invoke(self, event):
+        asked = {
+            "FunctionName": unquote(self.path.split("/")[3]),
+            "InvocationType": self.headers["X-Amz-Invocation-Type"],
+            "Payload": json.dumps(event),
+        }
+        reply = self._aws("lambda", "Invoke", asked)
+        failure = {"X-Amz-Function-Error": reply["FunctionError"]} if "FunctionError" in reply else {}
+        self._send(reply["StatusCode"], reply["Payload"].read(), failure)
 
     def _aws(self, service, operation, params):
         return self.server.serve(Call(self.server.function.name, service, operation, params))

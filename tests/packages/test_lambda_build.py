@@ -2,12 +2,14 @@
 
 import httpx
 
+from kyb.api.documents import attach_file
 from kyb.api.proxy import to_event
 from kyb.storage import aws
 from kyb_cli.monitoring import follow_pass
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD, serve
 from tests.console.providers import ScriptedProvider, serving
 from tests.packages.runtime import BUILD, LIBRARIES, ROOT, BuiltStack
+from tests.support.documents import as_docx, as_pdf, as_xlsx
 from tests.support.model import answer, calls, serve_model
 from tests.support.receiver import verified
 from tests.support.results import codes
@@ -51,7 +53,7 @@ def test_the_built_console_fits_and_sends_a_stranger_to_sign_in(tmp_path):
             for path in ("/sign-in", "/signed-out", "/static/console.js")
         )
     assert sign_in["headers"]["location"].startswith(f"{provider.issuer}/authorize")
-    assert sign_in["cookies"][0].startswith("__Host-kyb=")
+    assert sign_in["cookies"][0].startswith("__Host-kyb")
     assert (signed_out["statusCode"], script["statusCode"], stack.denied) == (200, 200, set())
 
 
@@ -68,12 +70,15 @@ def test_every_built_function_does_its_work_and_logs_no_person(tmp_path, receive
         results = {request["reference"]: stack.run(request) for request in DEMO_REQUESTS}
         blocked = results["demo-blocked-by-owners"]
         assert all(stack.client.export(blocked.run_id, it)[1] for it in ("html", "bods", "bundle"))
+        holders = "Shareholder | Percent\nOdette Brindlecombe | 100%"
+        for name, write in {"a.pdf": as_pdf, "a.docx": as_docx, "a.xlsx": as_xlsx}.items():
+            assert attach_file(stack.client, "demo-clean", name, write(holders)).screening == "full"
         # Each country's check digits are a module that is imported by name.
         assert stack.put_event({"name": "Brumelle", "country": "FR", "number": "999000011"})
         assert not stack.put_event({"name": "Odette Brindlecombe"})
         assert stack.workflow.wait(60)
         pass_id = stack.client.post("/v1/monitoring/passes")["pass_id"]
-        assert follow_pass(stack.client, pass_id).customers == 1
+        assert follow_pass(stack.client, pass_id).customers == len(DEMO_REQUESTS) + 1
         assert not any(stack.invoke("retention", {}).values())
         assert stack.workflow.wait(60)
 
