@@ -18,7 +18,13 @@ def one_company_for_life(witness):
                     not about or latest in (None, about), "Two numbers share a customer with no reference."
                 )
             if settled:
-                require(run["status"] != "needs_input", "An ambiguous run joined an identified customer.")
+                # A customer that rests on a document may be none of the register's candidates.
+                is_its_own = run["cause"] != "request" or run["run_id"] in witness.office.repeats
+                is_excused = is_its_own and customer["company"] is None
+                require(
+                    run["status"] != "needs_input" or is_excused,
+                    "An ambiguous run joined an identified customer.",
+                )
                 require(about in (None, settled), "A run joined the customer of another company.")
             require(run["customer_id"] == customer["customer_id"], "A result names another customer.")
             latest = about or latest
