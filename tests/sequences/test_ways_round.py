@@ -37,6 +37,19 @@ def test_rejecting_the_run_from_before_a_correction_does_not_reject_the_correcte
     assert is_unattended(office.customer(corrected))
 
 
+def test_a_rejection_does_not_land_on_a_correction_that_is_under_way(office):
+    mistaken, correction = office.check(MULLER, "a"), office.start(ALDER, "a")
+    office.advance(correction, until="Conclude")
+    assert office.decide(mistaken, "reject").status == 409
+    assert outcome(office.finish(correction)) == "clear"
+
+
+def test_a_rejection_is_still_known_by_the_name_that_was_rejected(office):
+    office.decide(office.check(MULLER, "a"), "reject")
+    office.check(replace(MULLER, name="Tannbrück Holz GmbH"), "a")
+    assert "previously_rejected" in codes(office.check(replace(MULLER, number=None), "b"))
+
+
 @pytest.mark.parametrize(
     ("name", "number", "is_known"),
     [
@@ -57,6 +70,12 @@ def test_a_verification_does_not_clear_another_name_with_the_same_number(office)
     assert outcome(office.check(replace(RIDGE, name="QUILLRIDGE TRADING, L.L.C."), "a")) == "clear"
     assert outcome(office.check(replace(RIDGE, name="Blackfen Munitions Inc"), "a")) != "clear"
     assert office.customer(run)["lapse"] == "The company's name changed."
+
+
+def test_a_verification_does_not_reach_another_legal_form_through_a_name_with_none(office):
+    verified(office, replace(RIDGE, number=None), "a")
+    assert outcome(office.check(replace(RIDGE, name="Quillridge Trading", number=None), "a")) == "clear"
+    assert outcome(office.check(replace(RIDGE, name="Quillridge Trading Inc", number=None), "a")) != "clear"
 
 
 def test_a_request_with_no_state_does_not_open_the_customer_to_another_state_s_company(office):

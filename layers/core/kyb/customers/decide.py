@@ -4,9 +4,11 @@ from kyb.customers.acts import record
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.decisions import Decided, listed, uncleared_sanctions
+from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.review import Decision, NewDecision
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
+from kyb.storage import under_way
 from kyb.storage.belonging import twins
 
 
@@ -20,9 +22,18 @@ def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
     def admit(customer: Customer) -> None:
         if sent.decision == "approve":
             refuse_over_twins_hit(customer)
+        elif sent.decision == "reject":
+            _refuse_during_correction(customer)
 
     done = record(actor, finished.customer_id, decision, sent.last_entry, admit=admit)
     return Decision.model_validate(dict(done.entry))
+
+
+def _refuse_during_correction(customer: Customer) -> None:
+    """The rejection would pass to the company that the customer is about to become."""
+    for run_id, claim in under_way.read(customer.customer_id).claims.items():
+        if claim.subject and not is_same_company(customer.subject, claim.subject):
+            raise Conflict(f"Run {run_id} is correcting this customer to {claim.subject.name}. Wait for it.")
 
 
 def refuse_over_twins_hit(customer: Customer) -> None:

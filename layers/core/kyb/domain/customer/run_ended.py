@@ -191,7 +191,11 @@ def _describe(customer: Customer, run: RunEnded) -> None:
     known = customer.subject if is_same_company(customer.subject, run.subject) else run.subject
     customer.company = run.company or customer.company
     subject = customer.company or run.request
-    customer.name, customer.number = subject.name, subject.number or known.number
+    # A verification holds for the name that it saw, which a vaguer one must not replace.
+    if customer.company or customer.verification is None:
+        customer.name = subject.name
+    customer.other_names = (*customer.other_names, known.name)
+    customer.number = subject.number or known.number
     # A request that leaves out the state must not make the customer a company of any state.
     customer.country = subject.country if customer.company else max(subject.country, known.country, key=len)
     if customer.runs is None and run.reference_holder is None:
