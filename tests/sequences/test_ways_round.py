@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kyb_local.demo import Firm
-from tests.sequences.cast import ALDER, BIRCH, MULLER, NELL, XAVER, owner
+from tests.sequences.cast import ALDER, BIRCH, MULLER, NELL, XAVER, fined, owner
 from tests.sequences.office import ANALYST, APPROVER
 from tests.sequences.reading import codes, is_unattended, open_codes, open_hits, outcome
 
@@ -91,6 +91,19 @@ def test_approving_one_kind_of_insolvency_does_not_approve_the_next(office):
     assert is_unattended(office.customer(office.check_again(run)))
     office.outside.register(replace(ALDER, status="liquidation"))
     assert open_codes(office.customer(office.check_again(run))) == {"company_insolvent"}
+
+
+def test_a_search_that_was_down_at_the_approval_is_made_at_the_next_recheck(office):
+    office.outside.down.add("tavily")
+    run = office.check(ALDER, "a")
+    office.decide(run, "approve")
+    office.monitor(recheck=True)
+    assert is_unattended(office.customer(run))
+
+    office.outside.down.clear()
+    office.outside.report(fined(ALDER))
+    office.monitor(recheck=True)
+    assert open_codes(office.customer(run)) == {"adverse_finding"}
 
 
 def test_a_new_reference_does_not_get_round_a_declined_proposal(office):

@@ -27,7 +27,9 @@ def research_stands(context: Context, facts: Facts) -> bool:
         return False
     for reason in last.assessment.reasons:
         cut_it_short = reason.kind.has(Trait.OUTAGE) or reason.code == Code.research_incomplete
-        if cut_it_short and reason.outcome != "clear" and not is_accepted(customer, reason):
+        # An approval accepts that the search was down then, and not that it is never made.
+        is_excused = is_accepted(customer, reason) and reason.about != "tavily"
+        if cut_it_short and reason.outcome != "clear" and not is_excused:
             return False
     message = f"The registers show nothing new, so the research of run {last.run_id} was not repeated."
     context.folder.put(RESEARCH_STANDS, Reason(code=Code.research_not_repeated, message=message))
