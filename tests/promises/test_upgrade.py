@@ -103,7 +103,10 @@ def test_a_killed_upgrade_ends_as_an_undisturbed_one_does(tmp_path, upgraded):
 
 def test_a_check_waits_for_the_upgrade_and_meets_the_old_rejection(tmp_path):
     request = {"name": "Fenwhistle Print Ltd", "country": "GB", "reference": "another"}
-    with Deployed(released_home(tmp_path), lists_dir=tmp_path / "lists") as stack, inhabit(stack, DEMO_WORLD):
+    stack = Deployed(released_home(tmp_path), lists_dir=tmp_path / "lists")
+    # The old rejection is of an invented company, which a real one never meets.
+    stack.is_demo = True
+    with stack, inhabit(stack, DEMO_WORLD):
         run_id = stack.client.start(request)
         with pytest.raises(KybError, match="upgrading its stored runs"):
             next(stack.client.cases())
