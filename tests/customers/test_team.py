@@ -14,6 +14,8 @@ from tests.support.world import inhabit
 WHY = {"reason": "Because."}
 # Each route that changes something: the least role that may, and a body that is well formed.
 WRITES = {
+    "/v1/runs/{id}/clearances/batch": ("analyst", {"hit_ids": ["h-absent"], **WHY}),
+    "/v1/customers/{id}/refusals": ("analyst", {"proposals": [1], **WHY}),
     "/v1/sources/probes": ("analyst", {}),
     "/v1/runs": ("analyst", REQUEST),
     "/v1/runs/{id}/choice": ("analyst", {"candidate_id": "1"}),

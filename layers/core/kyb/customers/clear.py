@@ -15,6 +15,7 @@ from kyb.domain.customer.review import (
 
 
 def clear(actor: Actor, run_id: str, sent: NewClearance) -> Clearance:
+    actor.require("analyst")
     finished = finished_run(run_id)
     clearance = clearance_of(actor, finished, sent.hit_id, sent.reason)
     done = record(actor, finished.customer_id, clearance, sent.last_entry)
@@ -23,6 +24,7 @@ def clear(actor: Actor, run_id: str, sent: NewClearance) -> Clearance:
 
 def clear_all(actor: Actor, run_id: str, sent: NewClearances) -> list[Clearance]:
     """A second person confirms several proposals by the same call."""
+    actor.require("analyst")
     finished = finished_run(run_id)
     hit_ids = dict.fromkeys(hit_id.strip() for hit_id in sent.hit_ids)
     clearances = [clearance_of(actor, finished, hit_id, sent.reason) for hit_id in hit_ids]
@@ -43,6 +45,7 @@ def clearance_of(actor: Actor, finished: FinishedRun, hit_id: str, reason: str) 
 
 def withdraw(actor: Actor, run_id: str, sent: NewClearance) -> Withdrawal:
     """The run may be the one on which the hit was cleared, or any other that shows it."""
+    actor.require("analyst")
     finished = finished_run(run_id)
     hit = finished.hit(sent.hit_id)
     withdrawal = Withdrawn(
