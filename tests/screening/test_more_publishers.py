@@ -223,3 +223,15 @@ def test_real_editions_are_read(reference_data, name, file, entries):
 def test_a_name_that_begins_with_a_comma_is_indexed_and_found():
     entries = read("au", australian([7, ",Radomir Velkazhny", "Individual", "Primary Name"]))
     assert hits("au", entries, "Radomir Velkazhny", "person")
+
+
+@pytest.mark.parametrize("renamed", ["LastName", "GivenName", "Aliases"])
+def test_a_renamed_field_of_names_refuses_canadas_file(renamed):
+    record = (
+        "<record><LastName>Velikanov</LastName><GivenName>Boris</GivenName>"
+        "<Aliases>Borys Velykanov</Aliases><Item>1</Item></record>"
+    )
+    published = f"<data-set>{record * 100}</data-set>"
+    assert PUBLISHERS["ca"].read([published.encode()]).entries
+    with pytest.raises(BadInput, match=renamed):
+        PUBLISHERS["ca"].read([published.replace(renamed, "Other").encode()])

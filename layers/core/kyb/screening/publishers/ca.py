@@ -10,7 +10,7 @@ from kyb.domain.identity.legal_forms import form_words, split_legal_form, words
 from kyb.domain.value import digest
 from kyb.screening.entry import Edition, Entry, EntryKind, Number
 from kyb.screening.publisher import Publisher
-from kyb.screening.readers.markup import edition, elements, is_too_many, named, surname_first
+from kyb.screening.readers.markup import edition, elements, is_too_many, named, require_fields, surname_first
 from kyb.screening.readers.prose import birth_date, merged
 
 Record = dict[str, str]
@@ -28,6 +28,7 @@ def read(content: bytes) -> Edition:
     records = [_record(each) for each in elements(content, "data-set", "record") if each.tag == "record"]
     if is_too_many(sum(map(_is_misplaced, records)), len(records)):
         raise ValueError("its values stand under the wrong tags")
+    require_fields(records, "LastName", "GivenName", "Aliases")
     return Edition(merged(edition([named(_entry, record) for record in records]).entries))
 
 

@@ -11,7 +11,7 @@ from kyb.domain.value import digest, now
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.matching.vocabulary import word_class
 from kyb.screening.publisher import Publisher
-from kyb.screening.readers.markup import edition, is_json, moment, named
+from kyb.screening.readers.markup import edition, is_json, moment, named, require_fields
 from kyb.screening.readers.prose import kind_by_name, merged
 from kyb.screening.readers.table import lines_of, records
 
@@ -26,7 +26,9 @@ _DETAILS = ("federal_register_notice", "license_requirement", "license_policy", 
 
 def read(content: bytes) -> Edition:
     rows, published_at = _from_json(content) if is_json(content) else (_from_csv(content), None)
-    found = edition([named(_entry, row) for row in rows if _counts(row)])
+    counted = list(filter(_counts, rows))
+    require_fields(counted, "alt_names")
+    found = edition([named(_entry, row) for row in counted])
     return Edition(merged(found.entries), published_at)
 
 

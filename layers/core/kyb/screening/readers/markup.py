@@ -3,7 +3,7 @@
 import io
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -33,6 +33,13 @@ def in_file(name: str) -> Iterator[None]:
 def is_too_many(odd: int, total: int) -> bool:
     """A few odd rows are the publisher's slips. More mean another layout."""
     return odd > max(3, total / 100) or 0 < odd == total
+
+
+def require_fields(rows: Sequence[Mapping[str, str]], *fields: str) -> None:
+    """A field that none of a hundred rows fills has been renamed, and its names would be lost unnoticed."""
+    for field in fields if len(rows) >= 100 else ():
+        if not any(row.get(field) for row in rows):
+            raise ValueError(f"none of its entries has the field {field}")
 
 
 def named(read: Callable[[_Source], Entry], source: _Source) -> Entry | None:
