@@ -14,6 +14,7 @@ from kyb.documents.pointing import Pointer, checked_holders
 from kyb_cli.evaluation.documents import Known, evaluate_documents, grade
 from tests.support.document_liar import lies
 from tests.support.documents import as_docx, as_pdf, as_xlsx
+from tests.support.documents import pdf as pdf_file
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
 
@@ -49,6 +50,20 @@ def test_so_does_a_csv_file(delimiter):
     assert [(it.name, it.pct) for it in read_holders(lines_of(text), "")] == [
         ("Ann Lee", 60),
         ("Bo Dahl", 40),
+    ]
+
+
+def test_a_first_name_that_wraps_above_its_figures_is_no_part_of_the_heading():
+    cells = [
+        (10, 800, "No."), (40, 800, "Shareholder"), (104, 800, "Share"),
+        (40, 790, "Ann Mariangela"), (10, 785, "1"), (104, 785, "51%"), (40, 780, "Lee"),
+        (40, 770, "Danube Grain"), (10, 765, "2"), (104, 765, "49%"), (40, 760, "Holdings Limited"),
+    ]  # fmt: skip
+    shown = "\n".join(f"BT /F 7 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in cells)
+    holders = read_holders(list(pdf.read(pdf_file(content=shown.encode()))), "")
+    assert [(it.name, it.pct) for it in holders] == [
+        ("Ann Mariangela Lee", 51),
+        ("Danube Grain Holdings Limited", 49),
     ]
 
 

@@ -16,6 +16,7 @@ LISTED = {
     "GENERAL MEETING LTD": "company",
     "HORIZON": "company",
     "SILVER TERN": "craft",
+    "Ossian Tarrowby": "unknown",
 }
 INDEX = Index.build([Entry(id=name, kind=kind, names=(name,)) for name, kind in LISTED.items()])
 BORIS, NAWWAF, KRASNOLIT, ZORVANEFT, *_ = LISTED
@@ -39,6 +40,9 @@ def found(text, **limit):
         ("IT IS AGREED THAT CHAIRMAN BORIS VELIKANOV HOLDS FORTY SHARES", BORIS),
         ("Owner: boris velikanov, 40%", BORIS),
         ("the owner is boris velikanov and nobody else", BORIS),
+        ("Subject: Owners\nhi, my partner boris velikanov holds the rest.\nTom Reilly", BORIS),
+        ("surname: velikanov\nfirst name: boris", BORIS),
+        ("Surname: Tarrowby\nForename: Ossian", "Ossian Tarrowby"),
         ("Holder Bo\u200bris Veli\u00adkanov", BORIS),
         ("Участник: Великанов Борис Аркадьевич", BORIS),
         ("Signed for the board by Nawwaf al-Zuhayri today", NAWWAF),
@@ -56,6 +60,7 @@ def test_a_listed_name_is_found_once(text, entry):
         "Minutes of the General Meeting\nGENERAL MEETING",
         "Horizon\nHorizon House, 4 Velikanov Street",
         "Silver Tern",
+        "Subject: Plans\nhi, a general meeting is on the horizon.",
         "Boris Lenzkamp | 60%\nIrina Velikanov | 40%",
         "京都市上京区河原町通今出川下る二丁目",
     ],

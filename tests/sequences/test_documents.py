@@ -49,9 +49,18 @@ def test_an_undeclared_listed_holder_opens_a_case_until_the_hit_is_cleared(offic
     assert office.check_again(first)["assessment"]["outcome"] == "clear"
 
 
-def test_a_clean_document_starts_nothing_and_its_names_are_watched(office):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The deed was witnessed by Xaver Drozvetkin.",
+        "The deed was witnessed by Mr Xaver\nDrozvetkin of Bonn.",
+        "Surname: Drozvetkin\nForename: Xaver",
+        "Witness: DROZVETKIN, Xaver, notary",
+    ],
+)
+def test_a_clean_document_starts_nothing_and_its_names_are_watched(office, text):
     first = office.check(ALDER)
-    document = office.attach(first, f"The deed was witnessed by {XAVER.name}.")
+    document = office.attach(first, text)
     assert (document["screening"], document["run_id"], office.queue()) == ("full", None, {})
     office.publish(XAVER)
     office.monitor()
@@ -81,6 +90,9 @@ def test_a_document_for_which_there_is_no_time_is_never_clear(office, monkeypatc
         (LIST, f"gives {NELL.name} 60%, where 100% is declared"),
         ("Soup of the day 4.50\nService is 10%", f"does not name {NELL.name}"),
         (f"Soup of the day 4.50\nYour chef is {NELL.name}", "does not show that"),
+        (f"Lunch menu\nBurger by {NELL.name} 100% beef", "says nothing of holders or shares"),
+        (f"QUILLFEATHER BAKERY LTD\nShareholder | Share\n{NELL.name} | 100%", "does not name Müller GmbH"),
+        (f"{NELL.name} held 100% of the shares. She sold 60 shares to Otto Brandvik.", "changing hands"),
         (PNG, "has no text"),
     ],
 )
@@ -104,6 +116,27 @@ def test_adopted_holders_keep_what_was_declared_and_need_no_override(office):
     people = [(it["pct"], it["birth_date"], it["roles"]) for it in office.customer(first)["people"]]
     assert people == [(60, NELL.born, ["owner", "director"]), (40, None, ["owner"])]
     assert office.finish(verify(office, first, document)["run_id"])["assessment"]["outcome"] == "clear"
+
+
+@pytest.mark.parametrize("title", ["", "MUELLER GMBH", "Quillfeather Notaries LLP, for Müller GmbH"])
+def test_a_list_that_is_not_another_companys_needs_no_override(office, title):
+    first = office.check(MULLER, people=[NELLS])
+    assert verify(
+        office, first, office.attach(first, f"{title}\nShareholder | Share\n{NELL.name} | 100%")
+    ).is_done
+
+
+def test_a_menu_does_not_show_that_there_are_no_large_owners(office):
+    first = office.check(MULLER, people=[{"name": NELL.name, "roles": ["director"]}], ends="dispersed")
+    assert verify(office, first, office.attach(first, f"Your chef is {NELL.name}")).is_refused
+
+
+def test_holders_whose_shares_were_not_read_may_not_be_all(office):
+    first = office.check(MULLER, people=[NELLS])
+    document = office.attach(first, f"Müller GmbH\nShareholder | Shares\n{NELL.name} | 60\nCy Dahl | 15")
+    adoption = office.post(f"customers/{first['customer_id']}/adoption", document_id=document["document_id"])
+    office.finish(adoption["run_id"])
+    assert "could not be read" in verify(office, first, document).body["detail"]
 
 
 def test_joint_holders_can_be_adopted(office):

@@ -74,14 +74,17 @@ def checked_documents(customer: Customer) -> list[CheckedDocument]:
 def checked_document(customer: Customer, document: Attachment) -> CheckedDocument:
     # Imported here, to keep the API's cold start short.
     from kyb.documents import stored
+    from kyb.documents.doubts import doubts_about
 
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
     people = customer.people
+    doubts = tuple(doubts_about(contents, names, [entry.name for entry in people]))
     if customer.entity_kind == "sole_trader" and not contents.reading.holders:
         # A trade has no shares, so its papers need only name the trader.
         people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-    return check(document, contents.reading, contents.text, people, names)
+        doubts = ()
+    return check(document, contents.reading, contents.text, people, names, doubts)
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:

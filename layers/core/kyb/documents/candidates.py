@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import get_args
 
-from kyb.documents.layout import Cell, Line
+from kyb.documents.layout import Cell, Line, text_of
 from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary, phrases
 from kyb.documents.vocabulary import is_word, says
 from kyb.domain.customer.reading import MAX_QUOTE, Holder, Named, Standing
 
 _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
+# A message of up to this many characters may have been typed in haste, with its names in lower case.
+_LONGEST_NOTE = 2000
+_MOST_WATCHED_GUESSES = 50
 _PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
 _QUOTES = re.compile('["“”„«»]')
 
@@ -23,17 +26,24 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
         )
         for holder in holders
     }
-    is_lower_case = not any(character.isupper() for line in lines for character in line.text[1:])
-    for at, line in enumerate(lines):
-        for name, is_whole in _of_line(line, lines[at + 1 : at + 3], is_lower_case):
-            key, is_whole = name.casefold(), is_whole and not is_caseless(name)
-            is_better = key not in found or (is_whole and found[key].standing == "guess")
-            if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
-                quote = _quote(name, lines[at : at + 2])
-                found[key] = Named(
-                    name=name, standing="name" if is_whole else "guess", quote=quote, page=line.page
-                )
+    for at, name, is_whole in _wordings(lines):
+        key, is_whole = name.casefold(), is_whole and not is_caseless(name)
+        is_better = key not in found or (is_whole and found[key].standing == "guess")
+        if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
+            quote = _quote(name, lines[at : at + 2])
+            found[key] = Named(
+                name=name, standing="name" if is_whole else "guess", quote=quote, page=lines[at].page
+            )
     return sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing))
+
+
+def worth_watching(names: Sequence[Named], lines: Sequence[Line]) -> list[str]:
+    """Those that are set off as names, and the first that were pieced together from fields or lines."""
+    set_off = [named.name for named in names if named.standing != "guess"]
+    written = "\n".join(cell.text for line in lines for cell in line.cells).casefold()
+    guesses = (named.name for named in names if named.standing == "guess")
+    pieced = (guess for guess in guesses if "," in guess or guess.casefold() not in written)
+    return [*set_off, *islice(filter(is_name, pieced), _MOST_WATCHED_GUESSES)]
 
 
 def _quote(name: str, lines: Sequence[Line]) -> str:
@@ -44,8 +54,25 @@ def _quote(name: str, lines: Sequence[Line]) -> str:
     return text[start : start + MAX_QUOTE]
 
 
-def _of_line(line: Line, below: Sequence[Line], is_lower_case: bool) -> Iterator[tuple[str, bool]]:
-    by_cell = [_phrases(cell.text.title() if is_lower_case else cell.text) for cell in line.cells]
+def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
+    """Each with the position of its line, and whether it is set off as a name."""
+    has_capitals = any(character.isupper() for line in lines for character in line.text[1:])
+    for at, line in enumerate(lines if has_capitals else ()):
+        yield from ((at, name, is_whole) for name, is_whole in _of_line(line, lines[at + 1 : at + 3]))
+    if has_capitals and len(text_of(lines)) > _LONGEST_NOTE:
+        return
+    titled = [_with_capitals(line) for line in lines]
+    for at, line in enumerate(titled):
+        for name, is_whole in _of_line(line, titled[at + 1 : at + 3]):
+            yield at, name, is_whole and not has_capitals
+
+
+def _with_capitals(line: Line) -> Line:
+    return line._replace(cells=tuple(cell._replace(text=cell.text.title()) for cell in line.cells))
+
+
+def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
+    by_cell = [_phrases(cell.text) for cell in line.cells]
     for cell, own in zip(line.cells, by_cell, strict=True):
         for phrase in own:
             yield phrase, is_name(phrase) and len(phrase.split()) <= _LONGEST_NAME

@@ -61,17 +61,23 @@ def read_holders(lines: Sequence[Line], company: str) -> list[Holder]:
 
 def is_of_another(lines: Sequence[Line], company: str) -> bool:
     """Whether a document that names the company also has a heading such as `Shareholders of Other Ltd`."""
-    stem = " ".join(split_legal_form(company)[0])
-    if not stem or stem not in " ".join(words(text_of(lines))):
+    if not names_company(text_of(lines), company):
         return False
     for line in lines:
         for phrase in phrases(line.text) if says(line.text, "holder") else ():
             written = line.text[: phrase.end].split()
             starts = (at + 2 for at, pair in enumerate(pairwise(written)) if _introduces(*pair))
             other = " ".join(written[next(starts, len(written)) :])
-            if ends_in_legal_form(other) and stem not in " ".join(words(other)):
+            if ends_in_legal_form(other) and not names_company(other, company):
                 return True
     return False
+
+
+def names_company(text: str, *names: str) -> bool:
+    """Whether the text has any of the names, with or without its legal form."""
+    written = " ".join(words(text))
+    stems = (" ".join(split_legal_form(name)[0]) for name in names)
+    return any(stem and stem in written for stem in stems)
 
 
 def tells_of_change(lines: Sequence[Line]) -> bool:

@@ -12,7 +12,18 @@ from kyb.domain.identity.people import is_personal
 
 _WORD = re.compile(r"[^\W\d_](?:\w|['’./&-]+(?=[^\W\d_]))*\.?|&")
 _OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
-_ORDINARY = ("holder", "name", "name_part", "shares", "capital", "total", "function", "title", "currency")
+_ORDINARY = (
+    "holder",
+    "name",
+    "name_part",
+    "shares",
+    "percent",
+    "capital",
+    "total",
+    "function",
+    "title",
+    "currency",
+)
 
 
 class Phrase(NamedTuple):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from kyb.documents import stored
+from kyb.documents.candidates import worth_watching
 from kyb.documents.files import File, read_file
 from kyb.documents.holders import read_holders
 from kyb.documents.model_reading import needs_a_model, read_with_model
@@ -41,12 +42,12 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
     attachments.store(customer_id, sha256, content)
     stored.store(customer_id, sha256, contents)
     screening, listed = _screen(contents.names, deadline)
-    set_off = (named.name for named in contents.names if named.standing != "guess")
+    watched = (*listed, *worth_watching(contents.names, file.lines))
     return Received(
         media_type=file.media_type,
         legibility=file.legibility,
         screening=_as_far_as_read(file, screening),
-        names=tuple(dict.fromkeys((*listed, *set_off)))[:MAX_WATCHED_EACH],
+        names=tuple(dict.fromkeys(watched))[:MAX_WATCHED_EACH],
         needs_check=bool(listed) or (screening != "full" and bool(file.lines and load_settings().lists)),
         wants_model=current_policy().documents.model and bool(file.pictured_pages or needs_a_model(holders)),
     )

@@ -83,7 +83,8 @@ def _is_credible(named: Named, hit: Hit) -> bool:
             hit.score >= _SAME
             and not (len(stem) == 1 and (len(stem[0]) < _SHORTEST_NAME or _are_ordinary(stem)))
         )
-    if hit.score < (_SAME if is_guess else _NEAR):
+    may_be_a_person = hit.entry["kind"] == "unknown" and len(written) > 1
+    if hit.score < (_SAME if is_guess and not may_be_a_person else _NEAR):
         return False
     if not _are_ordinary(written):
         return True

@@ -70,6 +70,8 @@ def _heading(lines: Sequence[Line], first: int, floor: int) -> range:
             break
         start -= 1
     while stop < first and lines[stop].is_close and _is_part_of_heading(lines[stop], lines[first]):
+        if _is_top_of_row(lines[stop], lines[first]):
+            break
         stop += 1
     return range(start, stop)
 
@@ -85,6 +87,11 @@ def _is_part_of_heading(line: Line, row: Line) -> bool:
     is_across = any(sum(cell.overlap(other) > 0 for other in row.cells) > 2 for cell in line.cells)
     is_title = len(line.cells) == 1 and line.cells[0].left <= row.cells[0].right and len(line.text) > 20
     return not is_across and not is_title and not _has_figures(line)
+
+
+def _is_top_of_row(line: Line, row: Line) -> bool:
+    """Cells that wrap begin above the figures, where those stand at the middle of their row."""
+    return not _is_heading(line) and not any(cell.overlap(it) for cell in line.cells for it in row.cells)
 
 
 def _columns(heading: Sequence[Line], row: Line) -> list[Cell]:

@@ -48,9 +48,14 @@ class CheckedDocument(Attachment):
 
 
 def check(
-    document: Attachment, reading: Reading, text: str, people: Sequence[DeclaredParty], company: Sequence[str]
+    document: Attachment,
+    reading: Reading,
+    text: str,
+    people: Sequence[DeclaredParty],
+    company: Sequence[str],
+    doubts: Sequence[str] = (),
 ) -> CheckedDocument:
-    """`company` has the names by which the customer goes."""
+    """`company` has the names by which the customer goes. `doubts` are about the document as a whole."""
     direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
     holders = tuple(_compared(holder, direct) for holder in reading.holders)
     found = dict(zip(people, mentions(people, text), strict=True))
@@ -59,7 +64,7 @@ def check(
     missing = [entry for entry in direct if holders and not any(_is(entry, holder) for holder in holders)]
     objections = [f"{document.note}"] if document.legibility != "text" else []
     if document.has_text:
-        objections += (*_against_holders(holders), *_against_people(found, direct, holders))
+        objections += (*_against_holders(holders), *_against_people(found, direct, holders), *doubts)
     return CheckedDocument(
         **dict(document),
         mentions=tuple(found.values()) if document.has_text else (),
@@ -138,9 +143,12 @@ def _against_people(
     for entry in behind_it or found:
         mention = found[entry]
         own = [holder for holder in holders if entry in direct and _is(entry, holder)]
-        if own and (own[0].pct or not entry.pct):
+        if own and own[0].pct:
             continue
-        if not mention.name_found:
+        if own and not entry.pct:
+            # Until the shares add up, nothing shows that no holder was overlooked.
+            yield f"The share of {entry.name} is not declared, and could not be read."
+        elif not mention.name_found:
             yield f"It does not name {entry.name}."
         elif entry in direct and not own and (has_shares or not entry.pct):
             yield f"It does not show {entry.name} as a holder."
