@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from kyb.storage import tie_index
+from kyb.customers import spread
+from kyb.customers import upgrade as upgrading
+from kyb.storage import tie_index, upgrade
 from kyb_local.demo import Firm, Person, Post, Stake
 from tests.sequences.cast import ALDER, BIRCH, CEDAR, NELL, XAVER, declared, owned_by
 from tests.sequences.reading import codes, open_codes, open_hits, outcome
@@ -76,6 +78,29 @@ def test_a_true_match_reaches_the_linked_and_an_overturned_rejection_does_not(of
     hit = check(office, owned_by(ALDER, NELL), declaring=[XAVER])
     office.on_run(hit, "true-matches", hit_id=open_hits(hit)[0]["id"])
     assert open_codes(office.customer(birch)) == STRONG
+
+
+def test_an_accepted_link_is_raised_again_when_the_other_becomes_a_true_match(office):
+    office.publish(XAVER)
+    alder = check(office, owned_by(ALDER, NELL), declaring=[XAVER])
+    birch = check(office, owned_by(BIRCH, NELL))
+    office.decide(alder, "reject")
+    office.decide(birch, "approve")
+    office.on_run(alder, "true-matches", hit_id=open_hits(alder)[0]["id"])
+    assert open_codes(office.customer(birch)) == STRONG
+
+
+def test_the_upgrade_carries_an_earlier_rejection_to_the_linked(office, monkeypatch):
+    alder, birch = (check(office, owned_by(firm, NELL)) for firm in (ALDER, BIRCH))
+    check(office, CEDAR)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(spread, "tell_the_linked", lambda _: None)
+        office.decide(alder, "reject")
+    before = office.queue().keys()
+    upgrade.save(upgrade.Progress(phase="customers", step=upgrade.progress().step + 1))
+    upgrading.carry_on(for_s=60)
+    assert office.queue().keys() - before == {birch["customer_id"]}
+    assert (open_codes(office.customer(birch)), upgrade.is_done()) == (STRONG, True)
 
 
 def test_a_secretary_and_someone_who_serves_a_crowd_are_only_notes(office, monkeypatch):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kyb_local.demo import Person
 from tests.sequences.cast import ACME, ALDER, EITHER_ACME, OTHER_ACME, XAVER, YELENA, filing_late
 from tests.sequences.office import ANALYST, APPROVER
 from tests.sequences.reading import codes, open_codes, open_hits, outcome
@@ -49,7 +50,29 @@ def test_nothing_but_lifting_ends_it(office, run):
     office.publish()
     later = office.check(ALDER, "a", [YELENA])
     assert (outcome(later), "true_match" in codes(later)) == ("review", True)
-    assert (standing(office.customer(run)), office.queue()) == (("restricted", "high"), {})
+    assert standing(office.customer(run)) == ("restricted", "high")
+
+
+@pytest.mark.parametrize("is_lifted", [True, False])
+def test_a_delisting_is_put_before_a_person_once(office, run, is_lifted):
+    confirm(office, run)
+    office.monitor()
+    assert office.queue() == {}
+    office.publish(Person("Ossian Tarrowby"))
+    office.monitor()
+    assert [case["reasons"] for case in office.queue().values()] == [["true_match_delisted"]]
+    told = office.customer(run)
+    office.monitor()
+    assert (told["status"], office.customer(run)["run_ids"]) == ("restricted", told["run_ids"])
+
+    if is_lifted:
+        assert "true_match_delisted" not in open_codes(office.on_customer(run, "lifting"))
+        office.monitor()
+        assert open_codes(office.customer(run)) == set()
+    else:
+        office.decide(office.result(told["latest_run_id"]), "reject")
+        office.monitor(recheck=True)
+        assert (office.customer(run)["status"], office.queue()) == ("restricted", {})
 
 
 def test_the_rest_of_the_case_stays_open_until_a_rejection_and_returns_with_the_lifting(office):

@@ -25,7 +25,7 @@ def spread_rejection(rejected: Customer) -> None:
     if rejected.rejection:
         for twin in twins(rejected, rejected.subject, with_news=False):
             timeline.append(twin.customer_id, next_entry)
-        _tell_the_linked(rejected)
+        tell_the_linked(rejected)
 
 
 def spread_restriction(restricted: Customer) -> None:
@@ -38,7 +38,7 @@ def spread_restriction(restricted: Customer) -> None:
     if restricted.true_matches:
         for twin in twins(restricted, restricted.subject, with_news=False):
             timeline.append(twin.customer_id, next_entry)
-        _tell_the_linked(restricted)
+        tell_the_linked(restricted)
 
 
 def spread_lifting(customer: Customer, lifted: Lifted) -> None:
@@ -58,7 +58,7 @@ def spread_lifting(customer: Customer, lifted: Lifted) -> None:
         timeline.append(twin.customer_id, next_entry)
 
 
-def _tell_the_linked(barred: Customer) -> None:
+def tell_the_linked(barred: Customer) -> None:
     def next_entry(shared: list[Shared], other: Customer) -> Flagged | None:
         if not other.is_current or is_same_company(other.subject, barred.subject):
             return None

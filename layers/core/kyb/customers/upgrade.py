@@ -6,7 +6,8 @@ from itertools import islice
 
 from kyb.customers import first_release
 from kyb.customers.rebuild import rebuild_customer, rebuild_page
-from kyb.storage import customer_index, shared, upgrade
+from kyb.customers.spread import tell_the_linked
+from kyb.storage import customer_index, shared, timeline, upgrade
 from kyb.storage import customer_table as table
 from kyb.storage.upgrade import Progress
 
@@ -32,10 +33,20 @@ def _cache_page(progress: Progress) -> Progress:
 def _customers_page(progress: Progress) -> Progress:
     page = rebuild_page(progress.cursor or None)
     reached = {
-        "phase": "customers" if page.next_cursor else "erased",
+        "phase": "customers" if page.next_cursor else "links",
         "cursor": page.next_cursor or "",
         "unreadable": tuple(sorted({*progress.unreadable, *page.unreadable})),
     }
+    return progress.model_copy(update=reached)
+
+
+def _links_page(progress: Progress) -> Progress:
+    """Only now are all ties written, so that a formation agent can be told from a shared director."""
+    page = list(islice(customer_index.customers(["real", "demo"], "rejected", progress.cursor), PAGE))
+    for _, rejected in page:
+        if rejected.customer_id not in progress.unreadable:
+            tell_the_linked(timeline.load(rejected.customer_id))
+    reached = {"cursor": page[-1][0]} if page else {"phase": "erased", "cursor": ""}
     return progress.model_copy(update=reached)
 
 
@@ -58,5 +69,6 @@ _PAGES: dict[str, Callable[[Progress], Progress]] = {
     "replaying": first_release.replay_page,
     "cache": _cache_page,
     "customers": _customers_page,
+    "links": _links_page,
     "erased": _erased_page,
 }

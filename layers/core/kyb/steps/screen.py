@@ -6,9 +6,11 @@ Every failure before this step is caught into it, so it counts on nothing that a
 from collections.abc import Sequence
 
 from kyb.domain.customer import watching
+from kyb.domain.customer.concerns import SeenHit
 from kyb.domain.customer.imported import COVERED_CAUSES
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
+from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
@@ -128,7 +130,9 @@ def _apply_clearances(context: Context, customer: Customer, screened: Screened) 
 def _delisted(customer: Customer, screening: Screening) -> tuple[str, ...]:
     """The list itself is asked, since a hit also vanishes when this run did not see its party."""
     seen = {hit.id for hit in screening.hits}
-    unseen = [hit for reason in customer.unresolved for hit in reason.hits if hit.hit_id not in seen]
+    standing: list[SeenHit | TrueMatch] = [hit for reason in customer.unresolved for hit in reason.hits]
+    standing += customer.true_matches
+    unseen = [hit for hit in standing if hit.hit_id not in seen]
     in_use = {used.list for used in screening.lists}
     # An official list that was turned off still lists its parties. One of the firm's own was removed.
     delisted = [hit.hit_id for hit in unseen if is_own_list(hit.list) and hit.list not in in_use]

@@ -17,7 +17,7 @@ _SECOND_RELEASE, _TODAY = "progress", "progress#3"
 
 
 class Progress(Value):
-    phase: Literal["listing", "replaying", "cache", "customers", "erased", "done"] = "listing"
+    phase: Literal["listing", "replaying", "cache", "customers", "links", "erased", "done"] = "listing"
     cursor: str = ""
     step: int = 0
     """Only rises, so that of two workers the slower cannot set the other back."""

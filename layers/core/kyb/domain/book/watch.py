@@ -8,7 +8,7 @@ from kyb.domain.customer.reassessment import Grounds
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.party import Party
-from kyb.domain.run.reasons import Trait
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.value import Value
 
 HoldKind = Literal["outage", "silence", "change"]
@@ -57,7 +57,7 @@ class Watch(Value):
     known_hits: tuple[str, ...] = ()
     """The clearance basis of each hit that is before a person, or has been."""
     open_hits: tuple[tuple[str, str], ...] = ()
-    """Each one's list and entry."""
+    """The list and entry of each, and of each true match. A delisting of any is news."""
     needs_input: bool = False
     """Nobody has said which company it is, so there is no record to read again."""
     unanswered_since: datetime | None = None
@@ -76,6 +76,9 @@ class Watch(Value):
         open_hits = [hit for concern in customer.unresolved for hit in concern.hits]
         known = {*marks.raised_hits, *(basis for hit in open_hits for basis in hit.bases)}
         known |= {clearance.basis for clearance in customer.clearances}
+        told = {it.about for it in customer.concerns.values() if it.code == Code.true_match_delisted}
+        entries = {(hit.list, hit.entry_id) for hit in open_hits}
+        entries |= {(it.list, it.entry_id) for it in customer.own_true_matches if it.hit_id not in told}
         has_screened_all = all(watched.is_screened for watched in customer.watched.values())
         held = HeldCase.of(customer)
         return cls(
@@ -90,7 +93,7 @@ class Watch(Value):
             ),
             lists=marks.lists if has_screened_all else {},
             known_hits=tuple(sorted(known)),
-            open_hits=tuple(sorted({(hit.list, hit.entry_id) for hit in open_hits})),
+            open_hits=tuple(sorted(entries)),
             needs_input=marks.latest.status == "needs_input",
             unanswered_since=held.since if held and held.kind != "change" else marks.outage_since,
             read_again=marks.read_again,

@@ -47,6 +47,10 @@ def standing_verification(customer: Customer, cause: Cause, started_at: datetime
 def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[Party]) -> Iterator[Reason]:
     """`just_declared` are the people of the customer's other runs that have not ended."""
     yield from map(true_match_reason, customer.true_matches)
+    for match in customer.own_true_matches:
+        if match.hit_id in run.delisted:
+            message = f"Entry {match.entry_id}, the true match of {match.party_name}, has left {match.list}."
+            yield Reason(code=Code.true_match_delisted, about=match.hit_id, message=message)
     if customer.rejection and not customer.true_matches:
         yield rejection_reason(customer, customer)
     if run.reference_holder:
@@ -101,7 +105,7 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
 
 def matches_of_twins(customer: Customer, twins: Iterable[Customer]) -> tuple[TrueMatch, ...]:
     """Those that it lacks. A twin's own copies are left out: one may have been lifted a moment ago."""
-    confirmed = (it for twin in twins for it in twin.true_matches if it.customer_id == twin.customer_id)
+    confirmed = (it for twin in twins for it in twin.own_true_matches)
     return tuple(match for match in confirmed if not customer.true_match_of(match.hit_id))
 
 

@@ -57,10 +57,12 @@ def link_to(other: CustomerSummary, shared: list[Shared]) -> CustomerLink:
 def link_reason(barred: CustomerSummary, shared: list[Shared]) -> Reason:
     """`barred` was rejected, or is restricted."""
     is_strong = any(each.is_strong for each in shared)
-    standing = "is a true match" if barred.status == "restricted" else "was rejected"
+    is_restricted = barred.status == "restricted"
+    standing = "is a true match" if is_restricted else "was rejected"
     return Reason(
         code=Code.linked_to_rejected if is_strong else Code.loosely_linked_to_rejected,
-        about=barred.customer_id,
+        # Whoever accepted a link to a rejected customer has not accepted one to a true match.
+        about=f"{barred.customer_id} restricted" if is_restricted else barred.customer_id,
         message=f"Customer {barred.reference or barred.customer_id} {standing}, "
         f"and has this in common: {through(shared)}.",
     )

@@ -210,6 +210,11 @@ class CustomerDetails(CustomerSummary):
         """Whoever is linked to it should know."""
         return bool(self.rejection or self.true_matches)
 
+    @property
+    def own_true_matches(self) -> list[TrueMatch]:
+        """Without the copies of those that were confirmed under another reference."""
+        return [match for match in self.true_matches if match.customer_id == self.customer_id]
+
     def true_match_of(self, hit_id: str | None) -> TrueMatch | None:
         return next((match for match in self.true_matches if match.hit_id == hit_id), None)
 
@@ -229,6 +234,8 @@ class CustomerDetails(CustomerSummary):
             return True
         if reason.code == Code.true_match:
             return self.true_match_of(reason.about) is not None
+        if reason.code == Code.true_match_delisted:
+            return self.true_match_of(reason.about) is None
         return bool(reason.hits) and all(map(self.is_decided, reason.hits))
 
 

@@ -186,6 +186,7 @@ class Code(StrEnum):
     earlier_finding_open = auto(), "unknown", Trait.HISTORY
     previously_rejected = auto(), "found", Trait.HISTORY
     true_match = auto(), "found", Trait.HISTORY | Trait.NEVER_CLEAR | Trait.URGENT
+    true_match_delisted = auto(), "found", Trait.HISTORY | Trait.NEVER_CLEAR | Trait.URGENT
     linked_to_rejected = auto(), "found", Trait.HISTORY
     loosely_linked_to_rejected = auto(), "note", Trait.HISTORY
     companies_mixed = auto(), "found", Trait.HISTORY
