@@ -13,6 +13,7 @@ from kyb.storage.belonging import twins
 
 
 def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
+    actor.require("analyst")
     finished = finished_run(run_id)
     if sent.result_hash not in (None, finished.result_hash):
         raise Conflict("result_hash: is not the hash of this run's result; read the result again")

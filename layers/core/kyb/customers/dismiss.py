@@ -12,6 +12,7 @@ from kyb.storage import timeline
 
 
 def dismiss(actor: Actor, run_id: str, sent: NewDismissal) -> Dismissal:
+    actor.require("analyst")
     finished = finished_run(run_id)
     done = record(actor, finished.customer_id, Dismissed(**_act_on(finished, actor, sent)), sent.last_entry)
     return Dismissal.model_validate(dict(done.entry))
@@ -19,6 +20,7 @@ def dismiss(actor: Actor, run_id: str, sent: NewDismissal) -> Dismissal:
 
 def reinstate(actor: Actor, run_id: str, sent: NewDismissal) -> Reinstatement:
     """The run may be the one on which the finding was dismissed, or any other that shows it."""
+    actor.require("analyst")
     finished = finished_run(run_id)
     done = record(actor, finished.customer_id, Reinstated(**_act_on(finished, actor, sent)), sent.last_entry)
     return Reinstatement.model_validate(dict(done.entry))

@@ -11,6 +11,7 @@ from kyb.storage import timeline
 
 
 def confirm_matches(actor: Actor, run_id: str, sent: NewClearances) -> Customer:
+    actor.require("analyst")
     finished = finished_run(run_id)
     confirmations = [confirmation_of(actor, finished, it, sent.reason) for it in dict.fromkeys(sent.hit_ids)]
     record_all(actor, finished.customer_id, confirmations, sent.last_entry)
