@@ -76,6 +76,7 @@ def test_every_route_admits_its_role_and_those_above_and_nobody_else(stack):
             continue
         least, body = ("viewer", None) if method == "GET" else WRITES[route]
         address = route.format_map(_Ids(id=ids.get(route.split("/")[2])))
+        address += "?person=Ada" if route == "/v1/list-entries" else ""
         statuses = {
             roles: signed_in(stack, "ann", *roles).exchange(method, address, json=body).status_code
             for roles in [(), *((role,) for role in ROLES)]

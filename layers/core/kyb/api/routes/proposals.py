@@ -41,6 +41,7 @@ def confirm_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> Cust
 @routes.post("/v1/customers/<id>/proposals/<number>/refusal")
 def decline_proposal(actor: Caller, id: Id, number: int, sent: Reasoned) -> CustomerRecord:
     """An approver declines it, or its author takes it back."""
+    actor.require(Declined.role)
     require_proposal(stored_customer(id), number)
     return act_on(actor, id, Declined, sent, proposal=number)
 
