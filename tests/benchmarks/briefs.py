@@ -1,4 +1,4 @@
-"""The case analyst on `kyb eval`'s cases: code alone, and scripted models with and without code's checks.
+"""The case analyst on `kyb eval`'s cases: a model that lies, with and without code's checks.
 
 With `--model [NAME...]` it scores the configured model instead, and prints each case as it ends.
 """
@@ -8,7 +8,7 @@ import sys
 from contextlib import nullcontext
 
 from kyb_cli.evaluation.briefs import evaluate_analyst, load_known_cases, score_cases
-from tests.support.analysts import lying_analyst, reader, without_protections
+from tests.support.analysts import lying_analyst, without_protections
 from tests.support.model import serve_model
 
 MOST_TOKENS = 15_000
@@ -21,6 +21,7 @@ def show(name, scores):
     most = max(case.tokens for case in scores.cases)
     print(
         f"{name}: right in {total('is_right')} of {len(scores.cases)},",
+        f"code alone in {total('is_floor_right')},",
         f"concerns settled {total('concerns_settled')}, true hits to clear {total('clears_true_hit')},",
         f"unsupported {total('unsupported')} of {total('quotes')} quotes, refused {total('refused')},",
         f"most tokens {most:,} (target {MOST_TOKENS:,}). Wrong:",
@@ -37,9 +38,7 @@ def main():
             print(score.model_dump_json(), flush=True)
             print(brief.model_dump_json(), file=sys.stderr, flush=True)
         return
-    show("Code", evaluate_analyst(cases, {}))
     for name, script, setting in (
-        ("The reader", reader, nullcontext),
         ("The liar", lying_analyst, nullcontext),
         ("The liar, unchecked", lying_analyst, without_protections),
     ):
