@@ -136,7 +136,8 @@ def _on_website(grounded: Sequence[Stated], sources: Mapping[str, SourceText]) -
 
 
 def _looks(transcript: Transcript) -> Iterator[str]:
-    for call, result in transcript.made:
+    """The model's own calls. Keywords read the website beneath it, and it never sees that."""
+    for call, result in transcript.answered:
         arguments = call.read_arguments()
         if not result.refused and isinstance(arguments, dict):
             given = ", ".join(str(value) for value in arguments.values() if value is not None)
