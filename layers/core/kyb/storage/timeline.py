@@ -181,15 +181,15 @@ def _publish(unpublished: Sequence[Step]) -> None:
     last = unpublished[-1].after
     folder = Folder(last.customer.customer_id)
     for step in _since_erasure(unpublished):
+        # Before the events, whose subscribers read it.
+        if isinstance(step.entry, RunEnded):
+            _show_result(step.entry)
         if isinstance(step.entry, Decided):
             run_list.note(step.entry.run_id, "decision", step.entry.decision)
         if step.is_quiet:
             folder.revise(ENTRY, _stored(step), step.entry.number, version=1)
-        elif not (isinstance(step.entry, RunEnded) and Folder(step.entry.run_id).has(RESULT)):
-            # Whoever has waited for the result and acts at once must not announce the run again.
+        else:
             events.announce(step)
-        if isinstance(step.entry, RunEnded):
-            _show_result(step.entry)
     # Last, since it marks all the rest as done.
     folder.revise(SNAPSHOT, SNAPSHOT.model(last.data), version=last.customer.last_entry)
 
