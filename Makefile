@@ -14,12 +14,17 @@ EXPORT_CONSOLE := $(UV) export --quiet --frozen --only-group console --prune jin
 EXPORT_DOCUMENTS := $(UV) export --quiet --frozen --only-group documents --no-hashes --no-annotate \
 	--no-header
 
-SAM := SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
+SAM := env SAM_CLI_TELEMETRY=0 $(UV) tool run --from aws-sam-cli==1.170.0 sam
 LAMBDA_PYTHON := .tools/lambda/bin/python3.13
 PYTHON_313 := "$$(pyenv prefix 3.13 2>/dev/null || echo 3.13)"
 OIDC_PROVIDER := .tools/oidc/bin/oidc-provider-mock
+EMULATOR := .tools/emulator/bin/ministack
+RELEASE := bc72a58
+RELEASE_DIR := .tools/$(RELEASE)
+RELEASE_BUILD := $(RELEASE_DIR)/.aws-sam/build/template.yaml
 
-.PHONY: demo test oidc-provider lint format layer-requirements openapi validate build deploy test-build test-install
+.PHONY: demo test oidc-provider lint format layer-requirements openapi validate build deploy test-build \
+	test-install test-deploy
 
 demo: $(MISSING_UV)
 	$(RUN) --no-dev kyb demo
@@ -71,6 +76,20 @@ test-build: build
 
 test-install: $(MISSING_UV)
 	$(RUN) pytest tests/packages/test_install.py
+
+# Linux on x86_64 only. All that it needs is fetched first, since it runs in a network with only loopback.
+test-deploy: build $(RELEASE_BUILD) $(EMULATOR)
+	$(RUN) env UV_OFFLINE=1 SAM="$(SAM)" RELEASE_DIR=$(RELEASE_DIR) unshare --net --map-root-user \
+		sh -c 'ip link set lo up && pytest --exitfirst --verbose tests/packages/test_deploy.py'
+
+$(RELEASE_BUILD): | $(LAMBDA_PYTHON)
+	mkdir -p $(RELEASE_DIR)
+	git archive $(RELEASE) | tar -x -C $(RELEASE_DIR)
+	PATH="$(TOOLS)/lambda/bin:$$PATH" $(SAM) build --template-file $(RELEASE_DIR)/template.yaml --build-dir $(@D)
+
+$(EMULATOR): | $(MISSING_UV)
+	$(UV) venv --quiet --clear --python $(PYTHON_313) .tools/emulator
+	$(UV) pip install --quiet --python .tools/emulator ministack==1.5.33 aws-sam-translator==1.115.0 cryptography==51.0.1
 
 # Debian's Python can lack venv's pip, and other Pythons their own.
 $(LOCAL_UV):
