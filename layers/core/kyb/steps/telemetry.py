@@ -34,17 +34,20 @@ def count(**amounts: int) -> None:
 
 def report_failure(error: Exception, run_id: str | None = None) -> str:
     """Logs and counts it, and returns a description that is safe to pass on."""
-    cause = type(error).__name__
-    if isinstance(error, ClientError):
-        cause = f"{error.response.get('Error', {}).get('Code')} from {error.operation_name}"
-    elif isinstance(error, BadSetting):
-        cause = str(error)
+    cause = _describe(error)
+    behind_it = _describe(error.__cause__) if error.__cause__ else None
     frames = [
         f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)
     ]
-    logger().error("Step failed", cause=cause, frames=frames, run_id=run_id)
+    logger().error("Step failed", cause=cause, caused_by=behind_it, frames=frames, run_id=run_id)
     count(StepFailed=1)
     return cause
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, ClientError):
+        return f"{error.response.get('Error', {}).get('Code')} from {error.operation_name}"
+    return str(error) if isinstance(error, BadSetting) else type(error).__name__
 
 
 def lambda_handler(step: Callable[[Event], object]) -> Callable[[Event, object], object]:
