@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sequences.cast import ALDER, BIRCH, JERSEY, XAVER, filing_late, fined, owned_by
-from tests.sequences.office import ANALYST, APPROVER, REASON, Office
+from tests.sequences.office import ANALYST, APPROVER, OTHER_APPROVER, REASON, Office
 from tests.sequences.reading import entries, open_case, open_codes, outcome
 
 FIRST = 'version = "first"'
@@ -20,7 +20,7 @@ def preview(office, text):
 def adopt(office, text):
     """Gives the preview, once a pass has applied the policy."""
     foreseen = preview(office, text)
-    assert office.post("policy", APPROVER, text=text, reason=REASON).is_done
+    assert office.post("policy", text=text, reason=REASON).is_done
     office.monitor()
     assert preview(office, text) == {}
     return foreseen
@@ -133,11 +133,27 @@ def test_only_an_approver_sets_a_policy_and_only_a_valid_one(office):
     refused = office.post("policy", APPROVER, text=clearing("run_failed"), reason=REASON)
     assert "run_failed cannot be clear" in refused.body["detail"]
     assert office.get("policy")["source"] == "shipped"
+    assert office.post("policy", OTHER_APPROVER, text=FIRST, reason=REASON).is_proposal
     for _ in range(2):
         version = office.post("policy", APPROVER, text=FIRST, reason=REASON)["version"]
     [kept] = office.get("policy")["history"]
     assert (kept["by_name"], kept["reason"], kept["text"]) == (APPROVER, REASON, FIRST)
+    assert kept["proposed_by_name"] == OTHER_APPROVER
     assert office.check(ALDER)["assessment"]["policy_version"] == version
+
+
+@pytest.mark.parametrize("text", ["[four_eyes]\nwith_sign_in = []", clearing("sanctions_confirmed")])
+def test_one_signed_in_approver_cannot_change_the_policy(office, text):
+    for by, sent in ((APPROVER, text), (APPROVER, text), (OTHER_APPROVER, FIRST)):
+        assert office.post("policy", by, text=sent, reason=REASON).is_proposal
+    assert office.get("policy")["source"] == "shipped"
+    assert office.post("policy", APPROVER, text=FIRST, reason=REASON).is_done
+    assert office.post("policy", OTHER_APPROVER, text=text, reason=REASON).is_proposal
+
+
+def test_four_eyes_that_always_apply_bind_an_operators_policy_too(office):
+    adopt(office, '[four_eyes]\nalways = ["approve"]')
+    assert office.post("policy", text=FIRST, reason=REASON).is_proposal
 
 
 def test_an_edit_of_the_file_is_applied_and_overrules_a_policy_that_was_set(tmp_path):

@@ -28,8 +28,12 @@ def preview_view(preview: Preview) -> RenderableType:
 
 def in_force_view(in_force: dict[str, Any]) -> RenderableType:
     headline = plain(f"Policy {in_force['version']} is in force, {_SOURCES[in_force['source']]}.")
-    rows = [(it["at"][:10], it["version"], it["by_name"], it["reason"]) for it in in_force["history"]]
+    rows = [(it["at"][:10], it["version"], _authors(it), it["reason"]) for it in in_force["history"]]
     return Group(headline, table(("Set on", "Version", "By", "Reason"), rows)) if rows else headline
+
+
+def _authors(made: dict[str, Any]) -> str:
+    return " and ".join(filter(None, (made.get("proposed_by_name"), made["by_name"])))
 
 
 def _row(change: CustomerChange) -> tuple[Group, Group, Group]:

@@ -5,7 +5,7 @@ from hypothesis.stateful import rule
 
 from tests.sequences import rules
 from tests.sequences.acts.base import POLICY, Sequence
-from tests.sequences.office import APPROVER, REASON
+from tests.sequences.office import REASON
 from tests.sequences.reading import entries
 from tests.sequences.witness import require
 
@@ -39,7 +39,7 @@ class Governing(Sequence):
             return {change["customer_id"]: change for change in changes}
 
         before, foreseen = dict(self.witness.customers), preview()
-        assert office.call("POST", "policy", APPROVER, body={"text": text, "reason": REASON}).is_done
+        assert office.call("POST", "policy", body={"text": text, "reason": REASON}).is_done
         office.monitor()
         self.hold((*rules.AFTER_EVERY_STEP, *rules.AFTER_A_PASS))
         for customer_id, earlier in before.items():

@@ -15,6 +15,7 @@ from kyb.domain.customer.review import Advice, matter_of
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Snapshot, Step, work_out
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
+from kyb.domain.run.policy import FourEyesAct
 from kyb.domain.value import digest, now
 from kyb.settings import has_sign_in
 from kyb.storage import timeline
@@ -165,6 +166,14 @@ def _repeat_of(customer: Customer, key: str, last_entry: int | None) -> Entry | 
     )
 
 
+def acts_for_two(actor: Actor) -> tuple[FourEyesAct, ...]:
+    rules = current_policy().four_eyes
+    if not (actor.signed_in or has_sign_in()):
+        return rules.always
+    # No policy lets one person lift a restriction, including one that was written before there were any.
+    return (*rules.always, *rules.with_sign_in, "lift_restriction")
+
+
 def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct | Proposed:
     """The first person proposes, and an approver confirms by doing the same."""
     # A schedule acts on the policy, which people have agreed to already.
@@ -172,11 +181,7 @@ def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct |
         return act
     about = act.model_dump(include={"run_id", "hit_id", "finding_id", "reason"})
     matter = matter_of(act.proposed_as, about.get("hit_id") or about.get("finding_id"))
-    rules = current_policy().four_eyes
-    demanded = rules.always
-    if actor.signed_in or has_sign_in():
-        # No policy lets one person lift a restriction, including one that was written before there were any.
-        demanded += (*rules.with_sign_in, "lift_restriction")
+    demanded = acts_for_two(actor)
     grounds = (*act.grounds(customer), customer.needs_two.get(matter))
     ground = next((ground for ground in grounds if ground in demanded), None)
     if ground is None:

@@ -23,10 +23,13 @@ class SetPolicy(Value):
     text: str
     replaces_file: str | None
     """The digest of the file that `KYB_POLICY` named at the time."""
+    proposed_by: str | None = None
+    proposed_by_name: str | None = None
 
 
 _RECORD = Folder("policies")
 _POLICY = Document("policy", SetPolicy)
+_PROPOSED = Document("proposed", SetPolicy)
 
 
 def current_policy() -> Policy:
@@ -56,6 +59,11 @@ def history() -> Iterator[SetPolicy]:
     """Newest first."""
     rows = _RECORD.rows(_POLICY, page=1, backwards=True)
     return (SetPolicy.model_validate_json(body) for _, body in rows)
+
+
+def propose(policy: SetPolicy) -> SetPolicy:
+    """Gives the first proposal of these lines. Another policy that is set meanwhile voids it."""
+    return _RECORD.put(_PROPOSED, policy, policy.number, digest(policy.text.splitlines()))
 
 
 def add(policy: SetPolicy) -> None:
