@@ -58,8 +58,10 @@ def test_only_a_firm_fact_on_record_rules_a_hit_out(born, listed, more, act):
         ("ownership_gap", "ask", set()),
         ("guard_rejection", "review", set()),
         ("adverse_finding", "review", set()),
+        ("sanctions_list_doubtful", "review", set()),
     ],
 )
 def test_a_model_may_suggest_settling_only_a_lesser_fact(code, act, allowed):
-    by_code = Suggestion(concern="n", code=code, risk="medium", message="", act=act, grounds=(), run_id="r")
+    risk = "unknown" if code == "sanctions_list_doubtful" else "medium"
+    by_code = Suggestion(concern="n", code=code, risk=risk, message="", act=act, grounds=(), run_id="r")
     assert {it for it in SETTLING if not objection(by_code, it)} == allowed

@@ -1,7 +1,6 @@
 """Which act a model may suggest in place of code's. It can ask for more care, and never for less."""
 
 from kyb.domain.customer.investigation import SuggestedAct, Suggestion
-from kyb.domain.run.policy import HIGH_RISKS
 from kyb.domain.run.reasons import Code, Trait
 
 SETTLING: tuple[SuggestedAct, ...] = ("clear", "dismiss", "accept")
@@ -34,4 +33,4 @@ def _may_settle(by_code: Suggestion, act: SuggestedAct) -> bool:
     if act == "dismiss":
         return by_code.maybe_namesake
     is_unseen = code.nature == "unknown" or code.has(Trait.HIT | Trait.URGENT | Trait.RESEARCH)
-    return not is_unseen and by_code.risk not in HIGH_RISKS
+    return not is_unseen and by_code.risk in ("low", "medium")

@@ -1,5 +1,6 @@
 """What the case analyst's answer comes to, once code has checked each part of it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -17,6 +18,8 @@ from kyb.research.transcript import Transcript
 from kyb.research.website import Pointed
 
 MAX_LOOK_CHARS = 200
+_CONCERN_ITSELF = re.compile(r"case:\d+")
+"""kyb's own wording of a concern is no ground for settling it."""
 
 
 def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject) -> Investigation:
@@ -32,7 +35,15 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
     ]
     problems = list(troubles(transcript))
     offered = () if begun.question else report.suggestions
-    vetted = [_suggestion(it, numbered, statements, saw_all=not problems) for it in offered]
+    further = [
+        it
+        for said, it in zip(report.statements, checked, strict=True)
+        if isinstance(it, Statement) and not _CONCERN_ITSELF.fullmatch(said.source_url.strip())
+    ]
+    vetted = [
+        _suggestion(it, numbered, further if it.act in SETTLING else statements, saw_all=not problems)
+        for it in offered
+    ]
     ungrounded = [it for it in dict.fromkeys((*checked, *vetted)) if isinstance(it, Ungrounded)]
     chosen = {it.matter: it for it in vetted if isinstance(it, Suggestion)}
 
