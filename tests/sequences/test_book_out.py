@@ -19,7 +19,7 @@ AWKWARD = {
     "number": "001230",
     "reference": "-007",
     "address": "1 Quay, St Helier; Jersey",
-    "trading_names": ["@Home", "Plus"],
+    "trading_names": ["Salt, Pepper & Co", "@Home", "Quay / Side"],
     "entity_kind": "partnership",
     "business": {"mcc": "0742", "countries": ["NA", "US-DE"], "monthly_volume": 1234.567, "currency": "EUR"},
     "people": [

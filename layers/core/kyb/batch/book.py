@@ -11,7 +11,7 @@ from kyb.batch.sheet import MAX_ROWS, RowRequest, Sheet, fingerprint, read_sheet
 from kyb.domain.customer.imported import Standing
 from kyb.domain.errors import BadInput, describe
 from kyb.spreadsheet.doubts import unread_columns
-from kyb.spreadsheet.headers import has_word
+from kyb.spreadsheet.headers import has_word, meaning_of
 from kyb.spreadsheet.standing import FIELDS, read_standing
 from kyb.spreadsheet.table import GivenFile
 
@@ -24,6 +24,7 @@ _MUST_NOT_BE_MISSED = {
         "reviews count from approval or from today",
     ),
 }
+_TOLD_BY_CELLS = {"status": ("Status", "statuses"), "rating": ("Risk rating", "ratings")}
 
 
 def read_book(source: GivenFile, defaults: Mapping[str, object], max_rows: int = MAX_ROWS) -> Sheet:
@@ -33,6 +34,7 @@ def read_book(source: GivenFile, defaults: Mapping[str, object], max_rows: int =
             f"{source.path} has no column Status or Approved on, so it does not say who is a customer. "
             "Add one, or check its companies as a batch."
         )
+    _refuse_unread_standing(sheet)
     customers = defaultdict(list)
     for entry in sheet.entries:
         customers[_whose(entry, sheet)].append(entry)
@@ -60,6 +62,8 @@ def _with_standing(rows: Sequence[RowRequest], sheet: Sheet) -> list[RowRequest]
             )
         stated = _together([read_standing(entry.row, sheet.layout.further) for entry in rows])
         documents = tuple(stated.pop("documents", ()))
+        if "status" not in stated and ("status" in sheet.layout.further or "approved_on" not in stated):
+            raise BadInput("status: is blank")
         standing = _standing(stated)
     except BadInput as error:
         return [entry.refused(str(error)) for entry in rows]
@@ -79,14 +83,32 @@ def _together(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _standing(stated: dict[str, Any]) -> Standing:
-    if "status" not in stated and "approved_on" not in stated:
-        raise BadInput("status: is blank, and there is no day of approval")
     try:
         standing = Standing.model_validate({"status": "active"} | stated)
     except ValidationError as error:
         raise BadInput(describe(error)) from None
     standing.require_past()
     return standing
+
+
+def _refuse_unread_standing(sheet: Sheet) -> None:
+    """Whatever its header, a column that says Declined or High may be the status or the rating."""
+    lacking = [
+        (header, it) for field, (header, it) in _TOLD_BY_CELLS.items() if field not in sheet.layout.further
+    ]
+    for position, title in unread_columns(sheet.table, sheet.layout.columns.values()):
+        # A lone letter may be anything, such as a sex.
+        cells = {text for row in sheet.table.rows if len(text := row.cells[position].strip()) > 1}
+        for header, section in lacking:
+            if any(meaning_of(section, text) not in (None, "active", "low") for text in cells):
+                raise _unread(title, header)
+
+
+def _unread(title: str, header: str) -> BadInput:
+    return BadInput(
+        f"The column “{title}” would not be read. If it is the {header.lower()}, head it as "
+        f"“{header}”. If it is not, name it with --copy-only."
+    )
 
 
 def _missing_columns(sheet: Sheet) -> Iterator[str]:
@@ -96,8 +118,5 @@ def _missing_columns(sheet: Sheet) -> Iterator[str]:
         if fields & sheet.layout.further.keys():
             continue
         if title := next((title for title in unread if has_word(title, topic)), None):
-            raise BadInput(
-                f"The column “{title}” would not be read. If it is the {header.lower()}, head it as "
-                f"“{header}”. If it is not, name it with --copy-only."
-            )
+            raise _unread(title, header)
         yield f"There is no column “{header}”, so {otherwise}."

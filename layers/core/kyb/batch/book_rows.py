@@ -11,6 +11,7 @@ from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.request import Business, DeclaredParty
+from kyb.spreadsheet.cells import as_one_name
 
 Row = dict[str, str]
 PEOPLE_PER_ROW = 15
@@ -51,7 +52,7 @@ def _company(customer: CustomerRecord) -> dict[str, object]:
             header: getattr(requests[0], field) if requests else None
             for header, field in _IDENTIFIERS.items()
         },
-        "Trading names": customer.trading_names,
+        "Trading names": [as_one_name(name) for name in customer.trading_names],
         "Entity kind": customer.entity_kind,
         "Ends": customer.ends,
     }

@@ -22,6 +22,7 @@ _EXPONENT = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
 _SHARE = re.compile(r"(\d{0,9}[.,]?\d{1,20})\s*(%|percent|per cent|pct)?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"[;|\r\n•；]")
 _LOOSE_LIST_MARK = re.compile(r",|\s/\s|(?<=\w{3})/(?=\w{3})")
+_QUOTED = re.compile(r'"([^"]+)"')
 
 _KINDS: dict[str, PartyKind] = {
     **dict.fromkeys(("person", "individual", "natural person", "natural"), "person"),
@@ -81,10 +82,18 @@ def is_wrapped_name(text: str) -> bool:
     return len(lines) > 1 and lines == split_list(text) and not all(map(is_whole_name, lines))
 
 
+def as_one_name(name: str) -> str:
+    """So that `every_name` gives it back whole."""
+    return f'"{name}"' if _LOOSE_LIST_MARK.search(name) and '"' not in name else name
+
+
 def every_name(text: str) -> list[str]:
-    """A comma or a slash may part two names or belong to one, so both readings are given."""
+    """A comma or a slash may part two names or belong to one, so unquoted text is read both ways."""
     names = [" ".join(text.split())] if is_wrapped_name(text) else []
     for name in split_list(text):
+        if quoted := _QUOTED.fullmatch(name):
+            names.append(quoted[1])
+            continue
         parts = (part.strip() for part in _LOOSE_LIST_MARK.split(name))
         several = [part for part in parts if split_legal_form(part)[0]]
         names += [name, *several] if len(several) > 1 else [name]
