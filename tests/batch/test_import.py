@@ -43,6 +43,7 @@ def test_columns_are_read_as_people_word_them(header, cell, field, value):
     [
         ("Status", "Suspended", "“Suspended” could mean more than one thing"),
         ("Status,Approved on", ",", "status: is blank"),
+        ("Status,Customer since", "unknown,2020-03-31", "status: is blank"),
         ("Status,Risk rating", "Active,2", "write low, medium or high"),
         ("Status,Risk rating", "Active,Medium-High", "write low, medium or high"),
         ("Status,Next review", "Active,04/05/2027", "--date-order"),
@@ -53,6 +54,7 @@ def test_columns_are_read_as_people_word_them(header, cell, field, value):
         ("Status,Last review,Next review", "Active,2024-01-13,2023-01-13", "before the last"),
         ("Status,Cleared hits", "Active,yes", "a list and an entry"),
         ("Status", "Restricted", "True matches"),
+        ("Status,Cleared hits,True matches", "Restricted,uk:8,uk:8 (Bo Birch)", "both cleared and"),
     ],
 )
 def test_what_is_doubtful_is_a_row_error(header, row, cause):
@@ -73,6 +75,25 @@ def test_a_rating_under_an_unknown_header_is_not_passed_over():
         read("Status,Inherent risk", "Active,High")
     sheet = read("Status,Inherent risk", "Active,High", copy_only=["Inherent risk"])
     assert "no column “Risk rating”" in sheet.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "harmless", "meant"),
+    [
+        ("Client state", "Terminated", "Bavaria", "Status"),
+        ("Onboarding decision", "Declined", "Approved", "Status"),
+        ("CRA", "High", "M", "Risk rating"),
+    ],
+)
+def test_a_status_or_rating_is_known_by_its_cells(header, cell, harmless, meant):
+    with pytest.raises(BadInput, match=f"head it as “{meant}”"):
+        read(f"Customer since,{header}", f"2020-03-31,{cell}")
+    assert read(f"Customer since,{header}", f"2020-03-31,{harmless}").entries[0].standing.status == "active"
+
+
+def test_a_review_under_an_unknown_header_is_not_passed_over():
+    with pytest.raises(BadInput, match="Next review"):
+        read("Status,KYC expiry", "Active,2025-03-31")
 
 
 BOOK = """Reference,Name,Country,Director,Status,Risk rating,Next review,Cleared hits,Documents

@@ -16,7 +16,9 @@ from tests.sequences.cast import (
     NELL,
     OTHER_MULLER,
     XAVER,
+    YELENA,
     declared,
+    owned_by,
     owner,
 )
 from tests.sequences.office import ANALYST, APPROVER, Office
@@ -130,6 +132,62 @@ def test_a_cleared_hit_covers_no_other_entry_or_party(office, cleared, others):
     customer = moved_in(office, MULLER, people=map(declared, [XAVER, *others]), cleared_hits=[cleared])
     assert "sanctions_potential" in open_codes(customer)
     assert not customer["clearances"]
+
+
+@pytest.mark.parametrize("is_listed_later", [False, True])
+def test_a_cleared_hit_waits_for_an_unread_register_and_not_for_a_listing(office, is_listed_later):
+    office.outside.register(owned_by(ALDER, XAVER))
+    office.publish(YELENA if is_listed_later else XAVER)
+    office.outside.down = {"companies_house"}
+    moved_in(office, ALDER, people=[owner(XAVER)] if is_listed_later else [], cleared_hits=[XAVERS_ENTRY])
+    office.outside.down = set()
+    office.publish(XAVER)
+    office.wait(1)
+    office.monitor()
+    assert latest(office, "a")["screening"]["hits"]
+    assert ("sanctions_potential" in open_codes(office.customer("a"))) == is_listed_later
+
+
+@pytest.mark.parametrize("reference", ["a", "b", None])
+@pytest.mark.parametrize("is_rejected", [False, True])
+def test_a_file_is_no_second_person_for_an_approval(office, reference, is_rejected):
+    run = office.check(CEDAR, "a")
+    if is_rejected:
+        office.decide(run, "reject")
+    assert office.move_in(CEDAR, reference, APPROVER, approved_on="2020-01-06").status == 409
+    office.check(MULLER, "m")
+    assert is_unattended(moved_in(office, MULLER, "m", by=APPROVER, approved_on="2020-01-06"))
+
+
+def test_a_file_is_no_second_person_for_a_clearance(office):
+    office.post("policy", text='[four_eyes]\nalways = ["clear_hit"]', reason="Board.")
+    office.check(ALDER, "a", [XAVER])
+    office.publish(XAVER)
+    office.monitor()
+    assert "(clear_hit)" in office.move_in(ALDER, "a", cleared_hits=[XAVERS_ENTRY]).body["detail"]
+
+
+def test_a_file_clears_no_true_match_under_a_new_reference(office):
+    office.publish(XAVER)
+    moved_in(office, MULLER, people=[declared(XAVER)], status="restricted", true_matches=[XAVERS_ENTRY])
+    assert "true match there" in office.move_in(MULLER, "b", cleared_hits=[XAVERS_ENTRY]).body["detail"]
+    assert office.move_in(MULLER, "b", cleared_hits=[XAVERS_ENTRY | {"party_name": NELL.name}]).is_done
+
+
+def test_a_file_is_no_second_person_for_an_erasure(office):
+    office.post("policy", text='[retention]\nerase = "automatic"', reason="Board.")
+    office.check(CEDAR, "a")
+    ended = {"by": APPROVER, "status": "closed", "ended_on": "2015-01-05"}
+    assert office.move_in(CEDAR, "a", **ended).status == 409
+    assert office.move_in(ALDER, "b", **ended).is_done
+
+
+def test_an_applicant_that_comes_in_rated_high_waits_for_a_person(office):
+    assert moved_in(office, BIRCH, "b", status="applicant", rating="medium")["status"] == "active"
+    customer = moved_in(office, ALDER, status="applicant", rating="high")
+    assert (customer["status"], bool(customer["open_case_id"])) == ("applicant", True)
+    assert office.decide(latest(office, "a"), "approve").is_done
+    assert is_unattended(office.customer("a"))
 
 
 def test_a_true_match_comes_in_restricted(office):

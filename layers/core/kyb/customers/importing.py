@@ -1,11 +1,12 @@
 """Moves one customer in from an earlier system."""
 
-from kyb.customers.acts import record, signed
+from kyb.customers.acts import acts_for_two, record, signed
 from kyb.customers.start import import_run_id, new_run, take_up_import
 from kyb.customers.world import in_own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.entry import Act
+from kyb.domain.customer.identity import subject_of
 from kyb.domain.customer.imported import ImportReceipt, NewImport
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
@@ -34,6 +35,7 @@ def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
 
     def admit(current: Customer) -> None:
         _refuse_if_worked_on(current, act)
+        _refuse_if_it_overrules(actor, current, act)
 
     def with_run(made: Imported, current: Customer) -> Imported:
         return made.model_copy(update={"run_id": import_run_id(customer_id, current.last_entry + 1)})
@@ -61,3 +63,27 @@ def _refuse_if_worked_on(customer: Customer, act: Imported) -> None:
             f"Customer {customer.reference or customer.customer_id} has been imported or worked on in kyb, "
             f"so it is left as it is. The row {news}. Make the change on the customer itself."
         )
+
+
+def _refuse_if_it_overrules(actor: Actor, customer: Customer, act: Imported) -> None:
+    """A file's dates prove nothing, and a new reference does not make another company."""
+    demanded, cleared = acts_for_two(actor), act.standing.cleared_hits
+    erases_by_itself = current_policy().retention.erase == "automatic"
+    if customer.runs and act.standing.ended_on and erases_by_itself and "erase" in demanded:
+        raise Conflict(
+            "ended_on: it would bring forward the automatic erasure of kyb's own checks, and the policy "
+            "wants two people for an erasure. Leave it blank."
+        )
+    if not (demanded or cleared):
+        return
+    in_its_world = customer.model_copy(update={"is_demo": act.request.is_demo})
+    twins = belonging.twins(in_its_world, subject_of(act.request, None), with_news=False)
+    for known in (customer, *twins) if customer.runs else twins:
+        checked = f"kyb has checked this company already, as {known.reference or known.customer_id}"
+        if any(judged.contradicts(match) for judged in cleared for match in known.true_matches):
+            raise Conflict(f"{checked}, and the row clears a hit that is a true match there.")
+        if ground := next((it for it in act.grounds(known) if it in demanded), None):
+            raise Conflict(
+                f"{checked}, and the policy wants two people for what the row would do ({ground}). "
+                "Settle that in kyb, or import the row as an applicant with no cleared hits."
+            )

@@ -121,7 +121,8 @@ def _apply_clearances(context: Context, customer: Customer, screened: Screened) 
     bases = {basis for hit in screened.screening.hits for basis in clearance_bases(hit)}
     applied = [clearance for clearance in customer.clearances if clearance.basis in bases]
     if customer.imported and context.run.cause in COVERED_CAUSES:
-        applied += customer.imported.clearances_for(screened.screening.hits, context.run_id)
+        names = (each.party.name for each in customer.watched.values() if each.is_screened)
+        applied += customer.imported.clearances_for(screened.screening.hits, context.run_id, names)
     for clearance in applied:
         context.folder.put(CLEARANCE, clearance, clearance.basis)
     return with_clearances(screened, {clearance.basis for clearance in applied})

@@ -78,7 +78,9 @@ def _waits_for_a_person(customer: Customer) -> bool:
 
 
 def needs_a_decision(customer: Customer) -> bool:
-    """No run accepts a customer whose approval has once needed two people."""
+    """No run accepts a customer whose approval has once needed two people, or that came in rated high."""
+    if customer.status == "applicant" and customer.imported and customer.imported.rating == "high":
+        return True
     is_undecided = customer.open_case is not None or customer.status == "applicant"
     needs_two = "approve" in customer.needs_two and is_undecided
     return customer.is_escalated or needs_two

@@ -54,6 +54,12 @@ class JudgedHit(Value):
         parties = {frozenset(words(hit.party_name)) for hit in meant}
         return meant if len(parties) == 1 else ()
 
+    def contradicts(self, match: "JudgedHit | _OnList") -> bool:
+        """It is on the entry of this true match, and does not name another party."""
+        ours, theirs = set(words(self.party_name or "")), set(words(match.party_name or ""))
+        is_on_entry = (self.list, self.entry_id.casefold()) == (match.list, match.entry_id.casefold())
+        return is_on_entry and (ours <= theirs or theirs <= ours)
+
 
 class Standing(Value):
     """Where the customer stood in the earlier system."""
@@ -81,6 +87,8 @@ class Standing(Value):
             raise ValueError("a restricted customer needs its hit under True matches, as ofac_sdn:12345")
         if self.true_matches and self.status != "restricted":
             raise ValueError(f"a true match makes a customer restricted, yet the status is {self.status}")
+        if any(judged.contradicts(match) for judged in self.cleared_hits for match in self.true_matches):
+            raise ValueError("a hit is both cleared and a true match; name each one's party in brackets")
         return self
 
     @property
@@ -140,11 +148,17 @@ class Import(BaseModel):
             return self.rating == "high"
         return code.nature == "unknown" and not code.has(_FOR_A_PERSON)
 
-    def clearances_for(self, hits: Sequence[Hit], run_id: str) -> Iterator[Clearance]:
-        """A hit on a company's very number is never cleared by a line in a file."""
+    def clearances_for(
+        self, hits: Sequence[Hit], run_id: str, screened: Iterable[str]
+    ) -> Iterator[Clearance]:
+        """Never for a hit on a company's very number, or one that has arisen since the import.
+
+        `screened` are the names that earlier runs screened.
+        """
+        had_no_hit = set() if run_id == self.run_id else {frozenset(words(name)) for name in screened}
         for judged in self.cleared_hits:
             for hit in judged.among(hits):
-                if hit.status == "potential":
+                if hit.status == "potential" and frozenset(words(hit.party_name)) not in had_no_hit:
                     yield Clearance(
                         **self.model_dump(include={"at", "by", "by_name"}),
                         run_id=run_id,

@@ -14,7 +14,7 @@ from kyb.domain.customer.review import Decision, ProposedAct
 from kyb.domain.customer.run_ended import RunEnded, known_as
 from kyb.domain.customer.state import Customer, CustomerDetails
 from kyb.domain.errors import Conflict
-from kyb.domain.run.policy import HIGH_RISKS, FourEyesAct
+from kyb.domain.run.policy import HIGH_RISKS, FourEyesAct, Risk
 from kyb.domain.run.reasons import Code
 
 _VERBS = {"approve": "Approved", "reject": "Rejected", "escalate": "Escalated"}
@@ -62,15 +62,7 @@ class Decided(Act, Decision):
         return self
 
     def grounds(self, customer: Customer) -> Iterator[FourEyesAct]:
-        if customer.rejection or any(it.code == Code.previously_rejected for it in customer.unresolved):
-            yield "overturn_rejection"
-        risks = (customer.rating.level, self._run.risk, *(it.risk for it in customer.unresolved))
-        was_high_risk = customer.open_case is not None and customer.open_case.was_high_risk
-        if was_high_risk or any(risk in HIGH_RISKS for risk in risks):
-            yield "approve_high_risk"
-        if customer.is_escalated:
-            yield "approve_escalated"
-        yield "approve"
+        return approval_grounds(customer, self._run.risk)
 
     def apply(self, customer: Customer) -> Move | None:
         run = self._run
@@ -122,6 +114,18 @@ class Decided(Act, Decision):
         if self.run is None:
             raise LookupError("A decision needs the entry of its run.")
         return self.run
+
+
+def approval_grounds(customer: Customer, run_risk: Risk = "low") -> Iterator[FourEyesAct]:
+    if customer.rejection or any(it.code == Code.previously_rejected for it in customer.unresolved):
+        yield "overturn_rejection"
+    risks = (customer.rating.level, run_risk, *(it.risk for it in customer.unresolved))
+    was_high_risk = customer.open_case is not None and customer.open_case.was_high_risk
+    if was_high_risk or any(risk in HIGH_RISKS for risk in risks):
+        yield "approve_high_risk"
+    if customer.is_escalated:
+        yield "approve_escalated"
+    yield "approve"
 
 
 def approval_obstacle(

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from kyb.domain.actor import Actor
 from kyb.domain.customer import watching
+from kyb.domain.customer.acts.decisions import approval_grounds
 from kyb.domain.customer.entry import Act, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.imported import Import, Standing
@@ -13,7 +14,7 @@ from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Customer, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.errors import Conflict
-from kyb.domain.run.policy import Policy
+from kyb.domain.run.policy import FourEyesAct, Policy
 from kyb.domain.run.rating import is_above
 from kyb.domain.run.request import Request
 
@@ -63,9 +64,21 @@ class Imported(Act):
         for name in (*(party.name for party in self.request.people), *self.request.trading_names):
             if name.casefold() not in known:
                 yield f"names {name}, whom kyb does not watch"
-        open_hits = [hit for it in customer.unresolved for hit in it.hits if not customer.is_cleared(hit)]
-        if any(judged.among(open_hits) for judged in was.cleared_hits):
+        if self._clears_a_hit_of(customer):
             yield "clears a hit that is open in kyb"
+
+    def grounds(self, customer: Customer) -> Iterator[FourEyesAct]:
+        """The acts that it would stand in for, given what kyb itself has on this company."""
+        # An imported rejection rests on no result.
+        is_rejected_in_kyb = customer.rejection is not None and bool(customer.rejection.result_hash)
+        if self.standing.status == "active" and (customer.status == "applicant" or is_rejected_in_kyb):
+            yield from approval_grounds(customer)
+        if self._clears_a_hit_of(customer):
+            yield "clear_hit"
+
+    def _clears_a_hit_of(self, customer: Customer) -> bool:
+        open_hits = [hit for it in customer.unresolved for hit in it.hits if not customer.is_cleared(hit)]
+        return any(judged.among(open_hits) for judged in self.standing.cleared_hits)
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.runs is None:
