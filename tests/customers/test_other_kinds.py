@@ -98,6 +98,17 @@ def test_a_sole_traders_papers_need_only_name_the_trader(office, named, is_done)
     assert office.on_customer(run, "verification", document_id=document["document_id"]).is_done == is_done
 
 
+@pytest.mark.parametrize(("directs", "expected"), [("Corvane AG", {"officers_incomplete"}), (None, set())])
+def test_a_parents_director_is_not_the_customers_own(office, directs, expected):
+    parent = {"name": "Corvane AG", "kind": "company", "pct": 100}
+    people = [parent, role(NELL, "owner", pct=100, owns="Corvane AG"), role(YELENA, "director", owns=directs)]
+    run = office.check(FUND, "a", people=people)
+    document = office.attach(run, "A chart")
+    office.on_customer(run, "verification", document_id=document["document_id"], despite="Seen on paper.")
+    office.drain()
+    assert open_codes(office.customer("a")) == expected
+
+
 def test_a_trust_is_asked_for_its_deed(office):
     office.check(TRUST, "a", entity_kind="trust")
     token = office.post("customers/a/link")["token"]
@@ -110,6 +121,11 @@ def test_a_trust_is_asked_for_its_deed(office):
     [
         ({"description": "Bakes bread, abetting no diets", "mcc": "5462"}, "low", set()),
         ({"description": "An online casino"}, "medium", {"restricted_activity"}),
+        ({"description": "We run online casinos"}, "medium", {"restricted_activity"}),
+        ({"description": "Anti-fraud tools, and gambling"}, "medium", {"restricted_activity"}),
+        ({"description": "An arms dealer"}, "medium", {"restricted_activity"}),
+        ({"description": "The Arms Hotel sells anti-gambling software"}, "low", set()),
+        ({"nace": "25.4"}, "medium", {"restricted_activity"}),
         ({"nace": "92.00"}, "medium", {"restricted_activity"}),
         ({"mcc": "4829"}, "medium", set()),
         ({"mcc": "4829", "countries": ["KE"]}, "high", {"rating_high"}),

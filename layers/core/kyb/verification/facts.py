@@ -121,7 +121,7 @@ def _unscreened(lookups: Lookups) -> list[Reason]:
     if walk.verification and not lookups.identity.company:
         board = Missing(status="not_covered", detail="The verified declaration names nobody who runs it.")
     reasons = [*sanctions.unscreened_officers(board), *walk.unscreened]
-    if walk.verification and vouched.names_who_runs_it(lookups.request, walk):
+    if walk.verification and vouched.names_who_runs_it(walk):
         return vouched.with_verified_directors(reasons)
     return reasons
 

@@ -6,7 +6,6 @@ from kyb.domain.identity.people import is_personal
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.report import Checked, Reason
-from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity
 from kyb.ownership.stops import is_official
 from kyb.ownership.walk import Walk
@@ -28,14 +27,11 @@ def registration_by_document(registration: Checked, identity: Identity) -> Check
     )
 
 
-def names_who_runs_it(request: Request, walk: Walk) -> bool:
+def names_who_runs_it(walk: Walk) -> bool:
     """A corporate trustee or general partner will do, since it is traced like an owner."""
     roles = {holding.role for holding in walk.holdings if holding.owned == SUBJECT}
-    has_director = any(
-        "director" in entry.roles and entry.kind == "person" and is_personal(entry.name)
-        for entry in request.people
-    )
-    return has_director or bool(walk.declared_managers or roles & {"trustee", "general_partner"})
+    has_manager = any(is_personal(manager.name) for manager in walk.declared_managers)
+    return has_manager or bool(roles & {"trustee", "general_partner"})
 
 
 def with_verified_directors(unscreened: Sequence[Reason]) -> list[Reason]:

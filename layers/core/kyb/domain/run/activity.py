@@ -66,7 +66,8 @@ def risky_activities(
 
 
 def has_phrase(text: str, phrase: str) -> bool:
-    return _spaced(phrase) in _spaced(text)
+    """As whole words, or in the plural. What is `anti-` something is not that thing."""
+    return bool(re.search(rf"(?<! anti){_spaced(phrase).rstrip()}(e?s)? ", _spaced(text)))
 
 
 @lru_cache(maxsize=2048)
