@@ -194,3 +194,26 @@ def test_a_factor_that_could_never_apply_is_refused(tmp_path, factor, cause):
     (tmp_path / "own.toml").write_text(f"[[rating.factors]]\npoints = 1\n{factor}")
     with pytest.raises(BadSetting, match=cause):
         load_policy(tmp_path / "own.toml")
+
+
+TWO_LISTS = "Shareholders\nCorvane AG 100%\n\nShareholders of Corvane AG\n{} 70%\n{} 30%"
+CHART = "Corvane AG, owner 100%\n{}, owner of Corvane AG 70%\n{}, owner of Corvane AG 30%"
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "is_done"),
+    [
+        (TWO_LISTS, (NELL, YELENA), True),
+        (TWO_LISTS, (YELENA, NELL), False),
+        (TWO_LISTS, (NELL, XAVER), False),
+        (CHART, (NELL, YELENA), True),
+        (CHART, (YELENA, NELL), False),
+        ("Shareholders\nCorvane AG 30%\n{} 70%\nDirector: {}", (NELL, YELENA), False),
+    ],
+)
+def test_a_chart_bears_out_the_owners_of_a_parent(office, text, named, is_done):
+    above = [role(NELL, "owner", pct=70, owns="Corvane AG"), role(YELENA, "owner", pct=30, owns="Corvane AG")]
+    run = office.check(FUND, "a", people=[{"name": "Corvane AG", "kind": "company", "pct": 100}, *above])
+    document = office.attach(run, f"{FUND.name}\n{text.format(*(person.name for person in named))}")
+    reply = office.on_customer(run, "verification", document_id=document["document_id"])
+    assert reply.is_done == is_done, reply.body

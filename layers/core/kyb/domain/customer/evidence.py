@@ -57,7 +57,8 @@ def check(
 ) -> CheckedDocument:
     """`company` has the names by which the customer goes. `doubts` are about the document as a whole."""
     direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
-    holders = tuple(_compared(holder, direct) for holder in reading.holders)
+    own = [holder for holder in reading.holders if not _is_further_up(holder, people, direct)]
+    holders = tuple(_compared(holder, direct) for holder in own)
     found = dict(zip(people, mentions(people, text), strict=True))
     for holder in holders:
         found |= {entry: _as_read(found[entry], holder) for entry in direct if _is(entry, holder)}
@@ -108,6 +109,14 @@ def _is(entry: DeclaredParty, holder: Holder) -> bool:
     if compare_company_names(entry.name, holder.name) != "different":
         return True
     return entry.kind == holder.kind == "person" and same_person_name(entry.name, holder.name)
+
+
+def _is_further_up(holder: Holder, people: Sequence[DeclaredParty], direct: Sequence[DeclaredParty]) -> bool:
+    """A chart lists each layer's holders, so its shares do not add up and are left unread."""
+    leaves_room = 100 - sum(entry.pct or 0 for entry in direct) >= LARGE_HOLDING_PCT
+    if holder.pct is not None or leaves_room or any(_is(entry, holder) for entry in direct):
+        return False
+    return any(entry.pct and _is(entry, holder) for entry in people)
 
 
 def _compared(holder: Holder, direct: Sequence[DeclaredParty]) -> ComparedHolder:

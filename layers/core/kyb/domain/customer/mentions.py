@@ -61,7 +61,8 @@ def mentions(people: Sequence[DeclaredParty], text: str) -> tuple[Mention, ...]:
     plain = unicodedata.normalize("NFKC", text)
     lines = [" ".join(line.split()) for line in plain.splitlines() if line.strip()]
     names = sorted(set(_names(people, lines)))
-    beside = _shares_by_name(names, list(_shares(lines)))
+    held = {(entry.name, entry.owns.casefold()) for entry in people if entry.owns}
+    beside = _shares_by_name(names, list(_shares(lines)), held)
     found = {mark.name for mark in names}
     return tuple(_mention(entry, entry.name in found, beside.get(entry.name, [])) for entry in people)
 
@@ -149,7 +150,9 @@ def _figures(lines: list[str]) -> list[list[re.Match[str]]]:
     return [list(_BARE_FIGURE.finditer(line, 1))[-1:] for line in lines]
 
 
-def _shares_by_name(names: list[_Mark], shares: list[_Mark]) -> dict[str, list[Decimal]]:
+def _shares_by_name(
+    names: list[_Mark], shares: list[_Mark], held: set[tuple[str, str]]
+) -> dict[str, list[Decimal]]:
     """A share belongs to the name before it, unless its line has the figures first, as in `60% Ann Lee`."""
     by_line: dict[int, list[_Mark]] = {}
     for mark in sorted((*names, *shares), key=lambda mark: (mark.line, mark.word)):
@@ -160,7 +163,9 @@ def _shares_by_name(names: list[_Mark], shares: list[_Mark]) -> dict[str, list[D
         figures_first = marks[0].pct is not None and any(mark.name for mark in marks)
         for mark in reversed(marks) if figures_first else marks:
             if mark.pct is None:
-                holder = mark
+                # In `Ann Lee, owner of Acme Ltd, 70%` the share is Ann's.
+                if not (holder and holder.line == mark.line and (holder.name, mark.name.casefold()) in held):
+                    holder = mark
             elif holder and mark.line - holder.line <= _LINES_BELOW:
                 beside.setdefault(holder.name, []).append(mark.pct)
                 # The next figure may be that of someone who was not declared.
