@@ -63,6 +63,13 @@ def test_only_a_clearance_that_stands_leaves_with_the_book(office):
     assert (cleared.entry_id, cleared.party_name) == (stands["entry_id"], stands["party_name"])
 
 
+def test_an_overdue_customer_with_no_last_review_is_read_back_overdue(office):
+    office.move_in(ALDER, "a", next_review="2025-03-21")
+    office.drain()
+    standing = out_and_in(office, "a").standing
+    assert (standing.last_review, str(standing.next_review)) == (None, "2025-03-21")
+
+
 def test_customers_are_listed_by_rating_country_and_review_date(office):
     office.check(ALDER, "low"), office.check(MULLER, "german")
     office.on_customer(office.check(BIRCH, "high"), "rating", level="high")

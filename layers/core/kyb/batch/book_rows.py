@@ -75,13 +75,16 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
     # A clearance ends when its entry or its party changes, so each hit counts as it was last seen.
     hits = {hit.hit_id: hit for run in customer.runs.values() for hit in run.hits}
     not_seen_yet = customer.imported.cleared_hits if customer.imported else ()
+    # One that came in overdue with no last review has only the day of its import.
+    last, following = customer.reviewed_on, customer.next_review_on
+    is_reviewed = not (last and following and following < last)
     return {
         "Status": customer.status,
         "Approved on": approved_on,
         "Approved by": approved_by,
         "Risk rating": customer.rating.level,
-        "Last review": customer.reviewed_on,
-        "Next review": customer.next_review_on,
+        "Last review": last if is_reviewed else None,
+        "Next review": following,
         "Ended on": customer.ended_on,
         "Cleared hits": _hits((*filter(customer.is_cleared, hits.values()), *not_seen_yet)),
         "True matches": _hits(customer.true_matches),
