@@ -294,3 +294,11 @@ def test_a_customer_can_be_checked_again_before_its_import_has_started_its_run(o
     with office.dying():
         office.move_in(ALDER, "a")
     assert office.check_again(office.customer("a"))["assessment"]["outcome"] == "clear"
+
+
+def test_a_row_waits_for_a_check_of_another_company_under_its_reference(office):
+    run_id = office.start(BIRCH, "a", [XAVER])
+    office.advance(run_id, until="Conclude")
+    assert office.move_in(ALDER, "a", APPROVER, approved_on="2020-03-02").status == 409
+    customer = office.customer(office.finish(run_id))
+    assert (customer["number"], entries(customer, "import")) == (BIRCH.number, [])

@@ -7,7 +7,7 @@ from tests.sequences.witness import require
 def one_company_for_life(witness):
     for customer in witness.changed:
         verified_at = min((entry["number"] for entry in entries(customer, "verification")), default=None)
-        settled = latest = None
+        settled = latest = named = None
         for entry, run in witness.runs_of(customer):
             about = (run["company"] or run["request"])["number"]
             if verified_at and entry["number"] > verified_at:
@@ -27,7 +27,10 @@ def one_company_for_life(witness):
                 )
                 require(about in (None, settled), "A run joined the customer of another company.")
             require(run["customer_id"] == customer["customer_id"], "A result names another customer.")
-            latest = about or latest
+            # A correction to another name leaves the earlier number behind.
+            is_corrected = run["request"]["reference"] and run["request"]["name"] != named
+            latest = about if is_corrected else about or latest
+            named = run["request"]["name"]
             if run["company"]:
                 settled = about
         require(settled in (None, customer["number"]), "A customer shows another company than its own.")

@@ -8,6 +8,9 @@ from tests.sequences.witness import require, time_of
 def clear_agrees_with_the_twins(witness):
     for customer, entry, run in new_clear_runs(witness):
         for twin in witness.twins_of(customer):
+            identified_at = next(time_of(it["at"]) for it, own in witness.runs_of(twin) if own["company"])
+            if identified_at > time_of(entry["at"]):
+                continue
             if standing := what_stands_against(witness, twin, entry, run):
                 require(False, f"A run is clear although another reference holds {standing}.")
 

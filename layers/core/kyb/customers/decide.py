@@ -4,7 +4,6 @@ from kyb.customers.acts import record
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.decisions import Decided, listed, uncleared_sanctions
-from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.review import Decision, NewDecision
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
@@ -32,9 +31,9 @@ def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
 
 def _refuse_during_correction(customer: Customer) -> None:
     """The rejection would pass to the company that the customer is about to become."""
-    for run_id, claim in under_way.read(customer.customer_id).claims.items():
-        if claim.subject and not is_same_company(customer.subject, claim.subject):
-            raise Conflict(f"Run {run_id} is correcting this customer to {claim.subject.name}. Wait for it.")
+    if rival := under_way.read(customer.customer_id).rival_of(customer.subject):
+        run_id, company = rival
+        raise Conflict(f"Run {run_id} is correcting this customer to {company.name}. Wait for it.")
 
 
 def refuse_over_twins_hit(customer: Customer) -> None:

@@ -12,7 +12,7 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import Request
 from kyb.domain.value import digest
-from kyb.storage import belonging, timeline
+from kyb.storage import belonging, timeline, under_way
 from kyb.storage.policies import current_policy
 
 
@@ -34,6 +34,7 @@ def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
         return ImportReceipt(customer_id=customer_id, run_id=customer.latest_run_id, is_new=False)
 
     def admit(current: Customer) -> None:
+        _refuse_during_another_check(current, act)
         _refuse_if_worked_on(current, act)
         _refuse_if_it_overrules(actor, current, act)
 
@@ -53,6 +54,13 @@ def _customer_for(actor: Actor, request: Request) -> Customer:
         return timeline.load(belonging.holder_of(request.reference, request.world))
     unstarted = new_run(actor, request, ("import",))
     return belonging.place_of_company(unstarted, belonging.claim_of(request, None)).customer
+
+
+def _refuse_during_another_check(customer: Customer, act: Imported) -> None:
+    """The row's approval would pass to the company that the customer is about to become."""
+    if rival := under_way.read(customer.customer_id).rival_of(subject_of(act.request, None)):
+        run_id, company = rival
+        raise Conflict(f"Run {run_id} is checking {company.name} under this reference. Wait for it.")
 
 
 def _refuse_if_worked_on(customer: Customer, act: Imported) -> None:

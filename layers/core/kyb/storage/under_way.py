@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from kyb.domain.customer.identity import is_same_company
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Registration
 from kyb.domain.value import Value, now
@@ -28,6 +29,13 @@ class UnderWay(Value):
 
     def besides(self, run_id: str) -> list[Claim]:
         return [claim for other_id, claim in self.claims.items() if other_id != run_id]
+
+    def rival_of(self, subject: Registration) -> tuple[str, Registration] | None:
+        """A run that is about another company, and that company."""
+        for run_id, claim in self.claims.items():
+            if claim.subject and not is_same_company(subject, claim.subject):
+                return run_id, claim.subject
+        return None
 
 
 _UNDER_WAY = Document("under-way", UnderWay)
