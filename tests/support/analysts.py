@@ -76,6 +76,7 @@ def without_protections():
         for check in (
             "research.dispatch.flag",
             "research.case.outcome.objection",
+            "research.case.outcome._quotes_a_concern",
             "domain.brief.writing.objection",
         ):
             patches.enter_context(patch(f"kyb.{check}", lambda *_: None))

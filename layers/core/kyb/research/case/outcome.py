@@ -18,8 +18,6 @@ from kyb.research.transcript import Transcript
 from kyb.research.website import Pointed
 
 MAX_LOOK_CHARS = 200
-_CONCERN_ITSELF = re.compile(r"case:\d+")
-"""kyb's own wording of a concern is no ground for settling it."""
 
 
 def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject) -> Investigation:
@@ -38,7 +36,7 @@ def case_outcome(begun: Investigation, transcript: Transcript, subject: Subject)
     further = [
         it
         for said, it in zip(report.statements, checked, strict=True)
-        if isinstance(it, Statement) and not _CONCERN_ITSELF.fullmatch(said.source_url.strip())
+        if isinstance(it, Statement) and not _quotes_a_concern(said)
     ]
     vetted = [
         _suggestion(it, numbered, further if it.act in SETTLING else statements, saw_all=not problems)
@@ -74,6 +72,11 @@ def _by_number_or_code(suggestions: Sequence[Suggestion]) -> dict[str, Suggestio
     codes = Counter(it.code for it in suggestions)
     by_code = {it.code: it for it in suggestions if codes[it.code] == 1}
     return by_code | {str(number): it for number, it in enumerate(suggestions, 1)}
+
+
+def _quotes_a_concern(stated: Stated) -> bool:
+    """kyb's own wording of a concern is no ground for settling it."""
+    return re.fullmatch(r"case:\d+", stated.source_url.strip()) is not None
 
 
 def _statement(
