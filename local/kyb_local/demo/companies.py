@@ -5,8 +5,14 @@ from typing import Any
 from kyb_local.demo.world import Article, Firm, Listed, Person, Stake, World
 
 
+def _firm(name: str, number: str, **details: Any) -> Firm:
+    """Each has its own address, since customers that share one are shown as linked."""
+    details.setdefault("address", f"{int(number[-2:])} Example Street, Exampleton, ZZ1 1ZZ")
+    return Firm(name, number, **details)
+
+
 def _owner_managed(name: str, number: str, owner: Person, **details: Any) -> Firm:
-    return Firm(name, number, officers=[owner], owners=[Stake(owner)], **details)
+    return _firm(name, number, officers=[owner], owners=[Stake(owner)], **details)
 
 
 _CLEAN = _owner_managed("LARKMERE BAKERY LTD", "99000001", Person("Odette Brindlecombe", "1981-06"))
@@ -49,7 +55,7 @@ _MIDDLE = Firm(
     officers=[_CHAIN_DIRECTOR],
     owners=[Stake(_TOP, 60), Stake(Person("Linnea Sorrowby", "1977-01"), 40)],
 )
-_LAYERED = Firm("TIDEHOLLOW MARINE LTD", "99000006", officers=[_CHAIN_DIRECTOR], owners=[Stake(_MIDDLE)])
+_LAYERED = _firm("TIDEHOLLOW MARINE LTD", "99000006", officers=[_CHAIN_DIRECTOR], owners=[Stake(_MIDDLE)])
 
 # Neither holds a majority, and the company is on no list. Together they hold over half, which blocks it.
 # The list gives their company numbers, so the hits are confirmed.
@@ -57,14 +63,14 @@ _LISTED_OWNERS = [
     _owner_managed("VELKAZHNY RESOURCES LIMITED", "99000011", Person("Radomir Velkazhny", "1961-08")),
     _owner_managed("DROZVETKIN CAPITAL LIMITED", "99000012", Person("Ilyana Drozvetkin", "1966-05")),
 ]
-_BLOCKED = Firm(
+_BLOCKED = _firm(
     "NORTHVANE METALS LTD",
     "99000009",
     officers=[Person("Gideon Marlpit", "1983-10")],
     owners=[Stake(owner, 35) for owner in _LISTED_OWNERS] + [Stake(Person("Gideon Marlpit", "1983-10"), 30)],
 )
 
-_FALSE_HIT = Firm(
+_FALSE_HIT = _firm(
     "WRENFOLD OPTICS LTD",
     "99000010",
     officers=[Person("Anton Kessimer", "1990-04"), Person("Beatrix Wrenfold", "1985-08")],
@@ -83,7 +89,7 @@ _GERMAN = Firm(
 )
 
 # The register names only the trustee. The deed names the rest.
-_IN_TRUST = Firm(
+_IN_TRUST = _firm(
     "FELLOWMERE TEXTILES LTD",
     "99000014",
     officers=[Person("Rosalind Fellowmere", "1976-10")],
