@@ -95,7 +95,7 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     expect(page.locator("main")).to_contain_text("The document does not bear the declaration out")
     page.get_by_label("why it stands all the same").fill("The 30% is a slip, which the notary has put right.")
     press(page, "Verify and check again")
-    expect(page.locator("#standing-title")).to_have_text("Clear", timeout=60_000)
+    expect(page.locator("#standing-title")).to_have_text("A later check was clear", timeout=60_000)
 
 
 def test_a_file_too_large_for_lambda_goes_straight_to_storage(page, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 import pytest
 
+from kyb.api.documents import attach_file
 from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb.sources.catalog import CATALOG
@@ -179,3 +180,23 @@ def test_a_run_that_waits_for_a_quota_says_whose(stack, web):
         assert stack.client.wait(run_id).assessment.outcome == "clear"
     assert "Waiting for Companies House" in waiting
     assert "waiting_for" not in stack.client.get(f"/v1/runs/{run_id}")
+
+
+def test_a_case_points_to_its_document_and_shows_each_holder_once(stack, web):
+    people = [{"name": "Ada Quillon", "pct": 100}, {"name": "Ben Marrow", "roles": ["director"]}]
+    request = DEMO["german-answer"] | {"people": people}
+    with inhabit(stack, DEMO_WORLD):
+        stack.run(request)
+        case = f"/cases/{stack.client.customer(request['reference']).open_case_id}"
+        assert "Compare with the documents" not in web.get(case).text
+        listing = f"Shareholders of {request['name']}\nAda Quillon 100%"
+        attach_file(stack.client, request["reference"], "list.txt", listing.encode())
+    page = web.get(case).text
+    assert "Compare with the documents" in page
+    headings = re.findall(r'<th scope="row"><bdi>(.*?)</bdi>', section(page, "documents"))
+    assert headings == ["Ada Quillon", "Ben Marrow"]
+
+
+def test_the_demos_companies_are_not_linked_by_an_address():
+    addresses = [firm.address for firm in DEMO_WORLD.firms]
+    assert len(set(addresses)) == len(addresses)
