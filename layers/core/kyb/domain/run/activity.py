@@ -72,8 +72,9 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 @lru_cache(maxsize=2048)
 def _spaced(text: str) -> str:
-    """So that only whole words are found in it."""
-    return f" {' '.join(words(text))} "
+    """So that only whole words are found in it. An apostrophe parts two, as in "d'armes"."""
+    parted = re.sub("['\u2019]", " ", text)
+    return f" {' '.join(words(parted))} "
 
 
 @cache
