@@ -24,7 +24,7 @@ def seat(mask, capacity="director"):
 def trace(owners, people, seats=(), verified=False):
     asked = request(*people)
     board = Officers(officers=(), masked=seats, complete=False, provenance=SOURCE)
-    direct, verification = OwnerAnswers(answers=[answer(*owners)]), vouch(asked.people) if verified else None
+    direct, verification = OwnerAnswers(answers=[answer(*owners)]), vouch(asked) if verified else None
     walked = walk(asked, Registers({}).company("1", "GB"), direct, [], board, verification)
     ownership, checked, _ = assess(walked, Screening(lists=LISTS), 25)
     return walked, ownership, {reason.code for reason in checked.reasons}

@@ -1,5 +1,8 @@
 """Lists with an odd row, and files that are no list."""
 
+import logging
+from logging.handlers import BufferingHandler
+
 import pytest
 
 from kyb.domain.errors import BadInput
@@ -56,10 +59,14 @@ def test_an_odd_row_of_the_uk_list_is_read():
     assert [entry.names for entry in entries] == [("ONE",), ("TWO",), ("THREE",)]
 
 
-def test_an_odd_entry_in_xml_refuses_nothing_and_is_reported(caplog):
+def test_an_odd_entry_in_xml_refuses_nothing_and_is_reported(caplog, monkeypatch):
+    # Once a step has run in this process, Powertools filters kyb's records out of caplog's own handler.
+    heard = BufferingHandler(capacity=10)
+    monkeypatch.setattr(logging.getLogger("kyb.screening"), "handlers", [heard])
+    caplog.set_level(logging.WARNING, "kyb.screening")
     entries = eu('<nameAlias wholeName="A & B\x0b"/>', "", '<nameAlias wholeName="C &amp; D"/>')
     assert [entry.names for entry in entries] == [("A & B",), ("C & D",)]
-    assert "no name" in caplog.text
+    assert "no name" in heard.buffer[0].getMessage()
 
 
 def test_a_list_whose_names_cannot_be_found_is_refused():
