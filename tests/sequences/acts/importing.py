@@ -34,7 +34,9 @@ class Importing(Sequence):
         if reply and reply.is_done and reply["is_new"]:
             customer = self.witness.customers[reply["customer_id"]]
             require(by != ANALYST, "An analyst imported a customer.")
-            require(customer["status"] == status, "An import was recorded without its status.")
+            # Being an applicant elsewhere takes nothing from what kyb itself has found.
+            is_kept = status == "applicant" and customer["run_ids"]
+            require(is_kept or customer["status"] == status, "An import was recorded without its status.")
             require(customer["rating"]["level"] != "low", "An imported rating was softened.")
             is_in_time = not is_current(customer) or customer["next_review_on"] <= NEXT_REVIEW
             require(is_in_time, "An imported review was put off.")
