@@ -123,3 +123,12 @@ def test_a_match_on_an_ambiguous_company_restricts_no_namesake(office):
     later = office.check(OTHER_ACME, "later")
     assert [office.customer(run)["status"] for run in (earlier, later)] == ["active", "applicant"]
     assert "true_match" in open_codes(office.customer(later))
+
+
+def test_a_restriction_reaches_a_twin_whose_writer_died(office, run):
+    office.start(ALDER, "b")
+    with office.dying():
+        office.drain()
+    confirm(office, run)
+    office.sweep()
+    assert office.customer("b")["status"] == "restricted"

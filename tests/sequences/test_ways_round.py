@@ -44,6 +44,25 @@ def test_a_rejection_does_not_land_on_a_correction_that_is_under_way(office):
     assert outcome(office.finish(correction)) == "clear"
 
 
+def test_a_verification_does_not_land_on_a_correction_that_is_under_way(office):
+    mistaken = office.check(MULLER, "a", people=[owner(NELL)])
+    document = office.attach(mistaken, f"{MULLER.name}: Nell Harrowgate owns 100%.")
+    office.advance(office.start(RIDGE, "a"), until="Conclude")
+    refusal = office.on_customer(
+        mistaken, "verification", document_id=document["document_id"], despite="Seen."
+    )
+    assert refusal.status == 409
+
+
+def test_a_finding_is_known_to_a_twin_although_its_writer_died(office):
+    office.outside.report(fined(ALDER))
+    office.start(ALDER, "a")
+    with office.dying():
+        office.drain()
+    office.outside.report()
+    assert "earlier_finding_open" in codes(office.check(ALDER, "b", fresh=True))
+
+
 def test_a_rejection_is_still_known_by_the_name_that_was_rejected(office):
     office.decide(office.check(MULLER, "a"), "reject")
     office.check(replace(MULLER, name="Tannbrück Holz GmbH"), "a")

@@ -23,14 +23,14 @@ def decide(actor: Actor, run_id: str, sent: NewDecision) -> Decision:
         if sent.decision == "approve":
             refuse_over_twins_hit(customer)
         elif sent.decision == "reject":
-            _refuse_during_correction(customer)
+            refuse_during_correction(customer)
 
     done = record(actor, finished.customer_id, decision, sent.last_entry, admit=admit)
     return Decision.model_validate(dict(done.entry))
 
 
-def _refuse_during_correction(customer: Customer) -> None:
-    """The rejection would pass to the company that the customer is about to become."""
+def refuse_during_correction(customer: Customer) -> None:
+    """A rejection or a verification would pass to the company that the customer is about to become."""
     if rival := under_way.read(customer.customer_id).rival_of(customer.subject):
         run_id, company = rival
         raise Conflict(f"Run {run_id} is correcting this customer to {company.name}. Wait for it.")

@@ -2,6 +2,7 @@
 
 from kyb.customers.acts import record, signed
 from kyb.customers.attach import checked_document, stored_document
+from kyb.customers.decide import refuse_during_correction
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Adopted, Verified
 from kyb.domain.customer.asking import NewAdoption, NewVerification
@@ -26,7 +27,8 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
         objections=objections,
         despite=sent.despite if objections else None,
     )
-    return str(record(actor, customer.customer_id, verified, sent.last_entry).run_id)
+    done = record(actor, customer.customer_id, verified, sent.last_entry, admit=refuse_during_correction)
+    return str(done.run_id)
 
 
 def adopt(actor: Actor, customer: Customer, sent: NewAdoption) -> str:

@@ -73,6 +73,14 @@ def write_rows(steps: Sequence[Step]) -> None:
     )
 
 
+def announce(step: Step) -> None:
+    """Before the entry, so that the company's other customers find it even if its writer then dies."""
+    before, customer = step.before.customer, step.after.customer
+    flags = _known_flags(customer) | {"has_news": "True"}
+    for key in _outdated_keys(before, customer):
+        table.put(f"known#{key}", customer.customer_id, before.last_entry, **flags)
+
+
 def known_keys(customer: Customer) -> set[str]:
     companies = (customer.subject, *customer.also_rejected) if customer.runs else ()
     return {key for company in companies for key in company_keys(company)}
@@ -171,10 +179,13 @@ def _write_case(step: Step) -> None:
 
 
 def _write_known(before: Customer, customer: Customer) -> None:
-    flags = _known_flags(customer)
-    written = known_keys(before) if _known_flags(before) == flags else set()
-    for key in known_keys(customer) - written:
-        table.put(f"known#{key}", customer.customer_id, customer.last_entry, **flags)
+    for key in _outdated_keys(before, customer):
+        table.put(f"known#{key}", customer.customer_id, customer.last_entry, **_known_flags(customer))
+
+
+def _outdated_keys(before: Customer, customer: Customer) -> set[str]:
+    written = known_keys(before) if _known_flags(before) == _known_flags(customer) else set()
+    return known_keys(customer) - written
 
 
 def _known_flags(customer: Customer) -> dict[str, str]:

@@ -105,6 +105,7 @@ def append(
         is_swept = not (step.is_quiet or isinstance(made, RunEnded))
         in_sight = run_list.in_sight_of_sweep(made.at) if is_swept else {}
         stored = _stored(step)
+        customer_index.announce(step)
         if Folder(customer_id).put(ENTRY, stored, step.entry.number, **in_sight) is stored:
             _publish([step])
             if is_swept and not made.has_sequel:
