@@ -105,7 +105,11 @@ def test_a_parent_and_its_owner_may_both_be_declared(bakery):
 
 FILLED = {
     "no register": (GERMAN, [founder(UNA, 60), owner(TOM, 40)], {}),
-    "no register, and a parent": (GERMAN, [JERSEY, founder(UNA) | {"owns": OFFSHORE.name}], {}),
+    "no register, and a parent": (
+        GERMAN,
+        [JERSEY, founder(UNA) | {"owns": OFFSHORE.name}, {"name": UNA.name, "roles": ["director"]}],
+        {},
+    ),
     "no register, and a British parent": (
         GERMAN,
         [
