@@ -16,7 +16,8 @@ from typing import Any
 from kyb_local.calls import Call
 from kyb_local.interception import Scope, in_thread
 from kyb_local.intrinsics import name_in
-from kyb_local.template import NO_ACCOUNT, Function
+from kyb_local.template import Function
+from kyb_local.transform import NO_ACCOUNT
 
 MAX_PAYLOAD_BYTES = 6 * 1024 * 1024
 

@@ -27,7 +27,6 @@ from kyb_local.bus import Bus, new_event
 from kyb_local.calls import Call, aws_error
 from kyb_local.clock import Clock
 from kyb_local.database import Database
-from kyb_local.fallback import ask_moto
 from kyb_local.functions import RUNTIME_VARIABLES, Functions
 from kyb_local.gateway import HOST, ApiGateway
 from kyb_local.interception import in_process
@@ -249,7 +248,11 @@ class LocalStack:
             "stepfunctions": self.workflow,
         }
         answer = getattr(stand_ins.get(call.service), xform_name(call.operation), None)
-        return answer(call.params) if answer else ask_moto(call)
+        if answer:
+            return answer(call.params)
+        from kyb_local.fallback import ask_moto
+
+        return ask_moto(call)
 
     def _notice_erasures(self, entries: list[dict[str, Any]]) -> None:
         for entry in entries:

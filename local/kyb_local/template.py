@@ -1,6 +1,5 @@
 """`template.yaml` after SAM's transform, as it would be deployed. A resource is named by its logical id."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,23 +7,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
-from samtranslator.parser.parser import Parser
-from samtranslator.translator.translator import Translator
-from samtranslator.yaml_helper import yaml_parse
-
-from kyb_local.intrinsics import REGION, Resolver, name_in
-
-NO_ACCOUNT = {
-    "AWS_ACCESS_KEY_ID": "local",
-    "AWS_SECRET_ACCESS_KEY": "local",
-    "AWS_DEFAULT_REGION": REGION,
-    "AWS_EC2_METADATA_DISABLED": "true",
-    "AWS_CONFIG_FILE": os.devnull,
-    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-}
-"""Keeps boto3 from the user's own credentials and profiles."""
+from kyb_local.intrinsics import Resolver, name_in
+from kyb_local.transform import transformed
 
 
 @dataclass(frozen=True)
@@ -125,18 +110,7 @@ def load_template() -> Template:
     here = Path(__file__).parent
     # A wheel carries the application inside this package; a checkout has it at its root.
     folder = here / "app" if (here / "app").is_dir() else here.parents[1]
-    return Template(folder, _transform(yaml_parse((folder / "template.yaml").read_bytes())))
-
-
-def _transform(document: dict[str, Any]) -> dict[str, Any]:
-    # The transform expects the code in S3, where `sam deploy` puts it.
-    for resource in document["Resources"].values():
-        properties = resource.get("Properties", {})
-        for name in properties.keys() & {"CodeUri", "ContentUri", "DefinitionUri"}:
-            properties[name] = f"s3://app/{properties[name]}"
-    environ = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
-    with patch.dict(os.environ, environ | NO_ACCOUNT, clear=True):
-        return dict(Translator(None, Parser()).translate(document, {}))
+    return Template(folder, transformed((folder / "template.yaml").read_bytes()))
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from botocore.exceptions import ClientError
 
 from kyb_local.calls import Call
 from kyb_local.demo.server import QuietHandler
-from kyb_local.template import NO_ACCOUNT
+from kyb_local.transform import NO_ACCOUNT
 from tests.support.stack import Stack
 
 ROOT = Path(__file__).parents[2]

@@ -6,9 +6,9 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
-from samtranslator.yaml_helper import yaml_parse
 
-from kyb_local.template import _transform, load_template
+from kyb_local.template import load_template
+from kyb_local.transform import transform
 
 TODAY = load_template().document
 
@@ -51,7 +51,7 @@ REPLACING = {
     ids=lambda file: file.parent.name,
 )
 def released(request):
-    return _transform(yaml_parse(request.param.read_bytes()))
+    return transform(request.param.read_bytes())
 
 
 def identity(resource):

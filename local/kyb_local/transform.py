@@ -1,0 +1,55 @@
+"""SAM's transform of a template. It is slow, so its result is kept as Python keeps bytecode."""
+
+import json
+import os
+from contextlib import suppress
+from importlib.util import cache_from_source
+from pathlib import Path
+from typing import Any
+
+import samtranslator
+
+from kyb.domain.value import digest
+from kyb_local.intrinsics import REGION
+
+NO_ACCOUNT = {
+    "AWS_ACCESS_KEY_ID": "local",
+    "AWS_SECRET_ACCESS_KEY": "local",
+    "AWS_DEFAULT_REGION": REGION,
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
+"""Keeps boto3 from the user's own credentials and profiles."""
+
+_KEPT = Path(cache_from_source(__file__)).with_name("template.json")
+
+
+def transformed(template: bytes) -> dict[str, Any]:
+    inputs = digest(template, samtranslator.__version__, Path(__file__).read_bytes())
+    # A file that is missing, or that another process has half written, is made again.
+    with suppress(OSError, ValueError, KeyError):
+        return dict(json.loads(_KEPT.read_bytes())[inputs])
+    document = transform(template)
+    with suppress(OSError):
+        _KEPT.parent.mkdir(parents=True, exist_ok=True)
+        _KEPT.write_text(json.dumps({inputs: document}))
+    return document
+
+
+def transform(template: bytes) -> dict[str, Any]:
+    from unittest.mock import patch
+
+    from samtranslator.parser.parser import Parser
+    from samtranslator.translator.translator import Translator
+    from samtranslator.yaml_helper import yaml_parse
+
+    document = yaml_parse(template)
+    # The transform expects the code in S3, where `sam deploy` puts it.
+    for resource in document["Resources"].values():
+        properties = resource.get("Properties", {})
+        for name in properties.keys() & {"CodeUri", "ContentUri", "DefinitionUri"}:
+            properties[name] = f"s3://app/{properties[name]}"
+    environ = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
+    with patch.dict(os.environ, environ | NO_ACCOUNT, clear=True):
+        return dict(Translator(None, Parser()).translate(document, {}))
