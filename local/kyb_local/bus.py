@@ -7,9 +7,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from moto.events.models import EventPattern
-
 from kyb_local.intrinsics import ACCOUNT, REGION
+from kyb_local.late_import import importing_moto
 
 EVENTS_KEPT = 1000
 
@@ -36,6 +35,9 @@ class Bus:
         return {"FailedEntryCount": 0, "Entries": accepted}
 
     def publish(self, event: dict[str, Any], bus: str = "default") -> None:
+        with importing_moto:
+            from moto.events.models import EventPattern
+
         for name, rule in self.rules.items():
             listens = "EventPattern" in rule and rule.get("EventBusName", "default") == bus
             if listens and EventPattern(None, rule["EventPattern"]).matches_event(event):  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Every change to moto's internals. `tests/local/test_moto_patches.py` fails when one is no longer needed."""
+"""Every change to moto's engine. `tests/local/test_moto_patches.py` fails when one is no longer needed."""
 
 import json
 import logging
@@ -10,7 +10,6 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
-from moto.dynamodb.models.dynamo_type import Item
 from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
 from moto.stepfunctions.parser.asl.utils import json_path
@@ -60,8 +59,7 @@ def parse(definition: str) -> Any:
 
 
 def release_memory() -> None:
-    """moto keeps every item and every thread that it ever made."""
-    Item.instances_tracked.clear()  # type: ignore[attr-defined]
+    """moto keeps every thread that it ever made."""
     TMP_THREADS.clear()
 
 

@@ -6,7 +6,8 @@ import time
 from contextlib import closing
 from typing import Any
 
-from moto.dynamodb.parsing.key_condition_expression import parse_expression
+from kyb_local import key_condition
+from kyb_local.calls import aws_error
 
 Item = dict[str, Any]
 
@@ -77,9 +78,11 @@ class StoredRows:
 
     def _select(self, params: dict[str, Any]) -> tuple[str, list[Any]]:
         index = params.get("IndexName")
+        if index and (index not in self._indexes or params.get("ConsistentRead")):
+            raise aws_error("ValidationException", f"The index {index} cannot be read so")
         schema = (self._indexes[index] if index else self._definition)["KeySchema"]
         order = self._order(index)
-        bounds = _bounds(params, schema) if "KeyConditionExpression" in params else []
+        bounds = key_condition.bounds(params, _names(schema)) if "KeyConditionExpression" in params else []
         if bounds:
             order = order[1:]  # A query fixes the hash key.
         onward, direction = (">", "ASC") if params.get("ScanIndexForward", True) else ("<", "DESC")
@@ -110,29 +113,14 @@ class StoredRows:
         return ", ".join(map(self._column, names))
 
     def _values(self, item: Item, names: list[str]) -> list[Any]:
-        """None for a key that is missing or of the wrong type, which moto goes on to refuse."""
-        keys = (item.get(name, {}) for name in names)
-        return [float(key["N"]) if "N" in key else key.get("S") for key in keys]
+        values = [item.get(name, {}).get(self._kinds[name]) for name in names]
+        if not all(values):
+            raise aws_error("ValidationException", f"The key {names} is missing, empty or of another type")
+        return [
+            float(value) if self._kinds[name] == "N" else value
+            for name, value in zip(names, values, strict=True)
+        ]
 
 
 def _names(schema: list[dict[str, str]]) -> list[str]:
     return [key["AttributeName"] for key in schema]
-
-
-def _bounds(params: dict[str, Any], schema: list[dict[str, str]]) -> list[tuple[str, str, Item]]:
-    """A key condition as plain comparisons, each of an attribute with a value."""
-    [(hash_name, hash_value)], ranges, _ = parse_expression(
-        params["KeyConditionExpression"],
-        params["ExpressionAttributeValues"],
-        params.get("ExpressionAttributeNames", {}),
-        schema,
-    )
-    bounds = [(hash_name, "=", hash_value)]
-    for name, comparison, operands in ranges:
-        if comparison == "BEGINS_WITH":
-            bounds += [(name, ">=", operands[0]), (name, "<=", {"S": operands[0]["S"] + "\U0010ffff"})]
-        elif comparison == "BETWEEN":
-            bounds += [(name, ">=", operands[0]), (name, "<=", operands[1])]
-        else:
-            bounds.append((name, comparison, operands[0]))
-    return bounds

@@ -8,29 +8,21 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
-
-from moto.stepfunctions.parser.api import StateMachineType
-from moto.stepfunctions.parser.asl.eval.environment import Environment
-from moto.stepfunctions.parser.asl.eval.event.event_manager import EventHistoryContext
-from moto.stepfunctions.parser.asl.eval.program_state import ProgramEnded, ProgramStopped, ProgramTimedOut
+from typing import TYPE_CHECKING, Any
 
 from kyb.domain.errors import KybError
 from kyb_local.calls import aws_error
 from kyb_local.database import Database
 from kyb_local.intrinsics import name_in
-from kyb_local.moto_patches import Host, parse, patch_engine, release_memory
+from kyb_local.late_import import importing_moto
 from kyb_local.presence import Presence
+
+if TYPE_CHECKING:
+    from kyb_local.execution import Execution
 
 HISTORIES_KEPT = 20
 # As long as AWS keeps an execution's name from being used again.
 NAMES_KEPT_S = 90 * 24 * 3600
-
-_STATUSES: dict[type, str] = {
-    ProgramEnded: "SUCCEEDED",
-    ProgramStopped: "ABORTED",
-    ProgramTimedOut: "TIMED_OUT",
-}
 
 
 class Workflow:
@@ -43,16 +35,15 @@ class Workflow:
         on_end: Callable[[dict[str, Any]], Any],
     ) -> None:
         """`definition` takes a state machine's name, and `on_end` the detail of a status event."""
-        patch_engine()
         self.retry_scale = 1.0
         """Multiplies every wait before a retry."""
         self._definition = definition
         self._invoke = invoke
         self._on_end = on_end
         self._changed = threading.Condition()
-        self._running: dict[str, Environment] = {}
+        self._running: dict[str, Execution] = {}
         self._ending: set[str] = set()
-        self._recent: deque[tuple[str, Environment]] = deque(maxlen=HISTORIES_KEPT)
+        self._recent: deque[tuple[str, Execution]] = deque(maxlen=HISTORIES_KEPT)
 
     def open(self, database: Database, presence: Presence) -> None:
         self._database, self._presence = database, presence
@@ -70,14 +61,14 @@ class Workflow:
         arn = f"{machine.replace(':stateMachine:', ':execution:')}:{name}"
         given = params.get("input", "{}")
         with self._changed:
-            program = parse(self._definition(name_in(machine)))
+            execution = self._prepare(arn, given)
             with self._database.writing() as db:
                 row = [arn, given, time.time(), self._presence.id]
                 is_new = db.execute(
                     "INSERT OR IGNORE INTO executions VALUES (?, ?, ?, 'RUNNING', ?)", row
                 ).rowcount
             if is_new:
-                self._start(program, arn, given)
+                self._start(arn, execution)
             known = self.describe_execution({"executionArn": arn})
         if (known["status"], known["input"]) != ("RUNNING", given):
             raise aws_error("ExecutionAlreadyExists", arn)
@@ -111,7 +102,7 @@ class Workflow:
         """The events of a running or recent execution, shaped as `GetExecutionHistory` gives them."""
         with self._changed:
             by_name = {name_in(arn): each for arn, each in (*self._recent, *self._running.items())}
-        return [dict(event) for event in by_name[name].event_manager.get_event_history()]
+        return by_name[name].history()
 
     def running(self) -> list[str]:
         """The names of this process's executions."""
@@ -128,9 +119,9 @@ class Workflow:
         while not self.wait(0):
             with self._changed:
                 running = dict(self._running)
-            for arn, environment in running.items():
-                environment.set_stop(datetime.now(UTC), cause=None, error=None)
-                self._end(arn, environment)
+            for arn, execution in running.items():
+                execution.stop()
+                self._end(arn, execution)
             self.wait(0.05)
 
     def _is_abandoned(self, arn: str, process: str) -> bool:
@@ -139,31 +130,29 @@ class Workflow:
             return arn not in self._running
         return not self._presence.is_alive(process)
 
-    def _start(self, program: Any, arn: str, given: str) -> None:
+    def _prepare(self, arn: str, given: str) -> "Execution":
         identity = _identity(arn)
-        context: Any = {
+        machine = identity["stateMachineArn"]
+        context = {
             "Execution": {"Id": arn, "Name": identity["name"], "Input": json.loads(given)},
-            "StateMachine": {"Id": identity["stateMachineArn"]},
+            "StateMachine": {"Id": machine},
         }
-        environment = Environment(
-            aws_execution_details=Host(self._invoke, self.retry_scale),  # type: ignore[arg-type]
-            execution_type=StateMachineType.STANDARD,
-            context=context,
-            event_history_context=EventHistoryContext.of_program_start(),
-            cloud_watch_logging_session=None,
-            activity_store={},
-        )
+        with importing_moto:
+            from kyb_local.execution import Execution
 
+            return Execution(self._definition(name_in(machine)), context, self._invoke, self.retry_scale)
+
+    def _start(self, arn: str, execution: "Execution") -> None:
         def execute() -> None:
             try:
-                program.eval(environment)
+                execution.run()
             finally:
-                self._end(arn, environment)
+                self._end(arn, execution)
 
-        self._running[arn] = environment
+        self._running[arn] = execution
         threading.Thread(target=execute, daemon=True).start()
 
-    def _end(self, arn: str, environment: Environment) -> None:
+    def _end(self, arn: str, execution: "Execution") -> None:
         with self._changed:
             if arn not in self._running or arn in self._ending:
                 return
@@ -171,9 +160,8 @@ class Workflow:
         try:
             # If this cannot be written, `end_abandoned` comes back to it.
             with suppress(KybError):
-                self._report(arn, _STATUSES.get(type(environment.program_state()), "FAILED"))
+                self._report(arn, execution.status())
         finally:
-            release_memory()
             with self._changed:
                 self._recent.append((arn, self._running.pop(arn)))
                 self._ending.remove(arn)

@@ -4,14 +4,18 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from botocore.exceptions import ClientError
 
 from kyb.domain.errors import KybError
 from kyb.storage import aws as clients
 from kyb.storage import shared
+from kyb_local.database import Database
 from kyb_local.rows import StoredRows
 from kyb_local.stack import LocalStack
+from kyb_local.tables import Tables
 from kyb_local.template import load_template
 
 NO_SOURCES = {"KYB_SOURCES": "none"}
@@ -154,3 +158,30 @@ def test_a_damaged_file_is_named_and_left_alone(tmp_path):
     with pytest.raises(KybError, match=r"kyb\.sqlite"), LocalStack(tmp_path, NO_SOURCES):
         pass
     assert (tmp_path / "kyb.sqlite").read_text() == "not a database" * 100
+
+
+@pytest.mark.parametrize(
+    ("condition", "options"),
+    [
+        ("sk = :text", {}),
+        ("pk > :text", {}),
+        ("pk = :empty", {}),
+        ("pk = :missing", {}),
+        ("pk = :number", {}),
+        ("pk = :text AND body = :text", {}),
+        ("pk = :text OR sk = :text", {}),
+        ("#shard = :text", {"IndexName": "no_such_index"}),
+        ("#shard = :text", {"IndexName": "by_time", "ConsistentRead": True}),
+    ],
+)
+def test_a_query_that_dynamodb_refuses_is_refused(condition, options, tmp_path):
+    with closing(Database(tmp_path / "kyb.sqlite")) as database:
+        tables = Tables(database, load_template().deployed("AWS::DynamoDB::Table"))
+        params = {
+            "TableName": "RunsTable",
+            "KeyConditionExpression": condition,
+            "ExpressionAttributeNames": {"#shard": "shard"},
+            "ExpressionAttributeValues": {":text": {"S": "a"}, ":empty": {"S": ""}, ":number": {"N": "1"}},
+        }
+        with pytest.raises(ClientError, match="ValidationException"):
+            tables.serve("Query", params | options)
