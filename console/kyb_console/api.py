@@ -7,8 +7,8 @@ import httpx
 from flask import Blueprint, Response, abort, current_app, request, url_for
 from itsdangerous import BadData, URLSafeTimedSerializer
 
-from kyb.api.schemas import Problem
 from kyb.api.segments import from_segment, to_segment
+from kyb.api.statuses import Problem
 from kyb.storage.blobs import LINK_LIFE_S
 from kyb_console.desk import current_desk, own_address
 

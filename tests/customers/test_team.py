@@ -3,7 +3,7 @@
 import pytest
 
 from kyb.api.client import path
-from kyb.api.routes import ANSWERS
+from kyb.api.routes import all_areas
 from kyb.domain.actor import ROLES
 from kyb.domain.errors import AwaitsSecondPerson, Conflict, Forbidden
 from kyb_local.demo import Listed, World
@@ -71,7 +71,7 @@ def test_every_route_admits_its_role_and_those_above_and_nobody_else(stack):
     run_id = stack.run(REQUEST | {"reference": "one"}).run_id
     ids = {"runs": run_id, "customers": "one", "cases": stack.client.customer("one").open_case_id}
     admitted, expected = {}, {}
-    for method, route in ANSWERS:
+    for method, route in (route for area in all_areas() for route in area.answers):
         if route.startswith("/v1/link/"):  # A link's token takes the place of a role.
             continue
         least, body = ("viewer", None) if method == "GET" else WRITES[route]

@@ -4,6 +4,7 @@ import base64
 import codecs
 import re
 import threading
+from collections.abc import Iterator
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -12,15 +13,16 @@ from urllib.parse import quote
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import JsonValue, ValidationError
 from pydantic_core import to_json
 
 from kyb.api.problems import failure, invalid, problem
-from kyb.api.routes import ANSWERS, AREAS, link
-from kyb.api.routing import caller
+from kyb.api.routes import areas_near
+from kyb.api.routing import Area, caller
 from kyb.api.segments import from_segment
 from kyb.domain.errors import BadInput, TooLarge, describe
 from kyb.domain.run.request import MAX_REQUEST_BYTES
+from kyb.domain.value import Root
 from kyb.steps.telemetry import Event
 from kyb.storage import blobs, upgrade
 
@@ -33,19 +35,22 @@ _resolving = threading.Lock()
 
 
 def respond(event: Event) -> dict[str, Any]:
-    path = _routable(event["requestContext"]["http"]["method"], event["rawPath"])
+    method = event["requestContext"]["http"]["method"]
+    path = _routable(method, event["rawPath"])
+    area = next((area for verb, area in _routes_to(path) if verb == method), None)
     with _resolving:
-        return resolver().resolve(_as_json(event) | {"rawPath": path}, None)  # type: ignore[arg-type]
+        app = resolver(area) if area else resolver()
+        return app.resolve(_as_json(event) | {"rawPath": path}, None)  # type: ignore[arg-type]
 
 
 @cache
-def resolver() -> APIGatewayHttpResolver:
+def resolver(*areas: Area) -> APIGatewayHttpResolver:
     app = APIGatewayHttpResolver(
         enable_validation=True,
         response_validation_error_http_code=HTTPStatus.INTERNAL_SERVER_ERROR,
         json_body_deserializer=_read_json,
     )
-    for area in AREAS:
+    for area in areas:
         app.include_router(area)
     app.use([_viewers_only, _after_upgrade_only, _known_filters_only, _large_by_link])
     app.not_found(lambda _: _no_route(app.current_event.path))
@@ -57,17 +62,20 @@ def resolver() -> APIGatewayHttpResolver:
 def _routable(method: str, decoded: str) -> str:
     """The path encoded again, as Powertools needs it. A reference that held slashes becomes one segment."""
     path = "/".join(quote(from_segment(part), safe="", errors="replace") for part in decoded.split("/"))
-    if _methods_of(path):
+    if any(_routes_to(path)):
         return path
-    rules = [rule for verb, rule in ANSWERS if verb == method and rule.startswith(_CUSTOMERS + "{id}")]
+    routes = (route for area in areas_near(path) for route in area.answers)
+    rules = [rule for verb, rule in routes if verb == method and rule.startswith(_CUSTOMERS + "{id}")]
     for rule in sorted(rules, key=len, reverse=True):
         if found := re.fullmatch(_pattern(rule.replace("{id}", "(.+)")), path):
             return _CUSTOMERS + found[1].replace("/", "%2F") + path[found.end(1) :]
     return path
 
 
-def _methods_of(path: str) -> list[str]:
-    return [method for method, rule in ANSWERS if re.fullmatch(_pattern(rule), path)]
+def _routes_to(path: str) -> Iterator[tuple[str, Area]]:
+    """The method and the area of each."""
+    for area in areas_near(path):
+        yield from ((method, area) for method, rule in area.answers if re.fullmatch(_pattern(rule), path))
 
 
 def _pattern(rule: str) -> str:
@@ -87,14 +95,14 @@ def _read_json(sent: Any) -> Any:
     if len(body) > MAX_REQUEST_BYTES:
         raise TooLarge(f"The request is larger than {MAX_REQUEST_BYTES} bytes.")
     try:
-        return TypeAdapter(dict[str, JsonValue]).validate_json(body)
+        return Root[dict[str, JsonValue]].model_validate_json(body).root
     except ValidationError as error:
         raise BadInput(describe(error)) from None
 
 
 def _viewers_only(app: APIGatewayHttpResolver, next_middleware: NextMiddleware) -> Response[Any]:
     """Reading needs this much. A use case that changes something asks for more itself."""
-    if not app.request.route.startswith(link.PREFIX):
+    if not app.request.route.startswith("/v1/link/"):
         caller(app.request).require("viewer")
     return next_middleware(app)
 
@@ -128,7 +136,7 @@ def _large_by_link(app: APIGatewayHttpResolver, next_middleware: NextMiddleware)
 
 
 def _no_route(path: str) -> Response[str]:
-    methods = _methods_of(path)
+    methods = [method for method, _ in _routes_to(path)]
     if not methods:
         return problem(HTTPStatus.NOT_FOUND, "There is no such route.")
     return problem(HTTPStatus.METHOD_NOT_ALLOWED, f"Use {' or '.join(methods)}.", Allow=", ".join(methods))

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from kyb.api.app import resolver
-from kyb.api.routes import ANSWERS
-from kyb.api.schemas import Problem
+from kyb.api.routes import all_areas
+from kyb.api.statuses import Problem
 
 _SIGV4 = {
     "type": "apiKey",
@@ -22,7 +22,11 @@ _LARGE = {"description": "The reply is large. Fetch `Location`, with no signatur
 
 def openapi() -> dict[str, Any]:
     """Powertools describes its own 422 and 500, where kyb answers with problem details."""
-    description: dict[str, Any] = json.loads(resolver().get_openapi_json_schema(title="kyb", version="1"))
+    areas = all_areas()
+    answers = {route: answer for area in areas for route, answer in area.answers.items()}
+    description: dict[str, Any] = json.loads(
+        resolver(*areas).get_openapi_json_schema(title="kyb", version="1")
+    )
     description["security"] = [{"sigv4": []}]
     description["components"]["securitySchemes"] = {"sigv4": _SIGV4}
     schemas = description["components"]["schemas"]
@@ -30,7 +34,7 @@ def openapi() -> dict[str, Any]:
     schemas["Problem"] = Problem.model_json_schema()
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
-            answer = ANSWERS[method.upper(), path]
+            answer = answers[method.upper(), path]
             operation |= {"operationId": answer.__name__, "description": answer.__doc__}
             del operation["responses"]["422"], operation["responses"]["500"]
             operation["responses"]["default"] = _PROBLEM

@@ -5,12 +5,10 @@ from http import HTTPStatus
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 
-from kyb.api.schemas import Problem
-from kyb.api.statuses import refusal_status
+from kyb.api.statuses import Problem, refusal_status
 from kyb.domain.errors import KybError, Upgrading, describe_faults
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws
-from kyb.storage.events import EventNotSent
 
 
 def invalid(error: RequestValidationError) -> Response[str]:
@@ -29,7 +27,7 @@ def failure(error: Exception) -> Response[str]:
         return problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error), **{"Retry-After": "60"})
     cause = report_failure(error)
     detail = str(error) if isinstance(error, KybError) else f"The call failed ({cause}); try it again."
-    if isinstance(error, (*aws.ERRORS, EventNotSent)):
+    if isinstance(error, (*aws.ERRORS, aws.EventNotSent)):
         return problem(HTTPStatus.SERVICE_UNAVAILABLE, detail)
     return problem(HTTPStatus.INTERNAL_SERVER_ERROR, detail)
 

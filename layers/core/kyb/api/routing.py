@@ -9,8 +9,8 @@ from aws_lambda_powertools.event_handler import Depends, Request, Response
 from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
 from pydantic import AfterValidator
 
-from kyb.api.schemas import Accepted
 from kyb.domain.actor import Actor
+from kyb.domain.value import Value
 
 
 class Area(APIGatewayHttpRouter):
@@ -42,6 +42,10 @@ def caller(request: Request) -> Actor:
 Caller = Annotated[Actor, Depends(caller)]
 Id = Annotated[str, AfterValidator(lambda part: unquote(part))]
 """A part of the path."""
+
+
+class Accepted(Value):
+    run_id: str
 
 
 def accepted(run_id: str) -> Response[Accepted]:

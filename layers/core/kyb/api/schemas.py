@@ -16,10 +16,6 @@ IncomingRequest = Annotated[Request, WrapValidator(lambda fields, _: parse_reque
 RunsCursor = Annotated[str, Field(pattern=r"^[0-9T]{21}r-[0-9a-f]{20}$")]
 
 
-class Accepted(Value):
-    run_id: str
-
-
 class RunsQuery(Value):
     limit: int = Field(100, ge=1, le=500)
     cursor: RunsCursor | None = None
@@ -47,12 +43,3 @@ class CallsPage(Calls):
 class Download(Export):
     url: str
     """Serves the file for five minutes."""
-
-
-class Problem(Value):
-    """RFC 9457."""
-
-    type: str = "about:blank"
-    title: str
-    status: int
-    detail: str

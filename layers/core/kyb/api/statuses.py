@@ -13,6 +13,7 @@ from kyb.domain.errors import (
     TooLarge,
     TooOften,
 )
+from kyb.domain.value import Value
 
 # The first row that fits wins.
 _REFUSALS: dict[type[KybError], HTTPStatus] = {
@@ -24,6 +25,15 @@ _REFUSALS: dict[type[KybError], HTTPStatus] = {
     TooOften: HTTPStatus.TOO_MANY_REQUESTS,
     BadInput: HTTPStatus.BAD_REQUEST,
 }
+
+
+class Problem(Value):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
 
 
 def refusal_status(error: Exception) -> HTTPStatus | None:

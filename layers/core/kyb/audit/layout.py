@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from pydantic import RootModel
-
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement
 from kyb.domain.customer.review import Clearance, Decision, Withdrawal
 from kyb.domain.run.logs import GuardRejection, ToolCall
 from kyb.domain.run.result import Run, Setup
-from kyb.domain.value import Value
+from kyb.domain.value import Root, Value
 
 FORMAT = 1
 CUSTOMER_FORMAT = 2
@@ -60,8 +58,8 @@ class StoredReply(Value):
     sha256: str
 
 
-ToolCalls = RootModel[tuple[ToolCall, ...]]
-GuardRejections = RootModel[tuple[GuardRejection, ...]]
+ToolCalls = Root[tuple[ToolCall, ...]]
+GuardRejections = Root[tuple[GuardRejection, ...]]
 
 
 def run_folder(run_id: str) -> str:

@@ -23,7 +23,7 @@ from kyb.steps.telemetry import count, report_failure
 from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import claim_of, customer_id_of, holder_of, place_for
 from kyb.storage.documents import BOUND_RUN, CLEARANCE, DECISION, RESULT, RUN
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, position
 from kyb.storage.policies import current_policy
 from kyb.storage.upgrade import Moment, Progress
 
@@ -36,7 +36,7 @@ def list_page(progress: Progress) -> Progress:
         return progress.model_copy(update={"phase": "replaying", "cursor": ""})
     for run in runs:
         progress = _attempt(progress, run.run_id, partial(_list, run.run_id))
-    return progress.model_copy(update={"cursor": run_list.position(runs[-1].created_at, runs[-1].run_id)})
+    return progress.model_copy(update={"cursor": position(runs[-1].created_at, runs[-1].run_id)})
 
 
 def replay_page(progress: Progress) -> Progress:
@@ -82,10 +82,10 @@ def _moments(folder: Folder) -> Iterator[Moment]:
         if clearance.run_id == run.run_id:
             at = max(clearance.at, after_it)
             yield Moment(at=at, run_id=run.run_id, kind="clearance", key=clearance.basis)
-    for position, decision in enumerate(folder.all(DECISION)):
+    for number, decision in enumerate(folder.all(DECISION)):
         # The last decision in the file is the one that stood, so it must be replayed last.
         after_it = max(decision.at, after_it + ended.resolution)
-        yield Moment(at=after_it, run_id=run.run_id, kind="decision", key=position)
+        yield Moment(at=after_it, run_id=run.run_id, kind="decision", key=number)
 
 
 def _replay(moment: Moment, policy: Policy) -> None:

@@ -11,7 +11,7 @@ from kyb.steps.flag import flag
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import run_list, timeline
 from kyb.storage.documents import BOUND_RUN
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, position
 
 RUNS_PER_PAGE = 25
 
@@ -40,7 +40,7 @@ def rebuild_page(cursor: str | None) -> Rebuilt:
             report_failure(error, bound.customer_id)
             count(RunsFailed=1)
             unreadable.append(bound.customer_id)
-    following = run_list.position(runs[-1].created_at, runs[-1].run_id) if runs else None
+    following = position(runs[-1].created_at, runs[-1].run_id) if runs else None
     return Rebuilt(customers=len(rebuilt), unreadable=tuple(unreadable), next_cursor=following)
 
 

@@ -26,6 +26,8 @@ def _unfenced(text: str) -> str:
 
 def strict_schema(model: type[BaseModel]) -> dict[str, Any]:
     """The JSON Schema that every server takes: closed objects whose optional fields are nullable."""
+    # While another thread builds the model, pydantic would describe its base class.
+    model.model_rebuild()
     schema = model.model_json_schema()
 
     def strict(node: dict[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Shard(Value):
     pass_id: str
     after: str
     last: str
-    tally: Tally = Tally()
+    tally: Tally = Tally.model_construct()
     done: bool = False
 
 

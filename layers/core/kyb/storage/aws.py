@@ -62,6 +62,10 @@ _S3_CONFIG = Config(
 _LAMBDA_CONFIG = Config(read_timeout=27, retries={"mode": "standard", "total_max_attempts": 1})
 
 
+class EventNotSent(Exception):
+    pass
+
+
 def resource(name: Resource) -> str:
     """Raises `KeyError` when the template did not give this function the resource."""
     return os.environ[name]

@@ -30,8 +30,7 @@ from kyb.domain.run.result import Result
 from kyb.domain.value import now
 from kyb.storage import customer_table as table
 from kyb.storage.documents import DRAFT_RESULT, RESULT
-from kyb.storage.folder import Folder
-from kyb.storage.run_list import position
+from kyb.storage.folder import Folder, position
 
 _LAST_MICROSECOND = 10**17 - 1
 

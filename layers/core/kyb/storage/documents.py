@@ -1,7 +1,5 @@
 """The documents of a folder that more than one step reads. A step declares its private ones itself."""
 
-from pydantic import RootModel
-
 from kyb.domain.customer.export import CustomerExport
 from kyb.domain.customer.review import Clearance, Decision, Export
 from kyb.domain.lookup import Missing
@@ -9,7 +7,7 @@ from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.run.logs import GuardRejection, ProviderCall, ToolCall
 from kyb.domain.run.party import OwnerAnswers
 from kyb.domain.run.result import Facts, Identity, Result, Run, Setup
-from kyb.domain.value import Value
+from kyb.domain.value import Root, Value
 from kyb.storage.folder import Document
 
 
@@ -28,9 +26,9 @@ BOUND_RUN = Document("bound-run", Run)
 SETUP = Document("setup", Setup)
 IDENTITY = Document("identity", Identity)
 DIRECT_OWNERS = Document("direct-owners", OwnerAnswers)
-OFFICERS = Document("officers", RootModel[Officers | Missing])
-VAT_STATUS = Document("vat", RootModel[VatStatus | Missing])
-BANK_ACCOUNT = Document("bank-account", RootModel[BankAccountMatch | Missing])
+OFFICERS = Document("officers", Root[Officers | Missing])
+VAT_STATUS = Document("vat", Root[VatStatus | Missing])
+BANK_ACCOUNT = Document("bank-account", Root[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
 INTERIM_FACTS = Document("interim-facts", Facts)
 """With the lists' hits alone. They stand if the run ends while it waits for a remote matcher."""

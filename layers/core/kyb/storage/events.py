@@ -22,10 +22,6 @@ EventType = Literal[
 ]
 
 
-class EventNotSent(Exception):
-    pass
-
-
 def emit(detail_type: EventType, detail: Mapping[str, object]) -> None:
     reply = aws.events().put_events(
         Entries=[
@@ -39,7 +35,7 @@ def emit(detail_type: EventType, detail: Mapping[str, object]) -> None:
     )
     # A refused entry comes back inside a 200.
     if reply["FailedEntryCount"]:
-        raise EventNotSent(reply["Entries"][0].get("ErrorCode"))
+        raise aws.EventNotSent(reply["Entries"][0].get("ErrorCode"))
 
 
 def announce(step: Step) -> None:

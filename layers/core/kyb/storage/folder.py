@@ -5,6 +5,7 @@ The first write wins, which is what lets every step run twice.
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -97,9 +98,9 @@ class Folder:
 
     def append(self, document: Document[T], value: T) -> None:
         """Adds to a numbered series, after whatever another writer has just added."""
-        position = len(self.all(document))
-        while self.put(document, value, position) != value:
-            position += 1
+        number = len(self.all(document))
+        while self.put(document, value, number) != value:
+            number += 1
 
     def all(self, document: Document[T], *key_prefix: Key) -> list[T]:
         """In the order of their keys."""
@@ -145,6 +146,11 @@ class Folder:
             return {"body": {"S": text}}
         # Written before the row that points at it.
         return {"blob": {"S": blobs.store(self.run_id, body, "json")}}
+
+
+def position(created_at: datetime, run_id: str = "") -> str:
+    """Sorts by time, and serves as a cursor."""
+    return f"{created_at:%Y%m%dT%H%M%S%f}{run_id}"
 
 
 def read_row(key: dict[str, Any]) -> dict[str, Any]:

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from pydantic import RootModel
-
 from kyb.domain.brief.concerns import Results
 from kyb.domain.brief.writing import with_model, write_brief
 from kyb.domain.customer.investigation import CaseFile, Investigation
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.result import Result
-from kyb.storage import run_list, timeline
+from kyb.domain.value import Root
+from kyb.storage import timeline
 from kyb.storage.documents import DRAFT_RESULT, RESULT
-from kyb.storage.folder import Document, Folder
+from kyb.storage.folder import Document, Folder, position
 
 CASE_FILE = Document("case-file", CaseFile)
 INVESTIGATION = Document("investigation", Investigation)
-_LISTED = Document("investigated", RootModel[str])
+_LISTED = Document("investigated", Root[str])
 """In the customer's folder, keyed by time: an investigation's id."""
 
 MAX_RESULTS = 20
@@ -27,7 +26,7 @@ BRIEF_WITHIN = 20
 def enlist(begun: Investigation) -> None:
     """Before anything else is written of it, so that an erasure finds all."""
     investigation_id = str(begun.investigation_id)
-    place = run_list.position(begun.created_at, investigation_id)
+    place = position(begun.created_at, investigation_id)
     Folder(begun.customer_id).put(_LISTED, _LISTED.model(investigation_id), place)
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from pydantic import RootModel
-
 from kyb.domain.book.mass_change import Suspects
 from kyb.domain.book.passes import Errand, Order, Pass, PassRun, Plan, Tally
+from kyb.domain.value import Root
 from kyb.storage.folder import Document, Folder
 
 ORDER = Document("order", Order)
@@ -14,7 +13,7 @@ PLAN = Document("plan", Plan)
 TALLY = Document("tally", Tally)
 ERRAND = Document("errand", Errand)
 """Keyed by urgency and customer."""
-RUNS_ENDED = Document("runs-ended", RootModel[int])
+RUNS_ENDED = Document("runs-ended", Root[int])
 """Keyed by the rounds that are left, so that the newest comes first."""
 PASS_RUN = Document("pass-run", PassRun)
 """Keyed by run, and by what wrote it: the run's end, the release of its case or a change of policy."""
@@ -24,7 +23,7 @@ ENDED = Document("ended", Pass)
 _LOG = Folder("passes")
 LOGGED = Document("pass", Pass)
 """Keyed by the time left until the year 5138, so that the newest comes first."""
-_CLAIM = Document("claim", RootModel[str])
+_CLAIM = Document("claim", Root[str])
 
 
 def file_of(pass_id: str) -> Folder:

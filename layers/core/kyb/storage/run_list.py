@@ -10,7 +10,7 @@ from kyb.domain.run.result import Result, Run, RunSummary
 from kyb.domain.value import digest
 from kyb.storage import aws
 from kyb.storage.documents import RUN
-from kyb.storage.folder import Folder, attributes, check_format, read_row
+from kyb.storage.folder import Folder, attributes, check_format, position, read_row
 
 # An index keyed on one value would put every write on one partition.
 SHARDS = ("0", "1", "2", "3")
@@ -105,11 +105,6 @@ def summary_of(run_id: str) -> RunSummary | None:
 
 def is_open(run_id: str) -> bool:
     return "open_shard" in read_row(Folder(run_id).row_key(RUN))
-
-
-def position(created_at: datetime, run_id: str = "") -> str:
-    """Sorts by time, and serves as a cursor."""
-    return f"{created_at:%Y%m%dT%H%M%S%f}{run_id}"
 
 
 def newest(limit: int, *, before: str | None = None, reference: str | None = None) -> list[RunSummary]:

@@ -14,14 +14,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
-from pydantic import TypeAdapter
-
 from kyb.domain.customer.linked import CROWD, Shared
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Named
 from kyb.domain.customer.ties import Tie, strongest, ties_of
 from kyb.domain.customer.timeline import Step
 from kyb.domain.run.request import World
+from kyb.domain.value import Root
 from kyb.storage import customer_table as table
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Folder
@@ -29,7 +28,7 @@ from kyb.storage.folder import Folder
 MAX_LINKS = 50
 
 _BARRED = "!"
-_TIES = TypeAdapter(list[Tie])
+_TIES = Root[list[Tie]]
 
 
 def write_rows(steps: Sequence[Step]) -> None:
@@ -51,13 +50,13 @@ def write_rows(steps: Sequence[Step]) -> None:
         table.put(_partition(customer.world, key), _BARRED + customer.customer_id, customer.last_entry)
     # Last, since it marks the others as written.
     if ties != written:
-        body = _TIES.dump_json(ties, exclude_defaults=True).decode()
+        body = _TIES(ties).model_dump_json(exclude_defaults=True)
         table.put(customer.customer_id, "ties", customer.last_entry, body=body)
 
 
 def stored_ties(customer_id: str) -> list[Tie]:
     row = table.get(customer_id, "ties")
-    return _TIES.validate_json(row["body"]) if row else []
+    return _TIES.model_validate_json(row["body"]).root if row else []
 
 
 def rows_of(customer_id: str, runs: Iterable[RunEnded]) -> set[tuple[str, str]]:

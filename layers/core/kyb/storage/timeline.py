@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
-from pydantic import RootModel, TypeAdapter
+from pydantic import TypeAdapter
 
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased
@@ -19,16 +19,17 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import AnyEntry, Json, Snapshot, Step, work_out
 from kyb.domain.errors import Conflict
+from kyb.domain.value import Root
 from kyb.storage import customer_index, erasures, events, ledger, name_index, run_list, tie_index
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
 
-ENTRY = Document("timeline", RootModel[Json])
+ENTRY = Document("timeline", Root[Json])
 """In the customer's folder, keyed by number: the entry, with its `changes`."""
-SNAPSHOT = Document("snapshot", RootModel[Json])
-_ACT = Document("act", RootModel[Json])
+SNAPSHOT = Document("snapshot", Root[Json])
+_ACT = Document("act", Root[Json])
 """A copy of each entry that is not a run's, so that these can be read without the runs."""
-_ENTERED = Document("entered", RootModel[int])
+_ENTERED = Document("entered", Root[int])
 """In a run's folder: the number of its entry."""
 
 
@@ -226,7 +227,7 @@ def _show_result(run: RunEnded) -> None:
     folder.put(_ENTERED, _ENTERED.model(run.number))
 
 
-def _stored(step: Step) -> RootModel[Json]:
+def _stored(step: Step) -> Root[Json]:
     quiet = {"is_quiet": True} if step.is_quiet else {}
     return ENTRY.model(step.entry.model_dump(mode="json") | {"changes": step.changes, **quiet})
 

@@ -10,7 +10,7 @@ from typing import Literal
 from kyb.domain.errors import Upgrading
 from kyb.domain.value import Value
 from kyb.storage import customer_table as table
-from kyb.storage.run_list import position
+from kyb.storage.folder import position
 
 _PROGRESS, _MOMENTS = "upgrade", "upgrade#moments"
 _SECOND_RELEASE, _TODAY = "progress", "progress#3"

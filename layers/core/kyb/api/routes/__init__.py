@@ -1,44 +1,43 @@
 """The API's routes, one file an area. A route only translates HTTP: what it does is in `kyb.customers`."""
 
-from kyb.api.routes import (
-    asking,
-    cases,
-    customers,
-    findings,
-    imports,
-    investigations,
-    link,
-    lists,
-    monitoring,
-    policy,
-    proposals,
-    records,
-    report,
-    review,
-    runs,
-    screenings,
-    sources,
-    true_matches,
-)
+from collections.abc import Iterator
+from importlib import import_module
 
-AREAS = (
-    runs.routes,
-    review.routes,
-    findings.routes,
-    true_matches.routes,
-    customers.routes,
-    imports.routes,
-    asking.routes,
-    link.routes,
-    cases.routes,
-    investigations.routes,
-    proposals.routes,
-    records.routes,
-    screenings.routes,
-    lists.routes,
-    monitoring.routes,
-    policy.routes,
-    report.routes,
-    sources.routes,
-)
-ANSWERS = {route: answer for area in AREAS for route, answer in area.answers.items()}
+from kyb.api.routing import Area
+
+# What each area's paths begin with after `/v1/`, so that a call imports few areas besides its own.
+_AREAS = {
+    "runs": ("runs",),
+    "review": ("runs",),
+    "findings": ("runs",),
+    "customers": ("customers", "rebuilds"),
+    "true_matches": ("runs", "customers"),
+    "imports": ("imports",),
+    "investigations": ("customers",),
+    "asking": ("customers",),
+    "link": ("link",),
+    "cases": ("cases", "acceptances"),
+    "proposals": ("proposals", "customers"),
+    "records": ("customers", "retention"),
+    "screenings": ("screenings",),
+    "lists": ("lists", "list-entries", "list-uploads"),
+    "monitoring": ("monitoring",),
+    "policy": ("policy",),
+    "report": ("report",),
+    "sources": ("sources", "conditions"),
+}
+
+
+def all_areas() -> list[Area]:
+    return [_load(name) for name in _AREAS]
+
+
+def areas_near(path: str) -> Iterator[Area]:
+    """Those that may have the path's route. Each is imported when its turn comes."""
+    resource = path.removeprefix("/v1/").partition("/")[0]
+    return (_load(name) for name, resources in _AREAS.items() if resource in resources)
+
+
+def _load(name: str) -> Area:
+    area: Area = import_module(f"kyb.api.routes.{name}").routes
+    return area

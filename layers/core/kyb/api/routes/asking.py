@@ -5,8 +5,7 @@ import os
 from aws_lambda_powertools.event_handler import Response
 
 from kyb.api.acting import act_on, do
-from kyb.api.routing import Area, Caller, Id, accepted
-from kyb.api.schemas import Accepted
+from kyb.api.routing import Accepted, Area, Caller, Id, accepted
 from kyb.customers.ask import answer, ask
 from kyb.customers.attach import attach, checked_documents, downloadable, page_picture, start_upload
 from kyb.customers.find import stored_customer

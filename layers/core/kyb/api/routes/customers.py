@@ -9,8 +9,8 @@ from pydantic import Field
 
 from kyb.api.acting import act_on
 from kyb.api.paging import PageQuery
-from kyb.api.routing import Area, Caller, Id, accepted
-from kyb.api.schemas import Accepted, RunsCursor
+from kyb.api.routing import Accepted, Area, Caller, Id, accepted
+from kyb.api.schemas import RunsCursor
 from kyb.customers import show
 from kyb.customers.find import find_customers, stored_customer
 from kyb.customers.forecast import forecasts

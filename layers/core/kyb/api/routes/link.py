@@ -8,8 +8,6 @@ from kyb.domain.customer.asking import CustomerAnswer, Token, WhatIsAsked
 from kyb.domain.customer.attachment import NewDocument, Upload
 from kyb.domain.value import Value
 
-PREFIX = "/v1/link/"
-
 routes = Area()
 
 

@@ -2,8 +2,8 @@
 
 from aws_lambda_powertools.event_handler import Response
 
-from kyb.api.routing import Area, Caller, Id, accepted
-from kyb.api.schemas import Accepted, Download
+from kyb.api.routing import Accepted, Area, Caller, Id, accepted
+from kyb.api.schemas import Download
 from kyb.customers.choose import choose
 from kyb.customers.clear import clear, clear_all, withdraw
 from kyb.customers.decide import decide

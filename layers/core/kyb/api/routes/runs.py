@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Body, Header, Query
 
-from kyb.api.routing import Area, Caller, Id, accepted
-from kyb.api.schemas import Accepted, CallsPage, CallsQuery, IncomingRequest, ReplyQuery, RunsPage, RunsQuery
+from kyb.api.routing import Accepted, Area, Caller, Id, accepted
+from kyb.api.schemas import CallsPage, CallsQuery, IncomingRequest, ReplyQuery, RunsPage, RunsQuery
 from kyb.customers.runs import stored_run
 from kyb.customers.start import start_run
 from kyb.domain.errors import BadInput, NoSuchRecord
@@ -24,7 +24,7 @@ from kyb.storage.documents import (
     SETUP,
     TOOL_CALL,
 )
-from kyb.storage.folder import Document, Folder
+from kyb.storage.folder import Document, Folder, position
 
 routes = Area()
 
@@ -66,7 +66,7 @@ def list_runs(query: Annotated[RunsQuery, Query()]) -> RunsPage:
     """Runs, newest first."""
     rows = run_list.newest(query.limit + 1, before=query.cursor, reference=query.reference)
     shown = rows[: query.limit]
-    cursor = run_list.position(shown[-1].created_at, shown[-1].run_id) if len(rows) > query.limit else None
+    cursor = position(shown[-1].created_at, shown[-1].run_id) if len(rows) > query.limit else None
     return RunsPage(runs=tuple(shown), next_cursor=cursor)
 
 

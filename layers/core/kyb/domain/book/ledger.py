@@ -63,10 +63,10 @@ class LedgerLine(Value):
     """What was last counted of a customer: enough to count its next entry without its past."""
 
     last_entry: int = 0
-    standing: Share = Share()
+    standing: Share = Share.model_construct()
     was_checked: bool = False
     case_opened_at: datetime | None = None
-    hits: HitHistory = HitHistory()
+    hits: HitHistory = HitHistory.model_construct()
 
 
 def advance(line: LedgerLine, customer: Customer, entry: Entry) -> tuple[LedgerLine, Share]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from typing import Literal, Protocol, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from kyb.domain.customer.review import Clearance, clearance_basis
 from kyb.domain.errors import BadInput
@@ -14,7 +14,7 @@ from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.request import Line, OptionalLine, Request, Short
 from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import Hit
-from kyb.domain.value import Value, now
+from kyb.domain.value import LazyModel, Value, now
 
 ImportedStatus = Literal["applicant", "active", "restricted", "rejected", "closed"]
 MAX_HITS = 200
@@ -122,7 +122,7 @@ class ImportReceipt(Value):
     """False if kyb had all of it already, so that nothing was recorded."""
 
 
-class Import(BaseModel):
+class Import(LazyModel):
     """What a customer keeps of its import."""
 
     at: datetime

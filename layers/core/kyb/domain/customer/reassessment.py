@@ -44,7 +44,7 @@ class Grounds(Value):
     rulings: dict[str, Ruling] = {}
     versions: tuple[str, ...]
     """Of the policies that gave the rulings."""
-    rating: Rating = Rating()
+    rating: Rating = Rating.model_construct()
     open: dict[str, str] = {}
     """The code of each open concern."""
     answered: tuple[str, ...] = ()

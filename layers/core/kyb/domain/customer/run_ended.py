@@ -53,7 +53,7 @@ class RunEnded(Entry):
     """The policy of the day wanted a person to accept every customer."""
     verification: Verification | None = None
     """The one that stood when it started."""
-    rating: Rating = Rating()
+    rating: Rating = Rating.model_construct()
     """What this run alone shows."""
     reference_holder: str | None = None
     """The other customer to whom the request's reference belongs."""

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel
-
 from kyb.domain.actor import Actor
 from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment
@@ -27,7 +25,7 @@ from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.request import Business, DeclaredParty, Request, World
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
-from kyb.domain.value import Value, now
+from kyb.domain.value import LazyModel, Value, now
 
 CustomerStatus = Literal["applicant", "active", "restricted", "rejected", "closed", "erased"]
 CURRENT_STATUSES = ("applicant", "active", "restricted")
@@ -44,7 +42,7 @@ class LastScreened(Value):
     pass_id: str | None = None
 
 
-class Named(BaseModel):
+class Named(LazyModel):
     """What a list shows of a customer beside each of its rows."""
 
     customer_id: str
@@ -122,7 +120,7 @@ class Case(Named):
 
 class CustomerSummary(Named):
     status: CustomerStatus = "applicant"
-    rating: Rating = Rating()
+    rating: Rating = Rating.model_construct()
     reviewed_on: date | None = None
     """The day of its first run, or of its last periodic review."""
     review_by: date | None = None
@@ -246,7 +244,7 @@ class RunMark(Value):
     status: RunStatus
 
 
-class RunMarks(BaseModel):
+class RunMarks(LazyModel):
     """The few runs that later ones build on."""
 
     first: RunMark

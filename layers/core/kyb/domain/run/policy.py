@@ -118,11 +118,11 @@ class Policy(Value):
     monitoring: MonitoringRules
     reviews: ReviewRules
     rating: RatingRules
-    retention: Retention = Retention()
-    decisions: Decisions = Decisions()
-    four_eyes: FourEyes = FourEyes()
-    analyst: Analyst = Analyst()
-    documents: Documents = Documents()
+    retention: Retention = Retention.model_construct()
+    decisions: Decisions = Decisions.model_construct()
+    four_eyes: FourEyes = FourEyes.model_construct()
+    analyst: Analyst = Analyst.model_construct()
+    documents: Documents = Documents.model_construct()
     findings: tuple[FindingRule, ...] = ()
 
     @model_validator(mode="after")

@@ -99,9 +99,9 @@ class Facts(Value):
     company: Company | None = None
     candidates: tuple[Candidate, ...] = ()
     officers: tuple[Officer, ...] = ()
-    report: Report = Report()
-    ownership: Ownership = Ownership()
-    screening: Screening = Screening()
+    report: Report = Report.model_construct()
+    ownership: Ownership = Ownership.model_construct()
+    screening: Screening = Screening.model_construct()
     country_risk: CountryRisk | None = None
     reasons: tuple[Reason, ...] = ()
 
@@ -137,13 +137,13 @@ class Result(Value):
     company: Company | None = None
     candidates: tuple[Candidate, ...] = ()
     officers: tuple[Officer, ...] = ()
-    report: Report = Report()
+    report: Report = Report.model_construct()
     coverage: tuple[Coverage, ...] = ()
-    ownership: Ownership = Ownership()
-    screening: Screening = Screening()
+    ownership: Ownership = Ownership.model_construct()
+    screening: Screening = Screening.model_construct()
     country_risk: CountryRisk | None = None
-    research: Research = Research()
-    assessment: Assessment = Assessment()
+    research: Research = Research.model_construct()
+    assessment: Assessment = Assessment.model_construct()
     compared_with: str | None = None
     """The run that `changes` are measured against."""
     changes: tuple[Change, ...] = ()
