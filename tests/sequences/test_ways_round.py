@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from kyb_local.demo import Firm
+from tests.sequences.acts.base import POLICY
 from tests.sequences.cast import ALDER, BIRCH, MULLER, NELL, XAVER, fined, owner
-from tests.sequences.office import ANALYST, APPROVER
+from tests.sequences.office import ANALYST, APPROVER, Office
 from tests.sequences.reading import codes, is_unattended, open_codes, open_hits, outcome
 
 RIDGE = Firm("Quillridge Trading LLC", "9900017", country="US-DE")
@@ -144,3 +145,44 @@ def test_a_new_reference_does_not_get_round_a_declined_proposal(office):
 def test_a_new_reference_does_not_get_round_an_escalation(office):
     office.decide(office.check(ALDER, "a"), "escalate", ANALYST)
     assert office.decide(office.check(ALDER, "b"), "approve", ANALYST).is_proposal
+
+
+def test_checking_again_does_not_accept_an_applicant_whose_approval_takes_two(office):
+    office.publish(XAVER)
+    run = office.check(ALDER, "a", [XAVER])
+    assert office.on_run(run, "clearances", ANALYST, hit_id=open_hits(run)[0]["id"]).is_done
+    again = office.check_again(run)
+    assert office.customer(run)["status"] == "applicant"
+
+    assert office.decide(again, "approve", ANALYST).is_proposal
+    assert office.decide(again, "approve", APPROVER).is_done
+    assert is_unattended(office.customer(office.check_again(run)))
+
+
+def test_checking_again_accepts_an_applicant_whom_one_person_may_approve(office):
+    office.publish(XAVER)
+    run = office.check(ALDER, "a", [XAVER])
+    office.on_run(run, "clearances", hit_id=open_hits(run)[0]["id"])
+    assert is_unattended(office.customer(office.check_again(run)))
+
+
+def test_checking_again_closes_an_active_customer_s_case_once_its_hit_is_cleared(office):
+    office.check(ALDER, "a", [XAVER])
+    office.publish(XAVER)
+    run = office.check(ALDER, "a")
+    office.on_run(run, "clearances", ANALYST, hit_id=open_hits(run)[0]["id"])
+    assert is_unattended(office.customer(office.check_again(run)))
+
+
+def test_a_check_is_refused_until_an_interrupted_erasure_is_finished():
+    with Office({"KYB_POLICY": str(POLICY)}) as office:
+        run = office.check(ALDER, "a")
+        office.on_customer(run, "closure")
+        with office.dying():
+            office.on_customer(run, "erasure")
+
+        refusal = office.post("runs", name=ALDER.name, country="GB", reference="a")
+        assert (refusal.status, "Repeat the erasure" in refusal.body["detail"]) == (409, True)
+        assert outcome(office.check(BIRCH, "b")) == "clear"
+        assert office.on_customer(run, "erasure").is_done
+        assert outcome(office.check(ALDER, "a")) == "clear"

@@ -13,6 +13,10 @@ def ended(machine):
     return [customer for customer in machine.customers() if not is_current(customer)]
 
 
+def closed(machine):
+    return [customer for customer in machine.customers() if customer["closed_at"]]
+
+
 def reused_references(machine):
     """Each customer whose reference was sent with another company, and that company's customer."""
     holders = {customer["reference"]: customer for customer in machine.customers() if customer["reference"]}
@@ -77,6 +81,18 @@ class Keeping(Sequence):
             lambda it: not is_current(it),
             dies,
         )
+
+    @given_any(closed)
+    @rule(place=places, by=staff, dies=rarely)
+    def reopen(self, place, by, dies):
+        customer = pick(closed(self), place)
+        self.act(
+            customer,
+            lambda: self.office.on_customer(customer, "runs", by),
+            lambda it: it["closed_at"] is None,
+            dies,
+        )
+        self.finish_runs()
 
     @given_any(reused_references)
     @rule(place=places, dies=rarely)

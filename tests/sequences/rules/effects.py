@@ -40,4 +40,5 @@ def an_ended_relationship_stays_ended(witness):
         if is_current(after) and (closures := entries(after, "closure")):
             runs = entries(after, "run", after=closures[-1]["number"])
             is_asked = any(run["run_id"] not in witness.office.repeats for run in runs)
-            require(is_asked, "A closed customer came back with no new request.")
+            is_reopened = entries(after, "reopening", after=closures[-1]["number"])
+            require(is_asked or is_reopened, "A closed customer came back with no new request or reason.")

@@ -185,7 +185,7 @@ def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct |
     grounds = (*act.grounds(customer), customer.needs_two.get(matter))
     ground = next((ground for ground in grounds if ground in demanded), None)
     if ground is None:
-        return act
+        return act.model_copy(update={"is_unseconded": "approve_high_risk" in demanded})
     same = (it for it in customer.proposals if (it.matter, it.run_id) == (matter, about.get("run_id")))
     waiting = next(same, None)
     if waiting is None:

@@ -29,6 +29,7 @@ def start_run(actor: Actor, request: Request, default_key: str | None = None) ->
         if default_key:
             return run.run_id
         run = new_run(actor, request, ("after erasure", run.run_id))
+    belonging.refuse_during_erasure(run)
     return launch(run)
 
 

@@ -15,12 +15,12 @@ from kyb.domain.customer.identity import (
 from kyb.domain.customer.run_ended import is_renamed
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
-from kyb.domain.errors import BadSetting
+from kyb.domain.errors import BadSetting, Conflict
 from kyb.domain.run.policy import load_policy
 from kyb.domain.run.request import Request, World
 from kyb.domain.run.result import Identity, Registration, Result, Run
 from kyb.domain.value import now
-from kyb.storage import customer_index, run_list, timeline, under_way
+from kyb.storage import customer_index, erasures, run_list, timeline, under_way
 from kyb.storage.documents import BOUND_RUN, IDENTITY, RUN
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
@@ -157,6 +157,15 @@ def expect(run: Run) -> None:
     # Under an id that is nobody's, no erasure would ever remove the row.
     if Folder(likely := _likely_customer(run)).has(timeline.ENTRY, 1):
         under_way.expect(likely, run.run_id)
+
+
+def refuse_during_erasure(run: Run) -> None:
+    """Its result could not be entered until the deleting has finished."""
+    likely = _likely_customer(run)
+    if likely in erasures.unfinished() and timeline.load(likely).status == "erased":
+        raise Conflict(
+            f"Customer {likely} is still being erased. Repeat the erasure to finish it, and then check again."
+        )
 
 
 def run_under_way(customer_id: str) -> str | None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import get_args
 
 from kyb.domain.customer.concerns import Concern
-from kyb.domain.customer.entry import Entry, Move
+from kyb.domain.customer.entry import Act, Entry, Move
 from kyb.domain.customer.identity import case_id
 from kyb.domain.customer.state import Case, CaseConcern, Customer, Named
 from kyb.domain.run.policy import HIGH_RISKS, Risk, severity
@@ -31,6 +31,9 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
         customer.end_verification("The relationship ended.")
     if case := customer.open_case:
         _show_open(case, customer)
+        if _settles_a_high_risk_alone(entry, case, customer):
+            # Otherwise the next check would accept the applicant, which an approval by one person cannot.
+            customer.needs_two.setdefault("approve", "approve_high_risk")
     else:
         _forget_ended(customer)
     is_held = customer.is_watched and bool(customer.unresolved) and customer.open_case is None
@@ -71,6 +74,12 @@ def _keep_restricted(customer: Customer, entry: Entry, move: Move | None) -> Non
     if move and move.kind == "rejected":
         customer.meet("approved", entry.ending)
     customer.status, customer.ended_on = "restricted", None
+
+
+def _settles_a_high_risk_alone(entry: Entry, case: Case, customer: Customer) -> bool:
+    is_alone = isinstance(entry, Act) and entry.is_unseconded
+    settled = (it.ending for it in customer.concerns.values() if it.state == "settled")
+    return is_alone and case.was_high_risk and customer.status == "applicant" and entry.ending in settled
 
 
 def _waits_for_a_person(customer: Customer) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from kyb.domain.actor import Actor, Role
 from kyb.domain.customer.concerns import Ending
@@ -65,6 +66,9 @@ class Entry(Stamp):
 
 class Act(Entry):
     """An entry that a person makes."""
+
+    is_unseconded: SkipJsonSchema[bool] = Field(False, exclude=True)
+    """One person does it, where accepting a high risk takes two. Only the rules need it."""
 
     role: ClassVar[Role] = "analyst"
     final_role: ClassVar[Role] = "analyst"
