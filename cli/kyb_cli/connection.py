@@ -14,7 +14,6 @@ from kyb.domain.run.country_risk import load_country_lists
 from kyb.domain.run.policy import load_policy
 from kyb.domain.webhooks import signing_keys
 from kyb.settings import HOW_TO_SET_A_MODEL, Settings, given_keys, load_settings
-from kyb_cli import lists
 from kyb_cli.home import home
 from kyb_cli.output import warn
 
@@ -40,9 +39,15 @@ def connect(stack: str | None, *, starts_runs: bool = False) -> Iterator[Client]
             yield Client(api)
         return
     if starts_runs:
-        lists.fetch_missing(home() / "lists", check_settings())
+        _fetch_lists(check_settings())
     with open_local(os.environ) as local:
         yield Client(local.api)
+
+
+def _fetch_lists(settings: Settings) -> None:
+    from kyb_cli import lists
+
+    lists.fetch_missing(home() / "lists", settings)
 
 
 def check_settings() -> Settings:
@@ -69,6 +74,7 @@ def open_demo(*, model: bool = False) -> Iterator[tuple["LocalStack", Callable[[
 
     It comes with a function that serves another world, and loads that world's list.
     """
+    from kyb_cli import lists
     from kyb_local.demo import DEMO_WORLD, serve
 
     with serve(DEMO_WORLD) as providers, tempfile.TemporaryDirectory(prefix="kyb-demo-") as folder:
@@ -147,7 +153,7 @@ def _serve_locally(schedules: bool) -> Iterator[Client]:
 
     def fetch() -> None:
         try:
-            lists.fetch_missing(home() / "lists", settings)
+            _fetch_lists(settings)
         except KybError as error:
             warn(str(error))
 

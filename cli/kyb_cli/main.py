@@ -3,7 +3,9 @@
 import atexit
 import gc
 import io
+import os
 import sys
+from collections.abc import Callable
 from typing import Annotated, NoReturn
 
 import typer
@@ -43,53 +45,74 @@ from kyb_cli.commands import (
     webhooks,
 )
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
-_RESEARCH, _REVIEW, _ALONE, _SET_UP = "Research", "Review", "Without a run", "Set-up"
-
-app.command(rich_help_panel=_RESEARCH)(demo.demo)
-app.command(rich_help_panel=_RESEARCH)(check.check)
-app.command(rich_help_panel=_RESEARCH)(check.choose)
-app.command(rich_help_panel=_RESEARCH)(batch.batch)
-app.command("import", rich_help_panel=_RESEARCH)(batch.import_book)
-app.command(rich_help_panel=_RESEARCH)(mcp.mcp)
-app.add_typer(monitor.monitor_app, name="monitor", rich_help_panel=_RESEARCH)
-app.command(rich_help_panel=_REVIEW)(serve.serve)
-app.command(rich_help_panel=_REVIEW)(cases.cases)
-app.command(rich_help_panel=_REVIEW)(investigate.investigate)
 customers.customers_app.add_typer(asking.asking_app)
 customers.customers_app.command()(export_book.export)
 customers.customers_app.command()(retention.expired)
 customers.customers_app.command()(retention.erase)
-app.add_typer(customers.customers_app, name="customers", rich_help_panel=_REVIEW)
-app.command(rich_help_panel=_REVIEW)(runs.runs)
-app.command(rich_help_panel=_REVIEW)(runs.show)
-app.command(rich_help_panel=_REVIEW)(runs.calls)
-app.command(rich_help_panel=_REVIEW)(review.decide)
-app.command(rich_help_panel=_REVIEW)(review.clear)
-app.command(rich_help_panel=_REVIEW)(review.confirm)
-app.command(rich_help_panel=_REVIEW)(review.withdraw)
-app.command(rich_help_panel=_REVIEW)(findings.dismiss)
-app.command(rich_help_panel=_REVIEW)(findings.reinstate)
-app.command(rich_help_panel=_REVIEW)(teamwork.assign)
-app.command(rich_help_panel=_REVIEW)(teamwork.accept)
-app.add_typer(teamwork.proposals_app, name="proposals", rich_help_panel=_REVIEW)
-app.command(rich_help_panel=_REVIEW)(export.export)
-app.command(rich_help_panel=_REVIEW)(report.report)
-app.command(rich_help_panel=_ALONE)(screen.screen)
-app.command(rich_help_panel=_ALONE)(owners.owners)
-app.command(rich_help_panel=_ALONE)(guard.guard)
-app.command(rich_help_panel=_ALONE)(verify.verify)
-app.command(rich_help_panel=_SET_UP)(doctor.doctor)
-app.command(rich_help_panel=_SET_UP)(sources.sources)
-app.command(rich_help_panel=_SET_UP)(invite.invite)
-app.command("eval", rich_help_panel=_SET_UP)(evaluate.evaluate)
-app.add_typer(lists.lists_app, name="lists", rich_help_panel=_SET_UP)
-app.add_typer(policy.policy_app, name="policy", rich_help_panel=_SET_UP)
-app.command(rich_help_panel=_SET_UP)(backup.backup)
-app.command(rich_help_panel=_SET_UP)(backup.restore)
-app.add_typer(keys.keys_app, name="keys", rich_help_panel=_SET_UP)
-app.add_typer(webhooks.webhooks_app, name="webhooks", rich_help_panel=_SET_UP)
+
+_PANELS: dict[str, dict[str, Callable[..., None]]] = {
+    "Research": {
+        "demo": demo.demo,
+        "check": check.check,
+        "choose": check.choose,
+        "batch": batch.batch,
+        "import": batch.import_book,
+        "mcp": mcp.mcp,
+        "monitor": monitor.monitor_app,
+    },
+    "Review": {
+        "serve": serve.serve,
+        "cases": cases.cases,
+        "investigate": investigate.investigate,
+        "customers": customers.customers_app,
+        "runs": runs.runs,
+        "show": runs.show,
+        "calls": runs.calls,
+        "decide": review.decide,
+        "clear": review.clear,
+        "confirm": review.confirm,
+        "withdraw": review.withdraw,
+        "dismiss": findings.dismiss,
+        "reinstate": findings.reinstate,
+        "assign": teamwork.assign,
+        "accept": teamwork.accept,
+        "proposals": teamwork.proposals_app,
+        "export": export.export,
+        "report": report.report,
+    },
+    "Without a run": {
+        "screen": screen.screen,
+        "owners": owners.owners,
+        "guard": guard.guard,
+        "verify": verify.verify,
+    },
+    "Set-up": {
+        "doctor": doctor.doctor,
+        "sources": sources.sources,
+        "invite": invite.invite,
+        "eval": evaluate.evaluate,
+        "lists": lists.lists_app,
+        "policy": policy.policy_app,
+        "backup": backup.backup,
+        "restore": backup.restore,
+        "keys": keys.keys_app,
+        "webhooks": webhooks.webhooks_app,
+    },
+}
+
+
+def app_for(first_argument: str | None = None) -> typer.Typer:
+    """Typer inspects every command that it is given, so it gets only the one that is named, if one is."""
+    commands = [(panel, name, run) for panel, named in _PANELS.items() for name, run in named.items()]
+    asked_for = [(panel, name, run) for panel, name, run in commands if name == first_argument]
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_kyb)
+    for panel, name, run in asked_for or commands:
+        if isinstance(run, typer.Typer):
+            app.add_typer(run, name=name, rich_help_panel=panel)
+        else:
+            app.command(name, rich_help_panel=panel)(run)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -98,7 +121,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _kyb(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -110,10 +132,12 @@ def _kyb(
 def main() -> None:
     """Exits 0 when a result was produced, 2 for bad input, and 1 for any other failure."""
     collect_garbage_rarely()
+    _skip_library_extras()
     # A name in another script must not end the command where the output's encoding is not UTF-8.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        app = app_for(sys.argv[1] if sys.argv[1:] else None)
         app(prog_name="kyb")
     except Exception as error:
         from kyb.domain.errors import BadInput, KybError
@@ -129,6 +153,12 @@ def collect_garbage_rarely() -> None:
     """Importing the local stack makes many lasting objects, and walking them again and again is slow."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def _skip_library_extras() -> None:
+    """pydantic would search every installed package for plugins, and httpx load a command line of its own."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 
 def _stop(message: str, exit_code: int) -> NoReturn:

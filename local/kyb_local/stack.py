@@ -31,6 +31,7 @@ from kyb_local.functions import RUNTIME_VARIABLES, Functions
 from kyb_local.gateway import HOST, ApiGateway
 from kyb_local.interception import in_process
 from kyb_local.intrinsics import name_in
+from kyb_local.late_import import importing_moto
 from kyb_local.own_account import lend_account
 from kyb_local.parameters import Parameters
 from kyb_local.poller import Poller
@@ -250,7 +251,8 @@ class LocalStack:
         answer = getattr(stand_ins.get(call.service), xform_name(call.operation), None)
         if answer:
             return answer(call.params)
-        from kyb_local.fallback import ask_moto
+        with importing_moto:
+            from kyb_local.fallback import ask_moto
 
         return ask_moto(call)
 

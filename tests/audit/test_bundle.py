@@ -15,7 +15,7 @@ from kyb.audit import archive
 from kyb.audit.recompute import recompute
 from kyb.audit.verify import verify_bundle
 from kyb.domain.errors import BadInput, KybError
-from kyb_cli.main import app
+from kyb_cli.main import app_for
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
 from tests.support.stack import Stack
 from tests.support.world import inhabit
@@ -100,7 +100,9 @@ def problems(content):
 
 def kyb_verify(tmp_path, content, *flags):
     (tmp_path / "bundle.zip").write_bytes(content)
-    return CliRunner().invoke(app, ["verify", str(tmp_path / "bundle.zip"), *flags], catch_exceptions=False)
+    return CliRunner().invoke(
+        app_for(), ["verify", str(tmp_path / "bundle.zip"), *flags], catch_exceptions=False
+    )
 
 
 def test_every_demo_bundle_verifies_and_recomputes_alike(exported):

@@ -16,7 +16,7 @@ from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb.spreadsheet.result_columns import RESULT_COLUMNS
 from kyb_cli import lists
-from kyb_cli.main import app
+from kyb_cli.main import app_for
 from kyb_local.demo import Article, Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
 
@@ -46,7 +46,7 @@ def batch(tmp_path, monkeypatch):
     def batch(text, *flags, out="out.csv"):
         Path("in.csv").write_text(text, encoding="utf-8")
         arguments = ["batch", "in.csv", "--out", out, "--json", *flags]
-        return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
+        return json.loads(CliRunner().invoke(app_for(), arguments, catch_exceptions=False).stdout)
 
     return batch
 

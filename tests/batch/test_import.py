@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from kyb.batch.book import read_book
 from kyb.domain.errors import BadInput
 from kyb.spreadsheet.table import GivenFile
-from kyb_cli.main import app
+from kyb_cli.main import app_for
 from kyb_local.demo import Listed, Person, World
 from tests.support.world import inhabit
 
@@ -112,7 +112,7 @@ def test_a_book_is_tried_moved_in_and_left_alone_the_second_time(stack, tmp_path
 
     def run(*flags):
         arguments = ["import", "book.csv", "--json", *flags]
-        return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
+        return json.loads(CliRunner().invoke(app_for(), arguments, catch_exceptions=False).stdout)
 
     with inhabit(stack, World([], listed=[Listed(Person("Bo Kessimer", born=None))])):
         screened = stack.client.post("/v1/screenings", name="Bo Kessimer")

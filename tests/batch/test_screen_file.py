@@ -9,7 +9,7 @@ from kyb.domain.errors import BadInput
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.library import install
 from kyb.storage.lists import FolderStore
-from kyb_cli.main import app
+from kyb_cli.main import app_for
 
 LISTED = (
     Entry(id="1", kind="person", names=("DRAVENKO, Tymur Olehovych",), birth_dates=("1970-04-12",)),
@@ -26,7 +26,7 @@ def screen(tmp_path, monkeypatch):
     def screen(text, *flags):
         (tmp_path / "in.csv").write_text(text, encoding="utf-8")
         arguments = ["screen", "--file", str(tmp_path / "in.csv"), "--json", *flags]
-        done = CliRunner().invoke(app, arguments)
+        done = CliRunner().invoke(app_for(), arguments)
         if isinstance(done.exception, BadInput):
             raise done.exception
         rows = json.loads(done.stdout)

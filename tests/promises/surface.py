@@ -8,12 +8,12 @@ from samtranslator.yaml_helper import yaml_parse
 
 from kyb.api.openapi import openapi
 from kyb.domain.run.policy import load_policy
-from kyb_cli.main import app
+from kyb_cli.main import app_for
 
 
 def surface(root):
     return {
-        *commands(typer.main.get_command(app), "kyb"),
+        *commands(typer.main.get_command(app_for()), "kyb"),
         *routes(openapi()),
         *template(Path(root, "template.yaml")),
         *(f"reason {code}" for code in load_policy().reasons),
