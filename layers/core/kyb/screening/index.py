@@ -56,8 +56,8 @@ class Index:
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
             raise KybError("The stored list is damaged.") from None
         finders = {
-            kind: Finder(kind, shares, Lexicon(buckets))
-            for kind, (shares, buckets) in search["finders"].items()
+            kind: Finder(kind, shares, wholes, Lexicon(buckets))
+            for kind, (shares, wholes, buckets) in search["finders"].items()
         }
         names = ListedNames(search["entries"], search["rows"], finders)
         return cls(search["version"], lines, names, search["entries_by_number"])
@@ -68,7 +68,10 @@ class Index:
             "rules": matcher_version(),
             "entries": self.names.entries,
             "rows": self.names.rows,
-            "finders": {kind: [own.shares, own.lexicon.buckets] for kind, own in self.names.finders.items()},
+            "finders": {
+                kind: [own.shares, own.wholes, own.lexicon.buckets]
+                for kind, own in self.names.finders.items()
+            },
             "entries_by_number": self.entries_by_number,
         }
         content = io.BytesIO()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel
@@ -28,6 +29,7 @@ _ACRONYM = 0.8
 # Li Yang is not Liang: in so few letters, words that were run together must be spelt alike.
 SHORT_RUN = 6
 _LONG_WORD = 6
+_HEAVIEST_PAIR = 1.5
 
 Signs = dict[str, float]
 """How strongly each sign shows. One that is either there or not counts as 1 or 0."""
@@ -37,6 +39,8 @@ class Pair(NamedTuple):
     alike: float
     asked: range
     listed: range
+    weight: float
+    """That of its listed words."""
 
 
 class Alignment(NamedTuple):
@@ -50,55 +54,57 @@ class Alignment(NamedTuple):
     read_as: str | None = None
     """The script or language from which the asked name was put into the listed one's spelling."""
 
-    def weight(self, pair: Pair) -> float:
-        return min(1.5, sum(self.listed.weights[pair.listed.start : pair.listed.stop]))
-
     def length(self, pair: Pair) -> int:
         return sum(map(len, self.listed.words[pair.listed.start : pair.listed.stop]))
 
     @property
     def evidence(self) -> float:
-        return sum(map(self.weight, self.pairs))
+        return sum([pair.weight for pair in self.pairs])
 
     def spelling_signs(self) -> Signs:
         """The signs that count for people and for companies alike."""
+        sure = [pair.weight for pair in self.pairs if pair.alike >= SAME_SOUND]
         guesses = [self.sides(pair, joiner="") for pair in self.pairs if pair.alike < SURE]
+        other_length = other_first_letter = other_consonants = 0
+        for word, listed in guesses:
+            key, listed_key = sound(word), sound(listed)
+            other_length += abs(len(key) - len(listed_key)) > 1
+            other_first_letter += key[:1] != listed_key[:1]
+            other_consonants += not _same_consonants(word, listed) and not _is_a_slip(word, listed)
         is_complete = not self.asked_left and not self.listed_left
         return {
-            "sure_weight": min(2, sum(self.weight(pair) for pair in self.pairs if pair.alike >= SAME_SOUND)),
-            "other_length": sum(abs(len(sound(word)) - len(sound(listed))) > 1 for word, listed in guesses),
-            "same_sound": is_complete and all(pair.alike >= SAME_SOUND for pair in self.pairs),
+            "sure_weight": min(2, sum(sure)),
+            "same_sound": is_complete and len(sure) == len(self.pairs),
             "one_slip": is_complete and len(guesses) == 1 and _is_a_slip(*guesses[0]),
-            "other_first_letter": sum(sound(word)[:1] != sound(listed)[:1] for word, listed in guesses),
-            "other_consonants": sum(
-                not _same_consonants(*guess) and not _is_a_slip(*guess) for guess in guesses
-            ),
+            "other_length": other_length,
+            "other_first_letter": other_first_letter,
+            "other_consonants": other_consonants,
         }
 
     def sides(self, pair: Pair, joiner: str = " ") -> tuple[str, str]:
         """The pair's words in the asked name, and in the listed one."""
-        asked, listed = self.asked.words, self.listed.words
-        return joiner.join(asked[at] for at in pair.asked), joiner.join(listed[at] for at in pair.listed)
+        asked = self.asked.words[pair.asked.start : pair.asked.stop]
+        listed = self.listed.words[pair.listed.start : pair.listed.stop]
+        return joiner.join(asked), joiner.join(listed)
 
     @property
-    def turns(self) -> int:
-        """How often the listed name's order is broken. A surname or a brand moved to the front is once."""
+    def is_reordered(self) -> bool:
         starts = [pair.listed.start for pair in self.pairs]
-        return sum(1 for at in range(1, len(starts)) if starts[at] < starts[at - 1])
+        return starts != sorted(starts)
 
 
 def align(asked: Name, listed: Name) -> Alignment:
     """The most alike pair off first."""
     pairs: list[Pair] = []
     asked_free, listed_free = set(range(len(asked.words))), set(range(len(listed.words)))
-    for pair in sorted(_possible_pairs(asked, listed), key=lambda pair: -pair.alike):
-        if asked_free.issuperset(pair.asked) and listed_free.issuperset(pair.listed):
-            pairs.append(pair)
-            asked_free.difference_update(pair.asked)
-            listed_free.difference_update(pair.listed)
-    telling = [pair for pair in pairs if any(listed.weights[at] for at in pair.listed)]
-    telling.sort(key=lambda pair: pair.asked.start)
-    return Alignment(asked, listed, telling, _left_over(asked, asked_free), _left_over(listed, listed_free))
+    for alike, asked_at, listed_at in sorted(_possible_pairs(asked, listed), key=itemgetter(0), reverse=True):
+        if asked_free.issuperset(asked_at) and listed_free.issuperset(listed_at):
+            asked_free.difference_update(asked_at)
+            listed_free.difference_update(listed_at)
+            if weight := sum(listed.weights[listed_at.start : listed_at.stop]):
+                pairs.append(Pair(alike, asked_at, listed_at, min(_HEAVIEST_PAIR, weight)))
+    pairs.sort(key=attrgetter("asked.start"))
+    return Alignment(asked, listed, pairs, _left_over(asked, asked_free), _left_over(listed, listed_free))
 
 
 def _is_a_slip(word: str, listed: str) -> bool:
@@ -109,14 +115,16 @@ def _left_over(name: Name, free: set[int]) -> list[int]:
     return [at for at in sorted(free) if word_class(name.words[at], name.kind) != "filler"]
 
 
-def _possible_pairs(asked: Name, listed: Name) -> Iterator[Pair]:
-    rough = asked.rough != listed.rough
+def _possible_pairs(asked: Name, listed: Name) -> Iterator[tuple[float, range, range]]:
+    kind, rough = asked.kind, asked.rough != listed.rough
     for at, word in enumerate(asked.words):
         for listed_at, other in enumerate(listed.words):
-            if alike := _word_likeness(word, other, asked.kind, rough):
-                yield Pair(alike, range(at, at + 1), range(listed_at, listed_at + 1))
-    yield from (Pair(alike, run, single) for alike, run, single in _runs(asked, listed, rough))
-    yield from (Pair(alike, single, run) for alike, run, single in _runs(listed, asked, rough))
+            if alike := _word_likeness(word, other, kind, rough):
+                yield alike, range(at, at + 1), range(listed_at, listed_at + 1)
+    for alike, run, at in _runs(asked, listed, rough):
+        yield alike, run, range(at, at + 1)
+    for alike, run, at in _runs(listed, asked, rough):
+        yield alike, range(at, at + 1), run
 
 
 @lru_cache(maxsize=100_000)
@@ -131,46 +139,42 @@ def _word_likeness(word: str, other: str, kind: NameKind, rough: bool) -> float:
         alike = max(alike, _SYNONYM * likeness(*meanings))
     if rough and differ_by_unwritten_vowels(word, other):
         return max(alike, _UNWRITTEN_VOWELS)
-    short, full = sorted((word, other), key=len)
-    if (
-        kind == "company"
-        and len(short) >= 3
-        and full.startswith(short)
-        and word_class(full, kind) == "generic"
-    ):
+    if kind == "company" and (_is_short_for(word, other) or _is_short_for(other, word)):
         return max(alike, _ABBREVIATION)
     return alike
+
+
+def _is_short_for(short: str, full: str) -> bool:
+    return full.startswith(short) and len(short) >= 3 and word_class(full, "company") == "generic"
 
 
 def _same_consonants(word: str, other: str) -> bool:
     return not set(map(consonants, sounds(word))).isdisjoint(map(consonants, sounds(other)))
 
 
-def _runs(spaced: Name, joined: Name, rough: bool) -> Iterator[tuple[float, range, range]]:
+def _runs(spaced: Name, joined: Name, rough: bool) -> Iterator[tuple[float, range, int]]:
     """Runs of words in one name that the other writes as one word, or as its initials."""
+    words, kind = spaced.words, spaced.kind
     for at, word in enumerate(joined.words):
-        if word in spaced.words:
+        if word in words:
             continue
-        for alike, run in _runs_for(word, spaced.words, spaced.kind, rough):
-            yield alike, run, range(at, at + 1)
+        longest = len(word) + 3
+        for start, first in enumerate(words[:-1]):
+            if len(first) + len(words[start + 1]) <= longest and _may_begin(first, word):
+                for end in range(start + 2, min(start + 4, len(words)) + 1):
+                    run = words[start:end]
+                    if len("".join(run)) > longest:
+                        break
+                    if alike := _run_likeness(run, word, kind, rough):
+                        yield alike, range(start, end), at
+            if first[0] == word[0] and kind == "company" and 3 <= len(word) <= 6:
+                places = [it for it in range(start, len(words)) if word_class(words[it], kind) != "filler"]
+                if "".join([words[it][0] for it in places[: len(word)]]) == word:
+                    yield _ACRONYM, range(start, places[len(word) - 1] + 1), at
 
 
-def _runs_for(
-    word: str, spaced: tuple[str, ...], kind: NameKind, rough: bool
-) -> Iterator[tuple[float, range]]:
-    for start, first in enumerate(spaced[:-1]):
-        if first[0] != word[0] and _first_consonant(first) not in ("", _first_consonant(word)):
-            continue
-        for end in range(start + 2, min(start + 4, len(spaced)) + 1):
-            run = spaced[start:end]
-            if sum(map(len, run)) > len(word) + 3:
-                break
-            if alike := _run_likeness(run, word, kind, rough):
-                yield alike, range(start, end)
-        if kind == "company" and 3 <= len(word) <= 6 and first[0] == word[0]:
-            places = [at for at in range(start, len(spaced)) if word_class(spaced[at], kind) != "filler"]
-            if "".join(spaced[at][0] for at in places[: len(word)]) == word:
-                yield _ACRONYM, range(start, places[len(word) - 1] + 1)
+def _may_begin(first: str, word: str) -> bool:
+    return first[0] == word[0] or _first_consonant(first) in ("", _first_consonant(word))
 
 
 @lru_cache(maxsize=50_000)
@@ -187,5 +191,4 @@ def _run_likeness(run: tuple[str, ...], word: str, kind: NameKind, rough: bool) 
         return 0.0
     alike = _word_likeness(together, word, kind, rough)
     # A slip must not be able to swallow a short word whole.
-    best_part = max(likeness(part, word) for part in run)
-    return alike if alike >= _RUN_TOGETHER and alike > best_part else 0.0
+    return alike if alike >= _RUN_TOGETHER and all(alike > likeness(part, word) for part in run) else 0.0

@@ -1,7 +1,5 @@
 """What speaks for and against two names being one organisation's. weights.toml explains each sign."""
 
-from collections import Counter
-
 from kyb.screening.matching.alignment import SURE, Alignment, Signs
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.rarity import ORDINARY_WORD
@@ -15,13 +13,13 @@ _AMPLE = 2.6
 def signs(names: Alignment) -> Signs:
     asked, listed, pairs, evidence = names.asked, names.listed, names.pairs, names.evidence
     extra, missing = _classes(asked, names.asked_left), _classes(listed, names.listed_left)
-    missing_weight = sum(listed.weights[at] for at in names.listed_left)
-    misspelling = sum((1 - pair.alike) * names.weight(pair) for pair in pairs) / evidence
-    has_extra, has_missing = extra.total() > extra["loose"], missing.total() > missing["loose"]
+    missing_weight = sum([listed.weights[at] for at in names.listed_left])
+    misspelling = sum([(1 - pair.alike) * pair.weight for pair in pairs]) / evidence
+    has_extra, has_missing = len(extra) > extra.count("loose"), len(missing) > missing.count("loose")
     other_form = has_other_form(asked, listed)
     return {
         "weight": min(3, evidence) ** 0.5,
-        "rarest_word": max(min(1, names.weight(pair)) for pair in pairs),
+        "rarest_word": min(1, max([pair.weight for pair in pairs])),
         "words": min(5, len(pairs)),
         "share_of_listed": evidence / (evidence + missing_weight),
         "same_form": not asked.forms.isdisjoint(listed.forms),
@@ -31,19 +29,19 @@ def signs(names: Alignment) -> Signs:
         "misspelt_and_incomplete": misspelling if has_extra or has_missing else 0,
         "misspelt_and_other_form": misspelling if other_form else 0,
         "other_form": other_form,
-        "other_order": names.turns > 0,
-        "extra_distinctive": min(2, extra["distinctive"]),
-        "extra_generic": min(3, extra["generic"]),
-        "extra_place": min(2, extra["place"]),
-        "extra_number": extra["number"] > 0,
+        "other_order": names.is_reordered,
+        "extra_distinctive": min(2, extra.count("distinctive")),
+        "extra_generic": min(3, extra.count("generic")),
+        "extra_place": min(2, extra.count("place")),
+        "extra_number": "number" in extra,
         "extra_first": _leads(asked, names.asked_left),
-        "missing_distinctive": min(2, missing["distinctive"]),
-        "missing_generic": min(3, missing["generic"]),
-        "missing_place": min(2, missing["place"]),
+        "missing_distinctive": min(2, missing.count("distinctive")),
+        "missing_generic": min(3, missing.count("generic")),
+        "missing_place": min(2, missing.count("place")),
         "missing_first": _leads(listed, names.listed_left),
-        "loose_word": extra["loose"] + missing["loose"] > 0,
-        "other_place": extra["place"] > 0 and missing["place"] > 0,
-        "other_number": extra["number"] > 0 and missing["number"] > 0,
+        "loose_word": "loose" in extra or "loose" in missing,
+        "other_place": "place" in extra and "place" in missing,
+        "other_number": "number" in extra and "number" in missing,
     }
 
 
@@ -71,8 +69,8 @@ def has_other_form(asked: Name, listed: Name) -> bool:
     return bool(asked.forms and listed.forms and asked.forms.isdisjoint(listed.forms))
 
 
-def _classes(name: Name, places: list[int]) -> Counter[WordClass]:
-    return Counter([word_class(name.words[at], "company") for at in places])
+def _classes(name: Name, places: list[int]) -> list[WordClass]:
+    return [word_class(name.words[at], "company") for at in places]
 
 
 def _leads(name: Name, left: list[int]) -> bool:

@@ -6,9 +6,9 @@ some rows therefore finds just what the finder of all would find among them.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -38,10 +38,12 @@ Shares = dict[str, float]
 """The percentage of each row's name that a word makes up. Rows stay text, as JSON gives them."""
 
 
-class _Reach(NamedTuple):
+class Reach(NamedTuple):
     """The rows that one asked word may be a word of."""
 
     shares: Shares
+    sure: Collection[str]
+    """Those in which it is no misspelling, and counts in full."""
     enough: list[str]
     """Those in which it needs no second word."""
     bulk: float
@@ -55,22 +57,29 @@ class Finder:
 
     kind: NameKind
     shares: dict[str, str]
-    """By word or sound, and by a whole name with no spaces after `=`. Left as JSON, which loads faster."""
+    """By word or sound, in order. Each is the inside of a JSON object, so that many are read in one go."""
+    wholes: dict[str, str]
+    """By a whole name with no spaces, its rows with spaces between them."""
     lexicon: Lexicon
-    _reaches: dict[bool, dict[str, _Reach]] = field(default_factory=lambda: defaultdict(dict))
+    _reaches: dict[bool, dict[str, Reach]] = field(default_factory=lambda: defaultdict(dict))
     _remembered: int = 0
 
     @classmethod
     def build(cls, kind: NameKind, names: Iterable[tuple[int, Name]]) -> "Finder":
         shares: dict[str, dict[int, int]] = defaultdict(dict)
+        wholes: dict[str, list[str]] = defaultdict(list)
         for row, name in names:
-            shares["=" + "".join(name.words)][row] = _WHOLE
+            wholes["".join(name.words)].append(str(row))
             core = people.core_weight(name) if kind == "person" else companies.core_weight(name)
             for word, weight in zip(name.words, name.weights, strict=True):
                 for key in _keys(word, kind) if weight else ():
                     shares[key][row] = max(math.ceil(_WHOLE * weight / core), shares[key].get(row, 0))
-        lexicon = Lexicon.build(key for key in shares if not key.startswith("="))
-        return cls(kind, {key: to_json(rows).decode() for key, rows in shares.items()}, lexicon)
+        return cls(
+            kind,
+            {key: to_json(shares[key]).decode().strip("{}") for key in sorted(shares)},
+            {whole: " ".join(rows) for whole, rows in wholes.items()},
+            Lexicon.build(shares),
+        )
 
     def rows(self, words: Sequence[str], rough: bool) -> set[str]:
         """The rows that may match a name of these words."""
@@ -78,11 +87,11 @@ class Finder:
             self._reaches.clear()
             self._remembered = 0
         known = self._reaches[rough]
-        reaches = [known.get(word) or self._reach(word, rough) for word in words]
+        reaches = [known.get(word) or self.reach(word, rough) for word in words]
         parts = [known[word] for word in dict.fromkeys(words) if known[word].shares]
         for at, (reach, following) in enumerate(pairwise(reaches)):
             if reach.consonants + following.consonants in self.lexicon.buckets:
-                parts += self._joined(words[at], words[at + 1])
+                parts += self.joined(words[at], words[at + 1])
         found = self.exact_rows(words)
         if parts:
             found.update(self._held(parts, [reach.bulk for reach in reaches if reach.bulk]))
@@ -90,69 +99,55 @@ class Finder:
 
     @cached_property
     def keys(self) -> list[str]:
-        return sorted(key for key in self.shares if not key.startswith("="))
+        return list(self.shares)
 
     def rows_with(self, keys_by_place: Sequence[set[str]], alone: bool) -> set[str]:
         """The rows with a key from each of two places in a name, or `alone` with one that is much of them."""
         parts = list(map(self._merged, keys_by_place))
-        found = {row for part in parts if alone for row in self._parts_of(part)}
+        found = {row for part in parts if alone for row in _holding(part, part, _PART[self.kind])}
         for one, other in combinations(parts, 2):
             found |= one.keys() & other.keys()
         return found
 
     def exact_rows(self, words: Sequence[str]) -> set[str]:
         """Those that are spelt just like these words, or like a stretch of them between legal forms."""
-        legal = form_words()
-        forms = [at for at, word in enumerate(words) if word in legal]
-        found: set[str] = set()
-        for before in (-1, *forms):
-            for end in (*forms, len(words)):
-                if end > before + 1 and (rows := self.shares.get("=" + "".join(words[before + 1 : end]))):
-                    found.update(from_json(rows))
-        return found
+        return {row for key in whole_keys(words) if key in self.wholes for row in self.wholes[key].split()}
 
-    def _held(self, parts: list[_Reach], bulks: list[float]) -> Iterable[str]:
+    def _held(self, parts: list[Reach], bulks: list[float]) -> Iterator[str]:
         if self.kind == "person" and len(bulks) == 1:
-            yield from (
-                row
-                for part in parts
-                if part.bulk
-                for row, share in part.shares.items()
-                if share >= _PART_ALONE
-            )
+            for part in parts:
+                if part.bulk:
+                    yield from _holding(part.shares, part.sure, _PART_ALONE)
         likely = {row for part in parts for row in part.enough}
         for one, other in combinations(parts, 2):
             likely |= one.shares.keys() & other.shares.keys()
         enough = _PART[self.kind] * sum(bulks)
         for row in likely:
             held = bulk = 0.0
-            for shares, _, own_bulk, _ in parts:
+            for shares, sure, _, own_bulk, _ in parts:
                 if row in shares:
-                    held += shares[row]
+                    held += shares[row] if row in sure else shares[row] * _MISSPELT
                     bulk += own_bulk
             if held >= _WHOLE or held * bulk >= enough:
                 yield row
 
-    def _reach(self, word: str, rough: bool) -> _Reach:
-        bulk = self._bulk(word, rough)
-        same = {word, *sounds(word), sound(standard(word, self.kind))}
-        shares = self._merged(self._alike(word, rough) - same, 1 if rough else _MISSPELT) if bulk else {}
-        shares |= self._merged(same)
+    def reach(self, word: str, rough: bool) -> Reach:
+        key, bulk = sound(word), _bulk(word, self.kind, rough)
+        same = same_keys(word, self.kind)
+        sure = self._merged(same)
+        shares = self._merged(self._alike(word, rough) - same) if bulk else {}
+        shares |= sure
+        if rough:
+            sure = shares
         # A person takes two words, though they may have been run together.
-        enough = [] if self.kind == "person" else self._parts_of(shares)
-        if bulk and (together := self._run_together(sound(word))):
+        enough = [] if self.kind == "person" else _holding(shares, sure, _PART[self.kind])
+        if bulk and (together := self._run_together(key)):
             shares |= together
+            sure |= together
             enough += together
-        reach = self._reaches[rough][word] = _Reach(shares, enough, bulk, consonants(sound(word)))
-        self._remembered += 5 + len(shares)
+        reach = self._reaches[rough][word] = Reach(shares, sure, enough, bulk, consonants(key))
+        self._remembered += 5 + len(shares) + len(sure)
         return reach
-
-    def _bulk(self, word: str, rough: bool = False) -> float:
-        group = word_class(word, self.kind)
-        if self.kind == "company":
-            return 0 if word in form_words() else _BULK.get("generic" if is_like_a_form(word) else group, 1)
-        is_initials = len(word) == 1 or (len(word) <= 3 and set(word).isdisjoint("aeiouy") and not rough)
-        return 0 if group == "filler" or is_initials else 1
 
     def _alike(self, word: str, rough: bool) -> set[str]:
         if word_class(word, self.kind) not in _SPELT_FREELY[self.kind] and not rough:
@@ -172,29 +167,58 @@ class Finder:
         """The rows with two words for one of the asked ones. A letter where they meet may be heard once."""
         together: Shares = {}
         for cut in range(2, len(key) - 1):
-            head, rests = key[:cut], (key[cut:], key[cut - 1 :])
-            if head in self.shares and not self.shares.keys().isdisjoint(rests):
-                heads, tails = self._merged([head]), self._merged(rests)
+            if key[:cut] in self.shares and (tails := self._merged({key[cut:], key[cut - 1 :]})):
+                heads = self._merged({key[:cut]})
                 together |= {row: heads[row] + tails[row] for row in heads.keys() & tails.keys()}
         return together
 
-    def _joined(self, first: str, second: str) -> list[_Reach]:
+    def joined(self, first: str, second: str) -> list[Reach]:
         """The rows with one word for two of the asked ones."""
         key, parts = sound(first + second), {sound(first), sound(second)}
         alike = self.lexicon.with_other_vowels(key, _other_vowels(key)) if len(key) > SHORT_RUN else ()
-        shares = self._merged(set(alike) - parts, _MISSPELT) | self._merged({key} - parts)
-        return (
-            [_Reach(shares, self._parts_of(shares), self._bulk(first) + self._bulk(second))] if shares else []
-        )
+        sure = self._merged({key} - parts)
+        shares = self._merged(set(alike) - parts) | sure
+        if not shares:
+            return []
+        bulk = _bulk(first, self.kind, False) + _bulk(second, self.kind, False)
+        return [Reach(shares, sure, _holding(shares, sure, _PART[self.kind]), bulk)]
 
-    def _parts_of(self, shares: Shares) -> list[str]:
-        return [row for row, share in shares.items() if share >= _PART[self.kind]]
+    def _merged(self, keys: set[str]) -> Shares:
+        listed = self.shares.keys() & keys
+        if not listed:
+            return {}
+        members = ",".join(map(self.shares.__getitem__, sorted(listed)))
+        merged: Shares = from_json(f"{{{members}}}", cache_strings=False)
+        return merged
 
-    def _merged(self, keys: Iterable[str], discount: float = 1) -> Shares:
-        merged: Shares = {}
-        for key in sorted([key for key in keys if key in self.shares]):
-            merged |= from_json(self.shares[key])
-        return merged if discount == 1 else {row: share * discount for row, share in merged.items()}
+
+def same_keys(word: str, kind: NameKind) -> set[str]:
+    """Those under which an asked word is no misspelling."""
+    return {word, *sounds(word), sound(standard(word, kind))}
+
+
+def whole_keys(words: Sequence[str]) -> list[str]:
+    """The words with no spaces, and each stretch of them between legal forms."""
+    legal = form_words()
+    forms = [at for at, word in enumerate(words) if word in legal]
+    ends = (*forms, len(words))
+    return ["".join(words[before + 1 : end]) for before in (-1, *forms) for end in ends if end > before + 1]
+
+
+def _holding(shares: Shares, sure: Collection[str], least: float) -> list[str]:
+    """The rows of which the word makes up that much."""
+    return [
+        row for row, share in shares.items() if share >= least and (row in sure or share * _MISSPELT >= least)
+    ]
+
+
+@lru_cache(maxsize=50_000)
+def _bulk(word: str, kind: NameKind, rough: bool) -> float:
+    group = word_class(word, kind)
+    if kind == "company":
+        return 0 if word in form_words() else _BULK.get("generic" if is_like_a_form(word) else group, 1)
+    is_initials = len(word) == 1 or (len(word) <= 3 and set(word).isdisjoint("aeiouy") and not rough)
+    return 0 if group == "filler" or is_initials else 1
 
 
 def _keys(word: str, kind: NameKind) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA
 
 from kyb.screening.matching.spelling import STEM_LENGTH, consonants, share_a_stem
 
@@ -30,27 +30,32 @@ class Lexicon:
         return cls({bucket: " ".join(own) for bucket, own in buckets.items()})
 
     def with_consonants_of(self, key: str) -> list[str]:
-        return self._bucket(consonants(key))
+        return self.buckets.get(consonants(key), "").split()
 
     def with_other_vowels(self, key: str, edits: int) -> list[str]:
-        return _near(key, self.with_consonants_of(key), edits)
+        return self.near(key, consonants(key), edits)
 
     def misspelt(self, key: str, edits: int) -> list[str]:
         if len(key) < _SHORT:
             return []
         start, end = _ends(key, 3 if len(key) >= _LONG else 2)
-        return _near(key, self._bucket(start), edits) + _near(key, self._bucket(end), edits)
+        return self.near(key, start, edits) + self.near(key, end, edits)
 
     def with_stem_of(self, key: str) -> list[str]:
-        others = self._bucket(_ends(key, 3)[0])
-        if not others or len(key) < STEM_LENGTH:
+        if len(key) < STEM_LENGTH:
             return []
-        alike = process.extract(key, others, scorer=Prefix.similarity, score_cutoff=STEM_LENGTH, limit=None)
-        return [other for other, _, _ in alike if share_a_stem(key, other)]
+        start, stem = _ends(key, 3)[0], key[:STEM_LENGTH]
+        if stem not in self.buckets.get(start, ""):
+            return []
+        return [other for other in self._bucket(start) if other.startswith(stem) and share_a_stem(key, other)]
+
+    def near(self, key: str, bucket: str, edits: int) -> list[str]:
+        if bucket not in self.buckets:
+            return []
+        near = process.extract(key, self._bucket(bucket), scorer=OSA.distance, score_cutoff=edits, limit=None)
+        return [other for other, _, _ in near]
 
     def _bucket(self, name: str) -> list[str]:
-        if name not in self.buckets:
-            return []
         if name not in self._opened:
             self._opened[name] = self.buckets[name].split()
         return self._opened[name]
@@ -58,10 +63,3 @@ class Lexicon:
 
 def _ends(key: str, letters: int) -> tuple[str, str]:
     return f"{key[:letters]}-", f"-{key[-letters:]}"
-
-
-def _near(key: str, others: list[str], edits: int) -> list[str]:
-    if not others:
-        return []
-    near = process.extract(key, others, scorer=OSA.distance, score_cutoff=edits, limit=None)
-    return [other for other, _, _ in near]

@@ -81,9 +81,10 @@ def split_words(text: str) -> list[str]:
 @lru_cache(maxsize=1000)
 def _split(text: str) -> tuple[str, ...]:
     """One name is split again for each list and each reading."""
-    return tuple(part for word in words(text) for part in _parts(word))
+    return tuple([part for word in words(text) for part in _parts(word)])
 
 
+@lru_cache(maxsize=1000)
 def is_an_organisation(written: str) -> bool:
     known = vocabulary("company")
     # Co is a surname too.
@@ -91,11 +92,12 @@ def is_an_organisation(written: str) -> bool:
     return any(word in known.bodies or known.synonyms.get(word) in known.bodies for word in telling)
 
 
-def readings(text: str, kind: NameKind) -> list[Name]:
+@lru_cache(maxsize=1000)
+def readings(text: str, kind: NameKind) -> tuple[Name, ...]:
     """Each name that one wording may stand for. A legal form with nothing else gives none."""
     texts = dict.fromkeys((text, _BRACKETED.sub(" ", text)))
     read = _people if kind == "person" else _companies
-    return [name for name in dict.fromkeys(name for each in texts for name in read(each)) if name.words]
+    return tuple(dict.fromkeys(name for each in texts for name in read(each) if name.words))
 
 
 @lru_cache(maxsize=50_000)
@@ -176,13 +178,14 @@ def _spellings(word: str) -> tuple[str, ...]:
         full for full in ("company", "corporation", "incorporated", "limited") if full.startswith(word)
     ]
     edits = 1 + len(word) // 10 if len(word) >= 5 else 0
-    near = process.extract(word, _long_form_words(), scorer=OSA.distance, score_cutoff=edits)
+    near = process.extract(word, _form_words_of(len(word), edits), scorer=OSA.distance, score_cutoff=edits)
     return word, *cut_short, *(form_word for form_word, _, _ in near)
 
 
 @cache
-def _long_form_words() -> list[str]:
-    return sorted(word for word in form_words() if len(word) >= 5)
+def _form_words_of(length: int, edits: int) -> list[str]:
+    """The long ones that so many edits can bring to this length."""
+    return sorted(word for word in form_words() if len(word) >= 5 and abs(len(word) - length) <= edits)
 
 
 def _people(text: str) -> Iterator[Name]:

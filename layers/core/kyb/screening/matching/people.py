@@ -1,5 +1,7 @@
 """What speaks for and against two names being one person's. weights.toml explains each sign."""
 
+from bisect import bisect_left
+
 from kyb.screening.matching.alignment import SURE, Alignment, Signs
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.vocabulary import word_class
@@ -14,14 +16,18 @@ def signs(names: Alignment) -> Signs:
     extra, missing, initials = _without_initials(names)
     first_given, first_surname = _first_given(listed), _first_named(listed, listed.surname_at)
     start, end = pairs[0].asked.start, pairs[-1].asked.stop
-    has_surname = any(pair.listed.stop > listed.surname_at for pair in pairs)
-    misspelling = sum(1 - pair.alike for pair in pairs)
-    guesses = [pair for pair in pairs if pair.alike < SURE]
-    words_paired = sum(max(len(pair.asked), len(pair.listed)) if pair.alike == 1 else 1 for pair in pairs)
+    has_surname, misspelling, words_paired, common_guesses = False, 0.0, 0, 0
+    for pair in pairs:
+        has_surname |= pair.listed.stop > listed.surname_at
+        misspelling += 1 - pair.alike
+        words_paired += max(len(pair.asked), len(pair.listed)) if pair.alike == 1 else 1
+        common_guesses += pair.alike < SURE and _is_common(asked, pair.asked.start)
+    # These places are in order.
+    extra_before, extra_after = bisect_left(extra, start), len(extra) - bisect_left(extra, end)
     spelling, in_syllables = names.spelling_signs(), _is_in_syllables(listed)
     return {
         "weight": min(2.5, names.evidence),
-        "rarest_word": max(min(1, names.weight(pair)) for pair in pairs),
+        "rarest_word": min(1, max([pair.weight for pair in pairs])),
         "letters": min(20, sum(map(names.length, pairs))) / 10,
         "initial": initials > 0,
         **spelling,
@@ -31,19 +37,19 @@ def signs(names: Alignment) -> Signs:
         "misspelt_in_two_words": misspelling if words_paired < 3 else 0,
         "misspelt_syllable": spelling["other_consonants"] if in_syllables else 0,
         "other_syllable": in_syllables and bool(extra and missing),
-        "another_common_name": sum(_is_common(asked, pair.asked.start) for pair in guesses),
-        "other_order": names.turns > 0,
-        "missing_weight": sum(listed.weights[at] for at in missing),
+        "another_common_name": common_guesses,
+        "other_order": names.is_reordered,
+        "missing_weight": sum([listed.weights[at] for at in missing]),
         "missing_given_name": first_given in missing,
         "missing_surname": not has_surname,
         "missing_first_surname": has_surname and first_surname in missing,
-        "missing_second_surname": has_surname and any(at > first_surname for at in missing),
-        "extra_before": sum(at < start for at in extra),
-        "extra_between": sum(start < at < end for at in extra),
-        "extra_after": sum(at >= end for at in extra),
-        "extra_common_name": sum(_is_common(asked, at) for at in extra),
+        "missing_second_surname": has_surname and bool(missing) and missing[-1] > first_surname,
+        "extra_before": extra_before,
+        "extra_between": len(extra) - extra_before - extra_after,
+        "extra_after": extra_after,
+        "extra_common_name": sum([_is_common(asked, at) for at in extra]),
         "each_has_its_own": bool(extra and missing),
-        "other_given_name": first_given in missing and any(at < start for at in extra),
+        "other_given_name": first_given in missing and extra_before > 0,
         "other_patronymic": _has_patronymic(asked, extra) and _has_patronymic(listed, missing),
     }
 
@@ -52,14 +58,13 @@ def core(names: Alignment) -> Alignment | None:
     """The names with the party's extra words set aside, unless those words make it someone else."""
     asked, listed = names.asked, names.listed
     sure = [pair for pair in names.pairs if pair.alike >= SURE]
-    held = {at for pair in sure for at in pair.listed}
-    if len(sure) < 2 or not held.issuperset(_core_places(listed)):
+    if len(sure) < 2 or not _core_places(listed).issubset(at for pair in sure for at in pair.listed):
         return None
     if _has_patronymic(asked, names.asked_left) and _has_patronymic(listed, names.listed_left):
         return None
     if _is_in_syllables(listed) and names.listed_left:
         return None
-    weight = round(sum(map(names.weight, sure)), 2)
+    weight = round(sum(pair.weight for pair in sure), 2)
     # Among common names, one more common name makes another person.
     has_another_name = any(_is_common(asked, at) for at in names.asked_left)
     if weight < (_DISTINCTIVE if has_another_name else _COMMONEST):
@@ -114,10 +119,10 @@ def _first_given(name: Name) -> int:
 
 
 def _first_named(name: Name, start: int) -> int:
-    places = range(start, len(name.words))
-    return next(
-        (at for at in places if word_class(name.words[at], "person") not in ("filler", "loose")), start
-    )
+    for at in range(start, len(name.words)):
+        if word_class(name.words[at], "person") not in ("filler", "loose"):
+            return at
+    return start
 
 
 def _is_common(name: Name, at: int) -> bool:
@@ -125,4 +130,4 @@ def _is_common(name: Name, at: int) -> bool:
 
 
 def _has_patronymic(name: Name, places: list[int]) -> bool:
-    return any(word_class(name.words[at], "person") == "patronymic" for at in places)
+    return "patronymic" in [word_class(name.words[at], "person") for at in places]

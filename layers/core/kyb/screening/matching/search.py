@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from pydantic_core import from_json, to_json
@@ -25,12 +26,24 @@ from kyb.screening.matching.transcription import Transcription
 from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.matching.writings import Writing, writings_of
 
+_KINDS: tuple[NameKind, ...] = get_args(NameKind)
+
 
 class Place(NamedTuple):
     entry: int
     """The entry's position in its list."""
     name: int
     """The name's position among the entry's names and then its weak aliases."""
+
+
+class Lookup(NamedTuple):
+    """One wording of a written name, as the finder of one kind is asked for it."""
+
+    text: str
+    listed_kind: NameKind
+    variants: list[tuple[str, ...]]
+    rough: bool
+    is_exact: bool
 
 
 @dataclass(frozen=True)
@@ -61,56 +74,71 @@ class ListedNames:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
         if kind == "person" and is_an_organisation(written):
             yield from self.candidates(written, "company")
-        yield from self._romanised(written, kind)
-        for writing in writings_of(written):
-            yield from self._transcribed(written, kind, writing)
+        for lookup in lookups(written, kind):
+            if rows := self._rows(lookup):
+                yield from self._romanised(lookup.text, kind, lookup.listed_kind, rows)
+        for writing, listed_kind in other_writings(written, kind):
+            yield from self._transcribed(written, listed_kind, writing)
 
     def _transcribed(
-        self, written: str, kind: PartyKind, writing: Writing
+        self, written: str, listed_kind: NameKind, writing: Writing
     ) -> Iterator[tuple[Place, Alignment]]:
-        for listed_kind, finder in self.finders.items():
-            if not _is_expected(written, kind, listed_kind) or (
-                writing.people_only and listed_kind != "person"
-            ):
-                continue
-            transcription = Transcription(written, writing, finder.keys)
-            rows = finder.rows_with(transcription.keys, transcription.one_word_tells)
-            for place, listed in map(self._name, sorted(map(int, rows))):
-                for name in readings(transcription.in_words_of(listed), listed_kind):
-                    yield place, align(name, listed)._replace(read_as=writing.title)
+        finder = self.finders[listed_kind]
+        transcription = Transcription(written, writing, finder.keys)
+        for place, listed in self._names(finder.rows_with(transcription.keys, transcription.one_word_tells)):
+            for name in readings(transcription.in_words_of(listed), listed_kind):
+                yield place, align(name, listed)._replace(read_as=writing.title)
 
-    def _romanised(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
-        for text, listed_kind, rows in self._found(written, kind):
-            names = readings(text, listed_kind)
-            parts = whole_names(text) if listed_kind == "company" else []
-            is_expected = _is_expected(text, kind, listed_kind)
-            for place, listed in map(self._name, sorted(map(int, rows))):
-                # A part of the text counts as a name only if it is of the listed legal form.
-                for name in dict.fromkeys(
-                    (*names, *(part for part in parts if not has_other_form(part, listed)))
-                ):
-                    if is_expected or _is_the_same_in_full(name, listed):
-                        yield place, align(name, listed)
+    def _romanised(
+        self, text: str, kind: PartyKind, listed_kind: NameKind, rows: set[str]
+    ) -> Iterator[tuple[Place, Alignment]]:
+        names = readings(text, listed_kind)
+        wholes = whole_names(text) if listed_kind == "company" else ()
+        parts = [part for part in dict.fromkeys(wholes) if part not in names]
+        is_expected = _is_expected(text, kind, listed_kind)
+        for place, listed in self._names(rows):
+            # A part of the text counts as a name only if it is of the listed legal form.
+            for name in (*names, *[part for part in parts if not has_other_form(part, listed)]):
+                if is_expected or _is_the_same_in_full(name, listed):
+                    yield place, align(name, listed)
 
-    def _found(self, written: str, kind: PartyKind) -> Iterator[tuple[str, NameKind, set[str]]]:
-        for text in wordings(written):
-            split, rough = split_words(text), scripts.romanises_roughly(text)
-            in_syllables = scripts.is_in_syllables(text)
-            for listed_kind, finder in self.finders.items():
-                rows: set[str] = set()
-                for words in search_words(split, listed_kind):
-                    rows |= (
-                        finder.rows(words, rough)
-                        if kind in (listed_kind, "other") and not (listed_kind == "person" and in_syllables)
-                        else finder.exact_rows(words)
-                    )
-                if rows:
-                    yield text, listed_kind, rows
+    def _rows(self, lookup: Lookup) -> set[str]:
+        finder, rows = self.finders[lookup.listed_kind], set()
+        for words in lookup.variants:
+            rows |= finder.exact_rows(words) if lookup.is_exact else finder.rows(words, lookup.rough)
+        return rows
+
+    def _names(self, rows: set[str]) -> Iterator[tuple[Place, Name]]:
+        return map(self._name, sorted(map(int, rows)))
 
     def _name(self, row: int) -> tuple[Place, Name]:
         at, kind, words, forms, surname_at, rough, weights = from_json(self.rows[row])
         name = Name(kind, tuple(words), frozenset(forms), surname_at, rough, tuple(weights))
         return Place(self.entries[row], at), name
+
+
+@lru_cache(maxsize=1000)
+def lookups(written: str, kind: PartyKind) -> tuple[Lookup, ...]:
+    """They are the same for every list."""
+    found = []
+    for text in wordings(written):
+        split, rough = split_words(text), scripts.romanises_roughly(text)
+        for listed_kind in _KINDS:
+            in_syllables = listed_kind == "person" and scripts.is_in_syllables(text)
+            is_exact = kind not in (listed_kind, "other") or in_syllables
+            found.append(Lookup(text, listed_kind, search_words(split, listed_kind), rough, is_exact))
+    return tuple(found)
+
+
+@lru_cache(maxsize=1000)
+def other_writings(written: str, kind: PartyKind) -> tuple[tuple[Writing, NameKind], ...]:
+    """The other scripts and languages in which it is read, each with a kind of listed name."""
+    return tuple(
+        (writing, listed_kind)
+        for writing in writings_of(written, may_be_a_person=kind != "company")
+        for listed_kind in (("person",) if writing.people_only else _KINDS)
+        if _is_expected(written, kind, listed_kind)
+    )
 
 
 def _row(at: int, name: Name) -> str:
@@ -119,8 +147,7 @@ def _row(at: int, name: Name) -> str:
 
 def _finders(names: list[tuple[int, Name]]) -> dict[NameKind, Finder]:
     return {
-        kind: Finder.build(kind, ((row, name) for row, name in names if name.kind == kind))
-        for kind in get_args(NameKind)
+        kind: Finder.build(kind, ((row, name) for row, name in names if name.kind == kind)) for kind in _KINDS
     }
 
 

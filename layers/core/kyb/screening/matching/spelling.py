@@ -37,7 +37,7 @@ _KEYS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in 
 _KEYS |= {"c": "k", "ce": "se", "ci": "si", "cy": "si", "off$": "ov", "eff$": "ev"}
 _SPELLING = re.compile("|".join(sorted(_KEYS, key=len, reverse=True)))
 # The first of a doubled letter, the y of Yevgeny and Sergeyev, and the h of Abdullah.
-_UNHEARD = re.compile(r"([a-z])(?=\1)|(?<![^aeiou])i(?=e)|(?<=\w\w[ae])h$")
+_UNHEARD = re.compile(r"([a-z])(?=\1)|i(?<![^aeiou]i)(?=e)|h(?<=\w\w[ae]h)$")
 _CLOSE_LETTERS = str.maketrans("eoz", "ius")
 _LETTER_CLASSES = str.maketrans("eiougpdzcjxf", "aaaakbtssssv")
 _CONSONANT_CLASSES = str.maketrans("gpdzcjx", "kbtssss", "aeioufv")
@@ -83,27 +83,28 @@ def differ_by_unwritten_vowels(word: str, other: str) -> bool:
     return same_consonants and same_ends and LCSseq.similarity(written, full) == len(written)
 
 
-@lru_cache(maxsize=100_000)
 def likeness(word: str, listed: str) -> float:
     """From 1 for the same word down to 0 for unrelated ones. Numbers are equal or unrelated."""
     if word == listed:
         return 1.0
-    length = max(len(word), len(listed))
-    if length < 2 or word.isdecimal() or listed.isdecimal():
+    if word.isdecimal() or listed.isdecimal() or len(word) == len(listed) == 1:
         return 0.0
     keys, listed_key = sounds(word), sound(listed)
     if keys[0] == listed_key:
         return SAME_SOUND
-    if max([Indel.normalized_similarity(key, listed_key) for key in keys]) < _UNRELATED:
+    for key in keys:
+        if Indel.normalized_similarity(key, listed_key) >= _UNRELATED:
+            break
+    else:
         return 0.0
     if not set(keys).isdisjoint(sounds(listed)):
         return _OTHER_ROMANISATION
     listed_outlines = _outlines(listed_key)
-    cost = min(_distance(_outlines(key), listed_outlines) for key in keys)
+    cost = min([_distance(_outlines(key), listed_outlines) for key in keys])
     if OSA.distance(word, listed, score_cutoff=1) == 1:
         # People rarely slip on the first letter.
         cost = min(cost, 1 if word[0] == listed[0] else 1 + _OTHER_FIRST_LETTER)
-    alike = _OTHER_ROMANISATION - 0.8 * cost / min(length, 10)
+    alike = _OTHER_ROMANISATION - 0.8 * cost / min(max(len(word), len(listed)), 10)
     if alike < _SAME_STEM and share_a_stem(keys[0], listed_key):
         return _SAME_STEM
     return alike if alike >= _LEAST_ALIKE else 0.0

@@ -48,9 +48,9 @@ class Writing:
                 yield self.unwritten
 
 
-def writings_of(written: str) -> list[Writing]:
+def writings_of(written: str, may_be_a_person: bool = True) -> list[Writing]:
     plain = lower_case(written)
-    return [_writing(title) for title, sign in _signs().items() if sign.search(plain)]
+    return [_writing(title) for title, sign in _signs(may_be_a_person).items() if sign.search(plain)]
 
 
 def lower_case(written: str) -> str:
@@ -70,8 +70,12 @@ def _table(name: str) -> dict[str, Any]:
 
 
 @cache
-def _signs() -> dict[str, re.Pattern[str]]:
-    return {title: re.compile(table["sign"]) for title, table in _table("writings").items()}
+def _signs(may_be_a_person: bool) -> dict[str, re.Pattern[str]]:
+    return {
+        title: re.compile(table["sign"])
+        for title, table in _table("writings").items()
+        if may_be_a_person or not table.get("people_only")
+    }
 
 
 @cache
