@@ -1,3 +1,4 @@
+import kyb.sources.catalog  # noqa: F401  Every call asks the registers, so they load with the function.
 from kyb.steps.check import check
 from kyb.steps.context import Context
 from kyb.steps.telemetry import Event, lambda_handler

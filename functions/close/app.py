@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 
-from kyb.customers.sequels import finish_abandoned
+from kyb.customers.abandoned import finish_abandoned
 from kyb.domain.value import now
 from kyb.steps.close import close, sweep
 from kyb.steps.telemetry import Event, lambda_handler

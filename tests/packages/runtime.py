@@ -1,6 +1,7 @@
 """The local stack, with each built function in a process of its own under Lambda's runtime client."""
 
 import json
+import os
 import queue
 import subprocess
 import threading
@@ -57,7 +58,7 @@ class Sandbox(ThreadingHTTPServer):
 
     def __init__(self, function, serve, log):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.function, self.serve = function, serve
+        self.function, self.serve, self.cold_cpu_s = function, serve, None
         self.events, self.replies, self._busy = queue.Queue(), queue.Queue(), threading.Lock()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
         address = f"127.0.0.1:{self.server_port}"
@@ -79,9 +80,14 @@ class Sandbox(ThreadingHTTPServer):
         with self._busy:
             self.events.put(event)
             outcome, reply = self.replies.get(timeout=120)
+            self.cold_cpu_s = self.cold_cpu_s or self._cpu_s()
         if outcome == "error":
             raise type(reply["errorType"], (Exception,), {})(reply["errorMessage"])
         return reply
+
+    def _cpu_s(self):
+        user, system = Path(f"/proc/{self._process.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def stop(self):
         self._process.kill()

@@ -13,7 +13,7 @@ from kyb.domain.run.report import Check, Coverage
 from kyb.domain.run.result import Result
 from kyb.domain.run.screening import Screening
 from kyb.domain.sources import SourceState
-from kyb.screening.availability import list_coverage
+from kyb.screening.publishers import list_coverage
 
 TIMELINE_ENTRIES = 20
 

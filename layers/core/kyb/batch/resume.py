@@ -20,9 +20,9 @@ from kyb.domain.customer.acts.hits import Cleared, Withdrawn
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.relationship import Closed
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted
+from kyb.domain.customer.any_entry import AnyEntry
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.run_ended import RunEnded
-from kyb.domain.customer.timeline import AnyEntry
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Result, RunSummary
 from kyb.domain.value import digest, now

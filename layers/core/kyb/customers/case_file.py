@@ -4,9 +4,9 @@ from kyb.domain.brief.concerns import Results, open_hits
 from kyb.domain.brief.writing import UNVERIFIED
 from kyb.domain.customer.acts.asking import Verified
 from kyb.domain.customer.acts.monitoring import Flagged
+from kyb.domain.customer.any_entry import AnyEntry
 from kyb.domain.customer.investigation import CaseFile, Investigation
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import AnyEntry
 from kyb.domain.run.reasons import Code
 from kyb.storage import timeline
 from kyb.storage.policies import current_policy

@@ -16,9 +16,10 @@ from kyb.domain.errors import Conflict, KybError
 from kyb.domain.value import now
 from kyb.storage import aws, erasures, timeline
 from kyb.storage.belonging import run_under_way
-from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, RESULT
+from kyb.storage.documents import RESULT
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
+from kyb.storage.review_documents import CUSTOMER_EXPORT, EXPORT
 
 # A customer can have a thousand runs, and the API has 29 seconds.
 RUNS_AT_ONCE = 10

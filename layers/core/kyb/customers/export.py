@@ -16,9 +16,10 @@ from kyb.domain.errors import Conflict
 from kyb.domain.run.logs import Calls
 from kyb.domain.run.result import Result
 from kyb.storage import blobs, timeline
-from kyb.storage.documents import CUSTOMER_EXPORT, EXPORT, GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
+from kyb.storage.documents import GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
 from kyb.storage.folder import Folder
 from kyb.storage.review import stored_review
+from kyb.storage.review_documents import CUSTOMER_EXPORT, EXPORT
 
 
 def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export, str]:

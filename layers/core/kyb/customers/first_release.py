@@ -22,9 +22,10 @@ from kyb.steps.history import run_entry
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import claim_of, customer_id_of, holder_of, place_for
-from kyb.storage.documents import BOUND_RUN, CLEARANCE, DECISION, RESULT, RUN
+from kyb.storage.documents import BOUND_RUN, RESULT, RUN
 from kyb.storage.folder import Folder, position
 from kyb.storage.policies import current_policy
+from kyb.storage.review_documents import CLEARANCE, DECISION
 from kyb.storage.upgrade import Moment, Progress
 
 PAGE = 25

@@ -15,10 +15,9 @@ from kyb.domain.run.result import Facts, Run, Setup
 from kyb.domain.value import digest
 from kyb.steps.setup import current_setup
 from kyb.storage import executions, investigations, run_list, timeline, under_way
-from kyb.storage.documents import BOUND_RUN, FACTS, RUN, SETUP
+from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, RUN, SETUP
 from kyb.storage.folder import Folder
-from kyb.storage.investigations import CASE_FILE, INVESTIGATION
-from kyb.storage.policies import current_policy
+from kyb.storage.investigations import INVESTIGATION
 
 PAGE = 20
 _NO_MODEL = "No model is set up, so the question was not answered. This is the brief that code writes."
@@ -53,7 +52,7 @@ def _begin(actor: Actor, customer: Customer, question: str | None, key: str) -> 
 
 
 def brief_new_case(customer_id: str, case_id: str) -> None:
-    if current_policy().analyst.brief_new_cases and current_setup().model:
+    if current_setup().model:
         customer = timeline.load(customer_id)
         if customer.runs and customer.open_case_id == case_id:
             _begin(KYB, customer, None, case_id)

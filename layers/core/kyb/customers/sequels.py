@@ -1,7 +1,5 @@
 """What follows from an entry beyond its own timeline. Each can run twice, and the sweep finishes any."""
 
-from datetime import datetime
-
 from kyb.customers.rerun import rerun
 from kyb.customers.spread import spread_lifting, spread_rejection, spread_restriction
 from kyb.customers.start import launch, launch_import, successor_of
@@ -17,8 +15,7 @@ from kyb.domain.customer.entry import Act, Entry
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
 from kyb.settings import load_settings
-from kyb.steps.telemetry import report_failure
-from kyb.storage import run_list, timeline, upgrade
+from kyb.storage import run_list, timeline
 from kyb.storage.lists import BucketStore
 
 
@@ -49,22 +46,6 @@ def follow(customer: Customer, entry: Entry) -> str | None:
             run_id = rerun(author, customer, cause, f"{cause} {entry.number}")
     timeline.finish(customer.customer_id, entry.number)
     return run_id
-
-
-def finish_abandoned(before: datetime) -> None:
-    """For the entries whose writers died."""
-    for customer_id, number in run_list.unfinished_entries(before):
-        if not upgrade.is_done():
-            return
-        try:
-            customer, entry = timeline.publish(customer_id), timeline.entry(customer_id, number)
-            if not entry.has_sequel or customer.status == "erased":
-                timeline.finish(customer_id, number)
-            elif customer.world == own_world():
-                follow(customer, entry)
-        except Exception as error:
-            # One that cannot be finished must not hold up the rest; the next sweep tries it again.
-            report_failure(error, customer_id)
 
 
 def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:

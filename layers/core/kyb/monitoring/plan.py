@@ -3,7 +3,7 @@
 import math
 from itertools import islice
 
-from kyb.customers.sequels import finish_abandoned
+from kyb.customers.abandoned import finish_abandoned
 from kyb.domain.book.passes import Order, Pass, PassKind, Plan
 from kyb.domain.run.request import World
 from kyb.domain.value import digest, now

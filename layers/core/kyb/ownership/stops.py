@@ -11,7 +11,7 @@ from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Reason, about
 from kyb.ownership.gaps import gap, held_for_others
 from kyb.ownership.visit import Visit, confirms
-from kyb.sources.catalog import CATALOG, REGISTRIES
+from kyb.sources.declared import registries_among, source_named
 
 _STALE_AFTER = timedelta(days=365)
 
@@ -24,7 +24,7 @@ def register_answer(answers: OwnerAnswers) -> Owners | None:
 
 
 def is_official(source: str | None) -> bool:
-    return any(it.source.name == source and it.standing == "official" for it in REGISTRIES)
+    return any(it.standing == "official" for it in registries_among([source]))
 
 
 def trouble(party: Party, visit: Visit) -> list[Reason]:
@@ -134,7 +134,7 @@ def at_answers(party: str, answers: OwnerAnswers) -> list[Gap | End]:
     if nobody := next((it for it in register.statements if it.kind == "no_owner"), None):
         return [End(party=party, cause="no_owner", reason=nobody.text)]
     if not is_official(register.provenance.source):
-        title = CATALOG[register.provenance.source].title
+        title = source_named(register.provenance.source).title
         return [gap(party, "not_found", f"No register of its owners can be read, and {title} names none.")]
     said = " ".join(statement.text for statement in register.statements)
     return [gap(party, "no_data", f"The register names no current owner and no exemption. {said}".strip())]

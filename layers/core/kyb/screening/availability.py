@@ -1,9 +1,6 @@
 """Which sanctions lists are on, why, and what would turn on the others."""
 
-from collections.abc import Iterator
-
-from kyb.domain.run.report import Coverage
-from kyb.domain.run.screening import ListVersion, Screening
+from kyb.domain.run.screening import ListVersion
 from kyb.domain.sources import SourceState
 from kyb.screening.failures import last_failure
 from kyb.screening.library import list_versions, lists_in_use
@@ -20,19 +17,6 @@ def list_states(settings: Settings, store: ListStore, remedies: Remedies) -> lis
         )
         for version in list_versions(store, lists_in_use(store, PUBLISHERS))
     ]
-
-
-def list_coverage(screening: Screening) -> Iterator[Coverage]:
-    """A row for every official list, so that one that is off is never passed over in silence."""
-    used = {version.list: version for version in screening.lists}
-    for name in dict.fromkeys((*PUBLISHERS, *used)):
-        if name not in used:
-            yield Coverage(source=name, status="off", detail=f"The {list_title(name)} was not screened.")
-        elif used[name].status == "current":
-            yield Coverage(source=name, status="checked")
-        else:
-            detail = f"The {list_title(name)} is {used[name].status}."
-            yield Coverage(source=name, status="unavailable", detail=detail)
 
 
 def _state(version: ListVersion, settings: Settings, remedies: Remedies) -> SourceState:

@@ -16,7 +16,7 @@ from kyb.sources.country_names import local_names
 _BREAK = ","
 _SEPARATOR = re.compile(r"[,;،、/|()]|\s[-\u2013\u2014]\s")
 # Chinese and Korean put no space after a name, so each of their characters is a word.
-_WORD = re.compile(r"[\u3400-\u9fff\uac00-\ud7af]|\d+|[^\W\d_\u3400-\u9fff\uac00-\ud7af]+")
+_WORD = r"[\u3400-\u9fff\uac00-\ud7af]|\d+|[^\W\d_\u3400-\u9fff\uac00-\ud7af]+"
 _BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}\b", re.IGNORECASE)
 _ARABIC_AS_PERSIAN = str.maketrans("يك", "یک")
 _LONGEST_NAME_WORDS = 12
@@ -137,7 +137,7 @@ def _split(text: str) -> list[str]:
     )
     bare = unicodedata.normalize("NFC", "".join(letters)).casefold().translate(_ARABIC_AS_PERSIAN)
     parts = _SEPARATOR.split(re.sub("['\u2019]", "", bare))
-    return [word for part in parts for word in (*_WORD.findall(part), _BREAK)]
+    return [word for part in parts for word in (*re.findall(_WORD, part), _BREAK)]
 
 
 def _name(text: str) -> Name:

@@ -8,8 +8,9 @@ from kyb.domain.identity.legal_forms import without_legal_form
 from kyb.domain.lookup import Capability, Missing
 from kyb.domain.run.company import BankAccountMatch, Company, Matches, Officers, VatStatus
 from kyb.domain.run.party import Owners
+from kyb.domain.sources import SOURCES
 from kyb.settings import Settings, key_variable
-from kyb.sources.catalog import REGISTRIES
+from kyb.sources.declared import registries_among
 from kyb.sources.registry import Registry
 from kyb.sources.source import Asker, Source, is_absent, not_found
 
@@ -26,7 +27,7 @@ _SUBJECTS: dict[Capability, str] = {
 
 class Registries:
     def __init__(self, asker: Asker, enabled: Collection[str], settings: Settings) -> None:
-        self._enabled = [kind(asker, settings) for kind in REGISTRIES if kind.source.name in enabled]
+        self._enabled = [kind(asker, settings) for kind in registries_among(enabled)]
 
     def covering(self, jurisdiction: str, capability: Capability) -> list[Registry]:
         return [registry for registry in self._enabled if registry.covers(jurisdiction, capability)]
@@ -173,7 +174,7 @@ class Registries:
 
     def remedy(self, jurisdiction: str, capability: Capability) -> str:
         """A sentence that names the key or the source that would add cover, if there is one."""
-        for kind in REGISTRIES:
+        for kind in registries_among(SOURCES):
             source = kind.source
             off = self.standing(source.name) is None
             if off and kind.standing != "directory" and kind.covers(jurisdiction, capability):

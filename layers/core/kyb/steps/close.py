@@ -3,8 +3,6 @@
 from datetime import datetime
 
 from kyb.domain.customer.investigation import is_investigation
-from kyb.steps.conclude import conclude
-from kyb.steps.conclude_investigation import conclude_investigation
 from kyb.steps.telemetry import report_failure
 from kyb.storage import executions, run_list, upgrade
 from kyb.storage.documents import RUN
@@ -37,6 +35,10 @@ def _close(run_id: str, failure: str) -> bool:
     # The first sweep after the upgrade comes back for it.
     if not upgrade.is_done():
         return False
+    # Most sweeps find nothing to close.
+    from kyb.steps.conclude import conclude
+    from kyb.steps.conclude_investigation import conclude_investigation
+
     if is_investigation(run_id):
         conclude_investigation(run_id, failure)
         return True

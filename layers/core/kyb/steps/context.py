@@ -8,10 +8,8 @@ from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
 from kyb.sources.source import Asker
-from kyb.storage.belonging import bound_run, with_known_kind
-from kyb.storage.documents import RUN, SETUP
+from kyb.storage.documents import BOUND_RUN, CASE_FILE, RUN, SETUP
 from kyb.storage.folder import Folder
-from kyb.storage.investigations import CASE_FILE
 
 
 class Context:
@@ -27,11 +25,18 @@ class Context:
 
     @cached_property
     def run_to_identify(self) -> Run:
+        from kyb.storage.belonging import with_known_kind
+
         return with_known_kind(self.run_as_asked)
 
     @cached_property
     def run(self) -> Run:
         """With what it inherits from its customer, who is known once the company has been looked for."""
+        if bound := self.folder.get(BOUND_RUN):
+            return bound
+        # Identify binds it unless it fails, so the later steps seldom need the rules for a customer.
+        from kyb.storage.belonging import bound_run
+
         return bound_run(self.folder)
 
     @cached_property

@@ -7,7 +7,7 @@ from kyb.domain.run.report import Coverage
 from kyb.domain.run.research import Research
 from kyb.domain.run.result import Facts, Run, Setup
 from kyb.research.accounts import with_pages
-from kyb.screening.availability import list_coverage
+from kyb.screening.publishers import list_coverage
 from kyb.sources.catalog import CATALOG, REGISTRIES
 from kyb.storage.documents import PROVIDER_CALL, SETUP, UNANSWERED
 from kyb.storage.folder import Folder

@@ -16,21 +16,13 @@ from kyb.domain.run.rating import rate
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
-from kyb.sources.catalog import REGISTRIES
+from kyb.sources.declared import registries_among
 from kyb.storage import under_way
 from kyb.storage.belonging import twins
-from kyb.storage.documents import (
-    BOUND_RUN,
-    CLEARANCE,
-    DIRECT_OWNERS,
-    OFFICERS,
-    RESULT,
-    RUN,
-    WATCH_NEWS,
-    WatchNews,
-)
+from kyb.storage.documents import BOUND_RUN, DIRECT_OWNERS, OFFICERS, RESULT, RUN, WATCH_NEWS, WatchNews
 from kyb.storage.folder import Folder
 from kyb.storage.linked import link_reasons
+from kyb.storage.review_documents import CLEARANCE
 
 
 def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> list[Reason]:
@@ -116,7 +108,7 @@ def _imported_clearances(folder: Folder, customer: Customer) -> tuple[Clearance,
 
 def _asked_official_register(result: Result) -> bool:
     answered = {row.source for row in result.coverage if row.status == "checked"}
-    asked = (kind for kind in REGISTRIES if kind.source.name in answered and kind.standing == "official")
+    asked = (kind for kind in registries_among(answered) if kind.standing == "official")
     return any(kind.covers(result.request.country, "legal_entity_data") for kind in asked)
 
 

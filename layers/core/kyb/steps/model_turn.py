@@ -5,7 +5,6 @@ from contextvars import copy_context
 from dataclasses import replace
 
 from kyb.research.budget import ask_within_budget, keep
-from kyb.research.case.opening import open_case
 from kyb.research.checklist import calls_left_out, checklist_turn
 from kyb.research.conversation import conversation_of
 from kyb.research.opening import open_research
@@ -65,7 +64,11 @@ def model_turn(run_id: str, turn: int) -> dict[str, object]:
 
 def _open(context: Context) -> Opening:
     given = context.run.request, context.folder.require(FACTS), context.setup
-    return open_case(context.case, *given) if context.case else open_research(*given)
+    if context.case is None:
+        return open_research(*given)
+    from kyb.research.case.opening import open_case
+
+    return open_case(context.case, *given)
 
 
 def _take(context: Context, transcript: Transcript) -> ResearchTurn:

@@ -27,7 +27,6 @@ from kyb.steps.trace import stored_walk
 from kyb.storage import timeline, under_way
 from kyb.storage.documents import (
     BANK_ACCOUNT,
-    CLEARANCE,
     FACTS,
     IDENTITY,
     INTERIM_FACTS,
@@ -39,6 +38,7 @@ from kyb.storage.documents import (
 )
 from kyb.storage.folder import Folder
 from kyb.storage.lists import BucketStore
+from kyb.storage.review_documents import CLEARANCE
 from kyb.verification.facts import Lookups, derive_facts, with_clearances
 from kyb.verification.reasons import STEP_FAILED, checked
 

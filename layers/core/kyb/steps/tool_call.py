@@ -1,7 +1,6 @@
 """One tool call of one turn."""
 
 from kyb.domain.run.logs import ToolCall
-from kyb.research.case.tools import case_tools
 from kyb.research.dispatch import dispatch
 from kyb.research.tool import Workbench
 from kyb.research.tools import offered
@@ -25,6 +24,8 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
         request, gateway = context.run.request, context.gateway
         bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen, context.case)
         if context.case:
+            from kyb.research.case.tools import case_tools
+
             tools = case_tools(context.case, context.setup, request.website)
         else:
             tools = offered(request.profile, context.setup.sources)

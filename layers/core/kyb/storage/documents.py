@@ -1,7 +1,6 @@
 """The documents of a folder that more than one step reads. A step declares its private ones itself."""
 
-from kyb.domain.customer.export import CustomerExport
-from kyb.domain.customer.review import Clearance, Decision, Export
+from kyb.domain.customer.investigation import CaseFile
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.run.logs import GuardRejection, ProviderCall, ToolCall
@@ -36,6 +35,8 @@ WATCH_NEWS = Document("watch-news", WatchNews)
 DRAFT_RESULT = Document("draft-result", Result)
 """Keyed by the number of the entry for which it was worked out. The one that is entered is the result."""
 RESULT = Document("result", Result)
+CASE_FILE = Document("case-file", CaseFile)
+"""Only in an investigation's folder."""
 
 PROVIDER_CALL = Document("provider", ProviderCall)
 """Keyed by source, fingerprint and attempt."""
@@ -46,11 +47,5 @@ TOOL_CALL = Document("tool", ToolCall)
 GUARD_REJECTION = Document("guard", GuardRejection)
 """Keyed by hop, position and count."""
 
-DECISION = Document("decision", Decision)
-EXPORT = Document("export", Export)
-CUSTOMER_EXPORT = Document("customer-export", CustomerExport)
-"""In the customer's file."""
 ERASED_RUN = Document("erased", Value)
 """Empty, and all that an erasure leaves of a run."""
-CLEARANCE = Document("clearance", Clearance)
-"""Keyed by basis: a copy in each run that enjoyed it. The first release kept all its clearances so."""

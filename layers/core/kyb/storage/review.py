@@ -14,8 +14,9 @@ from kyb.domain.run.result import Result
 from kyb.domain.value import Value
 from kyb.storage import run_list, timeline
 from kyb.storage.belonging import customer_id_of
-from kyb.storage.documents import CLEARANCE, DECISION, EXPORT, RESULT
+from kyb.storage.documents import RESULT
 from kyb.storage.folder import Folder
+from kyb.storage.review_documents import CLEARANCE, DECISION, EXPORT
 
 Record = TypeVar("Record", bound=Value)
 

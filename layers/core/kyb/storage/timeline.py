@@ -4,10 +4,13 @@ A snapshot follows the entries, once all that comes of them is written. So readi
 snapshot and whatever a writer has not finished, however long the timeline is.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
@@ -17,12 +20,15 @@ from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.migration import work_out_old
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
-from kyb.domain.customer.timeline import AnyEntry, Json, Snapshot, Step, work_out
+from kyb.domain.customer.timeline import Json, Snapshot, Step, work_out
 from kyb.domain.errors import Conflict
 from kyb.domain.value import Root
-from kyb.storage import customer_index, erasures, events, ledger, name_index, run_list, tie_index
+from kyb.storage import customer_index, erasures, events, run_list
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
+
+if TYPE_CHECKING:
+    from kyb.domain.customer.any_entry import AnyEntry
 
 ENTRY = Document("timeline", Root[Json])
 """In the customer's folder, keyed by number: the entry, with its `changes`."""
@@ -197,6 +203,9 @@ def _publish(unpublished: Sequence[Step]) -> None:
 
 
 def _write_rows(made: Sequence[Step]) -> None:
+    # Not at the top, since many functions only read.
+    from kyb.storage import ledger, name_index, tie_index
+
     customer_id = made[-1].after.customer.customer_id
     for step in made:
         if not ledger.count(step.after.customer, step.entry):
@@ -238,4 +247,7 @@ def _entry_of(stored: bytes | Json) -> AnyEntry:
 
 @cache
 def _entry_type() -> TypeAdapter[AnyEntry]:
+    # A snapshot is read without any of them.
+    from kyb.domain.customer.any_entry import AnyEntry
+
     return TypeAdapter(AnyEntry)

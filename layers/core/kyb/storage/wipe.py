@@ -16,8 +16,9 @@ from kyb.domain.errors import KybError
 from kyb.domain.value import digest
 from kyb.storage import aws, customer_index, erasures, investigations, name_index, shared, tie_index, timeline
 from kyb.storage.attachments import incoming_prefix
-from kyb.storage.documents import CLEARANCE, ERASED_RUN, PROVIDER_CALL
+from kyb.storage.documents import ERASED_RUN, PROVIDER_CALL
 from kyb.storage.folder import Folder, attributes
+from kyb.storage.review_documents import CLEARANCE
 from kyb.storage.timeline import ENTRY, SNAPSHOT
 
 Item = dict[str, Any]

@@ -7,7 +7,7 @@ from kyb.domain.run.company import Company
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
-from kyb.sources.catalog import CATALOG
+from kyb.sources.declared import source_named
 
 YEAR = timedelta(days=365)
 
@@ -61,7 +61,7 @@ def _subject_of(code: str, company: Company) -> str:
 
 
 def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
-    source = CATALOG[company.provenance.source].title
+    source = source_named(company.provenance.source).title
     wording = f' The register says "{company.status_text}".' if company.status_text else ""
     if company.status == "dissolved":
         when = f" on {company.dissolved_on}" if company.dissolved_on else ""

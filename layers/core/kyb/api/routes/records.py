@@ -16,8 +16,8 @@ from kyb.domain.book.filters import WorldFilter
 from kyb.domain.customer.export import CustomerDownload, CustomerExport, NewCustomerExport
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
-from kyb.storage.documents import CUSTOMER_EXPORT
 from kyb.storage.folder import Folder
+from kyb.storage.review_documents import CUSTOMER_EXPORT
 
 routes = Area()
 

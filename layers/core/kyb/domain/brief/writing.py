@@ -6,8 +6,8 @@ from kyb.domain.brief.checks import SETTLING, objection
 from kyb.domain.brief.concerns import Results, suggestions_for
 from kyb.domain.customer.concerns import Concern
 from kyb.domain.customer.investigation import Investigation, Statement, Suggestion
-from kyb.domain.customer.review import Verdict
 from kyb.domain.customer.state import Customer
+from kyb.domain.run.policy import Verdict
 from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.value import now
 

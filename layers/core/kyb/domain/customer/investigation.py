@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, StringConstraints
 
 from kyb.domain.customer.attachment import Attachment
-from kyb.domain.customer.review import Verdict
 from kyb.domain.run.finding import Finding
-from kyb.domain.run.policy import Risk
+from kyb.domain.run.policy import Risk, Verdict
 from kyb.domain.run.research import Ungrounded
 from kyb.domain.run.screening import Hit
 from kyb.domain.value import Value

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from kyb.domain.customer.any_entry import AnyEntry
 from kyb.domain.customer.concerns import CaseReason, Concern
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement, dismissal_of
 from kyb.domain.customer.entry import Entry
@@ -10,7 +11,6 @@ from kyb.domain.customer.naming import in_words, names_behind
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Case, Customer, CustomerDetails
-from kyb.domain.customer.timeline import AnyEntry
 from kyb.domain.run.reasons import Trait
 from kyb.domain.value import Value
 

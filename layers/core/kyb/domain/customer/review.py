@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints
 
 from kyb.domain.run.monitoring_policy import RatingLevel
-from kyb.domain.run.policy import FourEyesAct
+from kyb.domain.run.policy import FourEyesAct, Verdict
 from kyb.domain.run.request import OptionalLine, OptionalShort, Short
 from kyb.domain.run.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
@@ -15,7 +15,6 @@ MAX_ACCEPTED = 100
 MAX_AT_ONCE = 50
 """Acts on one customer that share a reason."""
 
-Verdict = Literal["approve", "reject", "escalate"]
 ProposedAct = Literal["approve", "clear", "dismiss", "erase", "lift"]
 ExportFormat = Literal["html", "bods", "bundle"]
 Justification = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]

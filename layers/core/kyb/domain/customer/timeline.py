@@ -6,71 +6,14 @@ changes together again, so no later rule can rewrite the past.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from kyb.domain.customer import cases
-from kyb.domain.customer.acts.asking import (
-    Adopted,
-    Answered,
-    Asked,
-    Attached,
-    LinkRevoked,
-    VerificationWithdrawn,
-    Verified,
-)
-from kyb.domain.customer.acts.choice import Chosen
-from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased, Redacted
-from kyb.domain.customer.acts.findings import Dismissed, Reinstated
-from kyb.domain.customer.acts.hits import Cleared, Withdrawn
-from kyb.domain.customer.acts.importing import Imported
-from kyb.domain.customer.acts.monitoring import Flagged, Released
-from kyb.domain.customer.acts.policy import PolicyApplied
-from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated, ReferenceMoved, Reopened
-from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted
-from kyb.domain.customer.acts.team import Assigned, Declined, Noted, Proposed
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.review import Effects
-from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 
-AnyEntry = Annotated[
-    RunEnded
-    | Imported
-    | Chosen
-    | Decided
-    | Cleared
-    | Withdrawn
-    | Confirmed
-    | Restricted
-    | Lifted
-    | Dismissed
-    | Reinstated
-    | Closed
-    | Reopened
-    | LegalHold
-    | Rated
-    | ReferenceMoved
-    | Assigned
-    | Noted
-    | Proposed
-    | Declined
-    | Released
-    | Flagged
-    | PolicyApplied
-    | Attached
-    | Asked
-    | LinkRevoked
-    | Answered
-    | Adopted
-    | Verified
-    | VerificationWithdrawn
-    | Erased
-    | Redacted,
-    Field(discriminator="kind"),
-]
 Json = dict[str, Any]
 
 

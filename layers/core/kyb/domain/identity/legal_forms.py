@@ -12,7 +12,7 @@ from pathlib import Path
 from anyascii import anyascii
 
 # Chinese, Japanese and Korean leave no spaces, so each ideograph or syllable is taken as a word.
-_SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7a3]")
+_SYLLABLE = "[\u3400-\u9fff\uac00-\ud7a3]"
 _COMBINING = frozenset({"co", "coop", "corp", "ltd", "pty", "pvt"})
 _INITIALS = re.compile(r"\b(?:[a-z][./-])+[a-z]\b")
 
@@ -20,7 +20,7 @@ _INITIALS = re.compile(r"\b(?:[a-z][./-])+[a-z]\b")
 def words(name: str) -> list[str]:
     """Lower-case ASCII words. `S.A.` is one word, `&` is `and`, and an apostrophe divides nothing."""
     if not name.isascii():
-        name = anyascii(_SYLLABLE.sub(r" \g<0> ", unicodedata.normalize("NFC", name)))
+        name = anyascii(re.sub(_SYLLABLE, r" \g<0> ", unicodedata.normalize("NFC", name)))
     text = re.sub("['`]", "", name.lower()).replace("&", " and ")
     text = _INITIALS.sub(lambda initials: initials[0][::2], text)
     return re.findall("[a-z0-9]+", text)

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from rapidfuzz import fuzz
-
 from kyb.domain.identity.legal_forms import split_legal_form, words
 
 Likeness = Literal["same", "variant", "different"]
@@ -65,6 +63,8 @@ def legal_name(written: str) -> str:
 
 def resemblance(one: str, other: str) -> float:
     """From 0 to 100. Good for ranking what to show a person, never for deciding."""
+    from rapidfuzz import fuzz
+
     a, b = (" ".join(split_legal_form(name)[0]) for name in (one, other))
     return max(fuzz.ratio(a, b), (2 * fuzz.token_set_ratio(a, b) + fuzz.token_sort_ratio(a, b)) / 3)
 

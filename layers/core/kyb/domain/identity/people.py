@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 from anyascii import anyascii
-from rapidfuzz.distance import OSA
 
 from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.identity.names import spellings
@@ -104,6 +103,8 @@ def _same_given_name(one: str, other: str) -> bool:
 
 
 def _is_slip(one: str, other: str) -> bool:
+    from rapidfuzz.distance import OSA
+
     return max(len(one), len(other)) >= _SHORTEST_MISTYPED_WORD and OSA.distance(one, other) <= 1
 
 

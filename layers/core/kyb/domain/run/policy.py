@@ -19,6 +19,8 @@ from kyb.domain.value import Value, digest
 
 # Both run from best to worst.
 Outcome = Literal["clear", "request_information", "review"]
+Verdict = Literal["approve", "reject", "escalate"]
+"""What a person decides."""
 Risk = Literal["low", "unknown", "medium", "high", "critical"]
 FourEyesAct = Literal[
     "approve",

@@ -5,7 +5,8 @@ from datetime import timedelta
 from importlib import import_module
 
 from kyb.domain.errors import BadInput
-from kyb.domain.run.screening import ListVersion
+from kyb.domain.run.report import Coverage
+from kyb.domain.run.screening import ListVersion, Screening
 from kyb.domain.sources import LISTS
 from kyb.screening.publisher import Publisher
 from kyb.settings import Settings
@@ -17,6 +18,19 @@ _OLD_EDITION = timedelta(days=365)
 
 def list_title(name: str) -> str:
     return PUBLISHERS[name].title if name in PUBLISHERS else f"firm's own list “{name}”"
+
+
+def list_coverage(screening: Screening) -> Iterator[Coverage]:
+    """A row for every official list, so that one that is off is never passed over in silence."""
+    used = {version.list: version for version in screening.lists}
+    for name in dict.fromkeys((*PUBLISHERS, *used)):
+        if name not in used:
+            yield Coverage(source=name, status="off", detail=f"The {list_title(name)} was not screened.")
+        elif used[name].status == "current":
+            yield Coverage(source=name, status="checked")
+        else:
+            detail = f"The {list_title(name)} is {used[name].status}."
+            yield Coverage(source=name, status="unavailable", detail=detail)
 
 
 def doubts(version: ListVersion) -> Iterator[str]:

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from anyascii import anyascii
-from rapidfuzz.distance import OSA
 
 from kyb.domain.identity.country import parse_jurisdiction, within
 from kyb.sources.fields import Row
@@ -86,6 +85,8 @@ def _place_named(name: str) -> str | None:
     # Codes are not read: "DE" is Delaware as often as Germany, and "and" is not Andorra.
     if any(len(word) > 3 for word in name.split()) and (place := parse_jurisdiction(name)):
         return place
+    from rapidfuzz.distance import OSA
+
     meant = next((right for right in known.often_mistyped if OSA.distance(name, right) <= 1), None)
     return _place_named(meant) if meant else None
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
-from rapidfuzz import fuzz, process
-
 from kyb.domain.identity.country import within
 from kyb.domain.identity.names import Likeness, compare_company_names, legal_name
 from kyb.domain.lookup import Missing
@@ -175,6 +173,8 @@ def _ciks(name: str, reply: Reply) -> list[int]:
     if not rows:
         raise ValueError("no listed company")
     # Comparing ten thousand names in full would take seconds.
+    from rapidfuzz import fuzz, process
+
     titles = [row["title"] for row in rows]
     closest = process.extract(
         legal_name(name), titles, scorer=fuzz.token_sort_ratio, processor=outline, limit=50
