@@ -1,4 +1,4 @@
-"""Figures for docs/documents.md: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.documents [FOLDER]`."""
+"""Figures for docs/asking.md: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.documents [FOLDER]`."""
 
 import os
 import random

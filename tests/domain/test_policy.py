@@ -70,6 +70,6 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, text, named):
 
 def test_the_manual_lists_every_row_as_it_is_shipped():
     manual = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| `(\w+)` \| (\w+) \|$", manual, re.MULTILINE)
-    listed = {code: (outcome, risk) for code, outcome, risk in rows}
+    rows = re.findall(r"^\| `(\w+)` \| (\w+) \| (`.+`) \|$", manual, re.MULTILINE)
+    listed = {code: (outcome, risk) for outcome, risk, codes in rows for code in re.findall(r"\w+", codes)}
     assert listed == {code: (rule.outcome, rule.risk) for code, rule in POLICY.reasons.items()}
