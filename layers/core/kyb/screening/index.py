@@ -7,7 +7,9 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import get_args
 
 from pydantic_core import from_json, to_json
 
@@ -20,6 +22,9 @@ from kyb.screening.matching.names import is_an_organisation
 from kyb.screening.matching.search import ListedNames, Place
 from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.numbers import number_key
+
+# A finder's. Each is stored as a line for a key and a line for its value, which opens faster than JSON.
+_TABLES = ("shares", "wholes", "buckets")
 
 
 @dataclass(frozen=True)
@@ -49,35 +54,31 @@ class Index:
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 lines = archive.read("entries.jsonl").split(b"\n")
-                search = from_json(archive.read("search.json"), cache_strings=False)
-            if search["rules"] != matcher_version():
-                rebuilt = cls.build([Entry.model_validate_json(line) for line in lines])
-                return replace(rebuilt, was_rebuilt=True)
+                search = from_json(archive.read("search.json"))
+                if search["rules"] == matcher_version():
+                    names = _read_names(archive, search["entries"])
+                    return cls(search["version"], lines, names, search["entries_by_number"])
+            rebuilt = cls.build([Entry.model_validate_json(line) for line in lines])
+            return replace(rebuilt, was_rebuilt=True)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
             raise KybError("The stored list is damaged.") from None
-        finders = {
-            kind: Finder(kind, shares, wholes, Lexicon(buckets))
-            for kind, (shares, wholes, buckets) in search["finders"].items()
-        }
-        names = ListedNames(search["entries"], search["rows"], finders)
-        return cls(search["version"], lines, names, search["entries_by_number"])
 
     def dump(self) -> bytes:
         search = {
             "version": self.version,
             "rules": matcher_version(),
             "entries": self.names.entries,
-            "rows": self.names.rows,
-            "finders": {
-                kind: [own.shares, own.wholes, own.lexicon.buckets]
-                for kind, own in self.names.finders.items()
-            },
             "entries_by_number": self.entries_by_number,
         }
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("entries.jsonl", b"\n".join(self.lines))
             archive.writestr("search.json", to_json(search))
+            archive.writestr("rows.jsonl", "\n".join(self.names.rows))
+            for kind, finder in self.names.finders.items():
+                tables = finder.shares, finder.wholes, finder.lexicon.buckets
+                for name, table in zip(_TABLES, tables, strict=True):
+                    archive.writestr(f"{kind}/{name}.txt", "\n".join(chain.from_iterable(table.items())))
         return content.getvalue()
 
     def entry(self, position: int) -> Entry:
@@ -91,6 +92,18 @@ class Index:
             if (kept := [position for position in entries if position in positions])
         }
         return Index(self.version, self.lines, self.names.only(positions), by_number)
+
+
+def _read_names(archive: zipfile.ZipFile, entries: list[int]) -> ListedNames:
+    def table(kind: NameKind, name: str) -> dict[str, str]:
+        lines = archive.read(f"{kind}/{name}.txt").decode().splitlines()
+        return dict(zip(lines[::2], lines[1::2], strict=True))
+
+    finders = {}
+    for kind in get_args(NameKind):
+        shares, wholes, buckets = (table(kind, name) for name in _TABLES)
+        finders[kind] = Finder(kind, shares, wholes, Lexicon(buckets))
+    return ListedNames(entries, archive.read("rows.jsonl").decode().splitlines(), finders)
 
 
 @cache
