@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.numbers import numbers_in
 from kyb.screening.publisher import Publisher
-from kyb.screening.readers.markup import edition, elements, is_xml, moment, named, text, texts
+from kyb.screening.readers.markup import edition, is_xml, moment, text, texts, xml_entries
 
 # Part of the published address, the same for everyone.
 _TOKEN = base64.b64encode(b"token-2017").decode().rstrip("=")
@@ -19,13 +19,8 @@ _WEAK = re.compile(
 def read(content: bytes) -> Edition:
     if not is_xml(content):
         raise ValueError("only the XML edition of this list is read")
-    entries, published_at = [], None
-    for element in elements(content, "export", "sanctionEntity"):
-        if element.tag == "export":
-            published_at = moment(element.get("generationDate", "")[:10], "%Y-%m-%d")
-        else:
-            entries.append(named(_entry, element))
-    return edition(entries, published_at)
+    entries, root = xml_entries(content, _entry, "export", "sanctionEntity")
+    return edition(entries, moment(root.get("generationDate", "")[:10], "%Y-%m-%d"))
 
 
 def _entry(element: Element) -> Entry:

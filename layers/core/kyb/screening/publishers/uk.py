@@ -10,7 +10,16 @@ from xml.etree.ElementTree import Element
 from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
 from kyb.screening.publisher import Publisher
-from kyb.screening.readers.markup import edition, elements, is_xml, moment, named, surname_first, text, texts
+from kyb.screening.readers.markup import (
+    edition,
+    is_xml,
+    moment,
+    named,
+    surname_first,
+    text,
+    texts,
+    xml_entries,
+)
 from kyb.screening.readers.table import lines_of, records
 
 _KINDS: dict[str, EntryKind] = {"individual": "person", "ship": "craft"}
@@ -90,13 +99,8 @@ def _read_csv(content: bytes) -> Edition:
 
 
 def _read_xml(content: bytes) -> Edition:
-    entries, published_at = [], None
-    for element in elements(content, "Designations", "Designation"):
-        if element.tag == "Designation":
-            entries.append(named(_from_element, element))
-        else:
-            published_at = moment(text(element, "DateGenerated"), "%d/%m/%Y")
-    return edition(entries, published_at)
+    entries, root = xml_entries(content, _from_element, "Designations", "Designation")
+    return edition(entries, moment(text(root, "DateGenerated"), "%d/%m/%Y"))
 
 
 def _from_element(element: Element) -> Entry:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.publisher import Publisher
-from kyb.screening.readers.markup import edition, elements, moment, named, text, texts
+from kyb.screening.readers.markup import edition, moment, text, texts, xml_entries
 
 _NAME_PARTS = ("FIRST_NAME", "SECOND_NAME", "THIRD_NAME", "FOURTH_NAME")
 # The UN has no page for a single entry at an address that can be worked out from the file.
@@ -13,13 +13,8 @@ _URL = "https://main.un.org/securitycouncil/en/content/un-sc-consolidated-list"
 
 
 def read(content: bytes) -> Edition:
-    entries, published_at = [], None
-    for element in elements(content, "CONSOLIDATED_LIST", "INDIVIDUAL", "ENTITY"):
-        if element.tag == "CONSOLIDATED_LIST":
-            published_at = moment(element.get("dateGenerated", "")[:10], "%Y-%m-%d")
-        else:
-            entries.append(named(_entry, element))
-    return edition(entries, published_at)
+    entries, root = xml_entries(content, _entry, "CONSOLIDATED_LIST", "INDIVIDUAL", "ENTITY")
+    return edition(entries, moment(root.get("dateGenerated", "")[:10], "%Y-%m-%d"))
 
 
 def _entry(element: Element) -> Entry:

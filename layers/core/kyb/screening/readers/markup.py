@@ -89,6 +89,17 @@ def elements(content: bytes, root: str, *tags: str) -> Iterator[Element]:
     yield element
 
 
+def xml_entries(
+    content: bytes, read: Callable[[Element], Entry], root: str, *tags: str
+) -> tuple[list[Entry | None], Element]:
+    """An entry for each element with one of the tags, and the root."""
+    entries = []
+    for element in elements(content, root, *tags):
+        if element.tag in tags:
+            entries.append(named(read, element))
+    return entries, element
+
+
 def text(element: Element, path: str) -> str:
     return element.findtext(path, "").strip()
 

@@ -9,7 +9,6 @@ from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
 from kyb.screening.readers.markup import (
     edition,
-    elements,
     in_file,
     is_too_many,
     is_xml,
@@ -18,6 +17,7 @@ from kyb.screening.readers.markup import (
     surname_first,
     text,
     texts,
+    xml_entries,
 )
 from kyb.screening.readers.table import END_MARK, lines_of, rows
 
@@ -102,13 +102,8 @@ def _from_row(row: list[str], aliases: list[str], countries: list[str], overflow
 
 
 def _read_xml(content: bytes) -> Edition:
-    entries, published_at = [], None
-    for element in elements(content, "sdnList", "sdnEntry"):
-        if element.tag == "sdnEntry":
-            entries.append(named(_from_element, element))
-        else:
-            published_at = moment(text(element, "publshInformation/Publish_Date"), "%m/%d/%Y")
-    return edition(entries, published_at)
+    entries, root = xml_entries(content, _from_element, "sdnList", "sdnEntry")
+    return edition(entries, moment(text(root, "publshInformation/Publish_Date"), "%m/%d/%Y"))
 
 
 def _from_element(element: Element) -> Entry:
