@@ -9,8 +9,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
-from kyb.screening.download import refresh
-from kyb.screening.library import install, is_due, own_lists, reindex
+from kyb.screening.library import install, is_due, lists_in_use, reindex
 from kyb.screening.publisher import MAX_FILE_BYTES
 from kyb.screening.publishers import PUBLISHERS, list_name
 from kyb.settings import Settings
@@ -21,6 +20,9 @@ from kyb_cli.output import error_console, warn
 
 def update(folder: Path, names: Sequence[str], settings: Settings, *, force: bool = False) -> dict[str, str]:
     """Downloads with a progress bar. Returns why each list that failed did."""
+    # Most commands find the lists fresh, and the HTTP client is slow to import.
+    from kyb.screening.download import refresh
+
     columns = "{task.description}", BarColumn(), DownloadColumn()
     with Progress(
         *columns, console=error_console, transient=True, disable=not error_console.is_terminal
@@ -36,8 +38,6 @@ def update(folder: Path, names: Sequence[str], settings: Settings, *, force: boo
 def fetch_missing(folder: Path, settings: Settings) -> None:
     """Fetches the enabled lists that are missing or due. A failure is only a warning."""
     store = _swept(folder)
-    for name in own_lists(store):
-        reindex(store, name)
     if wanted := [name for name in settings.lists if is_due(store, name)]:
         error_console.print(f"Fetching sanctions lists: {', '.join(wanted)}")
         failures = update(folder, wanted, settings)
@@ -47,6 +47,8 @@ def fetch_missing(folder: Path, settings: Settings) -> None:
             error_console.print(
                 "With no network, bring the published files and use `kyb lists import LIST PATH`."
             )
+    for name in lists_in_use(store, settings.lists):
+        reindex(store, name)
 
 
 def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> ListVersion:

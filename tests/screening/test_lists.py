@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from kyb.domain.errors import BadInput
+from kyb.screening.index import Index
 from kyb.screening.numbers import numbers_in
 from kyb.screening.publishers import PUBLISHERS
 from kyb_local.demo import Firm, Listed, Person, World, serve
@@ -86,6 +87,16 @@ def test_the_eu_list_is_fetched_through_a_burst_of_failures(kyb, publisher, monk
 def test_ofac_is_asked_as_a_browser_would_ask(kyb, publisher):
     kyb("lists", "update")
     assert {request.headers["user-agent"].split()[0] for request in publisher.requests} == {"Mozilla/5.0"}
+
+
+def test_an_index_of_another_release_is_built_again_only_once(kyb, publisher, monkeypatch):
+    kyb("lists", "update")
+    [stored] = Path(os.environ["KYB_HOME"], "lists/v1/ofac_sdn").glob("*.zip")
+    monkeypatch.setattr("kyb.screening.index.matcher_version", lambda: "a later one")
+    monkeypatch.setattr("kyb.screening.library._opened", {})
+    assert Index.load(stored.read_bytes()).was_rebuilt
+    assert kyb("screen", "Zorvik", "--json").json[0]["hits"]
+    assert not Index.load(stored.read_bytes()).was_rebuilt
 
 
 def test_what_a_killed_import_left_is_removed(kyb, publisher):

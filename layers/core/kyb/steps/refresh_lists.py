@@ -7,7 +7,7 @@ from aws_lambda_powertools import Logger
 from kyb.domain.errors import BadInput
 from kyb.screening.download import refresh
 from kyb.screening.failures import note_failure
-from kyb.screening.library import own_lists, reindex
+from kyb.screening.library import lists_in_use, reindex
 from kyb.screening.own_lists import UPLOADS, add_own_list, unpack
 from kyb.screening.publishers import list_names
 from kyb.settings import load_settings
@@ -21,7 +21,8 @@ def refresh_lists(names: Sequence[str] | None = None, *, force: bool = False) ->
     failures = refresh(BucketStore(), list_names(names or (), settings), settings, force=force)
     for name, why in failures.items():
         Logger().error("A sanctions list was not refreshed", list=name, why=why)
-    for name in own_lists(BucketStore()):
+    # A download has built the others' indexes anew.
+    for name in lists_in_use(BucketStore(), failures):
         reindex(BucketStore(), name)
     return list(failures)
 
