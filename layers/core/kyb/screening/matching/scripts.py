@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
@@ -53,6 +53,7 @@ def pronunciations(written: str) -> list[str]:
     return list(dict.fromkeys(map(_with_arabic_sounds, texts)))
 
 
+@lru_cache(maxsize=1000)
 def _with_arabic_sounds(text: str) -> str:
     for pattern, latin in _ARABIC:
         text = pattern.sub(latin, text)

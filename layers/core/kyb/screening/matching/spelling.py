@@ -74,13 +74,19 @@ def consonants(key: str) -> str:
 
 def differ_by_unwritten_vowels(word: str, other: str) -> bool:
     """As `mhmd` and Mohammad do, but not `mhmwd` and Mohammad."""
+    if _without_vowels(word) != _without_vowels(other):
+        return False
     bare, full = sorted((sound(each).translate(_LONG_VOWELS) for each in (word, other)), key=len)
     # A word's first a may only carry another vowel.
     written = bare.removeprefix("a")
-    same_consonants = bare.translate(_NO_VOWELS) == full.translate(_NO_VOWELS)
     # A vowel that begins a word is always written, and so is the -ov that ends one.
     same_ends = (bare[:1] in "aiu") == (full[:1] in "aiu") and (bare.endswith("u") or not full.endswith("uu"))
-    return same_consonants and same_ends and LCSseq.similarity(written, full) == len(written)
+    return same_ends and LCSseq.similarity(written, full) == len(written)
+
+
+@lru_cache(maxsize=50_000)
+def _without_vowels(word: str) -> str:
+    return sound(word).translate(_LONG_VOWELS).translate(_NO_VOWELS)
 
 
 def likeness(word: str, listed: str) -> float:
