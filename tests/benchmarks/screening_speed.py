@@ -17,11 +17,12 @@ from pathlib import Path
 from kyb.screening.entry import Edition
 from kyb.screening.library import install, open_list
 from kyb.storage.lists import FolderStore
-from tests.benchmarks.screening_matchers import kyb_matcher, rapidfuzz_scan
-from tests.benchmarks.screening_sets import given_queries, real_people
+from tests.benchmarks.screening_matchers import kyb_matcher, rapidfuzz_scan, scan_by_length
+from tests.benchmarks.screening_sets import given_queries, other_queries, real_people
 from tests.screening.reference import FILES, edition
 
 RUNS = 5
+SCANS = {"scan": rapidfuzz_scan, "scan by length": scan_by_length}
 _OPEN = """
 import pathlib, sys, time
 from kyb.domain.run.party import Party
@@ -61,12 +62,15 @@ def opening(title, folder, editions):
     return cpu_s, peak_mb
 
 
-def cpu_ms(matcher_name, folder, queries):
+def cpu_ms(matcher_name, folder, queries, earlier=()):
+    """The earlier queries are screened first, and are not timed."""
     _, index = open_list(FolderStore(folder), "ofac_sdn")
     if matcher_name == "kyb":
         alerts = kyb_matcher(index)
     else:
-        alerts = rapidfuzz_scan(map(index.entry, range(len(index.lines))))
+        alerts = SCANS[matcher_name](map(index.entry, range(len(index.lines))))
+    for query in earlier:
+        alerts(query)
     started = time.process_time()
     for query in queries:
         alerts(query)
@@ -93,21 +97,31 @@ def speed_targets(reference, scratch):
     opening("ofac_sdn ten times as long", scratch / "long", {"ofac_sdn": longer})
 
     print(f"CPU ms a name (median of {RUNS})")
-    given, people = given_queries(reference), real_people(reference, "held back")
-    ms = side_by_side(
-        {
-            "kyb": ("kyb", scratch / "once", given),
-            "scan": ("scan", scratch / "once", given),
-            "kyb, no kind": ("kyb", scratch / "once", [query._replace(kind="other") for query in given]),
-            "kyb, ten times the list": ("kyb", scratch / "long", given),
-            "kyb, real people": ("kyb", scratch / "once", people),
-            "scan, real people": ("scan", scratch / "once", people),
-        }
-    )
+    given, once = given_queries(reference), scratch / "once"
+    companies = [query for query in other_queries(reference, editions, "held back") if not query.expected_id]
+    random.Random(1).shuffle(companies)
+    # Each set, and the other names of its kind that warm the caches.
+    sets = {
+        "given": (given, companies[1000:3000]),
+        "people": (real_people(reference, "held back"), real_people(reference, "tuning")),
+        "companies": (companies[:1000], companies[1000:3000]),
+    }
+    timings = {
+        "no kind": ("kyb", once, [query._replace(kind="other") for query in given]),
+        "ten times the list": ("kyb", scratch / "long", given),
+    }
+    for title, (queries, earlier) in sets.items():
+        timings |= {f"{title}: {matcher}": (matcher, once, queries) for matcher in ("kyb", *SCANS)}
+        timings[f"{title}: kyb, warm"] = ("kyb", once, queries, earlier)
+    ms = side_by_side(timings)
     return {
-        "faster than the scan": ms["kyb"] < ms["scan"],
-        "no kind at twice the cost": ms["kyb, no kind"] <= 2 * ms["kyb"],
-        "ten times the list at four times the cost": ms["kyb, ten times the list"] <= 4 * ms["kyb"],
+        **{
+            f"{title}: twice as fast as the {scan}": 2 * ms[f"{title}: kyb"] <= ms[f"{title}: {scan}"]
+            for title in sets
+            for scan in SCANS
+        },
+        "no kind at twice the cost": ms["no kind"] <= 2 * ms["given: kyb"],
+        "ten times the list at four times the cost": ms["ten times the list"] <= 4 * ms["given: kyb"],
         "opens in 0.5 s and 150 MB": open_s < 0.5 and peak_mb < 150,
     }
 
