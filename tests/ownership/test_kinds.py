@@ -136,6 +136,25 @@ NOT_ENOUGH = {
     "a trust with no settlor": ((TRUST,), {"people": DEED[1:]}),
     "a trust with no beneficiary": ((TRUST,), {"people": DEED[:2]}),
     "a trust that nobody owns": ((TRUST,), {"people": DEED[1:], "ends": "no_owners"}),
+    "a listed trust with no settlor": ((TRUST,), {"people": DEED[1:], "ends": "listed"}),
+    "a regulated trust as a holder": (
+        (GERMAN,),
+        {
+            "people": [
+                entry(ada, "director"),
+                entry(TRUST["name"], pct=100, entity_kind="trust", ends="regulated"),
+            ]
+        },
+    ),
+    "a regulated foundation with no board": (
+        (GERMAN,),
+        {
+            "people": [
+                entry(ada, "director"),
+                entry("Quay", pct=100, entity_kind="foundation", ends="regulated"),
+            ]
+        },
+    ),
     "an untraced trustee": ((TRUST,), {"people": [*DEED, entry("Quay Trustees AG", "trustee")]}),
     "a registered trustee abroad": (
         british(Stake(SHELLS[0], via="trust")),
@@ -176,6 +195,12 @@ NOT_ENOUGH = {
 def test_what_a_verified_kind_or_end_leaves_open(check, known, declared):
     request, *firms = known
     assert check(request | declared, *firms, verified=True).outcome != "clear"
+
+
+def test_a_regulated_trust_need_name_no_beneficiary_and_a_regulated_fund_nobody(check):
+    assert check(TRUST | {"people": DEED[:2], "ends": "regulated"}, verified=True).outcome == "clear"
+    fund = entry("Harbour Fund", pct=100, entity_kind="fund", ends="regulated")
+    assert check(GERMAN | {"people": [entry(ada, "director"), fund]}, verified=True).outcome == "clear"
 
 
 def test_each_kind_is_asked_for_its_own_document(check):

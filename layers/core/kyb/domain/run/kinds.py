@@ -48,11 +48,6 @@ class _Row(Value):
     """A regular expression for how registers and people write it, in plain lower-case words."""
 
 
-class Cause(_Row):
-    replaces_roles: bool = False
-    """Nobody need be named behind a holder that ends so, whatever its kind."""
-
-
 class OwnersByRole(Value):
     roles: tuple[str, ...]
     ground: str
@@ -68,6 +63,8 @@ class Kind(_Row):
     needs: tuple[tuple[Role, ...], ...] = ()
     """A whole declaration names somebody in one role of each group."""
     needs_unless_ended: tuple[tuple[Role, ...], ...] = ()
+    excused_by: tuple[Ending, ...] = ("listed", "regulated", "public_body")
+    """Nobody need be named behind one that ends so. A listing or a licence says nothing of who runs a trust."""
     has_shares: bool = False
     """Its declared shares must add up."""
     ends: Ending | None = None
@@ -85,7 +82,7 @@ class Kind(_Row):
 
     def lacking(self, named: Collection[str], ends: Ending | None) -> list[tuple[Role, ...]]:
         """The groups of roles in which nobody is named."""
-        if ends and table().ends[ends].replaces_roles:
+        if ends in self.excused_by:
             return []
         groups = self.needs if ends else (*self.needs, *self.needs_unless_ended)
         return [group for group in groups if not any(role in named for role in group)]
@@ -94,7 +91,7 @@ class Kind(_Row):
 class Table(Value):
     roles: dict[Role, str]
     """Each with its title."""
-    ends: dict[Ending, Cause]
+    ends: dict[Ending, _Row]
     kinds: dict[EntityKind, Kind]
 
 

@@ -149,7 +149,7 @@ class Ownership(Value):
     def proof_of(self, end: End) -> str | None:
         """The document that would bear out a declared end. None for a company's list of shareholders."""
         entity_kind = next(party.entity_kind for party in self.parties if party.id == end.party)
-        if end.stated and (not entity_kind or table().ends[end.stated].replaces_roles):
+        if end.stated and (not entity_kind or end.stated in kind(entity_kind).excused_by):
             return table().ends[end.stated].document
         return kind(entity_kind).document if entity_kind else None
 
