@@ -72,7 +72,7 @@ def customer_for_choice(asking: Customer, successor: Run, mistaken: Customer | N
     else:
         place, _ = place_for(successor, claim)
     is_new = place.customer.runs is None and place.customer.customer_id != asking.customer_id
-    can_stay = Place.of(asking.customer_id).admits(successor, claim, takes_corrections=True)
+    can_stay = Place.of(asking.customer_id).admits(successor, claim, is_named=True)
     return asking.customer_id if is_new and can_stay else place.customer.customer_id
 
 

@@ -6,7 +6,7 @@ from kyb.domain.actor import KYB
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.restriction import Lifted, Restricted
 from kyb.domain.customer.history import is_twin, rejection_reason
-from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.identity import is_same_company, is_surely_same_company
 from kyb.domain.customer.linked import Shared, link_reason
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
@@ -37,7 +37,8 @@ def spread_restriction(restricted: Customer) -> None:
 
     if restricted.true_matches:
         for twin in twins(restricted, restricted.subject, with_news=False):
-            timeline.append(twin.customer_id, next_entry)
+            if is_surely_same_company(twin.subject, restricted.subject):
+                timeline.append(twin.customer_id, next_entry)
         tell_the_linked(restricted)
 
 
@@ -55,7 +56,8 @@ def spread_lifting(customer: Customer, lifted: Lifted) -> None:
         return None
 
     for twin in twins(customer, customer.subject, with_news=True):
-        timeline.append(twin.customer_id, next_entry)
+        if is_surely_same_company(twin.subject, customer.subject):
+            timeline.append(twin.customer_id, next_entry)
 
 
 def tell_the_linked(barred: Customer) -> None:

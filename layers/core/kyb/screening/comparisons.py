@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from kyb.domain.identity.country import country_of
+from kyb.domain.identity.country import LOCALLY_NUMBERED, country_of
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Comparison, Verdict
 from kyb.domain.value import now
@@ -17,8 +17,6 @@ BIRTH_YEAR_TOLERANCE = 2
 # Outside these ages a birth date is a placeholder or a slip, such as 1900 or the day of filing.
 _YOUNGEST, _OLDEST = 14, 110
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
-# Here each court, state or emirate numbers its own companies, so a short number alone proves little.
-_LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
 # From this length two registers are unlikely to have issued the same number.
 _UNMISTAKABLE_LENGTH = 10
 _TELLING_LENGTH = 6
@@ -65,7 +63,7 @@ def status_by_number_alone(party: Party, entry: Entry) -> Literal["confirmed", "
         return "confirmed"
     country = party.country and country_of(party.country)
     if country and any(number.country or country in _country_codes(entry) for number in shared):
-        return "potential" if country in _LOCALLY_NUMBERED else "confirmed"
+        return "potential" if country in LOCALLY_NUMBERED else "confirmed"
     # A firm's own list seldom says in which country a number was issued.
     is_placeless = entry.topic == "own_list" and not entry.countries
     if is_placeless and any(len(number_key(number.number)) >= _TELLING_LENGTH for number in shared):

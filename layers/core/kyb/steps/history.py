@@ -2,7 +2,7 @@
 
 from kyb.domain.customer.concerns import SeenHit, case_reasons
 from kyb.domain.customer.history import history_reasons, matches_of_twins, twin_reasons
-from kyb.domain.customer.identity import is_same_company, subject_of
+from kyb.domain.customer.identity import is_same_company, is_surely_same_company, subject_of
 from kyb.domain.customer.owners import holders
 from kyb.domain.customer.review import Clearance
 from kyb.domain.customer.run_ended import RunEnded
@@ -96,7 +96,8 @@ def _true_matches(result: Result, customer: Customer) -> tuple[TrueMatch, ...]:
         return ()
     customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     subject = subject_of(result.request, Registration.of(result.company))
-    certain = (twin for twin in twins(customer, subject, with_news=True) if not twin.is_ambiguous)
+    others = (twin for twin in twins(customer, subject, with_news=True) if not twin.is_ambiguous)
+    certain = (twin for twin in others if is_surely_same_company(twin.subject, subject))
     return matches_of_twins(customer, certain)
 
 

@@ -10,6 +10,7 @@ from kyb.domain.customer.identity import (
     id_of_reference,
     ids_of_company,
     is_same_company,
+    is_surely_same_company,
     subject_of,
 )
 from kyb.domain.customer.run_ended import is_renamed
@@ -39,27 +40,29 @@ class Place:
         # In this order, since a run leaves the one only when it is on the other.
         return cls(under_way.read(customer_id), timeline.load(customer_id))
 
-    def admits(self, run: Run, claim: Claim, *, takes_corrections: bool = False) -> bool:
+    def admits(self, run: Run, claim: Claim, *, is_named: bool = False) -> bool:
+        """One that `is_named`, by the run's reference or a choice, also takes a corrected request."""
         subject, customer = claim.subject, self.customer
         if subject is None:
             return False
+        is_same = is_same_company if is_named else is_surely_same_company
         for other in self.under_way.besides(run.run_id):
             if claim.is_ambiguous and other.is_identified:
                 return False
-            if other.subject and not is_same_company(other.subject, subject):
+            if other.subject and not is_same(other.subject, subject):
                 return False
         if customer.runs is None:
             return True
         if customer.world != run.request.world or (claim.is_ambiguous and customer.is_established):
             return False
         is_later = run.created_at >= customer.runs.latest.started_at
-        if takes_corrections and is_later and not customer.is_established:
+        if is_named and is_later and not customer.is_established:
             # A rejection stays with the company that was rejected.
             return customer.rejection is None or is_same_company(customer.subject, subject)
         if run.previous_run_id and customer.runs.latest.status == "needs_input":
             # A choice settles only the request that it was made for.
             return False
-        return is_same_company(customer.subject, subject)
+        return is_same(customer.subject, subject)
 
     def has_become_another(self, run: Run, claim: Claim) -> bool:
         """For a run that repeats a request, which has been corrected since."""
@@ -120,7 +123,7 @@ def place_for(run: Run, claim: Claim) -> tuple[Place, str | None]:
     # A choice names its successor's customer, unless that has become another company since.
     for named_id in filter(None, (run.customer_id, holder)):
         place = Place.of(named_id)
-        if place.admits(run, claim, takes_corrections=True):
+        if place.admits(run, claim, is_named=True):
             return place, None if named_id == holder else holder
     return place_of_company(run, claim), holder
 

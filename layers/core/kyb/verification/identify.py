@@ -1,5 +1,6 @@
 """Which company a request names. An identifier settles it; a name does so only when one record fits."""
 
+from kyb.domain.identity.country import LOCALLY_NUMBERED
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.names import legal_name
 from kyb.domain.lookup import Missing
@@ -16,9 +17,6 @@ from kyb.verification.name import name_check
 from kyb.verification.namesakes import MAX_CANDIDATES, fits, is_named, pick
 from kyb.verification.reasons import checked, unanswered
 from kyb.verification.registration import registration_check
-
-_SHARED_NUMBERS = frozenset({"DE", "US", "CA", "AE"})
-"""Where each court or region gives out the same numbers."""
 
 
 def identify(run: Run, registries: Registries) -> Identity:
@@ -63,11 +61,13 @@ def _find(
 def _by_number(number: str, request: Request, registries: Registries) -> Company | list[Company] | Missing:
     found = registries.company(number, request.country)
     if isinstance(found, Company):
-        if request.country not in _SHARED_NUMBERS or fits(request, found):
+        if request.country not in LOCALLY_NUMBERED or fits(request, found):
             return found
         detail = "The record with this number has another name, and may be in another court's register."
         found = Missing(status="not_found", source=found.provenance.source, detail=detail)
-    is_spelled_freely = request.country in _SHARED_NUMBERS or registries.standing(found.source) == "directory"
+    is_spelled_freely = (
+        request.country in LOCALLY_NUMBERED or registries.standing(found.source) == "directory"
+    )
     if found.status != "not_found" or not is_spelled_freely:
         return found
 

@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
-from kyb.domain.identity.country import country_of
+from kyb.domain.identity.country import LOCALLY_NUMBERED, country_of
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.domain.identity.names import compare_company_names
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Registration
 from kyb.domain.value import digest
+
+# Its code, as OpenCorporates writes it, or its town.
+_GERMAN_COURT = re.compile(r"^[A-Z]\d{4}[A-Z]?_|(gericht|\bAG)\W+(?!HR)[^\W\d]{3}", re.IGNORECASE)
 
 
 def subject_of(request: Request, company: Registration | None) -> Registration:
@@ -30,11 +33,15 @@ def is_same_company(one: Registration, other: Registration) -> bool:
             return True
         if not _could_be_one(one.number, other.number):
             return False
-    return any(
-        compare_company_names(name, other_name) != "different"
-        for name in (one.name, *one.other_names)
-        for other_name in (other.name, *other.other_names)
+    return _share_a_name(one, other)
+
+
+def is_surely_same_company(one: Registration, other: Registration) -> bool:
+    """For when no reference ties the two. A number that each court or state gives out then needs the name."""
+    is_local = any(
+        it.country in LOCALLY_NUMBERED and not _GERMAN_COURT.search(it.number or "") for it in (one, other)
     )
+    return is_same_company(one, other) and (not is_local or _share_a_name(one, other))
 
 
 def company_keys(company: Registration) -> set[str]:
@@ -77,6 +84,14 @@ def customer_of_case(case_id: str) -> str:
 
 def _id(*parts: object) -> str:
     return "c-" + digest(*parts)[:32]
+
+
+def _share_a_name(one: Registration, other: Registration) -> bool:
+    return any(
+        compare_company_names(name, other_name) != "different"
+        for name in (one.name, *one.other_names)
+        for other_name in (other.name, *other.other_names)
+    )
 
 
 def _could_be_one(number: str, other: str) -> bool:

@@ -6,6 +6,9 @@ from functools import cache
 import iso3166
 from anyascii import anyascii
 
+LOCALLY_NUMBERED = frozenset({"AE", "CA", "DE", "MX", "US"})
+"""Here each court, state or emirate gives out the same company numbers."""
+
 _EVERYDAY_NAMES = {
     "AE": "UAE",
     "BO": "Bolivia",
