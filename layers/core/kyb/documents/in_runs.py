@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 
 from kyb.documents import stored
+from kyb.documents.births import with_listed_birth_date
 from kyb.documents.screening import OutOfTime, hits_on
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.legal_forms import words
@@ -25,12 +26,15 @@ def with_documents(screening: Screening, customer: Customer, store: ListStore) -
         try:
             if time.monotonic() > deadline:
                 raise OutOfTime
-            names = stored.load(customer.customer_id, document, customer.name).names
+            contents = stored.load(customer.customer_id, document, customer.name)
             for list_name, index in indexes.items():
-                for named, hit in hits_on(names, list_name, index, deadline):
+                for named, hit in hits_on(contents.names, list_name, index, deadline):
                     quoted = Quoted(document_id=document.document_id, page=named.page, quote=named.quote)
-                    if not _is_raised(hit, hits):
-                        hits.append(hit.model_copy(update={"document": quoted}))
+                    dated = with_listed_birth_date(hit, named, contents.lines)
+                    if not _is_raised(dated, hits):
+                        # It takes the place of an earlier document's hit that had no date.
+                        hits = [other for other in hits if other.id != hit.id]
+                        hits.append(dated.model_copy(update={"document": quoted}))
         except OutOfTime:
             unscreened.append(document.document_id)
     return screening.model_copy(
@@ -41,4 +45,12 @@ def with_documents(screening: Screening, customer: Customer, store: ListStore) -
 def _is_raised(hit: Hit, raised: Sequence[Hit]) -> bool:
     name = set(words(hit.party_name))
     same_entry = (other for other in raised if (other.list, other.entry_id) == (hit.list, hit.entry_id))
-    return any(name <= set(words(other.party_name)) for other in same_entry)
+    namesakes = [other for other in same_entry if name <= set(words(other.party_name))]
+    # With the listed date it is no longer the namesake whose hit was discounted or cleared.
+    return any(map(_has_listed_date, namesakes)) if _has_listed_date(hit) else bool(namesakes)
+
+
+def _has_listed_date(hit: Hit) -> bool:
+    return any(
+        row.field == "birth_year" and row.verdict in ("agrees", "within_two_years") for row in hit.comparisons
+    )

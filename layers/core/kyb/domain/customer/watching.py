@@ -76,9 +76,11 @@ def _stands_for(fuller: Party, party: Party) -> bool:
 
 
 def _has_birth_date_of(fuller: Party, party: Party) -> bool:
-    """A register may withhold the day."""
+    """A register may withhold the day. A declared date says nothing of someone whom a register named."""
+    if party.birth_date is None:
+        return fuller.birth_date is None or party.is_declared or not fuller.is_declared
     shorter, longer = sorted((fuller.birth_date or "", party.birth_date or ""), key=len)
-    return party.birth_date is None or (bool(shorter) and longer.startswith(shorter))
+    return bool(shorter) and longer.startswith(shorter)
 
 
 def _names(party: Party) -> set[str]:

@@ -36,6 +36,12 @@ class Party(Value):
     entity_kind: EntityKind | None = Field(None, exclude_if=is_none)
     """Given where an organisation is known to be something other than a company."""
 
+    @property
+    def is_declared(self) -> bool:
+        """Known only by the customer's word. Someone whom a register names has that mention's id."""
+        details = (self.name, self.birth_date, self.number)
+        return self.id in (declared_id("person", *details), declared_id("company", *details))
+
     def bare(self) -> "Party":
         """Without the role in which it was met."""
         return Party(**{field: getattr(self, field) for field in Party.model_fields})
@@ -118,3 +124,7 @@ class OwnerAnswers(Value):
 def party_id(*identifying: object) -> str:
     """An id that is stable between runs and reveals no name."""
     return "p-" + digest(*identifying)[:12]
+
+
+def declared_id(kind: PartyKind, name: str, birth_date: str | None, number: str | None) -> str:
+    return party_id("declared", kind, name.casefold(), birth_date, number)

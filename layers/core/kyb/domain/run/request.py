@@ -26,7 +26,7 @@ from kyb.domain.identity import identifiers
 from kyb.domain.identity.country import parse_jurisdiction, split_places
 from kyb.domain.identity.people import is_personal
 from kyb.domain.run.kinds import Ending, EntityKind, Role
-from kyb.domain.run.party import Party, Percent, party_id
+from kyb.domain.run.party import Party, Percent, declared_id
 from kyb.domain.value import Value, is_none
 
 MAX_REQUEST_BYTES = 65_536
@@ -157,7 +157,7 @@ class DeclaredParty(_Strict):
         return fields | {"kind": fields.get("kind") or "company"}
 
     def as_party(self) -> Party:
-        own_id = party_id("declared", self.kind, self.name.casefold(), self.birth_date, self.number)
+        own_id = declared_id(self.kind, self.name, self.birth_date, self.number)
         party = Party(id=own_id, **self.model_dump(include=set(Party.model_fields) - {"entity_kind"}))
         # `person` is the default kind, and a company that is left with it must not end a branch.
         if party.kind == "person" and not is_personal(party.name):
