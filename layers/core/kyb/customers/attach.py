@@ -10,7 +10,7 @@ from kyb.customers.acts import record, signed
 from kyb.customers.rerun import rerun
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
-from kyb.domain.customer.acts.asking import Attached
+from kyb.domain.customer.acts.asking import Attached, VerificationWithdrawn
 from kyb.domain.customer.attachment import (
     AttachedDocument,
     Attachment,
@@ -98,10 +98,16 @@ def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture
 def follow_model(customer_id: str, document_id: str, show: Callable[[str, str, Attachment], bool]) -> None:
     """`show` says whether a name that the model read calls for a check."""
     customer = timeline.load(customer_id)
-    if customer.status != "erased" and show(
-        customer_id, customer.name, stored_document(customer, document_id)
-    ):
+    if customer.status == "erased":
+        return
+    document = stored_document(customer, document_id)
+    if show(customer_id, customer.name, document):
         rerun(KYB, customer, "document", f"model {document_id}")
+    customer = timeline.load(customer_id)
+    is_later = customer.verification is not None and customer.verification.at < document.at
+    if is_later and checked_document(customer, document).contradicts:
+        reason = f"As a model read it, {document_id} contradicts the owners."
+        record(KYB, customer_id, VerificationWithdrawn(**signed(KYB), reason=reason))
 
 
 def _attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocument:
@@ -115,10 +121,18 @@ def _attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocu
         return AttachedDocument(**dict(known))
     read = dict(known or _received(customer, sent, sha256))
     fields = {"document_id": document_id, "name": sent.name, "sha256": sha256, "size": len(content)}
-    done = record(actor, customer.customer_id, Attached.model_validate(read | fields | signed(actor)))
+    attached = Attached.model_validate(read | fields | signed(actor))
+    done = record(actor, customer.customer_id, attached, complete=_beside_verification)
     if read.get("wants_model"):
         _call_reader({"customer_id": customer.customer_id, "document_id": document_id}, "Event")
     return AttachedDocument(**dict(stored_document(done.customer, document_id)), run_id=done.run_id)
+
+
+def _beside_verification(attached: Attached, customer: Customer) -> Attached:
+    if customer.verification is None or not attached.is_new_to(customer):
+        return attached
+    checked = checked_document(customer, Attachment.model_validate(dict(attached)))
+    return attached.model_copy(update={"ends_verification": checked.contradicts})
 
 
 def _received(customer: Customer, sent: NewDocument, sha256: str) -> Received:

@@ -17,6 +17,9 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
     actor.require("analyst")
     document = stored_document(customer, sent.document_id)
     objections = checked_document(customer, document).objections
+    for later in customer.documents[customer.documents.index(document) + 1 :]:
+        if checked_document(customer, later).contradicts:
+            objections += (f"A later document, {later.document_id}, shows other owners.",)
     verified = Verified(
         **signed(actor),
         reason=sent.reason,

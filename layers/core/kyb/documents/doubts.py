@@ -6,17 +6,20 @@ from kyb.documents.holders import names_company, tells_of_change
 from kyb.documents.names import ends_in_legal_form, is_name, is_ordinary, phrases
 from kyb.documents.stored import Contents
 from kyb.documents.vocabulary import says
+from kyb.domain.customer.evidence import Doubt
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.names import compare_company_names
 
 _TITLE_LINES = 5
 
 
-def doubts_about(contents: Contents, company: Sequence[str], declared: Sequence[str]) -> Iterator[str]:
+def doubts_about(contents: Contents, company: Sequence[str], declared: Sequence[str]) -> Iterator[Doubt]:
     """`company` has the names by which the customer goes."""
     lines, holders, text = contents.lines, contents.reading.holders, contents.text
     if not any(holder.pct for holder in holders) and tells_of_change(lines):
-        yield "It tells of shares changing hands, and who holds them now could not be read."
+        yield Doubt(
+            "changed_hands", "It tells of shares changing hands, and who holds them now could not be read."
+        )
     if names_company(text, *company):
         return
     expected = (*company, *declared, *(holder.name for holder in holders))
@@ -24,10 +27,10 @@ def doubts_about(contents: Contents, company: Sequence[str], declared: Sequence[
     for title in titled:
         is_a_company = ends_in_legal_form(title) and is_name(title)
         if is_a_company and not _is_among(title, expected):
-            yield f"It is headed “{title}”, and does not name {company[0]}."
+            yield Doubt("irrelevant", f"It is headed “{title}”, and does not name {company[0]}.")
             return
     if not _is_about_parties(contents, declared):
-        yield f"It does not name {company[0]}, and says nothing of holders or shares."
+        yield Doubt("irrelevant", f"It does not name {company[0]}, and says nothing of holders or shares.")
 
 
 def _is_about_parties(contents: Contents, declared: Sequence[str]) -> bool:

@@ -89,6 +89,11 @@ class Attachment(Value):
         return self.legibility in ("text", "partly_read", "partly_pictures")
 
     @property
+    def needs_a_reader(self) -> bool:
+        """It may name somebody whom no run can screen."""
+        return self.legibility != "text" or self.screening == "partial"
+
+    @property
     def is_unreadable(self) -> bool:
         return self.legibility in ("encrypted", "damaged", "too_complex")
 

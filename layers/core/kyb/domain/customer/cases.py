@@ -9,6 +9,7 @@ from kyb.domain.customer.entry import Act, Entry, Move
 from kyb.domain.customer.identity import case_id
 from kyb.domain.customer.state import Case, CaseConcern, Customer, Named
 from kyb.domain.run.policy import HIGH_RISKS, Risk, severity
+from kyb.domain.run.reasons import Code
 
 MAX_CASE_RUNS = 100
 MAX_CASE_CONCERNS = 100
@@ -22,6 +23,10 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
         _make(customer, move, entry.at)
     if customer.true_matches:
         _keep_restricted(customer, entry, move)
+    if move and move.kind == "approved":
+        # Unlike other acceptances this one never runs out, since a document does not change.
+        accepted = (it for it in customer.concerns.values() if it.state == "accepted")
+        customer.mark_read(*(str(it.about) for it in accepted if it.code == Code.document_not_read))
     if was_open and was_open is not customer.open_case:
         _show_closed(was_open, customer)
         was_open.closed_as = move.kind if move else None

@@ -1,6 +1,7 @@
 """A document set beside the declared people: what it bears out, and what it would put in their place."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.declaration import is_owner
@@ -14,6 +15,13 @@ LARGE_HOLDING_PCT = 25
 # A third is often declared as 33.
 _ROUNDING_PCT = 0.5
 _OFFICES = {"director", "applicant", "senior_manager"}
+
+
+class Doubt(NamedTuple):
+    """About a document as a whole."""
+
+    kind: Literal["changed_hands", "irrelevant"]
+    sentence: str
 
 
 class ComparedHolder(Holder):
@@ -39,6 +47,8 @@ class CheckedDocument(Attachment):
     model_note: str | None = None
     objections: tuple[str, ...] = ()
     """Why a verification against it needs `despite`."""
+    contradicts: bool = False
+    """It shows other owners than the declared ones, and does not merely fail to show them."""
 
     @property
     def differs(self) -> bool:
@@ -53,9 +63,9 @@ def check(
     text: str,
     people: Sequence[DeclaredParty],
     company: Sequence[str],
-    doubts: Sequence[str] = (),
+    doubts: Sequence[Doubt] = (),
 ) -> CheckedDocument:
-    """`company` has the names by which the customer goes. `doubts` are about the document as a whole."""
+    """`company` has the names by which the customer goes."""
     direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
     own = [holder for holder in reading.holders if not _is_further_up(holder, people, direct)]
     holders = tuple(_compared(holder, direct) for holder in own)
@@ -65,7 +75,10 @@ def check(
     missing = [entry for entry in direct if holders and not any(_is(entry, holder) for holder in holders)]
     objections = [f"{document.note}"] if document.legibility != "text" else []
     if document.has_text:
-        objections += (*_against_holders(holders), *_against_people(found, direct, holders), *doubts)
+        objections += (*_against_holders(holders), *_against_people(found, direct, holders))
+        objections += (doubt.sentence for doubt in doubts)
+    kinds = {doubt.kind for doubt in doubts}
+    shows_others = "changed_hands" in kinds or _shows_other_owners(holders, people, direct)
     return CheckedDocument(
         **dict(document),
         mentions=tuple(found.values()) if document.has_text else (),
@@ -74,6 +87,7 @@ def check(
         seen=reading.seen,
         model_note=reading.model_note,
         objections=tuple(objections),
+        contradicts=shows_others and "irrelevant" not in kinds,
     )
 
 
@@ -131,6 +145,24 @@ def _as_read(mention: Mention, holder: ComparedHolder) -> Mention:
     if holder.pct and mention.pct:
         read |= {"share": "differs" if holder.differs else "found", "shares_beside": (holder.pct,)}
     return mention.model_copy(update=read)
+
+
+def _shows_other_owners(
+    holders: Sequence[ComparedHolder], people: Sequence[DeclaredParty], direct: Sequence[DeclaredParty]
+) -> bool:
+    above = [entry for entry in people if is_owner(entry) and entry not in direct]
+    # The list may be that of a declared parent.
+    unlike = [holder for holder in holders if not any(_agrees(entry, holder) for entry in above)]
+    undeclared = [holder.pct or 0 for holder in unlike if not holder.declared]
+    room_pct = 100 - float(sum(entry.pct or 0 for entry in direct))
+    if undeclared and (room_pct <= _ROUNDING_PCT or sum(undeclared) > room_pct + _ROUNDING_PCT):
+        return True
+    return any(holder.differs for holder in unlike) or any(pct >= LARGE_HOLDING_PCT for pct in undeclared)
+
+
+def _agrees(entry: DeclaredParty, holder: Holder) -> bool:
+    gap_pct = abs(float(entry.pct) - holder.pct) if entry.pct and holder.pct else 0
+    return _is(entry, holder) and gap_pct <= _ROUNDING_PCT
 
 
 def _against_holders(holders: Sequence[ComparedHolder]) -> Iterator[str]:

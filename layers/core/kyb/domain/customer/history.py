@@ -5,7 +5,7 @@ from datetime import datetime
 
 from kyb.domain.customer import watching
 from kyb.domain.customer.concerns import Concern
-from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.identity import is_same_company, is_surely_same_company
 from kyb.domain.customer.owners import owner_changes
 from kyb.domain.customer.run_ended import RunEnded, missed_by
 from kyb.domain.customer.state import DECLARED_FIELDS, Customer
@@ -70,6 +70,10 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
     if run.verification and run.verification != customer.verification:
         message = "The verification that this run rested on was withdrawn or replaced while it ran."
         yield Reason(code=Code.ownership_declared_only, about=run.run_id, message=message)
+    for document in customer.unread_documents:
+        why = document.note or document.screening_note
+        message = f"Nobody has read all of document {document.document_id}. {why}"
+        yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
     yield from _unscreened(customer, run, just_declared)
     if customer.rejection is None:
         for concern in _still_open(customer, run):
@@ -87,6 +91,8 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
             continue
         if was_rejected_as(twin, run.subject):
             yield rejection_reason(twin, customer)
+            continue
+        if not is_surely_same_company(twin.subject, run.subject):
             continue
         handle = twin.reference or twin.customer_id
         if awaits_approver(twin) and customer.status != "active":

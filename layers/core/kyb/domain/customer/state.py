@@ -279,6 +279,8 @@ class Customer(CustomerDetails):
     watched: dict[str, Watched] = {}
     document_names: tuple[str, ...] = ()
     """Watched too, but a run screens them as part of their documents."""
+    documents_read: tuple[str, ...] = ()
+    """The ids of those that code could not read in full, and for which a person has answered."""
     runs: RunMarks | None = None
     accepted_owners: dict[str, Holders] = {}
     declared_at: dict[str, datetime] = {}
@@ -304,6 +306,19 @@ class Customer(CustomerDetails):
         """It could be any of several namesakes."""
         needs_input = self.runs is not None and self.runs.latest.status == "needs_input"
         return needs_input and self.company is None and not self.was_verified
+
+    @property
+    def unread_documents(self) -> list[Attachment]:
+        unread = [
+            it for it in self.documents if it.needs_a_reader and it.document_id not in self.documents_read
+        ]
+        if self.verification:
+            unread = [it for it in unread if it.document_id != self.verification.document_id]
+        # Those from before documents were screened were in the file on which the customer was accepted.
+        return [it for it in unread if it.screening or self.status == "applicant"]
+
+    def mark_read(self, *document_ids: str) -> None:
+        self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))
 
     @property
     def open_case(self) -> Case | None:

@@ -197,5 +197,6 @@ class Code(StrEnum):
     # The run itself
     source_unavailable = auto(), "unknown", Trait.OUTAGE | Trait.PASSING | Trait.DOUBTS
     run_failed = auto(), "unknown", Trait.OUTAGE | Trait.PASSING | Trait.NEVER_CLEAR
+    document_not_read = auto(), "unknown", Trait.UNREAD
     limit_reached = auto(), "unknown", Trait.UNREAD
     unlisted_reason = auto(), "found"

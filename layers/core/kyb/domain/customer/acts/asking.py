@@ -1,5 +1,6 @@
 """Links, documents, the customer's answers, and the verification of whom it declared."""
 
+from datetime import timedelta
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -18,35 +19,56 @@ from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business, DeclaredParty
 from kyb.domain.run.result import Cause
 
+_IMPORT_LASTS = timedelta(days=1)
+
 
 class Attached(Act, Attachment):
     kind: Literal["document"] = "document"
     names: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
     """Those in it that are watched from now on."""
     needs_check: bool = Field(False, exclude_if=lambda needed: not needed)
+    ends_verification: bool = Field(False, exclude_if=lambda ends: not ends)
+    """It contradicts the verified owners."""
 
     @property
     def has_sequel(self) -> bool:
-        return self.needs_check
+        return self.needs_check or self.ends_verification
 
     def sentence(self) -> str:
         unreadable = f" {self.note}" if self.is_unreadable else ""
-        return f"Attached {self.document_id}.{unreadable}"
+        contradicts = " It contradicts the verified owners." if self.ends_verification else ""
+        return f"Attached {self.document_id}.{unreadable}{contradicts}"
 
     def introduces(self) -> dict[str, str]:
         return {self.document_id: self.name}
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         check_room(len(customer.documents))
+        is_unread = self.needs_a_reader and self.is_new_to(customer) and not self._came_with_import(customer)
+        needs_check = self.needs_check or (is_unread and customer.is_current)
         # Reopening a closed customer starts a run of its own.
-        return self.model_copy(update={"needs_check": False}) if customer.closed_at else self
+        return self.model_copy(update={"needs_check": needs_check and not customer.closed_at})
+
+    def is_new_to(self, customer: Customer) -> bool:
+        return all(known.document_id != self.document_id for known in customer.documents)
 
     def apply(self, customer: Customer) -> None:
-        if all(known.document_id != self.document_id for known in customer.documents):
+        if self.ends_verification:
+            customer.end_verification(f"A later document, {self.document_id}, contradicts the owners.")
+        if self.is_new_to(customer):
+            if self.needs_a_reader and self._came_with_import(customer):
+                customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
             customer.document_names = tuple(dict.fromkeys((*customer.document_names, *self.names)))[
                 :MAX_WATCHED
             ]
+
+    def _came_with_import(self, customer: Customer) -> bool:
+        """The earlier system's approval rested on such papers."""
+        imported = customer.imported
+        if imported is None or not imported.approval_stands:
+            return False
+        return self.by == imported.by and self.at - imported.at < _IMPORT_LASTS
 
 
 class Asked(Act, OpenLink):
@@ -197,6 +219,7 @@ class Verified(Act, Verification):
     def apply(self, customer: Customer) -> None:
         customer.verification, customer.lapse = Verification.model_validate(dict(self)), None
         customer.was_verified = True
+        customer.mark_read(self.document_id)
 
 
 class VerificationWithdrawn(Act):

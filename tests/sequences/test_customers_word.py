@@ -1,0 +1,206 @@
+"""What a customer says or sends is its own word, and must not get it past a check."""
+
+from dataclasses import replace
+
+import pytest
+
+from kyb_local.demo import Person, Stake
+from tests.sequences.cast import ALDER, MULLER, NELL, XAVER, declared, owner
+from tests.sequences.test_documents import LIST, NELLS, codes, verify
+from tests.support.documents import PNG
+
+ALI = Person("Ali Hassan", "1961-08")
+YOUNG_ALI, YOUNG_XAVER = replace(ALI, born="1990-02"), replace(XAVER, born="1990-02")
+NELLS_LIST = f"Müller GmbH\nShareholder | Share\n{NELL.name} | 100%"
+
+
+def statuses(run):
+    return [hit["status"] for hit in run["screening"]["hits"]]
+
+
+def verified(office):
+    first = office.check(MULLER, people=[NELLS])
+    office.finish(verify(office, first, office.attach(first, NELLS_LIST))["run_id"])
+    assert office.customer(first)["status"] == "active"
+    return first
+
+
+@pytest.mark.parametrize(("person", "outcome"), [(YOUNG_XAVER, "review"), (YOUNG_ALI, "clear")])
+def test_a_declared_birth_date_discounts_only_a_common_name(office, person, outcome):
+    office.publish(XAVER, ALI)
+    assert office.check(ALDER, declaring=[person])["assessment"]["outcome"] == outcome
+
+
+def test_monitoring_does_not_take_a_declared_date_on_trust_either(office):
+    rare, _ = (office.check(ALDER, it.name, [it]) for it in (YOUNG_XAVER, YOUNG_ALI))
+    office.publish(XAVER, ALI)
+    office.monitor()
+    assert list(office.queue()) == [rare["customer_id"]]
+
+
+@pytest.mark.parametrize(
+    ("filed", "status"), [(None, "potential"), (ALI.born, "potential"), (YOUNG_ALI.born, "discounted")]
+)
+@pytest.mark.parametrize("role", ["owner", "director"])
+def test_a_declared_date_never_overrules_the_register(office, role, filed, status):
+    office.publish(ALI)
+    person = replace(ALI, born=filed)
+    seat = {"owners": [Stake(person)]} if role == "owner" else {"officers": [person]}
+    office.outside.register(replace(ALDER, **seat))
+    run = office.check(ALDER, people=[declared(YOUNG_ALI) | {"roles": [role]}])
+    assert statuses(run)[0] == status
+
+
+def test_a_registers_date_discounts_a_rare_name_that_is_declared_too(office):
+    office.publish(XAVER)
+    office.outside.register(replace(ALDER, owners=[Stake(YOUNG_XAVER)], officers=[YOUNG_XAVER]))
+    assert statuses(office.check(ALDER, people=[owner(YOUNG_XAVER)])) == ["discounted"]
+
+
+@pytest.mark.parametrize(("is_on_register", "status"), [(True, "potential"), (False, "discounted")])
+def test_a_declared_date_softens_the_watch_only_on_someone_who_was_declared(office, is_on_register, status):
+    undated = replace(ALI, born=None)
+    office.outside.register(replace(ALDER, owners=[Stake(undated if is_on_register else NELL)]))
+    office.check(ALDER, "a", [] if is_on_register else [undated])
+    office.outside.register(replace(ALDER, owners=[Stake(NELL)]))
+    office.check(ALDER, "a", [YOUNG_ALI], fresh=True)
+    office.publish(ALI)
+    assert statuses(office.check(ALDER, "a"))[0] == status
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nAli Hassan | 21.08.1961 | 40%", "review"),
+        ("Name: Ali Hassan\nAddress: 4 Quay Street\nDate of birth: 21 August 1961", "review"),
+        ("The rest is held by Ali\nHassan (born 21/08/61).", "review"),
+        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nCy Dahl | 21.08.1961 | 40%", "clear"),
+        ("Holder | Share\nAli Hassan | 100%", "clear"),
+    ],
+)
+def test_a_document_that_gives_the_listed_date_raises_its_own_hit(office, text, outcome):
+    office.publish(ALI)
+    first = office.check(ALDER, declaring=[YOUNG_ALI])
+    assert office.finish(office.attach(first, text)["run_id"])["assessment"]["outcome"] == outcome
+
+
+def test_a_clearance_does_not_cover_a_later_document_with_the_listed_date(office):
+    office.publish(XAVER)
+    first = office.check(ALDER)
+    run = office.finish(office.attach(first, f"Witnessed by {XAVER.name}.")["run_id"])
+    office.on_run(run, "clearances", hit_id=run["screening"]["hits"][0]["id"])
+    assert statuses(office.finish(office.attach(first, f"Signed by {XAVER.name}.")["run_id"])) == ["cleared"]
+    run = office.finish(office.attach(first, f"{XAVER.name}, born 2 April 1970")["run_id"])
+    assert "document_names_listed_party" in codes(run)
+
+
+@pytest.mark.parametrize(
+    ("content", "name"), [(PNG, "scan.png"), (b"PK\x03\x04 cut short", "list.docx")], ids=["scan", "damaged"]
+)
+def test_a_document_that_nothing_read_waits_for_a_person_once(office, content, name):
+    first = office.check(ALDER)
+    run = office.finish(office.attach(first, content, name)["run_id"])
+    assert office.queue()[first["customer_id"]]["reasons"] == ["document_not_read"]
+    assert office.decide(run, "approve").is_done
+    assert [office.check_again(first)["assessment"]["outcome"] for _ in range(2)] == ["clear", "clear"]
+
+
+def test_a_scan_that_arrives_during_a_run_keeps_it_from_being_clear(office):
+    first = office.check(ALDER)
+    under_way = office.repeat(first)["run_id"]
+    office.attach(first, PNG)
+    assert "document_not_read" in codes(office.finish(under_way))
+
+
+@pytest.mark.parametrize(
+    ("against", "status"), [(PNG, "active"), (NELLS_LIST, "applicant")], ids=["scan", "other"]
+)
+def test_a_verification_reads_only_its_own_document(office, against, status):
+    first = office.check(MULLER, people=[NELLS])
+    office.attach(first, PNG)
+    office.finish(verify(office, first, office.attach(first, against), despite="I read it.")["run_id"])
+    assert office.customer(first)["status"] == status
+
+
+@pytest.mark.parametrize(("days", "cases"), [(0, 0), (2, 1)])
+def test_an_import_answers_for_the_scans_that_came_with_it(office, days, cases):
+    moved = office.finish(office.move_in(ALDER)["run_id"])
+    office.wait(days)
+    office.attach(moved, PNG)
+    office.check_again(moved)
+    assert len(office.queue()) == cases
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LIST,
+        "Shareholder | Share\nOtto Brandvik | 100%",
+        f"Müller GmbH\nShareholder | Shares\n{NELL.name} | 60\nOtto Brandvik | 40",
+        f"Müller GmbH\n{NELL.name} sold 60 shares to Otto Brandvik.",
+    ],
+)
+def test_a_newer_document_that_contradicts_the_owners_ends_their_verification(office, text):
+    first = verified(office)
+    [earlier] = office.customer(first)["documents"]
+    newer = office.attach(first, text)
+    assert office.customer(first)["verification"] is None
+    assert office.finish(newer["run_id"])["assessment"]["outcome"] != "clear"
+    assert newer["document_id"] in office.customer(first)["lapse"]
+    assert first["customer_id"] in office.queue()
+    assert newer["document_id"] in verify(office, first, earlier).body["detail"]
+    assert verify(office, first, earlier, despite="The other is from 2019.").is_done
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Müller GmbH\nGesellschafter | Anteil\n{NELL.name} | 100%",
+        "QUILLFEATHER BAKERY LTD\nShareholder | Share\nOtto Brandvik | 100%",
+        "Müller GmbH\nInvoice 17, to Otto Brandvik. VAT at 19%",
+    ],
+)
+def test_another_document_leaves_a_verification_standing(office, text):
+    first = verified(office)
+    assert office.attach(first, text)["run_id"] is None
+    assert office.customer(first)["verification"]
+
+
+def test_a_declared_parents_own_list_contradicts_nothing(office):
+    parent = {"name": "Harrow Holding GmbH", "kind": "company", "pct": 100}
+    first = office.check(MULLER, people=[parent, owner(NELL) | {"owns": parent["name"]}])
+    verify(
+        office, first, office.attach(first, "Shareholder | Share\nHarrow Holding GmbH | 100%"), despite="So."
+    )
+    office.attach(first, f"Shareholder | Share\n{NELL.name} | 100%")
+    assert office.customer(first)["verification"]
+
+
+@pytest.mark.parametrize(
+    ("country", "number", "name", "is_one"),
+    [
+        ("DE", "HRB 990001", "Tannbrück Holz GmbH", False),
+        ("US", "990001", "Tannbrück Holz GmbH", False),
+        ("DE", "HRB 990001", "Mueller GmbH", True),
+        ("DE", "Amtsgericht Kiel HRB 990001", "Tannbrück Holz GmbH", True),
+        ("US-DE", "990001", "Tannbrück Holz GmbH", True),
+        ("JE", "990001", "Tannbrück Holz GmbH", True),
+    ],
+)
+def test_a_number_that_each_court_gives_out_joins_firms_only_with_a_name(
+    office, country, number, name, is_one
+):
+    firm = replace(MULLER, country=country, number=number)
+    first, second = office.check(firm, people=[NELLS]), office.check(replace(firm, name=name))
+    assert (first["customer_id"] == second["customer_id"]) == is_one
+    assert bool(second["request"]["people"]) == is_one
+
+
+def test_a_true_match_restricts_no_other_courts_firm_but_is_told(office):
+    office.publish(XAVER)
+    other = replace(MULLER, name="Tannbrück Holz GmbH")
+    office.check(other, "b")
+    run = office.check(MULLER, "a", [XAVER])
+    assert office.on_run(run, "true-matches", hit_id=run["screening"]["hits"][0]["id"]).is_done
+    assert "true_match" in codes(office.check(other, "b"))
+    assert office.customer("b")["status"] == "applicant"
