@@ -64,7 +64,7 @@ class Kind(_Row):
     """A whole declaration names somebody in one role of each group."""
     needs_unless_ended: tuple[tuple[Role, ...], ...] = ()
     excused_by: tuple[Ending, ...] = ("listed", "regulated", "public_body")
-    """Nobody need be named behind one that ends so. A listing or a licence says nothing of who runs a trust."""
+    """Nobody need be named behind one that ends so. No listing or licence says who runs a trust."""
     has_shares: bool = False
     """Its declared shares must add up."""
     ends: Ending | None = None
