@@ -60,7 +60,7 @@ def restore(file: Path, home: Path) -> None:
 
 
 def _copy_database(path: Path, snapshot: Path) -> None:
-    """In one step, so that it shows one moment. Writers wait for it."""
+    """In one step, so that it shows one moment."""
     with (
         explained(path),
         closing(sqlite3.connect(path, LONGEST_WAIT_S)) as source,

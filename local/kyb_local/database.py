@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,8 +34,8 @@ class Database:
 
     def prepare(self) -> None:
         with explained(self._path):
-            # Processes that start together queue for this journal; a switch to WAL would fail for one.
-            self._db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON")
+            self._db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL")
+            self._keep_a_log()
         with self.writing() as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
@@ -46,8 +47,8 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, explained(self._path), self._db:
-            self._db.execute("BEGIN DEFERRED")
+        """No transaction: each statement sees a moment of its own."""
+        with self._lock, explained(self._path):
             yield self._db
 
     @contextmanager
@@ -63,15 +64,31 @@ class Database:
     def scrub(self) -> None:
         """Rewrites the file, if `ask_for_scrub` was called.
 
-        `secure_delete` blanks a deleted row, but not the copies that SQLite left when it moved the row.
+        `secure_delete` blanks a deleted row, but not its copies: in the log, or where SQLite moved it from.
         """
         with self._lock, explained(self._path):
             if self._db.execute("SELECT 1 FROM scrub_due").fetchall():
-                self._db.executescript("VACUUM; DELETE FROM scrub_due")
+                self._db.execute("VACUUM")
+                [(was_held_up, _, _)] = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                if not was_held_up:
+                    self._db.execute("DELETE FROM scrub_due")
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    def _keep_a_log(self) -> None:
+        """With a write-ahead log, a write waits for the disk once and not three times."""
+        deadline = time.monotonic() + LONGEST_WAIT_S
+        while True:
+            try:
+                self._db.executescript("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                # SQLite does not queue for this switch, and processes can start together.
+                if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
 
 
 def ask_for_scrub(db: sqlite3.Connection) -> None:

@@ -53,8 +53,8 @@ class StoredRows:
     def delete(self, db: sqlite3.Connection, key: Item) -> None:
         db.execute(f"DELETE FROM {self._name} WHERE {self._by_key}", self._values(key, self._key))
 
-    def insert(self, db: sqlite3.Connection, item: Item) -> None:
-        db.execute(f"INSERT INTO {self._name} VALUES (?)", [json.dumps(item)])
+    def put(self, db: sqlite3.Connection, item: Item) -> None:
+        db.execute(f"INSERT OR REPLACE INTO {self._name} VALUES (?)", [json.dumps(item)])
 
     def page(self, db: sqlite3.Connection, params: dict[str, Any]) -> tuple[list[Item], Item | None]:
         """What a Query or a Scan examines, and the key to go on from. It reads no row beyond the next."""

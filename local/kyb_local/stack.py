@@ -163,6 +163,7 @@ class LocalStack:
                     self.workflow.end_abandoned()
                     if schedules:
                         self.clock.tick(time.time())
+                    self._database.scrub()
 
         threading.Thread(target=keep, daemon=True).start()
 

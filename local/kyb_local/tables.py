@@ -75,12 +75,13 @@ class Tables:
         reply, kept = moto.evaluate(operation, params, stored)
         if operation not in WRITES:
             return reply
-        for name, item in stored:
-            self._rows[name].delete(db, item)
+        if len(kept) < len(touched):
+            for name, item in stored:
+                self._rows[name].delete(db, item)
+            if RUNS_TABLE in dict(touched):
+                ask_for_scrub(db)
         for name, item in kept:
-            self._rows[name].insert(db, item)
-        if len(kept) < len(touched) and RUNS_TABLE in dict(touched):
-            ask_for_scrub(db)
+            self._rows[name].put(db, item)
         return reply
 
     def _page(self, operation: str, params: dict[str, Any]) -> dict[str, Any]:

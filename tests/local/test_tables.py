@@ -73,7 +73,7 @@ def test_a_page_costs_the_same_however_deep_in_a_large_index_it_lies(forward):
         for n in range(4000)
     ]
     for item in items:
-        rows.insert(db, item)
+        rows.put(db, item)
     steps = []
     db.set_progress_handler(lambda: steps.append(1), 1)
     query = {
