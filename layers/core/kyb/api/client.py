@@ -89,9 +89,12 @@ class Client:
                     shown.add(customer.customer_id)
                     yield customer
 
-    def customer(self, id_or_reference: str, as_of: object = None, *, whole: bool = True) -> CustomerRecord:
+    def customer(
+        self, id_or_reference: str, as_of: object = None, *, whole: bool = True, links: bool = True
+    ) -> CustomerRecord:
         """With its `whole` timeline, or only the newest page of it."""
-        record = CustomerRecord.model_validate(self.get(path("customers", id_or_reference), as_of=as_of))
+        found = self.get(path("customers", id_or_reference), as_of=as_of, links=None if links else False)
+        record = CustomerRecord.model_validate(found)
         while whole and record.timeline_cursor:
             record.reach_back(self.timeline(record.customer_id, record.timeline_cursor))
         return record

@@ -28,16 +28,15 @@ def run_all(
             row = waiting.popleft()
             if run_id := start(row):
                 running[row] = run_id
+        quiet_s = time.monotonic() - last_ended
+        time.sleep(min(LONGEST_POLL_S, POLL_S + quiet_s / 40))
         ended = {row: verdict for row, run_id in running.items() if (verdict := poll(run_id))}
         for row, verdict in ended.items():
             del running[row]
             yield row, verdict
         if ended or not running:
             last_ended = time.monotonic()
-            continue
-        quiet_s = time.monotonic() - last_ended
-        if quiet_s > LONGEST_RUN_S:
+        elif quiet_s > LONGEST_RUN_S:
             raise KybError(
                 f"Run {next(iter(running.values()))} has not ended; `kyb show` tells where it stands."
             )
-        time.sleep(min(LONGEST_POLL_S, POLL_S + quiet_s / 40))

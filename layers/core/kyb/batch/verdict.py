@@ -57,7 +57,7 @@ def customer_after(client: Client, result: Result) -> CustomerRecord | None:
     if not result.finished_at or not result.customer_id:
         return None
     try:
-        customer = client.customer(result.customer_id)
+        customer = client.customer(result.customer_id, links=False)
     except NoSuchRecord:
         return None
     return customer if result.run_id in customer.runs else None

@@ -26,13 +26,13 @@ def after_act(customer: Customer) -> CustomerRecord:
     return _record(customer, ENTRIES_AFTER_AN_ACT)
 
 
-def as_of(customer: Customer, day: date | None) -> CustomerRecord:
+def as_of(customer: Customer, day: date | None, *, with_links: bool = True) -> CustomerRecord:
     """As it was known at the end of that day, in UTC, with when it was last screened and is next checked."""
     until = min(now(), datetime.combine(day, time.max, UTC)) if day else now()
     known = _known_at(customer, until) if day else customer
     record = _record(known, PAGE_ENTRIES)
     record.last_screened = _last_screened(known, until)
-    if day is None:
+    if with_links and day is None:
         record.links = links_of(customer)
     if known.is_watched and not (watch := Watch.of(known, until)).needs_input:
         record.next_recheck_on = watch.next_recheck_on(current_policy().monitoring.recheck_days)
@@ -41,9 +41,8 @@ def as_of(customer: Customer, day: date | None) -> CustomerRecord:
 
 def whole(customer: Customer) -> CustomerRecord:
     """For a dossier or a bundle."""
-    record = as_of(customer, None)
     # An export is kept, and must not keep the names of other customers beyond their erasure.
-    record.links = None
+    record = as_of(customer, None, with_links=False)
     while record.timeline_cursor:
         record.reach_back(timeline_page(customer, int(record.timeline_cursor)))
     return record

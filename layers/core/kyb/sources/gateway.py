@@ -22,7 +22,7 @@ from kyb.storage import shared
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
 from kyb.storage.folder import Document, Folder
 from kyb.storage.keys import read_key
-from kyb.storage.source_health import note_error, note_success
+from kyb.storage.source_health import note_error, note_success, recent_answers
 
 T = TypeVar("T")
 
@@ -83,7 +83,6 @@ class Gateway:
         answer = interpret(source, made[-1], read)
         if not _is_unavailable(answer):
             shared.cache_reply(provider, made[-1])
-            shared.note_answer(provider)
             note_success(provider)
             return answer
         note_error(provider, answer.detail)
@@ -183,7 +182,7 @@ class Gateway:
             return True
         log = self._case.all(PROVIDER_CALL, source.name)
         ours = [call for call in log if call.outcome in ("answered", "not_found") and not call.cached]
-        return shared.recent_answers(source.provider(self.settings)) > len(ours)
+        return recent_answers(source.provider(self.settings)) > len(ours)
 
 
 def _is_unavailable(answer: object) -> TypeGuard[Missing]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -82,6 +83,16 @@ def is_key_store_busy(error: ClientError) -> bool:
 
 def dynamodb() -> "DynamoDBClient":
     return cast("DynamoDBClient", _client("dynamodb"))
+
+
+def query(**params: Any) -> Iterator[dict[str, Any]]:
+    """The items of every page, each page fetched when its turn comes. `Limit` is a page's size."""
+    while True:
+        page = dynamodb().query(**params)
+        yield from page["Items"]
+        if "LastEvaluatedKey" not in page:
+            return
+        params["ExclusiveStartKey"] = page["LastEvaluatedKey"]
 
 
 def s3() -> "S3Client":

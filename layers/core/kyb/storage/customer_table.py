@@ -62,18 +62,14 @@ def _query(key: tuple[str, str], span: tuple[str, str, str], page: int, **option
     (hash_name, value), (range_name, first, last) = key, span
     if first > last:
         return iter(())
-    pages = (
-        aws.dynamodb()
-        .get_paginator("query")
-        .paginate(
-            TableName=aws.resource("KYB_CUSTOMERS_TABLE"),
-            KeyConditionExpression=f"{hash_name} = :key AND {range_name} BETWEEN :first AND :last",
-            ExpressionAttributeValues={":key": {"S": value}, ":first": {"S": first}, ":last": {"S": last}},
-            PaginationConfig={"PageSize": page},
-            **options,
-        )
+    items = aws.query(
+        TableName=aws.resource("KYB_CUSTOMERS_TABLE"),
+        KeyConditionExpression=f"{hash_name} = :key AND {range_name} BETWEEN :first AND :last",
+        ExpressionAttributeValues={":key": {"S": value}, ":first": {"S": first}, ":last": {"S": last}},
+        Limit=page,
+        **options,
     )
-    return (_row(item) for each in pages for item in each["Items"])
+    return map(_row, items)
 
 
 def _row(item: dict[str, Any]) -> Row:

@@ -129,8 +129,7 @@ class Folder:
             query["ExclusiveStartKey"] = {"pk": {"S": self.run_id}, "sk": {"S": after}}
         if page:
             query["Limit"] = page
-        for reply in aws.dynamodb().get_paginator("query").paginate(**query):
-            yield from ((item["sk"]["S"], body_of(item)) for item in reply["Items"])
+        return ((item["sk"]["S"], body_of(item)) for item in aws.query(**query))
 
     def row_key(self, document: Document[T], *key: Key) -> dict[str, Any]:
         return {"pk": {"S": self.run_id}, "sk": {"S": document.sort_key(key)}}

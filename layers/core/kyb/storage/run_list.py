@@ -123,20 +123,15 @@ def open_since(moment: datetime) -> Iterator[str]:
 
 
 def _older(index: str, key: str, before: str, page_size: int) -> Iterator[dict[str, Any]]:
-    pages = (
-        aws.dynamodb()
-        .get_paginator("query")
-        .paginate(
-            TableName=aws.resource("KYB_RUNS_TABLE"),
-            IndexName=index,
-            KeyConditionExpression="#hash = :key AND listed_at < :before",
-            ExpressionAttributeNames={"#hash": _HASH_KEYS[index]},
-            ExpressionAttributeValues={":key": {"S": key}, ":before": {"S": before}},
-            ScanIndexForward=False,
-            PaginationConfig={"PageSize": page_size},
-        )
+    return aws.query(
+        TableName=aws.resource("KYB_RUNS_TABLE"),
+        IndexName=index,
+        KeyConditionExpression="#hash = :key AND listed_at < :before",
+        ExpressionAttributeNames={"#hash": _HASH_KEYS[index]},
+        ExpressionAttributeValues={":key": {"S": key}, ":before": {"S": before}},
+        ScanIndexForward=False,
+        Limit=page_size,
     )
-    return (item for page in pages for item in page["Items"])
 
 
 def _shard(run: Run) -> str:

@@ -1,7 +1,6 @@
 """What concurrent runs share: cached replies, rate limits and counters. Every row expires."""
 
 import base64
-import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -14,7 +13,6 @@ from kyb.storage import aws
 
 CACHE_LIFE_S = 24 * 3600
 MAX_CACHED_BYTES = 350_000
-RECENT_S = 60
 KEY_NAMES_LIFE_S = 3600
 # The state machine's longest pause before it tries a step again.
 WAIT_LIFE_S = 30
@@ -96,17 +94,22 @@ def key_names() -> KeyNames | None:
 
 def take_call(provider: str, limit: RateLimit) -> bool:
     """Counts one call against the limit, unless that would exceed it."""
-    return _count(f"limit#{provider}#{limit.window_s}", limit.window_s, limit.calls)
+    key, slot = f"limit#{provider}#{limit.window_s}", _slot(limit.window_s)
+    recent, spent = _slots(key, slot)
+    room = limit.calls - sum(count for at, count in recent.items() if at != slot)
+    return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * limit.window_s, remove=spent)
 
 
-def note_answer(provider: str) -> None:
-    _count(f"answers#{provider}", RECENT_S, sys.maxsize)
+def count_event(key: str, window_s: int, *, life_s: int, **texts: str) -> None:
+    """Adds to `recent_events`, and sets these texts on the same row."""
+    slot = _slot(window_s)
+    _, spent = _slots(key, slot)
+    _add(key, f"s{slot}", 1, below=None, life_s=life_s, remove=spent, **texts)
 
 
-def recent_answers(provider: str) -> int:
-    """How many questions the provider has answered, for any run, in about the last minute."""
-    oldest = _slot(RECENT_S) - SLOTS
-    return sum(count for at, count in _slot_counts(f"answers#{provider}").items() if at >= oldest)
+def recent_events(key: str, window_s: int) -> int:
+    recent, _ = _slots(key, _slot(window_s))
+    return sum(recent.values())
 
 
 @contextmanager
@@ -158,21 +161,23 @@ def _slot(window_s: int) -> int:
     return int(time.time() * SLOTS / window_s)
 
 
-def _count(key: str, window_s: int, most: int) -> bool:
-    slot, counts = _slot(window_s), _slot_counts(key)
-    room = most - sum(count for at, count in counts.items() if at != slot and at >= slot - SLOTS)
-    spent = [f"s{at}" for at in counts if at < slot - SLOTS]
-    return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * window_s, remove=spent)
+def _slots(key: str, slot: int) -> tuple[dict[int, int], list[str]]:
+    """The counts of the window that ends in this slot, and the fields of the slots before it.
+
+    Of an expired row too, so that its spent slots are removed when it comes back into use.
+    """
+    counts = {int(name[1:]): int(value["N"]) for name, value in _row(key).items() if name[1:].isdigit()}
+    recent = {at: count for at, count in counts.items() if at >= slot - SLOTS}
+    return recent, [f"s{at}" for at in counts if at not in recent]
 
 
-def _slot_counts(key: str) -> dict[int, int]:
-    """Of an expired row too, so that its spent slots are removed when it comes back into use."""
-    return {int(name[1:]): int(value["N"]) for name, value in _row(key).items() if name[1:].isdigit()}
-
-
-def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str]) -> bool:
+def _add(
+    key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str], **texts: str
+) -> bool:
     client = aws.dynamodb()
     values = {":amount": {"N": str(amount)}, ":expiry": _expiry(life_s)}
+    values |= {f":{name}": {"S": text} for name, text in texts.items()}
+    settings = ", ".join(["expires_at = :expiry", *(f"{name} = :{name}" for name in texts)])
     condition: dict[str, Any] = {}
     if below is not None:
         values[":below"] = {"N": str(below)}
@@ -182,7 +187,7 @@ def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, r
         client.update_item(
             TableName=aws.resource("KYB_SHARED_TABLE"),
             Key={"pk": {"S": key}},
-            UpdateExpression=f"SET expires_at = :expiry ADD {field} :amount{removal}",
+            UpdateExpression=f"SET {settings} ADD {field} :amount{removal}",
             ExpressionAttributeValues=values,
             **condition,
         )

@@ -5,25 +5,37 @@ from datetime import datetime
 
 from kyb.domain.sources import SourceError
 from kyb.domain.value import now
-from kyb.storage import aws
+from kyb.storage import aws, shared
 
 FORMAT = 1
 LIFE_S = 90 * 24 * 3600
+RECENT_S = 60
 
 
 def note_success(provider: str) -> None:
-    _set(provider, "succeeded_at", now().isoformat())
+    shared.count_event(_key(provider), RECENT_S, life_s=LIFE_S, succeeded_at=now().isoformat())
+
+
+def recent_answers(provider: str) -> int:
+    """How many questions the provider has answered, for any run, in about the last minute."""
+    return shared.recent_events(_key(provider), RECENT_S)
 
 
 def note_error(provider: str, detail: str) -> None:
     """Anyone who may see the sources reads `detail`, so it names no company and no person."""
-    _set(provider, "last_error", SourceError(at=now(), detail=detail).model_dump_json())
+    error = SourceError(at=now(), detail=detail).model_dump_json()
+    aws.dynamodb().update_item(
+        TableName=aws.resource("KYB_SHARED_TABLE"),
+        Key={"pk": {"S": _key(provider)}},
+        UpdateExpression="SET last_error = :error, expires_at = :expiry",
+        ExpressionAttributeValues={":error": {"S": error}, ":expiry": {"N": str(int(time.time() + LIFE_S))}},
+    )
 
 
 def last_outcomes(provider: str) -> tuple[datetime | None, SourceError | None]:
     """The last success, and the last error."""
-    table = aws.resource("KYB_SHARED_TABLE")
-    row = aws.dynamodb().get_item(TableName=table, Key=_key(provider), ConsistentRead=True).get("Item", {})
+    table, key = aws.resource("KYB_SHARED_TABLE"), {"pk": {"S": _key(provider)}}
+    row = aws.dynamodb().get_item(TableName=table, Key=key, ConsistentRead=True).get("Item", {})
     success, error = row.get("succeeded_at"), row.get("last_error")
     return (
         datetime.fromisoformat(success["S"]) if success else None,
@@ -31,14 +43,5 @@ def last_outcomes(provider: str) -> tuple[datetime | None, SourceError | None]:
     )
 
 
-def _key(provider: str) -> dict[str, dict[str, str]]:
-    return {"pk": {"S": f"health#v{FORMAT}#{provider}"}}
-
-
-def _set(provider: str, field: str, text: str) -> None:
-    aws.dynamodb().update_item(
-        TableName=aws.resource("KYB_SHARED_TABLE"),
-        Key=_key(provider),
-        UpdateExpression=f"SET {field} = :text, expires_at = :expiry",
-        ExpressionAttributeValues={":text": {"S": text}, ":expiry": {"N": str(int(time.time() + LIFE_S))}},
-    )
+def _key(provider: str) -> str:
+    return f"health#v{FORMAT}#{provider}"

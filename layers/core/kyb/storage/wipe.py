@@ -114,17 +114,12 @@ def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
 
 
 def _partition(table: aws.Resource, pk: str) -> Iterator[Item]:
-    pages = (
-        aws.dynamodb()
-        .get_paginator("query")
-        .paginate(
-            TableName=aws.resource(table),
-            KeyConditionExpression="pk = :pk",
-            ExpressionAttributeValues={":pk": {"S": pk}},
-            ConsistentRead=True,
-        )
+    return aws.query(
+        TableName=aws.resource(table),
+        KeyConditionExpression="pk = :pk",
+        ExpressionAttributeValues={":pk": {"S": pk}},
+        ConsistentRead=True,
     )
-    return (item for page in pages for item in page["Items"])
 
 
 def _delete(table: aws.Resource, key: Item) -> None:

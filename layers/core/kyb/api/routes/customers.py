@@ -40,6 +40,8 @@ class CustomersPage(Value):
 
 class CustomerQuery(Value):
     as_of: date | None = None
+    links: bool = True
+    """False leaves out the links, for which other customers must be read."""
 
 
 class TimelineQuery(Value):
@@ -61,7 +63,8 @@ def list_customers(query: Annotated[CustomersQuery, Query()]) -> CustomersPage:
 def get_customer(id: Id, query: Annotated[CustomerQuery, Query()]) -> CustomerRecord:
     """The customer with its cases and its newest entries: now, or as it was known at the end of `as_of`."""
     # Whoever opens a customer mends its place in the queue, if a writer died before doing so.
-    return show.as_of(timeline.publish(stored_customer(id).customer_id), query.as_of)
+    customer = timeline.publish(stored_customer(id).customer_id)
+    return show.as_of(customer, query.as_of, with_links=query.links)
 
 
 @routes.get("/v1/customers/<id>/timeline")

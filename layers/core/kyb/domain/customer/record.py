@@ -41,7 +41,7 @@ class CustomerRecord(CustomerDetails):
     """Oldest first. Only the last can be open."""
     next_recheck_on: date | None = None
     links: tuple[CustomerLink, ...] | None = None
-    """As they stand today. None for an earlier day, in an export, and in the reply to an act."""
+    """As they stand today. None for an earlier day, in an export, in the reply to an act, or if unwanted."""
     names: dict[str, str] = {}
     """What to call the things that it refers to, by their ids."""
     rating_thresholds: dict[str, int] = {}
