@@ -91,6 +91,37 @@ def test_a_status_or_rating_is_known_by_its_cells(header, cell, harmless, meant)
     assert read(f"Customer since,{header}", f"2020-03-31,{harmless}").entries[0].standing.status == "active"
 
 
+@pytest.mark.parametrize(
+    ("header", "cell", "harmless", "overruled"),
+    [
+        ("Risk override", "High", "Low", "Risk rating"),
+        ("Risk override", "Y", "N", "Risk rating"),
+        ("Final risk", "3 - H", "M", "Risk rating"),
+        ("High risk?", "TRUE", "FALSE", "Risk rating"),
+        ("Blocked", "Yes", "No", "Status"),
+        ("is_frozen", "1", "0", "Status"),
+        ("Blocked on", "2024-03-01", "n/a", "Status"),
+        ("Do not trade", "x", "", "Status"),
+        ("Active", "No", "Yes", "Status"),
+        ("Status override", "Closed", "Active", "Status"),
+        ("Compliance", "Account suspended", "Frozen food", "Status"),
+        ("Decision", "Declined", "Approved", "Status"),
+    ],
+)
+def test_a_second_column_that_may_overrule_the_first_is_not_passed_over(header, cell, harmless, overruled):
+    headers = f"Status,Risk rating,{header}"
+    with pytest.raises(BadInput, match=f"may overrule the column “{overruled}”"):
+        read(headers, f"Active,Medium,{cell}")
+    assert read(headers, f"Active,Medium,{harmless}").entries[0].standing
+    assert read(headers, f"Rejected,High,{cell}").entries[0].standing
+    assert read(headers, f"Active,Medium,{cell}", copy_only=[header]).entries[0].standing
+
+
+def test_columns_about_other_things_overrule_nothing():
+    sheet = read("Status,Risk rating,Priority,Last ticket,Newsletter", "Active,Low,High,Closed,No")
+    assert sheet.entries[0].standing.status == "active"
+
+
 def test_a_review_under_an_unknown_header_is_not_passed_over():
     with pytest.raises(BadInput, match="Next review"):
         read("Status,KYC expiry", "Active,2025-03-31")

@@ -1,30 +1,18 @@
 """Turns a spreadsheet's rows into customers to import."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
+from kyb.batch.book_doubts import missing_columns, refuse_unread_standing
 from kyb.batch.sheet import MAX_ROWS, RowRequest, Sheet, fingerprint, read_sheet
 from kyb.domain.customer.imported import Standing
 from kyb.domain.errors import BadInput, describe
-from kyb.spreadsheet.doubts import unread_columns
-from kyb.spreadsheet.headers import has_word, meaning_of
 from kyb.spreadsheet.standing import FIELDS, read_standing
 from kyb.spreadsheet.table import GivenFile
-
-# The header to use, the fields that would do, and what happens without any of them.
-_MUST_NOT_BE_MISSED = {
-    "about_rating": ("Risk rating", {"rating"}, "kyb's own ratings will stand"),
-    "about_review": (
-        "Next review",
-        {"last_review", "next_review"},
-        "reviews count from approval or from today",
-    ),
-}
-_TOLD_BY_CELLS = {"status": ("Status", "statuses"), "rating": ("Risk rating", "ratings")}
 
 
 def read_book(source: GivenFile, defaults: Mapping[str, object], max_rows: int = MAX_ROWS) -> Sheet:
@@ -34,13 +22,14 @@ def read_book(source: GivenFile, defaults: Mapping[str, object], max_rows: int =
             f"{source.path} has no column Status or Approved on, so it does not say who is a customer. "
             "Add one, or check its companies as a batch."
         )
-    _refuse_unread_standing(sheet)
     customers = defaultdict(list)
     for entry in sheet.entries:
         customers[_whose(entry, sheet)].append(entry)
     read = (entry for rows in customers.values() for entry in _with_standing(rows, sheet))
     entries = sorted(read, key=lambda entry: entry.row.line)
-    return replace(sheet, entries=entries, warnings=[*sheet.warnings, *_missing_columns(sheet)])
+    sheet = replace(sheet, entries=entries)
+    refuse_unread_standing(sheet)
+    return replace(sheet, warnings=[*sheet.warnings, *missing_columns(sheet)])
 
 
 def _whose(entry: RowRequest, sheet: Sheet) -> object:
@@ -89,34 +78,3 @@ def _standing(stated: dict[str, Any]) -> Standing:
         raise BadInput(describe(error)) from None
     standing.require_past()
     return standing
-
-
-def _refuse_unread_standing(sheet: Sheet) -> None:
-    """Whatever its header, a column that says Declined or High may be the status or the rating."""
-    lacking = [
-        (header, it) for field, (header, it) in _TOLD_BY_CELLS.items() if field not in sheet.layout.further
-    ]
-    for position, title in unread_columns(sheet.table, sheet.layout.columns.values()):
-        # A lone letter may be anything, such as a sex.
-        cells = {text for row in sheet.table.rows if len(text := row.cells[position].strip()) > 1}
-        for header, section in lacking:
-            if any(meaning_of(section, text) not in (None, "active", "low") for text in cells):
-                raise _unread(title, header)
-
-
-def _unread(title: str, header: str) -> BadInput:
-    return BadInput(
-        f"The column “{title}” would not be read. If it is the {header.lower()}, head it as "
-        f"“{header}”. If it is not, name it with --copy-only."
-    )
-
-
-def _missing_columns(sheet: Sheet) -> Iterator[str]:
-    """A rating or a date that went unread would be softened."""
-    unread = [title for _, title in unread_columns(sheet.table, sheet.layout.columns.values())]
-    for topic, (header, fields, otherwise) in _MUST_NOT_BE_MISSED.items():
-        if fields & sheet.layout.further.keys():
-            continue
-        if title := next((title for title in unread if has_word(title, topic)), None):
-            raise _unread(title, header)
-        yield f"There is no column “{header}”, so {otherwise}."

@@ -31,6 +31,11 @@ def read_standing(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
     return stated
 
 
+def worded_rating(text: str) -> str:
+    """`3 - High` says which end of its scale is which, and a number alone does not."""
+    return " ".join(word for word in words(text) if not word.isdigit())
+
+
 def _value(field: str, text: str, date_order: str | None) -> object:
     if field in DAYS:
         return read_day(text, date_order)
@@ -42,9 +47,7 @@ def _value(field: str, text: str, date_order: str | None) -> object:
         case "status":
             return _one_of("statuses", text, "active, applicant, rejected, closed or restricted")
         case "rating":
-            # `3 - High` says which end of its scale is which, and a number alone does not.
-            worded = " ".join(word for word in words(text) if not word.isdigit())
-            return _one_of("ratings", worded, "low, medium or high")
+            return _one_of("ratings", worded_rating(text), "low, medium or high")
     return text
 
 
