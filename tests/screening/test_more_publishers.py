@@ -158,7 +158,7 @@ def test_a_loose_date_keeps_the_listed_person_and_discounts_a_namesake(written, 
     assert [hit.status for hit in found] == ["potential", "discounted"]
 
 
-def australian(*rows):
+def australian(*rows, further_sheets=()):
     book, content = Workbook(), io.BytesIO()
     header = [
         "Reference",
@@ -170,8 +170,21 @@ def australian(*rows):
     ]
     for row in ([*header, "Targeted Financial Sanction"], *rows):
         book.active.append(row)
+    for lines in further_sheets:
+        sheet = book.create_sheet()
+        for row in lines:
+            sheet.append(row)
     book.save(content)
     return content.getvalue()
+
+
+def test_every_australian_sheet_is_read_or_the_file_is_refused():
+    person, firm = [7, "Ossian TARROWBY", "Individual", "Primary Name"], [8, "ZORVIK LLC", "Entity"]
+    header, notes = ["Reference", "Name of Individual or Entity", "Type"], [["Dates are day first."]]
+    entries = read("au", australian(person, further_sheets=[notes, [], [header, firm], [header, firm]]))
+    assert [entry.names for entry in entries] == [("Ossian TARROWBY",), ("ZORVIK LLC",)]
+    with pytest.raises(BadInput, match="its sheet 'Sheet1' has no columns"):
+        read("au", australian(person, further_sheets=[[firm]]))
 
 
 def test_australian_rows_are_gathered_by_reference():

@@ -18,6 +18,8 @@ Row = dict[str, str]
 
 _KINDS: dict[str, EntryKind] = {"individual": "person", "entity": "company", "vessel": "craft"}
 _NAME = "name of individual or entity"
+_COLUMNS = "columns Reference, Type and Name of Individual or Entity"
+_LONGEST_NOTES = 100
 _REMARK_IN_NAME = re.compile(r"\((?:previously|formerly) listed as[^()]*\)", re.IGNORECASE)
 
 
@@ -42,18 +44,32 @@ def _rows(content: bytes) -> list[Row]:
     from openpyxl import load_workbook
 
     try:
-        sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets[0]
-        # A sheet may state its own size wrongly.
-        sheet.reset_dimensions()
-        lines = [list(map(_text, cells)) for cells in sheet.iter_rows(values_only=True)]
+        sheets = {}
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            # A sheet may state its own size wrongly.
+            sheet.reset_dimensions()
+            lines = (list(map(_text, cells)) for cells in sheet.iter_rows(values_only=True))
+            sheets[sheet.title] = list(filter(any, lines))
     except (zipfile.BadZipFile, zlib.error, ParseError, LookupError, OSError, EOFError):
         raise ValueError("it is cut short, or is not the published XLSX") from None
+    rows = [row for title, lines in sheets.items() for row in _under_header(title, lines)]
+    if not rows:
+        raise ValueError(f"it has no {_COLUMNS}")
+    # A sheet may repeat another's rows.
+    return list({tuple(row.items()): row for row in rows}.values())
+
+
+def _under_header(title: str, lines: list[list[str]]) -> list[Row]:
+    """A sheet of notes gives none. One that lists parties under no known header must not be passed over."""
     for at, line in enumerate(lines[:10]):
-        header = [title.lower() for title in line]
+        header = [cell.lower() for cell in line]
         if {"reference", "type", _NAME} <= set(header):
             blank = dict.fromkeys(header, "")
-            return [blank | dict(zip(header, cells, strict=False)) for cells in lines[at + 1 :] if any(cells)]
-    raise ValueError("it has no columns Reference, Type and Name of Individual or Entity")
+            return [blank | dict(zip(header, cells, strict=False)) for cells in lines[at + 1 :]]
+    parties = [line for line in lines if not _KINDS.keys().isdisjoint(map(str.lower, line))]
+    if len(parties) > len(lines) / 2 or len(lines) > _LONGEST_NOTES:
+        raise ValueError(f"its sheet {title!r} has no {_COLUMNS}")
+    return []
 
 
 def _text(cell: Any) -> str:
