@@ -69,6 +69,29 @@ def test_headings_addresses_and_other_people_are_not(text):
     assert not found(text)
 
 
+MINUTES = "The Board met, and the accounts for the year were laid before it.\n" * 40
+
+
+@pytest.mark.parametrize(
+    ("sentence", "entries"),
+    [
+        ("The rest is held for boris velikanov under a side letter.", [BORIS]),
+        ("The rest is held for Boris velikanov.", [BORIS]),
+        ("The rest is held for velikanov, boris and others.", [BORIS]),
+        ("All the rest of it is held for boris\nvelikanov under a side letter.", [BORIS]),
+        ("Остальное держит великанов борис по договору.", [BORIS]),
+        ("It was signed by nawwaf al-zuhayri on that day.", [NAWWAF]),
+        ("A loan from krasnolit trading llc was repaid in full.", [KRASNOLIT]),
+        ("A general meeting is on the horizon, as is a silver tern.", []),
+        ("It is held for boris lenzkamp and irina velikanov by the bank.", []),
+    ],
+)
+def test_a_name_in_lower_case_is_found_in_a_long_text(sentence, entries):
+    hits = found(f"{MINUTES}{sentence}\n{MINUTES}")
+    assert [entry_id for entry_id, _ in hits] == entries
+    assert all(sentence.split()[3] in quote for _, quote in hits)
+
+
 def test_running_out_of_time_is_never_taken_for_finding_nothing():
     with pytest.raises(OutOfTime):
         found("Boris Velikanov", deadline=0)

@@ -34,16 +34,27 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
             found[key] = Named(
                 name=name, standing="name" if is_whole else "guess", quote=quote, page=lines[at].page
             )
-    return sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing))
+    return [
+        *sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing)),
+        *_prose(lines),
+    ]
 
 
 def worth_watching(names: Sequence[Named], lines: Sequence[Line]) -> list[str]:
     """Those that are set off as names, and the first that were pieced together from fields or lines."""
-    set_off = [named.name for named in names if named.standing != "guess"]
+    set_off = [named.name for named in names if named.standing in ("holder", "name")]
     written = "\n".join(cell.text for line in lines for cell in line.cells).casefold()
     guesses = (named.name for named in names if named.standing == "guess")
     pieced = (guess for guess in guesses if "," in guess or guess.casefold() not in written)
     return [*set_off, *islice(filter(is_name, pieced), _MOST_WATCHED_GUESSES)]
+
+
+def _prose(lines: Sequence[Line]) -> Iterator[Named]:
+    """Each with the start of the next line, into which a name may run on."""
+    texts = [line.text for line in lines]
+    for line, text, following in zip(lines, texts, [*texts[1:], ""], strict=False):
+        joined = " ".join([text, *following.split()[:_LONGEST_PART]])
+        yield Named(name=joined, standing="prose", quote="", page=line.page)
 
 
 def _quote(name: str, lines: Sequence[Line]) -> str:

@@ -6,8 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from pydantic_core import from_json
-
+from kyb.documents.listed_words import ListedWords
 from kyb.documents.names import has_legal_form, is_caseless
 from kyb.domain.customer.reading import Named
 from kyb.domain.identity.legal_forms import split_legal_form, words
@@ -20,7 +19,7 @@ _NEAR, _SAME = 0.9, 0.98
 _SHORTEST_NAME, _MOST_SYLLABLES = 5, 4
 
 # The words of each list's current version.
-_listed: dict[str, tuple[str, frozenset[str]]] = {}
+_listed: dict[str, ListedWords] = {}
 
 
 class OutOfTime(Exception):
@@ -32,14 +31,9 @@ def hits_on(
 ) -> Iterator[tuple[Named, Hit]]:
     """Raises `OutOfTime` at the deadline. An entry is hit once in a line, and by one guess at most."""
     quoted: dict[str, set[str]] = {}
-    if _listed.get(list_name, ("",))[0] != index.version:
-        _listed[list_name] = index.version, _listed_words(index)
-    listed = _listed[list_name][1]
-    for named in names:
-        if time.monotonic() > deadline:
-            raise OutOfTime
-        if named.standing == "guess" and not _is_worth_trying(named.name, listed):
-            continue
+    if list_name not in _listed or _listed[list_name].version != index.version:
+        _listed[list_name] = ListedWords(index)
+    for named in _to_try(names, _listed[list_name], deadline):
         for hit in find_hits(named.party, list_name, index):
             is_new = hit.entry_id not in quoted or (
                 named.standing != "guess" and named.quote not in quoted[hit.entry_id]
@@ -49,7 +43,19 @@ def hits_on(
                 yield named, hit
 
 
-def _is_worth_trying(guess: str, listed: frozenset[str]) -> bool:
+def _to_try(names: Iterable[Named], listed: ListedWords, deadline: float) -> Iterator[Named]:
+    tried: set[str] = set()
+    for each in names:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        for named in listed.guesses_in(each) if each.standing == "prose" else [each]:
+            key = named.name.casefold()
+            if named.standing != "guess" or (key not in tried and _is_worth_trying(named.name, listed)):
+                tried.add(key)
+                yield named
+
+
+def _is_worth_trying(guess: str, listed: ListedWords) -> bool:
     """Most guesses are made of words that no listed name has. Another alphabet has many spellings."""
     written = words(guess)
     unlisted = sum(word not in listed for word in written)
@@ -57,11 +63,6 @@ def _is_worth_trying(guess: str, listed: frozenset[str]) -> bool:
         return not unlisted and (len(written) <= _MOST_SYLLABLES or has_legal_form(guess))
     is_latin = re.search("[A-Za-z]", guess) is not None
     return len(guess) >= _SHORTEST_NAME and (unlisted <= len(written) // 3 or not is_latin)
-
-
-def _listed_words(index: Index) -> frozenset[str]:
-    names = (name for line in index.lines for name in from_json(line)["names"])
-    return frozenset(words(" ".join(set(" ".join(names).split()))))
 
 
 def _is_credible(named: Named, hit: Hit) -> bool:

@@ -11,8 +11,9 @@ MAX_QUOTE = 300
 MAX_WATCHED_EACH, MAX_WATCHED = 300, 1000
 """Names from one document, and from all of a customer's."""
 
-Standing = Literal["holder", "name", "guess"]
-"""A `name` is set off as one. A `guess` is a stretch of words that could hide one."""
+Standing = Literal["holder", "name", "guess", "prose"]
+"""A `name` is set off as one. A `guess` is a stretch of words that could hide one.
+`prose` is a whole line, in which a listed name may stand without its capitals."""
 
 
 class Holder(Value):
