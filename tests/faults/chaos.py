@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import product
 
+from kyb.domain.value import digest
 from kyb.sources.source import Question
 from kyb_local.calls import aws_error
 from kyb_local.demo import DEMO_REQUESTS, DEMO_WORLD
@@ -15,7 +16,18 @@ from tests.support.model import answer, calls, reading, serve_model
 from tests.support.results import checks, coverage
 from tests.support.world import inhabit
 
-STEPS = ("intake", "identify", "check", "trace", "lookup", "screen", "model_turn", "tool_call", "conclude")
+STEPS = (
+    "intake",
+    "identify",
+    "check",
+    "trace",
+    "lookup",
+    "screen",
+    "match",
+    "model_turn",
+    "tool_call",
+    "conclude",
+)
 # A step fails once, or on every try.
 BREAKS = list(product(STEPS, ("before its write", "after its write"), (1, 1000)))
 WRITES = ("PutItem", "UpdateItem")
@@ -72,6 +84,8 @@ class Faults:
             self.stored.add(json.loads(item["body"]["S"])["query"])
         elif document == "turn":
             self.stored.add(f"turn {int(key.rstrip('#'))}")
+        elif document == "page-reading":
+            self.stored.add(tuple(json.loads(item["body"]["S"])["sentences"]))
 
 
 class Chaos:
@@ -128,6 +142,7 @@ def chaos(stack):
 
     def script(conversation):
         if "page" in conversation.opening:
+            trial.paid_for(tuple(digest(text)[:12] for text in conversation.opening["page"].values()))
             return reading()
         trial.paid_for(f"turn {conversation.turn + 1}")
         return SCRIPT[conversation.turn]

@@ -63,6 +63,8 @@ def record(folder, scratch):
             if file.is_file():
                 archive.write(file, file.relative_to(scratch))
     shutil.copy("template.yaml", folder)
+    (folder / "statemachine").mkdir(exist_ok=True)
+    shutil.copy("statemachine/research.asl.json", folder / "statemachine")
     (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface(Path.cwd()))))
 
 

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from rich.console import Console
 
 from kyb.api.client import path
 from kyb.audit.recompute import recompute
 from kyb.audit.verify import verify_bundle
 from kyb_cli.views.hits import hits_view
-from kyb_local.demo import Banned, Listed, Person, Post, Stake, World
+from kyb_local.calls import aws_error
+from kyb_local.demo import Article, Banned, Listed, Person, Post, Stake, World
 from kyb_local.demo.wire import Response
 from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.results import checks, codes, coverage
@@ -46,6 +48,33 @@ def printed(view):
 
 def audit(stack, result):
     return verify_bundle(stack.client.export(result.run_id, "bundle")[1]).contents
+
+
+@pytest.mark.parametrize(
+    ("broken", "expected"),
+    [
+        (None, {"director_disqualified", "adverse_finding"}),
+        ("match", {"source_unavailable", "adverse_finding"}),
+        ("model_turn", {"director_disqualified", "research_incomplete"}),
+    ],
+)
+def test_bans_are_searched_beside_research_and_neither_failure_harms_the_other(stack, broken, expected):
+    has_begun = {"match": threading.Event(), "model_turn": threading.Event()}
+    overlapped = []
+
+    def around(call, proceed):
+        if call.operation in has_begun:
+            has_begun[call.operation].set()
+            overlapped.append(all(event.wait(20) for event in has_begun.values()))
+        if call.operation == broken:
+            raise aws_error("ThrottlingException")
+        return proceed()
+
+    fined = Article(ACME.name, "https://news.example/a", "News", "Acme Widgets Ltd was fined for fraud.")
+    with inhabit(stack, World([ACME], [fined], banned=[BANNED_ADA])):
+        stack.around = around
+        result = stack.run(REQUEST)
+    assert (codes(result), set(overlapped)) == (expected, {True})
 
 
 def test_a_clean_company_costs_one_search_and_is_cached(stack):

@@ -11,7 +11,8 @@ from kyb_local.calls import aws_error
 from kyb_local.demo import Listed, Person, World, serve
 from kyb_local.demo.wire import Response
 from tests.support.acme import ACME, REQUEST
-from tests.support.results import codes, coverage
+from tests.support.model import answer, serve_model
+from tests.support.results import checks, codes, coverage
 from tests.support.world import inhabit
 
 BOARD = [Person(f"Bo {name}", "1980-01") for name in ("Ashby", "Birch", "Cole", "Dunn", "Eld", "Fry")]
@@ -51,6 +52,17 @@ def test_every_party_is_asked_about_a_few_at_a_time(stack):
     assert {query["properties"]["name"][0] for query in queries} >= {it.name for it in result.officers}
     assert max(len(request.body["queries"]) for request in requests) <= 4
     assert {str(request.params["limit"]) for request in requests} == {"10"}
+
+
+def test_research_waits_for_a_matcher_of_sanctions_and_is_told_what_it_found(stack):
+    with (
+        serve_model([answer()]) as model,
+        with_yente(stack, World([ACME]), [entity("L-1", "sanction")], **model.environment),
+    ):
+        result = stack.run(REQUEST)
+    [asked] = model.requests
+    assert f"sanctions {checks(result)['sanctions']}" in asked.opening["report"]
+    assert checks(result)["sanctions"] not in ("pass", "inconclusive")
 
 
 def test_a_listed_company_stays_listed_while_the_matcher_is_rate_limited(stack, monkeypatch):

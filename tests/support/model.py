@@ -62,6 +62,10 @@ def reading(verdict="not_adverse", sentence=1, category="other", stage="alleged"
     )
 
 
+def is_reading(request):
+    return request.words[0].startswith("{") and "page" in request.opening
+
+
 def finding(url, quote, claim=None, *, adverse=True, confidence=0.9):
     cited = {"source_url": url, "quote": quote, "claim": claim or quote}
     return cited | {"adverse": adverse, "confidence": confidence}
@@ -111,12 +115,17 @@ class ScriptedModel(ThreadingHTTPServer):
             return Reply(status=400, code=request.objection)
         if callable(self.script):
             return self.script(request)
+        if is_reading(request):
+            return reading() if "company" in request.opening else Reply(text='{"verdict": "fits"}')
         return self.script[min(request.turn, len(self.script) - 1)]
 
 
 @contextmanager
 def serve_model(script, *, api="chat", delay_s=0):
-    """`script` is a function of the request, or a reply for each turn, of which the last repeats."""
+    """`script` is a function of the request, or a reply for each turn, of which the last repeats.
+
+    Beside such a list, every page is read as harmless.
+    """
     with ScriptedModel(script, api, delay_s) as model:
         threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
         try:

@@ -1,13 +1,16 @@
 """What moto would forgive in the state machine, and AWS would not."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from kyb.domain import errors
-from kyb_local.demo import Firm, Person, Stake, World
-from kyb_local.template import load_template
+from kyb_local.demo import Article, Firm, Person, Stake, World
+from kyb_local.template import Template, load_template
 from tests.support.acme import ACME, REQUEST
 from tests.support.model import answer, calls, serve_model
+from tests.support.results import codes
 from tests.support.world import inhabit
 
 TEMPLATE = load_template()
@@ -19,6 +22,8 @@ def all_states(machine):
         yield name, state
         if "ItemProcessor" in state:
             yield from all_states(state["ItemProcessor"])
+        for branch in state.get("Branches", ()):
+            yield from all_states(branch)
 
 
 STATES = dict(all_states(MACHINE))
@@ -27,7 +32,7 @@ TASKS = {name: state for name, state in STATES.items() if state["Type"] == "Task
 
 def variables(rule):
     if isinstance(rule, str):
-        return {rule.removeprefix("$.")} if rule.startswith("$.") else set()
+        return {re.findall(r"\w+", rule)[0]} if rule.startswith("$.") else set()
     parts = rule.values() if isinstance(rule, dict) else rule if isinstance(rule, list) else ()
     return {name for part in parts for name in variables(part)}
 
@@ -78,6 +83,16 @@ def test_every_choice_finds_its_variables_and_the_state_names_nobody(stack):
     )
     written = json.dumps([stack.workflow.history(results[0].run_id), list(stack.emitted)], default=str)
     assert not [word for word in ("quillon", "acme", "1970-05") if word in written.lower()]
+
+
+def test_an_execution_of_the_released_definition_ends_on_todays_functions(stack, monkeypatch):
+    released = Template(Path(__file__).parents[1] / "promises/bc72a58", TEMPLATE.document)
+    monkeypatch.setattr(stack.workflow, "_definition", released.definition)
+    page = Article(ACME.name, "https://news.example/a", "News", "Acme Widgets opened a depot.")
+    for articles, expected in (([], set()), ([page], {"research_incomplete"})):
+        with serve_model([answer()]) as model, inhabit(stack, World([ACME], articles), **model.environment):
+            result = stack.run(REQUEST | {"fresh": True})
+        assert (result.status, codes(result)) == ("completed", expected)
 
 
 def test_the_state_stays_small_with_200_parties_and_a_5_mb_reply(stack):

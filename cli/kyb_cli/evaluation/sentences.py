@@ -155,7 +155,7 @@ def _subject(sentence: Labelled) -> Subject:
 
 def _conversation(page: SourceText, subject: Subject) -> Conversation | None:
     """As in a run, a page that does not name the company is not read."""
-    asked = question(page, subject) if page.names_subject else None
+    asked = question(page, page.sentences, subject) if page.names_subject else None
     return Conversation(current_prompt().page_reading, [asked.text], PageReading) if asked else None
 
 

@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 
 from kyb.domain.run.report import Coverage
 from kyb.domain.run.research import PageAccount, PageVerdict, Research
-from kyb.research.page_reading import PageReading
+from kyb.research.page_reading import answered, is_read_whole
 from kyb.research.pages import SourceText
 from kyb.research.reading import read
 from kyb.research.text import is_in_known_script
-from kyb.sources.tavily import TAVILY
+from kyb.research.transcript import Transcript
+from kyb.sources.tavily import MAX_PAGES, TAVILY
 
 _EXCUSES = {
     "denied": "Its adverse terms are denied.",
@@ -29,19 +30,21 @@ _VERDICTS: dict[PageVerdict, str] = {
 
 
 def account_for(
-    page: SourceText, reading: PageReading | None, adverse_urls: Collection[str], cited_urls: Collection[str]
+    page: SourceText, transcript: Transcript, adverse_urls: Collection[str], cited_urls: Collection[str]
 ) -> PageAccount:
     """`cited_urls` are those that the model itself reported as adverse."""
-    read_by = "model" if reading or page.url in cited_urls else "keywords"
+    said = {reading.verdict for _, reading in answered(transcript, page)}
+    is_read = bool(said) and is_read_whole(transcript, page)
+    read_by = "model" if is_read or "adverse" in said or page.url in cited_urls else "keywords"
     ours = [sentence for sentence in page.sentences if sentence.about != "nobody"]
     detail = ""
     if page.url in adverse_urls:
         verdict = "adverse"
     elif page.is_cut:
         verdict, detail = "not_read", "The page is too long, and its end was cut off."
-    elif reading:
-        verdict = reading.verdict
-    elif all(sentence.about == "namesake" for sentence in ours):
+    elif is_read:
+        verdict = "namesake" if said == {"namesake"} else "not_adverse"
+    elif page.is_of_namesake:
         verdict = "namesake"
     elif not is_in_known_script(" ".join(sentence.text for sentence in page.sentences)):
         verdict, detail = "not_read", "The checklist has no keywords in this page's script."
@@ -65,7 +68,12 @@ def with_pages(row: Coverage, research: Research) -> Coverage:
     """The web search's row of coverage also says what became of the pages."""
     if row.source != TAVILY.name or not (row.status == "checked" or research.pages):
         return row
-    return row.model_copy(update={"detail": f"{row.detail} {_tally(research.pages)}".strip()})
+    detail = f"{row.detail} {_tally(research.pages)}".strip()
+    if cut_short := len(research.searches_cut_short):
+        detail += (
+            f" Searches that may have more such pages than the {MAX_PAGES} that Tavily gives: {cut_short}."
+        )
+    return row.model_copy(update={"detail": detail})
 
 
 def _tally(pages: Sequence[PageAccount]) -> str:

@@ -12,6 +12,8 @@ from kyb.storage import shared
 from kyb.storage.documents import RUN
 from kyb.storage.folder import Document, Folder
 
+LAST_TURN_AT = 0.6
+"""The share of a run's tokens after which the model must answer: each turn sends all earlier ones again."""
 MAX_WAITS = 16
 """For one turn: about two minutes. The state machine allows more, so the step always has the last word."""
 WAITS_END_AFTER = timedelta(minutes=30)

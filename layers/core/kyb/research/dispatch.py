@@ -55,7 +55,14 @@ def dispatch(
     withheld = [
         entry.url for entry in found.entries if entry.concerns_subject is None and entry not in entries
     ]
-    return result(shown, entries=entries, rejections=rejections, withheld_urls=withheld, **missing)
+    return result(
+        shown,
+        entries=entries,
+        rejections=rejections,
+        withheld_urls=withheld,
+        cut_short=found.cut_short,
+        **missing,
+    )
 
 
 def screen(entries: Iterable[Citable], hop: int | None = None) -> tuple[list[Citable], list[GuardRejection]]:

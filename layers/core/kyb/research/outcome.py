@@ -9,12 +9,13 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.finding import Finding, FindingSource
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.research import Evidence, Research
+from kyb.domain.run.result import Facts
 from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
 from kyb.research.checklist import names_past_the_limit, queries
 from kyb.research.figures import amounts
 from kyb.research.grounding import UNSURE, grounded_report
-from kyb.research.page_reading import chosen_sentence, parse_reading
+from kyb.research.page_reading import answered, chosen_sentence
 from kyb.research.pages import adverse_sentences, by_address
 from kyb.research.passages import Passage
 from kyb.research.prompt import FinalReport, Reported
@@ -22,9 +23,8 @@ from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Transcript, load
-from kyb.research.website import Pointed, activity_findings, pointed_by_reading, website_of
+from kyb.research.website import Pointed, activity_findings, is_website_read, pointed_by_reading, website_of
 from kyb.storage.belonging import bound_run
-from kyb.storage.documents import FACTS
 from kyb.storage.folder import Folder
 
 MAX_MESSAGE_CHARS = 400
@@ -34,7 +34,9 @@ _WEBSITE_SHOWS = {
 }
 
 
-def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[Research, tuple[Reason, ...]]:
+def research_outcome(
+    folder: Folder, facts: Facts, dismissals: Sequence[Dismissal]
+) -> tuple[Research, tuple[Reason, ...]]:
     transcript = load(folder)
     if transcript is None:
         return Research(), (
@@ -43,13 +45,14 @@ def research_outcome(folder: Folder, dismissals: Sequence[Dismissal]) -> tuple[R
             ),
         )
     run = bound_run(folder)
-    subject = Subject(run.request, folder.require(FACTS))
+    subject = Subject(run.request, facts)
     research = judge(transcript, subject, run.created_at.date())
     standing = {finding: dismissal_of(SeenFinding.of(finding), dismissals) for finding in research.findings}
     reasons = (
         *(reason_for(finding, dismissal) for finding, dismissal in standing.items()),
         *_leads(research),
         *_unread(research, transcript),
+        *_left_to_keywords(research, transcript, subject),
         *_unread_website(transcript),
         *_unsearched(subject, transcript),
         *troubles(transcript),
@@ -71,7 +74,6 @@ def judge(
     """The last two are what the case analyst said of the news and of the website."""
     found = by_address(transcript.pages, subject)
     pages = {url: page for url, page in found.items() if page.names_subject or page.is_cut}
-    readings = {turn.page_url: parse_reading(turn) for turn in transcript.readings}
     reported, ungrounded = grounded_report(transcript, subject, bad_news)
     cited = [evidence for evidence in reported if evidence.adverse]
 
@@ -88,10 +90,14 @@ def judge(
 
     by_keywords = [page.evidence([it]) for page in pages.values() for it in adverse_sentences(page)]
     by_reading = {
-        page.evidence([chosen_sentence(reading, page)]): reading
-        for url, page in pages.items()
-        if (reading := readings.get(url)) and reading.verdict == "adverse"
+        page.evidence([chosen_sentence(turn, reading.sentence, page)]): reading
+        for page in pages.values()
+        for turn, reading in answered(transcript, page)
+        if reading.verdict == "adverse"
     }
+    # A page is read before the report, and before keywords have seen what later searches add to it.
+    known = [*by_keywords, *cited]
+    by_reading = {evidence: it for evidence, it in by_reading.items() if not _overlaps(evidence, known)}
     by_model = [passage(evidence) for evidence in cited if not _overlaps(evidence, by_keywords)]
     by_model += [
         replace(passage(evidence), category=reading.category, stage=reading.stage)
@@ -101,7 +107,7 @@ def judge(
 
     cited_urls = {evidence.source_url for evidence in cited}
     adverse_urls = cited_urls | {evidence.source_url for evidence in unreported}
-    accounts = [account_for(page, readings.get(url), adverse_urls, cited_urls) for url, page in pages.items()]
+    accounts = [account_for(page, transcript, adverse_urls, cited_urls) for page in pages.values()]
     withheld_urls = dict.fromkeys(url for result in transcript.results for url in result.withheld_urls)
 
     opening, report = transcript.opening, transcript.ending
@@ -123,6 +129,7 @@ def judge(
             for call, result in transcript.made
             if call.arguments in checklist_arguments and not result.outage
         ),
+        searches_cut_short=queries((call, result) for call, result in transcript.made if result.cut_short),
         summary=report.summary if isinstance(report, FinalReport) else None,
         findings=(*findings_of([passage(it) for it in by_keywords], by_model, today), *activities),
         pages=(*accounts, *(withheld(url) for url in withheld_urls if url not in pages)),
@@ -181,10 +188,32 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
             )
 
 
+def _left_to_keywords(research: Research, transcript: Transcript, subject: Subject) -> Iterator[Reason]:
+    """Keywords miss what is told in everyday words, so they cannot stand in for the model."""
+    if not (transcript.opening.reads_pages and isinstance(transcript.ending, FinalReport)):
+        return
+    urls = [it.url for it in research.pages if (it.verdict, it.read_by) == ("not_adverse", "keywords")]
+    if (site := website_of(transcript, subject)) and not is_website_read(transcript, site):
+        urls.append(site.url)
+    if urls:
+        failures = (reading.failure.detail for reading in transcript.readings if reading.failure)
+        cause = next(failures, "It gave no valid answer, or KYB_MAX_RUN_TOKENS left no room to ask.")
+        yield Reason(
+            code="research_incomplete",
+            about=about(sorted(urls)),
+            message=f"Pages about the company that the model did not read: {len(urls)}. {cause}",
+            source_url=urls[0],
+            retryable=True,
+        )
+
+
 def _unread_website(transcript: Transcript) -> Iterator[Reason]:
     for call, result in transcript.made:
         if call.tool == READ_WEBSITE.name and result.absence:
             message = f"The declared website was not read. {result.absence.detail}"
+            yield Reason(code="website_not_read", about="website", message=message)
+        elif call.tool == READ_WEBSITE.name and any(entry.cut for entry in result.entries):
+            message = "The declared website's page is too long, and its end was not read."
             yield Reason(code="website_not_read", about="website", message=message)
 
 

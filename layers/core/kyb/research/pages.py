@@ -46,6 +46,14 @@ class SourceText:
         return any(sentence.about not in ("party", "nobody") for sentence in self.sentences)
 
     @property
+    def is_of_namesake(self) -> bool:
+        return all(sentence.about in ("namesake", "nobody") for sentence in self.sentences)
+
+    @property
+    def first_mention(self) -> Sentence:
+        return next((it for it in self.sentences if it.about != "nobody"), self.sentences[0])
+
+    @property
     def is_cut(self) -> bool:
         """Whether it names the subject, perhaps only in the part that was too long to keep."""
         return any(entry.cut for entry in self.entries)

@@ -37,10 +37,10 @@ def round_trip(settings: Settings, key: str | None) -> Missing | None:
         ToolResult(hop=1, position=position, shown=_NOTHING_FOUND, called_at=now())
         for position in range(len(first.calls))
     ]
-    transcript = Transcript(opening, [ResearchTurn.of(first, had_tools=True)], results)
+    transcript = Transcript(opening, [ResearchTurn(**dict(first), had_tools=True)], results)
     while (ending := transcript.ending) is None:
         turn = ask(conversation_of(transcript, may_call_tools=False), settings, key)
-        transcript = replace(transcript, turns=[*transcript.turns, ResearchTurn.of(turn)])
+        transcript = replace(transcript, turns=[*transcript.turns, ResearchTurn(**dict(turn))])
     return ending if isinstance(ending, Missing) else None
 
 

@@ -7,6 +7,7 @@ from kyb.domain.identity.country import country_of
 from kyb.domain.run.party import Party
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.domain.run.result import Facts
+from kyb.domain.value import digest
 from kyb.research.mentions import (
     ANY_COMPANY,
     About,
@@ -34,6 +35,10 @@ class Sentence:
     """Whom the page was last speaking of."""
     refers: bool
     """Whether the sentence itself names them, or points back at them."""
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.text)[:12]
 
 
 @dataclass(frozen=True)

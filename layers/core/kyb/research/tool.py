@@ -44,6 +44,8 @@ class Found:
     entries: Sequence[Citable] = ()
     note: str = ""
     """In our own words. Outside text belongs in an entry."""
+    cut_short: bool = False
+    """Whether the source may hold more about the company than it would give."""
 
 
 class Refused(Exception):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.logs import GuardRejection
@@ -15,6 +15,7 @@ from kyb.storage.folder import Document, Folder
 
 MAX_CALLS_PER_TURN = 6
 MAX_REASKS = 2
+MAX_UNANSWERED_READINGS = 3
 
 
 class Citable(Value):
@@ -70,6 +71,11 @@ class Opening(Value):
         return CaseReport if self.task == "case" else FinalReport
 
     @property
+    def reads_pages(self) -> bool:
+        """Whether each page is put to a model by itself."""
+        return bool(self.model) and self.task == "research"
+
+    @property
     def first_turn(self) -> str:
         if self.question:
             return self.prompt.question.format(question=self.question)
@@ -82,10 +88,8 @@ class ResearchTurn(Turn):
     """On the first turn, the checklist's calls that are not among its own. A model never sees them."""
     page_url: str | None = None
     """Set on a page reading."""
-
-    @classmethod
-    def of(cls, turn: Turn, *, had_tools: bool = False, page_url: str | None = None) -> Self:
-        return cls(**dict(turn), had_tools=had_tools, page_url=page_url)
+    sentences: tuple[str, ...] = ()
+    """The fingerprints of those that a page reading was shown, in the order of their numbers."""
 
     @property
     def is_hop(self) -> bool:
@@ -114,6 +118,7 @@ class ToolResult(Value):
     absence: Missing | None = None
     """Why the tool had nothing, where that is no outage."""
     refused: bool = False
+    cut_short: bool = False
     called_at: datetime
 
 
@@ -123,7 +128,7 @@ TURN = Document("turn", ResearchTurn)
 TOOL_RESULT = Document("tool-result", ToolResult)
 """Keyed by hop and position."""
 PAGE_READING = Document("page-reading", ResearchTurn)
-"""Keyed by the page's place among those that were passed over."""
+"""Keyed by the turns taken before it, and its position in their plan."""
 SECOND_READING = Document("second-reading", ResearchTurn)
 """Only the runs of prompt version 1 have one."""
 
@@ -146,6 +151,15 @@ class Transcript:
     @property
     def tokens(self) -> int:
         return sum(turn.tokens for turn in self.paid_turns)
+
+    @property
+    def model_gave_out(self) -> bool:
+        """While it cannot be reached, each further page would wait as long in vain."""
+        unanswered = [turn for turn in self.readings if turn.failure and not turn.tokens]
+        return len(unanswered) >= MAX_UNANSWERED_READINGS
+
+    def readings_of(self, url: str) -> list[ResearchTurn]:
+        return [reading for reading in self.readings if reading.page_url == url]
 
     @property
     def ending(self) -> FinalReport | CaseReport | Missing | None:

@@ -13,15 +13,12 @@ from kyb.domain.run.request import Business
 from kyb.domain.run.research import Evidence
 from kyb.domain.value import Value, digest
 from kyb.guard import flag
-from kyb.model import Conversation, parse_reply
-from kyb.research.dispatch import to_text
-from kyb.research.page_reading import PageQuestion
+from kyb.model import parse_reply
+from kyb.research.page_reading import PageQuestion, chosen_sentence, numbered_question, unread_parts
 from kyb.research.pages import SourceText, by_address
-from kyb.research.prompt import Prompt
 from kyb.research.subject import Sentence, Subject
-from kyb.research.transcript import Expectation, Transcript
+from kyb.research.transcript import Expectation, ResearchTurn, Transcript
 
-MAX_READ_CHARS = 3_000
 MAX_DESCRIPTION_CHARS = 400
 LEAST_WORDS, LEAST_SENTENCES = 2, 2
 """Of a restricted industry. A baker may well have one "casino night" cake."""
@@ -36,11 +33,6 @@ Pointed = tuple[Activity, Sequence[Sentence]]
 class WebsiteReading(Value):
     verdict: Literal["fits", "restricted_activity", "undeclared_activity"]
     sentence: int = 0
-
-
-class WebsiteQuestion(PageQuestion):
-    def conversation(self, prompt: Prompt) -> Conversation:
-        return Conversation(prompt.website_reading, [self.text], WebsiteReading)
 
 
 def declared_business(business: Business | None) -> str:
@@ -65,27 +57,34 @@ def website_of(transcript: Transcript, subject: Subject) -> SourceText | None:
     return next(iter(by_address(entries, subject).values()), None)
 
 
-def website_question(transcript: Transcript, subject: Subject) -> list[PageQuestion]:
+def website_questions(transcript: Transcript, subject: Subject) -> Iterator[PageQuestion]:
     """A reading of its own costs the page once. In the loop, every later turn would send it again."""
     site, expected = website_of(transcript, subject), transcript.opening.expectation
     if site is None or expected is None or flag(expected.declared):
-        return []
-    read = (it for it in site.sentences if it.start < MAX_READ_CHARS)
-    asked = {
+        return
+    given: dict[str, object] = {
         "declared": expected.declared or None,
         "restricted": list(expected.restricted),
-        "page": {str(number): sentence.text for number, sentence in enumerate(read, 1)},
     }
-    return [WebsiteQuestion(READING_KEY, to_text(asked))]
+    for part in unread_parts(site, transcript.readings_of(READING_KEY)):
+        if asked := numbered_question(READING_KEY, given, part):
+            yield asked
 
 
 def pointed_by_reading(transcript: Transcript, site: SourceText) -> Iterator[Pointed]:
-    for turn in transcript.readings:
-        reading = parse_reply(turn.text, WebsiteReading) if turn.page_url == READING_KEY else None
-        if isinstance(reading, WebsiteReading) and reading.verdict != "fits":
-            # A wrong number must not lose the verdict.
-            is_there = 1 <= reading.sentence <= len(site.sentences)
-            yield reading.verdict, [site.sentences[reading.sentence - 1 if is_there else 0]]
+    for turn, reading in _answered(transcript):
+        if reading.verdict != "fits":
+            yield reading.verdict, [chosen_sentence(turn, reading.sentence, site)]
+
+
+def is_website_read(transcript: Transcript, site: SourceText) -> bool:
+    return not unread_parts(site, (turn for turn, _ in _answered(transcript)))
+
+
+def _answered(transcript: Transcript) -> Iterator[tuple[ResearchTurn, WebsiteReading]]:
+    for turn in transcript.readings_of(READING_KEY):
+        if isinstance(reading := parse_reply(turn.text, WebsiteReading), WebsiteReading):
+            yield turn, reading
 
 
 def activity_findings(

@@ -13,7 +13,8 @@ from kyb.sources.fields import as_rows
 from kyb.sources.source import Asker, Question, Reply, Source, by_status
 
 MAX_QUERY_CHARACTERS = 400
-MAX_PAGES = 8
+MAX_PAGES = 20
+"""The most that Tavily gives. A search costs the same however many it asks for."""
 FETCH_TIMEOUT_S = 6
 """Under the source's deadline, so that a slow website is not taken for an outage of Tavily."""
 

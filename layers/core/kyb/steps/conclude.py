@@ -98,7 +98,7 @@ def _research(folder: Folder, facts: Facts, customer: Customer) -> tuple[Researc
         return Research(), (spared,)
     if not facts.can_be_researched:
         return Research(), ()
-    return research_outcome(folder, customer.dismissals)
+    return research_outcome(folder, facts, customer.dismissals)
 
 
 def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:

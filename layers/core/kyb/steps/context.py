@@ -3,12 +3,12 @@
 from functools import cached_property
 
 from kyb.domain.customer.investigation import CaseFile, is_investigation
-from kyb.domain.run.result import Run, Setup
+from kyb.domain.run.result import Facts, Run, Setup
 from kyb.settings import Settings, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.routing import Registries
 from kyb.sources.source import Asker
-from kyb.storage.documents import BOUND_RUN, CASE_FILE, RUN, SETUP
+from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, INTERIM_FACTS, RUN, SETUP
 from kyb.storage.folder import Folder
 
 
@@ -42,6 +42,11 @@ class Context:
     @cached_property
     def setup(self) -> Setup:
         return self.folder.require(SETUP)
+
+    @cached_property
+    def facts(self) -> Facts:
+        """Research may start during the search for bans and PEPs, which changes nothing that it reads."""
+        return self.folder.get(FACTS) or self.folder.require(INTERIM_FACTS)
 
     @cached_property
     def case(self) -> CaseFile | None:

@@ -17,7 +17,7 @@ from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.sources import is_own_list
 from kyb.domain.value import now
 from kyb.screening.library import lists_in_use, open_list
-from kyb.screening.remote import questions, with_matches
+from kyb.screening.remote import BACKGROUND_SOURCES, questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
@@ -51,10 +51,23 @@ def screen(context: Context, *, matched: bool) -> dict[str, object]:
     """With a remote matcher on, it runs twice: to plan the questions, and once they are `matched`."""
     facts = context.folder.get(FACTS) or _screen(context, matched)
     if facts is None:
-        positions = first_positions(context.folder.require(MATCH_PLAN))
-        return {"run_id": context.run_id, "pending": len(positions), "questions": positions}
-    to_research = facts.can_be_researched and not research_stands(context, facts)
-    return {"run_id": context.run_id, "pending": 0, "identified": to_research, "turn": 0}
+        plan = context.folder.require(MATCH_PLAN)
+        positions, to_research = first_positions(plan), _may_research_meanwhile(context, plan)
+    else:
+        positions, to_research = [], facts.can_be_researched and not research_stands(context, facts)
+    return {
+        "run_id": context.run_id,
+        "pending": len(positions),
+        "questions": positions,
+        "identified": to_research,
+        "turn": 0,
+    }
+
+
+def _may_research_meanwhile(context: Context, plan: MatchPlan) -> bool:
+    """The researcher is told the `sanctions` check, and any new hit has a recheck researched."""
+    is_background = all(question.matcher in BACKGROUND_SOURCES for question in plan.questions)
+    return is_background and context.run.cause != "recheck" and context.facts.can_be_researched
 
 
 def _screen(context: Context, matched: bool) -> Facts | None:

@@ -7,7 +7,7 @@ from kyb.research.tools import offered
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Citable, ToolResult
 from kyb.steps.context import Context
-from kyb.storage.documents import FACTS, GUARD_REJECTION, TOOL_CALL
+from kyb.storage.documents import GUARD_REJECTION, TOOL_CALL
 
 
 def tool_call(run_id: str, turn: int, position: int) -> None:
@@ -22,7 +22,7 @@ def tool_call(run_id: str, turn: int, position: int) -> None:
 
     def run() -> ToolResult:
         request, gateway = context.run.request, context.gateway
-        bench = Workbench(request, folder.require(FACTS), gateway, context.settings, seen, context.case)
+        bench = Workbench(request, context.facts, gateway, context.settings, seen, context.case)
         if context.case:
             from kyb.research.case.tools import case_tools
 

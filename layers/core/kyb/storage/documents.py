@@ -30,7 +30,7 @@ VAT_STATUS = Document("vat", Root[VatStatus | Missing])
 BANK_ACCOUNT = Document("bank-account", Root[BankAccountMatch | Missing])
 FACTS = Document("facts", Facts)
 INTERIM_FACTS = Document("interim-facts", Facts)
-"""With the lists' hits alone. They stand if the run ends while it waits for a remote matcher."""
+"""With the lists' hits alone. Research may start from them, and they stand if no later facts are stored."""
 WATCH_NEWS = Document("watch-news", WatchNews)
 DRAFT_RESULT = Document("draft-result", Result)
 """Keyed by the number of the entry for which it was worked out. The one that is entered is the result."""

@@ -69,6 +69,8 @@ class Research(Value):
     """The web searches that the researcher itself made, from the log."""
     checklist_searches: tuple[str, ...] = ()
     """The checklist's searches that were answered. They are made beneath a model too."""
+    searches_cut_short: tuple[str, ...] = ()
+    """Those that gave as many pages as a search can, of which the last may still be about the company."""
     summary: str | None = None
     """The researcher's own words, unverified."""
     findings: tuple[Finding, ...] = ()

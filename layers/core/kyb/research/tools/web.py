@@ -9,8 +9,10 @@ from kyb.research.pages import most_telling
 from kyb.research.subject import Subject
 from kyb.research.tool import Arguments, Found, Tool, Workbench
 from kyb.research.transcript import Citable
-from kyb.sources.tavily import MAX_QUERY_CHARACTERS, TAVILY, WebPage, search_web
+from kyb.sources.tavily import MAX_PAGES, MAX_QUERY_CHARACTERS, TAVILY, WebPage, search_web
 
+BEST_PAGES = 8
+"""Further down, a page is kept only if it may be about the company or an owner."""
 MAX_PAGE_CHARS = 20_000
 MAX_TITLE_CHARS = 200
 EXCERPT_CHARS = 600
@@ -27,7 +29,17 @@ def _search(bench: Workbench, arguments: Search) -> Found | Missing:
     if isinstance(found, Missing):
         return found
     subject = Subject(bench.request, bench.facts)
-    return Found([_entry(page, subject) for page in found.pages], "" if found.pages else "No pages found.")
+    further = [page for page in found.pages[BEST_PAGES:] if _may_concern(page, subject)]
+    entries = [_entry(page, subject) for page in (*found.pages[:BEST_PAGES], *further)]
+    cut_short = len(found.pages) >= MAX_PAGES and found.pages[-1] in further
+    return Found(entries, "" if entries else "No pages found.", cut_short)
+
+
+def _may_concern(page: WebPage, subject: Subject) -> bool:
+    text = f"{page.title}\n{page.text}"
+    if len(page.text) > MAX_PAGE_CHARS:
+        return subject.is_named_in(text)
+    return any(sentence.about in ("company", "maybe_namesake") for sentence in subject.sentences(text))
 
 
 def _entry(page: WebPage, subject: Subject) -> Citable:

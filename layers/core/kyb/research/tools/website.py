@@ -20,6 +20,7 @@ def _read(bench: Workbench, _: Arguments) -> Found | Missing:
         text=page.text[:MAX_PAGE_CHARS],
         excerpt=page.text[:EXCERPT_CHARS],
         concerns_subject=True,
+        cut=len(page.text) > MAX_PAGE_CHARS,
         is_website=True,
     )
     return Found([entry], "This is only its beginning." if len(page.text) > EXCERPT_CHARS else "")
