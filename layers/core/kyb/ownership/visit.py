@@ -1,6 +1,8 @@
 """One step of the walk: find a corporate owner in its own register, and ask who owns it."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from kyb.domain.identity.country import within
 from kyb.domain.identity.identifiers import company_number
@@ -34,9 +36,11 @@ def look_up(target: Party, registries: Registries, *, with_officers: bool = True
         return _listed(target, registries) or Visit(party=target.id, record=record)
     if not confirms(record, target) or record.status == "dissolved":
         return Visit(party=target.id, record=record)
-    owners = OwnerAnswers(answers=tuple(registries.owners(record)))
-    officers = registries.officers(record) if with_officers else None
-    return Visit(party=target.id, record=record, owners=owners, officers=officers)
+    # Side by side, since the next layer waits for both.
+    with ThreadPoolExecutor(1) as pool:
+        asked = pool.submit(copy_context().run, registries.officers, record) if with_officers else None
+        owners = OwnerAnswers(answers=tuple(registries.owners(record)))
+    return Visit(party=target.id, record=record, owners=owners, officers=asked.result() if asked else None)
 
 
 def can_look_up(party: Party, filed_in: str | None) -> bool:
