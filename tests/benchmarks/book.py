@@ -58,12 +58,14 @@ def load_book(
     runs_each=1,
     rechecked_every=1,
     policy_file=None,
+    amend=lambda number, result: result,
 ):
     """References are `book-0` and so on, and the runs are spread over the last `days`.
 
     `name(rng, kind)` gives a name. `lists` is what the runs say that they screened.
     Without `searchable` the indexes of names and ties are left out, which are most of the rows.
     One customer in `rechecked_every` has `runs_each` runs, and the others have one.
+    `amend` may change each result before it is stored.
     """
     rng, policy, started = random.Random(seed), load_policy(policy_file), now()
     counters = defaultdict(Counter)
@@ -79,7 +81,7 @@ def load_book(
                 at = started - timedelta(days=1 + rng.random() * days)
                 run_count = 1 if number % rechecked_every else runs_each
                 runs = _runs(number, at, rng, name, lists, policy, review_rate, run_count)
-                _store(runs, rng, policy)
+                _store([(run, amend(number, result)) for run, result in runs], rng, policy)
         with stack._database.writing() as db:
             for table, items in memory.tables.items():
                 db.executemany(f"INSERT INTO {table} VALUES (?)", ([json.dumps(it)] for it in items.values()))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import statistics
 import sys
 import tempfile
@@ -9,10 +10,13 @@ import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
+from kyb.storage import tie_index, timeline
 from kyb_local.demo import Article, Firm, Stake, World
 from kyb_local.template import load_template
-from tests.support.acme import ACME, REQUEST
+from tests.benchmarks.book import load_book
+from tests.support.acme import ACME, ADA, REQUEST
 from tests.support.model import answer, calls, reading, serve_model
 from tests.support.stack import Stack
 from tests.support.world import inhabit
@@ -32,9 +36,9 @@ TURNS = [
     ),
     answer(),
 ]
-# What must wait for what: three companies' records, each before its owners; the search for disqualified
-# directors; two hops; three turns; and then the readings of the pages that the model passed over.
-CRITICAL_PATH_S = (3 * 2 + 1 + 2) * PROVIDER_S + (3 + 1) * MODEL_S
+# What must wait for what: three companies' records, each before its owners; two hops; three turns.
+CRITICAL_PATH_S = (3 * 2 + 2) * PROVIDER_S + 3 * MODEL_S
+BOOK, SHARING_AN_OWNER, SHARING_AN_ADDRESS = 500, 10, 60
 DOLLARS = {
     "state transitions": 0.025 / 1000,
     "invocations": 0.20 / 1e6,
@@ -50,6 +54,20 @@ INDEX_KEYS = ("shard", "open_shard", "reference_key")
 
 def script(request):
     return TURNS[request.turn] if request.tools else reading()
+
+
+def as_neighbour(number, result):
+    """Some of the book has the company's owner, and a formation agent's worth of it has its address."""
+    if number < SHARING_AN_OWNER:
+        *companies, owner = result.ownership.parties
+        ada = owner.model_copy(update={"name": ADA.name, "birth_date": ADA.born})
+        ownership = result.ownership.model_copy(update={"parties": (*companies, ada)})
+        return result.model_copy(update={"ownership": ownership})
+    if number < SHARING_AN_OWNER + SHARING_AN_ADDRESS:
+        return result.model_copy(
+            update={"company": result.company.model_copy(update={"address": ACME.address})}
+        )
+    return result
 
 
 class Meter(Counter):
@@ -94,7 +112,8 @@ def main():
         serve_model(script, delay_s=MODEL_S) as model,
         inhabit(stack, WORLD, PROVIDER_S, **model.environment) as providers,
     ):
-        times = []
+        load_book(stack, BOOK, amend=as_neighbour, review_rate=0)
+        times, meters = [], []
         for _ in range(6):
             providers.requests.clear()
             model.requests.clear()
@@ -102,8 +121,16 @@ def main():
             started = time.monotonic()
             result = stack.run(REQUEST | {"fresh": True, "reference": "c-1"})
             times.append(time.monotonic() - started)
-        history = stack.workflow.history(result.run_id)
+            history = stack.workflow.history(result.run_id)
+            # The start and the end are billed too.
+            meter["state transitions"] = 2 + sum("stateEnteredEventDetails" in event for event in history)
+            meters.append(meter)
+        stack.around = lambda _, proceed: proceed()
+        with patch.dict(os.environ, stack.functions.all_variables()):
+            ties = tie_index.stored_ties(result.customer_id)
+            linked = tie_index.sharing(timeline.load(result.customer_id), ties, "all")
 
+    assert len(linked) == SHARING_AN_OWNER + SHARING_AN_ADDRESS
     assert (result.assessment.outcome, result.research.hops, len(result.ownership.parties)) == ("clear", 2, 4)
     assert {page.read_by for page in result.research.pages} == {"model"}
     seconds = statistics.median(times[1:])
@@ -113,15 +140,14 @@ def main():
         f"Run {seconds:.2f} s; critical path {CRITICAL_PATH_S:.1f} s; ratio {seconds / CRITICAL_PATH_S:.2f}"
     )
     print(f"{provider_calls} provider calls and {model_calls} model calls in sequence: {in_sequence_s:.1f} s")
-    # The start and the end are billed too.
-    meter["state transitions"] = 2 + sum("stateEnteredEventDetails" in event for event in history)
+    first, later = meters[0], meters[-1]
+    print(f"In a book of {BOOK}, a customer's first run and its sixth:")
     for unit, price in DOLLARS.items():
-        print(f"  {unit:22} {meter[unit]:7.1f}  ${meter[unit] * price:.6f}")
-    dollars = sum(meter[unit] * price for unit, price in DOLLARS.items())
-    print(
-        f"${dollars:.5f}, and {result.research.input_tokens} tokens in, {result.research.output_tokens} out"
-    )
-    return int(seconds > 1.25 * CRITICAL_PATH_S or dollars > 0.002)
+        print(f"  {unit:22}", *(f"{it[unit]:7.1f}  ${it[unit] * price:.6f}" for it in (first, later)))
+    dollars = [sum(it[unit] * price for unit, price in DOLLARS.items()) for it in (first, later)]
+    tokens = f"{result.research.input_tokens} tokens in, {result.research.output_tokens} out"
+    print(f"${dollars[0]:.5f} and ${dollars[1]:.5f}, and {tokens}")
+    return int(seconds > 1.25 * CRITICAL_PATH_S or max(dollars) > 0.002)
 
 
 if __name__ == "__main__":
