@@ -1,3 +1,4 @@
+import kyb.storage.belonging  # noqa: F401  Every call binds its run, so this loads with the function.
 from kyb.steps.context import Context
 from kyb.steps.identify import identify
 from kyb.steps.telemetry import Event, lambda_handler

@@ -8,11 +8,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
-
-from pydantic import TypeAdapter
 
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased
@@ -242,12 +239,8 @@ def _stored(step: Step) -> Root[Json]:
 
 
 def _entry_of(stored: bytes | Json) -> AnyEntry:
-    return _entry_type().validate_python(json.loads(stored) if isinstance(stored, bytes) else stored)
+    # Not at the top, since a snapshot is read without any entry.
+    from kyb.domain.customer.any_entry import ENTRY_MODELS
 
-
-@cache
-def _entry_type() -> TypeAdapter[AnyEntry]:
-    # A snapshot is read without any of them.
-    from kyb.domain.customer.any_entry import AnyEntry
-
-    return TypeAdapter(AnyEntry)
+    fields = json.loads(stored) if isinstance(stored, bytes) else stored
+    return ENTRY_MODELS[fields["kind"]].model_validate(fields)

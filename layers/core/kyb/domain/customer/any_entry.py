@@ -1,6 +1,6 @@
 """Every kind of entry that a timeline can hold."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import Field
 
@@ -61,3 +61,6 @@ AnyEntry = Annotated[
     | Redacted,
     Field(discriminator="kind"),
 ]
+_UNION = get_args(AnyEntry)[0]
+ENTRY_MODELS: dict[str, type[AnyEntry]] = {it.model_fields["kind"].default: it for it in get_args(_UNION)}
+"""By kind, so that reading one entry builds one model."""
