@@ -9,6 +9,7 @@ from moto.stepfunctions.parser.asl.eval.environment import Environment
 from moto.stepfunctions.parser.asl.eval.event.event_manager import EventHistoryContext
 from moto.stepfunctions.parser.asl.eval.program_state import ProgramEnded, ProgramStopped, ProgramTimedOut
 
+from kyb_local.intrinsics import name_in
 from kyb_local.moto_patches import Host, parse, patch_engine, release_memory
 
 _STATUSES: dict[type, str] = {
@@ -23,7 +24,7 @@ class Execution:
         self, definition: str, context: Any, invoke: Callable[[str, Any], Any], retry_scale: float
     ) -> None:
         patch_engine()
-        self._program = parse(definition)
+        self._program = parse(name_in(context["StateMachine"]["Id"]), definition)
         self._environment = Environment(
             aws_execution_details=Host(invoke, retry_scale),  # type: ignore[arg-type]
             execution_type=StateMachineType.STANDARD,

@@ -10,12 +10,17 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+import moto
+from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
+from moto.stepfunctions.parser.asl.component.state.exec.state_map.iteration import inline_iteration_component
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
 from moto.stepfunctions.parser.asl.utils import json_path
 from moto.stepfunctions.parser.utils import TMP_THREADS
 
+from kyb.domain.value import digest
 from kyb_local.intrinsics import ACCOUNT, REGION
+from kyb_local.kept import kept
 
 BATCH_TASKS = "moto.stepfunctions.parser.asl.component.state.exec.state_task.service.state_task_service_batch"
 
@@ -39,18 +44,33 @@ def patch_engine() -> None:
         draw_wait(jitter, env)
         env.stack[-1] *= env.aws_execution_details.retry_scale
 
+    inline_map = inline_iteration_component.InlineIterationComponent
+    run_map = inline_map._eval_body
+
+    def with_no_idle_workers(component: Any, env: Any) -> None:
+        given = env.stack[-1]
+        given.max_concurrency = min(given.max_concurrency, len(given.input_items))
+        run_map(component, env)
+
     # moto would run a function in Docker.
     patch.object(lambda_eval_utils, "execute_lambda_function_integration", _invoke).start()
     # moto really sleeps before a retry.
     patch.object(JitterStrategyDecl, "_eval_body", scaled_wait).start()
     # moto parses a path anew each time it is used.
-    patch.object(json_path, "parse", cache(json_path.parse)).start()  # type: ignore[attr-defined]
+    for module in (json_path, result_path):
+        patch.object(module, "parse", cache(module.parse)).start()
+    # moto starts as many threads as a Map may use, however few its items.
+    patch.object(inline_map, "_eval_body", with_no_idle_workers).start()
     # moto logs a failed task, though the state machine handles it.
     logging.getLogger("moto").addHandler(logging.NullHandler())
 
 
 @cache
-def parse(definition: str) -> Any:
+def parse(machine: str, definition: str) -> Any:
+    return kept(machine, digest(definition, moto.__version__), lambda: _parse(definition))
+
+
+def _parse(definition: str) -> Any:
     # moto's Batch tasks would import its model of EC2, which takes longer than a whole run.
     sys.modules.setdefault(BATCH_TASKS, SimpleNamespace(StateTaskServiceBatch=None))  # type: ignore[arg-type]
     from moto.stepfunctions.parser.asl.parse.asl_parser import AmazonStateLanguageParser

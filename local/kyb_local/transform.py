@@ -1,9 +1,6 @@
 """SAM's transform of a template. It is slow, so its result is kept as Python keeps bytecode."""
 
-import json
 import os
-from contextlib import suppress
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +8,7 @@ import samtranslator
 
 from kyb.domain.value import digest
 from kyb_local.intrinsics import REGION
+from kyb_local.kept import kept
 
 NO_ACCOUNT = {
     "AWS_ACCESS_KEY_ID": "local",
@@ -22,19 +20,10 @@ NO_ACCOUNT = {
 }
 """Keeps boto3 from the user's own credentials and profiles."""
 
-_KEPT = Path(cache_from_source(__file__)).with_name("template.json")
-
 
 def transformed(template: bytes) -> dict[str, Any]:
     inputs = digest(template, samtranslator.__version__, Path(__file__).read_bytes())
-    # A file that is missing, or that another process has half written, is made again.
-    with suppress(OSError, ValueError, KeyError):
-        return dict(json.loads(_KEPT.read_bytes())[inputs])
-    document = transform(template)
-    with suppress(OSError):
-        _KEPT.parent.mkdir(parents=True, exist_ok=True)
-        _KEPT.write_text(json.dumps({inputs: document}))
-    return document
+    return dict(kept("template", inputs, lambda: transform(template)))
 
 
 def transform(template: bytes) -> dict[str, Any]:

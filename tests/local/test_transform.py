@@ -12,8 +12,8 @@ Resources:
 
 @pytest.fixture
 def kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(transform, "_KEPT", tmp_path / "cache" / "template.json")
-    return transform._KEPT
+    monkeypatch.setattr("kyb_local.kept._FOLDER", tmp_path / "cache")
+    return tmp_path / "cache" / "template.pickle"
 
 
 def test_what_is_kept_serves_the_same_template_and_no_other(kept):
