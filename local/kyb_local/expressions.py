@@ -1,30 +1,25 @@
 """moto evaluates a DynamoDB call on the few items that it touches."""
 
-import json
-import pickle
 from collections.abc import Iterable
-from functools import cache, lru_cache
 from typing import Any
-from unittest.mock import patch
 
 from botocore import xform_name
 from moto.core.exceptions import JsonRESTError
-from moto.dynamodb.comparisons import ConditionExpressionParser
+from moto.dynamodb.exceptions import ItemSizeTooLarge
 from moto.dynamodb.models import DynamoDBBackend
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
 from moto.dynamodb.models.table import Table
 from moto.dynamodb.models.utilities import dynamo_to_dict
-from moto.dynamodb.parsing import validators
-from moto.dynamodb.parsing.expressions import UpdateExpressionParser  # type: ignore[attr-defined]
 from moto.dynamodb.responses import DynamoHandler
 
 from kyb_local.calls import aws_error
 from kyb_local.intrinsics import ACCOUNT, REGION
+from kyb_local.moto_table_patches import patch_tables
 
 Placed = tuple[str, dict[str, Any]]
 """A table's name, and an item or a key."""
 
-EXPRESSIONS_KEPT = 256
+MOST_ITEM_BYTES = 400 * 1024
 
 _UNUSED_TABLE_OPTIONS = (
     "throughput",
@@ -42,7 +37,7 @@ class Evaluator(DynamoHandler):
 
     def __init__(self, definitions: dict[str, dict[str, Any]]) -> None:
         super().__init__()
-        _parse_once()
+        patch_tables()
         self._backend = DynamoDBBackend(REGION, ACCOUNT)
         for name, definition in definitions.items():
             self._backend.create_table(
@@ -69,6 +64,8 @@ class Evaluator(DynamoHandler):
             self.body = params
             reply = dynamo_to_dict(getattr(self, xform_name(operation))().result)
             held = [(name, item) for name, table in tables.items() for item in table.all_items()]
+            if any(item.size() > MOST_ITEM_BYTES for _, item in held):
+                raise ItemSizeTooLarge
             return reply, [(name, dynamo_to_dict(item.attrs)) for name, item in held]
         except JsonRESTError as error:
             raise aws_error(error.error_type.rpartition("#")[2], error.message) from None
@@ -77,31 +74,6 @@ class Evaluator(DynamoHandler):
                 table.items.clear()
             # moto keeps every item that it ever made.
             Item.instances_tracked.clear()  # type: ignore[attr-defined]
-
-
-@cache
-def _parse_once() -> None:
-    """moto parses each expression of a call twice, and most calls have the same few."""
-    parse_condition = ConditionExpressionParser.parse
-
-    @lru_cache(EXPRESSIONS_KEPT)
-    def parsed_condition(given: str) -> tuple[ConditionExpressionParser, Any]:
-        parser = ConditionExpressionParser(*json.loads(given))
-        return parser, parse_condition(parser)
-
-    def condition(self: ConditionExpressionParser) -> Any:
-        given = self.condition_expression, self.expression_attribute_names, self.expression_attribute_values
-        parser, parsed = parsed_condition(json.dumps(given))
-        self.expr_attr_names_found += parser.expr_attr_names_found
-        self.expr_attr_values_found += parser.expr_attr_values_found
-        return parsed
-
-    patch.object(ConditionExpressionParser, "parse", condition).start()
-    patch.object(
-        UpdateExpressionParser, "make", lru_cache(EXPRESSIONS_KEPT)(UpdateExpressionParser.make)
-    ).start()
-    # An update is worked out on a copy of its tree, which pickle makes several times as fast.
-    patch.object(validators, "deepcopy", lambda tree: pickle.loads(pickle.dumps(tree))).start()
 
 
 def _load(table: Table, attributes: dict[str, Any]) -> None:

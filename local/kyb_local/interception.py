@@ -92,7 +92,8 @@ def _install() -> None:
         if scope is None or scope.serve is None:
             return send(client, operation, params)
         service = client.meta.service_model
-        validate_parameters(params, service.operation_model(operation).input_shape)  # type: ignore[arg-type]
+        if client.meta.config.parameter_validation:  # type: ignore[attr-defined]
+            validate_parameters(params, service.operation_model(operation).input_shape)  # type: ignore[arg-type]
         try:
             return scope.serve(Call(scope.caller, service.service_name, operation, params))
         except ClientError as error:

@@ -19,12 +19,32 @@ PARSER = Path(moto.__file__).parent / "stepfunctions" / "parser"
         ("asl/component/state/exec/state_task/lambda_eval_utils.py", "lambda_client.invoke("),
         ("asl/component/common/retry/retrier_decl.py", "time.sleep("),
         ("asl/utils/json_path.py", "= parse(path)"),
+        ("asl/component/common/path/result_path.py", "= parse(self.result_path_src)"),
+        (
+            "asl/component/state/exec/state_map/iteration/inline_iteration_component.py",
+            "else max_concurrency",
+        ),
         ("asl/component/program/program.py", "TMP_THREADS.append("),
     ],
-    ids=["docker", "sleep", "paths", "threads"],
+    ids=["docker", "sleep", "paths", "results", "workers", "threads"],
 )
 def test_the_engine_still_does_what_is_patched_away(file, cause):
     assert cause in (PARSER / file).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("responses.py", "condition_parser.parse()"),
+        ("responses.py", "UpdateExpressionParser.make("),
+        ("parsing/validators.py", "deepcopy(expression)"),
+        ("parsing/validators.py", "{UpdateExpression: self.verify_action_counts}"),
+        ("models/dynamo_type.py", "self.attrs = LimitedSizeDict()"),
+    ],
+    ids=["conditions", "updates", "copies", "checks", "sizes"],
+)
+def test_the_tables_still_repeat_what_is_patched_away(file, cause):
+    assert cause in (Path(moto.__file__).parent / "dynamodb" / file).read_text(encoding="utf-8")
 
 
 def test_items_are_still_kept_for_ever():

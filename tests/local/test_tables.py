@@ -120,6 +120,26 @@ def test_an_item_over_400_kb_is_refused(aws):
         put(pk="run", sk="big", body="x" * 410_000)
 
 
+@pytest.mark.parametrize(
+    ("update", "text"),
+    [
+        ("SET more = :text", "x" * 200_000),
+        ("SET a = :text SET b = :text", "x"),
+        ("SET a = :text REMOVE a", "x"),
+    ],
+    ids=["past 400 kB", "two SETs", "one attribute twice"],
+)
+def test_a_bad_update_is_refused_each_time_and_changes_nothing(aws, update, text):
+    put(pk="run", sk="big", body="x" * 300_000)
+    row = {"TableName": "RunsTable", "Key": {"pk": {"S": "run"}, "sk": {"S": "big"}}}
+    for _ in range(2):
+        with pytest.raises(ClientError, match="ValidationException"):
+            clients.dynamodb().update_item(
+                **row, UpdateExpression=update, ExpressionAttributeValues={":text": {"S": text}}
+            )
+    assert clients.dynamodb().get_item(**row)["Item"].keys() == {"pk", "sk", "body"}
+
+
 def test_a_condition_holds_across_threads(aws):
     with ThreadPoolExecutor(8) as pool:
         granted = list(pool.map(lambda _: shared.add_to_counter("n", 1, below=50), range(80)))

@@ -59,6 +59,8 @@ _creating = threading.Lock()
 _S3_CONFIG = Config(
     signature_version="s3v4", s3={"addressing_style": "virtual", "us_east_1_regional_endpoint": "regional"}
 )
+# DynamoDB checks each call itself, and a run makes hundreds.
+_DYNAMODB_CONFIG = Config(parameter_validation=False)
 # A call to the API can take as long as its function may, and is not safe to repeat.
 _LAMBDA_CONFIG = Config(read_timeout=27, retries={"mode": "standard", "total_max_attempts": 1})
 
@@ -129,6 +131,7 @@ def cognito() -> "CognitoIdentityProviderClient":
 
 @cache
 def _client(service: Any) -> Any:
-    config = _CONFIG.merge({"s3": _S3_CONFIG, "lambda": _LAMBDA_CONFIG}.get(service, Config()))
+    own = {"dynamodb": _DYNAMODB_CONFIG, "s3": _S3_CONFIG, "lambda": _LAMBDA_CONFIG}
+    config = _CONFIG.merge(own.get(service, Config()))
     with _creating:
         return boto3.client(service, config=config)

@@ -2,6 +2,7 @@
 
 import tomllib
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -15,6 +16,8 @@ Level = Literal["monitored", "elevated", "high"]
 """From the mildest up."""
 
 
+# Every step reads the lists again, with its run's setup.
+@lru_cache(maxsize=1024)
 def _place(text: str) -> str:
     if code := parse_jurisdiction(text):
         return code
