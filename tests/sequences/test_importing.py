@@ -302,3 +302,11 @@ def test_a_row_waits_for_a_check_of_another_company_under_its_reference(office):
     assert office.move_in(ALDER, "a", APPROVER, approved_on="2020-03-02").status == 409
     customer = office.customer(office.finish(run_id))
     assert (customer["number"], entries(customer, "import")) == (BIRCH.number, [])
+
+
+@pytest.mark.parametrize(("answered", "expected"), [(NELL, set()), (YELENA, {"owners_changed"})])
+def test_an_approval_does_not_cover_other_owners_where_no_register_names_them(office, answered, expected):
+    customer = moved_in(office, MULLER, people=[owner(NELL)])
+    office.answer(customer, owner(answered))
+    office.drain()
+    assert open_codes(office.customer(customer)) == expected

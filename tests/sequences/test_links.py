@@ -126,3 +126,40 @@ def test_a_clearance_is_offered_for_the_same_person_and_never_applied(office):
     assert ("sanctions_potential" in open_codes(office.customer(same)), offers(namesake)) == (True, [])
     office.on_run(alder, "withdrawals", hit_id=hit_id)
     assert offers(same) == []
+
+
+@pytest.mark.parametrize("order", ["active first", "rejected first", "together"])
+def test_an_imported_rejection_reaches_the_linked_in_any_order(office, order):
+    for firm in (ALDER, BIRCH):
+        office.outside.register(owned_by(firm, NELL))
+    active, rejected = office.move_in(ALDER, "a"), office.move_in(BIRCH, "b", status="rejected")
+    office.move_in(CEDAR, "c")
+    if order == "together":
+        office.advance(rejected["run_id"], until="Conclude")
+        office.advance(active["run_id"], until="Conclude")
+        office.before_entry = lambda: office.advance(rejected["run_id"])
+    office.advance((rejected if order == "rejected first" else active)["run_id"])
+    office.before_entry = None
+    office.drain()
+    assert open_codes(office.customer("a")) == STRONG
+    assert not open_codes(office.customer("c")) & STRONG
+
+
+@pytest.mark.parametrize(("holder", "expected"), [(NELL, STRONG), (PARENT, set())], ids=["linked", "not"])
+def test_an_overturned_customer_hears_of_a_true_match_that_came_meanwhile(office, holder, expected):
+    office.publish(XAVER)
+    rejected = check(office, owned_by(ALDER, NELL))
+    office.decide(rejected, "reject")
+    office.outside.register(owned_by(BIRCH, holder))
+    run = office.check(BIRCH, "later", [XAVER])
+    assert office.on_run(run, "true-matches", hit_id=open_hits(run)[0]["id"]).is_done
+
+    assert office.decide(rejected, "approve").is_done
+    office.drain()
+    assert open_codes(office.customer(rejected)) == expected
+
+
+def test_a_new_reference_does_not_shed_a_link_by_leaving_out_the_account(office):
+    office.decide(check(office, ALDER, iban=IBAN), "reject")
+    assert link_codes(check(office, BIRCH, iban=IBAN)) == STRONG
+    assert "earlier_finding_open" in codes(office.check(BIRCH, "anew"))

@@ -1,9 +1,11 @@
 """A list of the firm's own, and the customers that it names."""
 
+import pytest
+
 from kyb.screening.entry import Entry
 from kyb.screening.own_lists import pack
 from tests.sequences.cast import ALDER, BIRCH
-from tests.sequences.office import ANALYST
+from tests.sequences.office import ANALYST, APPROVER, Office
 from tests.sequences.reading import codes, open_codes, outcome
 
 PERPETUA = Entry(id="1", kind="unknown", names=("Perpetua Glassbrook",), topic="own_list")
@@ -38,3 +40,14 @@ def test_an_own_list_never_goes_stale_and_its_hits_are_cleared_like_any_other(of
     office.on_run(run, "clearances", hit_id=run["screening"]["hits"][0]["id"])
     load(office, OTHER, PERPETUA)
     assert outcome(office.check_again(run)) == "clear"
+
+
+@pytest.mark.parametrize(("console", "status"), [("on", "applicant"), ("off", "active")])
+def test_removing_a_list_does_not_accept_an_applicant_whose_approval_takes_two(console, status):
+    with Office({"KYB_CONSOLE": console}) as office:
+        load(office, PERPETUA)
+        run = office.check(ALDER, "a")
+        assert office.post("lists/deny/removal", APPROVER).is_done
+        office.monitor()
+        customer = office.customer(run)
+        assert (customer["status"], open_codes(customer)) == (status, set())

@@ -186,3 +186,39 @@ def test_a_check_is_refused_until_an_interrupted_erasure_is_finished():
         assert outcome(office.check(BIRCH, "b")) == "clear"
         assert office.on_customer(run, "erasure").is_done
         assert outcome(office.check(ALDER, "a")) == "clear"
+
+
+def test_a_new_reference_does_not_shed_a_high_rating_by_leaving_out_the_business(office):
+    business = {"description": "Cryptocurrency exchange and money transfer", "monthly_volume": 5e6}
+    first = office.check(ALDER, "a", business=business | {"currency": "EUR"})
+    assert codes(first) == {"rating_high"}
+    assert codes(office.check(ALDER, "b")) == {"earlier_finding_open"}
+    office.decide(first, "approve")
+    assert outcome(office.check(ALDER, "c")) == "clear"
+
+
+@pytest.mark.parametrize("reference", ["a", "b"])
+@pytest.mark.parametrize(("level", "status"), [("high", "applicant"), ("medium", "active")])
+def test_a_company_that_a_person_rated_high_does_not_come_back_unseen(office, reference, level, status):
+    first = office.check(ALDER, "a")
+    office.on_customer(first, "rating", level=level)
+    office.on_customer(first, "closure")
+    again = office.check(ALDER, reference)
+    assert office.customer(again)["status"] == status
+    office.decide(again, "approve")
+    assert is_unattended(office.customer(office.check_again(again)))
+
+
+@pytest.mark.parametrize(
+    ("business", "expected"),
+    [
+        ({"description": "A PUB - no gambling on the premises"}, set()),
+        ({"description": "Online gambling."}, {"restricted_activity"}),
+        ({"mcc": "7995"}, {"restricted_activity"}),
+    ],
+)
+def test_accepting_a_restricted_activity_covers_only_what_showed_it(office, business, expected):
+    run = office.check(ALDER, "a", business={"description": "A pub. No gambling on the premises."})
+    office.decide(run, "approve")
+    office.check(ALDER, "a", business=business)
+    assert open_codes(office.customer(run)) == expected

@@ -167,11 +167,7 @@ def _repeat_of(customer: Customer, key: str, last_entry: int | None) -> Entry | 
 
 
 def acts_for_two(actor: Actor) -> tuple[FourEyesAct, ...]:
-    rules = current_policy().four_eyes
-    if not (actor.signed_in or has_sign_in()):
-        return rules.always
-    # No policy lets one person lift a restriction, including one that was written before there were any.
-    return (*rules.always, *rules.with_sign_in, "lift_restriction")
+    return current_policy().four_eyes.demanded(actor.signed_in or has_sign_in())
 
 
 def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct | Proposed:

@@ -15,6 +15,7 @@ from kyb.domain.customer.entry import Act, Entry
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
 from kyb.settings import load_settings
+from kyb.steps.links import hear_of_the_barred
 from kyb.storage import run_list, timeline
 from kyb.storage.lists import BucketStore
 
@@ -31,6 +32,7 @@ def follow(customer: Customer, entry: Entry) -> str | None:
         case Chosen():
             run_id = _continue_with_choice(author, customer, entry)
         case Decided(overturns=True):
+            hear_of_the_barred(customer)
             run_id = _catch_up_with_lists(author, customer, entry)
         case Decided():
             spread_rejection(customer)

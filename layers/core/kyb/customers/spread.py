@@ -1,18 +1,16 @@
 """Carries a rejection or a true match to the other customers that it bears on. Each can run twice."""
 
-from functools import partial
-
 from kyb.domain.actor import KYB
 from kyb.domain.customer.acts.monitoring import Flagged
 from kyb.domain.customer.acts.restriction import Lifted, Restricted
 from kyb.domain.customer.history import is_twin, rejection_reason
-from kyb.domain.customer.identity import is_same_company, is_surely_same_company
-from kyb.domain.customer.linked import Shared, link_reason
+from kyb.domain.customer.identity import is_surely_same_company
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.value import now
 from kyb.steps.flag import flag
-from kyb.storage import tie_index, timeline
+from kyb.steps.links import tell_the_linked
+from kyb.storage import timeline
 from kyb.storage.belonging import twins
 
 
@@ -58,16 +56,3 @@ def spread_lifting(customer: Customer, lifted: Lifted) -> None:
     for twin in twins(customer, customer.subject, with_news=True):
         if is_surely_same_company(twin.subject, customer.subject):
             timeline.append(twin.customer_id, next_entry)
-
-
-def tell_the_linked(barred: Customer) -> None:
-    def next_entry(shared: list[Shared], other: Customer) -> Flagged | None:
-        if not other.is_current or is_same_company(other.subject, barred.subject):
-            return None
-        as_it_has_them = [Shared(each.theirs, each.own, each.is_crowded) for each in shared]
-        return flag(other, link_reason(barred, as_it_has_them))
-
-    ties = [tie for tie in tie_index.stored_ties(barred.customer_id) if tie.weight != "other"]
-    for other_id, shared in tie_index.sharing(barred, ties, "all").items():
-        if any(each.is_strong for each in shared):
-            timeline.append(other_id, partial(next_entry, shared))

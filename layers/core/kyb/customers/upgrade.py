@@ -6,7 +6,7 @@ from itertools import islice
 
 from kyb.customers import first_release
 from kyb.customers.rebuild import rebuild_customer, rebuild_page
-from kyb.customers.spread import tell_the_linked
+from kyb.steps.links import tell_the_linked
 from kyb.storage import customer_index, shared, timeline, upgrade
 from kyb.storage import customer_table as table
 from kyb.storage.upgrade import Progress

@@ -16,6 +16,7 @@ from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, reasons_from_history, run_entry
+from kyb.steps.links import hear_of_the_barred, tell_the_linked
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import count, report_failure
 from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
@@ -61,7 +62,12 @@ def _enter(folder: Folder, failure: str | None) -> Result:
         )
         return run_entry(result, customer, _policy()[0])
 
-    timeline.append(customer_id, next_entry)
+    customer = timeline.append(customer_id, next_entry)
+    if customer.is_barred:
+        tell_the_linked(customer)
+    elif run.cause == "import":
+        # A rejected neighbour in the file may have ended between this run's verdict and its entry.
+        hear_of_the_barred(customer)
     under_way.end(customer_id, run.run_id)
     return folder.require(RESULT)
 

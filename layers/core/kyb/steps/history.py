@@ -16,6 +16,7 @@ from kyb.domain.run.rating import rate
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
+from kyb.settings import has_sign_in
 from kyb.sources.declared import registries_among
 from kyb.storage import under_way
 from kyb.storage.belonging import twins
@@ -72,13 +73,14 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
         reasons=case_reasons(result),
         hits=tuple(SeenHit.of(hit, run.run_id) for hit in result.screening.hits),
         delisted=news.delisted if parties else (),
-        owners=holders(result) if result.company or bound.verification else {},
+        owners=holders(result) if result.company or bound.verification or customer.imported else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
         remembered=news.remembered if parties else (),
         also_named=_former_people(folder),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,
         needs_acceptance=policy.decisions.acceptance == "person",
+        high_risk_takes_two="approve_high_risk" in policy.four_eyes.demanded(has_sign_in()),
         rating=rate(Profile.of(result), policy.rating),
         verification=bound.verification,
         reference_holder=bound.reference_holder,

@@ -189,7 +189,7 @@ def _outdated_keys(before: Customer, customer: Customer) -> set[str]:
 
 def _known_flags(customer: Customer) -> dict[str, str]:
     is_undecided = undecided_findings(customer) or awaits_approver(customer)
-    has_news = customer.is_barred or customer.also_rejected or is_undecided
+    has_news = customer.is_barred or customer.also_rejected or customer.was_rated_high or is_undecided
     return {"has_reference": str(customer.reference is not None), "has_news": str(bool(has_news))}
 
 

@@ -36,9 +36,8 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
         customer.end_verification("The relationship ended.")
     if case := customer.open_case:
         _show_open(case, customer)
-        if _settles_a_high_risk_alone(entry, case, customer):
-            # Otherwise the next check would accept the applicant, which an approval by one person cannot.
-            customer.needs_two.setdefault("approve", "approve_high_risk")
+        if _settles_a_concern_alone(entry, customer):
+            customer.keep_acceptance_for_two()
     else:
         _forget_ended(customer)
     is_held = customer.is_watched and bool(customer.unresolved) and customer.open_case is None
@@ -81,10 +80,9 @@ def _keep_restricted(customer: Customer, entry: Entry, move: Move | None) -> Non
     customer.status, customer.ended_on = "restricted", None
 
 
-def _settles_a_high_risk_alone(entry: Entry, case: Case, customer: Customer) -> bool:
-    is_alone = isinstance(entry, Act) and entry.is_unseconded
+def _settles_a_concern_alone(entry: Entry, customer: Customer) -> bool:
     settled = (it.ending for it in customer.concerns.values() if it.state == "settled")
-    return is_alone and case.was_high_risk and customer.status == "applicant" and entry.ending in settled
+    return isinstance(entry, Act) and entry.is_unseconded and entry.ending in settled
 
 
 def _waits_for_a_person(customer: Customer) -> bool:
@@ -92,8 +90,8 @@ def _waits_for_a_person(customer: Customer) -> bool:
 
 
 def needs_a_decision(customer: Customer) -> bool:
-    """No run accepts a customer whose approval has once needed two people, or that came in rated high."""
-    if customer.status == "applicant" and customer.imported and customer.imported.rating == "high":
+    """No run accepts a customer whose approval has once needed two people, or whom a person rated high."""
+    if customer.status == "applicant" and customer.was_rated_high:
         return True
     is_undecided = customer.open_case is not None or customer.status == "applicant"
     needs_two = "approve" in customer.needs_two and is_undecided

@@ -98,6 +98,9 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
         if awaits_approver(twin) and customer.status != "active":
             message = f"The same company waits for an approver's decision as customer {handle}."
             yield Reason(code=Code.earlier_finding_open, about=twin.customer_id, message=message)
+        elif twin.was_rated_high and customer.status != "active" and not customer.was_rated_high:
+            message = f"A person has rated the same company high as customer {handle}."
+            yield Reason(code=Code.earlier_finding_open, about=twin.customer_id, message=message)
         for concern in undecided_findings(twin):
             if concern.id not in own and not customer.has_fallen(concern):
                 found = f"what run {concern.run_id} found as customer {handle}"
@@ -139,7 +142,7 @@ def was_rejected_as(customer: Customer, subject: Registration) -> bool:
 
 def undecided_findings(customer: Customer) -> list[Concern]:
     found = (concern for concern in customer.unresolved if concern.kind.nature in ("found", "note"))
-    return [concern for concern in found if not concern.kind.has(Trait.HISTORY)]
+    return [it for it in found if it.kind.has(Trait.BY_REQUEST) or not it.kind.has(Trait.HISTORY)]
 
 
 def awaits_approver(customer: Customer) -> bool:

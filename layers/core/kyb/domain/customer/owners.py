@@ -1,6 +1,6 @@
 """Who holds each company of a chain, and whether that has changed since it was accepted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from kyb.domain.identity.legal_forms import words
@@ -66,13 +66,17 @@ def owner_changes(before: Mapping[str, Holders], after: Mapping[str, Holders], *
     changes: list[str] = []
     for key, now in after.items():
         if key in before:
-            changes += _changes(before[key], now)
+            registered = (
+                after.get(key.replace("declared", "register", 1)) if now.basis == "declared" else None
+            )
+            changes += _changes(before[key], now, registered.holders if registered else ())
         elif had_gap and now.basis == "register":
             changes += _changes(now.model_copy(update={"holders": ()}), now)
     return sorted(changes)
 
 
-def _changes(before: Holders, after: Holders) -> Iterator[str]:
+def _changes(before: Holders, after: Holders, registered: Sequence[Holder] = ()) -> Iterator[str]:
+    """A declared holder whom a register now names is among the `registered` instead, and has not left."""
     if before.basis == "declared" and not before.holders:
         # The first owners to be declared replace nobody.
         return
@@ -84,7 +88,7 @@ def _changes(before: Holders, after: Holders) -> Iterator[str]:
         elif holder.share not in shares:
             yield f"{holder.name} has gone from {min(shares)} to {holder.share} {of}"
     for earlier in before.holders:
-        if not any(earlier.is_same(holder) for holder in after.holders):
+        if not any(earlier.is_same(holder) for holder in (*after.holders, *registered)):
             yield f"{earlier.name} no longer holds {earlier.share} {of}"
 
 

@@ -3,6 +3,9 @@
 from datetime import UTC, datetime
 from typing import Literal
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from kyb.domain.customer import watching
 from kyb.domain.customer.after_import import honour_import
 from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit, distinct
@@ -24,6 +27,7 @@ from kyb.domain.run.request import Request
 from kyb.domain.run.result import Cause, Registration, RunStatus
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.run.verdict import verdict_of
+from kyb.domain.sources import is_own_list
 
 
 class RunEnded(Entry):
@@ -51,6 +55,8 @@ class RunEnded(Entry):
     researched: bool = True
     needs_acceptance: bool = False
     """The policy of the day wanted a person to accept every customer."""
+    high_risk_takes_two: SkipJsonSchema[bool] = Field(False, exclude=True)
+    """Under the policy of the day. Only the rules need it, so it is not stored."""
     verification: Verification | None = None
     """The one that stood when it started."""
     rating: Rating = Rating.model_construct()
@@ -216,6 +222,9 @@ def _resolve(customer: Customer, run: RunEnded) -> None:
             concern.hits = distinct(listed)
         elif concern.hits:
             concern.meet("voided", run.ending)
+            # One person can take an entry off a list of the firm's own.
+            if run.high_risk_takes_two and any(is_own_list(hit.list) for hit in concern.hits):
+                customer.keep_acceptance_for_two()
         if customer.has_fallen(concern):
             concern.meet("cleared", run.ending)
 

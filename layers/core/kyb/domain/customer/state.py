@@ -204,6 +204,12 @@ class CustomerDetails(CustomerSummary):
         return changes | {field: getattr(request, field) for field, value in stated.items() if value}
 
     @property
+    def was_rated_high(self) -> bool:
+        """By a person or an import, for reasons that no run can see."""
+        came_in_high = self.imported is not None and self.imported.rating == "high"
+        return came_in_high or (self.rating.level == "high" and self.rating.set_by is not None)
+
+    @property
     def is_barred(self) -> bool:
         """Whoever is linked to it should know."""
         return bool(self.rejection or self.true_matches)
@@ -404,6 +410,11 @@ class Customer(CustomerDetails):
         else:
             self.status, self.ended_on = "applicant", None
             self.meet("renewed", entry)
+
+    def keep_acceptance_for_two(self) -> None:
+        """One person has taken a high risk away, and a later check must not finish what they could not."""
+        if self.status == "applicant" and self.open_case and self.open_case.was_high_risk:
+            self.needs_two.setdefault("approve", "approve_high_risk")
 
     def end_verification(self, why: str) -> None:
         if self.verification:

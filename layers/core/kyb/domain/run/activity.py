@@ -40,6 +40,8 @@ class RiskyActivity(NamedTuple):
     name: str
     rule: RiskyIndustry
     evidence: str
+    shown_by: str
+    """The code, or the whole description."""
 
 
 def declared_codes(business: Business | None) -> list[ActivityCode]:
@@ -60,9 +62,10 @@ def risky_activities(
     for name, rule in rules.industries.items():
         title = name.replace("_", " ")
         if code := next((it for it in codes if it.digits.startswith(getattr(rule, it.scheme))), None):
-            yield RiskyActivity(name, rule, f"Its activity code {code.code} stands for {title}.")
+            yield RiskyActivity(name, rule, f"Its activity code {code.code} stands for {title}.", code.digits)
         elif phrase := next((it for it in rule.words if has_phrase(description, it)), None):
-            yield RiskyActivity(name, rule, f"Its description speaks of “{phrase}”, which counts as {title}.")
+            evidence = f"Its description speaks of “{phrase}”, which counts as {title}."
+            yield RiskyActivity(name, rule, evidence, _spaced(description))
 
 
 def has_phrase(text: str, phrase: str) -> bool:

@@ -8,7 +8,7 @@ from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.profile import Profile
 from kyb.domain.run.rating import Rating, after_run, rate
 from kyb.domain.run.reasons import Code, Trait
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 
 
 def appetite_reasons(
@@ -18,7 +18,9 @@ def appetite_reasons(
     for activity in risky_activities(profile.business, profile.codes, rules):
         if activity.rule.restricted:
             message = f"{activity.evidence} The policy restricts that."
-            yield Reason(code=Code.restricted_activity, about=activity.name, message=message)
+            # Whoever accepted "a pub with no gambling" has not accepted a casino.
+            shown = f"{activity.name} {about(activity.shown_by)}"
+            yield Reason(code=Code.restricted_activity, about=shown, message=message)
     seen = rate(profile, rules)
     # A hit goes to a person by itself, and must leave nothing open once it is cleared.
     factors = [it for it in seen.factors if not Code(it.code).has(Trait.HIT | Trait.URGENT)]

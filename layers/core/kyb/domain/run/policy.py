@@ -111,6 +111,10 @@ class FourEyes(Value):
     with_sign_in: tuple[FourEyesAct, ...] = ()
     always: tuple[FourEyesAct, ...] = ()
 
+    def demanded(self, has_sign_in: bool) -> tuple[FourEyesAct, ...]:
+        # No policy lets one person lift a restriction, including one that was written before there were any.
+        return (*self.always, *self.with_sign_in, "lift_restriction") if has_sign_in else self.always
+
 
 class Policy(Value):
     model_config = ConfigDict(extra="forbid")

@@ -25,7 +25,9 @@ class Trait(Flag):
     RESEARCH = auto()
     """Pages drop in and out of a search's results, so its absence from one run ends nothing."""
     HISTORY = auto()
-    """It comes from a customer's past, and so is never passed on to another customer."""
+    """It comes from a customer's past, and so is not passed on to another customer."""
+    BY_REQUEST = auto()
+    """It is passed on all the same, since another request for the company could leave out what gave it."""
     HIT = auto()
     """It is about one hit, and falls when that is cleared."""
     THROUGH_OWNERS = auto()
@@ -140,7 +142,7 @@ class Code(StrEnum):
 
     # The business and its countries
     restricted_activity = auto(), "found"
-    rating_high = auto(), "found", Trait.HISTORY
+    rating_high = auto(), "found", Trait.HISTORY | Trait.BY_REQUEST
     country_high_risk = auto(), "found"
     country_elevated_risk = auto(), "note"
     country_monitored = auto(), "note"
@@ -187,7 +189,7 @@ class Code(StrEnum):
     previously_rejected = auto(), "found", Trait.HISTORY
     true_match = auto(), "found", Trait.HISTORY | Trait.NEVER_CLEAR | Trait.URGENT
     true_match_delisted = auto(), "found", Trait.HISTORY | Trait.NEVER_CLEAR | Trait.URGENT
-    linked_to_rejected = auto(), "found", Trait.HISTORY
+    linked_to_rejected = auto(), "found", Trait.HISTORY | Trait.BY_REQUEST
     loosely_linked_to_rejected = auto(), "note", Trait.HISTORY
     companies_mixed = auto(), "found", Trait.HISTORY
     owners_changed = auto(), "happening"
