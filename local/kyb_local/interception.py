@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from botocore.client import BaseClient
 from botocore.exceptions import ClientError
-from botocore.validate import validate_parameters
+from botocore.validate import ParamValidationDecorator, validate_parameters
 
 from kyb_local.calls import Call
 
@@ -92,7 +92,7 @@ def _install() -> None:
         if scope is None or scope.serve is None:
             return send(client, operation, params)
         service = client.meta.service_model
-        if client.meta.config.parameter_validation:  # type: ignore[attr-defined]
+        if isinstance(client._serializer, ParamValidationDecorator):  # type: ignore[attr-defined]
             validate_parameters(params, service.operation_model(operation).input_shape)  # type: ignore[arg-type]
         try:
             return scope.serve(Call(scope.caller, service.service_name, operation, params))

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import pickle
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
 from moto.stepfunctions.parser.asl.component.state.exec.state_map.iteration import inline_iteration_component
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
+from moto.stepfunctions.parser.asl.eval import states
 from moto.stepfunctions.parser.asl.utils import json_path
 from moto.stepfunctions.parser.utils import TMP_THREADS
 
@@ -61,6 +63,8 @@ def patch_engine() -> None:
         patch.object(module, "parse", cache(module.parse)).start()
     # moto starts as many threads as a Map may use, however few its items.
     patch.object(inline_map, "_eval_body", with_no_idle_workers).start()
+    # moto copies a state's input several times over, and pickle does that faster than `deepcopy`.
+    patch.object(states, "copy", SimpleNamespace(deepcopy=lambda it: pickle.loads(pickle.dumps(it)))).start()
     # moto logs a failed task, though the state machine handles it.
     logging.getLogger("moto").addHandler(logging.NullHandler())
 

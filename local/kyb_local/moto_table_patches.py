@@ -9,6 +9,7 @@ from unittest.mock import patch
 from moto.dynamodb.comparisons import ConditionExpressionParser
 from moto.dynamodb.models import dynamo_type
 from moto.dynamodb.parsing import validators
+from moto.dynamodb.parsing.ast_nodes import DepthFirstTraverser  # type: ignore[attr-defined]
 from moto.dynamodb.parsing.expressions import UpdateExpressionParser  # type: ignore[attr-defined]
 
 EXPRESSIONS_KEPT = 256
@@ -27,6 +28,9 @@ def patch_tables() -> None:
     # These check the whole tree from its root, and would do so again from every node.
     for check in (validators.ActionCountValidator, validators.OverlappingPathsValidator):
         patch.object(check, "traverse", check.process).start()
+    # At every node, each check lists anew the kinds of node that it handles.
+    kinds_handled = lru_cache(1)(DepthFirstTraverser.nodes_to_be_processed)
+    patch.object(DepthFirstTraverser, "nodes_to_be_processed", kinds_handled).start()
     # moto measures the whole item for each attribute that it sets. `Evaluator` measures it once.
     patch.object(dynamo_type, "LimitedSizeDict", dict).start()
 

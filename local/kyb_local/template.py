@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,12 @@ class Function:
     """Pairs of an action and a pattern of resources."""
 
     def may(self, action: str, resource: str) -> bool:
-        return any(action == granted and fnmatchcase(resource, pattern) for granted, pattern in self.grants)
+        return _is_granted(self.grants, action, resource)
+
+
+@lru_cache(maxsize=1024)
+def _is_granted(grants: frozenset[tuple[str, str]], action: str, resource: str) -> bool:
+    return any(action == granted and fnmatchcase(resource, pattern) for granted, pattern in grants)
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,10 @@ PARSER = Path(moto.__file__).parent / "stepfunctions" / "parser"
             "asl/component/state/exec/state_map/iteration/inline_iteration_component.py",
             "else max_concurrency",
         ),
+        ("asl/eval/states.py", "copy.deepcopy("),
         ("asl/component/program/program.py", "TMP_THREADS.append("),
     ],
-    ids=["docker", "sleep", "paths", "results", "workers", "threads"],
+    ids=["docker", "sleep", "paths", "results", "workers", "copies", "threads"],
 )
 def test_the_engine_still_does_what_is_patched_away(file, cause):
     assert cause in (PARSER / file).read_text(encoding="utf-8")
@@ -39,9 +40,10 @@ def test_the_engine_still_does_what_is_patched_away(file, cause):
         ("responses.py", "UpdateExpressionParser.make("),
         ("parsing/validators.py", "deepcopy(expression)"),
         ("parsing/validators.py", "{UpdateExpression: self.verify_action_counts}"),
+        ("parsing/ast_nodes.py", "isinstance(node, self.nodes_to_be_processed())"),
         ("models/dynamo_type.py", "self.attrs = LimitedSizeDict()"),
     ],
-    ids=["conditions", "updates", "copies", "checks", "sizes"],
+    ids=["conditions", "updates", "copies", "checks", "kinds", "sizes"],
 )
 def test_the_tables_still_repeat_what_is_patched_away(file, cause):
     assert cause in (Path(moto.__file__).parent / "dynamodb" / file).read_text(encoding="utf-8")

@@ -50,7 +50,9 @@ def sources_with_keys() -> frozenset[str]:
         if known and aws.is_key_store_busy(error):
             return known.names
         raise
-    shared.note_key_names(names)
+    # Where no age is allowed, the time of the listing is never used.
+    if max_age_s or not known or known.names != names:
+        shared.note_key_names(names)
     return names
 
 
