@@ -163,3 +163,14 @@ def test_a_new_reference_does_not_shed_a_link_by_leaving_out_the_account(office)
     office.decide(check(office, ALDER, iban=IBAN), "reject")
     assert link_codes(check(office, BIRCH, iban=IBAN)) == STRONG
     assert "earlier_finding_open" in codes(office.check(BIRCH, "anew"))
+
+
+@pytest.mark.parametrize("is_accepted", [False, True])
+def test_an_owner_who_steps_out_before_a_rejection_is_still_a_link(office, is_accepted):
+    check(office, owned_by(ALDER, NELL))
+    changed = check(office, owned_by(ALDER, PARENT), fresh=True)
+    if is_accepted:
+        office.decide(changed, "approve")
+        changed = office.check_again(changed)
+    office.decide(changed, "reject")
+    assert link_codes(check(office, owned_by(BIRCH, NELL))) == (set() if is_accepted else STRONG)

@@ -6,7 +6,19 @@ import pytest
 
 from kyb_local.demo import Firm
 from tests.sequences.acts.base import POLICY
-from tests.sequences.cast import ALDER, BIRCH, MULLER, NELL, XAVER, fined, owner
+from tests.sequences.cast import (
+    ACME,
+    ALDER,
+    BIRCH,
+    EITHER_ACME,
+    MULLER,
+    NELL,
+    OTHER_ACME,
+    XAVER,
+    declared,
+    fined,
+    owner,
+)
 from tests.sequences.office import ANALYST, APPROVER, Office
 from tests.sequences.reading import codes, is_unattended, open_codes, open_hits, outcome
 
@@ -222,3 +234,34 @@ def test_accepting_a_restricted_activity_covers_only_what_showed_it(office, busi
     office.decide(run, "approve")
     office.check(ALDER, "a", business=business)
     assert open_codes(office.customer(run)) == expected
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "expected"),
+    [
+        (lambda office, run: None, set()),
+        (lambda office, run: office.answer(run, declared(NELL)), set()),
+        (lambda office, run: office.answer(run, declared(XAVER)), {"sanctions_potential"}),
+        (lambda office, run: [office.answer(run, declared(it)) for it in (XAVER, NELL)], {"companies_mixed"}),
+        (lambda office, run: office.attach(run, f"Loan from {XAVER.name}."), {"companies_mixed"}),
+        (lambda office, run: office.decide(run, "reject"), {"companies_mixed"}),
+    ],
+    ids=["nothing", "an answer", "a listed person", "one who was replaced", "a document", "a rejection"],
+)
+def test_correcting_a_choice_sheds_nothing_that_the_applicant_gave(office, meanwhile, expected):
+    office.publish(XAVER)
+    asked = office.check(EITHER_ACME, "a")
+    meanwhile(office, office.finish(office.choose(asked, ACME)["run_id"]))
+    office.drain()
+    corrected = office.finish(office.choose(asked, OTHER_ACME)["run_id"])
+    assert open_codes(office.customer(office.check_again(corrected))) == expected
+
+
+def test_a_true_match_keeps_its_reference(office):
+    office.publish(XAVER)
+    asked, other = office.check(EITHER_ACME, "a", [XAVER]), office.check(BIRCH)
+    chosen = office.finish(office.choose(asked, ACME)["run_id"])
+    office.on_run(chosen, "true-matches", hit_id=open_hits(chosen)[0]["id"])
+    assert office.choose(asked, OTHER_ACME).status == 409
+    assert office.on_customer(chosen, "reference", to=other["customer_id"]).status == 409
+    assert office.customer("a")["status"] == "restricted"

@@ -117,10 +117,10 @@ class Workflows:
 
 
 def _at(data, path):
-    if not re.fullmatch(r"\$(\.\w+)*", path):
+    if not re.fullmatch(r"\$(\.\w+|\[\d+])*", path):
         raise NotImplementedError(f"The rig reads only plain paths, not {path}")
-    for name in path.split(".")[1:]:
-        data = data[name]
+    for name, place in re.findall(r"\.(\w+)|\[(\d+)]", path):
+        data = data[name or int(place)]
     return data
 
 

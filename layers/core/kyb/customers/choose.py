@@ -94,6 +94,7 @@ def _mistaken_customer(
     first_run_id = chosen.runs.first.run_id if chosen.runs else None
     if last.moved_to and first_run_id not in [choice.next_run_id for choice in earlier]:
         return None
+    chosen.refuse_if_restricted("replaced by a namesake")
     if chosen.is_escalated:
         actor.require("approver")
     return chosen

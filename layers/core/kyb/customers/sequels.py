@@ -12,11 +12,14 @@ from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted
 from kyb.domain.customer.entry import Act, Entry
+from kyb.domain.customer.history import declared_by
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb.steps.links import hear_of_the_barred
 from kyb.storage import run_list, timeline
+from kyb.storage.documents import RUN
+from kyb.storage.folder import Folder
 from kyb.storage.lists import BucketStore
 
 
@@ -66,10 +69,14 @@ def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -
 
 def _continue_with_choice(author: Actor, customer: Customer, choice: Chosen) -> str:
     chosen_id = choice.moved_to or customer.customer_id
+    successor = successor_of(author, choice.run_id, choice.candidate_id)
+    request = successor.request
     if choice.replaces:
         _stand_down(choice.replaces, chosen_id, choice)
-    successor = successor_of(author, choice.run_id, choice.candidate_id)
-    launch(successor.model_copy(update={"run_id": choice.next_run_id, "customer_id": chosen_id}))
+        # The applicant said these things, whichever entry in the register is its own.
+        request = request.model_copy(update=declared_by(timeline.load(choice.replaces), request))
+    placed = {"run_id": choice.next_run_id, "customer_id": chosen_id, "corrects": choice.replaces}
+    launch(Folder(choice.next_run_id).get(RUN) or successor.model_copy(update=placed | {"request": request}))
     run_list.note(choice.run_id, "next_run_id", choice.next_run_id)
     return choice.next_run_id
 

@@ -1,7 +1,7 @@
 """Where a run meets its customer: what the past adds to its verdict, and its entry."""
 
 from kyb.domain.customer.concerns import SeenHit, case_reasons
-from kyb.domain.customer.history import history_reasons, matches_of_twins, twin_reasons
+from kyb.domain.customer.history import correction_reasons, history_reasons, matches_of_twins, twin_reasons
 from kyb.domain.customer.identity import is_same_company, is_surely_same_company, subject_of
 from kyb.domain.customer.owners import holders
 from kyb.domain.customer.review import Clearance
@@ -18,7 +18,7 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
 from kyb.settings import has_sign_in
 from kyb.sources.declared import registries_among
-from kyb.storage import under_way
+from kyb.storage import timeline, under_way
 from kyb.storage.belonging import twins
 from kyb.storage.documents import BOUND_RUN, DIRECT_OWNERS, OFFICERS, RESULT, RUN, WATCH_NEWS, WatchNews
 from kyb.storage.folder import Folder
@@ -31,7 +31,9 @@ def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> 
     if customer.runs is None:
         customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     just_declared = under_way.declared_besides(customer.customer_id, result.run_id)
+    mistaken_id = Folder(result.run_id).require(RUN).corrects
     return [
+        *(correction_reasons(timeline.load(mistaken_id)) if mistaken_id else ()),
         *history_reasons(customer, entry, just_declared),
         *twin_reasons(customer, entry, twins(customer, entry.subject, with_news=True)),
         *link_reasons(customer, entry.subject, result),

@@ -39,9 +39,10 @@ def write_rows(steps: Sequence[Step]) -> None:
         return
     ties = written = stored_ties(customer.customer_id)
     for run in runs:
-        # A run that saw less takes no tie away, and nor can a rejected company shed one.
+        # A run that saw less takes no tie away. Nor can a company shed one that is, or may yet be, rejected.
         saw_all = run.company and run.status == "completed" and not (run.had_outage or run.is_overtaken)
-        ties = strongest((*_ties_in(run), *(() if saw_all and not customer.is_barred else ties)))
+        can_shed = saw_all and not (customer.is_barred or customer.unresolved)
+        ties = strongest((*_ties_in(run), *(() if can_shed else ties)))
     keys, old_keys = {tie.key for tie in ties}, {tie.key for tie in written}
     for key in keys - old_keys:
         table.put(_partition(customer.world, key), customer.customer_id, customer.last_entry)

@@ -23,6 +23,11 @@ from kyb.domain.value import digest
 
 def inherited(request: Request, customer: Customer, subject: Registration) -> Request:
     """A request that leaves out the people, or another declared field, has the customer's."""
+    return request.model_copy(update=declared_by(customer, request) | customer.changed_by(request, subject))
+
+
+def declared_by(customer: Customer, request: Request) -> dict[str, object]:
+    """The customer's declared fields, as this request can carry them."""
     owned = {request.name.casefold()} | {it.name.casefold() for it in customer.people if it.kind == "company"}
     # `owns` may name the company as an earlier request spelt it.
     people = tuple(
@@ -31,8 +36,7 @@ def inherited(request: Request, customer: Customer, subject: Registration) -> Re
         else party
         for party in customer.people
     )
-    standing = {field: getattr(customer, field) for field in DECLARED_FIELDS} | {"people": people}
-    return request.model_copy(update=standing | customer.changed_by(request, subject))
+    return {field: getattr(customer, field) for field in DECLARED_FIELDS} | {"people": people}
 
 
 def standing_verification(customer: Customer, cause: Cause, started_at: datetime) -> Verification | None:
@@ -110,6 +114,20 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
                     message=f"Nobody has decided on {found}: {concern.message}",
                     source_url=concern.source_url,
                 )
+
+
+def correction_reasons(mistaken: Customer) -> Iterator[Reason]:
+    """A corrected choice takes the declaration along. The rest of what the applicant gave cannot follow."""
+    declared = (it.party for it in mistaken.watched.values() if it.party.is_declared)
+    replaced = watching.not_among(declared, (party.as_party() for party in mistaken.people))
+    left = {"a rejection": mistaken.rejection, "documents": mistaken.documents, "earlier people": replaced}
+    if what := " and ".join(name for name, there in left.items() if there):
+        yield Reason(
+            code=Code.companies_mixed,
+            about=mistaken.customer_id,
+            message=f"This applicant was first taken for customer {mistaken.customer_id}, which has {what}.",
+            next_action="Read that customer's timeline, and decide whether it bears on this one.",
+        )
 
 
 def matches_of_twins(customer: Customer, twins: Iterable[Customer]) -> tuple[TrueMatch, ...]:

@@ -58,6 +58,8 @@ class Run(Value):
     previous_run_id: str | None = None
     chosen: Company | None = None
     """The candidate that an analyst picked in the previous run."""
+    corrects: str | None = None
+    """The customer of the mistaken choice before this one."""
     verification: Verification | None = None
     """The customer's standing verification. It counts only if it covers the request's people."""
     reference_holder: str | None = None

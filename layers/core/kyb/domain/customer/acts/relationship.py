@@ -118,6 +118,7 @@ class ReferenceMoved(Act):
     def vet(self, customer: Customer, actor: Actor) -> Self:
         if customer.reference != self.reference:
             raise Conflict("This customer no longer has that reference.")
+        customer.refuse_if_restricted("parted from its reference")
         return self
 
     def apply(self, customer: Customer) -> None:
