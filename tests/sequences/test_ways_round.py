@@ -242,7 +242,7 @@ def test_accepting_a_restricted_activity_covers_only_what_showed_it(office, busi
         (lambda office, run: None, set()),
         (lambda office, run: office.answer(run, declared(NELL)), set()),
         (lambda office, run: office.answer(run, declared(XAVER)), {"sanctions_potential"}),
-        (lambda office, run: [office.answer(run, declared(it)) for it in (XAVER, NELL)], {"companies_mixed"}),
+        (lambda office, run: [office.check(ACME, "a", [it]) for it in (XAVER, NELL)], {"companies_mixed"}),
         (lambda office, run: office.attach(run, f"Loan from {XAVER.name}."), {"companies_mixed"}),
         (lambda office, run: office.decide(run, "reject"), {"companies_mixed"}),
     ],

@@ -52,9 +52,9 @@ class Execution:
                 if "Catch" not in state:
                     raise
                 state, result = state["Catch"][-1], {"Error": type(error).__name__}
-            data = _at(_placed(data, result, state.get("ResultPath", "$")), state.get("OutputPath", "$"))
             chosen = (rule["Next"] for rule in state.get("Choices", ()) if _holds(rule, data))
             name = next(chosen, state.get("Next") or state.get("Default"))
+            data = _at(_placed(data, result, state.get("ResultPath", "$")), state.get("OutputPath", "$"))
         return data
 
     def _result(self, name, state, data):
@@ -151,8 +151,11 @@ def _holds(rule, data):
     if "Not" in rule:
         return not _holds(rule["Not"], data)
     if "IsPresent" in rule:
-        parent, _, name = rule["Variable"].rpartition(".")
-        return (name in _at(data, parent)) == rule["IsPresent"]
+        try:
+            _at(data, rule["Variable"])
+        except LookupError:
+            return not rule["IsPresent"]
+        return rule["IsPresent"]
     value = _at(data, rule["Variable"])
     if "IsNull" in rule:
         return (value is None) == rule["IsNull"]
