@@ -91,7 +91,7 @@ def _waits_for_a_person(customer: Customer) -> bool:
 
 def needs_a_decision(customer: Customer) -> bool:
     """No run accepts a customer whose approval has once needed two people, or whom a person rated high."""
-    if customer.status == "applicant" and customer.was_rated_high:
+    if customer.status == "applicant" and customer.was_rated_high and not customer.true_matches:
         return True
     is_undecided = customer.open_case is not None or customer.status == "applicant"
     needs_two = "approve" in customer.needs_two and is_undecided
