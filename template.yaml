@@ -690,6 +690,9 @@ Resources:
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${StateMachine.Name}:*
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}
+            # For the index of parties, which each pass over the whole book replaces.
+            - {Effect: Allow, Action: [s3:ListBucket, s3:ListBucketVersions], Resource: !GetAtt BodiesBucket.Arn}
+            - {Effect: Allow, Action: [s3:DeleteObject, s3:DeleteObjectVersion], Resource: !Sub "${BodiesBucket.Arn}/parties/*"}
 
   # ---- The webhook. Its queues stay when it is turned off, so that no event is lost.
 
@@ -948,6 +951,7 @@ Resources:
         Rules:
           # S3 can refuse rules whose prefixes overlap.
           - {Status: Enabled, Prefix: runs/, NoncurrentVersionExpiration: {NoncurrentDays: 35}}
+          - {Status: Enabled, Prefix: parties/, ExpirationInDays: 3, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
           - {Status: Enabled, Prefix: incoming/, ExpirationInDays: 1, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
       # Browsers send documents straight here, because they can be larger than Lambda takes.
       CorsConfiguration: !If

@@ -1,4 +1,4 @@
-"""A pass over a large book: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.monitoring [CUSTOMERS]`.
+"""Passes over large books: `KYB_REFERENCE_DATA=... python -m tests.benchmarks.monitoring [CUSTOMERS...]`.
 
 The book has five parties a customer. Their names are real ones recombined, with a few listed names planted.
 """
@@ -13,15 +13,18 @@ import tempfile
 import time
 from collections import Counter
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 from kyb.domain.book.passes import Order, Pass, Plan
 from kyb.domain.value import now
+from kyb.monitoring import dispatch, editions
 from kyb.monitoring.editions import Editions
 from kyb.screening.entry import Edition
 from kyb.screening.index import matcher_version
 from kyb.screening.library import install
-from kyb.storage import customer_index, passes
+from kyb.storage import aws, customer_index, customer_table, party_indexes, passes
 from kyb.storage.lists import FolderStore
 from tests.benchmarks.book import load_book
 from tests.screening.reference import FILES, edition, table
@@ -29,7 +32,7 @@ from tests.support.stack import Stack
 
 OFAC = "ofac_sdn"
 PLANTED_RATE = 1 / 10_000
-SAMPLE = 1000
+RECHECK_DAYS = 30
 # What an invocation is taken to last beyond its sweeping, and beyond that for each call to AWS.
 INVOCATION_S, CALL_S = 1, 0.02
 # Dollars on demand in us-east-1.
@@ -37,7 +40,7 @@ PRICES = {"transition": 25e-6, "invocation": 0.2e-6, "gb_s": 16.6667e-6, "read":
 PRICES |= {"s3": 5e-6, "event": 1e-6}
 
 
-def main(customers=100_000):
+def main(*sizes):
     reference = Path(os.environ["KYB_REFERENCE_DATA"])
     first = edition(reference, OFAC)
     last = edition(reference, OFAC, "ofac_sdn/sdn_2024-05-03.csv.gz", *FILES[OFAC][1:])
@@ -46,26 +49,44 @@ def main(customers=100_000):
     hundred = random.Random(0).sample(added, 100)
     left_out = {entry.id for entry in hundred}
     nearly = Edition([entry for entry in last.entries if entry.id not in left_out])
-    with tempfile.TemporaryDirectory() as home, Stack(Path(home), {"KYB_SOURCES": OFAC}) as stack:
-        store = FolderStore(stack.lists_dir)
-        real, small, current = (install(store, OFAC, each, force=True) for each in (first, nearly, last))
-        planted = set()
-        load_book(stack, customers, name=namer(reference, hundred, added, planted), searchable=False)
-        passes.log(cursor([small]))
-        sweep_s, flagged = price_a_pass(stack)
-        book, likely = [], []
-        for watch in customer_index.watched("real"):
-            if len(book) < SAMPLE:
-                book.append(watch)
-            elif watch.customer_id in flagged or any(party.name in planted for party in watch.parties):
-                likely.append(watch)
-        earlier = {"100 entries": small, f"{len(added):,} entries, OFAC's own": real}
-        full_s = compare_hits(store, current, earlier, book, likely) * customers / len(book)
-        print(f"Everyone in full would take {full_s:.0f} s of CPU: {full_s / sweep_s:.1f} times the sweep")
-        largest_invocation(stack, reference, real, current)
+    for customers in sizes or (20_000, 100_000):
+        with tempfile.TemporaryDirectory() as home, Stack(Path(home), {"KYB_SOURCES": OFAC}) as stack:
+            load_book(stack, customers, name=namer(reference, hundred, added), searchable=False)
+            measure(stack, reference, first, nearly, last)
 
 
-def namer(reference, hundred, added, planted):
+def measure(stack, reference, first, nearly, last):
+    store = FolderStore(stack.lists_dir)
+    real, small = (install(store, OFAC, each, force=True) for each in (first, nearly))
+    passes.log(cursor([small]).model_copy(update={"changed_lists": (OFAC,)}))
+    built, *_ = price_a_pass(stack, "building", "Reading the book and building its index")
+    parts = aws.s3().list_objects_v2(Bucket=aws.resource("KYB_BODIES_BUCKET"), Prefix=party_indexes.PREFIX)
+    print(f"  {parts['KeyCount']} parts, {sum(it['Size'] for it in parts['Contents']) / 1e6:.0f} MB")
+    current = install(store, OFAC, last, force=True)
+    with_hits, full_s = screen_everyone(Editions(store, OFAC, current.version, None))
+
+    def look_up(pass_id, label, earlier):
+        done, cpu_s, found = price_a_pass(stack, pass_id, label)
+        before = Editions(store, OFAC, earlier.version, None)
+        new = {it.customer_id for it, hits in with_hits if hits - open_hits(before, it)}
+        assert done.indexed
+        assert new <= found <= {it.customer_id for it, _ in with_hits}, label
+        print(
+            f"  {full_s / cpu_s:.1f} times less CPU, and all {len(new)} customers with a new hit", flush=True
+        )
+
+    look_up("hundred", "A change of 100 entries", small)
+    recheck_for_a_day(built, small)
+    look_up("later", "The same after a day's rechecks", small)
+    # As if the index had been built on the older edition. The id puts it before the real one.
+    passes.log(built.model_copy(update={"pass_id": "as-if", "lists": (real,)}))
+    passes.file_of("as-if").put(passes.PLAN, passes.file_of("building").require(passes.PLAN))
+    passes.log(cursor([real]).model_copy(update={"indexed": True}))
+    look_up("real", "A real change of OFAC's list, after those rechecks", real)
+    largest_invocation(stack, reference, real, current)
+
+
+def namer(reference, hundred, added):
     people = [row["name"].split() for row in table(reference, "screening/real_people.csv")]
     lines = (reference / "data/names/companies.txt").read_text(encoding="utf-8").splitlines()
     companies = [line.split() for line in lines if " " in line.strip()]
@@ -73,49 +94,48 @@ def namer(reference, hundred, added, planted):
     def name(rng, kind):
         if rng.random() < PLANTED_RATE:
             entries = rng.choice((hundred, added))
-            planted.add(listed := rng.choice([entry.names[0] for entry in entries if entry.kind == kind]))
-            return listed
+            return rng.choice([entry.names[0] for entry in entries if entry.kind == kind])
         one, other = rng.sample(people if kind == "person" else companies, 2)
         return " ".join([one[0], *other[1:]])[:200]
 
     return name
 
 
-def compare_hits(store, current, earlier, sample, likely):
-    """Each hit of a full screening must come from the change, or have been there before it.
+def open_hits(listed, watch):
+    return {(hit.id, hit.entry_hash) for hit in listed.hits(watch.parties, []) if hit.is_open}
 
-    Returns the time in which the sample was screened in full, with the list already open.
-    """
 
-    def hits(editions, watches, screened=None):
-        found = ((it.customer_id, hit) for it in watches for hit in editions.hits(it.parties, [screened]))
-        return {(customer_id, hit.model_dump_json()) for customer_id, hit in found}
+def screen_everyone(listed):
+    """Those with hits, and the CPU time that screening took, without opening the list or reading the book."""
+    with_hits, cpu_s = [], 0
+    assert listed.entry_ids
+    for watch in customer_index.watched("real"):
+        started = time.process_time()
+        hits = open_hits(listed, watch)
+        cpu_s += time.process_time() - started
+        if hits:
+            with_hits.append((watch, hits))
+    print(f"Screening everyone in full: {cpu_s:.1f} s of CPU", flush=True)
+    return with_hits, cpu_s
 
-    whole = Editions(store, OFAC, current.version, None)
-    full = hits(whole, likely)
-    started = time.process_time()
-    full |= hits(whole, sample)
-    full_s = time.process_time() - started
-    with_hits = {customer_id for customer_id, _ in full}
-    watches = [*sample, *likely]
-    print(f"In full: {len(sample):,} customers at random, and {len(likely)} with a planted name or a hit")
-    for label, old in earlier.items():
-        before = hits(
-            Editions(store, OFAC, old.version, None), [it for it in watches if it.customer_id in with_hits]
+
+def recheck_for_a_day(built, screened):
+    """Leaves the copies of their rows that the runs would."""
+    for watch in islice(customer_index.watched("real"), 0, None, RECHECK_DAYS):
+        at, key = now(), watch.customer_id
+        again = watch.model_copy(
+            update={"written_at": at, "checked_at": at, "lists": {OFAC: screened.version}}
         )
-        found = hits(Editions(store, OFAC, current.version, old.version), watches, old.version)
-        assert full - before <= found <= full, label
-        print(f"  A change of {label}: the same {len(full - before):,} new hits", flush=True)
-    return full_s
+        body = again.model_dump_json(exclude_defaults=True)
+        customer_table.put(key, "written#9", 9, body=body, listing=f"real#written#{at.date()}", place=key)
 
 
-def price_a_pass(stack):
-    """A real pass through the state machine. Returns the CPU time of its sweep, and whom it found."""
-    used, began = Counter(), {}
+def price_a_pass(stack, pass_id, label):
+    """A whole pass, except that it starts no run. Returns it, its CPU time and whom it found."""
+    used = Counter()
 
     def count(call, proceed):
         if (call.service, call.operation) == ("lambda", "monitor"):
-            began.setdefault(call.params["step"], time.process_time())
             used.update(invocation=1, seconds=INVOCATION_S)
         reply = proceed()
         if call.caller == "monitor":
@@ -123,28 +143,22 @@ def price_a_pass(stack):
         return reply
 
     stack.around = count
-    machine = os.environ["KYB_MONITOR_ARN"]
-    stack.workflow.start_execution(
-        {"stateMachineArn": machine, "name": "priced", "input": '{"kind": "list_change"}'}
-    )
-    stack.workflow.wait()
+    editions._newest.clear()
+    execution = {"stateMachineArn": os.environ["KYB_MONITOR_ARN"], "input": '{"kind": "list_change"}'}
+    started = time.process_time()
+    with patch.object(dispatch, "_start", lambda _: {}):
+        stack.workflow.start_execution(execution | {"name": pass_id})
+        stack.workflow.wait()
+    cpu_s = time.process_time() - started
     stack.around = lambda _, proceed: proceed()
-    file, sweep_s = passes.file_of("priced"), began["gather"] - began["sweep"]
+    file = passes.file_of(pass_id)
     done = file.require(passes.ENDED)
-    used["transition"] = sum(
-        "stateEnteredEventDetails" in event for event in stack.workflow.history("priced")
-    )
-    used["gb_s"] = (used.pop("seconds") + sweep_s) * stack.functions.named("monitor").memory_mb / 1024
+    used["transition"] = sum("stateEnteredEventDetails" in event for event in stack.workflow.history(pass_id))
+    used["gb_s"] = (used.pop("seconds") + cpu_s) * stack.functions.named("monitor").memory_mb / 1024
     dollars = sum(PRICES[unit] * amount for unit, amount in used.items())
-    print(
-        f"One pass: {done.customers:,} customers, {done.parties:,} parties, {sweep_s:.1f} s of CPU to sweep"
-    )
-    print(
-        f"  ${dollars:.3f} without its {done.runs} runs:",
-        {unit: round(n) for unit, n in used.items()},
-        flush=True,
-    )
-    return sweep_s, {errand.customer_id for errand in file.all(passes.ERRAND)}
+    print(f"{label}: {done.customers:,} customers, {done.parties:,} parties, {cpu_s:.1f} s of CPU")
+    print(f"  ${dollars:.4f} without its {done.runs} runs:", {unit: round(n) for unit, n in used.items()})
+    return done, cpu_s, {errand.customer_id for errand in file.all(passes.ERRAND)}
 
 
 def units(call, reply):
@@ -198,7 +212,7 @@ def write_plan(pass_id, lists, earlier):
         Pass(pass_id=pass_id, kind="list_change", started_at=now(), lists=lists),
     )
     file.put(passes.ORDER, Order(kind=this.kind, started_at=this.started_at))
-    file.put(passes.PLAN, Plan(this=this, earlier=earlier, shards=1))
+    file.put(passes.PLAN, Plan(this=this, earlier=earlier, swept=earlier, shards=1))
 
 
 if __name__ == "__main__":

@@ -11,12 +11,15 @@ from kyb.screening.changes import ListChanges, changes_between
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.library import open_edition
+from kyb.screening.parties.lookup import Wanted
 from kyb.storage.lists import BucketStore, ListStore
+
+MOST_LOOKED_UP = 3000
 
 
 @dataclass(frozen=True)
 class Editions:
-    """A list as a pass found it, and as the pass before did. Neither is opened until it is needed."""
+    """A list as a pass found it, and as an earlier pass did. Neither is opened until it is needed."""
 
     store: ListStore
     name: str
@@ -27,7 +30,7 @@ class Editions:
         """At least every hit that the parties did not have on the versions which they were `screened` on."""
         if self.version in screened:
             return []
-        if self.earlier_version and self.earlier_version in screened and (changes := self._changes):
+        if self.earlier_version in screened and (changes := self.changes):
             return [hit for party in parties for hit in changes.hits(party)]
         return [hit for party in parties for hit in find_hits(party, self.name, self._index)]
 
@@ -36,8 +39,22 @@ class Editions:
         return frozenset(self._index.entry(position).id for position in range(len(self._index.lines)))
 
     @cached_property
-    def _changes(self) -> ListChanges | None:
-        return changes_between(self.store, self.name, str(self.earlier_version), self.version)
+    def changes(self) -> ListChanges | None:
+        """None also when the list is as it was."""
+        if self.earlier_version is None or self.earlier_version == self.version:
+            return None
+        return changes_between(self.store, self.name, self.earlier_version, self.version)
+
+    @cached_property
+    def wanted(self) -> Wanted | None:
+        return Wanted(self.changes.touched) if self.changes else None
+
+    @property
+    def has_changed_little(self) -> bool:
+        """So little that looking the changes up is quicker than reading every customer."""
+        if self.changes is None:
+            return self.earlier_version == self.version
+        return len(self.changes.added | self.changes.changed | self.changes.reweighed) <= MOST_LOOKED_UP
 
     @cached_property
     def _index(self) -> Index:

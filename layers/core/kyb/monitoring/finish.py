@@ -6,6 +6,7 @@ from kyb.domain.value import now
 from kyb.monitoring.records import progress
 from kyb.steps.telemetry import count
 from kyb.storage import events, passes
+from kyb.storage.wipe import wipe_party_indexes
 
 
 class HitNotFollowed(Exception):
@@ -25,6 +26,8 @@ def finish(pass_id: str, *, lost_a_hit: bool) -> Pass:
     ended = progress(pass_id).model_copy(update={"status": "finished", "finished_at": now(), "held": held})
     if order.kind != "release" and order.world == "real":
         passes.log(ended)
+        if not ended.indexed:
+            wipe_party_indexes(before=ended.started_at)
         count(ReviewsOverdue=ended.overdue_reviews)
     if order.kind in ("daily", "recheck"):
         count(DailyPasses=1)

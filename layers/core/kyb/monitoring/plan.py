@@ -7,11 +7,14 @@ from kyb.customers.abandoned import finish_abandoned
 from kyb.domain.book.passes import Order, Pass, PassKind, Plan
 from kyb.domain.run.request import World
 from kyb.domain.value import digest, now
+from kyb.monitoring.book_index import part_key
 from kyb.screening.index import matcher_version
 from kyb.screening.library import list_versions, lists_in_use
 from kyb.settings import load_settings
-from kyb.storage import customer_index, passes, upgrade
+from kyb.storage import customer_index, party_indexes, passes, upgrade
+from kyb.storage.customer_index import DAYS_OF_COPIES, INDEX_LAG
 from kyb.storage.lists import BucketStore
+from kyb.storage.policies import current_policy
 
 # Each shard pays for opening the lists, so there are no more than the book needs.
 CUSTOMERS_PER_SHARD = 30_000
@@ -39,9 +42,8 @@ def plan(pass_id: str, kind: PassKind) -> dict[str, object]:
 
 
 def _plan(pass_id: str, order: Order) -> Plan:
-    earlier = passes.newest() if order.world == "real" else None
-    if earlier and earlier.matcher != matcher_version():
-        earlier = None
+    earlier = _newest(order, with_indexed=True)
+    swept = _newest(order, with_indexed=False) if earlier and earlier.indexed else earlier
     lists = list_versions(BucketStore(), lists_in_use(BucketStore(), load_settings().lists))
     screened = earlier.versions if earlier else {}
     this = Pass(
@@ -53,8 +55,31 @@ def _plan(pass_id: str, order: Order) -> Plan:
         matcher=matcher_version(),
         matcher_since=earlier.matcher_since if earlier else order.started_at,
     )
-    shards = min(MAX_SHARDS, math.ceil(_size_of_book(order.world) / CUSTOMERS_PER_SHARD))
-    return Plan(this=this, earlier=earlier, shards=max(1, shards))
+    if swept and _can_use_index(this, swept):
+        # The index's parts follow the stretches of the pass that built it.
+        shards = passes.file_of(swept.pass_id).require(passes.PLAN).shards
+        this = this.model_copy(update={"indexed": True})
+    else:
+        shards = min(MAX_SHARDS, math.ceil(_size_of_book(order.world) / CUSTOMERS_PER_SHARD))
+    return Plan(this=this, earlier=earlier, swept=swept, shards=max(1, shards))
+
+
+def _newest(order: Order, *, with_indexed: bool) -> Pass | None:
+    """None if it had another matcher."""
+    finished = (done for _, done in passes.logged(page=1 if with_indexed else 20))
+    found = next((done for done in finished if with_indexed or not done.indexed), None)
+    return found if found and order.world == "real" and found.matcher == matcher_version() else None
+
+
+def _can_use_index(this: Pass, swept: Pass) -> bool:
+    days_since = this.started_at.toordinal() - (swept.started_at - INDEX_LAG).toordinal()
+    return (
+        this.kind == "list_change"
+        # The copies of the rows written since must outlast this pass, which may end tomorrow.
+        and days_since + 1 < DAYS_OF_COPIES
+        and this.versions.keys() <= swept.versions.keys()
+        and party_indexes.has(part_key(swept, current_policy(), after=""))
+    )
 
 
 def _is_needless(made: Plan) -> bool:

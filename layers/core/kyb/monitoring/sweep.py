@@ -3,27 +3,27 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from functools import partial
 
 from kyb.domain.book.passes import Errand, Pass, PassRun, Plan, Tally
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.policy import Policy
+from kyb.domain.run.request import World
 from kyb.domain.run.result import Cause
-from kyb.domain.run.screening import Hit
 from kyb.domain.sources import is_own_list
 from kyb.domain.value import Value, digest
+from kyb.monitoring.book_index import NewPart, Part, part_key
 from kyb.monitoring.editions import Editions, editions_of
 from kyb.monitoring.policy_change import apply_policy
-from kyb.storage import customer_index, passes
+from kyb.storage import customer_index, party_indexes, passes
+from kyb.storage.customer_index import INDEX_LAG
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
 
 WORK_S = 60
 """After this long the step hands its place back to the state machine."""
-INDEX_LAG = timedelta(minutes=1)
-"""A row written less than this before a pass began may not have been in the index that the pass read."""
 URGENCY: tuple[Cause, ...] = ("list_change", "periodic_review", "recheck")
 
 
@@ -38,19 +38,21 @@ class Shard(Value):
 def sweep(shard: Shard) -> Shard:
     file, policy = passes.file_of(shard.pass_id), current_policy()
     plan, world = file.require(passes.PLAN), file.require(passes.ORDER).world
-    earlier = plan.earlier.versions if plan.earlier else {}
+    earlier = plan.swept.versions if plan.swept else {}
     lists = [editions_of(name, version, earlier.get(name)) for name, version in plan.this.versions.items()]
+    rows, part = _stretch(shard, plan, world, lists, policy)
+    new_part = NewPart(plan.this, policy, shard.after) if world == "real" and not plan.this.indexed else None
     counts, reads = Counter[str](), Counter[str]()
     today, deadline = plan.this.started_at.date(), time.monotonic() + WORK_S
-    place: dict[str, object] = {"done": True}
-    for row in customer_index.watched(world, shard.after, shard.last):
+    reached = part.last if part else shard.last
+    for row in rows:
         watch = row
         if reassessed := apply_policy(row, policy):
             counts["reassessed"] += 1
             _note_case(file, reassessed)
             watch = row.rated(reassessed.rating.level)
         counts["customers"] += 1
-        counts["parties"] += len({party.id for party in watch.parties})
+        counts["parties"] += watch.party_count
         if watch.is_review_overdue(policy.reviews, today):
             counts["overdue_reviews"] += 1
         for errand in _errands(watch, plan, lists, policy):
@@ -58,12 +60,31 @@ def sweep(shard: Shard) -> Shard:
             counts["runs"] += 1
             if errand.cause != "list_change":
                 reads[watch.country] += 1
-        if time.monotonic() > deadline:
-            place = {"after": watch.customer_id}
+        if new_part:
+            new_part.add(watch)
+        if time.monotonic() > deadline or (new_part and new_part.is_full):
+            reached = watch.customer_id
             break
-    return shard.model_copy(
-        update=place | {"tally": Tally.total([shard.tally, Tally(**counts, reads=reads)])}
-    )
+    if new_part:
+        new_part.store(reached)
+    unread = part.tally_of_unread(reached, policy.reviews, today) if part else Tally()
+    tally = Tally.total([shard.tally, Tally(**counts, reads=reads), unread])
+    return shard.model_copy(update={"after": reached, "done": reached == shard.last, "tally": tally})
+
+
+def _stretch(
+    shard: Shard, plan: Plan, world: World, lists: Sequence[Editions], policy: Policy
+) -> tuple[Iterator[Watch], Part | None]:
+    """The customers to read: all of them, or those for whom a part of the index cannot answer."""
+    swept, packed = plan.swept, None
+    if swept and plan.this.indexed and all(editions.has_changed_little for editions in lists):
+        packed = party_indexes.read(part_key(swept, policy, shard.after))
+    if swept is None or packed is None:
+        return customer_index.watched(world, shard.after, shard.last), None
+    part = Part(packed)
+    touched = part.touched(lists, partial(_is_delisted, plan.this, lists))
+    rewritten = customer_index.rewritten(world, swept.started_at - INDEX_LAG, shard.after, part.last)
+    return part.watches(touched, rewritten), part
 
 
 def _note_case(file: Folder, customer: Customer) -> None:
@@ -81,9 +102,8 @@ def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy
         return Errand(customer_id=watch.customer_id, cause=cause, key=key, fresh=fresh)
 
     this = plan.this
-    news = [item for editions in lists for item in _news(watch, plan, editions)]
-    in_use = {used.list for used in this.lists}
-    news += (entry for name, entry in watch.open_hits if is_own_list(name) and name not in in_use)
+    news = [mark for editions in lists for mark in _unseen(watch, plan, editions)]
+    news += (entry for name, entry in watch.open_hits if _is_delisted(this, lists, name, entry))
     if news:
         yield errand("list_change", *news, fresh=this.kind == "recheck")
     if this.kind == "list_change" or watch.needs_input:
@@ -100,24 +120,23 @@ def _is_due_for_recheck(watch: Watch, this: Pass, policy: Policy) -> bool:
     return this.kind == "recheck" or watch.is_due_for_recheck(policy.monitoring.recheck_days, this.started_at)
 
 
-def _news(watch: Watch, plan: Plan, editions: Editions) -> list[str]:
-    """A mark for each hit that nobody has seen, and for each open hit whose entry has left the list."""
-    hits = editions.hits(watch.parties, _versions_screened(watch, plan, editions.name))
-    removed = [
-        entry for name, entry in watch.open_hits if name == editions.name and entry not in editions.entry_ids
-    ]
-    return [*_unseen(hits, watch), *removed]
+def _is_delisted(this: Pass, lists: Sequence[Editions], name: str, entry_id: str) -> bool:
+    if is_own_list(name) and all(used.list != name for used in this.lists):
+        return True
+    return any(editions.name == name and entry_id not in editions.entry_ids for editions in lists)
 
 
-def _unseen(hits: Sequence[Hit], watch: Watch) -> set[str]:
-    """A party can be watched under several descriptions, of which a run shows one."""
+def _unseen(watch: Watch, plan: Plan, editions: Editions) -> set[str]:
+    """A mark for each hit that nobody has seen."""
+    hits = editions.hits(watch.parties, _versions_screened(watch, plan.swept, editions.name))
+    # A party can be watched under several descriptions, of which a run shows one.
     seen = {hit.id for hit in hits if not clearance_bases(hit).isdisjoint(watch.known_hits)}
     return {f"{hit.id} {hit.entry_hash}" for hit in hits if hit.is_open and hit.id not in seen}
 
 
-def _versions_screened(watch: Watch, plan: Plan, name: str) -> list[str | None]:
-    """Those on which today's matcher has screened all the parties, in a run or in the pass before."""
-    earlier, versions = plan.earlier, []
+def _versions_screened(watch: Watch, earlier: Pass | None, name: str) -> list[str | None]:
+    """Those on which today's matcher has screened all the parties, in a run or in that earlier pass."""
+    versions = []
     if earlier and earlier.matcher_since and watch.checked_at >= earlier.matcher_since:
         versions.append(watch.lists.get(name))
     if earlier and watch.written_at < earlier.started_at - INDEX_LAG:

@@ -21,11 +21,12 @@ class ListChanges:
     removed: frozenset[str]
     reweighed: frozenset[str]
     """Unchanged, but one of their words became rarer or commoner on the list."""
-    _touched: Index
+    touched: Index
+    """The added, changed and reweighed entries."""
 
     def hits(self, party: Party) -> list[Hit]:
         """Exactly those that a full screening finds on the added, changed and reweighed entries."""
-        return find_hits(party, self.list_name, self._touched)
+        return find_hits(party, self.list_name, self.touched)
 
 
 def changes_between(
@@ -49,7 +50,7 @@ def changes_between(
         changed=new_ids & old_ids,
         removed=old_ids - new_ids,
         reweighed=_ids(current, reweighed - new),
-        _touched=current.only(new | reweighed),
+        touched=current.only(new | reweighed),
     )
 
 

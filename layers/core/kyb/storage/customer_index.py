@@ -6,6 +6,7 @@
 | customer | `case#CASE` | `WORLD#cases#open` or `#closed` | the queue's order |
 | customer | `proposals` | `WORLD#proposals`, while it has any | the oldest one's time, customer |
 | customer | `watch` | `WORLD#watched`, while it is an applicant, active or restricted | customer |
+| customer | `written#N` | `WORLD#written#DAY`: a copy of that day's last `watch`, for three days | customer |
 | customer | `held` | `held`, while monitoring holds its case | customer |
 | `known#KEY` | customer | | |
 | `reference#WORLD#ID` | when it was moved | | |
@@ -14,6 +15,8 @@ WORLD is `real` or `demo`. `name_index`, `tie_index` and `ledger` have the rest 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+from itertools import groupby
 from typing import NamedTuple, get_args
 
 from kyb.domain.book.watch import HeldCase, Watch
@@ -32,6 +35,9 @@ from kyb.storage import customer_table as table
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Folder, position
 
+INDEX_LAG = timedelta(minutes=1)
+"""A row written less than this before a pass began may not have been in the listing that the pass read."""
+DAYS_OF_COPIES = 3
 _LAST_MICROSECOND = 10**17 - 1
 
 
@@ -145,6 +151,29 @@ def watched(world: World, after: str = "", last: str = "~") -> Iterator[Watch]:
     return (Watch.model_validate_json(row["body"]) for row in rows)
 
 
+def watch_of(customer_id: str) -> Watch | None:
+    """None once it is no longer watched."""
+    row = table.get(customer_id, "watch")
+    return Watch.model_validate_json(row["body"]) if row and "listing" in row else None
+
+
+def last_watched_at(customer_id: str) -> datetime:
+    """Or later."""
+    row = table.get(customer_id, "watch")
+    return Watch.model_validate_json(row["body"]).written_at if row and "listing" not in row else now()
+
+
+def rewritten(world: World, since: datetime, after: str, last: str) -> Iterator[tuple[str, Watch | None]]:
+    """As `watched`, those whose rows were written since. One that is no longer watched comes with None."""
+    days = map(date.fromordinal, range(since.toordinal(), now().toordinal() + 1))
+    rows = table.listed([f"{world}#written#{day}" for day in days], after, last, 1000)
+    for customer_id, copies in groupby(rows, key=lambda row: row["place"]):
+        body = max(copies, key=lambda row: (int(row["last_entry"]), row["listing"]))["body"]
+        watch = Watch.model_validate_json(body) if body else None
+        if watch is None or watch.written_at >= since:
+            yield customer_id, watch
+
+
 def held(after: str = "") -> Iterator[HeldCase]:
     return (HeldCase.model_validate_json(row["body"]) for row in table.listed(["held"], after, page=1000))
 
@@ -165,7 +194,11 @@ def standing_results(customer: Customer) -> list[Result]:
 def _write_watch(customer: Customer) -> None:
     results = standing_results(customer)
     grounds = grounds_of(customer, results) if results else None
-    watch = Watch.of(customer, now(), grounds).model_dump_json(exclude_defaults=True)
+    at = now()
+    watch = Watch.of(customer, at, grounds).model_dump_json(exclude_defaults=True)
+    # First, so that no row changes unseen. Each day has its own, since a row that moved could dodge a reader.
+    copy, of_day = f"written#{at.toordinal() % DAYS_OF_COPIES}", f"{customer.world}#written#{at.date()}"
+    _put(customer, copy, watch if customer.is_current else "", of_day, customer.customer_id)
     listing = f"{customer.world}#watched" if customer.is_current else None
     _put(customer, "watch", watch, listing, customer.customer_id)
 

@@ -4,6 +4,7 @@ Whatever tells where something lies goes after that thing, so a repeat finds wha
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 from typing import Any
 
 from kyb.domain.customer.acts.erasure import Erased, Redacted, redacted
@@ -14,7 +15,17 @@ from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.timeline import Step
 from kyb.domain.errors import KybError
 from kyb.domain.value import digest
-from kyb.storage import aws, customer_index, erasures, investigations, name_index, shared, tie_index, timeline
+from kyb.storage import (
+    aws,
+    customer_index,
+    erasures,
+    investigations,
+    name_index,
+    party_indexes,
+    shared,
+    tie_index,
+    timeline,
+)
 from kyb.storage.attachments import incoming_prefix
 from kyb.storage.documents import ERASED_RUN, PROVIDER_CALL
 from kyb.storage.folder import Folder, attributes
@@ -33,6 +44,9 @@ def wipe(customer_id: str) -> None:
         return
     timeline.publish(customer_id)
     runs = {entry.run_id: entry for entry in entries if isinstance(entry, RunEnded)}
+    indexed_until = customer_index.last_watched_at(customer_id) + customer_index.INDEX_LAG
+    party_indexes.withdraw(indexed_until)
+    wipe_party_indexes(indexed_until)
     _wipe_indexes(customer_id, whole, runs.values())
     for entry in entries:
         if isinstance(entry, Cleared):
@@ -45,6 +59,11 @@ def wipe(customer_id: str) -> None:
     _wipe_own_file(customer_id)
     # Last, and in the runs table, which tells the local stack to rewrite its database.
     erasures.finish(customer_id, len(entries))
+
+
+def wipe_party_indexes(before: datetime) -> None:
+    """Those of the passes that began earlier."""
+    wipe_bodies(party_indexes.PREFIX, before=party_indexes.folder_of(before))
 
 
 def _wipe_indexes(customer_id: str, whole: Iterable[Step], runs: Collection[RunEnded]) -> None:
@@ -98,7 +117,7 @@ def _wipe_own_file(customer_id: str) -> None:
     wipe_bodies(incoming_prefix(customer_id))
 
 
-def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
+def wipe_bodies(prefix: str, keep: Collection[str] = (), before: str = "~") -> None:
     """Version by version: in a versioned bucket a plain delete only hides an object."""
     client, bucket = aws.s3(), aws.resource("KYB_BODIES_BUCKET")
     for page in list(client.get_paginator("list_object_versions").paginate(Bucket=bucket, Prefix=prefix)):
@@ -106,7 +125,7 @@ def wipe_bodies(prefix: str, keep: Collection[str] = ()) -> None:
         doomed: Any = [
             {"Key": version["Key"], "VersionId": version["VersionId"]}
             for version in found
-            if version["Key"] not in keep
+            if version["Key"] not in keep and version["Key"] < before
         ]
         # A refused object comes back inside a 200.
         if doomed and client.delete_objects(Bucket=bucket, Delete={"Objects": doomed}).get("Errors"):

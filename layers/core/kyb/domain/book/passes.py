@@ -57,6 +57,8 @@ class Pass(Value):
     matcher: str = ""
     matcher_since: datetime | None = None
     """The start of the first pass that had this matcher."""
+    indexed: bool = False
+    """It looked the lists' changes up in the index of parties, and did not read every customer."""
     customers: int = 0
     parties: int = 0
     overdue_reviews: int = 0
@@ -80,6 +82,9 @@ class Plan(Value):
     this: Pass
     earlier: Pass | None
     """The cursor: the newest pass that finished, if it had the same matcher."""
+    swept: Pass | None = None
+    """The newest of those that read every customer. The lists are compared with its editions, so that the
+    next pass to read everyone relies on no look-up."""
     shards: int
 
 

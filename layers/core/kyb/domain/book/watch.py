@@ -105,6 +105,10 @@ class Watch(Value):
             grounds=grounds,
         )
 
+    @property
+    def party_count(self) -> int:
+        return len({party.id for party in self.parties})
+
     def rated(self, level: RatingLevel) -> "Watch":
         return self if level == self.level else self.model_copy(update={"level": level})
 
@@ -132,8 +136,11 @@ class Watch(Value):
             return self._is_due_for_retry(at)
         return due_on <= at.date()
 
+    def review_waits_from(self, rules: ReviewRules) -> date:
+        return self.review_open_since or self.review_due_on(rules)
+
     def is_review_overdue(self, rules: ReviewRules, today: date) -> bool:
-        return rules.is_overdue(self.review_open_since or self.review_due_on(rules), today)
+        return rules.is_overdue(self.review_waits_from(rules), today)
 
     def _own_day(self, cycle_days: int) -> int:
         return int(self.customer_id.removeprefix("c-"), 16) % cycle_days

@@ -94,7 +94,7 @@ class Finder:
                 parts += self.joined(words[at], words[at + 1])
         found = self.exact_rows(words)
         if parts:
-            found.update(self._held(parts, [reach.bulk for reach in reaches if reach.bulk]))
+            found.update(self.held(parts, [reach.bulk for reach in reaches if reach.bulk]))
         return found
 
     @cached_property
@@ -103,7 +103,7 @@ class Finder:
 
     def rows_with(self, keys_by_place: Sequence[set[str]], alone: bool) -> set[str]:
         """The rows with a key from each of two places in a name, or `alone` with one that is much of them."""
-        parts = list(map(self._merged, keys_by_place))
+        parts = list(map(self.shares_of, keys_by_place))
         found = {row for part in parts if alone for row in _holding(part, part, _PART[self.kind])}
         for one, other in combinations(parts, 2):
             found |= one.keys() & other.keys()
@@ -113,7 +113,7 @@ class Finder:
         """Those that are spelt just like these words, or like a stretch of them between legal forms."""
         return {row for key in whole_keys(words) if key in self.wholes for row in self.wholes[key].split()}
 
-    def _held(self, parts: list[Reach], bulks: list[float]) -> Iterator[str]:
+    def held(self, parts: list[Reach], bulks: list[float]) -> Iterator[str]:
         if self.kind == "person" and len(bulks) == 1:
             for part in parts:
                 if part.bulk:
@@ -132,10 +132,10 @@ class Finder:
                 yield row
 
     def reach(self, word: str, rough: bool) -> Reach:
-        key, bulk = sound(word), _bulk(word, self.kind, rough)
+        key, bulk = sound(word), bulk_of(word, self.kind, rough)
         same = same_keys(word, self.kind)
-        sure = self._merged(same)
-        shares = self._merged(self._alike(word, rough) - same) if bulk else {}
+        sure = self.shares_of(same)
+        shares = self.shares_of(self._alike(word, rough) - same) if bulk else {}
         shares |= sure
         if rough:
             sure = shares
@@ -167,8 +167,8 @@ class Finder:
         """The rows with two words for one of the asked ones. A letter where they meet may be heard once."""
         together: Shares = {}
         for cut in range(2, len(key) - 1):
-            if key[:cut] in self.shares and (tails := self._merged({key[cut:], key[cut - 1 :]})):
-                heads = self._merged({key[:cut]})
+            if key[:cut] in self.shares and (tails := self.shares_of({key[cut:], key[cut - 1 :]})):
+                heads = self.shares_of({key[:cut]})
                 together |= {row: heads[row] + tails[row] for row in heads.keys() & tails.keys()}
         return together
 
@@ -176,14 +176,14 @@ class Finder:
         """The rows with one word for two of the asked ones."""
         key, parts = sound(first + second), {sound(first), sound(second)}
         alike = self.lexicon.with_other_vowels(key, _other_vowels(key)) if len(key) > SHORT_RUN else ()
-        sure = self._merged({key} - parts)
-        shares = self._merged(set(alike) - parts) | sure
+        sure = self.shares_of({key} - parts)
+        shares = self.shares_of(set(alike) - parts) | sure
         if not shares:
             return []
-        bulk = _bulk(first, self.kind, False) + _bulk(second, self.kind, False)
+        bulk = bulk_of(first, self.kind, False) + bulk_of(second, self.kind, False)
         return [Reach(shares, sure, _holding(shares, sure, _PART[self.kind]), bulk)]
 
-    def _merged(self, keys: set[str]) -> Shares:
+    def shares_of(self, keys: set[str]) -> Shares:
         listed = self.shares.keys() & keys
         if not listed:
             return {}
@@ -213,7 +213,7 @@ def _holding(shares: Shares, sure: Collection[str], least: float) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _bulk(word: str, kind: NameKind, rough: bool) -> float:
+def bulk_of(word: str, kind: NameKind, rough: bool) -> float:
     group = word_class(word, kind)
     if kind == "company":
         return 0 if word in form_words() else _BULK.get("generic" if is_like_a_form(word) else group, 1)

@@ -72,13 +72,12 @@ class ListedNames:
 
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
-        if kind == "person" and is_an_organisation(written):
-            yield from self.candidates(written, "company")
-        for lookup in lookups(written, kind):
-            if rows := self._rows(lookup):
-                yield from self._romanised(lookup.text, kind, lookup.listed_kind, rows)
-        for writing, listed_kind in other_writings(written, kind):
-            yield from self._transcribed(written, listed_kind, writing)
+        for read_as in kinds_of(written, kind):
+            for lookup in lookups(written, read_as):
+                if rows := self._rows(lookup):
+                    yield from self._romanised(lookup.text, read_as, lookup.listed_kind, rows)
+            for writing, listed_kind in other_writings(written, read_as):
+                yield from self._transcribed(written, listed_kind, writing)
 
     def _transcribed(
         self, written: str, listed_kind: NameKind, writing: Writing
@@ -115,6 +114,10 @@ class ListedNames:
         at, kind, words, forms, surname_at, rough, weights = from_json(self.rows[row])
         name = Name(kind, tuple(words), frozenset(forms), surname_at, rough, tuple(weights))
         return Place(self.entries[row], at), name
+
+
+def kinds_of(written: str, declared: PartyKind) -> tuple[PartyKind, ...]:
+    return ("company", declared) if declared == "person" and is_an_organisation(written) else (declared,)
 
 
 @lru_cache(maxsize=1000)

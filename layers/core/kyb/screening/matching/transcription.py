@@ -7,7 +7,7 @@ too. So each letter's spellings are tried against the list's own words, and only
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.scripts import pronunciations
@@ -20,6 +20,7 @@ _SEPARATOR = re.compile(r"([\s,./()\[\]·・=-]+)")
 _LONGEST_WORD = 40
 _LONGEST_SYLLABLE = 5
 _SHORT_NAME = 3
+LONGEST_BEGINNING = 5
 
 Stretches = dict[int, dict[str, list[int]]]
 """For each letter at which a listed word starts, that word's key and the places at which it can end."""
@@ -32,33 +33,31 @@ class Transcription:
         self._writing = writing
         self._pieces = _SEPARATOR.split(lower_case(written))
         words = [word for word in self._pieces[::2] if 0 < len(word) <= _LONGEST_WORD]
-        self._letters = {word: list(writing.letters(word)) for word in words}
-        self._stretches = {
-            word: _stretches(own, keys, writing.unspaced) for word, own in self._letters.items()
-        }
+        self.letters = {word: list(writing.letters(word)) for word in words}
+        self._stretches = {word: stretches(own, keys, writing.unspaced) for word, own in self.letters.items()}
 
     @property
     def keys(self) -> list[set[str]]:
         """For each place in the name at which a listed word may start, the keys of those words."""
-        return [set(keys) for stretches in self._stretches.values() for keys in stretches.values() if keys]
+        return [set(keys) for found in self._stretches.values() for keys in found.values() if keys]
 
     @property
     def one_word_tells(self) -> bool:
         """Where vowels or spaces are unwritten one word fits by chance, unless it is all of a long name."""
         if not self._writing.unwritten and not self._writing.unspaced:
             return True
-        return len(self._letters) == 1 and all(len(own) > _SHORT_NAME for own in self._letters.values())
+        return len(self.letters) == 1 and all(len(own) > _SHORT_NAME for own in self.letters.values())
 
     def in_words_of(self, listed: Name) -> str:
         """The name, with the listed words wherever they spell a whole word of it. Empty if too few do."""
         by_key = {key: word for word in listed.words for key in _keys(word, listed.kind)}
-        spelt = {word: found for word in self._letters if (found := self._spell(word, by_key, listed))}
+        spelt = {word: found for word in self.letters if (found := self._spell(word, by_key, listed))}
         if all(found == [word] for word, found in spelt.items()):
             return ""
         used = [word for piece in self._pieces for word in spelt.get(piece, ())]
         # A nickname of one word would fit some word of many names.
         is_nickname = listed.kind == "person" and len(_telling(listed.words, "person")) < 2
-        one_will_do = self.one_word_tells and not (is_nickname and len(self._letters) > 1)
+        one_will_do = self.one_word_tells and not (is_nickname and len(self.letters) > 1)
         if len(_telling(used, listed.kind)) < (1 if one_will_do else 2):
             return ""
         if listed.kind == "person" and self._writing.unspaced and not _has_its_syllables(used, listed):
@@ -73,7 +72,7 @@ class Transcription:
                 longer = [*spelt[start], by_key[key]]
                 if longer.count(by_key[key]) <= listed.words.count(by_key[key]):
                     spelt |= {end: max(spelt.get(end, []), longer, key=len) for end in ends[key]}
-        return spelt.get(len(self._letters[word]))
+        return spelt.get(len(self.letters[word]))
 
 
 def _telling(words: Sequence[str], kind: NameKind) -> set[str]:
@@ -95,7 +94,7 @@ def _is_a_syllable(word: str) -> bool:
     return len(word) <= _LONGEST_SYLLABLE and word_class(word, "person") in ("syllable", "distinctive")
 
 
-def _stretches(letters: Sequence[Spellings], keys: Sequence[str], unspaced: bool) -> Stretches:
+def stretches(letters: Sequence[Spellings], keys: Sequence[str], unspaced: bool) -> Stretches:
     found: Stretches = {0: defaultdict(list)}
     for start in range(len(letters)):
         if start not in found:
@@ -114,6 +113,18 @@ def _stretches(letters: Sequence[Spellings], keys: Sequence[str], unspaced: bool
                     found[start][prefix].append(end)
                     found.setdefault(end, defaultdict(list))
     return found
+
+
+def beginnings(letters: Iterable[Spellings], writing: Writing) -> set[str]:
+    """A key that `stretches` finds at the word's first letter begins with one of these."""
+    # Unwritten vowels multiply the spellings.
+    length = 3 if writing.unwritten else LONGEST_BEGINNING
+    found, prefixes = set(), {""}
+    for spellings in letters:
+        longer = {_joined(prefix, spelling)[:length] for prefix in prefixes for spelling in spellings}
+        prefixes = {prefix for prefix in longer if len(prefix) < length}
+        found |= longer if writing.unspaced else longer - prefixes
+    return (found | prefixes) - {""}
 
 
 def _joined(prefix: str, spelling: str) -> str:

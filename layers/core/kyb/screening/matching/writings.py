@@ -50,7 +50,7 @@ class Writing:
 
 def writings_of(written: str, may_be_a_person: bool = True) -> list[Writing]:
     plain = lower_case(written)
-    return [_writing(title) for title, sign in _signs(may_be_a_person).items() if sign.search(plain)]
+    return [writing_called(title) for title, sign in _signs(may_be_a_person).items() if sign.search(plain)]
 
 
 def lower_case(written: str) -> str:
@@ -79,7 +79,7 @@ def _signs(may_be_a_person: bool) -> dict[str, re.Pattern[str]]:
 
 
 @cache
-def _writing(title: str) -> Writing:
+def writing_called(title: str) -> Writing:
     table = _table("writings")[title]
     readings: dict[str, Spellings] = defaultdict(frozenset)
     for spellings, characters in _table("han_readings")[table["han"]].items() if "han" in table else ():
