@@ -23,9 +23,6 @@ from kyb.screening.matching.search import ListedNames, Place
 from kyb.screening.matching.vocabulary import NameKind
 from kyb.screening.numbers import number_key
 
-# A finder's. Each is stored as a line for a key and a line for its value, which opens faster than JSON.
-_TABLES = ("shares", "wholes", "buckets")
-
 
 @dataclass(frozen=True)
 class Index:
@@ -76,9 +73,9 @@ class Index:
             archive.writestr("search.json", to_json(search))
             archive.writestr("rows.jsonl", "\n".join(self.names.rows))
             for kind, finder in self.names.finders.items():
-                tables = finder.shares, finder.wholes, finder.lexicon.buckets
-                for name, table in zip(_TABLES, tables, strict=True):
-                    archive.writestr(f"{kind}/{name}.txt", "\n".join(chain.from_iterable(table.items())))
+                for at, table in enumerate((finder.shares, finder.wholes, finder.lexicon.buckets)):
+                    # A line for a key and a line for its value open faster than JSON.
+                    archive.writestr(f"{kind}/{at}.txt", "\n".join(chain.from_iterable(table.items())))
         return content.getvalue()
 
     def entry(self, position: int) -> Entry:
@@ -95,13 +92,10 @@ class Index:
 
 
 def _read_names(archive: zipfile.ZipFile, entries: list[int]) -> ListedNames:
-    def table(kind: NameKind, name: str) -> dict[str, str]:
-        lines = archive.read(f"{kind}/{name}.txt").decode().splitlines()
-        return dict(zip(lines[::2], lines[1::2], strict=True))
-
     finders = {}
     for kind in get_args(NameKind):
-        shares, wholes, buckets = (table(kind, name) for name in _TABLES)
+        tables = (archive.read(f"{kind}/{at}.txt").decode().splitlines() for at in range(3))
+        shares, wholes, buckets = (dict(zip(lines[::2], lines[1::2], strict=True)) for lines in tables)
         finders[kind] = Finder(kind, shares, wholes, Lexicon(buckets))
     return ListedNames(entries, archive.read("rows.jsonl").decode().splitlines(), finders)
 

@@ -82,7 +82,10 @@ class _Designation:
 
 
 def read(content: bytes) -> Edition:
-    return _read_xml(content) if is_xml(content) else _read_csv(content)
+    if not is_xml(content):
+        return _read_csv(content)
+    entries, root = xml_entries(content, _from_element, "Designations", "Designation")
+    return edition(entries, moment(text(root, "DateGenerated"), "%d/%m/%Y"))
 
 
 def _read_csv(content: bytes) -> Edition:
@@ -96,11 +99,6 @@ def _read_csv(content: bytes) -> Edition:
             designation.add(fact, [row.get(column, "")])
         designation.add_name([row[column] for column in _NAME_COLUMNS], row.get("alias strength", ""))
     return edition([named(found.entry, unique_id) for unique_id, found in designations.items()], published_at)
-
-
-def _read_xml(content: bytes) -> Edition:
-    entries, root = xml_entries(content, _from_element, "Designations", "Designation")
-    return edition(entries, moment(text(root, "DateGenerated"), "%d/%m/%Y"))
 
 
 def _from_element(element: Element) -> Entry:

@@ -39,7 +39,8 @@ def read(
 ) -> Edition:
     """`files` are the names under which the four are published."""
     if is_xml(main):
-        return _read_xml(main)
+        entries, root = xml_entries(main, _from_element, "sdnList", "sdnEntry")
+        return edition(entries, moment(text(root, "publshInformation/Publish_Date"), "%m/%d/%Y"))
     table = _table(main, files[0], width=12)
     names = _column(_table(aliases, files[1], width=5), at=3)
     countries = _column(_table(addresses, files[2], width=6), at=4)
@@ -99,11 +100,6 @@ def _from_row(row: list[str], aliases: list[str], countries: list[str], overflow
         remarks=remarks,
         url=_URL.format(row[0]),
     )
-
-
-def _read_xml(content: bytes) -> Edition:
-    entries, root = xml_entries(content, _from_element, "sdnList", "sdnEntry")
-    return edition(entries, moment(text(root, "publshInformation/Publish_Date"), "%m/%d/%Y"))
 
 
 def _from_element(element: Element) -> Entry:
