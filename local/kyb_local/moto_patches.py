@@ -14,6 +14,8 @@ from unittest.mock import patch
 import moto
 from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
+from moto.stepfunctions.parser.asl.component.eval_component import EvalComponent
+from moto.stepfunctions.parser.asl.component.program.program import Program
 from moto.stepfunctions.parser.asl.component.state.exec.state_map.iteration import inline_iteration_component
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
 from moto.stepfunctions.parser.asl.eval import states
@@ -54,6 +56,15 @@ def patch_engine() -> None:
         given.max_concurrency = min(given.max_concurrency, len(given.input_items))
         run_map(component, env)
 
+    run_in_thread = Program.eval
+
+    def run(program: Program, env: Any) -> None:
+        if program.timeout_seconds:
+            run_in_thread(program, env)
+        else:
+            env.next_state_name = program.start_at.start_at_name
+            EvalComponent.eval(program, env)
+
     # moto would run a function in Docker.
     patch.object(lambda_eval_utils, "execute_lambda_function_integration", _invoke).start()
     # moto really sleeps before a retry.
@@ -63,6 +74,8 @@ def patch_engine() -> None:
         patch.object(module, "parse", cache(module.parse)).start()
     # moto starts as many threads as a Map may use, however few its items.
     patch.object(inline_map, "_eval_body", with_no_idle_workers).start()
+    # moto gives each item and each branch one more thread, to watch a time limit that it does not have.
+    patch.object(Program, "eval", run).start()
     # moto copies a state's input several times over, and pickle does that faster than `deepcopy`.
     patch.object(states, "copy", SimpleNamespace(deepcopy=lambda it: pickle.loads(pickle.dumps(it)))).start()
     # moto logs a failed task, though the state machine handles it.

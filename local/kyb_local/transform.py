@@ -1,5 +1,6 @@
 """SAM's transform of a template. It is slow, so its result is kept as Python keeps bytecode."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -41,4 +42,6 @@ def transform(template: bytes) -> dict[str, Any]:
             properties[name] = f"s3://app/{properties[name]}"
     environ = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
     with patch.dict(os.environ, environ | NO_ACCOUNT, clear=True):
-        return dict(Translator(None, Parser()).translate(document, {}))
+        translated = Translator(None, Parser()).translate(document, {})
+    # Without the translator's own kinds of string, which could not be read back without importing it.
+    return dict(json.loads(json.dumps(translated)))

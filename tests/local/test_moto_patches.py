@@ -24,10 +24,11 @@ PARSER = Path(moto.__file__).parent / "stepfunctions" / "parser"
             "asl/component/state/exec/state_map/iteration/inline_iteration_component.py",
             "else max_concurrency",
         ),
+        ("asl/component/program/program.py", "threading.Thread(target=super().eval"),
         ("asl/eval/states.py", "copy.deepcopy("),
         ("asl/component/program/program.py", "TMP_THREADS.append("),
     ],
-    ids=["docker", "sleep", "paths", "results", "workers", "copies", "threads"],
+    ids=["docker", "sleep", "paths", "results", "workers", "branches", "copies", "threads"],
 )
 def test_the_engine_still_does_what_is_patched_away(file, cause):
     assert cause in (PARSER / file).read_text(encoding="utf-8")
