@@ -58,6 +58,8 @@ def test_a_new_rejection_reaches_a_customer_with_the_same_owner(office, holder):
         "clear",
         True,
     )
+    customer = office.customer(birch)
+    assert office.get(f"customers/{customer['customer_id']}", links="false") == customer | {"links": None}
     with office.dying():
         office.decide(alder, "reject")
     office.monitor()

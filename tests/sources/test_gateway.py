@@ -19,6 +19,7 @@ from kyb.settings import RateLimit, load_settings
 from kyb.sources.gateway import Gateway
 from kyb.sources.http import MAX_REPLY_BYTES, exchange
 from kyb.sources.source import Question, Source
+from kyb.storage import source_health
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
 from kyb.storage.folder import Folder
 from tests.support.stack import Stack
@@ -309,6 +310,24 @@ def test_a_provider_that_throttles_is_waited_for_as_long_as_it_serves_other_runs
     assert run.insist(times=8) == "still waiting"
     clock(70)
     assert run.ask().status == "unavailable"
+
+
+@pytest.mark.parametrize("askers", ["a", "aa", "ab", "ba", "baa", "bca", "bcb", "abab"])
+def test_a_provider_serves_others_only_if_it_answered_another_run(askers):
+    provider = str(uuid.uuid4())
+    for asker in askers:
+        source_health.note_success(provider, asker)
+    for run in "abc":
+        assert source_health.is_serving_others(provider, run) == (set(askers) != {run})
+
+
+def test_a_success_right_after_an_error_is_the_later_of_the_two():
+    provider = str(uuid.uuid4())
+    source_health.note_success(provider, "run")
+    source_health.note_error(provider, "It is down.")
+    source_health.note_success(provider, "run")
+    success, error = source_health.last_outcomes(provider)
+    assert success > error.at
 
 
 @pytest.mark.parametrize(("absence_lasts", "calls"), [(True, 1), (False, 2)])

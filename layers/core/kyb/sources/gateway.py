@@ -22,7 +22,7 @@ from kyb.storage import shared
 from kyb.storage.documents import PROVIDER_CALL, UNANSWERED
 from kyb.storage.folder import Document, Folder
 from kyb.storage.keys import read_key
-from kyb.storage.source_health import note_error, note_success, recent_answers
+from kyb.storage.source_health import is_serving_others, note_error, note_success
 
 T = TypeVar("T")
 
@@ -83,7 +83,7 @@ class Gateway:
         answer = interpret(source, made[-1], read)
         if not _is_unavailable(answer):
             shared.cache_reply(provider, made[-1])
-            note_success(provider)
+            note_success(provider, self.run.run_id)
             return answer
         note_error(provider, answer.detail)
         if _bodes_ill(made):
@@ -180,9 +180,7 @@ class Gateway:
             return False
         if len([call for call in calls if call.outcome == "throttled"]) < THROTTLED_ATTEMPTS:
             return True
-        log = self._case.all(PROVIDER_CALL, source.name)
-        ours = [call for call in log if call.outcome in ("answered", "not_found") and not call.cached]
-        return recent_answers(source.provider(self.settings)) > len(ours)
+        return is_serving_others(source.provider(self.settings), self.run.run_id)
 
 
 def _is_unavailable(answer: object) -> TypeGuard[Missing]:

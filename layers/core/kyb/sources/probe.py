@@ -54,5 +54,5 @@ def _judge(source: Source, call: ProviderCall, settings: Settings) -> Probe:
     if isinstance(answer, Missing):
         note_error(source.provider(settings), answer.detail)
         return Probe(ok=False, detail=answer.detail)
-    note_success(source.provider(settings))
+    note_success(source.provider(settings), "probe")
     return Probe(ok=True, detail=f"Answered in {call.duration_ms} ms.")

@@ -94,22 +94,12 @@ def key_names() -> KeyNames | None:
 
 def take_call(provider: str, limit: RateLimit) -> bool:
     """Counts one call against the limit, unless that would exceed it."""
-    key, slot = f"limit#{provider}#{limit.window_s}", _slot(limit.window_s)
-    recent, spent = _slots(key, slot)
-    room = limit.calls - sum(count for at, count in recent.items() if at != slot)
+    key, slot = f"limit#{provider}#{limit.window_s}", int(time.time() * SLOTS / limit.window_s)
+    # Of an expired row too, so that its spent slots are removed when it comes back into use.
+    counts = {int(name[1:]): int(value["N"]) for name, value in _row(key).items() if name[1:].isdigit()}
+    room = limit.calls - sum(count for at, count in counts.items() if at != slot and at >= slot - SLOTS)
+    spent = [f"s{at}" for at in counts if at < slot - SLOTS]
     return room > 0 and _add(key, f"s{slot}", 1, below=room, life_s=2 * limit.window_s, remove=spent)
-
-
-def count_event(key: str, window_s: int, *, life_s: int, **texts: str) -> None:
-    """Adds to `recent_events`, and sets these texts on the same row."""
-    slot = _slot(window_s)
-    _, spent = _slots(key, slot)
-    _add(key, f"s{slot}", 1, below=None, life_s=life_s, remove=spent, **texts)
-
-
-def recent_events(key: str, window_s: int) -> int:
-    recent, _ = _slots(key, _slot(window_s))
-    return sum(recent.values())
 
 
 @contextmanager
@@ -157,27 +147,9 @@ def read_counter(name: str) -> int:
     return int(row["tally"]["N"]) if row else 0
 
 
-def _slot(window_s: int) -> int:
-    return int(time.time() * SLOTS / window_s)
-
-
-def _slots(key: str, slot: int) -> tuple[dict[int, int], list[str]]:
-    """The counts of the window that ends in this slot, and the fields of the slots before it.
-
-    Of an expired row too, so that its spent slots are removed when it comes back into use.
-    """
-    counts = {int(name[1:]): int(value["N"]) for name, value in _row(key).items() if name[1:].isdigit()}
-    recent = {at: count for at, count in counts.items() if at >= slot - SLOTS}
-    return recent, [f"s{at}" for at in counts if at not in recent]
-
-
-def _add(
-    key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str], **texts: str
-) -> bool:
+def _add(key: str, field: str, amount: int, *, below: int | None, life_s: int, remove: list[str]) -> bool:
     client = aws.dynamodb()
     values = {":amount": {"N": str(amount)}, ":expiry": _expiry(life_s)}
-    values |= {f":{name}": {"S": text} for name, text in texts.items()}
-    settings = ", ".join(["expires_at = :expiry", *(f"{name} = :{name}" for name in texts)])
     condition: dict[str, Any] = {}
     if below is not None:
         values[":below"] = {"N": str(below)}
@@ -187,7 +159,7 @@ def _add(
         client.update_item(
             TableName=aws.resource("KYB_SHARED_TABLE"),
             Key={"pk": {"S": key}},
-            UpdateExpression=f"SET {settings} ADD {field} :amount{removal}",
+            UpdateExpression=f"SET expires_at = :expiry ADD {field} :amount{removal}",
             ExpressionAttributeValues=values,
             **condition,
         )
