@@ -1,11 +1,13 @@
 """Identity is stricter than screening."""
 
 import csv
+import random
+from itertools import product
 
 import pytest
 
 from kyb.domain.identity.legal_forms import without_legal_form
-from kyb.domain.identity.names import compare_company_names
+from kyb.domain.identity.names import compare_company_names, name_keys
 from kyb.domain.identity.people import same_person_name
 
 
@@ -76,3 +78,18 @@ def test_no_two_similar_companies_are_taken_as_one(reference_data):
 def test_real_spelling_variants_resolve(reference_data):
     # The one left has `AG` on one side and `S.A.` on the other.
     assert taken_as_one(reference_data, "generated/same_ticker") == (32, 33)
+
+
+def test_names_that_fit_share_a_key():
+    rng = random.Random(0)
+    starts, middles = (
+        ["", "The ", "AG "],
+        ["Sea View", "Seaview", "Müller Bros", "Mueller Brothers", "Lotus Spa"],
+    )
+    ends = ["", " Ltd", " Limited", " plc", " & Co", " & Co Ltd", " Inc /DE/", " Ltd t/a Bread", " Ltd (The)"]
+    names = ["".join(parts) for parts in product(starts, middles, ends)]
+    pairs = (rng.sample(names, 2) for _ in range(2000))
+    fitting = [pair for pair in pairs if compare_company_names(*pair) != "different"]
+
+    assert len(fitting) > 100
+    assert [pair for pair in fitting if name_keys(pair[0]).isdisjoint(name_keys(pair[1]))] == []

@@ -176,3 +176,20 @@ def test_an_owner_who_steps_out_before_a_rejection_is_still_a_link(office, is_ac
         changed = office.check_again(changed)
     office.decide(changed, "reject")
     assert link_codes(check(office, owned_by(BIRCH, NELL))) == (set() if is_accepted else STRONG)
+
+
+def test_a_customer_that_was_rejected_unread_is_read_once_and_then_linked(office):
+    birch = check(office, owned_by(BIRCH, NELL))
+    office.outside.register(owned_by(ALDER, NELL))
+    office.outside.down.add("companies_house")
+    office.move_in(ALDER, "a", status="rejected")
+    office.drain()
+    assert not open_codes(office.customer(birch))
+
+    office.outside.down.clear()
+    for _ in range(3):
+        office.wait(days=1)
+        office.monitor()
+    rejected = office.customer("a")
+    assert (rejected["status"], rejected["open_case_id"], len(rejected["run_ids"])) == ("rejected", None, 2)
+    assert open_codes(office.customer(birch)) == STRONG

@@ -265,3 +265,33 @@ def test_a_true_match_keeps_its_reference(office):
     assert office.choose(asked, OTHER_ACME).status == 409
     assert office.on_customer(chosen, "reference", to=other["customer_id"]).status == 409
     assert office.customer("a")["status"] == "restricted"
+
+
+@pytest.mark.parametrize(
+    ("rejected", "again", "is_known"),
+    [
+        ("The Greylock Family Trust", "Greylock Family Trust", True),
+        ("Sea View Settlement", "Seaview Settlement", True),
+        ("Müllerhof Trust", "Muellerhof Trust", True),
+        ("Quay Bros Ltd t/a The Bread Shop", "Quay Brothers Limited", True),
+        ("AG Barrowmere", "AG Barrowmere plc", True),
+        ("Greylock Fund 1", "Greylock Fund 2", False),
+    ],
+)
+def test_a_rejection_is_known_however_the_name_is_spelt(office, rejected, again, is_known):
+    office.decide(office.check(Firm(rejected, None, country="JE"), "a"), "reject")
+    assert ("previously_rejected" in codes(office.check(Firm(again, None, country="JE"), "b"))) == is_known
+
+
+@pytest.mark.parametrize("reference", ["b", None])
+@pytest.mark.parametrize(
+    ("born", "is_known"), [("1983-10", True), ("1983-01", True), (None, True), ("1960-10", False)]
+)
+def test_a_sole_trader_is_told_from_a_namesake_by_the_year_of_birth(office, reference, born, is_known):
+    def check(reference, person):
+        return office.check(
+            Firm(NELL.name, None), reference, entity_kind="sole_trader", people=[owner(person)]
+        )
+
+    office.decide(check(reference and "a", NELL), "reject")
+    assert ("previously_rejected" in codes(check(reference, replace(NELL, born=born)))) == is_known

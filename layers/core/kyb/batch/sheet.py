@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kyb.domain.customer.identity import id_of_reference
+from kyb.domain.customer.identity import id_of_reference, subject_of
 from kyb.domain.customer.imported import Standing
 from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
@@ -158,8 +158,10 @@ def _pooled(entries: Sequence[RowRequest]) -> list[RowRequest]:
     """A company on several rows, one for each of its people, is one request that declares them all."""
     companies: dict[str, dict[int, Request]] = defaultdict(dict)
     for at, entry in enumerate(entries):
-        if entry.request:
-            companies[fingerprint(entry.request, without=_POOLED)][at] = entry.request
+        if asked := entry.request:
+            # Two sole traders can have one name.
+            born = None if asked.reference else subject_of(asked, None).born
+            companies[digest(fingerprint(asked, without=_POOLED), born)][at] = asked
     pooled = list(entries)
     for requests in companies.values():
         if len(requests) > 1:

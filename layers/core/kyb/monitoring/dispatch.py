@@ -1,13 +1,13 @@
 """Starts the runs that are due, the most urgent first and a few at a time, and notes how each ended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import KYB
-from kyb.domain.book.passes import Errand, PassRun, Tally
+from kyb.domain.book.passes import URGENCY, Errand, Order, PassRun, Tally
 from kyb.domain.value import Value
 from kyb.steps.telemetry import report_failure
-from kyb.storage import aws, executions, passes, run_list, timeline
+from kyb.storage import aws, customer_index, executions, passes, run_list, timeline
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
 
@@ -31,8 +31,21 @@ class Round(Value):
 
 
 def gather(pass_id: str, tallies: Iterable[Tally]) -> Round:
-    passes.file_of(pass_id).put(passes.TALLY, Tally.total(tallies))
+    file = passes.file_of(pass_id)
+    retries = list(_retries_of_the_rejected(file.require(passes.ORDER)))
+    for errand in retries:
+        file.put(passes.ERRAND, errand, URGENCY.index(errand.cause), errand.customer_id)
+    file.put(passes.TALLY, Tally.total([*tallies, Tally(runs=len(retries))]))
     return Round(pass_id=pass_id)
+
+
+def _retries_of_the_rejected(order: Order) -> Iterator[Errand]:
+    """They are not watched, but their owners must be read once, or nobody could be linked to them."""
+    if order.kind == "list_change":
+        return
+    for watch in customer_index.rejected_unread(order.world):
+        if watch.is_due_for_retry(order.started_at):
+            yield Errand(customer_id=watch.customer_id, cause="recheck", key=watch.run_id, fresh=True)
 
 
 def dispatch(last: Round) -> Round:
@@ -79,7 +92,7 @@ def _is_under_way(run_id: str) -> bool:
 
 def _start(errand: Errand) -> dict[str, str]:
     customer = timeline.load(errand.customer_id)
-    if not customer.is_current:
+    if not (customer.is_current or customer.was_rejected_unread):
         return {}
     return {rerun(KYB, customer, errand.cause, errand.key, fresh=errand.fresh): customer.customer_id}
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from kyb.domain.book.passes import Errand, Pass, PassRun, Plan, Tally
+from kyb.domain.book.passes import URGENCY, Errand, Pass, PassRun, Plan, Tally
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
@@ -24,7 +24,6 @@ from kyb.storage.policies import current_policy
 
 WORK_S = 60
 """After this long the step hands its place back to the state machine."""
-URGENCY: tuple[Cause, ...] = ("list_change", "periodic_review", "recheck")
 
 
 class Shard(Value):

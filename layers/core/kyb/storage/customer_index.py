@@ -8,6 +8,7 @@
 | customer | `watch` | `WORLD#watched`, while it is an applicant, active or restricted | customer |
 | customer | `written#N` | `WORLD#written#DAY`: a copy of that day's last `watch`, for three days | customer |
 | customer | `held` | `held`, while monitoring holds its case | customer |
+| customer | `unread` | `WORLD#unread`, while it is rejected and its register has not answered | customer |
 | `known#KEY` | customer | | |
 | `reference#WORLD#ID` | when it was moved | | |
 
@@ -68,6 +69,12 @@ def write_rows(steps: Sequence[Step]) -> None:
         held_case = HeldCase.of(customer)
         body = held_case.model_dump_json() if held_case else ""
         _put(customer, "held", body, "held" if held_case else None, customer.customer_id)
+    if any(state.was_rejected_unread for state in states):
+        is_unread = customer.was_rejected_unread
+        body = Watch.of(customer, now()).model_dump_json(exclude_defaults=True) if is_unread else ""
+        _put(
+            customer, "unread", body, f"{customer.world}#unread" if is_unread else None, customer.customer_id
+        )
     place = f"{'-'.join(words(customer.name))[:60]}!{customer.customer_id}"
     _put(
         customer,
@@ -149,6 +156,10 @@ def watched(world: World, after: str = "", last: str = "~") -> Iterator[Watch]:
     """In the order of their ids, which are spread evenly: from `c-4` to `c-8` is a quarter of the book."""
     rows = table.listed([f"{world}#watched"], after, last, 1000)
     return (Watch.model_validate_json(row["body"]) for row in rows)
+
+
+def rejected_unread(world: World) -> Iterator[Watch]:
+    return (Watch.model_validate_json(row["body"]) for row in table.listed([f"{world}#unread"], page=1000))
 
 
 def watch_of(customer_id: str) -> Watch | None:

@@ -14,6 +14,7 @@ from kyb.domain.value import Value
 PassKind = Literal["list_change", "daily", "recheck", "release"]
 """`list_change` only screens. `daily` also starts what is due, and `recheck` reads every customer again.
 `release` opens or dismisses the cases that are held."""
+URGENCY: tuple[Cause, ...] = ("list_change", "periodic_review", "recheck")
 
 
 class Order(Value):

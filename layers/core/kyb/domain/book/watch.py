@@ -124,16 +124,14 @@ class Watch(Value):
         return checked_on + timedelta(days=(own_day - checked_on.toordinal()) % recheck_days or recheck_days)
 
     def is_due_for_recheck(self, recheck_days: int, at: datetime) -> bool:
-        return (
-            self.read_again or self.next_recheck_on(recheck_days) <= at.date() or self._is_due_for_retry(at)
-        )
+        return self.read_again or self.next_recheck_on(recheck_days) <= at.date() or self.is_due_for_retry(at)
 
     def is_due_for_review(self, rules: ReviewRules, at: datetime) -> bool:
         due_on = self.review_due_on(rules)
         if self.imported_on and due_on < self.imported_on:
             due_on = self.imported_on + timedelta(days=1 + self._own_day(CATCH_UP_DAYS))
         if self.unanswered_since and self.checked_at.date() >= due_on:
-            return self._is_due_for_retry(at)
+            return self.is_due_for_retry(at)
         return due_on <= at.date()
 
     def review_waits_from(self, rules: ReviewRules) -> date:
@@ -145,7 +143,7 @@ class Watch(Value):
     def _own_day(self, cycle_days: int) -> int:
         return int(self.customer_id.removeprefix("c-"), 16) % cycle_days
 
-    def _is_due_for_retry(self, at: datetime) -> bool:
+    def is_due_for_retry(self, at: datetime) -> bool:
         """After about 1, 2, 4 and 8 days, and so on."""
         if self.unanswered_since is None:
             return False

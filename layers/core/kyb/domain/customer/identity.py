@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from kyb.domain.identity.country import LOCALLY_NUMBERED, country_of
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form
-from kyb.domain.identity.names import compare_company_names
-from kyb.domain.run.request import Request
+from kyb.domain.identity.names import compare_company_names, name_keys
+from kyb.domain.run.kinds import EntityKind
+from kyb.domain.run.request import DeclaredParty, Request
 from kyb.domain.run.result import Registration
 from kyb.domain.value import digest
 
@@ -20,8 +21,14 @@ _GERMAN_COURT = re.compile(r"^[A-Z]\d{4}[A-Z]?_|(gericht|\bAG)\W+(?!HR)[^\W\d]{3
 def subject_of(request: Request, company: Registration | None) -> Registration:
     """Whom a run is about: the register's company or else the request's, with the names of both."""
     if company is None:
-        return Registration(name=request.name, country=request.country, number=request.number)
+        born = traders_birth_date(request.entity_kind, request.people)
+        return Registration(name=request.name, country=request.country, number=request.number, born=born)
     return company.model_copy(update={"other_names": (*company.other_names, request.name)})
+
+
+def traders_birth_date(entity_kind: EntityKind, people: Iterable[DeclaredParty]) -> str | None:
+    owners = [party for party in people if "owner" in party.roles]
+    return owners[0].birth_date if entity_kind == "sole_trader" and len(owners) == 1 else None
 
 
 def is_same_company(one: Registration, other: Registration) -> bool:
@@ -33,6 +40,9 @@ def is_same_company(one: Registration, other: Registration) -> bool:
             return True
         if not _could_be_one(one.number, other.number):
             return False
+    # A day or a month is easily mistyped, and whoever was rejected might mistype it.
+    if one.born and other.born and one.born[:4] != other.born[:4]:
+        return False
     return _share_a_name(one, other)
 
 
@@ -48,6 +58,7 @@ def company_keys(company: Registration) -> set[str]:
     """Two that are the same company have one of these in common."""
     names = (company.name, *company.other_names)
     keys: list[object] = [("name", split_legal_form(name)[0] or name) for name in names]
+    keys += (("name", [key]) for name in names for key in name_keys(name))
     if company.number:
         keys.append(("number", _bare(company.number)))
     return {digest(country_of(company.country), key)[:32] for key in keys}

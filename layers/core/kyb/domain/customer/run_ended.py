@@ -130,7 +130,7 @@ class RunEnded(Entry):
 
         Its pass opens the case, once it knows that this is not one of very many.
         """
-        if self.cause == "import" and not customer.is_current:
+        if self.cause in ("import", "recheck") and not customer.is_current:
             return True
         if customer.open_case:
             return self.cause == "recheck" and is_unchanged

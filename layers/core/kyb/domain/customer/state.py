@@ -9,7 +9,7 @@ from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.concerns import CaseReason, Concern, ConcernState, Ending, Event, SeenHit, distinct
 from kyb.domain.customer.dismissal import Dismissal, dismissal_of
-from kyb.domain.customer.identity import is_same_company
+from kyb.domain.customer.identity import is_same_company, traders_birth_date
 from kyb.domain.customer.imported import Import
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.reassessment import AppliedPolicy
@@ -188,6 +188,10 @@ class CustomerDetails(CustomerSummary):
     imported: Import | None = None
 
     @property
+    def subject(self) -> Registration:
+        return super().subject.model_copy(update={"born": traders_birth_date(self.entity_kind, self.people)})
+
+    @property
     def can_be_verified(self) -> bool:
         """It has declared somebody, or why there is nobody."""
         return bool(self.people or self.ends or kinds.kind(self.entity_kind).ends)
@@ -325,6 +329,11 @@ class Customer(CustomerDetails):
 
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))
+
+    @property
+    def was_rejected_unread(self) -> bool:
+        """Its register did not answer, so nobody knows yet to whom it is linked."""
+        return self.status == "rejected" and self.runs is not None and self.runs.outage_since is not None
 
     @property
     def open_case(self) -> Case | None:

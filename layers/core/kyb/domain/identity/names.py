@@ -56,6 +56,14 @@ def compare_company_names(one: str, other: str) -> Likeness:
     return "different"
 
 
+def name_keys(name: str) -> set[str]:
+    """Two names that do not compare as `different` have one of these in common."""
+    written = {spelt for each in (name, legal_name(name)) for spelt in spellings(each)}
+    # With a true form after it, what was taken for one is part of the name.
+    stems = (split_legal_form(it)[0] for spelt in written for it in (spelt, f"{spelt} plc"))
+    return {_run_together(stem) for stem in stems} - {""}
+
+
 def legal_name(written: str) -> str:
     """Less a trading or former name that was written beside it, as in `Quay Ltd t/a The Bread Shop`."""
     return _BEFORE_REMARK.sub("", _AFTER_REMARK.sub("", written)) or written

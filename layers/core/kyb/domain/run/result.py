@@ -16,7 +16,7 @@ from kyb.domain.run.report import Checked, Coverage, Reason, Report
 from kyb.domain.run.request import Request
 from kyb.domain.run.research import Research
 from kyb.domain.run.screening import Screening
-from kyb.domain.value import Value
+from kyb.domain.value import Value, is_none
 
 RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
 Cause = Literal[
@@ -32,6 +32,8 @@ class Registration(Value):
     country: str
     number: str | None = None
     other_names: tuple[str, ...] = ()
+    born: str | None = Field(None, exclude_if=is_none)
+    """A sole trader's birth date, which tells them from a namesake."""
 
     @classmethod
     def of(cls, company: Company | None) -> "Registration | None":
