@@ -28,7 +28,7 @@ from tests.packages.emulator import ROOT, STACK, eventually
 from tests.promises.test_book import standing
 from tests.support.analysts import reader
 from tests.support.documents import as_pdf, pdf
-from tests.support.model import KEY, Reply, answer, calls, serve_model
+from tests.support.model import KEY, Reply, answer, calls, is_reading, reading, serve_model
 from tests.support.receiver import SECRET
 
 OWNER = Person("Isolde Harrowgast", "1971-05", "German")
@@ -47,6 +47,8 @@ OLD_STATUSES = {
 
 
 def script(request):
+    if is_reading(request):
+        return reading()
     if not request.body.get("tools"):
         sighting = {"name": LISTED_NAME, "holding": "", "picture": 1}
         return Reply(text=json.dumps({"parties": [sighting]}))

@@ -63,7 +63,7 @@ def reading(verdict="not_adverse", sentence=1, category="other", stage="alleged"
 
 
 def is_reading(request):
-    return request.words[0].startswith("{") and "page" in request.opening
+    return str(request.words[0]).startswith("{") and "page" in request.opening
 
 
 def finding(url, quote, claim=None, *, adverse=True, confidence=0.9):
