@@ -1,7 +1,6 @@
 """An import from its rows to its file of results, with the documents that they name."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from kyb.batch.results import results_file
 from kyb.batch.runner import run_all
 from kyb.batch.sheet import RowRequest, Sheet, fingerprint
 from kyb.batch.summary import Summary, summarise
-from kyb.batch.verdict import Verdict, verdict_if_ended
+from kyb.batch.verdict import verdict_if_ended
 from kyb.domain.customer.attachment import MAX_DOCUMENT_BYTES, check_size
 from kyb.domain.customer.imported import ImportReceipt, NewImport
 from kyb.domain.errors import BadInput
@@ -52,18 +51,16 @@ class ImportJob:
         entries = {fingerprint(entry.request): entry for entry in self.sheet.entries if entry.request}
 
         def start(row: str) -> str | None:
+            if entries[row].documents:
+                waiting = self._send(row, imports[row].model_copy(update={"awaits_documents": True}))
+                if waiting is None:
+                    return None
+                self._attach(entries[row], waiting.customer_id)
             receipt = self._send(row, imports[row])
             return receipt.run_id if receipt else None
 
-        def ending() -> Iterator[tuple[str, Verdict]]:
-            poll = partial(verdict_if_ended, self.client, is_import=True)
-            for row, verdict in run_all(imports, start, poll, parallel):
-                if entries[row].documents:
-                    self._attach(entries[row], verdict.customer_id)
-                    verdict = poll(verdict.run_id) or verdict
-                yield row, verdict
-
-        verdicts = with_progress(ending(), len(imports))
+        poll = partial(verdict_if_ended, self.client, is_import=True)
+        verdicts = with_progress(run_all(imports, start, poll, parallel), len(imports))
         self.sheet = self.sheet.refusing(self.refusals)
         if out:
             replace_file(out, results_file(self.sheet, verdicts, out.suffix))

@@ -310,3 +310,32 @@ def test_an_approval_does_not_cover_other_owners_where_no_register_names_them(of
     office.answer(customer, owner(answered))
     office.drain()
     assert open_codes(office.customer(customer)) == expected
+
+
+@pytest.mark.parametrize(
+    ("lender", "standing", "status", "still_open"),
+    [
+        (NELL, {"status": "applicant"}, "active", set()),
+        (XAVER, {"status": "applicant"}, "applicant", {"document_names_listed_party"}),
+        (XAVER, {"status": "active", "cleared_hits": [XAVERS_ENTRY]}, "active", set()),
+        (XAVER, {"status": "restricted", "true_matches": [XAVERS_ENTRY]}, "restricted", set()),
+    ],
+)
+def test_an_imports_run_waits_for_the_rows_documents(office, lender, standing, status, still_open):
+    office.publish(XAVER)
+    request = {"name": ALDER.name, "country": "GB", "number": ALDER.number, "reference": "a"}
+    row = {"request": request, "standing": standing, "file": "old.csv"}
+    office.post("imports", **row, awaits_documents=True)
+    assert office.attach(office.customer("a"), f"Lender: {lender.name}").is_done
+    office.drain()
+    run = office.finish(office.post("imports", **row)["run_id"])
+    customer = office.customer("a")
+    assert (customer["status"], open_codes(customer)) == (status, still_open)
+    assert customer["run_ids"] == [run["run_id"]]
+
+
+def test_the_sweep_starts_an_import_whose_documents_never_came(office):
+    request = {"name": CEDAR.name, "country": "GB", "number": CEDAR.number, "reference": "a"}
+    office.post("imports", request=request, standing={"status": "active"}, file="f", awaits_documents=True)
+    office.sweep()
+    assert "company_insolvent" in open_codes(office.customer("a"))

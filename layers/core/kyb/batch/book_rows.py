@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
+from kyb.batch.book_history import also_watched, legal_hold, open_concerns
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.concerns import SeenHit
@@ -79,7 +80,8 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
     last, following = customer.reviewed_on, customer.next_review_on
     is_reviewed = not (last and following and following < last)
     return {
-        "Status": customer.status,
+        # A rejection outlasts the end of the relationship.
+        "Status": "rejected" if customer.rejection and customer.status == "closed" else customer.status,
         "Approved on": approved_on,
         "Approved by": approved_by,
         "Risk rating": customer.rating.level,
@@ -88,6 +90,9 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
         "Ended on": customer.ended_on,
         "Cleared hits": _hits((*filter(customer.is_cleared, hits.values()), *not_seen_yet)),
         "True matches": _hits(customer.true_matches),
+        "Open concerns": " | ".join(open_concerns(customer)),
+        "Also watched": also_watched(customer),
+        "Legal hold": legal_hold(customer),
     }
 
 

@@ -48,6 +48,7 @@ def record(
     *,
     admit: Callable[[Customer], object] = lambda _: None,
     complete: Callable[[AnAct, Customer], AnAct] = lambda act, _: act,
+    defers_sequel: bool = False,
 ) -> Done[AnAct]:
     """The act takes effect or is refused. Where it takes two people, the first gets `AwaitsSecondPerson`.
 
@@ -74,7 +75,7 @@ def record(
             f"Nothing has changed yet: the policy wants a second person for this ({entry.ground}). "
             f"It waits for an approver as proposal {entry.number} of customer {customer_id}."
         )
-    run_id = follow(customer, entry) if entry.has_sequel else None
+    run_id = follow(customer, entry) if entry.has_sequel and not defers_sequel else None
     return Done(customer, cast(AnAct, entry), run_id)
 
 

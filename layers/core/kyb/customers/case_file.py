@@ -12,7 +12,7 @@ from kyb.storage import timeline
 from kyb.storage.policies import current_policy
 
 TIMELINE_ENTRIES, TIMELINE_BYTES = 30, 1_000_000
-_MAY_QUOTE_A_DOCUMENT = (Code.document_names_listed_party, Code.earlier_finding_open)
+_MAY_QUOTE_A_DOCUMENT = (Code.document_names_listed_party, Code.earlier_finding_open, Code.open_at_import)
 
 
 def case_file(customer: Customer, brief: Investigation, results: Results) -> CaseFile:

@@ -1,7 +1,8 @@
 """Moves one customer in from an earlier system."""
 
 from kyb.customers.acts import acts_for_two, record, signed
-from kyb.customers.start import import_run_id, new_run, take_up_import
+from kyb.customers.sequels import follow
+from kyb.customers.start import import_run_id, import_waits, new_run, take_up_import
 from kyb.customers.world import in_own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.importing import Imported
@@ -29,9 +30,8 @@ def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
         raise Conflict("This customer has been erased, and an import does not bring it back.")
     is_repeat = customer.imported is not None and customer.imported.key == key
     if is_repeat or (customer.runs and not any(act.news_for(customer, current_policy()))):
-        if not sent.dry_run:
-            take_up_import(customer)
-        return ImportReceipt(customer_id=customer_id, run_id=customer.latest_run_id, is_new=False)
+        run_id = customer.latest_run_id if sent.dry_run or sent.awaits_documents else _resume(customer)
+        return ImportReceipt(customer_id=customer_id, run_id=run_id, is_new=False)
 
     def admit(current: Customer) -> None:
         _refuse_during_another_check(current, act)
@@ -45,8 +45,19 @@ def import_customer(actor: Actor, sent: NewImport) -> ImportReceipt:
         admit(customer)
         act.vet(customer, actor)
         return ImportReceipt(customer_id=customer_id, run_id=None, is_new=True)
-    done = record(actor, customer_id, act, admit=admit, complete=with_run)
+    done = record(
+        actor, customer_id, act, admit=admit, complete=with_run, defers_sequel=sent.awaits_documents
+    )
     return ImportReceipt(customer_id=customer_id, run_id=done.entry.run_id, is_new=True)
+
+
+def _resume(customer: Customer) -> str | None:
+    """Starts the run of an import that has waited for its documents, or whose writer died."""
+    if import_waits(customer):
+        *_, entry = (it for it in timeline.acts(customer.customer_id) if isinstance(it, Imported))
+        return follow(customer, entry)
+    take_up_import(customer)
+    return customer.latest_run_id
 
 
 def _customer_for(actor: Actor, request: Request) -> Customer:

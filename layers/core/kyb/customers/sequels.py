@@ -2,7 +2,7 @@
 
 from kyb.customers.rerun import rerun
 from kyb.customers.spread import spread_lifting, spread_rejection, spread_restriction
-from kyb.customers.start import launch, launch_import, successor_of
+from kyb.customers.start import import_waits, launch, launch_import, successor_of
 from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Attached
@@ -45,7 +45,7 @@ def follow(customer: Customer, entry: Entry) -> str | None:
             spread_lifting(customer, entry)
         case ReferenceMoved():
             _hand_over(entry)
-        case Attached():
+        case Attached() if not import_waits(customer):
             run_id = rerun(author, customer, "document", f"document {entry.number}")
         case Act(starts_run=cause) if cause:
             run_id = rerun(author, customer, cause, f"{cause} {entry.number}")

@@ -78,6 +78,11 @@ def launch_import(customer: Customer, entry: Imported) -> str:
     return launch(run)
 
 
+def import_waits(customer: Customer) -> bool:
+    """Its run has not been started, and so will see every document that is attached by now."""
+    return customer.imported is not None and not Folder(customer.imported.run_id).has(RUN)
+
+
 def take_up_import(customer: Customer) -> None:
     """The import's writer may have died before it started the run."""
     if customer.awaits_first_run:

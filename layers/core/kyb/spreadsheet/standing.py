@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from kyb.domain.customer.imported import CONCERN_LENGTH, ESCALATED
 from kyb.domain.errors import BadInput
 from kyb.domain.identity.legal_forms import words
 from kyb.spreadsheet.cells import split_list
@@ -12,10 +13,12 @@ from kyb.spreadsheet.rows import Row
 
 DAYS = ("approved_on", "last_review", "next_review", "ended_on")
 HITS = ("cleared_hits", "true_matches")
-FIELDS = ("status", "approved_by", "rating", *DAYS, *HITS, "documents")
+FLAGS = ("open_concerns", "legal_hold")
+FIELDS = ("status", "approved_by", "rating", *DAYS, *HITS, *FLAGS, "also_watched", "documents")
 
 _HIT = re.compile(r"(?P<list>[\w -]+?) ?: ?(?P<entry_id>[^\s()]+) ?(\((?P<party_name>.+)\))?")
 _COMMA_BEFORE_HIT = re.compile(r",\s*(?=[\w -]+:)")
+_WATCHED = re.compile(r"(?P<name>.+?)(\s*\((?P<birth_date>\d{4}(-\d\d){0,2})\))?")
 _LIST_NAMES = {"ofac": "ofac_sdn", "sdn": "ofac_sdn"}
 
 
@@ -23,7 +26,8 @@ def read_standing(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
     """The fields of a `Standing` that the row states, and its `documents`."""
     stated = {}
     for field, column in columns.items():
-        if text := row.text(column):
+        text = row.text(column)
+        if text and not (field in FLAGS and _says_no(text)):
             try:
                 stated[field] = _value(field, text, stated_order(column.title) or row.date_order)
             except BadInput as error:
@@ -44,11 +48,27 @@ def _value(field: str, text: str, date_order: str | None) -> object:
     match field:
         case "documents":
             return split_list(text)
+        case "open_concerns":
+            return [_concern(part) for part in text.split("|") if part.strip()]
+        case "also_watched":
+            return [named.groupdict() for part in split_list(text) if (named := _WATCHED.fullmatch(part))]
+        case "legal_hold":
+            return text[:CONCERN_LENGTH]
         case "status":
             return _one_of("statuses", text, "active, applicant, rejected, closed or restricted")
         case "rating":
             return _one_of("ratings", worded_rating(text), "low, medium or high")
     return text
+
+
+def _says_no(text: str) -> bool:
+    """Only one word does, since "Not screened" is a concern."""
+    return " " not in text and meaning_of("flags", text) == "no"
+
+
+def _concern(text: str) -> str:
+    tidy = " ".join(text.split())[:CONCERN_LENGTH].strip()
+    return ESCALATED if tidy.lower() == ESCALATED else tidy
 
 
 def _one_of(section: str, text: str, choices: str) -> str:

@@ -32,12 +32,15 @@ def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> 
         customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     just_declared = under_way.declared_besides(customer.customer_id, result.run_id)
     mistaken_id = Folder(result.run_id).require(RUN).corrects
-    return [
+    reasons = [
         *(correction_reasons(timeline.load(mistaken_id)) if mistaken_id else ()),
         *history_reasons(customer, entry, just_declared),
         *twin_reasons(customer, entry, twins(customer, entry.subject, with_news=True)),
         *link_reasons(customer, entry.subject, result),
     ]
+    if customer.imported:
+        reasons += list(customer.imported.reasons_besides([*entry.reasons, *reasons]))
+    return reasons
 
 
 def comparison(customer: Customer, result: Result) -> dict[str, object]:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 def honour_import(customer: Customer, imported: Import, run: "RunEnded") -> None:
     """Once the run's reasons have been raised."""
+    left_open = {reason.concern_id for reason in run.reasons if imported.left_open(reason)}
+    if run.status != "failed":
+        imported.open_concerns = ()
     if run.cause == "periodic_review" or customer.status not in ("active", "restricted"):
         imported.approval_stands = False
     if run.cause not in COVERED_CAUSES:
@@ -36,7 +39,7 @@ def honour_import(customer: Customer, imported: Import, run: "RunEnded") -> None
         )
         # What a later request or answer left open is for a person.
         is_covered = run.cause == "import" or concern.opened_in == run.number
-        if is_covered and is_accepted:
+        if is_covered and is_accepted and concern.id not in left_open:
             concern.meet("approved", by_import)
     if not any(reason.kind.has(Trait.PASSING) for reason in run.reasons):
         imported.is_read, imported.cleared_hits = True, ()

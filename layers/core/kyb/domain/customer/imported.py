@@ -11,13 +11,19 @@ from kyb.domain.errors import BadInput
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.monitoring_policy import RatingLevel
 from kyb.domain.run.reasons import Code, Trait
-from kyb.domain.run.request import Line, OptionalLine, Request, Short
+from kyb.domain.run.report import Reason
+from kyb.domain.run.request import DeclaredParty, Line, OptionalLine, Request, Short
 from kyb.domain.run.result import Cause
 from kyb.domain.run.screening import Hit
-from kyb.domain.value import LazyModel, Value, now
+from kyb.domain.value import LazyModel, Value, digest, is_none, now
 
 ImportedStatus = Literal["applicant", "active", "restricted", "rejected", "closed"]
 MAX_HITS = 200
+MAX_LISTED = 1000
+"""Open concerns, and people who are only watched."""
+CONCERN_LENGTH = 300
+ESCALATED = "escalated"
+"""Among the open concerns, it stands for a case that waits for an approver."""
 
 COVERED_CAUSES: tuple[Cause, ...] = ("import", "list_change", "recheck")
 """The runs that an import speaks for. Any other brings something that the earlier system never saw."""
@@ -34,6 +40,12 @@ class _OnList(Protocol):
 
 
 AHit = TypeVar("AHit", bound=_OnList)
+
+
+def in_short(reason: Reason) -> str:
+    """As an open concern is written in a spreadsheet, where a bar parts it from the next."""
+    worded = reason.message if reason.code == Code.open_at_import else f"{reason.code}: {reason.message}"
+    return " ".join(worded.replace("|", "/").split())[:CONCERN_LENGTH].strip()
 
 
 class JudgedHit(Value):
@@ -76,6 +88,13 @@ class Standing(Value):
     """When it was rejected or closed."""
     cleared_hits: tuple[JudgedHit, ...] = Field((), max_length=MAX_HITS)
     true_matches: tuple[JudgedHit, ...] = Field((), max_length=MAX_HITS)
+    # These three are written only when they are used, so that a row without them keeps its key.
+    open_concerns: tuple[Line, ...] = Field((), max_length=MAX_LISTED, exclude_if=lambda given: not given)
+    """What nobody had decided. The approval accepts none of it."""
+    also_watched: tuple[DeclaredParty, ...] = Field((), max_length=MAX_LISTED, exclude_if=lambda it: not it)
+    """Former owners, officers and names."""
+    legal_hold: OptionalLine = Field(None, exclude_if=is_none)
+    """Its reason."""
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> Self:
@@ -112,6 +131,8 @@ class NewImport(Value):
     file: Line
     """Its name, for the timeline."""
     dry_run: bool = False
+    awaits_documents: bool = False
+    """The run starts when the row is sent again without this, or else at the next sweep."""
 
 
 class ImportReceipt(Value):
@@ -140,6 +161,8 @@ class Import(LazyModel):
     """A run has since met no outage, and no spent quota."""
     cleared_hits: tuple[JudgedHit, ...] = ()
     """Those that no run has shown yet."""
+    open_concerns: tuple[str, ...] = ()
+    """Until a run has raised them."""
 
     def accepts(self, code: Code) -> bool:
         if not self.approval_stands:
@@ -147,6 +170,19 @@ class Import(LazyModel):
         if code == Code.rating_high:
             return self.rating == "high"
         return code.nature == "unknown" and not code.has(_FOR_A_PERSON)
+
+    def left_open(self, reason: Reason) -> list[str]:
+        """The open concerns that are this reason. Only what is found in the world keeps its words."""
+        if reason.kind.nature == "unknown" or reason.kind.has(Trait.HISTORY):
+            return [text for text in self.open_concerns if text.startswith(f"{reason.code}:")]
+        return [text for text in self.open_concerns if text == in_short(reason)]
+
+    def reasons_besides(self, shown: Iterable[Reason]) -> Iterator[Reason]:
+        """What was open before the import, and this run has not found again."""
+        found_again = {text for reason in shown for text in self.left_open(reason)}
+        for text in self.open_concerns:
+            if text not in found_again:
+                yield Reason(code=Code.open_at_import, about=digest(text)[:12], message=text)
 
     def clearances_for(
         self, hits: Sequence[Hit], run_id: str, screened: Iterable[str]

@@ -192,6 +192,7 @@ class Code(StrEnum):
     linked_to_rejected = auto(), "found", Trait.HISTORY | Trait.BY_REQUEST
     loosely_linked_to_rejected = auto(), "note", Trait.HISTORY
     companies_mixed = auto(), "found", Trait.HISTORY
+    open_at_import = auto(), "found"
     owners_changed = auto(), "happening"
     reference_reused = auto(), "happening"
     periodic_review_due = auto(), "happening"

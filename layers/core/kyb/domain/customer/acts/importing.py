@@ -9,11 +9,12 @@ from kyb.domain.customer import watching
 from kyb.domain.customer.acts.decisions import approval_grounds
 from kyb.domain.customer.entry import Act, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
-from kyb.domain.customer.imported import Import, Standing
+from kyb.domain.customer.imported import ESCALATED, Import, Standing
 from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Customer, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.errors import Conflict
+from kyb.domain.run.party import Party
 from kyb.domain.run.policy import FourEyesAct, Policy
 from kyb.domain.run.rating import is_above
 from kyb.domain.run.request import Request
@@ -31,6 +32,10 @@ class Imported(Act):
     role = "approver"
     starts_run = "import"
 
+    @property
+    def watched(self) -> list[Party]:
+        return [entry.as_party() for entry in (*self.request.people, *self.standing.also_watched)]
+
     def sentence(self) -> str:
         was = self.standing
         details = {
@@ -42,6 +47,9 @@ class Imported(Act):
             "ended on": was.ended_on,
             "cleared hits:": ", ".join(f"{it.list}:{it.entry_id}" for it in was.cleared_hits),
             "true matches:": ", ".join(f"{it.list}:{it.entry_id}" for it in was.true_matches),
+            "open concerns:": len(was.open_concerns),
+            "also watched:": ", ".join(party.name for party in was.also_watched),
+            "legal hold:": was.legal_hold,
         }
         stated = "".join(f"; {label} {value}" for label, value in details.items() if value)
         return f"Imported from {self.file} as {was.status}{stated}."
@@ -51,7 +59,7 @@ class Imported(Act):
         was, due_on = self.standing, customer.under(policy).next_review_on
         if not is_same_company(customer.subject, subject_of(self.request, None)):
             yield f"is about another company than {customer.subject.title}"
-        if was.status != customer.status:
+        if was.status != customer.status and not (was.status == "rejected" and customer.rejection):
             yield f"says {was.status} where kyb has {customer.status}"
         if was.rating and is_above(was.rating, customer.rating.level):
             yield f"rates it {was.rating} where kyb has {customer.rating.level}"
@@ -59,13 +67,17 @@ class Imported(Act):
         if due_on and (earliest := _earliest(was.next_review, by_policy)) and earliest < due_on:
             yield f"has the next review on {earliest} where kyb has {due_on}"
         names = [*customer.other_names, *customer.trading_names, *(party.name for party in customer.people)]
-        names += (each.party.name for each in customer.watched.values())
+        names += (name for it in customer.watched.values() for name in (it.party.name, *it.party.other_names))
         known = {name.casefold() for name in names}
-        for name in (*(party.name for party in self.request.people), *self.request.trading_names):
+        for name in (*(party.name for party in self.watched), *self.request.trading_names):
             if name.casefold() not in known:
                 yield f"names {name}, whom kyb does not watch"
         if self._clears_a_hit_of(customer):
             yield "clears a hit that is open in kyb"
+        if was.open_concerns and not (customer.unresolved or customer.open_case):
+            yield "has open concerns where kyb has none"
+        if was.legal_hold and not customer.on_hold:
+            yield "has a legal hold where kyb has none"
 
     def grounds(self, customer: Customer) -> Iterator[FourEyesAct]:
         """The acts that it would stand in for, given what kyb itself has on this company."""
@@ -105,6 +117,7 @@ class Imported(Act):
             **was.model_dump(include={"approved_on", "approved_by", "rating", "cleared_hits"}),
             file=self.file,
             key=str(self.key),
+            open_concerns=tuple(text for text in was.open_concerns if text != ESCALATED),
             approval_stands=was.status in ("active", "restricted"),
         )
         if was.rating and not is_above(customer.rating.level, was.rating):
@@ -112,7 +125,13 @@ class Imported(Act):
             customer.rating = customer.rating.model_copy(update=chosen)
         customer.reviewed_on = _earliest(customer.reviewed_on, was.reviewed_on, self.at.date())
         customer.review_by = was.next_review
-        return self._set_status(customer)
+        if was.legal_hold:
+            customer.on_hold = True
+            customer.legal_hold = self.ending.model_copy(update={"reason": was.legal_hold})
+        ending = self._set_status(customer)
+        if ending is None and ESCALATED in was.open_concerns:
+            return Move("escalated", self.run_id, "import")
+        return ending
 
     def _declare(self, customer: Customer) -> None:
         """The customer is whole, and is watched, before its run has started."""
@@ -120,7 +139,7 @@ class Imported(Act):
         for field, given in customer.changed_by(request, subject_of(request, None)).items():
             setattr(customer, field, given)
             customer.declared_at[field] = self.at
-        customer.watched = watching.with_declared(customer.watched, request.parties, self.at.date())
+        customer.watched = watching.with_declared(customer.watched, self.watched, self.at.date())
         if customer.runs is None:
             customer.name, customer.country, customer.number = request.name, request.country, request.number
             customer.reference, customer.is_demo = request.reference, request.is_demo
