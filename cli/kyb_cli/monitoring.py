@@ -1,10 +1,9 @@
 """Waits for one of monitoring's passes, with a progress bar."""
 
-import time
-
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from kyb.api.client import Client, path
+from kyb.api.polling import polls
 from kyb.domain.book.passes import Pass, PassRun
 from kyb.domain.errors import KybError
 from kyb_cli.output import error_console
@@ -17,15 +16,17 @@ class PassDone(Pass):
 
 
 def follow_pass(client: Client, pass_id: str) -> PassDone:
-    address, started = path("monitoring", "passes", pass_id), time.monotonic()
+    address = path("monitoring", "passes", pass_id)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     is_hidden = not error_console.is_terminal
     with Progress(*columns, console=error_console, transient=True, disable=is_hidden) as bar:
         task = bar.add_task("Screening the customers", total=None)
-        while (seen := Pass.model_validate(client.get(address))).status == "running":
+        for _ in polls():
+            seen = Pass.model_validate(client.get(address))
+            if seen.status != "running":
+                break
             if seen.runs:
                 bar.update(task, description="Running checks", total=seen.runs, completed=seen.runs_ended)
-            time.sleep(min(2.0, 0.1 + (time.monotonic() - started) / 40))
     if seen.status == "failed":
         raise KybError(f"Pass {pass_id} failed, and the next one will do its work.")
     runs = [PassRun(**run) for page in client.pages(f"{address}/runs", limit=500) for run in page["runs"]]

@@ -1,6 +1,5 @@
 """The firm's own lists, in the local state folder or on a deployed stack."""
 
-import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -46,20 +45,20 @@ def add_list(
 def send_list(client: "Client", name: str, entries: Sequence[Entry], *, force: bool) -> ListVersion:
     """Waits until the stack has taken the list, or refused it."""
     from kyb.api.documents import send_file
+    from kyb.api.polling import polls
     from kyb.customers.own_lists import ListState, Loading
     from kyb.domain.customer.attachment import Upload
 
     upload = Upload.model_validate(client.post("/v1/list-uploads"))
     send_file(client, upload, pack(entries))
     started = client.post(f"/v1/lists/{name}/editions", upload_id=upload.upload_id, force=force)
-    since, deadline = Loading.model_validate(started).since, time.monotonic() + LONGEST_LOAD_S
-    while time.monotonic() < deadline:
+    since = Loading.model_validate(started).since
+    for _ in polls(LONGEST_LOAD_S):
         state = ListState.model_validate(client.get(f"/v1/lists/{name}"))
         if state.version.refreshed_at and state.version.refreshed_at >= since:
             return state.version
         if state.last_error and state.last_error.at >= since:
             raise BadInput(f"The stack refused the list {name}. {state.last_error.detail}")
-        time.sleep(2)
     raise KybError(f"The stack has not loaded the list {name}. The functions' log has the cause.")
 
 

@@ -1,6 +1,5 @@
 """What an assistant can ask. A method's docstring is its tool's description."""
 
-import time
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Literal
@@ -8,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kyb.api.client import Client, path
+from kyb.api.polling import polls
 from kyb.domain.customer.investigation import Investigation
 from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business
@@ -63,9 +63,10 @@ class Tools:
 
     def get_run(self, run_id: str) -> RunBrief:
         """A run's outcome, reasons, owners, hits and findings. It waits a while for an unfinished one."""
-        deadline = time.monotonic() + LONGEST_WAIT_S
-        while not (result := self.client.result(run_id)).finished_at and time.monotonic() < deadline:
-            time.sleep(0.25)
+        for _ in polls(LONGEST_WAIT_S):
+            result = self.client.result(run_id)
+            if result.finished_at:
+                break
         return RunBrief.of(result)
 
     def choose_candidate(self, run_id: str, candidate_id: str) -> RunBrief:

@@ -1,11 +1,11 @@
 """The API as the commands and the console use it, the same for the local stack and a deployed one."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import httpx
 
+from kyb.api.polling import polls
 from kyb.api.segments import to_segment
 from kyb.api.statuses import error_for
 from kyb.domain.book.overview import Overview
@@ -34,15 +34,13 @@ class Client:
         return str(self._send("POST", "/v1/runs", json=request).json()["run_id"])
 
     def wait(self, run_id: str, on_stage: Callable[[str], None] = lambda _: None) -> Result:
-        started = time.monotonic()
-        while not (result := self.result(run_id)).finished_at:
-            waited_s = time.monotonic() - started
-            if waited_s > LONGEST_RUN_S:
-                raise KybError(f"Run {run_id} has not ended; `kyb show {run_id}` tells where it stands.")
+        for _ in polls(LONGEST_RUN_S):
+            result = self.result(run_id)
+            if result.finished_at:
+                return result
             held_back = f" (waiting for the rate limit of {result.waiting_for})" if result.waiting_for else ""
             on_stage((result.stage or result.status) + held_back)
-            time.sleep(min(2.0, 0.1 + waited_s / 40))
-        return result
+        raise KybError(f"Run {run_id} has not ended; `kyb show {run_id}` tells where it stands.")
 
     def run(self, request: Mapping[str, Any]) -> Result:
         return self.wait(self.start(request))
@@ -179,13 +177,11 @@ class Client:
 
     def investigation(self, id_or_reference: str, investigation_id: str, wait_s: float = 0) -> Investigation:
         address = path("customers", id_or_reference, "investigations", investigation_id)
-        started = time.monotonic()
-        while True:
+        for _ in polls(wait_s):
             found = Investigation.model_validate(self.get(address))
-            waited_s = time.monotonic() - started
-            if found.status != "running" or waited_s >= wait_s:
-                return found
-            time.sleep(min(2.0, 0.1 + waited_s / 40))
+            if found.status != "running":
+                break
+        return found
 
     def export(self, run_id: str, format: str) -> tuple[Export, bytes]:
         made = self.post(_path(run_id, "exports"), format=format)
