@@ -181,6 +181,20 @@ def test_one_name_in_another_code_page_refuses_a_long_file(read, name, encoding)
     assert (name, "PL", None) in asked(read(content.encode(encoding), encoding=encoding))
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Ratko Mladić", "cp1250"),
+        ("Jiří Dvořák", "cp1250"),
+        ("Işık Doğan", "cp1254"),
+        ("Jānis Bērziņš", "cp1257"),
+    ],
+)
+def test_a_name_that_would_pass_for_western_is_shown_and_not_garbled(read, name, encoding):
+    with pytest.raises(BadInput, match=f"line 3 has “({name.replace(' ', '|')})” if it is {encoding}"):
+        read(f"name,country\nAcme Ltd,GB\n{name},GB\n".encode(encoding))
+
+
 def test_a_stated_encoding_is_used(read):
     assert asked(read(CLEAN.encode("cp1250"), encoding="cp1250")) == EXPECTED
 

@@ -4,19 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from kyb.domain.errors import BadInput, TooLarge
+from kyb.spreadsheet.encodings import WESTERN, likely_encodings
 from kyb.spreadsheet.grid import Grid, GridLine, without_controls
 from kyb.spreadsheet.writing import as_it_was
 
 SEPARATORS = ",;\t|"
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WESTERN = "cp1252"
-_CODE_PAGES = [_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"]
-_MOST_WEIGHED_BYTES = 50_000
+# `£20` is none.
+_ACCENTED_WORD = re.compile(rb"(?=[A-Za-z]{0,40}[\x80-\xff])[A-Za-z\x80-\xff]{2,40}")
 
 _STRAY_QUOTE = "The row has a ditto mark, or a quote that is never closed; write each value in full."
 
@@ -33,29 +31,23 @@ def decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _encoding_of(path: Path, content: bytes) -> str:
-    """Of the code pages, only the Western one is ever assumed, and only if no other reads better."""
-    # UTF-16 with no byte-order mark can pass for UTF-8, with its letters changed.
-    is_unmarked = content[:2].count(0) == 1
-    candidates = ["utf_16_le", "utf_16_be", "utf_32"] if is_unmarked else [*_UNICODE, _WESTERN]
-    readings = from_bytes(content, cp_isolation=candidates, preemptive_behaviour=False)
-    # A short file with one symbol, such as €, can score better as cp1252.
-    found = next((it for it in readings if it.encoding == "utf_8"), readings.best())
-    if found and found.encoding != _WESTERN:
-        return found.encoding.replace("_", "-")
-    # The library only samples a file, and one foreign name among thousands must count. `£20` is no name.
-    words = (word for word in re.split(rb"[\s,;|]+", content) if re.fullmatch(rb"\D{2,}", word))
-    weighed = b" ".join(word for word in words if not word.isascii())[:_MOST_WEIGHED_BYTES]
-    if found and not weighed:
-        return _WESTERN
-    readings = from_bytes(weighed, steps=1, chunk_size=len(weighed), cp_isolation=_CODE_PAGES, threshold=1)
-    western = next((it for it in readings if _WESTERN in it.could_be_from_charset), None)
-    if found and western and all(western.chaos <= other.chaos for other in readings):
-        return _WESTERN
-    raise BadInput(
-        f"{path} is not UTF-8, UTF-16 or plainly Western European text. Save it as XLSX or as CSV UTF-8, or "
-        "name its encoding: --encoding cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western), "
-        "cp1254 (Turkish) or cp1257 (Baltic)."
-    )
+    """Of the code pages, only the Western one is ever assumed, and only if no likely one reads otherwise."""
+    likely = likely_encodings(content)
+    if likely and likely[0].startswith("utf"):
+        return likely[0].removesuffix("-sig")
+    if not likely:
+        raise BadInput(f"{path} is not text. Save it as XLSX or as CSV UTF-8.")
+    for number, line in enumerate(content.splitlines(), start=1):
+        for word, encoding in product(_ACCENTED_WORD.findall(line), likely):
+            western, other = (word.decode(each, errors="replace") for each in (WESTERN, encoding))
+            if western != other:
+                raise BadInput(
+                    f"{path} is not UTF-8, and line {number} has “{other}” if it is {encoding}, or "
+                    f"“{western}” if it is {WESTERN}. Save it as XLSX or as CSV UTF-8, or name its encoding: "
+                    "--encoding cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western), "
+                    "cp1253 (Greek), cp1254 (Turkish) or cp1257 (Baltic)."
+                )
+    return WESTERN
 
 
 def splittings(path: Path, text: str) -> list[Grid]:

@@ -7,20 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kyb.documents.layout import Cell, Line, grid_row
+from kyb.spreadsheet.encodings import WESTERN, likely_encodings
 
-# Among all code pages, a short text in one of these is too often taken for an exotic one.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253"]
 _NOT_TEXT = re.compile(r"[\x00-\x08]")
 _RULE = re.compile(r"[\s|+:=_-]*")
 
 
 def decoded(content: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    # Bytes that are valid UTF-8 are hardly ever anything else, however odd the text looks.
-    chosen = next((each for each in fitting if "utf_8" in each.could_be_from_charset), fitting.best())
-    return None if chosen is None or _NOT_TEXT.search(str(chosen)) else str(chosen)
+    """A document cannot be refused for a doubt. Names that are read as Western are searched in each page."""
+    likely = likely_encodings(content)
+    if not likely:
+        return None
+    is_western = WESTERN in likely and not likely[0].startswith("utf")
+    text = content.decode(WESTERN if is_western else likely[0], errors="replace")
+    return None if _NOT_TEXT.search(text) else text
 
 
 def read(text: str) -> Iterator[Line]:
