@@ -10,6 +10,7 @@ from pathlib import Path
 from kyb.api.client import path
 from kyb.api.documents import attach_file
 from kyb.domain.errors import KybError
+from kyb.domain.run.kinds import kind, table
 from kyb_local.demo import Listed, World
 from tests.benchmarks.countries import NAMING_SHARES, STAGES, row
 from tests.benchmarks.ordinary_shapes import INNOCENT, LISTED, shapes
@@ -28,6 +29,11 @@ def document_for(shape):
             lines.append(f"{entry['name']} {holds}.")
         else:
             lines.append(f"{entry['name']}, {roles}{share}")
+    for party in (shape.request | shape.answer, *shape.answer["people"]):
+        if party.get("entity_kind"):
+            lines.append(f"{party['name']} is a {kind(party['entity_kind']).title.lower()}.")
+        if party.get("ends"):
+            lines.append(f"{party['name']}: {table().ends[party['ends']].title}, as its statutes say.")
     return "\n".join(lines).encode()
 
 

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from kyb_local.demo import Person, Stake
+from kyb.customers.attach import follow_model
+from kyb.documents import stored
+from kyb.domain.customer.reading import Holder, Reading
+from kyb_local.demo import Firm, Person, Stake
 from tests.sequences.cast import ALDER, MULLER, NELL, XAVER, declared, owner
-from tests.sequences.test_documents import LIST, NELLS, codes, verify
+from tests.sequences.test_documents import LIST, NELLS, codes, documents, verify
 from tests.support.documents import PNG
 
 ALI = Person("Ali Hassan", "1961-08")
 YOUNG_ALI, YOUNG_XAVER = replace(ALI, born="1990-02"), replace(XAVER, born="1990-02")
+DIRECTOR = {"name": NELL.name, "roles": ["director"]}
 NELLS_LIST = f"Müller GmbH\nShareholder | Share\n{NELL.name} | 100%"
 
 
@@ -157,13 +161,27 @@ def test_a_newer_document_that_contradicts_the_owners_ends_their_verification(of
     [
         f"Müller GmbH\nGesellschafter | Anteil\n{NELL.name} | 100%",
         "QUILLFEATHER BAKERY LTD\nShareholder | Share\nOtto Brandvik | 100%",
-        "Müller GmbH\nInvoice 17, to Otto Brandvik. VAT at 19%",
+        "Müller GmbH\nInvoice 17, to Otto Brandvik. VAT at 19%\nBeneficiary: Otto Brandvik\nDirector: Nell",
     ],
 )
 def test_another_document_leaves_a_verification_standing(office, text):
     first = verified(office)
     assert office.attach(first, text)["run_id"] is None
     assert office.customer(first)["verification"]
+
+
+def test_holders_that_a_model_reads_later_end_a_verification_too(office):
+    def show(customer_id, company, document):
+        holder = Holder(name="Otto Brandvik", kind="person", pct=100, quote="", page=1, read_by="model")
+        lines = stored.load(customer_id, document, company).lines
+        stored.store(customer_id, document.sha256, stored.Contents(lines, Reading(holders=(holder,))))
+        return False
+
+    first = verified(office)
+    document = office.attach(first, "Müller GmbH\nAll of the shares went to Otto Brandvik.")
+    assert office.customer(first)["verification"]
+    follow_model(first["customer_id"], document["document_id"], show)
+    assert office.customer(first)["verification"] is None
 
 
 def test_a_declared_parents_own_list_contradicts_nothing(office):
@@ -174,6 +192,63 @@ def test_a_declared_parents_own_list_contradicts_nothing(office):
     )
     office.attach(first, f"Shareholder | Share\n{NELL.name} | 100%")
     assert office.customer(first)["verification"]
+
+
+def objections(office, text, firm=MULLER, **declaration):
+    run = office.check(firm, **declaration)
+    office.attach(run, text)
+    return " ".join(documents(office, run)[0]["objections"])
+
+
+@pytest.mark.parametrize(
+    ("declaration", "proof"),
+    [
+        ({"people": [NELLS]}, "Gesellschafterin"),
+        ({"people": [DIRECTOR], "ends": "listed"}, "Frankfurter Wertpapierbörse"),
+        ({"people": [DIRECTOR], "entity_kind": "charity"}, "Satzung"),
+        ({"people": [NELLS], "entity_kind": "sole_trader"}, "Gewerbeanmeldung"),
+    ],
+)
+def test_an_invoice_bears_out_neither_owners_nor_the_lack_of_them(office, declaration, proof):
+    assert objections(
+        office, f"Rechnung an Müller GmbH, z.H. {NELL.name}\nZahlung 100 % im Voraus", **declaration
+    )
+    assert not objections(office, f"Müller GmbH\n{proof}\n{NELL.name} 100 %", **declaration)
+
+
+@pytest.mark.parametrize(("name", "is_odd"), [("Müller GmbH", True), ("Harrowgate and Company", False)])
+def test_a_limited_company_is_no_sole_trader(office, name, is_odd):
+    run = office.check(replace(MULLER, name=name), people=[NELLS], entity_kind="sole_trader")
+    assert ("ownership_discrepancy" in codes(run)) == is_odd
+
+
+def test_a_deed_must_name_the_declared_people_in_their_roles(office):
+    people = [
+        {"name": NELL.name, "roles": ["settlor", "beneficiary"]},
+        {"name": "Cy Dahl", "roles": ["trustee"]},
+    ]
+    trust = {"firm": Firm("The Quay Trust", None, "JE"), "entity_kind": "trust", "people": people}
+    deed = 'The Quay Trust\nThis Deed is made by {} of 4 Mill Lane (the "Settlor")\nTrustee: Mr Cy Dahl\n'
+    deed += "Beneficiaries:\nNell Harrowgate, {}"
+    assert not objections(office, deed.format(NELL.name, "born 1 May 1983"), **trust)
+    found = objections(office, deed.format("Otto Brandvik", "Petra Brandvik"), **trust)
+    assert "Otto Brandvik as settlor" in found
+    assert "Petra Brandvik as beneficiary" in found
+
+
+@pytest.mark.parametrize(("column", "born"), [("Geburtsdatum", "1970-01-05"), ("Eintritt", None)])
+def test_an_adopted_holder_has_the_documents_birth_date(office, column, born):
+    first = office.check(MULLER)
+    document = office.attach(first, f"Gesellschafter;{column};Anteil\nOtto Brandvik;05.01.1970;100%")
+    office.post(f"customers/{first['customer_id']}/adoption", document_id=document["document_id"])
+    assert [it["birth_date"] for it in office.customer(first)["people"]] == [born]
+
+
+def test_a_son_on_the_register_does_not_hide_his_listed_father(office):
+    office.publish(XAVER)
+    office.outside.register(replace(ALDER, officers=[YOUNG_XAVER]))
+    document = office.attach(office.check(ALDER), f"Lender: {XAVER.name}, born 3 April 1970")
+    assert "document_names_listed_party" in codes(office.finish(document["run_id"]))
 
 
 @pytest.mark.parametrize(

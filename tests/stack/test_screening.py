@@ -91,13 +91,14 @@ def test_a_shrunken_list_is_kept_out_until_an_operator_forces_it(stack):
     assert before.entries - after.entries == 5
 
 
-def with_opensanctions(stack, about_the_company, status=200):
+def with_opensanctions(stack, about_the_company, status=200, query="q0", **request_):
     """Every other party has no match."""
 
     def answer(request):
         nothing = {"results": [], "total": {"value": 0}}
         return Response(
-            {"responses": dict.fromkeys(request.body["queries"], nothing) | {"q0": about_the_company}}, status
+            {"responses": dict.fromkeys(request.body["queries"], nothing) | {query: about_the_company}},
+            status,
         )
 
     with serve(World()) as yente:
@@ -107,7 +108,7 @@ def with_opensanctions(stack, about_the_company, status=200):
             "KYB_OPENSANCTIONS_URL": f"http://127.0.0.1:{yente.server_port}/opensanctions",
         }
         with inhabit(stack, World([ACME]), **settings):
-            return stack.run(REQUEST)
+            return stack.run(REQUEST | request_)
 
 
 def matched(*topics):
@@ -126,6 +127,17 @@ def matched(*topics):
 )
 def test_a_self_hosted_yente_adds_peps_and_its_failure_is_no_pass(stack, reply, status, expected):
     assert codes(with_opensanctions(stack, reply, status)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("Xaver Drozvetkin", "potential"), ("Ali Hassan", "discounted")]
+)
+def test_a_declared_birth_date_discounts_only_a_common_name_at_yente_too(stack, name, status):
+    entity = {"id": "Q1", "caption": name, "schema": "Person", "score": 0.9, "match": True}
+    entity["properties"] = {"topics": ["sanction"], "birthDate": ["1961"]}
+    reply, people = {"results": [entity], "total": {"value": 1}}, [{"name": name, "birth_date": "1990"}]
+    [hit] = with_opensanctions(stack, reply, query="q2", people=people).screening.hits
+    assert (hit.party_name, hit.status) == (name, status)
 
 
 @pytest.mark.parametrize(

@@ -79,11 +79,10 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
     people = customer.people
-    doubts = tuple(doubts_about(contents, names, [entry.name for entry in people]))
+    doubts = tuple(doubts_about(contents, names, customer))
     if customer.entity_kind == "sole_trader" and not contents.reading.holders:
-        # A trade has no shares, so its papers need only name the trader.
+        # A trade has no shares, so its papers need show none.
         people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-        doubts = ()
     return check(document, contents.reading, contents.text, people, names, doubts)
 
 

@@ -1,44 +1,95 @@
 """Why a document may prove nothing of a company's owners, although the declared names stand in it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from kyb.documents.holders import names_company, tells_of_change
-from kyb.documents.names import ends_in_legal_form, is_name, is_ordinary, phrases
+from kyb.documents.layout import Line
+from kyb.documents.names import ends_in_legal_form, is_name, is_ordinary, phrases, whole_names
 from kyb.documents.stored import Contents
-from kyb.documents.vocabulary import says
+from kyb.documents.vocabulary import is_word, says
 from kyb.domain.customer.evidence import Doubt
+from kyb.domain.customer.verification import Declares
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.names import compare_company_names
+from kyb.domain.identity.people import same_person_name
+from kyb.domain.run.kinds import Ending, Role, kind, table
+from kyb.domain.run.request import DeclaredParty
 
 _TITLE_LINES = 5
+_TRUST_ROLES: tuple[Role, ...] = ("settlor", "trustee", "protector", "beneficiary")
+# As a deed defines its parties: `Ann Lee of York (the "Settlor")`.
+_DEFINED = re.compile(r"([^()]+)\((?:hereinafter |called )*the \W?([\w ]+)\W?\)", re.IGNORECASE)
 
 
-def doubts_about(contents: Contents, company: Sequence[str], declared: Sequence[str]) -> Iterator[Doubt]:
+def doubts_about(contents: Contents, company: Sequence[str], declared: Declares) -> Iterator[Doubt]:
     """`company` has the names by which the customer goes."""
-    lines, holders, text = contents.lines, contents.reading.holders, contents.text
-    if not any(holder.pct for holder in holders) and tells_of_change(lines):
-        yield Doubt(
-            "changed_hands", "It tells of shares changing hands, and who holds them now could not be read."
-        )
-    if names_company(text, *company):
+    lines, holders = contents.lines, contents.reading.holders
+    if declared.entity_kind == "sole_trader" and not holders:
+        if not _speaks_of(lines, "sole_trader"):
+            yield Doubt("irrelevant", "It says nothing of a sole trader's business, tax or identity.")
         return
-    expected = (*company, *declared, *(holder.name for holder in holders))
+    if not any(holder.pct for holder in holders) and tells_of_change(lines):
+        yield Doubt("changed", "It tells of shares changing hands, and who holds them now could not be read.")
+    yield from _other_people_in_roles(lines, declared.people)
+    endings = _endings(declared)
+    for ending in endings:
+        if not _speaks_of(lines, ending):
+            yield Doubt("unproved", f"Nothing in it bears out this statement: {table().ends[ending].title}.")
+    expected = (*company, *(it.name for it in declared.people), *(holder.name for holder in holders))
+    if not names_company(contents.text, *company) and (title := _other_company(lines, expected)):
+        yield Doubt("irrelevant", f"It is headed “{title}”, and does not name {company[0]}.")
+    elif not _is_about_parties(contents, expected, endings):
+        yield Doubt("irrelevant", "It says nothing of holders or shares.")
+
+
+def _endings(declared: Declares) -> list[Ending]:
+    """What is said in place of naming owners, outright or by a kind."""
+    stated = [(declared.ends, declared.entity_kind), *((it.ends, it.entity_kind) for it in declared.people)]
+    return list(dict.fromkeys(filter(None, (ends or kind(its_kind).ends for ends, its_kind in stated))))
+
+
+def _other_people_in_roles(lines: Sequence[Line], people: Sequence[DeclaredParty]) -> Iterator[Doubt]:
+    """A charity's trustees may be declared as its directors."""
+    named = dict.fromkeys(_in_roles(lines))
+    # A payment has a beneficiary too.
+    if all(role == "beneficiary" for role, _ in named):
+        return
+    for role, name in named:
+        fitting = {role, "director"} if role == "trustee" else {role}
+        holding_it = [entry.name for entry in people if fitting.intersection(entry.roles)]
+        if not _is_among(name, holding_it) and not any(same_person_name(name, it) for it in holding_it):
+            yield Doubt("changed", f"It names {name} as {role}, who is not declared as one.")
+
+
+def _in_roles(lines: Sequence[Line]) -> Iterator[tuple[Role, str]]:
+    """After a role's label, up to a remark such as an address, or before its definition."""
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        label, _, rest = ":".join(cell.text for cell in line.cells).partition(":")
+        labelled = [(label, rest.strip(": ") or (following.text if following else ""))]
+        defined = [(found[2], found[1]) for found in _DEFINED.finditer(line.text)]
+        for title, text in labelled + defined:
+            for role in (it for it in _TRUST_ROLES if is_word(title, it)):
+                for part in re.split(r"[;,] | and ", re.split(r" of (?=[A-Z\d])|, \d|\w:", text)[0]):
+                    yield from ((role, phrase.text) for phrase in whole_names(part.strip())[-1:])
+
+
+def _other_company(lines: Sequence[Line], expected: Sequence[str]) -> str | None:
     titled = (phrase.text for line in lines[:_TITLE_LINES] for phrase in phrases(line.text))
-    for title in titled:
-        is_a_company = ends_in_legal_form(title) and is_name(title)
-        if is_a_company and not _is_among(title, expected):
-            yield Doubt("irrelevant", f"It is headed “{title}”, and does not name {company[0]}.")
-            return
-    if not _is_about_parties(contents, declared):
-        yield Doubt("irrelevant", f"It does not name {company[0]}, and says nothing of holders or shares.")
+    companies = (title for title in titled if ends_in_legal_form(title) and is_name(title))
+    return next((title for title in companies if not _is_among(title, expected)), None)
 
 
-def _is_about_parties(contents: Contents, declared: Sequence[str]) -> bool:
-    """It speaks of holding or running something, or has nothing but their names and figures."""
-    if any(says(line.text, "holder", "shares", "capital", "standing") for line in contents.lines):
+def _is_about_parties(contents: Contents, names: Sequence[str], endings: Sequence[Ending]) -> bool:
+    """It speaks of holding or running something, or has nothing but the names and figures."""
+    if _speaks_of(contents.lines, "holder", "shares", "capital", "standing", *endings):
         return True
-    others = set(words(contents.text)) - set(words(" ".join(declared)))
+    others = set(words(contents.text)) - set(words(" ".join(names)))
     return all(word.isdigit() or is_ordinary(word) for word in others)
+
+
+def _speaks_of(lines: Sequence[Line], *groups: str) -> bool:
+    return any(says(line.text, *groups) for line in lines)
 
 
 def _is_among(title: str, names: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.verification import Verification
-from kyb.domain.identity.people import same_person_name
+from kyb.domain.identity.people import is_personal, same_person_name
 from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
 from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
@@ -78,12 +78,12 @@ class Declaration:
         declared = stated if stated not in (None, "company") else self._implied_kind(name)
         record = climb.records.get(party)
         is_company = record is not None and read_kind(record.legal_form) == "company"
+        # Where no register says so, a name that ends in Ltd or GmbH does.
+        is_company |= declared == "sole_trader" and _is_named_as_company(name)
         if not is_company or kind(declared).may_be_a_company:
             climb.roster.add_kind(party, declared)
         elif declared == stated:
-            message = (
-                f"{name} is declared as a {kind(declared).title.lower()}, but is registered as a company."
-            )
+            message = f"{name} is declared as a {kind(declared).title.lower()}, but is a company."
             self.reasons.append(
                 Reason(code="ownership_discrepancy", about=about(party, declared), message=message)
             )
@@ -194,6 +194,12 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     top_down = list(reversed(reachable(owners, [request.name.casefold(), *owners])))
     entries = sorted(request.people, key=lambda entry: -top_down.index(owned(entry)))
     return [(entry, entry.as_party()) for entry in entries]
+
+
+def _is_named_as_company(name: str) -> bool:
+    """`Ann Lee and Company` may be one person."""
+    last = name.split()[-1]
+    return read_kind(last) == "company" and last.casefold() != "company" and not is_personal(name)
 
 
 def _dated_as(namesake: Party | None, declared: Party) -> Party:

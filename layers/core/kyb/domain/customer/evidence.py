@@ -1,6 +1,6 @@
 """A document set beside the declared people: what it bears out, and what it would put in their place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from kyb.domain.customer.attachment import Attachment
@@ -20,7 +20,7 @@ _OFFICES = {"director", "applicant", "senior_manager"}
 class Doubt(NamedTuple):
     """About a document as a whole."""
 
-    kind: Literal["changed_hands", "irrelevant"]
+    kind: Literal["changed", "unproved", "irrelevant"]
     sentence: str
 
 
@@ -78,7 +78,7 @@ def check(
         objections += (*_against_holders(holders), *_against_people(found, direct, holders))
         objections += (doubt.sentence for doubt in doubts)
     kinds = {doubt.kind for doubt in doubts}
-    shows_others = "changed_hands" in kinds or _shows_other_owners(holders, people, direct)
+    shows_others = "changed" in kinds or _shows_other_owners(holders, people, direct)
     return CheckedDocument(
         **dict(document),
         mentions=tuple(found.values()) if document.has_text else (),
@@ -92,9 +92,15 @@ def check(
 
 
 def as_owners(
-    holders: Sequence[Holder], people: Sequence[DeclaredParty], company: Sequence[str]
+    holders: Sequence[Holder],
+    people: Sequence[DeclaredParty],
+    company: Sequence[str],
+    born: Mapping[str, str],
 ) -> tuple[DeclaredParty, ...]:
-    """A holder keeps what was declared of it, such as a date of birth, and whoever stands behind it."""
+    """A holder keeps what was declared of it, such as a date of birth, and whoever stands behind it.
+
+    `born` has the dates that the document gives, by the holder's name.
+    """
     owners = []
     for holder in holders:
         namesakes = [entry for entry in people if _is(entry, holder)]
@@ -105,6 +111,7 @@ def as_owners(
             if is_clear
             else {"name": holder.name, "kind": holder.kind}
         )
+        known["birth_date"] = known.get("birth_date") or born.get(holder.name)
         owners.append(DeclaredParty.model_validate(known | {"roles": ("owner",), "pct": holder.pct or None}))
     above = [entry for entry in people if not _holds_in(entry, company)]
     # The list grows as it is walked, and so takes in each layer above.
