@@ -106,7 +106,7 @@ def as_owners(
         namesakes = [entry for entry in people if _is(entry, holder)]
         is_clear = len({(it.birth_date, it.number) for it in namesakes}) == 1
         is_clear &= sum(_is(namesakes[0], other) for other in holders) == 1 if namesakes else False
-        known = (
+        known: dict[str, object] = (
             namesakes[0].model_dump(exclude={"owns"})
             if is_clear
             else {"name": holder.name, "kind": holder.kind}
