@@ -8,7 +8,7 @@ from kyb.customers import spread
 from kyb.customers import upgrade as upgrading
 from kyb.storage import tie_index, upgrade
 from kyb_local.demo import Firm, Person, Post, Stake
-from tests.sequences.cast import ALDER, BIRCH, CEDAR, NELL, XAVER, declared, owned_by
+from tests.sequences.cast import ALDER, BIRCH, CEDAR, MULLER, NELL, XAVER, YELENA, declared, owned_by
 from tests.sequences.reading import codes, open_codes, open_hits, outcome
 
 PARENT = Firm("HOLLOWMERE HOLDINGS LTD", "99000090", owners=[Stake(Person("Ottilie Brackwater"))])
@@ -193,3 +193,44 @@ def test_a_customer_that_was_rejected_unread_is_read_once_and_then_linked(office
     rejected = office.customer("a")
     assert (rejected["status"], rejected["open_case_id"], len(rejected["run_ids"])) == ("rejected", None, 2)
     assert open_codes(office.customer(birch)) == STRONG
+
+
+@pytest.mark.parametrize(
+    ("rejected", "again", "expected"),
+    [
+        ("Jürgen Größling", "Juergen Groessling", STRONG),
+        ("Thomas Wexleyford", "Tom Wexleyford", STRONG),
+        ("Henry James Pottersby", "James Pottersby", STRONG),
+        ("Henry Pottersby", "James Pottersby", set()),
+    ],
+)
+def test_a_rejected_customer_s_owner_is_known_under_another_spelling(office, rejected, again, expected):
+    office.decide(check(office, owned_by(ALDER, Person(rejected, "1971-03"))), "reject")
+    assert link_codes(check(office, owned_by(BIRCH, Person(again, "1971-03")))) == expected
+
+
+@pytest.mark.parametrize(
+    ("parent", "expected"),
+    [
+        ({"country": "DE"}, STRONG),
+        ({"country": "DE", "name": "Mueller GmbH"}, STRONG),
+        ({"country": "DE", "number": "990001"}, STRONG),
+        ({"country": "DE", "number": "Amtsgericht München HRB 990001"}, STRONG),
+        ({"country": "DE", "number": "HRB 990002"}, set()),
+        ({"country": "AT"}, set()),
+        ({}, LOOSE),
+    ],
+)
+def test_a_rejected_parent_is_known_as_a_twin_would_be(office, parent, expected):
+    office.decide(office.check(MULLER, "parent"), "reject")
+    declared_parent = {"name": MULLER.name, "kind": "company", "roles": ["owner"], "pct": 100} | parent
+    run = office.check(Firm("Corvane Handel SA", None, country="CH"), "child", people=[declared_parent])
+    assert link_codes(run) == expected
+
+
+def test_accepting_a_shared_director_does_not_accept_the_rejected_company_s_owner(office):
+    office.decide(check(office, owned_by(ALDER, YELENA), **director()), "reject")
+    birch = check(office, BIRCH, **director())
+    office.decide(birch, "approve")
+    check(office, BIRCH, **director(**declared(YELENA)))
+    assert open_codes(office.customer(birch)) >= STRONG

@@ -60,11 +60,15 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
     if run.reference_holder:
         message = f"The reference belongs to another company, customer {run.reference_holder}."
         yield Reason(code=Code.reference_reused, about=run.reference_holder, message=message)
-    had_gap = any(it.state == "accepted" and it.kind.has(Trait.GAP) for it in customer.concerns.values())
+    accepted = {it.kind for it in customer.concerns.values() if it.state == "accepted"}
+    had_gap = any(code.has(Trait.GAP) for code in accepted)
+    took_its_word = Code.ownership_declared_only in accepted
     if customer.imported and not customer.imported.is_read:
         # Owners who are read for the first time are compared with the imported ones instead.
         had_gap = False
-    if changes := owner_changes(customer.accepted_owners, run.owners, had_gap=had_gap):
+    if changes := owner_changes(
+        customer.accepted_owners, run.owners, had_gap=had_gap, took_its_word=took_its_word
+    ):
         message = f"Since the owners were last accepted: {'; '.join(changes)}."
         held = sorted((key, holders.model_dump()["holders"]) for key, holders in run.owners.items())
         yield Reason(code=Code.owners_changed, about=digest(held)[:12], message=message)

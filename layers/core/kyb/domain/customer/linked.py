@@ -29,14 +29,21 @@ class Shared:
     is_crowded: bool
 
     @property
+    def is_by_name_alone(self) -> bool:
+        return self.own.kind == "name" and not (self.own.country and self.theirs.country)
+
+    @property
     def is_strong(self) -> bool:
         weights = {self.own.weight, self.theirs.weight}
         # Someone who owns dozens of companies is not serving them.
         owns_both = self.own.kind == "person" and weights == {"owner"}
+        if self.is_by_name_alone:
+            return False
         return "other" not in weights and (owns_both or not self.is_crowded)
 
     def __str__(self) -> str:
-        kind = "the name alone" if self.own.kind == "name" else self.own.kind
+        by_name = "the name alone" if self.is_by_name_alone else "company"
+        kind = by_name if self.own.kind == "name" else self.own.kind
         crowd = ", shared by dozens of customers" if self.is_crowded else ""
         return f"{self.own.label} ({kind}{crowd})"
 
@@ -59,10 +66,14 @@ def link_reason(barred: CustomerSummary, shared: list[Shared]) -> Reason:
     is_strong = any(each.is_strong for each in shared)
     is_restricted = barred.status == "restricted"
     standing = "is a true match" if is_restricted else "was rejected"
+    # Whoever accepted a lesser link has not accepted one of these.
+    graver = {
+        "restricted": is_restricted,
+        "owner": any(each.is_strong and each.theirs.weight == "owner" for each in shared),
+    }
     return Reason(
         code=Code.linked_to_rejected if is_strong else Code.loosely_linked_to_rejected,
-        # Whoever accepted a link to a rejected customer has not accepted one to a true match.
-        about=f"{barred.customer_id} restricted" if is_restricted else barred.customer_id,
+        about=" ".join((barred.customer_id, *(mark for mark, applies in graver.items() if applies))),
         message=f"Customer {barred.reference or barred.customer_id} {standing}, "
         f"and has this in common: {through(shared)}.",
     )

@@ -61,11 +61,16 @@ def holders(result: Result) -> dict[str, Holders]:
     }
 
 
-def owner_changes(before: Mapping[str, Holders], after: Mapping[str, Holders], *, had_gap: bool) -> list[str]:
-    """In words. A company that one side knows nothing about is no change, unless it fills a gap."""
+def owner_changes(
+    before: Mapping[str, Holders], after: Mapping[str, Holders], *, had_gap: bool, took_its_word: bool
+) -> list[str]:
+    """In words. A company that one side knows nothing about is no change, unless it fills a gap.
+
+    The first owners to be declared replace nobody, unless a person `took_its_word` that there were none.
+    """
     changes: list[str] = []
     for key, now in after.items():
-        if key in before:
+        if key in before and (before[key].holders or now.basis == "register" or took_its_word):
             registered = (
                 after.get(key.replace("declared", "register", 1)) if now.basis == "declared" else None
             )
@@ -77,9 +82,6 @@ def owner_changes(before: Mapping[str, Holders], after: Mapping[str, Holders], *
 
 def _changes(before: Holders, after: Holders, registered: Sequence[Holder] = ()) -> Iterator[str]:
     """A declared holder whom a register now names is among the `registered` instead, and has not left."""
-    if before.basis == "declared" and not before.holders:
-        # The first owners to be declared replace nobody.
-        return
     of = f"of {after.company}" if after.basis == "register" else f"of {after.company}, as declared"
     for holder in after.holders:
         shares = {earlier.share for earlier in before.holders if earlier.is_same(holder)}

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, get_args
 
+from kyb.domain.customer.identity import is_same_company
 from kyb.domain.identity.country import country_of
 from kyb.domain.identity.legal_forms import words
-from kyb.domain.identity.people import is_personal, name_words, same_person_name
+from kyb.domain.identity.names import name_keys
+from kyb.domain.identity.people import is_personal, name_pairs, name_words, same_person_name
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
-from kyb.domain.run.result import Result
+from kyb.domain.run.result import Registration, Result
 from kyb.domain.value import Value, digest
 
 TieKind = Literal["person", "company", "bank account", "address", "name"]
-"""The strongest first. A `name` is a person's or a company's, with nothing to tell it from a namesake."""
+"""The strongest first. A `name` is a person's or a company's, which a namesake could have too."""
 Weight = Literal["owner", "controller", "other"]
 
 MAX_TIES = 150
@@ -29,8 +31,12 @@ class Tie(Value):
     weight: Weight = "other"
     detail: str | None = None
     """A person's birth date, or a company's number."""
+    country: str | None = None
+    """With a company's `name`. In one country, a name that fits is the same company."""
 
     def is_same(self, other: "Tie") -> bool:
+        if self.country and other.country:
+            return is_same_company(self._company, other._company)
         if self.kind == "name":
             # Where both have a detail, that decides.
             return not (self.detail and other.detail)
@@ -38,6 +44,10 @@ class Tie(Value):
             shorter, longer = sorted((str(self.detail), str(other.detail)), key=len)
             return longer.startswith(shorter) and same_person_name(self.label, other.label)
         return True
+
+    @property
+    def _company(self) -> Registration:
+        return Registration(name=self.label, country=str(self.country), number=self.detail)
 
 
 def ties_of(result: Result) -> list[Tie]:
@@ -56,28 +66,35 @@ def ties_of(result: Result) -> list[Tie]:
 
 
 def party_ties(party: Party, weight: Weight = "other") -> Iterator[Tie]:
-    def tie(kind: TieKind, detail: str | None, *identifying: object) -> Tie:
-        own_weight = "other" if kind == "name" else weight
-        return Tie(
-            key=_key(kind, *identifying), kind=kind, label=party.name, weight=own_weight, detail=detail
-        )
+    return _person_ties(party, weight) if party.kind == "person" else _company_ties(party, weight)
 
-    if party.kind == "person":
-        written, born = name_words(party.name), party.birth_date
-        # A register's placeholder or mask names nobody.
-        if len(written) < 2 or "*" in party.name or not (born or is_personal(party.name)):
-            return
-        # A middle name may be left out, and the surname may come first.
-        for other_word in dict.fromkeys((written[-1], written[1])) if born else ():
-            yield tie("person", born, sorted((written[0], other_word)), str(born)[:4])
-        yield tie("name", born, sorted((written[0], written[-1])))
+
+def _person_ties(party: Party, weight: Weight) -> Iterator[Tie]:
+    written, born = name_words(party.name), party.birth_date
+    # A register's placeholder or mask names nobody.
+    if len(written) < 2 or "*" in party.name or not (born or is_personal(party.name)):
         return
+    for pair in name_pairs(party.name) if born else ():
+        key = _key("person", pair, str(born)[:4])
+        yield Tie(key=key, kind="person", label=party.name, weight=weight, detail=born)
+    yield Tie(key=_key("name", sorted((written[0], written[-1]))), kind="name", label=party.name, detail=born)
+
+
+def _company_ties(party: Party, weight: Weight) -> Iterator[Tie]:
     number = party.number and party.country and "".join(words(party.number)).lstrip("0")
-    if number:
-        yield tie("company", party.number, country_of(str(party.country)), number)
-    if party.lei:
-        yield tie("company", party.number, party.lei)
-    yield tie("name", party.number if number else None, words(party.name))
+    keys = [_key("company", country_of(str(party.country)), number)] if number else []
+    keys += [_key("company", party.lei)] if party.lei else []
+    for key in keys:
+        yield Tie(key=key, kind="company", label=party.name, weight=weight, detail=party.number)
+    for name in sorted(name_keys(party.name)):
+        yield Tie(
+            key=_key("name", name),
+            kind="name",
+            label=party.name,
+            weight=weight if party.country else "other",
+            detail=party.number if number else None,
+            country=party.country,
+        )
 
 
 def strongest(ties: Iterable[Tie]) -> list[Tie]:

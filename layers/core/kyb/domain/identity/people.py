@@ -37,6 +37,20 @@ def name_words(name: str) -> list[str]:
     return _readings(name)[0]
 
 
+def name_pairs(name: str) -> list[tuple[str, ...]]:
+    """Two spellings of one person's name nearly always have one of these sorted pairs of words in common.
+
+    A first or a middle name may be left out, and the surname may come first.
+    """
+    pairs = set()
+    for first, *rest in filter(None, _readings(name)):
+        in_full = [formal for formal, form in _knowledge().everyday_forms if form == first]
+        pairs |= {(given, word) for given in (first, *in_full) for word in (*rest[:1], *rest[-1:])}
+        if len(rest) > 1:
+            pairs.add((rest[0], rest[-1]))
+    return sorted({tuple(sorted(pair)) for pair in pairs})
+
+
 def is_personal(name: str) -> bool:
     """False for `Merrow Nominees Limited` or `Unknown`, whatever it was filed as."""
     known, written = _knowledge(), _readings(name)[0]
