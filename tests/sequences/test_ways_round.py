@@ -15,6 +15,7 @@ from tests.sequences.cast import (
     NELL,
     OTHER_ACME,
     XAVER,
+    YELENA,
     declared,
     fined,
     owner,
@@ -295,3 +296,46 @@ def test_a_sole_trader_is_told_from_a_namesake_by_the_year_of_birth(office, refe
 
     office.decide(check(reference and "a", NELL), "reject")
     assert ("previously_rejected" in codes(check(reference, replace(NELL, born=born)))) == is_known
+
+
+@pytest.mark.parametrize("person", [XAVER, NELL], ids=["listed", "not"])
+@pytest.mark.parametrize(
+    ("name", "stated"),
+    [
+        ("{} Plumbing", {"entity_kind": "sole_trader"}),
+        ("The {} Family Trust", {}),
+        ("Quillridge Ltd", {"trading_names": "{} Plumbing"}),
+    ],
+)
+def test_a_name_that_holds_a_listed_person_s_is_a_hit(office, person, name, stated):
+    if "trading_names" in stated:
+        stated = {"trading_names": [stated["trading_names"].format(person.name)]}
+    office.publish(YELENA)
+    run = office.check(Firm(name.format(person.name), None, country="JE"), "a", **stated)
+    office.monitor()
+    office.publish(YELENA, XAVER)
+    office.monitor()
+    assert ("sanctions_potential" in open_codes(office.customer(run))) == (person is XAVER)
+
+
+def test_accepting_that_nobody_owns_a_company_does_not_accept_whoever_is_declared_later(office):
+    request = {"name": MULLER.name, "country": "DE", "ends": "listed"}
+    request["people"] = [declared(NELL) | {"roles": ["director"]}]
+    run = office.post("imports", request=request, standing={"status": "active"}, file="old.csv").body
+    assert "ownership_declared_only" in codes(office.finish(run["run_id"]))
+    assert is_unattended(office.customer(run))
+    office.answer(run, owner(YELENA))
+    office.drain()
+    assert "owners_changed" in open_codes(office.customer(run))
+
+
+def test_a_lifted_restriction_leaves_an_applicant_to_a_person_although_its_entry_is_gone(office):
+    office.publish(XAVER)
+    run = office.check(ALDER, "a", [XAVER])
+    office.on_run(run, "true-matches", hit_id=open_hits(run)[0]["id"])
+    office.publish(YELENA)
+    office.monitor()
+    office.on_customer(run, "lifting")
+    office.monitor()
+    customer = office.customer(run)
+    assert (customer["status"], customer["open_case_id"] is not None) == ("applicant", True)

@@ -39,8 +39,8 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
         for position in index.entries_by_number.get(number_key(number or ""), ())
     }
     for written in dict.fromkeys((party.name, *party.other_names)):
-        spellings = (written, *original_spellings(written))
-        for place, names in (found for it in spellings for found in index.names.candidates(it, party.kind)):
+        spellings, kind = (written, *original_spellings(written)), party.kind_of(written)
+        for place, names in (found for it in spellings for found in index.names.candidates(it, kind)):
             if (alike := score(names)) >= THRESHOLD:
                 matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())

@@ -30,8 +30,8 @@ class Filing:
             self.postings.add(("number", number_key(number)), owner)
         for written in dict.fromkeys((party.name, *party.other_names)):
             for spelling in (written, *original_spellings(written)):
-                self.postings.add(("name", self.names), spelling, party.kind, owner)
-                for kind in kinds_of(spelling, party.kind):
+                self.postings.add(("name", self.names), spelling, party.kind_of(written), owner)
+                for kind in kinds_of(spelling, party.kind_of(written)):
                     for key in set(self._keys(spelling, kind)):
                         self.postings.add(key, self.names)
                 self.names += 1
