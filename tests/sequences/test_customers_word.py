@@ -29,19 +29,6 @@ def verified(office):
     return first
 
 
-@pytest.mark.parametrize(("person", "outcome"), [(YOUNG_XAVER, "review"), (YOUNG_ALI, "clear")])
-def test_a_declared_birth_date_discounts_only_a_common_name(office, person, outcome):
-    office.publish(XAVER, ALI)
-    assert office.check(ALDER, declaring=[person])["assessment"]["outcome"] == outcome
-
-
-def test_monitoring_does_not_take_a_declared_date_on_trust_either(office):
-    rare, _ = (office.check(ALDER, it.name, [it]) for it in (YOUNG_XAVER, YOUNG_ALI))
-    office.publish(XAVER, ALI)
-    office.monitor()
-    assert list(office.queue()) == [rare["customer_id"]]
-
-
 @pytest.mark.parametrize(
     ("filed", "status"), [(None, "potential"), (ALI.born, "potential"), (YOUNG_ALI.born, "discounted")]
 )
@@ -53,12 +40,6 @@ def test_a_declared_date_never_overrules_the_register(office, role, filed, statu
     office.outside.register(replace(ALDER, **seat))
     run = office.check(ALDER, people=[declared(YOUNG_ALI) | {"roles": [role]}])
     assert statuses(run)[0] == status
-
-
-def test_a_registers_date_discounts_a_rare_name_that_is_declared_too(office):
-    office.publish(XAVER)
-    office.outside.register(replace(ALDER, owners=[Stake(YOUNG_XAVER)], officers=[YOUNG_XAVER]))
-    assert statuses(office.check(ALDER, people=[owner(YOUNG_XAVER)])) == ["discounted"]
 
 
 @pytest.mark.parametrize(("is_on_register", "status"), [(True, "potential"), (False, "discounted")])

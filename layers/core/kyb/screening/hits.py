@@ -13,11 +13,10 @@ from kyb.screening.comparisons import (
 )
 from kyb.screening.entry import Entry
 from kyb.screening.index import Index
-from kyb.screening.matching.alignment import SURE, Alignment
+from kyb.screening.matching.alignment import Alignment
 from kyb.screening.matching.explanation import explain
 from kyb.screening.matching.misread import original_spellings
 from kyb.screening.matching.people import is_rare_full_name
-from kyb.screening.matching.rarity import ORDINARY_WORD
 from kyb.screening.matching.scoring import THRESHOLD, score
 from kyb.screening.numbers import number_key
 from kyb.screening.publishers import PUBLISHERS
@@ -98,18 +97,8 @@ def _status(
     if not strong:
         # A weak alias is a nickname or an acronym: it supports a hit, and raises none alone.
         return None
-    if entry.kind != "person" or detail.verdict != "conflicts":
-        return "potential"
     # Lists have wrong birth years, so one cannot outweigh a name that hardly anybody else bears.
-    if is_rare_full_name(strong.names):
-        return "potential"
-    # A listed person would declare another date.
-    return "potential" if _is_uncommon_name(strong.names) and party.is_declared else "discounted"
-
-
-def _is_uncommon_name(names: Alignment) -> bool:
-    """At least two names agree, none differs, and one is not among those that very many people bear."""
-    differs = any(pair.alike < SURE for pair in names.pairs) or (names.asked_left and names.listed_left)
-    if differs or len(names.pairs) < 2:
-        return False
-    return any(names.listed.weights[at] >= ORDINARY_WORD for pair in names.pairs for at in pair.listed)
+    is_namesake = (
+        entry.kind == "person" and detail.verdict == "conflicts" and not is_rare_full_name(strong.names)
+    )
+    return "discounted" if is_namesake else "potential"

@@ -8,8 +8,6 @@ from kyb.domain.run.screening import Comparison, Hit, HitStatus, Matched, Topic,
 from kyb.domain.value import digest
 from kyb.screening.comparisons import compare_birth_date, compare_country, compare_number
 from kyb.screening.entry import Entry, Number
-from kyb.screening.hits import find_hits
-from kyb.screening.index import Index
 from kyb.sources.opensanctions import OPENSANCTIONS, Entity, entity_url, match
 from kyb.sources.source import Asker
 
@@ -53,10 +51,8 @@ def _hit(party: Party, entity: Entity) -> Hit | None:
     )
     detail = compare_birth_date(party, entry) if is_person else compare_number(party, entry)
     status: HitStatus = "potential"
-    if not is_person and detail.verdict == "agrees":
-        status = "confirmed"
-    elif is_person and detail.verdict == "conflicts" and not _outweighs_birth_date(party, entry, topic):
-        status = "discounted"
+    if detail.verdict == ("conflicts" if is_person else "agrees"):
+        status = "discounted" if is_person else "confirmed"
     name = Comparison(field="name", party=party.name, entry=entity.caption, verdict="agrees")
     stored = entry.model_dump(mode="json", exclude_defaults=True)
     return Hit(
@@ -76,13 +72,6 @@ def _hit(party: Party, entity: Entity) -> Hit | None:
         entry_hash=_hash_under(entity.id, stored),
         former_entries={former: _hash_under(former, stored) for former in entity.referents},
     )
-
-
-def _outweighs_birth_date(party: Party, entry: Entry, topic: Topic) -> bool:
-    """Whether the name would raise a hit on a local list, whatever date the customer declared."""
-    if topic != "sanction" or not party.is_declared:
-        return False
-    return any(hit.is_open for hit in find_hits(party, OPENSANCTIONS.name, Index.build([entry])))
 
 
 def _hash_under(entity_id: str, entry: dict[str, object]) -> str:
