@@ -1,8 +1,9 @@
 """Screens one party against one list."""
 
+import re
 from typing import NamedTuple
 
-from kyb.domain.run.party import Party
+from kyb.domain.run.party import Party, PartyKind
 from kyb.domain.run.screening import Comparison, Hit, HitStatus, hit_id
 from kyb.domain.value import digest
 from kyb.screening.comparisons import (
@@ -21,6 +22,8 @@ from kyb.screening.matching.scoring import THRESHOLD, score
 from kyb.screening.numbers import number_key
 from kyb.screening.publishers import PUBLISHERS
 
+_OF_A_FAMILY = re.compile(r"\b(trust|settlement|estate of|foundation|stiftung)\b", re.IGNORECASE)
+
 
 class _NameMatch(NamedTuple):
     score: float
@@ -38,12 +41,18 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
         for position in index.entries_by_number.get(number_key(number or ""), ())
     }
     for written in dict.fromkeys((party.name, *party.other_names)):
-        spellings, kind = (written, *original_spellings(written)), party.kind_of(written)
+        spellings, kind = (written, *original_spellings(written)), kind_of_name(party, written)
         for place, names in (found for it in spellings for found in index.names.candidates(it, kind)):
             if (alike := score(names)) >= THRESHOLD:
                 matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())
     return [hit for hit in hits if hit]
+
+
+def kind_of_name(party: Party, name: str) -> PartyKind:
+    """A trust or a trade is often called after a person, so its name is compared with people's too."""
+    is_freely_named = party.entity_kind or name != party.name or _OF_A_FAMILY.search(name)
+    return "other" if party.kind == "company" and is_freely_named and len(name.split()) > 2 else party.kind
 
 
 def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) -> Hit | None:

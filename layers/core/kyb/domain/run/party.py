@@ -1,6 +1,5 @@
 """People and organisations behind a company, as one register reports them."""
 
-import re
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -16,7 +15,6 @@ Capacity = Literal["director", "member", "receiver", "auxiliary"]
 """A `member` of a partnership shares in it. A `receiver` is also a liquidator or an administrator.
 An `auxiliary`, such as a secretary, an auditor or an agent for service, does not run the company."""
 Percent = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
-_OF_A_FAMILY = re.compile(r"\b(trust|settlement|estate of|foundation|stiftung)\b", re.IGNORECASE)
 
 
 class Party(Value):
@@ -43,11 +41,6 @@ class Party(Value):
         """Known only by the customer's word. Someone whom a register names has that mention's id."""
         details = (self.name, self.birth_date, self.number)
         return self.id in (declared_id("person", *details), declared_id("company", *details))
-
-    def kind_of(self, name: str) -> PartyKind:
-        """For screening one of its names. A trust or a trade is often called after a person."""
-        is_freely_named = self.entity_kind or name != self.name or _OF_A_FAMILY.search(name)
-        return "other" if self.kind == "company" and is_freely_named and len(name.split()) > 2 else self.kind
 
     def bare(self) -> "Party":
         """Without the role in which it was met."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kyb.domain.run.party import Party, PartyKind
+from kyb.screening.hits import kind_of_name
 from kyb.screening.matching.finder import Finder, bulk_of, same_keys, whole_keys
 from kyb.screening.matching.lexicon import Lexicon
 from kyb.screening.matching.misread import original_spellings
@@ -29,9 +30,10 @@ class Filing:
         for number in filter(None, (party.number, party.lei)):
             self.postings.add(("number", number_key(number)), owner)
         for written in dict.fromkeys((party.name, *party.other_names)):
+            own_kind = kind_of_name(party, written)
             for spelling in (written, *original_spellings(written)):
-                self.postings.add(("name", self.names), spelling, party.kind_of(written), owner)
-                for kind in kinds_of(spelling, party.kind_of(written)):
+                self.postings.add(("name", self.names), spelling, own_kind, owner)
+                for kind in kinds_of(spelling, own_kind):
                     for key in set(self._keys(spelling, kind)):
                         self.postings.add(key, self.names)
                 self.names += 1
