@@ -67,7 +67,8 @@ def stored(home, *tables):
 def everything(home):
     """Monitoring's rows say when they were written."""
     rows = stored(home, "RunsTable", "CustomersTable", "BodiesBucket")
-    return {re.sub(r"20\d\d-[-\dT:.]+Z", "", row[0]) if '"watch"' in row[0] else row for row in rows}
+    when = r"20\d\d-[-\dT:.]+Z|written#[-\d]+"
+    return {re.sub(when, "", row[0]) if re.search('"watch"|"written#', row[0]) else row for row in rows}
 
 
 def standing(stack):
