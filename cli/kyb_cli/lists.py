@@ -11,7 +11,8 @@ from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
 from kyb.screening.library import install, is_due, lists_in_use, reindex
 from kyb.screening.publisher import MAX_FILE_BYTES
-from kyb.screening.publishers import PUBLISHERS, list_name
+from kyb.screening.publishers import list_name
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
 from kyb_cli.files import read_file

@@ -1,5 +1,5 @@
 import kyb.storage.belonging  # noqa: F401  Every call binds its run, so this loads with the function.
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.steps.identify import identify
 from kyb.steps.telemetry import Event, lambda_handler
 from kyb.storage import upgrade
@@ -9,4 +9,4 @@ from kyb.storage import upgrade
 def handler(event: Event) -> object:
     # Not in the step, which `kyb verify` also runs, with no stack.
     upgrade.require_done()
-    return identify(Context(event["run_id"]))
+    return identify(AskingContext(event["run_id"]))

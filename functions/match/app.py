@@ -1,8 +1,8 @@
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.steps.match import match
 from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler
 def handler(event: Event) -> None:
-    match(Context(event["run_id"]), event["position"])
+    match(AskingContext(event["run_id"]), event["position"])

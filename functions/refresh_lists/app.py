@@ -1,5 +1,6 @@
+from kyb.steps.metrics import count
 from kyb.steps.refresh_lists import load_own_list, refresh_lists
-from kyb.steps.telemetry import Event, count, lambda_handler
+from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

@@ -100,6 +100,8 @@ class _Handler(QuietHandler):
     def do_GET(self):  # noqa: N802
         if "list-type=2" in self.path:
             return self._list_objects()
+        if "?versions" in self.path:
+            return self._list_versions()
         if not self.path.endswith("/invocation/next"):
             return self._s3("GetObject")
         invocation = {
@@ -138,11 +140,20 @@ class _Handler(QuietHandler):
         return self._send(200, reply["Body"].read() if reply else b"")
 
     def _list_objects(self):
+        found = self._list("ListObjectsV2").get("Contents", ())
+        keys = "".join(f"<Contents><Key>{it['Key']}</Key></Contents>" for it in found)
+        self._send(200, f"<ListBucketResult>{keys}</ListBucketResult>".encode())
+
+    def _list_versions(self):
+        found = self._list("ListObjectVersions").get("Versions", ())
+        row = "<Version><Key>{Key}</Key><VersionId>{VersionId}</VersionId></Version>"
+        rows = "".join(map(row.format_map, found))
+        self._send(200, f"<ListVersionsResult>{rows}</ListVersionsResult>".encode())
+
+    def _list(self, operation):
         address = urlsplit(self.path)
         [prefix] = parse_qs(address.query)["prefix"]
-        page = self._aws("s3", "ListObjectsV2", {"Bucket": address.path.strip("/"), "Prefix": prefix})
-        keys = "".join(f"<Contents><Key>{it['Key']}</Key></Contents>" for it in page.get("Contents", ()))
-        self._send(200, f"<ListBucketResult>{keys}</ListBucketResult>".encode())
+        return self._aws("s3", operation, {"Bucket": address.path.strip("/"), "Prefix": prefix})
 
     def _invoke(self, event):
         asked = {

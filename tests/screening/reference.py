@@ -2,7 +2,7 @@
 
 import csv
 
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 
 FILES = {
     "ofac_sdn": ["ofac_sdn/sdn.csv", "ofac_sdn/alt.csv", "ofac_sdn/add.csv"],

@@ -8,7 +8,7 @@ import pytest
 from kyb.domain.errors import BadInput
 from kyb.screening.index import Index
 from kyb.screening.numbers import numbers_in
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb_local.demo import Firm, Listed, Person, World, serve
 from tests.screening.reference import FILES, edition
 

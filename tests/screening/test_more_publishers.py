@@ -11,7 +11,7 @@ from kyb.domain.errors import BadInput
 from kyb.domain.run.party import Party
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import load_settings
 from tests.screening.reference import edition
 

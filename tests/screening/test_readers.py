@@ -6,7 +6,7 @@ from logging.handlers import BufferingHandler
 import pytest
 
 from kyb.domain.errors import BadInput
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 
 UK_HEADER = b"Unique ID,Name 6,Name 1,Name 2,Name 3,Name 4,Name 5,Other Information,Designation Type\n"
 

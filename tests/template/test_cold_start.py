@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from pydantic import create_model
 from pydantic_core import to_json
 
@@ -13,22 +14,28 @@ from kyb.api.routes import all_areas, areas_near
 from kyb.domain.value import Value
 
 FUNCTIONS = Path(__file__).parents[2] / "functions"
-# In one process, for speed: each group is imported on top of those before it.
-LEFT_ALONE = {
-    "upgrade webhook": ["kyb.domain.run.request"],
-    "brief close": ["kyb.sources.routing"],
-    "check lookup trace": ["rapidfuzz", "kyb.domain.customer.review"],
-    "api tool_call model_turn": ["kyb.domain.customer.state", "kyb.screening", "kyb.documents"],
-    "identify intake": ["kyb.domain.customer.any_entry", "kyb.storage.ledger"],
-    "conclude": ["kyb.screening.matching.search"],
-    "screen match probe refresh_lists monitor retention documents": [
-        "openai",
-        "jinja2",
-        "openpyxl",
-        "aws_lambda_powertools.utilities.parser",
-        "kyb.api.routes.runs",
-    ],
+# In two processes, for speed: in each, a group is imported on top of those before it.
+ASKING_NO_PROVIDER = {
+    "upgrade brief close": ["kyb.sources.routing", "aws_lambda_powertools"],
+    "trace intake": ["rapidfuzz", "aws_lambda_powertools"],
+    "conclude retention": ["rapidfuzz", "kyb.research.tools", "kyb.customers.acts"],
+    "screen monitor documents": ["httpx", "kyb.screening.background", "kyb.domain.customer.any_entry"],
 }
+THE_OTHERS = {
+    "webhook": ["kyb.domain.run.request"],
+    "check lookup": ["rapidfuzz", "kyb.domain.customer.review"],
+    "api tool_call model_turn": ["kyb.domain.customer.state", "kyb.screening", "kyb.documents"],
+    "identify match probe refresh_lists": ["kyb.domain.customer.any_entry", "kyb.storage.ledger"],
+}
+NEVER_AT_START = [
+    "boto3",
+    "openai",
+    "jinja2",
+    "openpyxl",
+    "aws_lambda_powertools.utilities.parser",
+    "kyb.api.routes.runs",
+    "kyb.screening.publishers.ofac",
+]
 PROGRAM = """
 import json, runpy, sys
 from kyb.domain.value import LazyModel
@@ -48,11 +55,14 @@ print(json.dumps([imported, list(built(LazyModel))]))
 """
 
 
-def test_functions_import_and_build_only_what_they_need():
-    printed = subprocess.check_output([sys.executable, "-c", PROGRAM, *LEFT_ALONE], cwd=FUNCTIONS)
+@pytest.mark.parametrize("left_alone", [ASKING_NO_PROVIDER, THE_OTHERS])
+def test_functions_import_and_build_only_what_they_need(left_alone):
+    printed = subprocess.check_output([sys.executable, "-c", PROGRAM, *left_alone], cwd=FUNCTIONS)
     imported, built = json.loads(printed)
-    needless = {group: set(modules) & set(imported[group]) for group, modules in LEFT_ALONE.items()}
-    assert needless == {group: set() for group in LEFT_ALONE}
+    needless = {
+        group: {*modules, *NEVER_AT_START} & set(imported[group]) for group, modules in left_alone.items()
+    }
+    assert needless == {group: set() for group in left_alone}
     assert not {"Request", "Result", "Customer", "Policy"} & set(built)
 
 

@@ -12,7 +12,8 @@ from kyb.domain.run.result import Facts
 from kyb.domain.value import Value, now
 from kyb.model import Conversation, Turn, ask
 from kyb.model.endpoint import TIMED_OUT
-from kyb.research.page_reading import PageReading, parse_reading, question
+from kyb.research.page_questions import question
+from kyb.research.page_reading import PageReading, parse_reading
 from kyb.research.pages import SourceText, adverse_sentences, by_address
 from kyb.research.prompt import current_prompt
 from kyb.research.subject import Subject

@@ -10,10 +10,11 @@ from kyb.domain.run.ownership import Ownership
 from kyb.domain.run.result import Facts
 from kyb.domain.run.screening import Screening
 from kyb.domain.value import Value
-from kyb.screening.remote import BACKGROUND_SOURCES, ask_matcher, questions, with_matches
+from kyb.screening.remote import BACKGROUND_SOURCES, questions, with_matches
 from kyb.steps.check import check
 from kyb.steps.identify import identify
 from kyb.steps.lookup import lookup
+from kyb.steps.match import ask_matcher
 from kyb.steps.screen import stored_lookups
 from kyb.steps.trace import trace
 from kyb.verification.facts import derive_facts, with_clearances

@@ -10,7 +10,7 @@ from kyb.domain.run.logs import ProviderCall
 from kyb.domain.run.result import Run, Setup
 from kyb.settings import Settings
 from kyb.sources.source import Question, Reply, Source, interpret
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.storage.documents import SETUP
 from kyb.storage.folder import Document, Folder, Key, T
 
@@ -58,7 +58,7 @@ class _FileInMemory(Folder):
                 yield sort_key, body
 
 
-class Replay(Context):
+class Replay(AskingContext):
     gateway: StoredReplies
 
     def __init__(self, run: Run, setup: Setup, calls: Iterable[ProviderCall]) -> None:

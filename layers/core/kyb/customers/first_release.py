@@ -19,7 +19,8 @@ from kyb.domain.run.policy import Policy
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.result import Registration, Result
 from kyb.steps.history import run_entry
-from kyb.steps.telemetry import count, report_failure
+from kyb.steps.metrics import count
+from kyb.steps.telemetry import report_failure
 from kyb.storage import run_list, timeline, upgrade
 from kyb.storage.belonging import claim_of, customer_id_of, holder_of, place_for
 from kyb.storage.documents import BOUND_RUN, RESULT, RUN

@@ -8,7 +8,8 @@ from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.value import Value
 from kyb.steps.flag import flag
-from kyb.steps.telemetry import count, report_failure
+from kyb.steps.metrics import count
+from kyb.steps.telemetry import report_failure
 from kyb.storage import run_list, timeline
 from kyb.storage.documents import BOUND_RUN
 from kyb.storage.folder import Folder, position

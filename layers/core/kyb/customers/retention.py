@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Iterator
 from heapq import merge
 
-from kyb.customers.erase import order_erasure
 from kyb.domain.actor import KYB
 from kyb.domain.customer.acts.erasure import is_past_retention
 from kyb.domain.customer.review import Reasoned
@@ -12,13 +11,13 @@ from kyb.domain.customer.state import CustomerSummary
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import World
 from kyb.domain.value import now
-from kyb.steps.telemetry import count
+from kyb.steps.metrics import count
 from kyb.storage import customer_index, erasures, events, upgrade
 from kyb.storage.policies import current_policy
 from kyb.storage.wipe import wipe
 
 MAX_IDS_IN_EVENT = 200
-_BY_POLICY = Reasoned(reason="Retention has ended, and the policy erases automatically.")
+_BY_POLICY = "Retention has ended, and the policy erases automatically."
 
 
 def past_retention(worlds: Iterable[World], after: str = "") -> Iterator[tuple[str, CustomerSummary]]:
@@ -51,8 +50,11 @@ def daily_pass(for_s: float) -> dict[str, list[str]]:
 
 
 def _erased(customer_id: str) -> bool:
+    # Imported here, since most days erase nobody.
+    from kyb.customers.erase import order_erasure
+
     try:
-        order_erasure(KYB, customer_id, _BY_POLICY)
+        order_erasure(KYB, customer_id, Reasoned(reason=_BY_POLICY))
     except Conflict:
         return False
     wipe(customer_id)

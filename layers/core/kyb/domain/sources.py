@@ -31,7 +31,7 @@ They are named here so that settings can be checked without importing any of the
 """
 DEFAULT_LISTS = ("ofac_sdn", "ofac_non_sdn", "un", "eu", "uk")
 LISTS = (*DEFAULT_LISTS, "us_csl", "ch", "ca", "au")
-"""The modules of `kyb.screening.publishers` that each declare a list. The later ones are on only if named."""
+"""Those that `kyb.screening.publishers.official` declares. The later ones are on only if named."""
 
 
 def is_own_list(name: str) -> bool:

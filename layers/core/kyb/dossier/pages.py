@@ -17,7 +17,7 @@ from kyb.dossier import consequences, wording
 from kyb.dossier.prose import HIDDEN, prose, visible
 from kyb.dossier.standing import case_wording
 from kyb.ownership.wording import LAWS, describe_holding, pct_range
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.sources.catalog import CATALOG
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)

@@ -4,7 +4,7 @@ from kyb.domain.book.mass_change import Suspects
 from kyb.domain.book.passes import Pass
 from kyb.domain.value import now
 from kyb.monitoring.records import progress
-from kyb.steps.telemetry import count
+from kyb.steps.metrics import count
 from kyb.storage import events, passes
 from kyb.storage.wipe import wipe_party_indexes
 

@@ -7,13 +7,13 @@ from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.model import ToolRequest, Turn
 from kyb.research.prompt import FinalReport
 from kyb.research.subject import Subject
-from kyb.research.tools.website import WEBSITE_CALL
 from kyb.research.transcript import Opening, ResearchTurn, ToolResult, Transcript
 from kyb.research.vocabulary import english_search_terms, local_search_terms
 
 MAX_NAMES = 6
 MAX_OWNERS = 6
 MAX_NAME_CHARS = 250
+WEBSITE_CALL = ToolRequest(id="website", tool="read_website", arguments="{}")
 
 
 def searches(subject: Subject) -> tuple[ToolRequest, ...]:

@@ -12,7 +12,7 @@ from kyb.domain.run.research import Evidence, Research
 from kyb.domain.run.result import Facts
 from kyb.model import model_failure
 from kyb.research.accounts import account_for, withheld
-from kyb.research.checklist import names_past_the_limit, queries
+from kyb.research.checklist import WEBSITE_CALL, names_past_the_limit, queries
 from kyb.research.figures import amounts
 from kyb.research.grounding import UNSURE, grounded_report
 from kyb.research.page_reading import answered, chosen_sentence
@@ -21,7 +21,6 @@ from kyb.research.passages import Passage
 from kyb.research.prompt import FinalReport, Reported
 from kyb.research.stories import findings_of
 from kyb.research.subject import Subject
-from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import Transcript, load
 from kyb.research.website import Pointed, activity_findings, is_website_read, pointed_by_reading, website_of
 from kyb.storage.belonging import bound_run
@@ -209,10 +208,10 @@ def _left_to_keywords(research: Research, transcript: Transcript, subject: Subje
 
 def _unread_website(transcript: Transcript) -> Iterator[Reason]:
     for call, result in transcript.made:
-        if call.tool == READ_WEBSITE.name and result.absence:
+        if call.tool == WEBSITE_CALL.tool and result.absence:
             message = f"The declared website was not read. {result.absence.detail}"
             yield Reason(code="website_not_read", about="website", message=message)
-        elif call.tool == READ_WEBSITE.name and any(entry.cut for entry in result.entries):
+        elif call.tool == WEBSITE_CALL.tool and any(entry.cut for entry in result.entries):
             message = "The declared website's page is too long, and its end was not read."
             yield Reason(code="website_not_read", about="website", message=message)
 

@@ -21,16 +21,19 @@ COMPANY = "@"
 
 @cache
 def table(name: str) -> dict[str, re.Pattern[str]]:
-    """One pattern for each row of a table, in the English file's order, covering every language."""
-    rows = {row: list(patterns) for row, patterns in _english()[name].items()}
-    for language in _languages().values():
-        for row, patterns in language.get(name, {}).items():
-            rows[row] += patterns
-    return {row: _compile(patterns) for row, patterns in rows.items()}
+    """One pattern for each row of a table, in the English file's order."""
+    return {row: _pattern(name, row) for row in _english()[name]}
 
 
 def phrases(name: str) -> re.Pattern[str]:
-    return table("phrases")[name]
+    return _pattern("phrases", name)
+
+
+@cache
+def _pattern(name: str, row: str) -> re.Pattern[str]:
+    """It covers every language."""
+    languages = (_english(), *_languages().values())
+    return _compile([pattern for language in languages for pattern in language.get(name, {}).get(row, ())])
 
 
 @cache

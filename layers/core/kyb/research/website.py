@@ -12,9 +12,8 @@ from kyb.domain.run.monitoring_policy import RatingRules
 from kyb.domain.run.request import Business
 from kyb.domain.run.research import Evidence
 from kyb.domain.value import Value, digest
-from kyb.guard import flag
 from kyb.model import parse_reply
-from kyb.research.page_reading import PageQuestion, chosen_sentence, numbered_question, unread_parts
+from kyb.research.page_reading import chosen_sentence, unread_parts
 from kyb.research.pages import SourceText, by_address
 from kyb.research.subject import Sentence, Subject
 from kyb.research.transcript import Expectation, ResearchTurn, Transcript
@@ -55,20 +54,6 @@ def expectation(business: Business | None, company: Company | None, rules: Ratin
 def website_of(transcript: Transcript, subject: Subject) -> SourceText | None:
     entries = [entry for entry in transcript.fetched if entry.is_website]
     return next(iter(by_address(entries, subject).values()), None)
-
-
-def website_questions(transcript: Transcript, subject: Subject) -> Iterator[PageQuestion]:
-    """A reading of its own costs the page once. In the loop, every later turn would send it again."""
-    site, expected = website_of(transcript, subject), transcript.opening.expectation
-    if site is None or expected is None or flag(expected.declared):
-        return
-    given: dict[str, object] = {
-        "declared": expected.declared or None,
-        "restricted": list(expected.restricted),
-    }
-    for part in unread_parts(site, transcript.readings_of(READING_KEY)):
-        if asked := numbered_question(READING_KEY, given, part):
-            yield asked
 
 
 def pointed_by_reading(transcript: Transcript, site: SourceText) -> Iterator[Pointed]:

@@ -4,7 +4,8 @@ from kyb.domain.run.screening import ListVersion
 from kyb.domain.sources import SourceState
 from kyb.screening.failures import last_failure
 from kyb.screening.library import list_versions, lists_in_use
-from kyb.screening.publishers import PUBLISHERS, list_title
+from kyb.screening.publishers import list_title
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings
 from kyb.sources.remedies import Remedies
 from kyb.storage.lists import ListStore

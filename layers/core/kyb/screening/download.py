@@ -14,7 +14,7 @@ from kyb.domain.value import digest
 from kyb.screening.failures import note_failure
 from kyb.screening.library import Validators, confirm, install, validators_of
 from kyb.screening.publisher import MAX_FILE_BYTES
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings
 from kyb.sources.http import PAST_ANY_PROXY, tls_context
 from kyb.storage.lists import ListStore

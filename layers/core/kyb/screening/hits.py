@@ -20,7 +20,7 @@ from kyb.screening.matching.misread import original_spellings
 from kyb.screening.matching.people import is_rare_full_name
 from kyb.screening.matching.scoring import THRESHOLD, score
 from kyb.screening.numbers import number_key
-from kyb.screening.publishers import PUBLISHERS
+from kyb.screening.publishers.official import PUBLISHERS
 
 _OF_A_FAMILY = re.compile(r"\b(trust|settlement|estate of|foundation|stiftung)\b", re.IGNORECASE)
 

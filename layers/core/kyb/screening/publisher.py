@@ -3,8 +3,9 @@
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 from pydantic import ValidationError
 
@@ -20,7 +21,8 @@ MAX_FILE_BYTES = 250_000_000
 class Publisher:
     title: str
     url: str
-    reader: Callable[..., Edition]
+    reader: str
+    """The module of `publishers` whose `read` understands it. Only a refresh or an import loads it."""
     regime: SanctionsRegime | None
     """Whose ownership test this list's asset freezes feed."""
     fewest_entries: int
@@ -34,12 +36,13 @@ class Publisher:
 
     def read(self, files: Sequence[bytes]) -> Edition:
         """Raises `BadInput`, saying why, for anything but a whole list."""
+        read = import_module(f"kyb.screening.publishers.{self.reader}").read
         try:
             contents = []
             for position, content in enumerate(files):
                 with in_file(self.parts[position] if len(files) > 1 else ""):
                     contents.append(unpacked(content))
-            edition = self.reader(*contents)
+            edition: Edition = read(*contents, files=self.parts) if self.parts else read(*contents)
         except ValidationError as error:
             raise BadInput(f"an entry is incomplete ({describe(error)})") from None
         except ValueError as error:

@@ -12,14 +12,10 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Setup
 from kyb.domain.run.screening import Matched, Screened, Screening
 from kyb.domain.value import Value
-from kyb.screening.background.bans import match_bans
-from kyb.screening.background.peps import match_peps
 from kyb.screening.screen import gravest_first
-from kyb.screening.watchlists import match_watchlists
-from kyb.sources.companies_house import CompaniesHouse
-from kyb.sources.opensanctions import OPENSANCTIONS, PARTIES_PER_QUESTION
-from kyb.sources.source import Asker, Source
-from kyb.sources.wikidata import WIKIDATA
+from kyb.sources.declared import source_named
+from kyb.sources.opensanctions import PARTIES_PER_QUESTION
+from kyb.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -41,9 +37,7 @@ class MatchQuestion(Value):
 
 @dataclass(frozen=True)
 class RemoteMatcher:
-    source: Source
     choose: Callable[[Cast, Setup], Sequence[Party]]
-    match: Callable[[Asker, MatchQuestion], Matched]
     parties_per_question: int = 1
     screens_sanctions: bool = False
 
@@ -79,25 +73,14 @@ def _each_once(mentions: Iterable[Party]) -> list[Party]:
     return parties
 
 
-def _ask_about_bans(asker: Asker, question: MatchQuestion) -> Matched:
-    assert question.company is not None
-    return match_bans(asker, question.parties[0], question.company)
-
-
 MATCHERS = {
-    matcher.source.name: matcher
-    for matcher in (
-        RemoteMatcher(
-            OPENSANCTIONS,
-            choose=lambda cast, setup: cast.everyone,
-            match=lambda asker, question: match_watchlists(asker, question.parties),
-            parties_per_question=PARTIES_PER_QUESTION,
-            screens_sanctions=True,
-        ),
-        RemoteMatcher(CompaniesHouse.source, _british_directors, _ask_about_bans),
-        RemoteMatcher(WIKIDATA, _people, lambda asker, question: match_peps(asker, question.parties[0])),
-    )
+    "opensanctions": RemoteMatcher(
+        lambda cast, setup: cast.everyone, parties_per_question=PARTIES_PER_QUESTION, screens_sanctions=True
+    ),
+    "companies_house": RemoteMatcher(_british_directors),
+    "wikidata": RemoteMatcher(_people),
 }
+"""By source. The Match step knows how to ask each."""
 BACKGROUND_SOURCES = frozenset(name for name, matcher in MATCHERS.items() if not matcher.screens_sanctions)
 """They have no say in the `sanctions` check, whether they answer or fail."""
 
@@ -115,10 +98,6 @@ def questions(cast: Cast, setup: Setup) -> tuple[MatchQuestion, ...]:
     return tuple(planned)
 
 
-def ask_matcher(question: MatchQuestion, asker: Asker) -> Matched:
-    return MATCHERS[question.matcher].match(asker, question)
-
-
 def with_matches(
     on_lists: Screening, asked: Sequence[MatchQuestion], answers: Sequence[Matched | None]
 ) -> Screened:
@@ -127,7 +106,7 @@ def with_matches(
     failures = []
     notes: list[Reason] = []
     for question, answer in zip(asked, answers, strict=True):
-        matched = answer or Matched(failure=_unanswered(MATCHERS[question.matcher].source))
+        matched = answer or Matched(failure=_unanswered(source_named(question.matcher)))
         hits += matched.hits
         notes += matched.notes
         if matched.failure:

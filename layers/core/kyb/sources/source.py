@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
-import httpx
 from pydantic_core import from_json
 
 from kyb.domain.lookup import Missing, Provenance
@@ -57,7 +56,7 @@ class Question:
     """For a provider that answers this question from a second host."""
 
     def __str__(self) -> str:
-        target = f"{self.path}?{httpx.QueryParams(self.params)}" if self.params else self.path
+        target = f"{self.path}?{urlencode(self.params)}" if self.params else self.path
         return (
             f"GET {target}"
             if self.body is None

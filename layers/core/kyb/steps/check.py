@@ -2,12 +2,12 @@
 
 from kyb.domain.lookup import Capability
 from kyb.domain.run.party import OwnerAnswers
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.storage.documents import BANK_ACCOUNT, DIRECT_OWNERS, IDENTITY, OFFICERS, VAT_STATUS
 from kyb.verification.tax import ask_bank_account
 
 
-def check(context: Context, capability: Capability) -> None:
+def check(context: AskingContext, capability: Capability) -> None:
     folder, registries, request = context.folder, context.registries, context.run.request
     company = folder.require(IDENTITY).company
     # A repeat asks no provider: the gateway replays the run's stored replies.

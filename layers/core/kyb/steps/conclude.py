@@ -17,8 +17,9 @@ from kyb.research.outcome import research_outcome
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, reasons_from_history, run_entry
 from kyb.steps.links import hear_of_the_barred, tell_the_linked
+from kyb.steps.metrics import count
 from kyb.steps.recheck import RESEARCH_STANDS
-from kyb.steps.telemetry import count, report_failure
+from kyb.steps.telemetry import report_failure
 from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
 from kyb.storage.belonging import bound_run, customer_id_of
 from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT

@@ -5,9 +5,6 @@ from functools import cached_property
 from kyb.domain.customer.investigation import CaseFile, is_investigation
 from kyb.domain.run.result import Facts, Run, Setup
 from kyb.settings import Settings, load_settings
-from kyb.sources.gateway import Gateway
-from kyb.sources.routing import Registries
-from kyb.sources.source import Asker
 from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, INTERIM_FACTS, RUN, SETUP
 from kyb.storage.folder import Folder
 
@@ -56,11 +53,3 @@ class Context:
     @cached_property
     def settings(self) -> Settings:
         return load_settings()
-
-    @cached_property
-    def gateway(self) -> Asker:
-        return Gateway(self.run_as_asked, self.setup, self.settings)
-
-    @cached_property
-    def registries(self) -> Registries:
-        return Registries(self.gateway, self.setup.sources, self.settings)

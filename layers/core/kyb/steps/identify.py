@@ -7,13 +7,13 @@ from kyb.domain.lookup import Capability, Missing
 from kyb.domain.run.country_risk import CountryLists, load_country_lists
 from kyb.domain.run.result import Setup
 from kyb.settings import Settings, load_settings
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.steps.setup import current_setup
 from kyb.storage.documents import IDENTITY, SETUP
 from kyb.verification.identify import identify as find_company
 
 
-def identify(context: Context) -> dict[str, Any]:
+def identify(context: AskingContext) -> dict[str, Any]:
     context.folder.once(SETUP, _setup)
     identity = context.folder.once(
         IDENTITY, lambda: find_company(context.run_to_identify, context.registries)

@@ -13,7 +13,8 @@ from kyb.domain.value import now
 from kyb.domain.webhooks import signed_request, signing_keys
 from kyb.settings import load_settings
 from kyb.sources.http import shared_client
-from kyb.steps.telemetry import count, logger, report_failure
+from kyb.steps.metrics import count
+from kyb.steps.telemetry import logger, report_failure
 from kyb.storage import aws
 from kyb.storage.keys import read_key
 

@@ -4,10 +4,11 @@ from kyb.domain.lookup import Missing
 from kyb.domain.value import Value
 from kyb.model import Conversation
 from kyb.research.budget import LAST_TURN_AT, ask_within_budget, keep
-from kyb.research.page_reading import PageQuestion, PageReading, page_questions
+from kyb.research.page_questions import PageQuestion, page_questions, website_questions
+from kyb.research.page_reading import PageReading
 from kyb.research.subject import Subject
 from kyb.research.transcript import OPENING, PAGE_READING, TURN, ResearchTurn, Transcript
-from kyb.research.website import READING_KEY, WebsiteReading, website_questions
+from kyb.research.website import READING_KEY, WebsiteReading
 from kyb.steps.context import Context
 from kyb.storage.folder import Document
 

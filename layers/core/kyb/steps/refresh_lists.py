@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from aws_lambda_powertools import Logger
-
 from kyb.domain.errors import BadInput
 from kyb.screening.download import refresh
 from kyb.screening.failures import note_failure
@@ -11,6 +9,7 @@ from kyb.screening.library import lists_in_use, reindex
 from kyb.screening.own_lists import UPLOADS, add_own_list, unpack
 from kyb.screening.publishers import list_names
 from kyb.settings import load_settings
+from kyb.steps.telemetry import logger
 from kyb.storage import attachments
 from kyb.storage.lists import BucketStore
 
@@ -20,7 +19,7 @@ def refresh_lists(names: Sequence[str] | None = None, *, force: bool = False) ->
     settings = load_settings()
     failures = refresh(BucketStore(), list_names(names or (), settings), settings, force=force)
     for name, why in failures.items():
-        Logger().error("A sanctions list was not refreshed", list=name, why=why)
+        logger().error("A sanctions list was not refreshed", list=name, why=why)
     # A download has built the others' indexes anew.
     for name in lists_in_use(BucketStore(), failures):
         reindex(BucketStore(), name)

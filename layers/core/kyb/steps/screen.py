@@ -21,7 +21,7 @@ from kyb.screening.remote import BACKGROUND_SOURCES, questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
 from kyb.steps.context import Context
-from kyb.steps.match import MATCH_PLAN, MatchPlan, first_positions, store_plan, stored_answers
+from kyb.steps.match_plan import MATCH_PLAN, MatchPlan, first_positions, store_plan, stored_answers
 from kyb.steps.recheck import research_stands
 from kyb.steps.trace import stored_walk
 from kyb.storage import timeline, under_way

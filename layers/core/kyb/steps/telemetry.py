@@ -1,17 +1,19 @@
-"""Logs and metrics. An exception's text can quote a name or a key, so only its kind and place get out."""
+"""Logs. An exception's text can quote a name or a key, so only its kind and place get out."""
 
 import traceback
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from aws_lambda_powertools import Logger
-from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from botocore.exceptions import ClientError
 
 from kyb.domain.errors import BadSetting, RateLimited, Upgrading
 from kyb.storage import aws
+
+# Most calls log nothing, so Powertools is imported when there is something to say.
+if TYPE_CHECKING:
+    from aws_lambda_powertools import Logger
 
 Event = dict[str, Any]
 
@@ -21,19 +23,16 @@ class StepFailed(Exception):
 
 
 @cache
-def logger() -> Logger:
+def logger() -> "Logger":
+    from aws_lambda_powertools import Logger
+
     return Logger(service="kyb")
-
-
-def count(**amounts: int) -> None:
-    metrics = EphemeralMetrics(namespace="kyb", service="kyb")
-    for name, amount in amounts.items():
-        metrics.add_metric(name, MetricUnit.Count, int(amount))
-    metrics.flush_metrics()
 
 
 def report_failure(error: Exception, run_id: str | None = None) -> str:
     """Logs and counts it, and returns a description that is safe to pass on."""
+    from kyb.steps.metrics import count
+
     cause = _describe(error)
     behind_it = _describe(error.__cause__) if error.__cause__ else None
     frames = [

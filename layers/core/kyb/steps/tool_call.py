@@ -6,12 +6,12 @@ from kyb.research.tool import Workbench
 from kyb.research.tools import offered
 from kyb.research.tools.website import READ_WEBSITE
 from kyb.research.transcript import OPENING, TOOL_RESULT, TURN, Citable, ToolResult
-from kyb.steps.context import Context
+from kyb.steps.asking import AskingContext
 from kyb.storage.documents import GUARD_REJECTION, TOOL_CALL
 
 
 def tool_call(run_id: str, turn: int, position: int) -> None:
-    context = Context(run_id)
+    context = AskingContext(run_id)
     folder = context.folder
     taken = folder.require(TURN, turn)
     call = taken.dispatched[position]

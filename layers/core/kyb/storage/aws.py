@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.session import Session
 
 if TYPE_CHECKING:
     from mypy_boto3_cognito_idp import CognitoIdentityProviderClient
@@ -45,7 +45,7 @@ Resource = Literal[
 ERRORS = (BotoCoreError, ClientError)
 """What a call to AWS raises. A later try may well succeed."""
 
-# boto3's own timeouts of 60 s would outlast the functions.
+# botocore's own timeouts of 60 s would outlast the functions.
 _CONFIG = Config(
     connect_timeout=2,
     read_timeout=5,
@@ -53,7 +53,7 @@ _CONFIG = Config(
     signature_version="v4",
     max_pool_connections=20,
 )
-# A boto3 session is not thread-safe, and locally all functions share one process.
+# A session is not thread-safe, and locally all functions share one process.
 _creating = threading.Lock()
 # Outside us-east-1, a new bucket's global host answers with a redirect, which breaks a presigned address.
 _S3_CONFIG = Config(
@@ -134,4 +134,10 @@ def _client(service: Any) -> Any:
     own = {"dynamodb": _DYNAMODB_CONFIG, "s3": _S3_CONFIG, "lambda": _LAMBDA_CONFIG}
     config = _CONFIG.merge(own.get(service, Config()))
     with _creating:
-        return boto3.client(service, config=config)
+        return _session().create_client(service, config=config)
+
+
+@cache
+def _session() -> Session:
+    """Not boto3's, which makes the same clients but also imports its resources and its file transfers."""
+    return Session()

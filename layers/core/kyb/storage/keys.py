@@ -1,38 +1,36 @@
 """API keys, which live in SSM as SecureStrings and nowhere else."""
 
+import math
 import os
 import time
-from typing import Any
 
-from aws_lambda_powertools.utilities.parameters import BaseProvider, GetParameterError
 from botocore.exceptions import ClientError
 
 from kyb.storage import aws, shared
 
-
-class _Keys(BaseProvider):
-    """Powertools supplies the cache. A throttle or a denial raises: only "not found" means no key."""
-
-    def _get(self, name: str, **_: Any) -> str:
-        client = aws.ssm()
-        try:
-            return client.get_parameter(Name=name, WithDecryption=True)["Parameter"]["Value"].strip()
-        except client.exceptions.ParameterNotFound:
-            return ""
-
-    def _get_multiple(self, path: str, **_: Any) -> dict[str, str]:
-        raise NotImplementedError("No function may read every key.")
-
-
-_keys = _Keys()  # type: ignore[no-untyped-call]
+_last_read: dict[str, tuple[str | None, float]] = {}
 
 
 def read_key(source: str) -> str | None:
+    name = f"{aws.resource('KYB_KEYS_PATH')}/{source}"
+    key, read_at = _last_read.get(name, (None, -math.inf))
+    if time.time() - read_at >= _max_age_s():
+        key = _fetch(name)
+        _last_read[name] = key, time.time()
+    return key
+
+
+def _fetch(name: str) -> str | None:
+    """A throttle or a denial raises: only "not found" means no key."""
+    client = aws.ssm()
     try:
-        return str(_keys.get(f"{aws.resource('KYB_KEYS_PATH')}/{source}") or "") or None
-    except GetParameterError as error:
-        # Powertools wraps every error in one of its own, which hides a throttle.
-        raise error.__context__ or error from None
+        return client.get_parameter(Name=name, WithDecryption=True)["Parameter"]["Value"].strip() or None
+    except client.exceptions.ParameterNotFound:
+        return None
+
+
+def _max_age_s() -> int:
+    return int(os.environ.get("POWERTOOLS_PARAMETERS_MAX_AGE", "300"))
 
 
 def sources_with_keys() -> frozenset[str]:
@@ -41,7 +39,7 @@ def sources_with_keys() -> frozenset[str]:
     A whole account may describe its parameters only a few times a second, so all functions share one answer.
     """
     known = shared.key_names()
-    max_age_s = int(os.environ.get("POWERTOOLS_PARAMETERS_MAX_AGE", "300"))
+    max_age_s = _max_age_s()
     if known and time.time() - known.listed_at < max_age_s:
         return known.names
     try:

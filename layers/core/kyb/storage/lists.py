@@ -108,7 +108,7 @@ class BucketStore:
 
 @contextmanager
 def _bucket(doing: str) -> Iterator[tuple["S3Client", str]]:
-    """Imports boto3 only when used, since `kyb screen` has no need of it."""
+    """Imports botocore only when used, since `kyb screen` has no need of it."""
     from botocore.exceptions import BotoCoreError, ClientError
 
     from kyb.storage.aws import resource, s3

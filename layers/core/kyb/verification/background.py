@@ -2,7 +2,8 @@
 
 from kyb.domain.run.report import Reason
 from kyb.domain.run.screening import Hit, Screened
-from kyb.screening.remote import BACKGROUND_SOURCES, MATCHERS
+from kyb.screening.remote import BACKGROUND_SOURCES
+from kyb.sources.declared import source_named
 from kyb.verification.reasons import outage
 
 _CODES = {"pep": "pep_potential", "disqualification": "director_disqualified"}
@@ -33,7 +34,7 @@ def _alert(hit: Hit) -> Reason:
     named = "; ".join(hit.grounds[:_GROUNDS_NAMED])
     others = len(hit.grounds) - _GROUNDS_NAMED
     more = f"; and {others} more" if others > 0 else ""
-    title = MATCHERS[hit.list].source.title
+    title = source_named(hit.list).title
     return Reason(
         code=_CODES[hit.topic],
         about=hit.id,

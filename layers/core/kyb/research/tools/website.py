@@ -1,7 +1,7 @@
 """The declared website. Tavily fetches it, so that kyb itself opens no address that a customer chose."""
 
 from kyb.domain.lookup import Missing
-from kyb.model import ToolRequest
+from kyb.research.checklist import WEBSITE_CALL
 from kyb.research.tool import Arguments, Found, Tool, Workbench
 from kyb.research.tools.web import MAX_PAGE_CHARS
 from kyb.research.transcript import Citable
@@ -26,5 +26,6 @@ def _read(bench: Workbench, _: Arguments) -> Found | Missing:
     return Found([entry], "This is only its beginning." if len(page.text) > EXCERPT_CHARS else "")
 
 
-READ_WEBSITE = Tool("read_website", "The company's declared website.", Arguments, _read, source=TAVILY.name)
-WEBSITE_CALL = ToolRequest(id="website", tool=READ_WEBSITE.name, arguments="{}")
+READ_WEBSITE = Tool(
+    WEBSITE_CALL.tool, "The company's declared website.", Arguments, _read, source=TAVILY.name
+)

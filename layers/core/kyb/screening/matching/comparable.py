@@ -14,7 +14,8 @@ _ORGANISATION = re.compile(
     r"|บริษัท|จำกัด|ธนาคาร|בע[\"״]מ|חברת|बैंक|लिमिटेड|कंपनी"
 )
 # Chinese writes a foreign name by rough sound, with a dot between its words.
-_FOREIGN_IN_CHINESE = re.compile("[\u3400-\u9fff][·・•‧][\u3400-\u9fff]|[\u3400-\u9fff]{8}")
+# So wide a range is slow to compile, and few names need it.
+_FOREIGN_IN_CHINESE = "[\u3400-\u9fff][·・•‧][\u3400-\u9fff]|[\u3400-\u9fff]{8}"
 _NOT_LATIN = re.compile("[^ -\u024f]")
 _INITIALS = 4
 
@@ -28,7 +29,8 @@ def _is_comparable(name: str, kind: PartyKind) -> bool:
         return True
     name = unicodedata.normalize("NFKC", name)
     is_organisation = kind == "company" or _ORGANISATION.search(name)
-    known = _ALPHABETS if is_organisation or _FOREIGN_IN_CHINESE.search(name) else _ALPHABETS | _FOR_PEOPLE
+    is_foreign = re.search(_FOREIGN_IN_CHINESE, name)
+    known = _ALPHABETS if is_organisation or is_foreign else _ALPHABETS | _FOR_PEOPLE
     letters = (letter for letter in name if unicodedata.category(letter) in ("Lu", "Ll", "Lo"))
     if all(unicodedata.name(letter, "?").split()[0] in known for letter in letters):
         return True

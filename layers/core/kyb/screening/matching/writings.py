@@ -14,8 +14,9 @@ from anyascii import anyascii
 
 from kyb.screening.matching.spelling import sound
 
-_HANGUL = re.compile("[\uac00-\ud7a3]+")
-_HAN = re.compile("[\u3400-\u9fff]")
+# Such wide ranges are slow to compile, and few names need them.
+_HANGUL = "[\uac00-\ud7a3]+"
+_HAN = "[\u3400-\u9fff]"
 _REPEATED = re.compile("(.)々")
 _AS_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 
@@ -37,12 +38,12 @@ class Writing:
 
     def letters(self, word: str) -> Iterator[Spellings]:
         """The ways to spell each of its letters, and what may stand unwritten between them."""
-        word = _HANGUL.sub(lambda syllables: unicodedata.normalize("NFD", syllables[0]), word)
+        word = re.sub(_HANGUL, lambda syllables: unicodedata.normalize("NFD", syllables[0]), word)
         for found in self.letter.finditer(_REPEATED.sub(r"\1\1", word).translate(_AS_KATAKANA)):
             by_rule = self.spellings[found.lastindex - 1] if found.lastindex else frozenset()
             known = by_rule | self.readings.get(found[0], frozenset())
             # A Chinese character that this language does not read has no spelling in it.
-            is_foreign = self.readings and _HAN.match(found[0])
+            is_foreign = self.readings and re.match(_HAN, found[0])
             yield known if known or is_foreign else _spellings(re.sub(r"\W", "", anyascii(found[0]).lower()))
             if self.unwritten and (self.open_ended or found.end() < len(found.string)):
                 yield self.unwritten

@@ -1,17 +1,13 @@
-"""The official lists. Each is declared by the module of its name, as `PUBLISHER`."""
+"""The official lists. `official` declares them, and the other modules read their files."""
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from importlib import import_module
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.report import Coverage
 from kyb.domain.run.screening import ListVersion, Screening
-from kyb.domain.sources import LISTS
-from kyb.screening.publisher import Publisher
+from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings
-
-PUBLISHERS: dict[str, Publisher] = {name: import_module(f"{__name__}.{name}").PUBLISHER for name in LISTS}
 
 _OLD_EDITION = timedelta(days=365)
 

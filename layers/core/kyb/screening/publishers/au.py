@@ -10,7 +10,6 @@ from xml.etree.ElementTree import ParseError
 
 from kyb.domain.value import digest
 from kyb.screening.entry import Edition, Entry, EntryKind, Number
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, moment, named
 from kyb.screening.readers.prose import SPREADSHEET_DAY_ZERO, birth_date, labelled_numbers
 
@@ -113,13 +112,3 @@ def _entry(party: tuple[str, list[Row]]) -> Entry:
         numbers=() if kind == "person" else numbers,
         remarks=remarks,
     )
-
-
-PUBLISHER = Publisher(
-    title="Australian consolidated list",
-    url="https://www.dfat.gov.au/sites/default/files/Australian_Sanctions_Consolidated_List.xlsx",
-    reader=read,
-    regime=None,
-    fewest_entries=1000,
-    published_as=("*.xlsx",),
-)

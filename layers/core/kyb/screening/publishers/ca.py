@@ -9,7 +9,6 @@ from rapidfuzz.fuzz import ratio
 from kyb.domain.identity.legal_forms import form_words, split_legal_form, words
 from kyb.domain.value import digest
 from kyb.screening.entry import Edition, Entry, EntryKind, Number
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, elements, is_too_many, named, require_fields, surname_first
 from kyb.screening.readers.prose import birth_date, merged
 
@@ -115,14 +114,3 @@ def _either_side_of_and(name: str) -> list[str]:
     """`and` parts two names only where each has a legal form. Elsewhere it belongs to one."""
     sides = name.split(" and ")
     return [name, *sides] if all(all(split_legal_form(side)) for side in sides) else [name]
-
-
-PUBLISHER = Publisher(
-    title="Canadian autonomous sanctions list",
-    url="https://www.international.gc.ca/world-monde/assets/office_docs/"
-    "international_relations-relations_internationales/sanctions/sema-lmes.xml",
-    reader=read,
-    regime=None,
-    fewest_entries=1000,
-    published_as=("sema-lmes.xml", "*.xml"),
-)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry, EntryKind
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, elements, moment, named, surname_first, text, texts
 from kyb.screening.readers.prose import labelled_numbers
 
@@ -114,14 +113,3 @@ def _birth_date(born: Element) -> str:
 def _country(holder: Element) -> str:
     country = holder.find("country")
     return "" if country is None else country.get("iso-code") or country.text or ""
-
-
-PUBLISHER = Publisher(
-    title="Swiss sanctions list",
-    url="https://www.sesam.search.admin.ch/sesam-search-web/pages/downloadXmlGesamtliste.xhtml"
-    "?lang=en&action=downloadXmlGesamtlisteAction",
-    reader=read,
-    regime=None,
-    fewest_entries=2500,
-    published_as=("*.xml",),
-)

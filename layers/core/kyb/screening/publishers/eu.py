@@ -1,16 +1,12 @@
 """The EU's consolidated list of financial sanctions, as XML."""
 
-import base64
 import re
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.numbers import numbers_in
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, is_xml, moment, text, texts, xml_entries
 
-# Part of the published address, the same for everyone.
-_TOKEN = base64.b64encode(b"token-2017").decode().rstrip("=")
 _WEAK = re.compile(
     r"\b(?:low(?:er)?|poor)[\s-]*quality|\bquality\W+low\b|\bweak (?:alias|a\.?k\.?a)", re.IGNORECASE
 )
@@ -65,15 +61,3 @@ def _name(alias: Element) -> str:
 def _birth_date(element: Element) -> str:
     years = (element.get(part) for part in ("year", "yearRangeFrom", "yearRangeTo"))
     return element.get("birthdate") or " to ".join(filter(None, years))
-
-
-PUBLISHER = Publisher(
-    title="EU financial sanctions list",
-    url=f"https://webgate.ec.europa.eu/fsd/fsf/public/files/xmlFullSanctionsList_1_1/content?token={_TOKEN}",
-    reader=read,
-    regime="eu",
-    fewest_entries=1500,
-    published_as=("*.xml",),
-    # Its server fails in bursts.
-    retry_waits_s=(0.5, 1, 2, 4, 8, 15, 30),
-)

@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry, EntryKind
 from kyb.screening.numbers import numbers_in
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import (
     edition,
     is_xml,
@@ -108,13 +107,3 @@ def _from_element(element: Element) -> Entry:
     for name in element.iterfind("Names/Name"):
         designation.add_name([text(name, f"Name{part}") for part in range(1, 7)], text(name, "AliasStrength"))
     return designation.entry(text(element, "UniqueID"))
-
-
-PUBLISHER = Publisher(
-    title="UK Sanctions List",
-    url="https://sanctionslist.fcdo.gov.uk/docs/UK-Sanctions-List.csv",
-    reader=read,
-    regime="uk",
-    fewest_entries=2000,
-    published_as=("UK-Sanctions-List.csv", "UK-Sanctions-List.xml", "*.csv", "*.xml"),
-)

@@ -4,7 +4,6 @@ import re
 from xml.etree.ElementTree import Element
 
 from kyb.screening.entry import Edition, Entry
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, moment, text, texts, xml_entries
 
 _NAME_PARTS = ("FIRST_NAME", "SECOND_NAME", "THIRD_NAME", "FOURTH_NAME")
@@ -45,13 +44,3 @@ def _entry(element: Element) -> Entry:
 def _birth_date(element: Element) -> str:
     parts = (text(element, part) for part in ("DATE", "YEAR", "FROM_YEAR", "TO_YEAR"))
     return " to ".join(filter(None, parts)) or text(element, "NOTE")
-
-
-PUBLISHER = Publisher(
-    title="UN Security Council consolidated list",
-    url="https://scsanctions.un.org/resources/xml/en/consolidated.xml",
-    reader=read,
-    regime=None,
-    fewest_entries=400,
-    published_as=("consolidated.xml",),
-)

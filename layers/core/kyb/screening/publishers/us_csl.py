@@ -10,7 +10,6 @@ from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.value import digest, now
 from kyb.screening.entry import Edition, Entry
 from kyb.screening.matching.vocabulary import word_class
-from kyb.screening.publisher import Publisher
 from kyb.screening.readers.markup import edition, is_json, moment, named, require_fields
 from kyb.screening.readers.prose import kind_by_name, merged
 from kyb.screening.readers.table import lines_of, records
@@ -97,13 +96,3 @@ def _is_distinctive(alias: str) -> bool:
     stem, forms = split_legal_form(alias)
     is_generic = all(word_class(word, "company") in ("generic", "filler", "loose") for word in stem)
     return len(alias) > 2 and (bool(forms) or len(stem) > 2 or not is_generic)
-
-
-PUBLISHER = Publisher(
-    title="US Consolidated Screening List",
-    url="https://data.trade.gov/downloadable_consolidated_screening_list/v1/consolidated.csv",
-    reader=read,
-    regime="ofac",
-    fewest_entries=1500,
-    published_as=("consolidated.csv", "consolidated.json", "*.csv", "*.json"),
-)

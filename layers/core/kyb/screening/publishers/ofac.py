@@ -21,8 +21,6 @@ from kyb.screening.readers.markup import (
 )
 from kyb.screening.readers.table import END_MARK, lines_of, rows
 
-DOWNLOADS = "https://sanctionslistservice.ofac.treas.gov/api/download"
-
 _KINDS: dict[str, EntryKind] = {"individual": "person", "vessel": "craft", "aircraft": "craft"}
 _URL = "https://sanctionssearch.ofac.treas.gov/Details.aspx?id={}"
 _WEAK_ALIAS = re.compile(r"\b[afn]\.k\.a\. '(.+?)'(?=;|\.?$)")
