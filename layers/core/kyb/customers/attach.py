@@ -24,6 +24,8 @@ from kyb.domain.customer.evidence import CheckedDocument, check
 from kyb.domain.customer.reading import Received
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
+from kyb.domain.run.country_risk import load_country_lists
+from kyb.settings import load_settings
 from kyb.storage import attachments, aws, timeline
 
 # A sender must not be able to hold up the case's page with many long texts.
@@ -75,6 +77,7 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     # Imported here, to keep the API's cold start short.
     from kyb.documents import stored
     from kyb.documents.doubts import doubts_about
+    from kyb.documents.particulars import described
 
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
@@ -83,7 +86,16 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     if customer.entity_kind == "sole_trader" and not contents.reading.holders:
         # A trade has no shares, so its papers need show none.
         people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-    return check(document, contents.reading, contents.text, people, names, doubts)
+    holders = [described(holder, contents.lines, contents.tables) for holder in contents.reading.holders]
+    risky = _risky({place for holder in holders for place in holder.places})
+    return check(document, contents.reading, holders, contents.text, people, names, doubts, risky)
+
+
+def _risky(places: set[str]) -> set[str]:
+    if not places:
+        return places
+    lists = load_country_lists(load_settings().country_risk)
+    return {place for place in places if lists.level(place) in ("elevated", "high")}
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:

@@ -35,18 +35,13 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
 
 
 def adopt(actor: Actor, customer: Customer, sent: NewAdoption) -> str:
-    # Imported here, to keep the API's cold start short.
-    from kyb.documents import stored
-    from kyb.documents.births import birth_dates
-
     actor.require("analyst")
     document = checked_document(customer, stored_document(customer, sent.document_id))
     if not document.holders:
         raise Conflict(f"No holders were read from {document.document_id}. Enter them as an answer instead.")
     if len(document.holders) > MAX_PEOPLE:
         raise Conflict(f"It has more than {MAX_PEOPLE} holders. Enter the largest as an answer instead.")
-    born = birth_dates(document.holders, stored.load(customer.customer_id, document, customer.name).lines)
-    owners = as_owners(document.holders, customer.people, (customer.name, *customer.other_names), born)
+    owners = as_owners(document.holders, customer.people, (customer.name, *customer.other_names))
     adopted = Adopted(
         **signed(actor), document_id=document.document_id, people=owners, sent_digest=document.sha256[:16]
     )

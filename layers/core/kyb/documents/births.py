@@ -1,36 +1,18 @@
-"""The dates of birth that a document gives beside names."""
+"""Whether a document gives a listed party's year of birth beside the name."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from kyb.documents.layout import Line
 from kyb.documents.vocabulary import says
-from kyb.domain.customer.reading import Holder, Named
+from kyb.domain.customer.reading import Named
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.screening import Hit
-from kyb.domain.value import now
 from kyb.screening.comparisons import compare_birth_date
 from kyb.screening.entry import Entry
-from kyb.spreadsheet.dates import read_birth_date
 
 _LINES_BELOW = 4
-_ADULT_AGE = 18
-_DATE = re.compile(r"\b(?:\d\d?[./-]\d\d?[./-]\d{4}|\d{4}-\d\d-\d\d|\d\d?\.? [^\W\d]{3,9} \d{4})\b")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\b\d\d?[./-]\d\d?[./-](\d\d)\b")
-
-
-def birth_dates(holders: Sequence[Holder], lines: Sequence[Line]) -> dict[str, str]:
-    """Where the document speaks of births, and a person's rows have one date that could be an adult's."""
-    if not any(says(line.text, "birth") for line in lines):
-        return {}
-    dates = {}
-    for holder in (it for it in holders if it.kind == "person"):
-        written = _DATE.findall(holder.quote)
-        read = {read_birth_date(text, "dmy" if "." in text else None).iso for text in written}
-        possible = [born for born in read if born and now().year - int(born[:4]) >= _ADULT_AGE]
-        if len(possible) == 1:
-            dates[holder.name] = possible[0]
-    return dates
 
 
 def with_listed_birth_date(hit: Hit, named: Named, lines: Sequence[Line]) -> Hit:

@@ -15,6 +15,9 @@ _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
 _LONGEST_NOTE = 2000
 _MOST_WATCHED_GUESSES = 50
 _PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
+# A passport's machine-readable line starts with five characters for its kind and its country.
+_MACHINE_READABLE = re.compile(r"\b(P<D<<)?([A-Z]+(?:<[A-Z]+)*)<<([A-Z]+(?:<[A-Z]+)*)")
+_FORM_LINES = 6
 _QUOTES = re.compile('["“”„«»]')
 
 
@@ -30,7 +33,7 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
         key, is_whole = name.casefold(), is_whole and not is_caseless(name)
         is_better = key not in found or (is_whole and found[key].standing == "guess")
         if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
-            quote = _quote(name, lines[at : at + 2])
+            quote = _quote(name, lines[at : at + _FORM_LINES + 2])
             found[key] = Named(
                 name=name, standing="name" if is_whole else "guess", quote=quote, page=lines[at].page
             )
@@ -58,15 +61,17 @@ def _prose(lines: Sequence[Line]) -> Iterator[Named]:
 
 
 def _quote(name: str, lines: Sequence[Line]) -> str:
-    """With the next line, if the name runs on into it."""
+    """With the next lines, if the name runs on into them."""
     first, last = name.split()[0], name.split()[-1]
-    text = lines[0].text if last in lines[0].text else " ".join(line.text for line in lines)
+    count = next((at + 1 for at, line in enumerate(lines) if last in line.text), 2)
+    text = " ".join(line.text for line in lines[:count])
     start = max(0, min(text.find(first) - MAX_QUOTE // 3, len(text) - MAX_QUOTE))
     return text[start : start + MAX_QUOTE]
 
 
 def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     """Each with the position of its line, and whether it is set off as a name."""
+    yield from _in_identity_papers(lines)
     has_capitals = any(character.isupper() for line in lines for character in line.text[1:])
     for at, line in enumerate(lines if has_capitals else ()):
         yield from ((at, name, is_whole) for name, is_whole in _of_line(line, lines[at + 1 : at + 3]))
@@ -76,6 +81,36 @@ def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     for at, line in enumerate(titled):
         for name, is_whole in _of_line(line, titled[at + 1 : at + 3]):
             yield at, name, is_whole and not has_capitals
+
+
+def _in_identity_papers(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
+    """The parts of a name stand in fields of their own, and again in a machine-readable line."""
+    for (at, one), (later, other) in pairwise(_name_fields(lines)):
+        is_part = max(len(one.split()), len(other.split())) < _LONGEST_PART
+        if is_part and 0 < later - at <= _FORM_LINES:
+            yield at, f"{one} {other}", False
+    for at, line in enumerate(lines):
+        for _, surname, given in _MACHINE_READABLE.findall(line.text) if "<<" in line.text else ():
+            # An identity card has nothing before the surname.
+            is_passport = surname.startswith(("P<", "V<"))
+            for written, is_whole in ((surname[5:], is_passport), (surname, not is_passport)):
+                if written:
+                    yield at, f"{written}, {given}".replace("<", " "), is_whole
+
+
+def _name_fields(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    """A value follows its label's colon, or stands beside the label or under it."""
+    for at, line in enumerate(lines):
+        for place, cell in enumerate(line.cells):
+            label, _, value = cell.text.partition(":")
+            if len(label.split()) > _LONGEST_NAME or not says(label, "name", "name_part"):
+                continue
+            beside = [it.text for it in line.cells[place + 1 : place + 2]]
+            under = [it.text for below in lines[at + 1 : at + 2] for it in below.cells if it.overlap(cell)]
+            for text in [value] if value.strip() else [*under[:1], *beside]:
+                if not says(text, "name", "name_part") and (own := _phrases(text)):
+                    yield at, own[0]
+                    break
 
 
 def _with_capitals(line: Line) -> Line:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from kyb.documents.holders import names_company, tells_of_change
 from kyb.documents.layout import Line
 from kyb.documents.names import ends_in_legal_form, is_name, is_ordinary, phrases, whole_names
+from kyb.documents.nominees import held_for_others
 from kyb.documents.stored import Contents
 from kyb.documents.vocabulary import is_word, says
 from kyb.domain.customer.evidence import Doubt
+from kyb.domain.customer.reading import MAX_QUOTE
 from kyb.domain.customer.verification import Declares
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.names import compare_company_names
@@ -32,6 +35,9 @@ def doubts_about(contents: Contents, company: Sequence[str], declared: Declares)
     if not any(holder.pct for holder in holders) and tells_of_change(lines):
         yield Doubt("changed", "It tells of shares changing hands, and who holds them now could not be read.")
     yield from _other_people_in_roles(lines, declared.people)
+    if kind(declared.entity_kind).has_shares and declared.ends != "listed":
+        for said in islice(held_for_others(contents, declared.people), 1):
+            yield Doubt("changed", f"It says that shares are held for somebody else: “{said[:MAX_QUOTE]}”")
     endings = _endings(declared)
     for ending in endings:
         if not _speaks_of(lines, ending):

@@ -150,7 +150,7 @@ def _of_table(table: Table, stated: Stated) -> list[Claim]:
     shares: Sequence[Decimal | None] | None = shares_of(table, rows, stated)
     shares = shares or [None] * len(rows)
     return [
-        Claim(row.name, pct, " ".join(line.text for line in row.lines), row.lines[0].page, row.birth)
+        Claim(row.name, pct, row.text, row.lines[0].page, row.birth)
         for row, pct in zip(rows, shares, strict=True)
         if any(figure.value for own in row.figures.values() for figure in own)
     ]

@@ -73,28 +73,28 @@ def _blocks(lines: Sequence[Line], in_tables: Collection[int]) -> list[_Block]:
         if at in in_tables:
             continue
         label, last = (
-            _field(line)[0],
+            field_of(line)[0],
             blocks[-1] if blocks and blocks[-1].span.stop == at else _Block(0, False),
         )
         numbered = _NUMBERED.match(line.text)
         opens = is_word(label, "sole_holder") or bool(
             numbered and says(numbered[1], "holder") and len(label) < 35
         )
-        labels = [_field(each)[0] for each in last.lines] if last.is_record else []
+        labels = [field_of(each)[0] for each in last.lines] if last.is_record else []
         is_open = last.is_record and len(last.lines) < _RECORD_LINES and not says(label, "total")
-        is_named = _is_name_label(label) and bool(_field(line)[1])
+        is_named = _is_name_label(label) and bool(field_of(line)[1])
         opens |= _numbered_name(line) is not None
         if opens or (is_named and (not is_open or label in labels)):
             blocks.append(_Block(at, True))
         elif not is_open and (
-            last.is_record or not 0 < len(last.lines) < _PARAGRAPH_LINES or not _runs_on(last.lines[-1], line)
+            last.is_record or not 0 < len(last.lines) < _PARAGRAPH_LINES or not runs_on(last.lines[-1], line)
         ):
             blocks.append(_Block(at, False))
         blocks[-1].lines.append(line)
     return blocks
 
 
-def _runs_on(above: Line, line: Line) -> bool:
+def runs_on(above: Line, line: Line) -> bool:
     if (
         line.in_grid
         or MARKER.match(line.text)
@@ -112,7 +112,7 @@ def _runs_on(above: Line, line: Line) -> bool:
     return is_cut or line.text[0].islower() or (line.is_close and above.text.endswith(","))
 
 
-def _field(line: Line) -> tuple[str, str]:
+def field_of(line: Line) -> tuple[str, str]:
     """A label, and the value after it."""
     label, colon, value = line.text.partition(":")
     if colon and len(label) <= len(line.cells[0].text) + 1:
@@ -134,7 +134,7 @@ def _is_name_label(label: str) -> bool:
 def _of_record(block: _Block) -> Iterator[Stake]:
     parts, found, is_naming = [], [], False
     for above, line in pairwise([block.lines[0], *block.lines]):
-        label, value = _field(line)
+        label, value = field_of(line)
         is_head = line is block.lines[0] and is_name(value) and not any(figures(value))
         if (_is_name_label(label) or is_head) and value:
             parts.append((label, value))
@@ -157,7 +157,7 @@ def _of_record(block: _Block) -> Iterator[Stake]:
         value for label, value in parts[1:] if not label or says(f"{parts[0][0]} {label}", "name_part")
     ]
     name = bare_name(" ".join([value for _, value in parts[:1]] + further))
-    if name and is_word(_field(block.lines[0])[0], "sole_holder"):
+    if name and is_word(field_of(block.lines[0])[0], "sole_holder"):
         yield Stake(name, Figure("100", "percent"), block.span, block.text, is_sole=True)
     elif name:
         yield from (Stake(name, figure, block.span, block.text) for figure in found)

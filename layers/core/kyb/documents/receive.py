@@ -1,6 +1,7 @@
 """What the function that reads documents does: with code when one is attached, and then with a model."""
 
 import hashlib
+import re
 import time
 from collections.abc import Sequence
 
@@ -10,9 +11,9 @@ from kyb.documents.files import File, read_file
 from kyb.documents.holders import read_holders
 from kyb.documents.model_reading import needs_a_model, read_with_model
 from kyb.documents.names import is_caseless
-from kyb.documents.screening import OutOfTime, hits_on
-from kyb.domain.customer.attachment import Attachment, NewDocument, Screened
-from kyb.domain.customer.reading import MAX_WATCHED_EACH, Named, Reading, Received
+from kyb.documents.screening import OutOfTime, hits_on, not_compared
+from kyb.domain.customer.attachment import TEXT, Attachment, NewDocument, Screened
+from kyb.domain.customer.reading import MAX_WATCHED_EACH, Holder, Named, Reading, Received
 from kyb.domain.errors import Conflict
 from kyb.model.budget import ask_within_day, count_tokens
 from kyb.model.conversation import Conversation
@@ -28,6 +29,11 @@ from kyb.storage.policies import current_policy
 # The API waits for 27 seconds.
 TIME_S = 22
 _MOSTLY_UNMARKED = 0.2
+# RTF, a saved e-mail, markup and JSON are text in which a reader sees other words than a search does.
+_ENCODED = re.compile(
+    r"^\{\\rtf|Content-Transfer-Encoding: ?(?:base64|quoted)|=\?[\w-]+\?[bq]\?|</\w+>|\\u[0-9a-f]{4}",
+    re.IGNORECASE,
+)
 
 
 def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> Received:
@@ -46,7 +52,7 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
     return Received(
         media_type=file.media_type,
         legibility=file.legibility,
-        screening=_as_far_as_read(file, screening),
+        screening=_as_far_as_read(file, holders, screening),
         names=tuple(dict.fromkeys(watched))[:MAX_WATCHED_EACH],
         needs_check=bool(listed) or (screening != "full" and bool(file.lines and load_settings().lists)),
         wants_model=current_policy().documents.model and bool(file.pictured_pages or needs_a_model(holders)),
@@ -112,9 +118,11 @@ def _screen(names: Sequence[Named], deadline: float) -> tuple[Screened, list[str
     return "full" if opened and are_current else "no_lists", listed
 
 
-def _as_far_as_read(file: File, screening: Screened) -> Screened:
+def _as_far_as_read(file: File, holders: Sequence[Holder], screening: Screened) -> Screened:
     if not file.lines:
         return "none"
     words = file.text.split()
     is_unmarked = sum(len(word) for word in words if is_caseless(word)) > _MOSTLY_UNMARKED * len(file.text)
-    return "partial" if file.legibility != "text" or is_unmarked else screening
+    is_encoded = file.media_type == TEXT and _ENCODED.search(file.text)
+    is_whole = file.legibility == "text" and not (is_unmarked or is_encoded or not_compared(holders))
+    return screening if is_whole else "partial"

@@ -25,6 +25,10 @@ class Row:
     is_nameless: bool = False
 
     @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
     def is_total(self) -> bool:
         first_words = " ".join(self.name.split()[:2])
         return says(first_words, "total", "issued") and not ends_in_legal_form(self.name)

@@ -8,11 +8,13 @@ from functools import cache
 
 from kyb.documents.listed_words import ListedWords
 from kyb.documents.names import has_legal_form, is_caseless
-from kyb.domain.customer.reading import Named
+from kyb.domain.customer.reading import Holder, Named
 from kyb.domain.identity.legal_forms import split_legal_form, words
+from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
+from kyb.screening.matching.comparable import can_be_compared
 
 # What only may be a name must be nearer to a listed one than a declared name need be.
 _NEAR, _SAME = 0.9, 0.98
@@ -41,6 +43,12 @@ def hits_on(
             if is_new and hit.is_open and (named.standing == "holder" or _is_credible(named, hit)):
                 quoted.setdefault(hit.entry_id, set()).add(named.quote)
                 yield named, hit
+
+
+def not_compared(holders: Iterable[Holder]) -> list[str]:
+    """The names for which no hit proves nothing."""
+    parties = (Party(id="", name=holder.name, kind=holder.kind) for holder in holders)
+    return [party.name for party in parties if not can_be_compared(party)]
 
 
 def _to_try(names: Iterable[Named], listed: ListedWords, deadline: float) -> Iterator[Named]:

@@ -10,6 +10,7 @@ from kyb.documents.candidates import names_in
 from kyb.documents.formats import plain
 from kyb.documents.holders import read_holders
 from kyb.documents.layout import Line, text_of
+from kyb.documents.tables import Table, tables
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.reading import Named, Reading
 from kyb.storage import attachments
@@ -25,6 +26,10 @@ class Contents:
     @property
     def text(self) -> str:
         return text_of(self.lines)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return list(tables(self.lines))
 
     @cached_property
     def names(self) -> list[Named]:

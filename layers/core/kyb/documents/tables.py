@@ -21,6 +21,13 @@ class Table:
     span: range
     """The positions of its lines."""
 
+    def fields(self, row: Row) -> list[tuple[str, str]]:
+        """Each heading, with what the row has under it."""
+        texts: dict[int, list[str]] = {}
+        for at, cell in (pair for line in row.lines for pair in by_column(line, self.headings)):
+            texts.setdefault(at, []).append(cell.text.replace("\n", ", "))
+        return [(self.headings[at].text, " ".join(own)) for at, own in texts.items()]
+
 
 def tables(lines: Sequence[Line]) -> Iterator[Table]:
     end = 0

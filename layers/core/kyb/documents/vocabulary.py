@@ -20,6 +20,12 @@ def is_word(text: str, *groups: str) -> bool:
     return any(_pattern(group).fullmatch(_folded(text)) for group in groups)
 
 
+def words_before(text: str, *groups: str) -> list[str]:
+    """For each word of the groups that the text has, all that stands before it, in plain words."""
+    folded = _folded(text)
+    return [folded[: found.start()] for group in groups for found in _pattern(group).finditer(folded)]
+
+
 @lru_cache(maxsize=20_000)
 def _folded(text: str) -> str:
     return " ".join(words(text))

@@ -1,15 +1,18 @@
 """A document set beside the declared people: what it bears out, and what it would put in their place."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.declaration import is_owner
+from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.mentions import Mention, mentions
-from kyb.domain.customer.reading import Holder, Reading, Seen
+from kyb.domain.customer.reading import DescribedHolder, Holder, Reading, Seen
+from kyb.domain.identity.country import country_name, country_of
 from kyb.domain.identity.names import compare_company_names
 from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.request import DeclaredParty
+from kyb.domain.run.result import Registration
 
 LARGE_HOLDING_PCT = 25
 # A third is often declared as 33.
@@ -24,10 +27,12 @@ class Doubt(NamedTuple):
     sentence: str
 
 
-class ComparedHolder(Holder):
+class ComparedHolder(DescribedHolder):
     declared: bool
     """It is declared as a direct owner."""
     declared_pct: float | None = None
+    conflict: str | None = None
+    """Why it may be only a namesake of the declared owner."""
 
     @property
     def differs(self) -> bool:
@@ -54,20 +59,22 @@ class CheckedDocument(Attachment):
     def differs(self) -> bool:
         """Whether adopting its holders would change the declared owners."""
         unlike = (not it.declared or it.differs or (it.pct and not it.declared_pct) for it in self.holders)
-        return bool(self.missing) or any(unlike)
+        return bool(self.missing) or any(unlike) or any(it.conflict for it in self.holders)
 
 
 def check(
     document: Attachment,
     reading: Reading,
+    described: Sequence[DescribedHolder],
     text: str,
     people: Sequence[DeclaredParty],
     company: Sequence[str],
-    doubts: Sequence[Doubt] = (),
+    doubts: Sequence[Doubt],
+    risky_places: Collection[str],
 ) -> CheckedDocument:
     """`company` has the names by which the customer goes."""
     direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
-    own = [holder for holder in reading.holders if not _is_further_up(holder, people, direct)]
+    own = [holder for holder in described if not _is_further_up(holder, people, direct)]
     holders = tuple(_compared(holder, direct) for holder in own)
     found = dict(zip(people, mentions(people, text), strict=True))
     for holder in holders:
@@ -76,6 +83,7 @@ def check(
     objections = [f"{document.note}"] if document.legibility != "text" else []
     if document.has_text:
         objections += (*_against_holders(holders), *_against_people(found, direct, holders))
+        objections += _undeclared_places(holders, direct, risky_places)
         objections += (doubt.sentence for doubt in doubts)
     kinds = {doubt.kind for doubt in doubts}
     shows_others = "changed" in kinds or _shows_other_owners(holders, people, direct)
@@ -92,18 +100,12 @@ def check(
 
 
 def as_owners(
-    holders: Sequence[Holder],
-    people: Sequence[DeclaredParty],
-    company: Sequence[str],
-    born: Mapping[str, str],
+    holders: Sequence[ComparedHolder], people: Sequence[DeclaredParty], company: Sequence[str]
 ) -> tuple[DeclaredParty, ...]:
-    """A holder keeps what was declared of it, such as a date of birth, and whoever stands behind it.
-
-    `born` has the dates that the document gives, by the holder's name.
-    """
+    """A holder keeps what was declared of it, such as a date of birth, and whoever stands behind it."""
     owners = []
     for holder in holders:
-        namesakes = [entry for entry in people if _is(entry, holder)]
+        namesakes = [entry for entry in people if _is(entry, holder) and not _conflict(entry, holder)]
         is_clear = len({(it.birth_date, it.number) for it in namesakes}) == 1
         is_clear &= sum(_is(namesakes[0], other) for other in holders) == 1 if namesakes else False
         known: dict[str, object] = (
@@ -111,9 +113,14 @@ def as_owners(
             if is_clear
             else {"name": holder.name, "kind": holder.kind}
         )
-        known["birth_date"] = known.get("birth_date") or born.get(holder.name)
+        known["birth_date"] = known.get("birth_date") or holder.birth_date
+        if holder.places:
+            # A number means nothing without its country.
+            known["number"] = known.get("number") or holder.number
+            known["country"] = known.get("country") or holder.places[0]
         owners.append(DeclaredParty.model_validate(known | {"roles": ("owner",), "pct": holder.pct or None}))
-    above = [entry for entry in people if not _holds_in(entry, company)]
+    replaced = {holder.name.casefold() for holder in holders if holder.conflict}
+    above = [it for it in people if not _holds_in(it, company) and str(it.owns).casefold() not in replaced]
     # The list grows as it is walked, and so takes in each layer above.
     for owner in owners:
         owners += [
@@ -140,10 +147,37 @@ def _is_further_up(holder: Holder, people: Sequence[DeclaredParty], direct: Sequ
     return any(entry.pct and _is(entry, holder) for entry in people)
 
 
-def _compared(holder: Holder, direct: Sequence[DeclaredParty]) -> ComparedHolder:
+def _compared(holder: DescribedHolder, direct: Sequence[DeclaredParty]) -> ComparedHolder:
     own = [entry for entry in direct if _is(entry, holder)]
     declared_pct = float(sum(entry.pct or 0 for entry in own)) or None
-    return ComparedHolder(**dict(holder), declared=bool(own), declared_pct=declared_pct)
+    conflicts = [_conflict(entry, holder) for entry in own]
+    conflict = conflicts[0] if own and all(conflicts) else None
+    return ComparedHolder(**dict(holder), declared=bool(own), declared_pct=declared_pct, conflict=conflict)
+
+
+def _conflict(entry: DeclaredParty, holder: DescribedHolder) -> str | None:
+    """People move, so only an organisation is told from its namesake by a country."""
+    born, stated = entry.birth_date, holder.birth_date
+    if born and stated and not (born.startswith(stated) or stated.startswith(born)):
+        return f"It gives {holder.name} the date of birth {stated}, where {born} is declared."
+    countries = [country_of(place) for place in holder.places if holder.kind == "company"]
+    if entry.country and countries and country_of(entry.country) not in countries:
+        declared = country_name(entry.country)
+        return f"It puts {holder.name} in {country_name(countries[0])}, where {declared} is declared."
+    numbered = (Registration(name=entry.name, country="", number=it.number) for it in (entry, holder))
+    if not is_same_company(*numbered):
+        return f"It gives {holder.name} the number {holder.number}, where {entry.number} is declared."
+    return None
+
+
+def _undeclared_places(
+    holders: Sequence[DescribedHolder], direct: Sequence[DeclaredParty], risky: Collection[str]
+) -> Iterator[str]:
+    """A run weighs only the countries that are declared."""
+    for holder in holders:
+        declared = {entry.country for entry in direct if _is(entry, holder)}
+        for place in (it for it in holder.places if it in risky and it not in declared):
+            yield f"It puts {holder.name} in {country_name(place)}, which is not declared and carries a risk."
 
 
 def _as_read(mention: Mention, holder: ComparedHolder) -> Mention:
@@ -164,7 +198,8 @@ def _shows_other_owners(
     room_pct = 100 - float(sum(entry.pct or 0 for entry in direct))
     if undeclared and (room_pct <= _ROUNDING_PCT or sum(undeclared) > room_pct + _ROUNDING_PCT):
         return True
-    return any(holder.differs for holder in unlike) or any(pct >= LARGE_HOLDING_PCT for pct in undeclared)
+    differs = any(holder.differs or holder.conflict for holder in unlike)
+    return differs or any(pct >= LARGE_HOLDING_PCT for pct in undeclared)
 
 
 def _agrees(entry: DeclaredParty, holder: Holder) -> bool:
@@ -174,6 +209,8 @@ def _agrees(entry: DeclaredParty, holder: Holder) -> bool:
 
 def _against_holders(holders: Sequence[ComparedHolder]) -> Iterator[str]:
     for holder in holders:
+        if holder.conflict:
+            yield holder.conflict
         if holder.differs:
             yield f"It gives {holder.name} {holder.pct:g}%, where {holder.declared_pct:g}% is declared."
         elif holder.pct is None and not holder.declared:

@@ -28,6 +28,13 @@ class Holder(Value):
     """Some of the share is held with others, each of whom is given the whole of it."""
 
 
+class DescribedHolder(Holder):
+    places: tuple[str, ...] = ()
+    """The codes of the countries or regions in which the document puts it, the surest first."""
+    number: str | None = None
+    birth_date: str | None = None
+
+
 class Seen(Value):
     """What a model says that it saw in a picture. Nothing has checked it."""
 
@@ -70,5 +77,5 @@ class Received(Value):
 
 
 def watched_party(name: str) -> Party:
-    """It has the same id in every document, so that one clearance covers them all."""
+    """Its id follows from the name alone, so that monitoring knows a hit that a run has raised."""
     return Party(id=party_id("document", words(name)), name=name, kind="other")

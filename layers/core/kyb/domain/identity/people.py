@@ -56,6 +56,8 @@ def is_personal(name: str) -> bool:
     known, written = _knowledge(), _readings(name)[0]
     if known.not_personal.intersection(written) or known.not_surnames.intersection(written[-1:]):
         return False
+    if any(word.endswith(known.not_personal_endings) for word in written):
+        return False
     # Between two words, only a form that cannot be a name counts: `GmbH` does, and `Sa` does not.
     if split_legal_form(f"first {name} last")[1]:
         return False
@@ -126,6 +128,7 @@ def _is_slip(one: str, other: str) -> bool:
 class _Knowledge:
     titles: frozenset[str]
     not_personal: frozenset[str]
+    not_personal_endings: tuple[str, ...]
     not_surnames: frozenset[str]
     everyday_forms: frozenset[tuple[str, str]]
 
@@ -137,6 +140,7 @@ def _knowledge() -> _Knowledge:
     return _Knowledge(
         titles=frozenset(data["titles"]),
         not_personal=frozenset(data["not_personal"]),
+        not_personal_endings=tuple(data["not_personal_endings"]),
         not_surnames=frozenset(data["not_surnames"]),
         everyday_forms=frozenset((name, form) for name, *forms in lines for form in forms),
     )
