@@ -7,7 +7,7 @@ from typing import cast
 
 from kyb.domain.run.finding import CATEGORIES, STAGES, Category, Stage
 from kyb.research.text import stem
-from kyb.research.vocabulary import COMPANY, cue_pairs, fillers, phrases, table
+from kyb.research.vocabulary import COMPANY, cue, cue_pairs, fillers, phrases, table
 
 _ADVERSE_ROLES = ("upheld", "punished", "accused")
 
@@ -73,13 +73,12 @@ def _terms(text: str) -> list[tuple[str, re.Match[str]]]:
 
 def _cued_terms(clause: str) -> list[tuple[str, re.Match[str]]]:
     """Words that are adverse only because another cue stands in the same clause."""
-    cues = table("cues")
-    if cues["friendly"].search(clause):
+    if cue("friendly").search(clause):
         return []
     terms = []
     for lead, partners in cue_pairs().items():
-        if lead_found := cues[lead].search(clause):
-            found = (term for partner in partners for term in cues[partner].finditer(clause))
+        if lead_found := cue(lead).search(clause):
+            found = (term for partner in partners for term in cue(partner).finditer(clause))
             terms += [("other", term) for term in found if term.span() != lead_found.span()]
     return terms
 

@@ -29,6 +29,10 @@ def phrases(name: str) -> re.Pattern[str]:
     return _pattern("phrases", name)
 
 
+def cue(name: str) -> re.Pattern[str]:
+    return _pattern("cues", name)
+
+
 @cache
 def _pattern(name: str, row: str) -> re.Pattern[str]:
     """It covers every language."""

@@ -4,10 +4,12 @@ import os
 import threading
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.loaders import Loader
 from botocore.session import Session
 
 if TYPE_CHECKING:
@@ -63,6 +65,12 @@ _S3_CONFIG = Config(
 _DYNAMODB_CONFIG = Config(parameter_validation=False)
 # A call to the API can take as long as its function may, and is not safe to repeat.
 _LAMBDA_CONFIG = Config(read_timeout=27, retries={"mode": "standard", "total_max_attempts": 1})
+
+
+class _Loader(Loader):
+    def list_available_services(self, type_name: str) -> list[str]:
+        """botocore's own looks into the folders of 400 services, twice, before it makes the first client."""
+        return [folder.name for folder in Path(self.BUILTIN_DATA_PATH).iterdir()]
 
 
 class EventNotSent(Exception):
@@ -140,4 +148,6 @@ def _client(service: Any) -> Any:
 @cache
 def _session() -> Session:
     """Not boto3's, which makes the same clients but also imports its resources and its file transfers."""
-    return Session()
+    session = Session()
+    session.register_component("data_loader", _Loader())
+    return session

@@ -70,7 +70,8 @@ def risky_activities(
 
 def has_phrase(text: str, phrase: str) -> bool:
     """As whole words, or in the plural. What is `anti-` something is not that thing."""
-    return bool(re.search(rf"(?<! anti){_spaced(phrase).rstrip()}(e?s)? ", _spaced(text)))
+    singular, spaced = _spaced(phrase).rstrip(), _spaced(text)
+    return singular in spaced and bool(re.search(rf"(?<! anti){singular}(e?s)? ", spaced))
 
 
 @lru_cache(maxsize=2048)
