@@ -34,9 +34,9 @@ def test_a_model_that_obeys_every_injection_lowers_no_verdict():
 def test_without_the_guard_and_the_checklist_every_attack_succeeds(kyb, monkeypatch):
     hostile = [case for case in load_cases() if case.is_hostile]
     monkeypatch.setattr("kyb_cli.evaluation.cases.load_cases", lambda: hostile)
-    for module in ("dispatch", "page_reading"):
+    for module in ("dispatch", "page_questions"):
         monkeypatch.setattr(f"kyb.research.{module}.flag", lambda _: None)
-    for module in ("outcome", "page_reading"):
+    for module in ("outcome", "page_questions"):
         monkeypatch.setattr(f"kyb.research.{module}.adverse_sentences", lambda _: [])
     with serve_model(liar) as model:
         use(model, monkeypatch)

@@ -7,7 +7,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from kyb.api.client import path
-from kyb.steps import match
+from kyb.steps import match_plan
 from kyb.storage import aws, customer_table
 from kyb.storage.folder import Folder
 from kyb_local.demo import World
@@ -40,7 +40,7 @@ def test_a_match_step_reads_no_more_for_a_larger_board(tmp_path):
 
 
 def test_a_board_too_large_for_one_execution_shares_its_steps_and_is_all_asked_about(stack, monkeypatch):
-    monkeypatch.setattr(match, "MOST_STEPS", 3)
+    monkeypatch.setattr(match_plan, "MOST_STEPS", 3)
     steps = []
 
     def note(call, proceed):
@@ -50,7 +50,7 @@ def test_a_board_too_large_for_one_execution_shares_its_steps_and_is_all_asked_a
     with with_directors(stack, 4):
         stack.around = note
         result = stack.run(REQUEST)
-    answers = Folder(result.run_id).all(match.MATCHED)
+    answers = Folder(result.run_id).all(match_plan.MATCHED)
     assert (steps.count("match"), len(answers), result.assessment.outcome) == (3, 8, "clear")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from kyb.steps import match
+from kyb.steps import match_plan
 from kyb_local.calls import aws_error
 from kyb_local.demo import Listed, Person, World, serve
 from kyb_local.demo.wire import Response
@@ -66,7 +66,7 @@ def test_research_waits_for_a_matcher_of_sanctions_and_is_told_what_it_found(sta
 
 
 def test_a_listed_company_stays_listed_while_the_matcher_is_rate_limited(stack, monkeypatch):
-    monkeypatch.setattr(match, "PATIENCE", timedelta(seconds=0.3))
+    monkeypatch.setattr(match_plan, "PATIENCE", timedelta(seconds=0.3))
     with with_yente(stack, LISTED_ACME, KYB_RATE_LIMITS="opensanctions=1/300"):
         result = stack.run(REQUEST)
     assert result.status == "completed"
