@@ -27,5 +27,5 @@ Encoding = Annotated[
 ]
 CopyOnly = Annotated[
     list[str] | None,
-    typer.Option(metavar="HEADER", help="A column that looks like names, and is not to be screened."),
+    typer.Option(metavar="HEADER", help="A column or a sheet that looks like names, and is not to be read."),
 ]

@@ -29,11 +29,17 @@ LONGEST_LOAD_S = 900
 
 
 def add_list(
-    given_name: str, file: Path, encoding: str | None, stack: str | None, *, force: bool
+    given_name: str,
+    file: Path,
+    encoding: str | None,
+    stack: str | None,
+    *,
+    force: bool,
+    copy_only: Sequence[str] = (),
 ) -> ListVersion:
     name = own_name(given_name)
     try:
-        entries = _read(file, encoding)
+        entries = _read(file, encoding, copy_only)
         if stack is None:
             return add_own_list(_store(), name, entries, force=force)
     except (BadInput, ValueError) as error:
@@ -77,13 +83,13 @@ def versions_in_use(stack: str | None) -> Sequence[ListVersion]:
         return list(map(ListVersion.model_validate, client.get("/v1/lists")))
 
 
-def _read(file: Path, encoding: str | None) -> list[Entry]:
+def _read(file: Path, encoding: str | None, copy_only: Sequence[str]) -> list[Entry]:
     content = unpacked(read_file(file, MAX_FILE_BYTES))
     if is_json(content):
         return ftm.read_entities(content)
     if ftm.is_simple_csv(content):
         return ftm.read_simple_csv(content)
-    entries, warnings = read_entries(GivenFile(file, content, encoding))
+    entries, warnings = read_entries(GivenFile(file, content, encoding, copy_only=copy_only))
     for warning in warnings:
         warn(warning)
     return entries

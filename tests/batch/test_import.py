@@ -14,6 +14,7 @@ from kyb.domain.errors import BadInput
 from kyb.spreadsheet.table import GivenFile
 from kyb_cli.main import app_for
 from kyb_local.demo import Listed, Person, World
+from tests.batch.test_spreadsheet import saved, workbook
 from tests.support.world import inhabit
 
 
@@ -161,3 +162,25 @@ def test_a_book_is_tried_moved_in_and_left_alone_the_second_time(stack, tmp_path
     assert (again["runs"], again["reused"], stack.client.customer("a")) == (0, 2, before)
     Path("a.zip").write_bytes(stack.client.export_customer("a", "bundle")[1])
     assert kyb("verify", "a.zip", "--recompute").code == 0
+
+
+@pytest.mark.parametrize(
+    ("title", "rows", "is_refused"),
+    [
+        ("UBOs", [["Reference", "UBO Name", "%"], ["a", "Ada Quillon", 100]], True),
+        ("Leavers", [["Name", "Country"], ["Orvale Ltd", "GB"]], True),
+        ("Directors", [["a", "Ada Quillon"]], True),
+        ("Lookups", [["Rating", "Country"], ["High Risk", "United Kingdom"]], False),
+        (
+            "Help",
+            [["Column", "Meaning"], ["Name", "As registered"], ["Country", "A code"], ["Status"]],
+            False,
+        ),
+    ],
+)
+def test_another_sheet_of_names_refuses_the_workbook(title, rows, is_refused):
+    customers = [["Reference", "Name", "Country", "Status"], ["a", "Acme Ltd", "GB", "Active"]]
+    content = saved(workbook(Customers=customers, **{title: rows}))
+    with pytest.raises(BadInput, match=f"sheet “{title}”") if is_refused else nullcontext():
+        read_book(GivenFile(Path("book.xlsx"), content), {})
+    assert len(read_book(GivenFile(Path("book.xlsx"), content, copy_only=[title]), {}).entries) == 1

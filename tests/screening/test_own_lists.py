@@ -13,6 +13,7 @@ from kyb.screening.readers import ftm
 from kyb.screening.self_test import self_test
 from kyb.storage.lists import FolderStore
 from kyb_cli.own_lists import send_list
+from tests.batch.test_spreadsheet import saved, workbook
 
 DENY = """Name;Date of birth;Company number;Aliases;Reason;Director 1
 Radomir Velkazhny;21/08/1961;;;Forged papers;
@@ -109,3 +110,41 @@ def test_the_self_test_shows_what_was_missed(tmp_path):
     test = self_test(FolderStore(tmp_path), ["short"])
     assert "a letter left out" in [miss.variation for miss in test.misses]
     assert test.found == test.tried - len(test.misses)
+
+
+def workbook_at(file, **sheets):
+    file.write_bytes(saved(workbook(**sheets)))
+    return file
+
+
+def test_every_sheet_and_every_column_of_names_is_read(kyb, deny):
+    book = workbook_at(
+        deny,
+        Notes=[["Kept by Compliance"]],
+        Companies=[
+            ["Name", "Associated companies", "Email"],
+            ["Norvane Ltd", "Zorvik Lines Ltd", "a@b.example"],
+        ],
+        Individuals=[
+            ["Name", "Offence", "Reported by"],
+            ["Radomir Velkazhny", "Card Fraud", "Nell Harrowgate"],
+        ],
+        Vessels=[["Name", "Reason"]],
+    )
+    added = kyb("lists", "add", "deny", book, "--json")
+    assert (added.json["entries"], "columns: Email" in " ".join(added.err.split())) == (3, True)
+    assert kyb("screen", "Radomir Velkazhny", "--json").json[0]["hits"]
+    assert kyb("lists", "add", "short", book, "--copy-only", "individuals", "--json").json["entries"] == 2
+
+
+@pytest.mark.parametrize(
+    ("sheets", "part"),
+    [
+        ({"Deny": [["Name", "Fronts"], ["Norvane Ltd", "Zorvik Lines Ltd"]]}, "Fronts"),
+        ({"Deny": [["Name"], ["Norvane Ltd"]], "People": [["Radomir Velkazhny"]]}, "People"),
+    ],
+)
+def test_names_that_would_go_unread_refuse_the_list(kyb, deny, sheets, part):
+    refused = kyb("lists", "add", "deny", workbook_at(deny, **sheets))
+    assert (refused.code, f"“{part}”" in refused.err) == (2, True)
+    assert kyb("lists", "add", "deny", deny, "--copy-only", part, "--json").json["entries"] == 1

@@ -1,9 +1,13 @@
 """A list of the firm's own, and the customers that it names."""
 
+from pathlib import Path
+
 import pytest
 
 from kyb.screening.entry import Entry
 from kyb.screening.own_lists import pack
+from kyb.spreadsheet.entries import read_entries
+from kyb.spreadsheet.table import GivenFile
 from tests.sequences.cast import ALDER, BIRCH
 from tests.sequences.office import ANALYST, APPROVER, Office
 from tests.sequences.reading import codes, open_codes, outcome
@@ -51,3 +55,39 @@ def test_removing_a_list_does_not_accept_an_applicant_whose_approval_takes_two(c
         office.monitor()
         customer = office.customer(run)
         assert (customer["status"], open_codes(customer)) == (status, set())
+
+
+def load_rows(office, *lines):
+    entries, _ = read_entries(GivenFile(Path("deny.csv"), "\n".join(lines).encode()))
+    load(office, *entries)
+
+
+def test_a_listed_account_is_found_under_any_name(office):
+    iban, other = "GB82WEST12345698765432", "GB33BUKB20201555555555"
+    load_rows(office, "Name,IBAN", "Ossian Tarrowby,")
+    office.check(ALDER, "a", iban=iban)
+    office.monitor()
+    load_rows(office, "Name,IBAN", "Ossian Tarrowby,gb82 west 1234 5698 7654 32")
+    office.monitor()
+    assert "own_list_potential" in open_codes(office.customer("a"))
+    assert "own_list_potential" not in codes(office.check(BIRCH, "b", iban=other))
+
+
+def test_an_edited_row_has_not_left_the_list(office):
+    header, other = "Name,Date of birth", "Ossian Tarrowby,"
+    load_rows(office, header, other, "Perpetua Glassbrook,")
+    run = office.check(ALDER, "a")
+    assert office.on_run(run, "true-matches", hit_id=run["screening"]["hits"][0]["id"]).is_done
+    for edited, expected in (
+        ("Perpetua Glassbrook,1970", set()),
+        ("Nell Harrowgate,", {"true_match_delisted"}),
+    ):
+        load_rows(office, header, other, edited)
+        office.monitor()
+        assert open_codes(office.customer("a")) == expected
+
+
+def test_namesakes_on_a_list_stay_apart():
+    rows = b"Name,Date of birth\nOssian Tarrowby,1961\nOssian Tarrowby,\nOssian Tarrowby,1961"
+    entries, _ = read_entries(GivenFile(Path("deny.csv"), rows))
+    assert sorted({entry.id: entry.birth_dates for entry in entries}.values()) == [(), ("1961",)]

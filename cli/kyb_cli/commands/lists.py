@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kyb_cli.home import home
-from kyb_cli.options import Encoding, Json, Stack
+from kyb_cli.options import CopyOnly, Encoding, Json, Stack
 
 if TYPE_CHECKING:
     from kyb.domain.run.screening import ListVersion
@@ -69,6 +69,7 @@ def add(
         ),
     ],
     encoding: Encoding = None,
+    copy_only: CopyOnly = None,
     force: Force = False,
     stack: Stack = None,
     as_json: Json = False,
@@ -77,7 +78,7 @@ def add(
     from kyb_cli.output import print_json
     from kyb_cli.own_lists import add_list
 
-    added = add_list(name, file, encoding, stack, force=force)
+    added = add_list(name, file, encoding, stack, force=force, copy_only=copy_only or ())
     if as_json:
         print_json(added)
     else:

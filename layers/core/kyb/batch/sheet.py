@@ -15,6 +15,7 @@ from kyb.spreadsheet import business
 from kyb.spreadsheet.cells import every_name, read_identifier
 from kyb.spreadsheet.doubts import refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.other_sheets import refuse_unread_sheets
 from kyb.spreadsheet.people import Slot, merged, read_people, slots
 from kyb.spreadsheet.rows import Row
 from kyb.spreadsheet.table import GivenFile, Table, read_table
@@ -113,6 +114,7 @@ def read_sheet(
     if "country" not in (*layout.own, *defaults):
         raise BadInput(f"{source.path} has no country column. Add one, or give --country for all its rows.")
     refuse_unscreened_people(table, layout.columns.values())
+    refuse_unread_sheets(table, companies_too=bool(further))
     entries = _pooled([_entry(row, layout, defaults) for row in table.rows])
     # To an import, rows that differ under one reference are errors.
     shared = () if further else _shared_references(entries)

@@ -112,6 +112,7 @@ def _subject(request: Request, company: Company | None) -> Party:
         number=known.number,
         country=known.country,
         lei=known.lei,
+        iban=request.iban,
         residence=company.home_country if company else None,
         address_country=company.address_country if company else None,
         entity_kind=company.entity_kind if company else None,

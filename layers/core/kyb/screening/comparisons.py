@@ -49,7 +49,9 @@ def compare_country(party: Party, entry: Entry) -> Comparison:
 
 def compare_number(party: Party, entry: Entry) -> Comparison:
     """Lists mix registration, tax and licence numbers, so a conflict never discounts a hit."""
-    own = [number for number in (party.number, party.lei) if number]
+    # An account that is not listed says nothing, and a change of it must not end a clearance.
+    listed = {number_key(number.number) for number in entry.numbers}
+    own = [number for number in party.numbers if number != party.iban or number_key(number) in listed]
     verdict: Verdict = "conflicts" if party.number and entry.numbers else "missing"
     if _shared_numbers(party, entry):
         verdict = "agrees"
@@ -77,7 +79,8 @@ def _shared_numbers(party: Party, entry: Entry) -> list[Number]:
         elsewhere = (
             listed.country and party.country and country_of(listed.country) != country_of(party.country)
         )
-        return key == number_key(party.lei or "") or (key == number_key(party.number or "") and not elsewhere)
+        worldwide = (number_key(party.lei or ""), number_key(party.iban or ""))
+        return key in worldwide or (key == number_key(party.number or "") and not elsewhere)
 
     return list(filter(is_shared, entry.numbers))
 

@@ -37,8 +37,8 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
     """Every entry that the party may be, each once. There is no cap: a cleared hit must hide no other."""
     matches: dict[int, list[_NameMatch]] = {
         position: []
-        for number in (party.number, party.lei)
-        for position in index.entries_by_number.get(number_key(number or ""), ())
+        for number in party.numbers
+        for position in index.entries_by_number.get(number_key(number), ())
     }
     for written in dict.fromkeys((party.name, *party.other_names)):
         spellings, kind = (written, *original_spellings(written)), kind_of_name(party, written)

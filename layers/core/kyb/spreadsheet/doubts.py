@@ -40,11 +40,23 @@ def unread_columns(table: Table, used: Collection[Column]) -> Iterator[tuple[int
 def refuse_unscreened_people(table: Table, used: Collection[Column]) -> None:
     """Their rows would pass as clear. The firm's own staff, as under `Account manager`, are no parties."""
     for title, names in _unscreened(table, used):
-        people = [name for name in names if _is_shaped_like_name(name) and is_personal(name)]
+        people = [name for name in names if is_shaped_like_name(name) and is_personal(name)]
         if len(people) * 2 >= len(names) and not has_word(title, "about_staff"):
             raise BadInput(
                 f"The column “{title}” holds people's names, such as “{people[0][:60]}”, and would not be "
                 f"screened. {_HOW_TO_SCREEN} To leave it unscreened, name it with --copy-only."
+            )
+
+
+def refuse_unlisted_parties(table: Table, used: Collection[Column]) -> None:
+    """A list's other columns often hold words in capitals, such as `Money Laundering`, so shape is not enough."""
+    for title, names in _unscreened(table, used):
+        is_headed_so = has_word(title, "about_names") and not has_word(title, "about_staff")
+        shaped = filter(is_shaped_like_name, names)
+        if name := next((it for it in shaped if is_headed_so or split_legal_form(it)[1]), None):
+            raise BadInput(
+                f"The column “{title}” holds names, such as “{name[:60]}”, which would not be listed. "
+                "Head it as “Related parties”. To leave it out, name it with --copy-only."
             )
 
 
@@ -69,10 +81,10 @@ def _holds_names(title: str, texts: Sequence[str]) -> bool:
         return False
     if has_word(title, "about_names") and not has_word(title, "about_other_things"):
         return True
-    return sum(map(_is_shaped_like_name, texts)) * 2 >= len(texts)
+    return sum(map(is_shaped_like_name, texts)) * 2 >= len(texts)
 
 
-def _is_shaped_like_name(text: str) -> bool:
+def is_shaped_like_name(text: str) -> bool:
     written = [word for word in re.split(r"[\s,;&/]+", text[:200]) if word and word not in _PARTICLES]
     if not 2 <= len(written) <= 8 or parse_jurisdiction(text):
         return False

@@ -1,7 +1,7 @@
 """A file's cells as text, before anything is known of their meaning."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 MAX_COLUMNS = 200
@@ -25,7 +25,8 @@ class GridLine:
 class Grid:
     """A workbook's sheet, or a text as one separator splits it."""
 
-    lines: Iterator[GridLine]
+    lines: Iterable[GridLine]
+    """A text's can be gone through only once."""
     sheet: str = ""
     hidden: bool = False
     separator: str = ""

@@ -12,6 +12,7 @@ from kyb.spreadsheet.cells import every_name, read_identifier, read_kind, split_
 from kyb.spreadsheet.dates import read_birth_date
 from kyb.spreadsheet.doubts import could_be_name, refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.other_sheets import refuse_unread_sheets
 from kyb.spreadsheet.people import NAME_PARTS, Slot, read_people, slots, whole_names
 from kyb.spreadsheet.rows import Row
 from kyb.spreadsheet.table import GivenFile, Table, read_table
@@ -21,6 +22,7 @@ MAX_NAME_LENGTH = 500
 
 _WHOLE_NAMES = ("name", "full_name", "company_name", "trader_name")
 _DETAILS = ("kind", "birth_date", "number", "country")
+FIELDS = (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names")
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,15 @@ class NameColumns:
 def read_names(source: GivenFile, defaults: Mapping[str, str]) -> tuple[list[NamedRow], list[str]]:
     """The rows, and the warnings about them. `defaults` are details for rows that do not give their own."""
     as_party({**defaults, "name": "any"})
-    table, layout = read_layout(source)
+    table = read_table(source, FIELDS, MAX_ROWS)
+    layout = layout_of(table)
+    refuse_unread_sheets(table, companies_too=True)
     refuse_unscreened_people(table, layout.columns)
     rows = [_named_row(row, layout, defaults) for row in table.rows]
     return rows, warnings_for(table, layout.columns)
 
 
-def read_layout(source: GivenFile, *more_fields: str) -> tuple[Table, NameColumns]:
-    fields = (*_WHOLE_NAMES, *NAME_PARTS, *_DETAILS, "trading_names", *more_fields)
-    table = read_table(source, fields, MAX_ROWS)
+def layout_of(table: Table) -> NameColumns:
     subject = {part: column for part in NAME_PARTS if (column := table.one_column(part))}
     whole = sorted(
         table.own_columns(*_WHOLE_NAMES), key=lambda column: (column.vague, _WHOLE_NAMES.index(column.field))
@@ -73,7 +75,7 @@ def read_layout(source: GivenFile, *more_fields: str) -> tuple[Table, NameColumn
     # Beside a first name and a surname, `Company` is somebody else.
     if whole and (not subject or whole[0].field in ("name", "full_name")):
         subject["name"] = whole.pop(0)
-    return table, NameColumns(
+    return NameColumns(
         subject=subject,
         details={field: column for field in _DETAILS if (column := table.one_column(field))},
         other_names=whole,

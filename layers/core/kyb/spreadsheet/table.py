@@ -29,7 +29,7 @@ class GivenFile:
     encoding: str | None = None
     date_order: str | None = None
     copy_only: Collection[str] = ()
-    """The headers of columns that look as if they should be read, and are not to be."""
+    """The headers of columns, or titles of sheets, that look as if they should be read, and are not to be."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,10 @@ class Table:
     from_excel: bool
     """Its author's spreadsheet needs a byte-order mark to read UTF-8."""
     warnings: list[str]
-    copy_only: Collection[str]
+    sheet: str
+    copy_only: Collection[str] = ()
+    other_sheets: Sequence[Grid] = ()
+    """Those that are not read, although they are visible and the user has said nothing of them."""
 
     def own_columns(self, *fields: str) -> list[Column]:
         return [column for column in self.columns if column.field in fields and not column.role]
@@ -79,39 +82,59 @@ class _Heading:
 
 
 def read_table(source: GivenFile, fields: Collection[str], max_rows: int) -> Table:
-    """Skips a title above the header, blank rows and repeats of the header."""
+    [table] = read_tables(source, fields, max_rows, every_sheet=False)
+    return table
+
+
+def read_tables(
+    source: GivenFile, fields: Collection[str], max_rows: int, *, every_sheet: bool
+) -> list[Table]:
+    """The likeliest sheet first. Skips a title above the header, blank rows and repeats of the header."""
     path, content = source.path, source.content
     if len(content) > MAX_FILE_BYTES:
         raise TooLarge(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
     grids, encoding = _grids(source, content)
-    headings = [heading for grid in grids if not grid.hidden and (heading := _heading(grid, fields))]
+    copy_only = {title.strip().casefold() for title in source.copy_only}
+    left_out = copy_only if len(grids) > 1 and encoding is None else ()
+    wanted = [grid for grid in grids if not grid.hidden and grid.sheet.strip().casefold() not in left_out]
+    headings = [heading for grid in wanted if (heading := _heading(grid, fields))]
     if not headings:
         read_as = f", read as {encoding}" if encoding else ""
         raise BadInput(
             f"{path} has no header with the column name in its first {HEADER_WITHIN_LINES} lines{read_as}."
         )
-    heading = max(headings, key=lambda heading: heading.likelihood)
-    if len(heading.titles) > MAX_COLUMNS:
-        raise TooLarge(f"{path} has more than {MAX_COLUMNS} columns.")
-    body = _body(path, heading, max_rows)
+    headings.sort(key=lambda heading: heading.likelihood, reverse=True)
+    chosen = headings if every_sheet and encoding is None else headings[:1]
+    tables = [_table(source, it, body, encoding) for it in chosen if (body := _body(path, it, max_rows))]
+    if not tables:
+        raise BadInput(f"{path} has a header and no rows.")
+    read = [table.sheet for table in tables]
+    if unread := [repr(grid.sheet) for grid in grids if grid.sheet not in read]:
+        only = f"sheet {read[0]!r} is" if len(read) == 1 else f"sheets {', '.join(map(repr, read))} are"
+        tables[0].warnings.insert(0, f"Only the {only} read, and not {', '.join(unread)}.")
+    others = [grid for grid in wanted if grid.sheet not in read]
+    return [replace(table, copy_only=copy_only, other_sheets=others) for table in tables]
+
+
+def _table(source: GivenFile, heading: _Heading, body: list[GridLine], encoding: str | None) -> Table:
     titles = heading.titles
     if encoding is None:
         titles = titles + [""] * (max(len(line.cells) for line in body) - len(titles))
     kept = own_titles(titles)
     lines = [_fitted(line, len(titles), heading.grid.separator) for line in body]
     rows = [Row(it.number, [it.cells[at] for at in kept], it.fault, source.date_order) for it in lines]
-    warnings = [*_unread_parts(heading, grids), *_joined_lines(body, heading)]
+    warnings = [*_above_header(heading), *_joined_lines(body, heading)]
     if encoding and encoding != "utf-8" and not source.encoding:
         warnings.append(_encoding_warning(encoding, body))
     return Table(
-        path=path,
+        path=source.path,
         header=[titles[at] for at in kept],
         columns=heading.columns,
         rows=rows,
         encoding=encoding,
-        from_excel=encoding != "utf-8" or content.startswith(codecs.BOM_UTF8),
+        from_excel=encoding != "utf-8" or source.content.startswith(codecs.BOM_UTF8),
         warnings=warnings,
-        copy_only={title.strip().casefold() for title in source.copy_only},
+        sheet=heading.grid.sheet,
     )
 
 
@@ -128,14 +151,15 @@ def _grids(source: GivenFile, content: bytes) -> tuple[list[Grid], str | None]:
 
 def _heading(grid: Grid, fields: Collection[str]) -> _Heading | None:
     """The likeliest line, or pair of lines: a title may hold a header's words too."""
-    top = list(islice(grid.lines, HEADER_WITHIN_LINES))
+    rest = iter(grid.lines)
+    top = list(islice(rest, HEADER_WITHIN_LINES))
     candidates = []
     for lines in (*((line,) for line in top), *pairwise(top)):
         titles = lines[0].cells if len(lines) == 1 else _stacked(lines[0].cells, lines[1].cells)
         columns = read_header(list(own_titles(titles[:MAX_COLUMNS]).values()), fields)
         if any(column.is_name and not column.role for column in columns):
             start = top.index(lines[0])
-            below = replace(grid, lines=chain(top[start + len(lines) :], grid.lines))
+            below = replace(grid, lines=chain(top[start + len(lines) :], rest))
             candidates.append(_Heading(below, top[:start], lines, titles, columns))
     return max(candidates, key=lambda heading: heading.likelihood, default=None)
 
@@ -151,11 +175,11 @@ def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 
 def _body(path: Path, heading: _Heading, max_rows: int) -> list[GridLine]:
+    if len(heading.titles) > MAX_COLUMNS:
+        raise TooLarge(f"{path} has more than {MAX_COLUMNS} columns.")
     no_data = [[], *(filled(line.cells) for line in heading.lines)]
     with_data = (line for line in heading.grid.lines if line.fault or filled(line.cells) not in no_data)
     body = list(islice(with_data, max_rows + 1))
-    if not body:
-        raise BadInput(f"{path} has a header and no rows.")
     if len(body) > max_rows:
         raise TooLarge(f"{path} has more than {max_rows:,} rows; split it.")
     return body
@@ -170,10 +194,7 @@ def _fitted(line: GridLine, width: int, separator: str) -> GridLine:
     return GridLine(line.number, cells, line.fault or (_OVERFLOWS if overflows else None))
 
 
-def _unread_parts(heading: _Heading, grids: Iterable[Grid]) -> Iterable[str]:
-    sheet = heading.grid.sheet
-    if unread := [repr(grid.sheet) for grid in grids if grid.sheet != sheet]:
-        yield f"Only the sheet {sheet!r} is read, and not {', '.join(unread)}."
+def _above_header(heading: _Heading) -> Iterable[str]:
     if above := [line for line in heading.above if filled(line.cells)]:
         start = " ".join(filled(above[0].cells))[:60]
         yield f"The header is on line {heading.lines[0].number}, and nothing above it is read: “{start}”."

@@ -44,7 +44,7 @@ def read_workbook(path: Path, content: bytes) -> list[Grid]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             return [
-                Grid(iter(lines), sheet=sheet.title, hidden=sheet.sheet_state != "visible")
+                Grid(lines, sheet=sheet.title, hidden=sheet.sheet_state != "visible")
                 for sheet in book.worksheets
                 if (lines := _lines(path, sheet))
             ]

@@ -25,6 +25,8 @@ class Party(Value):
     country: str | None = None
     """The jurisdiction of the register that `number` belongs to. None when that is not certain."""
     lei: str | None = None
+    iban: str | None = Field(None, exclude_if=is_none)
+    """Only the customer has one. A list of the firm's own may name it."""
     birth_date: str | None = None
     """`1970`, `1970-05` or `1970-05-21`."""
     nationality: str | None = None
@@ -35,6 +37,11 @@ class Party(Value):
     """The jurisdiction of the address that was filed for the party."""
     entity_kind: EntityKind | None = Field(None, exclude_if=is_none)
     """Given where an organisation is known to be something other than a company."""
+
+    @property
+    def numbers(self) -> list[str]:
+        """Those under which a list may know it."""
+        return [number for number in (self.number, self.lei, self.iban) if number]
 
     @property
     def is_declared(self) -> bool:

@@ -64,7 +64,7 @@ def _hit(bench: Workbench, arguments: OfConcern) -> Found:
 def _known_of_party(hit: Hit, facts: Facts) -> Iterator[str]:
     for party in (*facts.officers, *facts.ownership.associates, *facts.ownership.parties):
         if party.id == hit.party:
-            details = party.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)
+            details = party.model_dump(mode="json", exclude={"id", "iban"}, exclude_defaults=True)
             yield f"The party: {_flat(details)}"
     yield from (entry.text for entry in owner_entries(facts) if hit.party_name in entry.text)
 

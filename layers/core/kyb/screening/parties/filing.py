@@ -27,7 +27,7 @@ class Filing:
 
     def add(self, party: Party, owner: int) -> None:
         """`owner` is what a look-up gives for this party."""
-        for number in filter(None, (party.number, party.lei)):
+        for number in party.numbers:
             self.postings.add(("number", number_key(number)), owner)
         for written in dict.fromkeys((party.name, *party.other_names)):
             own_kind = kind_of_name(party, written)
