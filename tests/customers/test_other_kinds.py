@@ -128,6 +128,10 @@ def test_a_trust_is_asked_for_its_deed(office):
         ({"description": "Waffeln und Spielwaren, à Paris"}, "low", set()),
         ({"description": "An arms dealer"}, "medium", {"restricted_activity"}),
         ({"description": "The Arms Hotel sells anti-gambling software"}, "low", set()),
+        ({"description": "Prize draws and lotteries"}, "medium", {"restricted_activity"}),
+        ({"description": "Military drones and missiles"}, "medium", {"restricted_activity"}),
+        ({"description": "Adult webcam site"}, "medium", {"restricted_activity"}),
+        ({"description": "Lottery-funded adult education on drones and webcams"}, "low", set()),
         ({"nace": "25.4"}, "medium", {"restricted_activity"}),
         ({"nace": "92.00"}, "medium", {"restricted_activity"}),
         ({"mcc": "4829"}, "medium", set()),
@@ -188,6 +192,14 @@ points = 2
 def test_a_firms_own_activities_and_factors(tmp_path, request_, expected):
     with under(tmp_path, OWN_POLICY) as own:
         assert codes(own.check(ALDER, "a", **request_)) == expected
+
+
+def test_metadata_stands_until_a_request_gives_other(tmp_path):
+    with under(tmp_path, OWN_POLICY) as own:
+        own.check(ALDER, "a", metadata={"channel": "Reseller"})
+        run = own.check(ALDER, "a", business={"monthly_volume": 50000})
+        assert "rating_high" in codes(run) & codes(own.check_again(run))
+        assert "rating_high" not in codes(own.check(ALDER, "a", metadata={"channel": "Branch"}))
 
 
 @pytest.mark.parametrize(

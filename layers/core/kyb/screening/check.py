@@ -49,7 +49,11 @@ def _alert(hit: Hit) -> Reason:
     verb = "is" if hit.status == "confirmed" else "may be"
     code = f"sanctions_{hit.status}" if hit.topic == "sanction" else _CODES[hit.topic]
     where = hit.document
-    quoted = f" Page {where.page} of document {where.document_id} says: “{where.quote}”" if where else ""
+    quoted = ""
+    if where and where.typed_in:
+        quoted = f" The customer's {where.typed_in} says: “{where.quote}”"
+    elif where:
+        quoted = f" Page {where.page} of document {where.document_id} says: “{where.quote}”"
     return Reason(
         code=Code.document_names_listed_party if where else code,
         about=hit.id,

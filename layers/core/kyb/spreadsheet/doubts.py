@@ -49,7 +49,7 @@ def refuse_unscreened_people(table: Table, used: Collection[Column]) -> None:
 
 
 def refuse_unlisted_parties(table: Table, used: Collection[Column]) -> None:
-    """A list's other columns often hold words in capitals, such as `Money Laundering`, so shape is not enough."""
+    """The shape of a name is not enough, since `Money Laundering` has it too."""
     for title, names in _unscreened(table, used):
         is_headed_so = has_word(title, "about_names") and not has_word(title, "about_staff")
         shaped = filter(is_shaped_like_name, names)

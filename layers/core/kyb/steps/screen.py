@@ -12,6 +12,7 @@ from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.party import Party
+from kyb.domain.run.request import Business
 from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.sources import is_own_list
@@ -98,11 +99,12 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
     lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
     on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
-    if customer.documents:
+    typed = _typed(customer, lookups.request.business)
+    if customer.documents or typed:
         # Imported here, since most customers have none.
         from kyb.documents.in_runs import with_documents
 
-        on_lists = with_documents(on_lists, customer, BucketStore())
+        on_lists = with_documents(on_lists, customer, typed, BucketStore())
     news = WatchNews(
         remembered=tuple(map(watching.key_of, remembered)), delisted=_delisted(customer, on_lists)
     )
@@ -110,6 +112,13 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
         folder.put(WATCH_NEWS, news)
     asked = questions(lookups.cast, setup) if setup else ()
     return MatchPlan(on_lists=on_lists, questions=asked, made_at=now())
+
+
+def _typed(customer: Customer, business: Business | None) -> dict[str, str]:
+    """The customer's own words, by where it wrote them."""
+    texts = business.model_dump(include={"description", "source_of_funds"}) if business else {}
+    texts["message"] = "\n\n".join(customer.messages)
+    return {field: text for field, text in texts.items() if text}
 
 
 def stored_lookups(context: Context) -> Lookups:

@@ -82,6 +82,7 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
         why = document.note or document.screening_note
         message = f"Nobody has read all of document {document.document_id}. {why}"
         yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
+    yield from _unread_message(customer, run)
     yield from _unscreened(customer, run, just_declared)
     if customer.rejection is None:
         for concern in _still_open(customer, run):
@@ -183,6 +184,16 @@ def rejection_reason(rejected: Customer, customer: Customer) -> Reason:
         about=digest(rejected.customer_id, rejection.at)[:12],
         message=f"{rejected.name} was rejected{under} on {when}, in run {rejection.run_id}.",
     )
+
+
+def _unread_message(customer: Customer, run: RunEnded) -> Iterator[Reason]:
+    """Unless the run finds a concern of the open case again, which brings a person to it anyway."""
+    if customer.unread_message is None:
+        return
+    missed = missed_by(run, customer)
+    if customer.open_case is None or all(concern in missed for concern in customer.unresolved):
+        message = "The customer has answered with a message, which nobody has read."
+        yield Reason(code=Code.message_not_read, about=str(customer.unread_message), message=message)
 
 
 def _unscreened(customer: Customer, run: RunEnded, just_declared: Iterable[Party]) -> Iterator[Reason]:

@@ -106,6 +106,8 @@ class RunEnded(Entry):
         _watch(customer, self)
         for reason in self.reasons:
             _raise(customer, self, reason)
+        if self.status != "failed":
+            customer.unread_message = None
         if customer.imported:
             honour_import(customer, customer.imported, self)
         _reconsider_verification(customer, self)

@@ -289,6 +289,10 @@ class Customer(CustomerDetails):
     watched: dict[str, Watched] = {}
     document_names: tuple[str, ...] = ()
     """Watched too, but a run screens them as part of their documents."""
+    messages: tuple[str, ...] = ()
+    """Those of its last answers, whose names a run screens."""
+    unread_message: int | None = None
+    """The entry of an answer whose message needs a reader, until a run has seen to that."""
     documents_read: tuple[str, ...] = ()
     """The ids of those that code could not read in full, and for which a person has answered."""
     runs: RunMarks | None = None

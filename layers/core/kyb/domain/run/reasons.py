@@ -196,6 +196,7 @@ class Code(StrEnum):
     owners_changed = auto(), "happening"
     reference_reused = auto(), "happening"
     periodic_review_due = auto(), "happening"
+    message_not_read = auto(), "happening"
 
     # The run itself
     source_unavailable = auto(), "unknown", Trait.OUTAGE | Trait.PASSING | Trait.DOUBTS

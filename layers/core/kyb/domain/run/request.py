@@ -82,6 +82,12 @@ def _nace_code(text: str) -> str:
     return f"{code[1]:0>2}.{code[2]}".rstrip(".")
 
 
+def _unmistakable(amount: object) -> object:
+    if isinstance(amount, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", amount.strip()):
+        raise ValueError("has a point that may mark thousands or decimals; write it in digits alone")
+    return amount
+
+
 def _currency(text: str) -> str:
     if not re.fullmatch("[A-Za-z]{3}", text):
         raise ValueError("is not a currency's code, such as EUR")
@@ -126,7 +132,7 @@ class Business(_Strict):
     nace: Annotated[Annotated[Short, AfterValidator(_nace_code)] | None, _BlankIsAbsent] = None
     countries: Annotated[tuple[Jurisdiction, ...], _MayBeOneText] = Field((), max_length=250)
     """Where it trades, and where its money comes from or goes."""
-    monthly_volume: Annotated[Amount | None, _BlankIsAbsent] = None
+    monthly_volume: Annotated[Amount | None, BeforeValidator(_unmistakable), _BlankIsAbsent] = None
     currency: Annotated[Annotated[Short, AfterValidator(_currency)] | None, _BlankIsAbsent] = None
     source_of_funds: OptionalLine = None
 

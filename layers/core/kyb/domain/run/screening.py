@@ -30,8 +30,13 @@ class Comparison(Value):
 
 class Quoted(Value):
     document_id: str
+    """For what the customer typed, it is `message`, `description` or `source_of_funds`."""
     page: int
     quote: str
+
+    @property
+    def typed_in(self) -> str | None:
+        return None if self.document_id.startswith("d-") else self.document_id.replace("_", " ")
 
 
 class Hit(Value):

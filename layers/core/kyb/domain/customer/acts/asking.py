@@ -20,6 +20,7 @@ from kyb.domain.run.request import Business, DeclaredParty
 from kyb.domain.run.result import Cause
 
 _IMPORT_LASTS = timedelta(days=1)
+_SCREENED_MESSAGES = 5
 
 
 class Attached(Act, Attachment):
@@ -145,6 +146,11 @@ class Answered(Act):
 
     def apply(self, customer: Customer) -> None:
         customer.link = None
+        if self.message:
+            customer.messages = (*customer.messages, self.message)[-_SCREENED_MESSAGES:]
+            # A remark beside what an open case asked for is no matter of its own.
+            if not (customer.open_case and self._changes(customer)):
+                customer.unread_message = self.number
         self._declare(customer)
 
     def _declare(self, customer: Customer) -> None:
