@@ -61,6 +61,11 @@ def add_upload(customer_id: str) -> Response:
     return upload_reply(current_desk().client.post(path("customers", customer_id, "uploads")))
 
 
+@routes.post("/v1/list-uploads")
+def add_list_upload() -> Response:
+    return upload_reply(current_desk().client.post(path("list-uploads")))
+
+
 @routes.post("/v1/link/uploads")
 def add_link_upload() -> Response:
     sent = request.get_json(force=True, silent=True)

@@ -78,7 +78,8 @@ def patch_engine() -> None:
     patch.object(Program, "eval", run).start()
     # moto copies a state's input several times over, and pickle does that faster than `deepcopy`.
     patch.object(states, "copy", SimpleNamespace(deepcopy=lambda it: pickle.loads(pickle.dumps(it)))).start()
-    # moto logs a failed task, though the state machine handles it.
+    # moto logs a failed task, though the state machine handles it, and a path that a Choice only tests for.
+    logging.getLogger("moto").propagate = False
     logging.getLogger("moto").addHandler(logging.NullHandler())
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from kyb_cli.output import console
+from kyb_cli.views.policy import in_force_view
 from tests.sequences.cast import ALDER, BIRCH, JERSEY, XAVER, filing_late, fined, owned_by
 from tests.sequences.office import ANALYST, APPROVER, OTHER_APPROVER, REASON, Office
 from tests.sequences.reading import entries, open_case, open_codes, outcome
@@ -142,12 +144,21 @@ def test_only_an_approver_sets_a_policy_and_only_a_valid_one(office):
     assert office.check(ALDER)["assessment"]["policy_version"] == version
 
 
+def shown(office):
+    with console.capture() as capture:
+        console.print(in_force_view(office.get("policy")))
+    return capture.get()
+
+
 @pytest.mark.parametrize("text", ["[four_eyes]\nwith_sign_in = []", clearing("sanctions_confirmed")])
 def test_one_signed_in_approver_cannot_change_the_policy(office, text):
     for by, sent in ((APPROVER, text), (APPROVER, text), (OTHER_APPROVER, FIRST)):
         assert office.post("policy", by, text=sent, reason=REASON).is_proposal
     assert office.get("policy")["source"] == "shipped"
+    assert {it["text"] for it in office.get("policy")["proposals"]} == {text, FIRST}
+    assert "Proposed on" in shown(office)
     assert office.post("policy", APPROVER, text=FIRST, reason=REASON).is_done
+    assert "Proposed on" not in shown(office)
     assert office.post("policy", OTHER_APPROVER, text=text, reason=REASON).is_proposal
 
 

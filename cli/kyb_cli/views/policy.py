@@ -28,8 +28,18 @@ def preview_view(preview: Preview) -> RenderableType:
 
 def in_force_view(in_force: dict[str, Any]) -> RenderableType:
     headline = plain(f"Policy {in_force['version']} is in force, {_SOURCES[in_force['source']]}.")
-    rows = [(it["at"][:10], it["version"], _authors(it), it["reason"]) for it in in_force["history"]]
-    return Group(headline, table(("Set on", "Version", "By", "Reason"), rows)) if rows else headline
+    parts: list[RenderableType] = [headline]
+    if in_force["history"]:
+        parts.append(_policies("Set on", in_force["history"]))
+    if in_force["proposals"]:
+        waits = plain("Waiting for another approver to set the same file, which --json gives:")
+        parts += ["", waits, _policies("Proposed on", in_force["proposals"])]
+    return Group(*parts)
+
+
+def _policies(when: str, policies: list[dict[str, Any]]) -> RenderableType:
+    rows = [(it["at"][:10], it["version"], _authors(it), it["reason"]) for it in policies]
+    return table((when, "Version", "By", "Reason"), rows)
 
 
 def _authors(made: dict[str, Any]) -> str:

@@ -18,7 +18,7 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import BadSetting, Conflict
 from kyb.domain.run.policy import load_policy
-from kyb.domain.run.request import Request, World
+from kyb.domain.run.request import DEMO_MARK, Request, World
 from kyb.domain.run.result import Identity, Registration, Result, Run
 from kyb.domain.value import now
 from kyb.storage import customer_index, erasures, run_list, timeline, under_way
@@ -206,15 +206,24 @@ def _bind(run: Run, identity: Identity) -> Run:
         customer = place.customer
         if under_way.write(customer.customer_id, place.under_way, run.run_id, claim):
             break
+    subject = subject_of(run.request, Registration.of(identity.company))
     joined = {
         "customer_id": customer.customer_id,
         "reference_holder": holder,
-        "request": inherited(
-            run.request, customer, subject_of(run.request, Registration.of(identity.company))
-        ),
+        "request": _with_metadata(inherited(run.request, customer, subject), customer),
         "verification": _verification(customer, run),
     }
     return run.model_copy(update=joined)
+
+
+def _with_metadata(request: Request, customer: Customer) -> Request:
+    """A policy may rate by it, so a request that has none keeps that of the customer's latest run."""
+    if customer.runs is None or request.metadata.keys() - {DEMO_MARK}:
+        return request
+    folder = Folder(customer.runs.latest.run_id)
+    latest = folder.get(BOUND_RUN) or folder.get(RUN)
+    earlier = latest.request.metadata if latest else {}
+    return request.model_copy(update={"metadata": earlier | request.metadata})
 
 
 def _verification(customer: Customer, run: Run) -> Verification | None:

@@ -66,6 +66,12 @@ def propose(policy: SetPolicy) -> SetPolicy:
     return _RECORD.put(_PROPOSED, policy, policy.number, digest(policy.text.splitlines()))
 
 
+def waiting() -> list[SetPolicy]:
+    """The proposals that no policy has come after, oldest first."""
+    newest = next(history(), None)
+    return sorted(_RECORD.all(_PROPOSED, newest.number + 1 if newest else 1), key=lambda it: it.at)
+
+
 def add(policy: SetPolicy) -> None:
     if _RECORD.put(_POLICY, policy, policy.number) != policy:
         raise Conflict("Someone else has just set a policy; `kyb policy show` gives it.")

@@ -37,14 +37,16 @@ class PolicyInForce(Value):
     source: PolicySource
     history: tuple[SetPolicy, ...]
     """The last twenty that were set, newest first."""
+    proposals: tuple[SetPolicy, ...]
+    """Each comes into force when another approver sets the same text."""
 
 
 @routes.get("/v1/policy")
 def get_policy() -> PolicyInForce:
-    """The policy in force, and who has set which."""
+    """The policy in force, who has set which, and those that wait for a second approver."""
     policy, source = policies.in_force()
     history = tuple(islice(policies.history(), MAX_HISTORY))
-    return PolicyInForce(version=policy.version, source=source, history=history)
+    return PolicyInForce(version=policy.version, source=source, history=history, proposals=policies.waiting())
 
 
 @routes.post("/v1/policy")
