@@ -29,7 +29,8 @@ def read_entries(source: GivenFile) -> tuple[list[Entry], list[str]]:
     """With their warnings. One row that cannot be read refuses all: its party would pass as clear."""
     tables = read_tables(source, (*FIELDS, *_FURTHER), MAX_ROWS, every_sheet=True)
     refuse_unread_sheets(tables[0], companies_too=True)
-    entries, warnings = [], []
+    entries: list[Entry] = []
+    warnings: list[str] = []
     for table in tables:
         where = f"Sheet {table.sheet!r}: " if len(tables) > 1 else ""
         try:
