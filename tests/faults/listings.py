@@ -8,7 +8,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 from kyb.monitoring import sweep
-from kyb.storage import timeline
+from kyb.storage.customer_index import watch_of
 from kyb_local.buckets import LISTS_BUCKET
 from kyb_local.bus import new_event
 from kyb_local.calls import aws_error
@@ -57,7 +57,7 @@ class Listings:
         """Lists the owner of customer `seed`. Returns the faults, and whether a later pass mended them."""
         stack, rng = self.stack, random.Random(seed)
         customer_id = stack.client.customer(f"book-{seed}").customer_id
-        owner = next(party for party in timeline.load(customer_id).parties if party.kind == "person")
+        owner = next(party for party in watch_of(customer_id).parties if party.kind == "person")
         self.listed.append(Person(owner.name, owner.birth_date))
         self.book.publish(*self.listed)
         before = {case.customer_id: case.case_id for case in stack.client.cases() if _has_hit(case)}
@@ -69,12 +69,12 @@ class Listings:
         announce(stack)
         stack.around = lambda _, proceed: proceed()
         stack.invoke("close", {"older_than_s": 0})
-        needed_another = not any(map(_has_hit, timeline.load(customer_id).cases))
+        needed_another = not any(map(_has_hit, stack.client.customer(customer_id).cases))
         # As the next refresh of the list does. It must mend what failed, and repeat nothing that did not.
         announce(stack)
 
         after = {case.customer_id: case.case_id for case in stack.client.cases() if _has_hit(case)}
-        [case] = timeline.load(customer_id).cases
+        [case] = stack.client.customer(customer_id).cases
         assert after == before | {customer_id: case.case_id}
         opened = self.book.events("Case Opened")
         assert {each["case_id"] for each in opened if each["customer_id"] == customer_id} == {case.case_id}
