@@ -90,6 +90,7 @@ def test_a_customer_answers_on_a_phone_and_an_analyst_verifies(browser, page, co
     assert download.value.path().read_bytes() == listing["buffer"]
 
     documents.locator("summary", has_text="Verify the declared people").click()
+    expect(documents.locator("p:has-text('You also vouch') + ul")).to_have_text("locked.pdf")
     page.get_by_label("What you checked").fill("Read the notary's list.")
     press(page, "Verify and check again")
     expect(page.locator("main")).to_contain_text("The document does not bear the declaration out")

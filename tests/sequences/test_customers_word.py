@@ -9,6 +9,7 @@ from kyb.documents import stored
 from kyb.domain.customer.reading import Holder, Reading
 from kyb_local.demo import Firm, Person, Stake
 from tests.sequences.cast import ALDER, MULLER, NELL, XAVER, declared, owner
+from tests.sequences.reading import is_unattended, open_codes
 from tests.sequences.test_documents import LIST, NELLS, codes, documents, verify
 from tests.support.documents import PNG
 
@@ -97,14 +98,14 @@ def test_a_scan_that_arrives_during_a_run_keeps_it_from_being_clear(office):
     assert "document_not_read" in codes(office.finish(under_way))
 
 
-@pytest.mark.parametrize(
-    ("against", "status"), [(PNG, "active"), (NELLS_LIST, "applicant")], ids=["scan", "other"]
-)
-def test_a_verification_reads_only_its_own_document(office, against, status):
+def test_a_verification_answers_for_the_scans_before_it_and_for_no_later_one(office):
     first = office.check(MULLER, people=[NELLS])
     office.attach(first, PNG)
-    office.finish(verify(office, first, office.attach(first, against), despite="I read it.")["run_id"])
-    assert office.customer(first)["status"] == status
+    office.finish(verify(office, first, office.attach(first, NELLS_LIST))["run_id"])
+    assert is_unattended(office.customer(first))
+    office.attach(first, PNG + b"later")
+    office.drain()
+    assert open_codes(office.customer(first)) == {"document_not_read"}
 
 
 @pytest.mark.parametrize(("days", "cases"), [(0, 0), (2, 1)])

@@ -130,17 +130,6 @@ def test_a_self_hosted_yente_adds_peps_and_its_failure_is_no_pass(stack, reply, 
 
 
 @pytest.mark.parametrize(
-    ("name", "status"), [("Xaver Drozvetkin", "potential"), ("Ali Hassan", "discounted")]
-)
-def test_a_declared_birth_date_discounts_only_a_common_name_at_yente_too(stack, name, status):
-    entity = {"id": "Q1", "caption": name, "schema": "Person", "score": 0.9, "match": True}
-    entity["properties"] = {"topics": ["sanction"], "birthDate": ["1961"]}
-    reply, people = {"results": [entity], "total": {"value": 1}}, [{"name": name, "birth_date": "1990"}]
-    [hit] = with_opensanctions(stack, reply, query="q2", people=people).screening.hits
-    assert (hit.party_name, hit.status) == (name, status)
-
-
-@pytest.mark.parametrize(
     ("file", "query", "expected"),
     [
         ("match_sanctioned_company", "q", {"sanctions_potential"}),

@@ -185,7 +185,7 @@ def verify_owners(
     stack: Stack = None,
     as_json: Json = False,
 ) -> None:
-    """Vouch for the declared people against a document, and check the customer again."""
+    """Vouch for the declared people against a document, and for having read any scan. Then check again."""
     from kyb.domain.errors import BadInput
 
     if withdraw == (document is not None):

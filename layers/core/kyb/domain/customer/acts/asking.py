@@ -225,7 +225,8 @@ class Verified(Act, Verification):
     def apply(self, customer: Customer) -> None:
         customer.verification, customer.lapse = Verification.model_validate(dict(self)), None
         customer.was_verified = True
-        customer.mark_read(self.document_id)
+        # Whoever verifies has the whole file before them, and the form says so.
+        customer.mark_read(*(it.document_id for it in customer.documents if it.needs_a_reader))
 
 
 class VerificationWithdrawn(Act):
