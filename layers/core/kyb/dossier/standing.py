@@ -11,6 +11,7 @@ from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision
 from kyb.domain.customer.state import Case
 from kyb.domain.customer.true_match import TrueMatch
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.verdict import Wording, verdict_of
 
 _BY_STATUS = {
@@ -47,9 +48,9 @@ def case_wording(case: Case) -> Wording:
         return _ESCALATED if case.state == "escalated" else _WAITING
     if case.ready:
         return _CLEARED if case.concerns else _TO_ACCEPT
-    if case.reasons[:1] == ("company_ambiguous",):
+    if case.reasons[:1] == (Code.company_ambiguous,):
         return verdict_of("needs_input", None)
-    if case.reasons[:1] == ("run_failed",):
+    if case.reasons[:1] == (Code.run_failed,):
         return verdict_of("failed", None)
     return verdict_of("completed", case.outcome)
 

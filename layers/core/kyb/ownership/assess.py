@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kyb.domain.run.ownership import SUBJECT, Gap, Ownership, SanctionsRegime
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 from kyb.domain.run.screening import Screening
 from kyb.ownership.analysis import analyse, describe_loop
@@ -71,32 +72,35 @@ def _findings(ownership: Ownership) -> Iterator[Reason]:
         if end.cause == "declared":
             proof = ownership.proof_of(end)
             action = proof and f"Verify what is declared of {names[end.party]} against {proof}."
-            yield Reason(code="ownership_declared_only", about=end.party, message=message, next_action=action)
+            yield Reason(
+                code=Code.ownership_declared_only, about=end.party, message=message, next_action=action
+            )
         elif end.cause == "small":
-            yield Reason(code="ownership_small_holder", about=end.party, message=message)
+            yield Reason(code=Code.ownership_small_holder, about=end.party, message=message)
     for loop in ownership.loops:
-        yield Reason(code="ownership_loop", about=about(sorted(loop)), message=describe_loop(loop, names))
+        yield Reason(code=Code.ownership_loop, about=about(sorted(loop)), message=describe_loop(loop, names))
     for party in ownership.over_allocated:
         message = f"The holdings filed for {names[party]} come to more than 100%."
-        yield Reason(code="ownership_inconsistent", about=party, message=message)
+        yield Reason(code=Code.ownership_inconsistent, about=party, message=message)
     if ownership.senior_manager_fallback:
         message = "Every branch is complete, and no natural person qualifies as a beneficial owner."
         if managers := ", ".join(manager.name for manager in ownership.senior_managers):
             message += f" Its senior managers stand in: {managers}."
-        yield Reason(code="ownership_no_beneficial_owner", about=SUBJECT, message=message)
+        yield Reason(code=Code.ownership_no_beneficial_owner, about=SUBJECT, message=message)
 
 
-def _code(gap: Gap) -> str:
+def _code(gap: Gap) -> Code:
     if gap.cause == "outage":
-        return "source_unavailable"
+        return Code.source_unavailable
     if gap.cause == "dissolved":
-        return "ownership_chain_broken"
-    return "ownership_not_covered" if (gap.party, gap.cause) == (SUBJECT, "not_covered") else "ownership_gap"
+        return Code.ownership_chain_broken
+    has_no_register = (gap.party, gap.cause) == (SUBJECT, "not_covered")
+    return Code.ownership_not_covered if has_no_register else Code.ownership_gap
 
 
 def _status(ownership: Ownership, reasons: tuple[Reason, ...]) -> CheckStatus:
     codes = {reason.code for reason in reasons if reason.kind.nature != "note"}
-    if codes == {"ownership_not_covered"}:
+    if codes == {Code.ownership_not_covered}:
         return "not_covered"
     if ownership.gaps:
         return "inconclusive"
@@ -128,7 +132,7 @@ def _sanctions(ownership: Ownership, walk: Walk) -> Iterator[Reason]:
             met = ownership.blocked[regime] == "met"
             caught = "is caught" if met else "may be caught"
             yield Reason(
-                code="blocked_by_ownership" if met else "possibly_blocked_by_ownership",
+                code=Code.blocked_by_ownership if met else Code.possibly_blocked_by_ownership,
                 about=about(regime, sorted({path[0] for path in paths})),
                 message=f"{names[SUBJECT]} {caught} by {_RULES[regime]} through {through}.",
             )

@@ -10,6 +10,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Officers
 from kyb.domain.run.ownership import SUBJECT, Associate, Gap, Holding, holders_by_company
 from kyb.domain.run.party import Officer, OwnerAnswers, Owners, Party, party_id
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.ownership import stops
 from kyb.ownership.control import by_majority, grow
@@ -17,7 +18,7 @@ from kyb.ownership.gaps import gap
 from kyb.ownership.graph import reachable
 from kyb.ownership.roster import Roster, compatible
 from kyb.ownership.stakes import Reading
-from kyb.ownership.visit import MAX_DEPTH, Visit, can_look_up, names_of
+from kyb.ownership.visit import MAX_DEPTH, Visit, can_look_up
 
 LOOK_BACK = timedelta(days=731)
 MAX_ASSOCIATES = 1000
@@ -81,9 +82,7 @@ class Associates:
         self.found = list(dict.fromkeys(self.found))
         if len(self.found) > MAX_ASSOCIATES:
             message = f"Only {MAX_ASSOCIATES} of {len(self.found)} connected people were screened."
-            self.reasons.append(
-                Reason(code="limit_reached", about=about("associates", len(self.found)), message=message)
-            )
+            self._report(Code.limit_reached, about("associates", len(self.found)), message)
             del self.found[MAX_ASSOCIATES:]
 
     def _follow(self, lead: _Lead) -> None:
@@ -98,7 +97,7 @@ class Associates:
         elif doubt := stops.at_record(company, visit):
             self._stop(lead, doubt)
         elif visit.owners and not isinstance(visit.record, Missing):
-            self._add_names(company, names_of(visit.record))
+            self._add_names(company, visit.record.names)
             self._read_owners(lead, visit.owners)
             self._read_board(lead, visit.officers)
 
@@ -134,21 +133,10 @@ class Associates:
         failure = board.failure if isinstance(board, Officers) else board
         if failure and failure.status == "unavailable":
             message = f"The officers of {company.name} were not read. {failure.detail}"
-            self.reasons.append(
-                Reason(
-                    code="source_unavailable", about=f"{company.id} officers", message=message, retryable=True
-                )
-            )
+            self._report(Code.source_unavailable, f"{company.id} officers", message)
         elif isinstance(board, Officers) and board.cut_short:
             message = f"The register lists more officers of {company.name} than were read."
-            self.reasons.append(
-                Reason(
-                    code="limit_reached",
-                    about=f"{company.id} officers",
-                    message=message,
-                    source_url=board.provenance.url,
-                )
-            )
+            self._report(Code.limit_reached, f"{company.id} officers", message, board.provenance.url)
         elif not (isinstance(board, Officers) and board.complete):
             self.notes.append(f"Not every officer of {company.name} is on record by name.")
 
@@ -186,24 +174,19 @@ class Associates:
             return
         message = f"It is not known who controls {lead.company.name}. {stop.reason}"
         if stop.cause == "outage":
-            self.reasons.append(
-                Reason(
-                    code="source_unavailable",
-                    about=f"{lead.company.id} controllers",
-                    message=message,
-                    retryable=True,
-                )
-            )
+            self._report(Code.source_unavailable, f"{lead.company.id} controllers", message)
         elif lead.runs_subject:
-            self.reasons.append(
-                Reason(code="controller_unknown", about=f"{lead.company.id} {stop.cause}", message=message)
-            )
+            self._report(Code.controller_unknown, f"{lead.company.id} {stop.cause}", message)
         elif stop.cause == "bound":
-            self.reasons.append(
-                Reason(code="limit_reached", about=f"{lead.company.id} controllers", message=message)
-            )
+            self._report(Code.limit_reached, f"{lead.company.id} controllers", message)
         else:
             self.notes.append(message)
+
+    def _report(self, code: Code, about: str, message: str, url: str | None = None) -> None:
+        is_outage = code == Code.source_unavailable
+        self.reasons.append(
+            Reason(code=code, about=about, message=message, source_url=url, retryable=is_outage)
+        )
 
 
 def _register(answers: OwnerAnswers | None) -> Owners | None:

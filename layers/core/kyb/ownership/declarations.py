@@ -10,6 +10,7 @@ from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
 from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
 from kyb.domain.run.party import Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.ownership.bodies import directors
@@ -84,9 +85,7 @@ class Declaration:
             climb.roster.add_kind(party, declared)
         elif declared == stated:
             message = f"{name} is declared as a {kind(declared).title.lower()}, but is a company."
-            self.reasons.append(
-                Reason(code="ownership_discrepancy", about=about(party, declared), message=message)
-            )
+            self._discrepancy(about(party, declared), message)
         claim = self.claims.setdefault(party, Claim(party, None, None, bool(self.verification)))
         claim.entity_kind = climb.roster.parties[party].entity_kind
         claim.stated = claim.stated or ends
@@ -162,11 +161,7 @@ class Declaration:
             f"{declared.name} is declared with the birth date {declared.birth_date}, "
             f"but the register has {namesake.birth_date}."
         )
-        self.reasons.append(
-            Reason(
-                code="ownership_discrepancy", about=about(declared.id, namesake.birth_date), message=message
-            )
-        )
+        self._discrepancy(about(declared.id, namesake.birth_date), message)
         self.misdated.append(declared.name)
         return namesake
 
@@ -174,14 +169,12 @@ class Declaration:
         directs = "director" in entry.roles and not entry.owns
         if directs and board.complete and not any(is_declared_as(it, declared) for it in board.officers):
             message = f"{entry.name} is declared as a director, but is not a current officer."
-            self.reasons.append(
-                Reason(
-                    code="ownership_discrepancy",
-                    about=f"{declared.id} director",
-                    message=message,
-                    source_url=board.provenance.url,
-                )
-            )
+            self._discrepancy(f"{declared.id} director", message, board.provenance.url)
+
+    def _discrepancy(self, about: str, message: str, url: str | None = None) -> None:
+        self.reasons.append(
+            Reason(code=Code.ownership_discrepancy, about=about, message=message, source_url=url)
+        )
 
 
 def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:

@@ -6,6 +6,7 @@ from kyb.domain.identity.people import fits_mask
 from kyb.domain.run.company import Officers
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Officer, Owner, Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.request import DeclaredParty
 
@@ -48,7 +49,9 @@ class Masks:
             "The register masks people's names. Their initials and lengths corroborate those that were "
             f"declared: {', '.join(self._fitted)}."
         )
-        return [Reason(code="ownership_corroborated", about=SUBJECT, message=message)] if self._fitted else []
+        return (
+            [Reason(code=Code.ownership_corroborated, about=SUBJECT, message=message)] if self._fitted else []
+        )
 
     def _fit(self, mask: Party, taken: set[str], owner: Owner | None = None) -> Party | None:
         fitting = [

@@ -8,7 +8,7 @@ from kyb.domain.identity.people import same_person_name, similar_person_name
 from kyb.domain.run.company import Company
 from kyb.domain.run.kinds import EntityKind
 from kyb.domain.run.party import Party, party_id
-from kyb.ownership.visit import names_of, share_a_name
+from kyb.ownership.visit import share_a_name
 
 
 class Roster:
@@ -46,7 +46,7 @@ class Roster:
 
     def add_record(self, known_id: str, record: Company) -> None:
         """What a company's own register adds to the mention of it."""
-        self.add_names(known_id, names_of(record))
+        self.add_names(known_id, record.names)
         known = self.parties[known_id]
         self.parties[known_id] = known.model_copy(
             update={

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kyb.domain.run.ownership import End, Gap, Holding, holders_by_company
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.ownership.chains import WHOLE, ZERO
 from kyb.ownership.claims import Claim
@@ -55,7 +56,7 @@ def settle(
         if register.total_pct(shares) > WHOLE + _ROUNDING_PCT:
             message = f"The declared shares of {names[company]} come to more than 100%."
             settled.reasons.append(
-                Reason(code="ownership_inconsistent", about=f"{company} declared", message=message)
+                Reason(code=Code.ownership_inconsistent, about=f"{company} declared", message=message)
             )
         if not claim.is_verified:
             _stand_in(settled, unread, shares, claim)
@@ -134,7 +135,9 @@ class _Register:
 
     def differences(self, declared: list[Holding], named: set[str], claim: Claim) -> Iterator[Reason]:
         def discrepancy(message: str, *facts: object) -> Reason:
-            return Reason(code="ownership_discrepancy", about=about(self._company, *facts), message=message)
+            return Reason(
+                code=Code.ownership_discrepancy, about=about(self._company, *facts), message=message
+            )
 
         company = self._names[self._company]
         for holding in declared:

@@ -36,10 +36,10 @@ def trouble(party: Party, visit: Visit) -> list[Reason]:
     url = record.provenance.url
     if record.status == "insolvent" or any(officer.capacity == "receiver" for officer in officers):
         message = f"{party.name}, a parent company, is in insolvency or liquidation."
-        return [Reason(code="ownership_parent_insolvent", about=party.id, message=message, source_url=url)]
+        return [Reason(code=Code.ownership_parent_insolvent, about=party.id, message=message, source_url=url)]
     return [
         Reason(
-            code="ownership_parent_flagged",
+            code=Code.ownership_parent_flagged,
             about=about(party.id, flag.code, flag.sign),
             message=f"{party.name}: {flag.detail}",
             source_url=url,
@@ -50,9 +50,8 @@ def trouble(party: Party, visit: Visit) -> list[Reason]:
 
 
 def flagged(party: str, name: str) -> Reason:
-    return Reason(
-        code="sanctions_flagged_by_register", about=party, message=f"The register marks {name} as sanctioned."
-    )
+    message = f"The register marks {name} as sanctioned."
+    return Reason(code=Code.sanctions_flagged_by_register, about=party, message=message)
 
 
 def unfinished(party: str) -> Gap:
@@ -70,7 +69,7 @@ def non_compliance(name: str, register: Owners) -> list[Reason]:
     url = register.provenance.url
     return [
         Reason(
-            code="ownership_non_compliance",
+            code=Code.ownership_non_compliance,
             about=about(url, statement.text),
             message=f"{name}: {statement.text}",
             source_url=url,

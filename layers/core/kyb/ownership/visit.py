@@ -52,11 +52,11 @@ def can_look_up(party: Party, filed_in: str | None) -> bool:
 
 def confirms(record: Company, party: Party) -> bool:
     """Filed numbers are unchecked text, and a filed name may be one that the company has since dropped."""
-    return share_a_name(names_of(record), (party.name, *party.other_names))
+    return share_a_name(record.names, (party.name, *party.other_names))
 
 
 def names_of(company: Company) -> tuple[str, ...]:
-    return company.name, *company.other_names, *company.former_names
+    return company.names
 
 
 def share_a_name(names: Iterable[str], others: tuple[str, ...]) -> bool:

@@ -4,9 +4,10 @@ from kyb.domain.identity.country import within
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, VatStatus
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import Request
-from kyb.verification.namesakes import all_names, is_named
+from kyb.verification.namesakes import is_named
 from kyb.verification.reasons import outage
 
 
@@ -16,19 +17,14 @@ def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | N
     if isinstance(by_lei, Missing):
         if by_lei.status == "unavailable":
             return [outage(by_lei)]
-        code = "lei_not_found" if by_lei.status == "not_found" else "lei_not_covered"
-        return [
-            Reason(
-                code=code,
-                about=request.lei,
-                message=f"The LEI {request.lei} could not be confirmed. {by_lei.detail}",
-            )
-        ]
+        code = Code.lei_not_found if by_lei.status == "not_found" else Code.lei_not_covered
+        message = f"The LEI {request.lei} could not be confirmed. {by_lei.detail}"
+        return [Reason(code=code, about=request.lei, message=message)]
     number = request.number or company.number
     if number and by_lei.number:
         agrees = same_number(by_lei.number, number)
     else:
-        named = any(is_named(name, all_names(company)) for name in all_names(by_lei))
+        named = any(is_named(name, company.names) for name in by_lei.names)
         agrees = named and company.lei in (None, by_lei.lei)
     if agrees and within(by_lei.country, request.country):
         return []
@@ -36,11 +32,8 @@ def lei_doubts(request: Request, company: Company, by_lei: Company | Missing | N
         f"The LEI belongs to {by_lei.name} ({by_lei.country} {by_lei.number or 'with no number'}), "
         f"not to the company requested ({request.country} {number or request.name})."
     )
-    return [
-        Reason(
-            code="identifiers_conflict", about=request.lei, message=message, source_url=by_lei.provenance.url
-        )
-    ]
+    url = by_lei.provenance.url
+    return [Reason(code=Code.identifiers_conflict, about=request.lei, message=message, source_url=url)]
 
 
 def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing | None) -> list[Reason]:
@@ -55,7 +48,7 @@ def vat_doubts(request: Request, company: Company, by_vat: VatStatus | Missing |
         message = f"The register gives the company's VAT number as {company.vat}, not {request.vat}."
     else:
         return []
-    return [Reason(code="identifiers_conflict", about=about(request.vat), message=message)]
+    return [Reason(code=Code.identifiers_conflict, about=about(request.vat), message=message)]
 
 
 def number_behind_vat(request: Request, by_vat: VatStatus | Missing | None) -> str | None:

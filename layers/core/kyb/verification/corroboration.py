@@ -4,9 +4,10 @@ from datetime import datetime
 
 from kyb.domain.identity.names import resemblance
 from kyb.domain.run.company import Company
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.sources.routing import Registries
-from kyb.verification.namesakes import WORTH_SHOWING, all_names, is_named
+from kyb.verification.namesakes import WORTH_SHOWING, is_named
 from kyb.verification.reasons import outage
 from kyb.verification.registration import is_stale
 
@@ -32,7 +33,7 @@ def corroborate(found: Company, registries: Registries, today: datetime) -> tupl
             message = f"{found.provenance.source} lists number {found.number}. {answer.detail}"
             doubts.append(
                 Reason(
-                    code="sources_disagree",
+                    code=Code.sources_disagree,
                     about=f"{found.provenance.source} number",
                     message=message,
                     source_url=found.provenance.url,
@@ -51,7 +52,7 @@ def _with_names_of(other: Company, company: Company) -> Company:
     """Some registers give no former names, which a request may use and a sanctions list may hold."""
     if not is_named(other.name, [company.name]):
         return company
-    known = all_names(company)
+    known = company.names
     former, others = (
         tuple(name for name in names if not is_named(name, known))
         for names in (other.former_names, other.other_names)
@@ -67,13 +68,13 @@ def _differences(company: Company, other: Company) -> list[Reason]:
         differences[other.status] = (
             f"{company.status}, but {other.provenance.source} has it as {other.status}"
         )
-    if all(resemblance(a, b) < WORTH_SHOWING for a in all_names(company) for b in all_names(other)):
+    if all(resemblance(a, b) < WORTH_SHOWING for a in company.names for b in other.names):
         differences[about(other.name)] = (
             f"{company.name}, but {other.provenance.source} has it as {other.name}"
         )
     return [
         Reason(
-            code="sources_disagree",
+            code=Code.sources_disagree,
             about=f"{other.provenance.source} {fact}",
             message=f"{company.provenance.source} has this company as {difference}.",
             source_url=other.provenance.url,

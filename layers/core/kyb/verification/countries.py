@@ -8,16 +8,17 @@ from kyb.domain.run.company import Company
 from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.sources.addresses import places_of
 
 _Tie = Literal["registration", "residence", "address", "business"]
 
-_CODES: dict[Level, str] = {
-    "high": "country_high_risk",
-    "elevated": "country_elevated_risk",
-    "monitored": "country_monitored",
+_CODES: dict[Level, Code] = {
+    "high": Code.country_high_risk,
+    "elevated": Code.country_elevated_risk,
+    "monitored": Code.country_monitored,
 }
 _VERBS: dict[_Tie, str] = {
     "registration": "is registered in",

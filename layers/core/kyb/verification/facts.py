@@ -8,6 +8,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.run.country_risk import CountryLists, CountryRisk
 from kyb.domain.run.party import Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Checked, Reason, Report
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Facts, Identity
@@ -64,12 +65,12 @@ def derive_facts(lookups: Lookups, screened: Screened, threshold_pct: float) -> 
     ownership, ownership_check, through_owners = assess(walk, screened.screening, threshold_pct)
     if not identity.company and not walk.verification:
         # The `registration` check already says why no owner was looked up, and what to do about it.
-        others = tuple(reason for reason in ownership_check.reasons if reason.code != "ownership_gap")
+        others = tuple(reason for reason in ownership_check.reasons if reason.code != Code.ownership_gap)
         ownership_check = ownership_check.model_copy(update={"reasons": others})
     unscreened = _unscreened(lookups)
     if ownership.senior_manager_fallback and not ownership.senior_managers and not unscreened:
         message = "Nobody qualifies as a beneficial owner, and no senior manager is named to stand in."
-        unscreened.append(Reason(code="officers_incomplete", about="managers", message=message))
+        unscreened.append(Reason(code=Code.officers_incomplete, about="managers", message=message))
     further = (*through_owners, *unscreened)
     checks = (
         *_identity_checks(lookups),
@@ -130,9 +131,9 @@ def _owners_unknown(lookups: Lookups) -> bool:
     """Where no register is within reach, the check speaks only for the names that were given."""
     identity = lookups.identity
     codes = {reason.code for checked in identity.checks for reason in checked.reasons}
-    if identity.company is None and codes == {"registration_not_covered"}:
+    if identity.company is None and codes == {Code.registration_not_covered}:
         return any(gap.retryable for gap in lookups.walk.gaps)
-    return bool(lookups.walk.gaps) or (identity.company is None and "source_unavailable" in codes)
+    return bool(lookups.walk.gaps) or (identity.company is None and Code.source_unavailable in codes)
 
 
 def _countries(lookups: Lookups) -> tuple[CountryRisk | None, list[Reason]]:
@@ -140,7 +141,7 @@ def _countries(lookups: Lookups) -> tuple[CountryRisk | None, list[Reason]]:
     if lists is None:
         return None, []
     if isinstance(lists, Missing):
-        return None, [Reason(code="run_failed", about="countries", message=lists.detail)]
+        return None, [Reason(code=Code.run_failed, about="countries", message=lists.detail)]
     present = [associate for associate in walk.associates if not associate.former]
     parties = (*walk.parties, *walk.officers, *present)
     return country_risk(parties, lookups.request, lookups.identity.company, lists)

@@ -6,6 +6,7 @@ from kyb.domain.identity.names import legal_name
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Candidate, Company, Matches, VatStatus
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity, Run
@@ -130,7 +131,7 @@ def _taxpayer(request: Request, by_vat: VatStatus | Missing | None) -> Company |
 
 def _not_found(request: Request, number: str | None, missing: Missing, registries: Registries) -> Identity:
     if missing.status == "unavailable":
-        check = unanswered("registration", missing, "registration_not_covered")
+        check = unanswered("registration", missing, Code.registration_not_covered)
     elif _says_nothing(missing, registries):
         check = _beyond_reach(request, missing, registries)
     elif unregistered.may_be_unregistered(request) and not number:
@@ -138,7 +139,7 @@ def _not_found(request: Request, number: str | None, missing: Missing, registrie
     else:
         asked = f"number {number}" if number else f"a company named {request.name}"
         summary = f"Could not find {asked} in {request.country}. {missing.detail}"
-        check = checked("registration", "fail", summary, "company_not_found")
+        check = checked("registration", "fail", summary, Code.company_not_found)
     return Identity(checks=(check,))
 
 
@@ -155,7 +156,7 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
     summary = " ".join((detail, *advice)).strip()
     action = f"Run the check again with {registers[0].needs}." if registers else None
     reason = Reason(
-        code="registration_not_covered",
+        code=Code.registration_not_covered,
         about=SUBJECT,
         message=summary,
         next_action=action or unregistered.ask_for_proof(request),
@@ -176,5 +177,6 @@ def _ambiguous(request: Request, companies: list[Company], registries: Registrie
     if all(registries.standing(company.provenance.source) == "directory" for company in companies):
         summary += " Only directories were searched, and most firms are in none."
     return Identity(
-        candidates=candidates, checks=(checked("registration", "inconclusive", summary, "company_ambiguous"),)
+        candidates=candidates,
+        checks=(checked("registration", "inconclusive", summary, Code.company_ambiguous),),
     )

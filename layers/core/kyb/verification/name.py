@@ -2,6 +2,7 @@
 
 from kyb.domain.identity.names import compare_company_names, legal_name
 from kyb.domain.run.company import Company
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Checked
 from kyb.domain.run.request import Request
 from kyb.verification.namesakes import full_name, is_named
@@ -18,16 +19,17 @@ def name_check(request: Request, company: Company, chosen_by_analyst: bool) -> C
         return checked("name", "pass", f"The name is {company.name}, legal form aside.", url=url)
     if is_named(request.name, [company.name]):
         summary = f"The name is {company.name}, but its legal form is {company.legal_form}."
-        return checked("name", "warning", summary, "name_variant", url)
+        return checked("name", "warning", summary, Code.name_variant, url)
     if is_named(request.name, company.other_names):
         summary = f"{request.name} is another registered name of {company.name}."
-        return checked("name", "warning", summary, "name_variant", url)
+        return checked("name", "warning", summary, Code.name_variant, url)
     if is_named(request.name, company.former_names):
         summary = f"{request.name} is a former name; the company is now {company.name}."
-        return checked("name", "warning", summary, "name_former", url)
+        return checked("name", "warning", summary, Code.name_former, url)
     if chosen_by_analyst:
-        return checked(
-            "name", "warning", f"An analyst chose {company.name} for {request.name}.", "name_variant", url
-        )
+        summary = f"An analyst chose {company.name} for {request.name}."
+        return checked("name", "warning", summary, Code.name_variant, url)
     summary = f"The submitted name is {request.name}, but the record is of {company.name}."
-    return checked("name", "fail", summary, "name_mismatch", url, of=(request.name.casefold(), company.name))
+    return checked(
+        "name", "fail", summary, Code.name_mismatch, url, of=(request.name.casefold(), company.name)
+    )

@@ -16,10 +16,6 @@ def is_named(name: str, registered: Iterable[str]) -> bool:
     return any(compare_company_names(name, other) != "different" for other in registered)
 
 
-def all_names(company: Company) -> tuple[str, ...]:
-    return company.name, *company.other_names, *company.former_names
-
-
 def fits(request: Request, company: Company) -> bool:
     names = (full_name(company), *company.other_names, *company.former_names)
     return within(company.country, request.country) and is_named(request.name, names)

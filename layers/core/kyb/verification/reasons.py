@@ -2,6 +2,7 @@
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 
 STEP_FAILED = Missing(status="unavailable", detail="The lookup did not finish.", retryable=True)
@@ -12,7 +13,7 @@ def checked(
     check: str,
     status: CheckStatus,
     summary: str,
-    code: str | None = None,
+    code: Code | None = None,
     url: str | None = None,
     *,
     of: object = None,
@@ -28,11 +29,14 @@ def checked(
 
 def outage(missing: Missing) -> Reason:
     return Reason(
-        code="source_unavailable", about=missing.source, message=missing.detail, retryable=missing.retryable
+        code=Code.source_unavailable,
+        about=missing.source,
+        message=missing.detail,
+        retryable=missing.retryable,
     )
 
 
-def unanswered(check: str, missing: Missing, not_covered_code: str, *, of: object = None) -> Checked:
+def unanswered(check: str, missing: Missing, not_covered_code: Code, *, of: object = None) -> Checked:
     if missing.status != "unavailable":
         return checked(check, "not_covered", missing.detail, not_covered_code, of=of)
     return Checked(

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from kyb.domain.run.company import Company
 from kyb.domain.run.ownership import SUBJECT
-from kyb.domain.run.reasons import Trait
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
 from kyb.sources.declared import source_named
 
@@ -55,25 +55,25 @@ def _status(reasons: Sequence[Reason]) -> CheckStatus:
     return "warning" if reasons else "pass"
 
 
-def _subject_of(code: str, company: Company) -> str:
+def _subject_of(code: Code, company: Company) -> str:
     """Whoever approved a voluntary arrangement has not approved the liquidation that follows it."""
-    return about(company.status_text) if code == "company_insolvent" else SUBJECT
+    return about(company.status_text) if code == Code.company_insolvent else SUBJECT
 
 
-def _stated(company: Company, today: datetime) -> Iterator[tuple[str, str]]:
+def _stated(company: Company, today: datetime) -> Iterator[tuple[Code, str]]:
     source = source_named(company.provenance.source).title
     wording = f' The register says "{company.status_text}".' if company.status_text else ""
     if company.status == "dissolved":
         when = f" on {company.dissolved_on}" if company.dissolved_on else ""
-        yield "company_dissolved", f"The company was dissolved{when}."
+        yield Code.company_dissolved, f"The company was dissolved{when}."
     elif company.status == "insolvent":
-        yield "company_insolvent", f"The company is in insolvency or liquidation.{wording}"
+        yield Code.company_insolvent, f"The company is in insolvency or liquidation.{wording}"
     elif company.status == "unknown":
-        yield "status_unknown", f"{source} does not say whether the company is active.{wording}"
+        yield Code.status_unknown, f"{source} does not say whether the company is active.{wording}"
     if is_stale(company, today):
         refreshed = f"{company.provenance.refreshed_at:%Y-%m-%d}"
-        yield "registration_stale", f"{source} last refreshed this record on {refreshed}, over a year ago."
+        yield Code.registration_stale, f"{source} last refreshed this record on {refreshed}, over a year ago."
     if company.is_branch:
-        yield "company_is_branch", "The record is of a branch, not of the company that it belongs to."
+        yield Code.company_is_branch, "The record is of a branch, not of the company that it belongs to."
     if company.incorporated_on and today.date() - company.incorporated_on < YEAR:
-        yield "recently_incorporated", f"Incorporated on {company.incorporated_on}, less than a year ago."
+        yield Code.recently_incorporated, f"Incorporated on {company.incorporated_on}, less than a year ago."

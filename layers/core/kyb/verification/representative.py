@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Officers
 from kyb.domain.run.party import Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Checked
 from kyb.domain.run.request import DeclaredParty
 from kyb.ownership.roster import is_declared_as
@@ -37,14 +38,16 @@ def representative_check(
         return checked("representative", "fail", summary, url=url)
     if isinstance(officers, Officers) and officers.complete:
         summary = f"{strangers} is neither a current officer nor a registered owner."
-        return checked("representative", "fail", summary, "representative_not_found", url, of=strangers)
+        return checked("representative", "fail", summary, Code.representative_not_found, url, of=strangers)
     if walk.verification:
         summary = f"{strangers} is among the people who were verified against a document."
         return checked("representative", "pass", summary)
     if isinstance(officers, Missing):
-        return unanswered("representative", officers, "representative_not_covered", of=strangers)
+        return unanswered("representative", officers, Code.representative_not_covered, of=strangers)
     summary = f"{strangers} is not among the officers that could be read."
-    return checked("representative", "inconclusive", summary, "representative_not_covered", url, of=strangers)
+    return checked(
+        "representative", "inconclusive", summary, Code.representative_not_covered, url, of=strangers
+    )
 
 
 def _is(applicant: DeclaredParty, party: Party) -> bool:

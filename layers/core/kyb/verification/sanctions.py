@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Officers
-from kyb.domain.run.reasons import Trait
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Checked, Reason
 from kyb.domain.run.screening import Screened
 from kyb.ownership.walk import Walk
@@ -28,7 +28,7 @@ def full_check(screened: Screened, walk: Walk, further: Sequence[Reason], *, own
         sentences.append("Owners who could not be traced were not screened.")
     codes = {reason.kind for reason in further}
     status = on_lists.check.status
-    if "blocked_by_ownership" in codes:
+    if Code.blocked_by_ownership in codes:
         status = "fail"
     elif status in ("pass", "warning") and (owners_unknown or any(code.has(_UNSCREENED) for code in codes)):
         status = "inconclusive"
@@ -45,21 +45,14 @@ def unscreened_officers(board: Officers | Missing | None) -> list[Reason]:
     if failure and failure.status == "unavailable":
         return [outage(failure)]
     if isinstance(board, Missing):
-        return [
-            Reason(
-                code="officers_incomplete", about="none", message=f"No officer was screened. {board.detail}"
-            )
-        ]
+        message = f"No officer was screened. {board.detail}"
+        return [Reason(code=Code.officers_incomplete, about="none", message=message)]
     message = "The register holds officers whose names could not be read, so they were not screened."
     if board.cut_short:
         message = "The register lists more officers than were read, so the rest were not screened."
+    about = "cut short" if board.cut_short else "unreadable"
     return [
-        Reason(
-            code="officers_incomplete",
-            about="cut short" if board.cut_short else "unreadable",
-            message=message,
-            source_url=board.provenance.url,
-        )
+        Reason(code=Code.officers_incomplete, about=about, message=message, source_url=board.provenance.url)
     ]
 
 

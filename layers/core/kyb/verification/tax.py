@@ -6,10 +6,11 @@ from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Company, VatStatus
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Checked
 from kyb.domain.run.request import Request
 from kyb.sources.routing import Registries
-from kyb.verification.namesakes import all_names, is_named
+from kyb.verification.namesakes import is_named
 from kyb.verification.reasons import checked, unanswered
 
 SHORTEST_CUT_NAME = 30
@@ -21,30 +22,23 @@ _UNNAMED_GROUP = "group registration"
 def vat_check(request: Request, company: Company | None, answer: VatStatus | Missing) -> Checked:
     if isinstance(answer, Missing):
         if answer.status == "not_found":
-            return checked(
-                "vat", "fail", f"{request.vat} is not a registered VAT number.", "vat_invalid", of=request.vat
-            )
-        return unanswered("vat", answer, "vat_not_covered", of=request.vat)
+            summary = f"{request.vat} is not a registered VAT number."
+            return checked("vat", "fail", summary, Code.vat_invalid, of=request.vat)
+        return unanswered("vat", answer, Code.vat_not_covered, of=request.vat)
     url = answer.provenance.url
     if not answer.valid:
         wording = f' The register says "{answer.status_text}".' if answer.status_text else ""
-        return checked(
-            "vat",
-            "fail",
-            f"{answer.vat} is not an active VAT number.{wording}",
-            "vat_invalid",
-            url,
-            of=request.vat,
-        )
+        summary = f"{answer.vat} is not an active VAT number.{wording}"
+        return checked("vat", "fail", summary, Code.vat_invalid, url, of=request.vat)
     belongs = _belongs(request, company, answer)
     if belongs is None:
         summary = f"{answer.vat} is valid, but the tax office {_what_is_withheld(answer)}."
-        return checked("vat", "warning", summary, "vat_name_withheld", url)
+        return checked("vat", "warning", summary, Code.vat_name_withheld, url)
     if belongs:
         holder = company.name if company else answer.name
         return checked("vat", "pass", f"{answer.vat} is valid and belongs to {holder}.", url=url)
     summary = f"{answer.vat} is valid, but belongs to {answer.name or f'company {answer.number}'}."
-    return checked("vat", "fail", summary, "vat_name_mismatch", url, of=(answer.vat, answer.name))
+    return checked("vat", "fail", summary, Code.vat_name_mismatch, url, of=(answer.vat, answer.name))
 
 
 def _what_is_withheld(status: VatStatus) -> str:
@@ -64,7 +58,7 @@ def _belongs(request: Request, company: Company | None, status: VatStatus) -> bo
         return True
     if not status.name:
         return None
-    names = all_names(company) if company else (request.name,)
+    names = company.names if company else (request.name,)
     if status.is_groups:
         return None if _may_hold(status.name, names) else False
     # Greece gives the trading name after the registered one.
@@ -107,9 +101,9 @@ def ask_bank_account(
 
 def bank_account_check(iban: str, answer: BankAccountMatch | Missing) -> Checked:
     if isinstance(answer, Missing) and answer.status != "not_found":
-        return unanswered("bank_account", answer, "bank_account_not_covered", of=iban)
+        return unanswered("bank_account", answer, Code.bank_account_not_covered, of=iban)
     url = None if isinstance(answer, Missing) else answer.provenance.url
     if isinstance(answer, BankAccountMatch) and answer.belongs_to_company:
         return checked("bank_account", "pass", "The tax office lists this account as the company's.", url=url)
     summary = "The tax office does not list this account as the company's."
-    return checked("bank_account", "fail", summary, "bank_account_mismatch", url, of=iban)
+    return checked("bank_account", "fail", summary, Code.bank_account_mismatch, url, of=iban)

@@ -5,6 +5,7 @@ from kyb.domain.identity.names import legal_name
 from kyb.domain.run.company import Company
 from kyb.domain.run.kinds import kind
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Check, Checked, Reason
 from kyb.domain.run.request import Request
 from kyb.verification.namesakes import fits, full_name
@@ -26,7 +27,7 @@ def absent(request: Request) -> Checked:
     title = kind(request.entity_kind).title.lower()
     summary = f"The company register has no record of it, and a {title} need have none."
     reason = Reason(
-        code="registration_not_covered", about=SUBJECT, message=summary, next_action=ask_for_proof(request)
+        code=Code.registration_not_covered, about=SUBJECT, message=summary, next_action=ask_for_proof(request)
     )
     return Checked(
         check=Check(check="registration", status="not_covered", summary=summary), reasons=(reason,)

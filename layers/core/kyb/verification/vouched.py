@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kyb.domain.identity.people import is_personal
 from kyb.domain.run.ownership import SUBJECT
-from kyb.domain.run.reasons import Trait
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Checked, Reason
 from kyb.domain.run.result import Identity
 from kyb.ownership.stops import is_official
@@ -23,7 +23,7 @@ def registration_by_document(registration: Checked, identity: Identity) -> Check
     summary = f"{registration.check.summary} {message}"
     return Checked(
         check=registration.check.model_copy(update={"status": status, "summary": summary}),
-        reasons=(*standing, Reason(code="registration_by_document", about=SUBJECT, message=message)),
+        reasons=(*standing, Reason(code=Code.registration_by_document, about=SUBJECT, message=message)),
     )
 
 

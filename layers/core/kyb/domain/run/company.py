@@ -73,6 +73,11 @@ class Company(Value):
     provenance: Provenance
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Every name that it has, or has had."""
+        return self.name, *self.other_names, *self.former_names
+
+    @property
     def entity_kind(self) -> EntityKind | None:
         """Where its legal form shows that it is something other than a company."""
         by_form = read_kind(self.legal_form)

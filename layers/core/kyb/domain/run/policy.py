@@ -155,7 +155,7 @@ class Policy(Value):
 
     def _apply(self, reason: Reason) -> AssessedReason:
         rule = self.reasons[reason.kind]
-        if reason.code == "adverse_finding" and reason.finding:
+        if reason.code == Code.adverse_finding and reason.finding:
             fitting = [row for row in self.findings if row.fit(reason.finding)]
             if fitting:
                 rule = rule.model_copy(

@@ -12,6 +12,7 @@ from kyb.domain.run.country_risk import CountryLists, CountryRisk
 from kyb.domain.run.ownership import Ownership
 from kyb.domain.run.party import Officer
 from kyb.domain.run.policy import Assessment, Outcome, Risk
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Checked, Coverage, Reason, Report
 from kyb.domain.run.request import Request
 from kyb.domain.run.research import Research
@@ -112,7 +113,7 @@ class Facts(Value):
     @property
     def can_be_researched(self) -> bool:
         """With no register's record, the request's names serve, unless the run must be made again anyway."""
-        has_failed = any(reason.code == "run_failed" for reason in self.reasons)
+        has_failed = any(reason.code == Code.run_failed for reason in self.reasons)
         return self.company is not None or not (self.candidates or has_failed)
 
 
