@@ -15,10 +15,20 @@ from kyb.domain.run.logs import CallOutcome
 from kyb.domain.run.party import Officer, Owners, Party
 from kyb.settings import RateLimit
 from kyb.sources.country_names import as_country
-from kyb.sources.fields import Row, as_date, as_line, as_rows, in_office, joined, named_company, named_person
+from kyb.sources.fields import (
+    Row,
+    as_date,
+    as_line,
+    as_rows,
+    in_office,
+    joined,
+    named_company,
+    named_person,
+    require_same,
+)
 from kyb.sources.registry import Registry
 from kyb.sources.shares import NO_SHAREHOLDERS, WHOLE, holder, unidentified, why_none
-from kyb.sources.source import Question, Reply, Source, by_status, is_absent, segment, unavailable
+from kyb.sources.source import Question, Reply, Source, by_status, is_absent, not_found, segment, unavailable
 
 T = TypeVar("T")
 
@@ -80,8 +90,7 @@ class Cnpj(Registry):
 
         def ours(reply: Reply) -> T:
             record = reply.json()
-            if record["cnpj"] != number:
-                raise ValueError("another company")
+            require_same(number, record["cnpj"])
             return read(record, reply.provenance(_BASE_URL + question.path, publisher=_PUBLISHER))
 
         answer = self.asker.ask(self.source, question, ours)
@@ -92,7 +101,7 @@ class Cnpj(Registry):
         if isinstance(self.asker.ask(self.source, _KNOWN_COMPANY, lambda it: it.json()["cnpj"]), Missing):
             return unavailable(self.source, "outage", "it does not find a company that is known to exist")
         detail = f"{self.source.title} has no such record. It is a copy, and may lack a very new company."
-        return Missing(status="not_found", source=self.source.name, detail=detail)
+        return not_found(self.source, detail)
 
 
 def _plain(text: str) -> str:

@@ -24,6 +24,12 @@ def as_rows(value: object) -> list[Row]:
     return value
 
 
+def require_same(asked: object, given: object) -> None:
+    """A record of any other company than the one that was asked for makes the reply unreadable."""
+    if given != asked:
+        raise ValueError("another company")
+
+
 def as_line(text: str) -> str:
     if not (line := " ".join(text.split())):
         raise ValueError("expected some text")

@@ -13,6 +13,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Company, Matches
 from kyb.domain.run.party import Interest, Owner, Owners, OwnerStatement, Party, party_id
 from kyb.settings import RateLimit
+from kyb.sources.fields import as_rows, require_same
 from kyb.sources.gleif_record import NATIONAL_REGISTERS, Record, read_record
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, segment
@@ -57,12 +58,10 @@ class Gleif(Registry):
             companies = tuple(record.company for record in _records(reply, jurisdiction))
             page = reply.json()
             complete = page["meta"]["pagination"]["total"] <= len(page["data"])
+            if not companies:
+                return _NO_LEI
             provenance = reply.provenance("https://search.gleif.org/")
-            return (
-                Matches(companies=companies, complete=complete, provenance=provenance)
-                if companies
-                else _NO_LEI
-            )
+            return Matches(companies=companies, complete=complete, provenance=provenance)
 
         # In a filter, a comma separates alternatives.
         words = " ".join(name.replace(",", " ").split())
@@ -94,8 +93,7 @@ class Gleif(Registry):
     def _by_lei(self, lei: str) -> Record | Missing:
         def read(reply: Reply) -> Record:
             record = _record(reply)
-            if record.lei != lei:
-                raise ValueError("another company")
+            require_same(lei, record.lei)
             return record
 
         return self._ask("company", lei, "", read)
@@ -170,11 +168,8 @@ def _filter(field: str, text: str, jurisdiction: str) -> Question:
 
 def _spellings(number: str, jurisdiction: str) -> list[str]:
     """GLEIF keeps a number as it was filed, and French and Norwegian ones are often filed in threes."""
-    other = (
-        f"{number[:3]} {number[3:6]} {number[6:]}"
-        if jurisdiction in ("FR", "NO")
-        else number.replace(" ", "")
-    )
+    in_threes = f"{number[:3]} {number[3:6]} {number[6:]}"
+    other = in_threes if jurisdiction in ("FR", "NO") else number.replace(" ", "")
     return list(dict.fromkeys((number, other)))
 
 
@@ -183,10 +178,7 @@ def _record(reply: Reply) -> Record:
 
 
 def _records(reply: Reply, jurisdiction: str) -> list[Record]:
-    rows = reply.json()["data"]
-    if not isinstance(rows, list):
-        raise TypeError("no list of records")
-    records = (read_record(reply, row) for row in rows)
+    records = (read_record(reply, row) for row in as_rows(reply.json()["data"]))
     return [it for it in records if not it.void and within(it.company.country, jurisdiction)]
 
 

@@ -4,6 +4,7 @@ import ssl
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import closing
 from functools import cache
 
 import httpx
@@ -111,9 +112,9 @@ def _receive_within(
 
 
 def _receive(client: httpx.Client, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
+    origin = request.url.scheme, request.url.netloc
     for _ in range(MAX_REDIRECTS + 1):
-        response = client.send(request, stream=True)
-        try:
+        with closing(client.send(request, stream=True)) as response:
             body = bytearray()
             for chunk in response.iter_bytes():
                 body += chunk
@@ -121,14 +122,9 @@ def _receive(client: httpx.Client, request: httpx.Request, deadline: float) -> t
                     raise _ReplyTooLarge
                 if time.monotonic() > deadline:
                     raise TimeoutError
-        finally:
-            response.close()
         onward = response.next_request
         # A redirect to another origin would take the key with it.
-        if onward is None or (onward.url.scheme, onward.url.netloc) != (
-            request.url.scheme,
-            request.url.netloc,
-        ):
+        if onward is None or (onward.url.scheme, onward.url.netloc) != origin:
             break
         request = onward
     return response, bytes(body)

@@ -7,6 +7,7 @@ from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import BankAccountMatch, VatStatus
 from kyb.domain.run.logs import CallOutcome
 from kyb.settings import RateLimit
+from kyb.sources.fields import require_same
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, by_status, segment
 
@@ -59,8 +60,7 @@ def _status(reply: Reply, question: Question, vat: str) -> VatStatus:
     subject, provenance = reply.json()["result"]["subject"], _provenance(reply, question)
     if subject is None:
         return VatStatus(vat=vat, valid=False, status_text="not on the white list", provenance=provenance)
-    if subject["nip"] != vat[2:]:
-        raise ValueError("another taxpayer")
+    require_same(vat[2:], subject["nip"])
     return VatStatus(
         vat=vat,
         valid=_REGISTERED[subject["statusVat"]],

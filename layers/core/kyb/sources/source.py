@@ -165,8 +165,10 @@ def is_absent(answer: object) -> bool:
     return isinstance(answer, Missing) and answer.status == "not_found"
 
 
-def not_found(source: Source) -> Missing:
-    return Missing(status="not_found", source=source.name, detail=f"{source.title} has no such record.")
+def not_found(source: Source, detail: str | None = None) -> Missing:
+    return Missing(
+        status="not_found", source=source.name, detail=detail or f"{source.title} has no such record."
+    )
 
 
 def unavailable(source: Source, outcome: CallOutcome, cause: str | None = None) -> Missing:

@@ -10,7 +10,7 @@ from kyb.domain.run.logs import CallOutcome
 from kyb.domain.value import Value
 from kyb.settings import RateLimit
 from kyb.sources.fields import as_rows
-from kyb.sources.source import Asker, Question, Reply, Source, by_status
+from kyb.sources.source import Asker, Question, Reply, Source, by_status, not_found
 
 MAX_QUERY_CHARACTERS = 400
 MAX_PAGES = 20
@@ -70,7 +70,7 @@ def search_web(asker: Asker, query: str) -> WebResults | Missing:
 def extract_page(asker: Asker, website: str) -> WebPage | Missing:
     url = website if "://" in website else f"https://{website}"
     if not re.fullmatch(r"https?://[^\s/]+\.[^\s/]+(/\S*)?", url, re.IGNORECASE):
-        return _unread("It is not a web address.")
+        return not_found(TAVILY, "It is not a web address.")
     body = {"urls": [url], "extract_depth": "basic", "format": "text", "timeout": FETCH_TIMEOUT_S}
     return asker.ask(TAVILY, Question("extract", "/extract", body=body), _read_page)
 
@@ -80,11 +80,7 @@ def _read_page(reply: Reply) -> WebPage | Missing:
     for row in as_rows(reply.json()["results"]):
         if text := (row["raw_content"] or "").strip():
             return WebPage(url=row["url"], title="", text=text)
-    return _unread("Tavily could not fetch any text from it.")
-
-
-def _unread(detail: str) -> Missing:
-    return Missing(status="not_found", source=TAVILY.name, detail=detail)
+    return not_found(TAVILY, "Tavily could not fetch any text from it.")
 
 
 def _read_results(reply: Reply) -> WebResults:

@@ -16,7 +16,7 @@ from kyb.sources.companies_house.companies import Profile
 from kyb.sources.companies_house.pages import Rows, read_pages
 from kyb.sources.fields import Row, as_number
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Source, unavailable
+from kyb.sources.source import Question, Source, is_absent, not_found, unavailable
 
 T = TypeVar("T")
 
@@ -55,7 +55,9 @@ class CompaniesHouse(Registry):
             return found
         if not found.values:
             unreadable = unavailable(self.source, "unreadable")
-            return self._missing("Companies House has no such name.") if found.complete else unreadable
+            return (
+                not_found(self.source, "Companies House has no such name.") if found.complete else unreadable
+            )
         return Matches(
             companies=found.values, complete=found.complete, ranked=True, provenance=found.provenance
         )
@@ -73,7 +75,7 @@ class CompaniesHouse(Registry):
             return found
         # A live company must have a director, so an empty list is missing data.
         if found.complete and not found.values and profile.company.status != "dissolved":
-            return self._missing("Companies House names no officer.")
+            return not_found(self.source, "Companies House names no officer.")
         return Officers(
             officers=tuple(row for row in found.values if isinstance(row, Officer)),
             former=tuple(row for row in found.values if isinstance(row, FormerParty)),
@@ -123,7 +125,7 @@ class CompaniesHouse(Registry):
             return self._not_offered("look up a company that has no UK number")
         # A malformed number is answered with a 500, which would pass for an outage.
         if not (number := as_number(filed_number, "GB")):
-            return self._missing("Companies House has no number of that form.")
+            return not_found(self.source, "Companies House has no number of that form.")
         question = Question("company", f"/company/{number}", may_be_absent=True)
         return self.asker.ask(self.source, question, partial(companies.read_profile, number))
 
@@ -142,9 +144,6 @@ class CompaniesHouse(Registry):
         question = Question(operation, f"/company/{profile.number}/{path}", may_be_absent=True)
         url = f"{profile.company.provenance.url}/{path}"
         found = read_pages(self.asker, self.source, question, url, lambda row, _: read(row))
-        if isinstance(found, Missing) and found.status == "not_found":
+        if is_absent(found):
             return Rows((), True, profile.company.provenance.model_copy(update={"url": url}))
         return found
-
-    def _missing(self, detail: str) -> Missing:
-        return Missing(status="not_found", source=self.source.name, detail=detail)

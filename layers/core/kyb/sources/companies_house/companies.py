@@ -1,12 +1,13 @@
 """Reads a company's profile, and the shorter rows of a search."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.legal_forms import split_legal_form
-from kyb.domain.run.company import Company, CompanyStatus, Industry, RedFlag, RedFlagCode
+from kyb.domain.run.company import Company, CompanyStatus, Industry, RedFlag
 from kyb.sources.companies_house.fields import date_or_none, is_true, part
 from kyb.sources.companies_house.places import place_of, place_of_address
 from kyb.sources.fields import Row, as_line, as_rows
@@ -114,65 +115,38 @@ def _company(record: Row, reply: Reply, *, name: str, form: str | None, address:
         address_country=place_of_address(record.get("registered_office_address")),
         home_country=place_of(home.get("country"), abroad.get("governed_by"), home.get("name")),
         industries=tuple(Industry(scheme="uk_sic", code=str(code)) for code in record.get("sic_codes") or ()),
-        red_flags=_red_flags(record, address),
+        red_flags=tuple(_red_flags(record, address)),
         provenance=reply.provenance(f"{SITE}/company/{quote(record['company_number'], safe='')}"),
     )
 
 
-def _red_flags(record: Row, address: str) -> tuple[RedFlag, ...]:
+def _red_flags(record: Row, address: str) -> Iterator[RedFlag]:
     accounts, confirmation = part(record, "accounts"), part(record, "confirmation_statement")
     is_active = _STATUSES.get(record.get("company_status") or "") == "active"
     detail = record.get("company_status_detail") or "active"
-    signs: list[tuple[object, RedFlagCode, str | None, str]] = [
-        (
-            is_true(record.get("has_insolvency_history"))
-            or is_true(record.get("has_been_liquidated"))
-            or part(record, "links").get("insolvency"),
-            "insolvency_history",
-            None,
-            "The register records insolvency proceedings, past or present.",
-        ),
-        (
-            is_active and detail not in (*_HARMLESS_DETAILS, _STRIKE_OFF),
-            "register_warning",
-            detail,
-            f'The company is shown as active, but with the remark "{detail}".',
-        ),
-        (
-            detail == _STRIKE_OFF,
-            "strike_off_proposed",
-            None,
-            "There is a proposal to strike the company off the register.",
-        ),
-        (
-            is_true(accounts.get("overdue")) or is_true(part(accounts, "next_accounts").get("overdue")),
-            "filings_overdue",
-            "accounts",
-            "The accounts are overdue.",
-        ),
-        (
-            is_true(confirmation.get("overdue")),
-            "filings_overdue",
-            "confirmation",
-            "The confirmation statement is overdue.",
-        ),
-        (
-            _DEFAULT_ADDRESS.search(address),
-            "address_default",
-            None,
-            "The registered office is the registrar's default address.",
-        ),
-        (
-            is_true(record.get("registered_office_is_in_dispute")),
-            "address_disputed",
-            "dispute",
-            "The registered office is in dispute.",
-        ),
-        (
-            is_true(record.get("undeliverable_registered_office_address")),
-            "address_disputed",
-            "undeliverable",
-            "Post to the registered office cannot be delivered.",
-        ),
-    ]
-    return tuple(RedFlag(code=code, sign=sign, detail=text) for stated, code, sign, text in signs if stated)
+    if (
+        is_true(record.get("has_insolvency_history"))
+        or is_true(record.get("has_been_liquidated"))
+        or part(record, "links").get("insolvency")
+    ):
+        text = "The register records insolvency proceedings, past or present."
+        yield RedFlag(code="insolvency_history", detail=text)
+    if is_active and detail not in (*_HARMLESS_DETAILS, _STRIKE_OFF):
+        text = f'The company is shown as active, but with the remark "{detail}".'
+        yield RedFlag(code="register_warning", sign=detail, detail=text)
+    if detail == _STRIKE_OFF:
+        text = "There is a proposal to strike the company off the register."
+        yield RedFlag(code="strike_off_proposed", detail=text)
+    if is_true(accounts.get("overdue")) or is_true(part(accounts, "next_accounts").get("overdue")):
+        yield RedFlag(code="filings_overdue", sign="accounts", detail="The accounts are overdue.")
+    if is_true(confirmation.get("overdue")):
+        text = "The confirmation statement is overdue."
+        yield RedFlag(code="filings_overdue", sign="confirmation", detail=text)
+    if _DEFAULT_ADDRESS.search(address):
+        text = "The registered office is the registrar's default address."
+        yield RedFlag(code="address_default", detail=text)
+    if is_true(record.get("registered_office_is_in_dispute")):
+        yield RedFlag(code="address_disputed", sign="dispute", detail="The registered office is in dispute.")
+    if is_true(record.get("undeliverable_registered_office_address")):
+        text = "Post to the registered office cannot be delivered."
+        yield RedFlag(code="address_disputed", sign="undeliverable", detail=text)

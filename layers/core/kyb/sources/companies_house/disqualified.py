@@ -8,6 +8,7 @@ from functools import partial
 
 from kyb.domain.lookup import Missing
 from kyb.sources.companies_house.client import CompaniesHouse
+from kyb.sources.companies_house.companies import SITE
 from kyb.sources.companies_house.fields import birth_date_or_none, date_or_none, part
 from kyb.sources.companies_house.pages import PAGE_SIZE, read_pages
 from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
@@ -15,7 +16,7 @@ from kyb.sources.source import Asker, Question, Reply, is_absent, segment, unava
 
 SOURCE = CompaniesHouse.source
 MAX_NAMESAKES = 500
-_SITE = "https://find-and-update.company-information.service.gov.uk"
+
 _SEARCH = "/search/disqualified-officers"
 _RECORD = re.compile(r"/disqualified-officers/(natural|corporate)/([^/?#]+)$")
 _ALIAS = re.compile(
@@ -79,7 +80,7 @@ def search(
     question = Question("disqualified_search", _SEARCH, {"q": name}, may_be_absent=True)
     rows: tuple[BanMention, ...] = ()
     for most in range(PAGE_SIZE, MAX_NAMESAKES + 1, PAGE_SIZE):
-        found = read_pages(asker, SOURCE, question, _SITE + _SEARCH, _read_mention, most)
+        found = read_pages(asker, SOURCE, question, SITE + _SEARCH, _read_mention, most)
         if isinstance(found, Missing):
             # A search that finds nobody is a 200.
             return rows, _NOT_SERVED if is_absent(found) else found
@@ -101,7 +102,7 @@ def record(asker: Asker, mention: BanMention) -> Disqualified | Missing:
         return unavailable(SOURCE, "unreadable")
     path = f"/disqualified-officers/{link[1]}/{segment(link[2])}"
     question = Question("disqualification", path, may_be_absent=True)
-    return asker.ask(SOURCE, question, partial(_read_record, link[2], _SITE + path))
+    return asker.ask(SOURCE, question, partial(_read_record, link[2], SITE + path))
 
 
 def _as_outage(failure: Missing | None) -> Missing:

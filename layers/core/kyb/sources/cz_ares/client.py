@@ -9,7 +9,7 @@ from kyb.domain.run.logs import CallOutcome
 from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
 from kyb.sources.cz_ares import companies, parties
-from kyb.sources.fields import Row, as_rows, in_office
+from kyb.sources.fields import Row, as_rows, in_office, require_same
 from kyb.sources.registry import Registry
 from kyb.sources.shares import WHOLE, holder
 from kyb.sources.source import Question, Reply, Source, by_status, is_absent, not_found, segment
@@ -103,7 +103,7 @@ class Ares(Registry):
 
         def registered(reply: Reply) -> T | Missing:
             body = reply.json()
-            _require(number, body["icoId"])
+            require_same(number, body["icoId"])
             (record,) = (row for row in as_rows(body["zaznamy"]) if row.get("primarniZaznam"))
             if companies.may_trade_on(record):
                 return not_found(self.source)
@@ -111,7 +111,7 @@ class Ares(Registry):
 
         def basic(reply: Reply) -> T | Missing:
             row = reply.json()
-            _require(number, row["ico"])
+            require_same(number, row["ico"])
             return from_basic(row, _provenance(reply, number))
 
         answer = self.asker.ask(self.source, _record("ekonomicke-subjekty-vr", number), registered)
@@ -122,11 +122,6 @@ class Ares(Registry):
 
 def _record(kind: str, number: str) -> Question:
     return Question("company", f"/{kind}/{segment(number)}", may_be_absent=True)
-
-
-def _require(number: str, given: str) -> None:
-    if given != number:
-        raise ValueError("another company")
 
 
 def _provenance(reply: Reply, number: str) -> Provenance:

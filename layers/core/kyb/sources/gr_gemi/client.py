@@ -7,7 +7,7 @@ from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers
 from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
-from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
+from kyb.sources.fields import Row, as_date, as_line, as_rows, joined, require_same
 from kyb.sources.gr_gemi import parties
 from kyb.sources.gr_gemi.alphabet import capitals, romanised
 from kyb.sources.registry import Registry
@@ -73,8 +73,7 @@ class Gemi(Registry):
 
         def ours(reply: Reply) -> T:
             record = reply.json()
-            if int(record["arGemi"]) != int(number):
-                raise ValueError("another company")
+            require_same(int(number), int(record["arGemi"]))
             return read(record, _provenance(reply, record))
 
         question = Question("company", f"/companies/{segment(number)}", may_be_absent=True)

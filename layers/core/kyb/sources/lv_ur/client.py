@@ -10,7 +10,7 @@ from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, Matches, Officers
 from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
-from kyb.sources.fields import PAST_INSOLVENCY, Row, as_rows
+from kyb.sources.fields import PAST_INSOLVENCY, Row, as_rows, require_same
 from kyb.sources.lv_ur import rows
 from kyb.sources.registry import Registry
 from kyb.sources.shares import WHOLE, holder
@@ -157,8 +157,7 @@ class LatvianRegister(Registry):
             return self._not_offered("look up a company without its registration number")
 
         def ours(row: Row, provenance: Provenance) -> T:
-            if int(row[table.column]) != int(number):
-                raise ValueError("a row about another company")
+            require_same(int(number), int(row[table.column]))
             return read(row, provenance)
 
         found = self._page(_about(table, number), ours)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag, VatStatus
 from kyb.domain.run.party import Owners
+from kyb.sources.fields import require_same
 from kyb.sources.no_brreg import parties
 from kyb.sources.registry import Registry
 from kyb.sources.source import Question, Reply, Source, is_absent, not_found, segment
@@ -86,8 +87,7 @@ def _about(number: str, read: Callable[[Any, str, Provenance], T]) -> Callable[[
 
 def _unit(reply: Reply, number: str) -> Any:
     unit = reply.json()
-    if unit["organisasjonsnummer"] != number:
-        raise ValueError("another company")
+    require_same(number, unit["organisasjonsnummer"])
     return unit
 
 

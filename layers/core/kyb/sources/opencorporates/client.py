@@ -16,7 +16,7 @@ from kyb.sources.opencorporates.companies import REGIONAL, CompanyDetails, juris
 from kyb.sources.opencorporates.statements import ControlStatements
 from kyb.sources.registry import Registry
 from kyb.sources.shares import unaccounted
-from kyb.sources.source import Question, Source, by_status
+from kyb.sources.source import Question, Source, by_status, not_found
 
 DAY_S = 86_400
 MAX_STATEMENT_PAGES = 3
@@ -64,7 +64,7 @@ class OpenCorporates(Registry):
         if isinstance(details, Missing):
             return details
         if not details.officers:
-            return self._missing("OpenCorporates holds no current officers for this company.")
+            return not_found(self.source, "OpenCorporates holds no current officers for this company.")
         return Officers(
             officers=details.officers,
             former=details.former_officers,
@@ -112,13 +112,13 @@ class OpenCorporates(Registry):
         code = jurisdiction_code.lower()
         # A path segment of dots would lead out of the company's address.
         if not re.fullmatch(r"[a-z]{2}(_[a-z0-9]{1,3})?", code) or not re.search(r"\w", number):
-            return self._missing("OpenCorporates has no such jurisdiction or number.")
+            return not_found(self.source, "OpenCorporates has no such jurisdiction or number.")
         if code in _NATIONLESS:
             return self._details_in_any_region(code, number)
         question = Question("company", f"/companies/{code}/{quote(number, safe='')}", may_be_absent=True)
         details = self.asker.ask(self.source, question, companies.read_details)
         if isinstance(details, CompanyDetails) and not same_number(details.company.number or "", number):
-            return self._missing("OpenCorporates leads from this number to a company with another.")
+            return not_found(self.source, "OpenCorporates leads from this number to a company with another.")
         return details
 
     def control_statements(
@@ -137,7 +137,7 @@ class OpenCorporates(Registry):
         question = Question("search", "/companies/search", params)
         found = self.asker.ask(self.source, question, partial(companies.read_matches, terms["q"]))
         if isinstance(found, Matches) and not found.companies:
-            return self._missing("OpenCorporates has no such company.")
+            return not_found(self.source, "OpenCorporates has no such company.")
         return found
 
     def _details_in_any_region(self, country_code: str, number: str) -> CompanyDetails | Missing:
@@ -146,7 +146,9 @@ class OpenCorporates(Registry):
             return found
         holders = [company for company in found.companies if same_number(company.number or "", number)]
         if len(holders) != 1 or not found.complete or "-" not in holders[0].country:
-            return self._missing("No single company has this number there; give the state, as in US-DE.")
+            return not_found(
+                self.source, "No single company has this number there; give the state, as in US-DE."
+            )
         return self._details_of(holders[0])
 
     def _details_of(self, company: Company) -> CompanyDetails | Missing:
@@ -173,9 +175,6 @@ class OpenCorporates(Registry):
                 break
             found = more.model_copy(update={"statements": found.statements + more.statements})
         return found
-
-    def _missing(self, detail: str) -> Missing:
-        return Missing(status="not_found", source=self.source.name, detail=detail)
 
 
 def _words(name: str) -> str:

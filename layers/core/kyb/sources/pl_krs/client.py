@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, Officers
 from kyb.domain.run.party import Owners
+from kyb.sources.fields import require_same
 from kyb.sources.pl_krs import companies, parties
 from kyb.sources.registry import Registry
-from kyb.sources.source import Question, Reply, Source, not_found, segment
+from kyb.sources.source import Question, Reply, Source, is_absent, not_found, segment
 
 T = TypeVar("T")
 
@@ -61,8 +62,7 @@ class PolishCourtRegister(Registry):
             if reply.status == 204:
                 return provenance
             extract = reply.json()["odpis"]
-            if extract["naglowekA"]["numerKRS"] != number.zfill(10):
-                raise ValueError("another company")
+            require_same(number.zfill(10), extract["naglowekA"]["numerKRS"])
             return read(extract, provenance)
 
         for book in _BOOKS:
@@ -70,7 +70,7 @@ class PolishCourtRegister(Registry):
             answer = self.asker.ask(self.source, question, current)
             if isinstance(answer, Provenance):
                 return struck_off(number, book, answer)
-            if not isinstance(answer, Missing) or answer.status != "not_found":
+            if not is_absent(answer):
                 return answer
         return not_found(self.source)
 

@@ -11,7 +11,7 @@ from kyb.domain.lookup import Missing, Provenance
 from kyb.domain.run.company import Company, CompanyStatus, Industry, Matches, Officers, RedFlag
 from kyb.domain.run.party import Owners
 from kyb.settings import RateLimit
-from kyb.sources.fields import Row, as_date, as_line, as_rows, joined
+from kyb.sources.fields import Row, as_date, as_line, as_rows, joined, require_same
 from kyb.sources.registry import Registry
 from kyb.sources.sk_rpo import parties
 from kyb.sources.sk_rpo.entries import country, current, entries, latest
@@ -88,8 +88,7 @@ class SlovakRegister(Registry):
     def _entity(self, row: Row, read: Callable[[Row, Provenance], T]) -> T | Missing:
         def entity(reply: Reply) -> T:
             record = reply.json()
-            if record["id"] != row["id"] or _number(record) != _number(row):
-                raise ValueError("another company")
+            require_same((row["id"], _number(row)), (record["id"], _number(record)))
             # An ended company's own record has lost its names and addresses.
             lost = {field: row.get(field) for field in ("fullNames", "addresses") if not record.get(field)}
             return read(record | lost, _provenance(reply, record))

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from kyb.domain.run.company import Company, Industry
 from kyb.sources.country_names import as_country
-from kyb.sources.fields import Row, as_line, as_rows, joined
+from kyb.sources.fields import Row, as_line, as_rows, joined, require_same
 from kyb.sources.source import Reply
 from kyb.sources.us_sec.titles import spelled_out
 
@@ -38,8 +38,7 @@ class Filer:
 def read_filer(cik: int, reply: Reply) -> Filer | None:
     """None for a filer that was formed abroad."""
     record = reply.json()
-    if int(record["cik"]) != cik:
-        raise ValueError("another filer")
+    require_same(cik, int(record["cik"]))
     office, state = _office(record), record.get("stateOfIncorporation") or ""
     filings = record["filings"]["recent"]
     if _is_foreign(state, office, filings["form"]):
