@@ -1,12 +1,12 @@
 """Waits for one of monitoring's passes, with a progress bar."""
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
+from rich.progress import BarColumn, MofNCompleteColumn
 
 from kyb.api.client import Client, path
 from kyb.api.polling import polls
 from kyb.domain.book.passes import Pass, PassRun
 from kyb.domain.errors import KybError
-from kyb_cli.output import error_console
+from kyb_cli.progress import progress_bars
 
 
 class PassDone(Pass):
@@ -17,9 +17,7 @@ class PassDone(Pass):
 
 def follow_pass(client: Client, pass_id: str) -> PassDone:
     address = path("monitoring", "passes", pass_id)
-    columns = "{task.description}", BarColumn(), MofNCompleteColumn()
-    is_hidden = not error_console.is_terminal
-    with Progress(*columns, console=error_console, transient=True, disable=is_hidden) as bar:
+    with progress_bars("{task.description}", BarColumn(), MofNCompleteColumn()) as bar:
         task = bar.add_task("Screening the customers", total=None)
         for _ in polls():
             seen = Pass.model_validate(client.get(address))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, TimeElapsedColumn
 
 from kyb_cli.output import error_console, plain
 
@@ -19,11 +19,13 @@ def follow(client: "Client", run_id: str, label: str) -> "Result":
         return client.wait(run_id, lambda stage: status.update(plain(f"{label}: {stage}")))
 
 
+def progress_bars(*columns: str | ProgressColumn) -> Progress:
+    """They are drawn only on a terminal."""
+    return Progress(*columns, console=error_console, transient=True, disable=not error_console.is_terminal)
+
+
 @contextmanager
 def row_progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives the function that advances a bar, which is drawn only on a terminal."""
-    columns = label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=error_console, transient=True, disable=not error_console.is_terminal
-    ) as bar:
+    """Gives the function that advances a bar."""
+    with progress_bars(label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()) as bar:
         yield partial(bar.advance, bar.add_task("", total=total))

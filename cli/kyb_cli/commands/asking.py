@@ -125,7 +125,7 @@ def documents(customer: CustomerId, stack: Stack = None, as_json: Json = False) 
     from kyb.api.client import path
     from kyb.domain.customer.evidence import CheckedDocument
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.documents import documents_view
 
     with connect(stack) as client:
@@ -133,10 +133,7 @@ def documents(customer: CustomerId, stack: Stack = None, as_json: Json = False) 
             CheckedDocument.model_validate(row)
             for row in client.get(path("customers", customer, "documents"))
         ]
-    if as_json:
-        print_json(found)
-    else:
-        console.print(documents_view(found) if found else "This customer has no documents.")
+    print_view(found, as_json, documents_view, if_empty="This customer has no documents.")
 
 
 @asking_app.command()
@@ -153,7 +150,7 @@ def download(
     from kyb.api.client import path
     from kyb.domain.customer.attachment import DocumentDownload
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
 
     with connect(stack) as client:
         document = DocumentDownload.model_validate(
@@ -163,10 +160,8 @@ def download(
     # Not under its own name, which its sender could choose so as to replace a file here.
     file = out or Path(document.document_id + Path(document.file_name).suffix)
     file.write_bytes(content)
-    if as_json:
-        print_json({**document.model_dump(exclude={"url"}), "file": file})
-    else:
-        console.print(plain(f"Wrote {file}"), soft_wrap=True)
+    written = {**document.model_dump(exclude={"url"}), "file": file}
+    print_sentence(written, as_json, f"Wrote {file}", soft_wrap=True)
 
 
 @asking_app.command("verify-owners")
@@ -215,7 +210,7 @@ def _start_and_show(
     """A customer from the demo is checked again in the demo's world."""
     from kyb.api.client import path
     from kyb_cli.connection import connect, connect_to_start
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.progress import follow
     from kyb_cli.views.report import brief_view
 
@@ -224,7 +219,4 @@ def _start_and_show(
     with connect_to_start(stack, demo=known.is_demo and stack is None) as client:
         started = client.post(path("customers", known.customer_id, *route), **body)
         result = follow(client, started["run_id"], known.name)
-    if as_json:
-        print_json(result)
-    else:
-        console.print(brief_view(result))
+    print_view(result, as_json, brief_view)

@@ -30,9 +30,6 @@ def restore(file: BackupFile, as_json: Json = False) -> None:
 
 def _tell(sentence: str, file: Path, as_json: bool) -> None:
     from kyb_cli.home import home
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
 
-    if as_json:
-        print_json({"file": file, "folder": home()})
-    else:
-        console.print(plain(sentence), soft_wrap=True)
+    print_sentence({"file": file, "folder": home()}, as_json, sentence, soft_wrap=True)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +56,7 @@ def batch(
     from kyb_cli.batch_job import run_batch
     from kyb_cli.connection import connect_to_start
     from kyb_cli.files import check_destination, spreadsheet_at
-    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.output import print_view, warn
     from kyb_cli.views.batch import dry_run_view, outcome_view
 
     if out is None and not dry_run:
@@ -76,10 +77,7 @@ def batch(
             limits=load_settings().rate_limits if stack is None else {},
             parallel=parallel,
         )
-    if as_json:
-        print_json(summary)
-    else:
-        console.print(dry_run_view(summary) if dry_run else outcome_view(summary))
+    print_view(summary, as_json, dry_run_view if dry_run else outcome_view)
 
 
 def import_book(
@@ -106,7 +104,7 @@ def import_book(
     from kyb_cli.connection import connect_to_start
     from kyb_cli.files import check_destination, spreadsheet_at
     from kyb_cli.import_job import ImportJob
-    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.output import print_view, warn
     from kyb_cli.views.batch import dry_run_view, import_view
 
     source = spreadsheet_at(file, encoding, date_order, copy_only)
@@ -120,7 +118,4 @@ def import_book(
         summary = job.plan(load_settings().rate_limits if stack is None else {})
         if not dry_run:
             summary = job.carry_out(summary, out, parallel)
-    if as_json:
-        print_json(summary)
-    else:
-        console.print(dry_run_view(summary, is_import=True) if dry_run else import_view(summary))
+    print_view(summary, as_json, partial(dry_run_view, is_import=True) if dry_run else import_view)

@@ -46,7 +46,7 @@ def cases(
 ) -> None:
     """List the open cases: escalated ones first, then the worst."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.customers import cases_view
 
     with connect(stack) as client:
@@ -62,7 +62,4 @@ def cases(
             demo=world(client, demo),
         )
         rows = list(islice(found, limit))
-    if as_json:
-        print_json(rows)
-    else:
-        console.print(cases_view(rows) if rows else "No case was found.")
+    print_view(rows, as_json, cases_view, if_empty="No case was found.")

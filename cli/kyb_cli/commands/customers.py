@@ -47,7 +47,7 @@ def list_customers(
 ) -> None:
     """List the customers."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, error_console, plain, print_json
+    from kyb_cli.output import console, error_console, plain, print_view
     from kyb_cli.views.customers import customers_view
 
     with connect(stack) as client:
@@ -63,10 +63,7 @@ def list_customers(
         )
         customers = list(islice(found, limit))
         listed = client.get("/v1/list-entries", person=person) if person and person.strip() else ()
-    if as_json:
-        print_json(customers)
-    else:
-        console.print(customers_view(customers) if customers else "No customer was found.")
+    print_view(customers, as_json, customers_view, if_empty="No customer was found.")
     for hit in listed:
         found_there = f"Your own list {hit['list']} names {hit['matched_name']} (entry {hit['entry_id']})."
         (error_console if as_json else console).print(plain(found_there), soft_wrap=True)
@@ -158,7 +155,7 @@ def move_reference(
 def rebuild(stack: Stack = None, as_json: Json = False) -> None:
     """Write the lists, the queue and the indexes again from the timelines."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.output import print_sentence, warn
 
     rebuilt, unreadable, cursor = 0, [], None
     with connect(stack) as client:
@@ -168,10 +165,8 @@ def rebuild(stack: Stack = None, as_json: Json = False) -> None:
             unreadable += page["unreadable"]
             if not (cursor := page["next_cursor"]):
                 break
-    if as_json:
-        print_json({"customers": rebuilt, "unreadable": unreadable})
-    else:
-        console.print(f"Customers written again: {rebuilt:,}.")
+    done = {"customers": rebuilt, "unreadable": unreadable}
+    print_sentence(done, as_json, f"Customers written again: {rebuilt:,}.")
     if unreadable:
         warn(f"These customers' timelines are damaged: {', '.join(unreadable)}.")
         raise typer.Exit(1)
@@ -200,13 +195,10 @@ def act_on(customer: str, route: str, stack: str | None, as_json: bool, **body: 
 
 
 def print_customer(customer: "CustomerRecord", as_json: bool) -> None:
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.customers import customer_view
 
-    if as_json:
-        print_json(customer)
-    else:
-        console.print(customer_view(customer))
+    print_view(customer, as_json, customer_view)
 
 
 def world(client: "Client", demo: bool) -> str:

@@ -27,7 +27,7 @@ def export(
     from kyb_cli.connection import connect
     from kyb_cli.exports import whole_book
     from kyb_cli.files import check_destination, replace_file
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
     from kyb_cli.progress import row_progress
 
     check_destination(out)
@@ -40,10 +40,8 @@ def export(
                 rows += rows_of(customer, _write_documents(client, customer, out) if documents else ())
                 advance(1)
     replace_file(out, file_content(as_table(rows), out.suffix))
-    if as_json:
-        print_json({"customers": len(book), "file": out})
-    else:
-        console.print(plain(f"Wrote {out}. Customers: {len(book):,}."), soft_wrap=True)
+    written = {"customers": len(book), "file": out}
+    print_sentence(written, as_json, f"Wrote {out}. Customers: {len(book):,}.", soft_wrap=True)
 
 
 def _write_documents(client: "Client", customer: "CustomerRecord", out: Path) -> list[str]:
@@ -53,10 +51,8 @@ def _write_documents(client: "Client", customer: "CustomerRecord", out: Path) ->
     paths = []
     for document in customer.documents:
         place = Path("kyb-documents", customer.customer_id, document.document_id, document.file_name)
-        address = client.get(path("customers", customer.customer_id, "documents", document.document_id))[
-            "url"
-        ]
+        found = client.get(path("customers", customer.customer_id, "documents", document.document_id))
         (out.parent / place.parent).mkdir(parents=True, exist_ok=True)
-        (out.parent / place).write_bytes(client.download(address).content)
+        (out.parent / place).write_bytes(client.download(found["url"]).content)
         paths.append(place.as_posix())
     return paths

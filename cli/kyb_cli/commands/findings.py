@@ -42,11 +42,8 @@ def reinstate(
 ) -> None:
     """Take a dismissal back. The finding is open again at once."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
 
     with connect(stack) as client:
         made = client.reinstate(run_id, finding_id, reason, last_entry)
-    if as_json:
-        print_json(made)
-    else:
-        console.print(plain(f"Finding {made.finding_id} is reinstated, by {made.by}."))
+    print_sentence(made, as_json, f"Finding {made.finding_id} is reinstated, by {made.by}.")

@@ -57,15 +57,12 @@ def status(stack: Stack = None, as_json: Json = False) -> None:
     from kyb.api.client import path
     from kyb.domain.book.passes import Monitoring
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.monitoring import monitoring_view
 
     with connect(stack) as client:
         standing = Monitoring.model_validate(client.get(path("monitoring")))
-    if as_json:
-        print_json(standing)
-    else:
-        console.print(monitoring_view(standing))
+    print_view(standing, as_json, monitoring_view)
 
 
 @monitor_app.command()
@@ -97,14 +94,11 @@ def _carry_out(client: "Client", route: str, as_json: bool, **body: object) -> "
     from kyb.api.client import path
     from kyb.domain.book.passes import Monitoring
     from kyb_cli.monitoring import follow_pass
-    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.output import print_view, warn
     from kyb_cli.views.monitoring import pass_view, warnings_of
 
     done = follow_pass(client, client.post(path("monitoring", route), **body)["pass_id"])
-    if as_json:
-        print_json(done)
-    else:
-        console.print(pass_view(done))
+    print_view(done, as_json, pass_view)
     for warning in warnings_of(done, Monitoring.model_validate(client.get(path("monitoring")))):
         warn(warning)
     return done

@@ -25,12 +25,9 @@ def owners(
     from kyb.ownership.bods_import import analyse_bods
     from kyb.settings import load_settings
     from kyb_cli.files import read_file
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.ownership import ownership_view
 
     content = read_file(file, MAX_FILE_BYTES)
     ownership = analyse_bods(content, subject, listed or (), load_settings().owner_threshold_pct)
-    if as_json:
-        print_json(ownership)
-    else:
-        console.print(ownership_view(ownership, ()))
+    print_view(ownership, as_json, ownership_view)

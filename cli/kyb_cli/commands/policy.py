@@ -55,30 +55,25 @@ def preview(
 def set_policy(file: PolicyFile, reason: Reason, stack: Stack = None, as_json: Json = False) -> None:
     """Put this policy in force. New runs follow it at once, and the next pass applies it to the book."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
 
     text = _text_of(file)
     with connect(stack) as client:
         made = client.post("/v1/policy", text=text, reason=reason)
-    if as_json:
-        print_json(made)
-    else:
-        console.print(plain(f"Policy {made['version']} is in force. The next pass applies it to the book."))
+    sentence = f"Policy {made['version']} is in force. The next pass applies it to the book."
+    print_sentence(made, as_json, sentence)
 
 
 @policy_app.command()
 def show(stack: Stack = None, as_json: Json = False) -> None:
     """Show which policy is in force, and who has set which. The JSON holds each one's text."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.policy import in_force_view
 
     with connect(stack) as client:
         in_force = client.get("/v1/policy")
-    if as_json:
-        print_json(in_force)
-    else:
-        console.print(in_force_view(in_force))
+    print_view(in_force, as_json, in_force_view)
 
 
 def _text_of(file: Path) -> str:

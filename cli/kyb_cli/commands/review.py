@@ -100,11 +100,8 @@ def withdraw(
 ) -> None:
     """Take a clearance back. The hit is open again at once."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, plain, print_json
+    from kyb_cli.output import print_sentence
 
     with connect(stack) as client:
         made = client.withdraw(run_id, hit_id, reason, last_entry)
-    if as_json:
-        print_json(made)
-    else:
-        console.print(plain(f"The clearance of hit {made.hit_id} is withdrawn, by {made.by}."))
+    print_sentence(made, as_json, f"The clearance of hit {made.hit_id} is withdrawn, by {made.by}.")

@@ -16,15 +16,12 @@ def runs(
 ) -> None:
     """List the stored runs, newest first."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.runs import runs_view
 
     with connect(stack) as client:
         summaries = list(islice(client.runs(reference), limit))
-    if as_json:
-        print_json(summaries)
-    else:
-        console.print(runs_view(summaries) if summaries else "No runs. `kyb check` or `kyb demo` starts one.")
+    print_view(summaries, as_json, runs_view, if_empty="No runs. `kyb check` or `kyb demo` starts one.")
 
 
 def show(run_id: RunId, stack: Stack = None, as_json: Json = False) -> None:
@@ -40,12 +37,9 @@ def show(run_id: RunId, stack: Stack = None, as_json: Json = False) -> None:
 def calls(run_id: RunId, stack: Stack = None, as_json: Json = False) -> None:
     """Show a run's provider calls, tool calls and guard rejections. --json has the replies in full."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.calls import calls_view
 
     with connect(stack) as client:
         logs = client.calls(run_id)
-    if as_json:
-        print_json(logs)
-    else:
-        console.print(calls_view(logs))
+    print_view(logs, as_json, calls_view)

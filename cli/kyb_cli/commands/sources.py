@@ -20,7 +20,7 @@ def sources(
 ) -> None:
     """Show each source: on or off, why, its last success and error, and what it covers in each country."""
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.sources import sources_view
 
     with connect(stack) as client:
@@ -30,7 +30,4 @@ def sources(
         from kyb_cli.model_probe import probe_model
 
         states.append(probe_model(os.environ))
-    if as_json:
-        print_json(states)
-    else:
-        console.print(sources_view(states))
+    print_view(states, as_json, sources_view)

@@ -44,7 +44,7 @@ def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json:
     """Approve every open case that is clear, where the policy has a person accept each customer."""
     from kyb.domain.customer.review import MAX_ACCEPTED, Acceptance
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json, warn
+    from kyb_cli.output import print_sentence, warn
 
     approved: list[str] = []
     refused: dict[str, str] = {}
@@ -56,10 +56,8 @@ def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json:
             refused |= reply["refused"]
     for case_id, why in refused.items():
         warn(f"Case {case_id} was not approved. {why}")
-    if as_json:
-        print_json(Acceptance(approved=tuple(approved), refused=refused))
-    else:
-        console.print(f"Clear cases approved: {len(approved)}.")
+    acceptance = Acceptance(approved=tuple(approved), refused=refused)
+    print_sentence(acceptance, as_json, f"Clear cases approved: {len(approved)}.")
 
 
 @proposals_app.command("list")
@@ -67,16 +65,13 @@ def list_proposals(demo: DemoOnly = False, stack: Stack = None, as_json: Json = 
     """List what waits for an approver, oldest first."""
     from kyb.domain.customer.state import CustomerSummary
     from kyb_cli.connection import connect
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_view
     from kyb_cli.views.customers import proposals_view
 
     with connect(stack) as client:
         pages = client.pages("/v1/proposals", demo=world(client, demo))
         customers = [CustomerSummary.model_validate(row) for page in pages for row in page["customers"]]
-    if as_json:
-        print_json(customers)
-    else:
-        console.print(proposals_view(customers) if customers else "Nothing waits for a second person.")
+    print_view(customers, as_json, proposals_view, if_empty="Nothing waits for a second person.")
 
 
 @proposals_app.command()

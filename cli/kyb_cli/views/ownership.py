@@ -22,7 +22,7 @@ _MAX_ASSOCIATES = 8
 _STYLES = {"met": "bold red", "possible": "yellow", "unknown": "yellow", "not_met": "green"}
 
 
-def ownership_view(ownership: Ownership, hits: Iterable[Hit]) -> RenderableType:
+def ownership_view(ownership: Ownership, hits: Iterable[Hit] = ()) -> RenderableType:
     if ownership.subject is None:
         return Text("Ownership was not traced.", style="dim")
     notes = (plain(note, "dim") for note in ownership.notes)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 
 from kyb.screening.self_test import SelfTest
 from kyb_cli.output import plain
+from kyb_cli.views.layout import table
 
 
 def self_test_view(test: SelfTest, most_misses: int | None = None) -> RenderableType:
@@ -33,9 +33,4 @@ def _day(moment: object) -> str:
 
 
 def _table(titles: Iterable[str], rows: Iterable[Iterable[object]]) -> RenderableType:
-    table = Table(box=None, pad_edge=False)
-    for title in titles:
-        table.add_column(title, overflow="fold")
-    for row in rows:
-        table.add_row(*(plain("" if cell is None else cell) for cell in row))
-    return Group("", table, "")
+    return Group("", table(titles, rows), "")
