@@ -47,9 +47,12 @@ def unscreened_officers(board: Officers | Missing | None) -> list[Reason]:
     if isinstance(board, Missing):
         message = f"No officer was screened. {board.detail}"
         return [Reason(code=Code.officers_incomplete, about="none", message=message)]
-    message = "The register holds officers whose names could not be read, so they were not screened."
     if board.cut_short:
         message = "The register lists more officers than were read, so the rest were not screened."
+    elif board.masked:
+        message = "The register holds officers whose names could not be read, so they were not screened."
+    else:
+        message = "The source does not name the whole board, so only those whom it names were screened."
     about = "cut short" if board.cut_short else "unreadable"
     return [
         Reason(code=Code.officers_incomplete, about=about, message=message, source_url=board.provenance.url)
