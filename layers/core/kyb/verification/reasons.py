@@ -13,7 +13,7 @@ def checked(
     check: str,
     status: CheckStatus,
     summary: str,
-    code: Code | None = None,
+    code: str | None = None,
     url: str | None = None,
     *,
     of: object = None,

@@ -23,7 +23,6 @@ RunStatus = Literal["queued", "running", "completed", "needs_input", "failed"]
 Cause = Literal[
     "request", "list_change", "recheck", "periodic_review", "policy_change", "answer", "document", "import"
 ]
-MONITORING_CAUSES: tuple[Cause, ...] = ("list_change", "recheck", "periodic_review")
 
 
 class Registration(Value):
