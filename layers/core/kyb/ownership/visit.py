@@ -55,10 +55,6 @@ def confirms(record: Company, party: Party) -> bool:
     return share_a_name(record.names, (party.name, *party.other_names))
 
 
-def names_of(company: Company) -> tuple[str, ...]:
-    return company.names
-
-
 def share_a_name(names: Iterable[str], others: tuple[str, ...]) -> bool:
     return any(compare_company_names(name, other) != "different" for name in names for other in others)
 

@@ -19,7 +19,7 @@ from kyb.ownership.gaps import gap, that_matter
 from kyb.ownership.masks import Masks
 from kyb.ownership.officers import with_shared_ids
 from kyb.ownership.settlement import settle
-from kyb.ownership.visit import Visit, look_up, names_of
+from kyb.ownership.visit import Visit, look_up
 
 __all__ = ["Visit", "Walk", "look_up", "walk"]
 
@@ -104,7 +104,7 @@ def walk(
 
 def _subject(request: Request, company: Company | None) -> Party:
     known = company or request
-    names = dict.fromkeys((*(names_of(company) if company else ()), request.name, *request.trading_names))
+    names = dict.fromkeys((*(company.names if company else ()), request.name, *request.trading_names))
     return Party(
         id=SUBJECT,
         name=known.name,

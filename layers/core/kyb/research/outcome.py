@@ -7,6 +7,7 @@ from datetime import date
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
 from kyb.domain.lookup import Missing
 from kyb.domain.run.finding import Finding, FindingSource
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.research import Evidence, Research
 from kyb.domain.run.result import Facts
@@ -25,6 +26,7 @@ from kyb.research.transcript import Transcript, load
 from kyb.research.website import Pointed, activity_findings, is_website_read, pointed_by_reading, website_of
 from kyb.storage.belonging import bound_run
 from kyb.storage.folder import Folder
+from kyb.verification.reasons import outage
 
 MAX_MESSAGE_CHARS = 400
 _WEBSITE_SHOWS = {
@@ -38,11 +40,7 @@ def research_outcome(
 ) -> tuple[Research, tuple[Reason, ...]]:
     transcript = load(folder)
     if transcript is None:
-        return Research(), (
-            Reason(
-                code="research_incomplete", about="start", message="Research did not start.", retryable=True
-            ),
-        )
+        return Research(), (_incomplete("start", "Research did not start."),)
     run = bound_run(folder)
     subject = Subject(run.request, facts)
     research = judge(transcript, subject, run.created_at.date())
@@ -147,16 +145,16 @@ def _overlaps(evidence: Evidence, others: Sequence[Evidence]) -> bool:
 def reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
     count = len(finding.sources)
     says = "A source says" if count == 1 else f"{count} sources tell this story. One says"
-    code = "adverse_finding"
+    code = Code.adverse_finding
     if finding.category in _WEBSITE_SHOWS:
-        code, says = "website_activity", f"Its website seems to show {_WEBSITE_SHOWS[finding.category]}"
+        code, says = Code.website_activity, f"Its website seems to show {_WEBSITE_SHOWS[finding.category]}"
     message = f"{says}: “{_short(finding.quote)}”"
     if finding.maybe_namesake:
         message += " It may be about a namesake."
     if dismissal:
         message += f" It was dismissed on {dismissal.at:%Y-%m-%d}: {_short(dismissal.reason)}"
     return Reason(
-        code="finding_dismissed" if dismissal else code,
+        code=Code.finding_dismissed if dismissal else code,
         about=f"{finding.id} {finding.category} {finding.stage}",
         message=message,
         source_url=finding.sources[0].url,
@@ -167,7 +165,7 @@ def reason_for(finding: Finding, dismissal: Dismissal | None) -> Reason:
 def _leads(research: Research) -> Iterator[Reason]:
     for lead in research.ungrounded:
         yield Reason(
-            code="low_confidence_finding" if lead.reason == UNSURE else "ungrounded_finding",
+            code=Code.low_confidence_finding if lead.reason == UNSURE else Code.ungrounded_finding,
             about=about(lead.source_url, lead.claim),
             message=f"Unverified: “{_short(lead.claim)}” {lead.reason}",
             source_url=lead.source_url,
@@ -180,7 +178,7 @@ def _unread(research: Research, transcript: Transcript) -> Iterator[Reason]:
     for page in research.pages:
         if page.verdict == "not_read" and page.url in passed_guard:
             yield Reason(
-                code="page_not_read",
+                code=Code.page_not_read,
                 about=about(page.url),
                 message=f"A page names the company. {page.detail}",
                 source_url=page.url,
@@ -198,7 +196,7 @@ def _left_to_keywords(research: Research, transcript: Transcript, subject: Subje
         failures = (reading.failure.detail for reading in transcript.readings if reading.failure)
         cause = next(failures, "It gave no valid answer, or KYB_MAX_RUN_TOKENS left no room to ask.")
         yield Reason(
-            code="research_incomplete",
+            code=Code.research_incomplete,
             about=about(sorted(urls)),
             message=f"Pages about the company that the model did not read: {len(urls)}. {cause}",
             source_url=urls[0],
@@ -210,16 +208,16 @@ def _unread_website(transcript: Transcript) -> Iterator[Reason]:
     for call, result in transcript.made:
         if call.tool == WEBSITE_CALL.tool and result.absence:
             message = f"The declared website was not read. {result.absence.detail}"
-            yield Reason(code="website_not_read", about="website", message=message)
+            yield Reason(code=Code.website_not_read, about="website", message=message)
         elif call.tool == WEBSITE_CALL.tool and any(entry.cut for entry in result.entries):
             message = "The declared website's page is too long, and its end was not read."
-            yield Reason(code="website_not_read", about="website", message=message)
+            yield Reason(code=Code.website_not_read, about="website", message=message)
 
 
 def _unsearched(subject: Subject, transcript: Transcript) -> Iterator[Reason]:
     if transcript.opening.searches and (names := names_past_the_limit(subject)):
         message = f"The limit on searches was reached before these names: {_short(_listed(names))}."
-        yield Reason(code="research_incomplete", about=about(names), message=message)
+        yield _incomplete(about(names), message, retryable=False)
 
 
 def troubles(transcript: Transcript) -> Iterator[Reason]:
@@ -230,27 +228,22 @@ def troubles(transcript: Transcript) -> Iterator[Reason]:
     ]:
         codes = _listed([f"{rejection.code} ({rejection.rule})" for rejection in rejections])
         yield Reason(
-            code="guard_rejection",
+            code=Code.guard_rejection,
             about=about(sorted({(it.code, it.rule) for it in rejections})),
             message=f"The guard withheld text: {codes}.",
         )
     for result in results:
         if result.outage:
-            yield Reason(
-                code="source_unavailable",
-                about=result.outage.source,
-                message=result.outage.detail,
-                retryable=True,
-            )
+            yield outage(result.outage)
     if len(results) < sum(len(turn.dispatched) for turn in transcript.turns):
-        yield Reason(
-            code="research_incomplete", about="tool", message="A tool call did not finish.", retryable=True
-        )
+        yield _incomplete("tool", "A tool call did not finish.")
     ending = transcript.ending or model_failure("Research stopped before it had an answer.")
     if isinstance(ending, Missing):
-        yield Reason(
-            code="research_incomplete", about="ending", message=ending.detail, retryable=ending.retryable
-        )
+        yield _incomplete("ending", ending.detail, retryable=ending.retryable)
+
+
+def _incomplete(about: str, message: str, *, retryable: bool = True) -> Reason:
+    return Reason(code=Code.research_incomplete, about=about, message=message, retryable=retryable)
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -119,7 +119,7 @@ def _assessed(run: Run, facts: Facts, assessment: Assessment) -> Result:
         created_at=run.created_at,
         finished_at=now(),
         request=run.request,
-        status="failed" if any(reason.code == "run_failed" for reason in assessment.reasons) else status,
+        status="failed" if any(reason.code == Code.run_failed for reason in assessment.reasons) else status,
         assessment=assessment,
         code_version=__version__,
     )

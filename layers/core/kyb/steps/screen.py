@@ -12,6 +12,7 @@ from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.party import Party
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.request import Business
 from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
@@ -44,7 +45,7 @@ from kyb.verification.facts import Lookups, derive_facts, with_clearances
 from kyb.verification.reasons import STEP_FAILED, checked
 
 _NOT_LOOKED_UP = Identity(
-    checks=(checked("registration", "inconclusive", "The company's lookup did not finish.", "run_failed"),)
+    checks=(checked("registration", "inconclusive", "The company's lookup did not finish.", Code.run_failed),)
 )
 
 

@@ -1,12 +1,13 @@
 """The reasons that public office and bans give. They are kept apart from the `sanctions` check."""
 
+from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason
 from kyb.domain.run.screening import Hit, Screened
 from kyb.screening.remote import BACKGROUND_SOURCES
 from kyb.sources.declared import source_named
 from kyb.verification.reasons import outage
 
-_CODES = {"pep": "pep_potential", "disqualification": "director_disqualified"}
+_CODES = {"pep": Code.pep_potential, "disqualification": Code.director_disqualified}
 _GROUNDS_NAMED = 3
 
 

@@ -13,7 +13,7 @@ def checked(
     check: str,
     status: CheckStatus,
     summary: str,
-    code: str | None = None,
+    code: Code | None = None,
     url: str | None = None,
     *,
     of: object = None,
