@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from kyb.sources.lv_ur import client as latvia
+from kyb.verification.sanctions import unscreened_officers
 from kyb_local.demo import World
 from kyb_local.demo.wire import Response
 from tests.support.national import registries_of
@@ -205,8 +206,12 @@ def test_an_insider_is_read_from_a_form_4(replaying):
         return text.replace("0933972", "1881551").replace('"2025-', '"2999-')
 
     registries = replaying({"submissions": "submissions_1881551", "": "form4"}, as_of_today)
-    (officer,) = registries.officers(registries.company("1881551", "US")).officers
+    board = registries.officers(registries.company("1881551", "US"))
+    (officer,) = board.officers
     assert (officer.name, officer.role) == ("Dana Lee Fablewick", "Chief Technology Officer")
+    assert "does not name the whole board" in unscreened_officers(board)[0].message
+    masked = board.model_copy(update={"masked": (officer,)})
+    assert "could not be read" in unscreened_officers(masked)[0].message
 
 
 def test_a_private_fund_is_not_listed(replaying):
