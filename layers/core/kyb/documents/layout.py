@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(word for cell in self.cells for word in cell.text.split())
+        return " ".join(" ".join([cell.text for cell in self.cells]).split())
 
 
 class Unread(NamedTuple):

@@ -21,9 +21,9 @@ class ListedWords:
         names = (name for line in index.lines for name in from_json(line)["names"])
         # One call for all the names is several times as fast as one for each.
         joined = " ".join(words(f" {_BETWEEN_NAMES} ".join(names)))
-        self._names_with: dict[str, list[list[str]]] = defaultdict(list)
-        for name in map(str.split, joined.split(_BETWEEN_NAMES)):
-            for word in name:
+        self._names_with: dict[str, list[str]] = defaultdict(list)
+        for name in joined.split(_BETWEEN_NAMES):
+            for word in name.split():
                 self._names_with[word].append(name)
         self._shortest_with = lru_cache(maxsize=10_000)(self._find_shortest_with)
 
@@ -47,7 +47,7 @@ class ListedWords:
     def _find_shortest_with(self, wanted: frozenset[str]) -> int:
         """The number of words in the shortest name that has them all, or 0."""
         names = min((self._names_with.get(word, []) for word in wanted), key=len, default=[])
-        return min((len(name) for name in names if wanted.issubset(name)), default=0)
+        return min((len(name) for name in map(str.split, names) if wanted.issubset(name)), default=0)
 
 
 @lru_cache(maxsize=50_000)

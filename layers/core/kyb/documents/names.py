@@ -63,6 +63,7 @@ def ends_in_legal_form(name: str) -> bool:
     return _may_spell_a_form(last) and len(words(name)) in form_ends(words(name))
 
 
+@lru_cache(maxsize=20_000)
 def is_name(text: str) -> bool:
     """Whether it could be a party's whole name, rather than a heading or a street."""
     own = [word for word in text.split() if not is_ordinary(word)]

@@ -4,7 +4,6 @@ import math
 import re
 import time
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from kyb.documents.listed_words import ListedWords
 from kyb.documents.names import has_legal_form, is_caseless
@@ -15,6 +14,7 @@ from kyb.domain.run.screening import Hit
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
 from kyb.screening.matching.comparable import can_be_compared
+from kyb.screening.matching.rarity import english_words
 
 # What only may be a name must be nearer to a listed one than a declared name need be.
 _NEAR, _SAME = 0.9, 0.98
@@ -36,6 +36,8 @@ def hits_on(
     if list_name not in _listed or _listed[list_name].version != index.version:
         _listed[list_name] = ListedWords(index)
     for named in _to_try(names, _listed[list_name], deadline):
+        if named.standing == "guess" and not _may_match(named.party, list_name, index):
+            continue
         for hit in find_hits(named.party, list_name, index):
             is_new = hit.entry_id not in quoted or (
                 named.standing != "guess" and named.quote not in quoted[hit.entry_id]
@@ -73,6 +75,14 @@ def _is_worth_trying(guess: str, listed: ListedWords) -> bool:
     return len(guess) >= _SHORTEST_NAME and (unlisted <= len(written) // 3 or not is_latin)
 
 
+def _may_match(guess: Party, list_name: str, index: Index) -> bool:
+    """The search among people is the dear one, and one word with initials is too little for a guess."""
+    own = [word for word in words(guess.name) if len(word) > 1 and word.isalpha()]
+    if len(own) > 1 or not guess.name.isascii():
+        return True
+    return bool(find_hits(guess.model_copy(update={"kind": "company"}), list_name, index))
+
+
 def _is_credible(named: Named, hit: Hit) -> bool:
     is_guess, written = named.standing == "guess", words(named.name)
     # Ships bear ordinary words, and the names of people and places.
@@ -84,8 +94,8 @@ def _is_credible(named: Named, hit: Hit) -> bool:
     if is_guess and len(written) > len(words(hit.matched_name)) + 1:
         return False
     if hit.entry["kind"] == "person":
-        needed = _SAME if is_guess and _are_ordinary(written) else _NEAR if is_guess else 0
-        return len(written) > 1 and hit.score >= needed
+        is_near = not is_guess or hit.score >= _SAME or (hit.score >= _NEAR and not _are_ordinary(written))
+        return len(written) > 1 and is_near
     stem, forms = split_legal_form(named.name)
     if forms:
         return not is_guess or (
@@ -102,12 +112,4 @@ def _is_credible(named: Named, hit: Hit) -> bool:
 
 
 def _are_ordinary(written: Iterable[str]) -> bool:
-    return all(word in _english() for word in written)
-
-
-@cache
-def _english() -> frozenset[str]:
-    """Slow to load, and needed only once something has matched."""
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en"))
+    return all(word in english_words() for word in written)

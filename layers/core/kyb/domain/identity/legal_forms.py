@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from anyascii import anyascii
 
 # Chinese, Japanese and Korean leave no spaces, so each ideograph or syllable is taken as a word.
 _SYLLABLE = "[\u3400-\u9fff\uac00-\ud7a3]"
+_WORD = re.compile("[a-z0-9]+")
 _COMBINING = frozenset({"co", "coop", "corp", "ltd", "pty", "pvt"})
 _INITIALS = re.compile(r"\b(?:[a-z][./-])+[a-z]\b")
 
@@ -21,11 +22,12 @@ def words(name: str) -> list[str]:
     """Lower-case ASCII words. `S.A.` is one word, `&` is `and`, and an apostrophe divides nothing."""
     if not name.isascii():
         name = anyascii(re.sub(_SYLLABLE, r" \g<0> ", unicodedata.normalize("NFC", name)))
-    text = re.sub("['`]", "", name.lower()).replace("&", " and ")
+    text = name.lower().replace("'", "").replace("`", "").replace("&", " and ")
     text = _INITIALS.sub(lambda initials: initials[0][::2], text)
-    return re.findall("[a-z0-9]+", text)
+    return _WORD.findall(text)
 
 
+@lru_cache(maxsize=5000)
 def split_legal_form(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
     """The words that are no legal form (there may be none), and the forms under their canonical names."""
     return split_form(words(name))

@@ -1,9 +1,12 @@
 """How much each word of a listed name says about who is meant."""
 
+import gzip
+import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 
 from kyb.screening.matching.names import Name
 from kyb.screening.matching.spelling import sound
@@ -31,7 +34,7 @@ def weighed(names: Sequence[tuple[int, Name]]) -> list[Name]:
     def weight(word: str, kind: NameKind) -> float:
         meaning = standard(word, kind)
         rarity = _WEIGHTS[bisect_right(_ENTRIES, len(entries_with[kind, sound(meaning)]))]
-        if kind == "company" and meaning in _english():
+        if kind == "company" and meaning in english_words():
             rarity = min(rarity, ORDINARY_WORD)
         # Short words meet by chance.
         by_length = max(_LIGHTEST, rarity * min(1, 0.3 + 0.1 * len(meaning)))
@@ -41,8 +44,7 @@ def weighed(names: Sequence[tuple[int, Name]]) -> list[Name]:
 
 
 @cache
-def _english() -> frozenset[str]:
-    """Slow to load, and needed only while an index is built."""
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en"))
+def english_words() -> frozenset[str]:
+    """The spelling checker's list, read without the checker, which takes twice as long to build."""
+    packed = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
+    return frozenset(json.loads(gzip.decompress(packed)))
