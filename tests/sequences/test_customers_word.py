@@ -75,8 +75,7 @@ def test_a_clearance_does_not_cover_a_later_document_with_the_listed_date(office
     first = office.check(ALDER)
     run = office.finish(office.attach(first, f"Witnessed by {XAVER.name}.")["run_id"])
     office.on_run(run, "clearances", hit_id=run["screening"]["hits"][0]["id"])
-    assert statuses(office.finish(office.attach(first, f"Signed by {XAVER.name}.")["run_id"])) == ["cleared"]
-    run = office.finish(office.attach(first, f"{XAVER.name}, born 2 April 1970")["run_id"])
+    run = office.finish(office.attach(first, f"Witnessed by {XAVER.name}.\nBorn 2 April 1970")["run_id"])
     assert "document_names_listed_party" in codes(run)
 
 

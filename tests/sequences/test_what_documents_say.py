@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.sequences.cast import ALDER, MULLER, NELL
-from tests.sequences.test_documents import NELLS, documents, verify
+from tests.sequences.cast import ALDER, MULLER, NELL, XAVER
+from tests.sequences.test_documents import NELLS, codes, documents, verify
 
 HEAD = "Shareholders of Müller GmbH\n"
 ROW = f"{NELL.name} | 100%"
@@ -106,3 +106,55 @@ def test_an_organisation_is_not_adopted_as_a_person(office, name, outcome):
 )
 def test_text_in_an_encoding_of_its_own_waits_for_a_reader(office, text, screening):
     assert office.attach(office.check(ALDER), text, "saved")["screening"] == screening
+
+
+@pytest.mark.parametrize(
+    ("name", "reasons"), [("上海黑龙航运有限公司", ["name_not_compared"]), ("Иван Петров", [])]
+)
+def test_a_holder_that_no_list_can_be_searched_for_is_never_clear(office, name, reasons):
+    first = office.check(MULLER, people=[NELLS | {"pct": 80}])
+    document = office.attach(first, f"{HEAD}Name | Share\n{NELL.name} | 80%\n{name} | 20%")
+    run = office.finish(verify(office, first, document)["run_id"])
+    assert [code for code in codes(run) if code == "name_not_compared"] == reasons
+
+
+@pytest.mark.parametrize(("name", "is_done"), [(XAVER.name, False), ("Otto Brandvik", True)])
+def test_an_approval_waits_for_the_check_of_a_document_with_a_hit(office, name, is_done):
+    office.publish(XAVER)
+    first = office.check(ALDER)
+    office.attach(first, f"Investor: {name}.")
+    assert office.decide(first, "approve").is_done == is_done
+
+
+@pytest.mark.parametrize(("name", "outcome"), [(XAVER.name, "review"), ("Otto Brandvik", "clear")])
+def test_a_hit_in_a_closed_customers_document_is_known_under_its_next_reference(office, name, outcome):
+    office.publish(XAVER)
+    first = office.check(ALDER, "old")
+    office.on_customer(first, "closure")
+    office.attach(first, f"Investor: {name}.")
+    office.drain()
+    assert bool(office.queue()) == office.on_customer(first, "closure").is_done == (outcome == "review")
+    assert (office.customer(first)["status"], office.queue()) == ("closed", {})
+    assert office.check(ALDER, "new")["assessment"]["outcome"] == outcome
+
+
+@pytest.mark.parametrize(("later", "outcome"), [("Lender", "review"), ("Courier", "clear")])
+def test_a_clearance_holds_for_the_words_that_were_read(office, later, outcome):
+    office.publish(XAVER)
+    first = office.check(ALDER)
+    run = office.finish(office.attach(first, f"Delivery note 1\n\nCourier: {XAVER.name}.")["run_id"])
+    office.on_run(run, "clearances", hit_id=run["screening"]["hits"][0]["id"])
+    run = office.finish(office.attach(first, f"Paper 2\n\n{later}: {XAVER.name}.")["run_id"])
+    assert run["assessment"]["outcome"] == outcome
+    for hit in run["screening"]["hits"]:
+        office.on_run(run, "clearances", hit_id=hit["id"])
+    assert office.check_again(first)["assessment"]["outcome"] == "clear"
+
+
+def test_an_older_run_does_not_accept_an_applicant_whose_document_has_a_hit(office):
+    office.publish(XAVER)
+    first = office.check(MULLER, people=[NELLS])
+    verify(office, first, office.attach(first, f"{HEAD}Name | Share\n{ROW}"))
+    office.attach(first, f"Investor: {XAVER.name}.")
+    office.drain()
+    assert office.customer(first)["status"] == "applicant"

@@ -7,11 +7,12 @@ from functools import partial
 from kyb.documents import stored
 from kyb.documents.births import with_listed_birth_date
 from kyb.documents.formats import plain
-from kyb.documents.screening import OutOfTime, hits_on
+from kyb.documents.screening import OutOfTime, hits_on, not_compared
 from kyb.domain.customer.reading import Reading
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.legal_forms import words
-from kyb.domain.run.screening import Hit, Quoted, Screening
+from kyb.domain.run.party import party_id
+from kyb.domain.run.screening import Hit, Quoted, Screening, hit_id
 from kyb.screening.library import open_list
 from kyb.screening.screen import gravest_first
 from kyb.storage.lists import ListStore
@@ -26,29 +27,32 @@ def with_documents(
     """A party that the run knows by the same name has its own hit, which is not raised twice."""
     deadline = time.monotonic() + TIME_S
     indexes = {used.list: index for used in screening.lists if (index := open_list(store, used.list)[1])}
-    hits, unscreened = list(screening.hits), []
+    hits, unscreened, uncompared = list(screening.hits), [], list(screening.not_compared)
     loaders: dict[str, Callable[[], stored.Contents]] = {
-        field: partial(_contents_of, text) for field, text in typed.items()
+        it.document_id: partial(stored.load, customer.customer_id, it, customer.name)
+        for it in customer.documents
     }
-    for document in customer.documents:
-        loaders[document.document_id] = partial(stored.load, customer.customer_id, document, customer.name)
+    loaders |= {field: partial(_contents_of, text) for field, text in typed.items()}
     for document_id, load in loaders.items() if indexes else ():
         try:
             if time.monotonic() > deadline:
                 raise OutOfTime
             contents = load()
+            uncompared += not_compared(contents.reading.holders)
             for list_name, index in indexes.items():
                 for named, hit in hits_on(contents.names, list_name, index, deadline):
                     quoted = Quoted(document_id=document_id, page=named.page, quote=named.quote)
                     dated = with_listed_birth_date(hit, named, contents.lines)
-                    if not _is_raised(dated, hits):
-                        # It takes the place of an earlier document's hit that had no date.
-                        hits = [other for other in hits if other.id != hit.id]
-                        hits.append(dated.model_copy(update={"document": quoted}))
+                    if not _is_raised(dated, quoted, hits):
+                        hits.append(_placed(dated, quoted, hits))
         except OutOfTime:
             unscreened.append(document_id)
     return screening.model_copy(
-        update={"hits": gravest_first(hits), "unscreened_documents": tuple(unscreened)}
+        update={
+            "hits": gravest_first(hits),
+            "unscreened_documents": tuple(unscreened),
+            "not_compared": tuple(dict.fromkeys(uncompared)),
+        }
     )
 
 
@@ -56,12 +60,31 @@ def _contents_of(text: str) -> stored.Contents:
     return stored.Contents(list(plain.read(text)), Reading())
 
 
-def _is_raised(hit: Hit, raised: Sequence[Hit]) -> bool:
+def _placed(hit: Hit, quoted: Quoted, raised: Sequence[Hit]) -> Hit:
+    """A clearance holds for the words that were read, so other words give a hit with an id of its own.
+
+    The first in a document keeps the id by which monitoring knows the name.
+    """
+    if quoted.typed_in or any(other.id == hit.id for other in raised):
+        party = party_id("document", hit.party, quoted.document_id, quoted.quote)
+        hit = hit.model_copy(update={"party": party, "id": hit_id(party, hit.list, hit.entry_id)})
+    return hit.model_copy(update={"document": quoted})
+
+
+def _is_raised(hit: Hit, quoted: Quoted, raised: Sequence[Hit]) -> bool:
     name = set(words(hit.party_name))
     same_entry = (other for other in raised if (other.list, other.entry_id) == (hit.list, hit.entry_id))
-    namesakes = [other for other in same_entry if name <= set(words(other.party_name))]
+    namesakes = [
+        other
+        for other in same_entry
+        if name <= set(words(other.party_name)) and _covers(other.document, quoted)
+    ]
     # With the listed date it is no longer the namesake whose hit was discounted or cleared.
     return any(map(_has_listed_date, namesakes)) if _has_listed_date(hit) else bool(namesakes)
+
+
+def _covers(earlier: Quoted | None, later: Quoted) -> bool:
+    return earlier is None or earlier.document_id == later.document_id or earlier.quote == later.quote
 
 
 def _has_listed_date(hit: Hit) -> bool:

@@ -84,6 +84,9 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
         yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
     yield from _unread_message(customer, run)
     yield from _unscreened(customer, run, just_declared)
+    if customer.has_document_unseen_by(run.started_at):
+        message = "A document was attached while this run was under way, and has a run of its own."
+        yield Reason(code=Code.party_not_screened, about="documents", message=message, retryable=True)
     if customer.rejection is None:
         for concern in _still_open(customer, run):
             message = f"Nobody has decided on what run {concern.run_id} found: {concern.message}"

@@ -293,6 +293,8 @@ class Customer(CustomerDetails):
     """Those of its last answers, whose names a run screens."""
     unread_message: int | None = None
     """The entry of an answer whose message needs a reader, until a run has seen to that."""
+    check_due_since: datetime | None = None
+    """When the last document came that calls for a run."""
     documents_read: tuple[str, ...] = ()
     """The ids of those that code could not read in full, and for which a person has answered."""
     runs: RunMarks | None = None
@@ -330,6 +332,10 @@ class Customer(CustomerDetails):
             unread = [it for it in unread if it.document_id != self.verification.document_id]
         # Those from before documents were screened were in the file on which the customer was accepted.
         return [it for it in unread if it.screening or self.status == "applicant"]
+
+    def has_document_unseen_by(self, started_at: datetime) -> bool:
+        """Whether a run that started then is too old for a document that calls for one."""
+        return self.check_due_since is not None and started_at < self.check_due_since
 
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))

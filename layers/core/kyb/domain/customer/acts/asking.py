@@ -47,8 +47,7 @@ class Attached(Act, Attachment):
         check_room(len(customer.documents))
         is_unread = self.needs_a_reader and self.is_new_to(customer) and not self._came_with_import(customer)
         needs_check = self.needs_check or (is_unread and customer.is_current)
-        # Reopening a closed customer starts a run of its own.
-        return self.model_copy(update={"needs_check": needs_check and not customer.closed_at})
+        return self.model_copy(update={"needs_check": needs_check})
 
     def is_new_to(self, customer: Customer) -> bool:
         return all(known.document_id != self.document_id for known in customer.documents)
@@ -56,6 +55,9 @@ class Attached(Act, Attachment):
     def apply(self, customer: Customer) -> None:
         if self.ends_verification:
             customer.end_verification(f"A later document, {self.document_id}, contradicts the owners.")
+        # An import's run is older than its documents, and waits for them.
+        if self.needs_check and not customer.awaits_first_run:
+            customer.check_due_since = self.at
         if self.is_new_to(customer):
             if self.needs_a_reader and self._came_with_import(customer):
                 customer.mark_read(self.document_id)

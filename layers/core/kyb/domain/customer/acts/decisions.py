@@ -89,6 +89,11 @@ class Decided(Act, Decision):
                 "Someone who was declared has not been screened yet. "
                 "Wait for the check that is under way, or check the company again."
             )
+        if customer.has_document_unseen_by(customer.require_runs().latest.started_at):
+            raise Conflict(
+                "A document has just been attached that may name a listed party. "
+                "Wait for the check that is under way, or check the company again."
+            )
         shown = self._shown(customer)
         left = dict.fromkeys(concern.code for concern in customer.unresolved if concern not in shown)
         if not left:

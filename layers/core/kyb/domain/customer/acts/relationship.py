@@ -21,7 +21,8 @@ class Closed(Act):
         return "Ended the relationship."
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
-        if customer.closed_at:
+        # A late run or document may open a case, which has no other way to end.
+        if customer.closed_at and customer.open_case is None:
             raise Conflict(f"This customer was closed on {customer.closed_at.date()}.")
         customer.refuse_if_restricted("closed")
         if customer.is_escalated:
@@ -29,7 +30,7 @@ class Closed(Act):
         return self
 
     def apply(self, customer: Customer) -> Move:
-        customer.closed_at = self.at
+        customer.closed_at = customer.closed_at or self.at
         return Move("closed")
 
 
