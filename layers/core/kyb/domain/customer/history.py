@@ -78,15 +78,9 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
     if run.verification and run.verification != customer.verification:
         message = "The verification that this run rested on was withdrawn or replaced while it ran."
         yield Reason(code=Code.ownership_declared_only, about=run.run_id, message=message)
-    for document in customer.unread_documents:
-        why = document.note or document.screening_note
-        message = f"Nobody has read all of document {document.document_id}. {why}"
-        yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
+    yield from _unseen_documents(customer, run)
     yield from _unread_message(customer, run)
     yield from _unscreened(customer, run, just_declared)
-    if customer.has_document_unseen_by(run.started_at):
-        message = "A document was attached while this run was under way, and has a run of its own."
-        yield Reason(code=Code.party_not_screened, about="documents", message=message, retryable=True)
     if customer.rejection is None:
         for concern in _still_open(customer, run):
             message = f"Nobody has decided on what run {concern.run_id} found: {concern.message}"
@@ -187,6 +181,16 @@ def rejection_reason(rejected: Customer, customer: Customer) -> Reason:
         about=digest(rejected.customer_id, rejection.at)[:12],
         message=f"{rejected.name} was rejected{under} on {when}, in run {rejection.run_id}.",
     )
+
+
+def _unseen_documents(customer: Customer, run: RunEnded) -> Iterator[Reason]:
+    for document in customer.unread_documents:
+        why = document.note or document.screening_note
+        message = f"Nobody has read all of document {document.document_id}. {why}"
+        yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
+    if customer.has_document_unseen_by(run.started_at):
+        message = "A document was attached while this run was under way, and has a run of its own."
+        yield Reason(code=Code.party_not_screened, about="documents", message=message, retryable=True)
 
 
 def _unread_message(customer: Customer, run: RunEnded) -> Iterator[Reason]:
