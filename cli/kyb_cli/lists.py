@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-from rich.progress import BarColumn, DownloadColumn, Progress
+from rich.progress import BarColumn, DownloadColumn
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
@@ -17,6 +17,7 @@ from kyb.settings import Settings
 from kyb.storage.lists import FolderStore
 from kyb_cli.files import read_file
 from kyb_cli.output import error_console, warn
+from kyb_cli.progress import progress_bars
 
 
 def update(folder: Path, names: Sequence[str], settings: Settings, *, force: bool = False) -> dict[str, str]:
@@ -24,10 +25,7 @@ def update(folder: Path, names: Sequence[str], settings: Settings, *, force: boo
     # Most commands find the lists fresh, and the HTTP client is slow to import.
     from kyb.screening.download import refresh
 
-    columns = "{task.description}", BarColumn(), DownloadColumn()
-    with Progress(
-        *columns, console=error_console, transient=True, disable=not error_console.is_terminal
-    ) as bars:
+    with progress_bars("{task.description}", BarColumn(), DownloadColumn()) as bars:
         tasks = {name: bars.add_task(PUBLISHERS[name].title, total=None) for name in names}
 
         def show(name: str, received: int, size: int | None) -> None:

@@ -110,7 +110,7 @@ def test_every_demo_bundle_verifies_and_recomputes_alike(exported):
     for name, (content, recorded_digest) in exported.items():
         found = verify_bundle(content)
         assert (found.mismatches, found.digest) == ([], recorded_digest), name
-        assert recompute(found.contents).model_dump() == {"disagreements": (), "unanswered": ()}, name
+        assert recompute(found.runs[0].read()).model_dump() == {"disagreements": (), "unanswered": ()}, name
 
 
 def test_a_bundle_holds_what_an_auditor_asks_for(exported):
@@ -239,7 +239,7 @@ def test_a_newer_format_is_not_judged(bundle):
 def test_unpacking_is_bounded(monkeypatch, bundle):
     members = members_of(bundle)
     unbounded_method = verify_bundle(zipped(members.items(), zipfile.ZIP_BZIP2))
-    assert unbounded_method.contents is None
+    assert unbounded_method.runs == []
     monkeypatch.setattr(archive, "MAX_BYTES", 1_000_000)
     assert "unpacks to more than" in problems(packed(members | {"zeros": bytes(1_000_001)}))[0]
 

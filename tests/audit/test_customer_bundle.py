@@ -66,7 +66,7 @@ def test_the_bundle_holds_every_run_act_and_document(made):
 
 
 def test_a_runs_own_bundle_shows_the_earlier_acts_that_bear_on_it(made):
-    review = verify_bundle(made.run_bundle).contents.review
+    review = verify_bundle(made.run_bundle).runs[0].read().review
     reasons = [act.reason for act in (*review.earlier_decisions, *review.withdrawals)]
     assert reasons == ["Listed.", "It is <b>her</b>."]
 

@@ -19,7 +19,7 @@ def audited(stack, request):
     assert result.status != "failed"
     found = verify_bundle(stack.client.export(result.run_id, "bundle")[1])
     assert found.mismatches == []
-    recomputed = recompute(found.contents)
+    recomputed = recompute(found.runs[0].read())
     assert recomputed.disagreements == ()
     return result, recomputed
 

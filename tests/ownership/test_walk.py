@@ -12,7 +12,8 @@ from kyb.domain.run.request import parse_request
 from kyb.domain.run.screening import Hit, ListVersion, Screening
 from kyb.domain.value import now
 from kyb.ownership.assess import assess
-from kyb.ownership.walk import look_up, walk
+from kyb.ownership.visit import look_up
+from kyb.ownership.walk import walk
 
 SOURCE = Provenance(source="companies_house", url="https://register.example/1", retrieved_at=now())
 LISTS = tuple(ListVersion(list=name, status="current") for name in ("ofac_sdn", "uk", "eu"))

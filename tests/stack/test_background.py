@@ -47,7 +47,7 @@ def printed(view):
 
 
 def audit(stack, result):
-    return verify_bundle(stack.client.export(result.run_id, "bundle")[1]).contents
+    return verify_bundle(stack.client.export(result.run_id, "bundle")[1]).runs[0].read()
 
 
 @pytest.mark.parametrize(

@@ -88,14 +88,11 @@ def add(
 @lists_app.command()
 def remove(name: OwnName, stack: Stack = None, as_json: Json = False) -> None:
     """Delete a list of your own, with every edition of it."""
-    from kyb_cli.output import console, print_json
+    from kyb_cli.output import print_sentence
     from kyb_cli.own_lists import remove_list
 
     removed = remove_list(name, stack)
-    if as_json:
-        print_json(removed)
-    else:
-        console.print(f"The list {removed.list} is deleted, with every edition of it.")
+    print_sentence(removed, as_json, f"The list {removed.list} is deleted, with every edition of it.")
 
 
 @lists_app.command()

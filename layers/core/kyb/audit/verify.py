@@ -12,7 +12,6 @@ from kyb.audit.verify_run import (
     REPLY_DIFFERS,
     UNREADABLE,
     CheckedRun,
-    Contents,
     Unreadable,
     parse,
     verify_run,
@@ -31,11 +30,6 @@ class BundleCheck:
     """Those whose members can all be read."""
     customer: CustomerRecord | None = None
     """None in a single run's bundle."""
-
-    @property
-    def contents(self) -> Contents | None:
-        """Of a single run's bundle."""
-        return self.runs[0].read() if self.runs and self.customer is None else None
 
 
 def verify_bundle(bundle: IO[bytes] | bytes, expected_digest: str | None = None) -> BundleCheck:

@@ -85,7 +85,7 @@ def _customer_bundle(customer: CustomerRecord, file: IO[bytes]) -> None:
 
 
 def _dossier(result: Result, file: IO[bytes]) -> None:
-    from kyb.dossier import render_dossier
+    from kyb.dossier.run import render_dossier
 
     folder = Folder(result.run_id)
     calls = Calls(

@@ -19,9 +19,7 @@ from kyb.ownership.gaps import gap, that_matter
 from kyb.ownership.masks import Masks
 from kyb.ownership.officers import with_shared_ids
 from kyb.ownership.settlement import settle
-from kyb.ownership.visit import Visit, look_up
-
-__all__ = ["Visit", "Walk", "look_up", "walk"]
+from kyb.ownership.visit import Visit
 
 
 class Walk(Value):

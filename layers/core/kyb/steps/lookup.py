@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from kyb.ownership.walk import look_up
+from kyb.ownership.visit import look_up
 from kyb.steps.asking import AskingContext
 from kyb.steps.trace import LAYER, VISIT
 

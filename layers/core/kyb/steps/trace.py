@@ -4,7 +4,8 @@ from typing import Any
 
 from kyb.domain.run.party import Party
 from kyb.domain.value import Value
-from kyb.ownership.walk import Visit, Walk, walk
+from kyb.ownership.visit import Visit
+from kyb.ownership.walk import Walk, walk
 from kyb.steps.context import Context
 from kyb.storage.documents import DIRECT_OWNERS, IDENTITY, OFFICERS
 from kyb.storage.folder import Document
