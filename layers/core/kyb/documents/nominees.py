@@ -51,7 +51,7 @@ def _in_text(contents: Contents, people: Sequence[DeclaredParty]) -> Iterator[st
         remark = sentence
         for entry in people:
             remark = remark.replace(entry.name, "")
-        is_of_holding = says(remark, "holds") or "%" in remark
+        is_of_holding = (says(remark, "holds") or "%" in remark) and not says(remark, "signed")
         if _affirms(remark, "for_another") or (is_of_holding and _affirms(remark, "in_a_role")):
             yield sentence
 
@@ -64,7 +64,11 @@ def _sentences(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _names_another_owner(label: str, value: str, owners: Sequence[str]) -> bool:
-    named = whole_names(value)[:1] if says(label, "beneficial_owner") else []
+    if says(label, "held_for_itself"):
+        return is_word(value, "denial")
+    if not value:
+        label, _, value = label.partition(" is ")
+    named = whole_names(value)[:1] if says(label, "beneficial_owner") and not says(value, "the_same") else []
     return any(not any(same_person_name(it.text, owner) for owner in owners) for it in named)
 
 
@@ -72,10 +76,10 @@ def _affirms(text: str, *groups: str) -> bool:
     """A form asks, and its last word answers. Otherwise a denial stands before what it denies."""
     for before in words_before(text, *groups):
         answer = text.split()[-1]
-        if is_word(answer, "yes", "denial"):
+        if is_word(answer, "yes", "denial", "nothing"):
             return is_word(answer, "yes")
         # In `no. 4` it is a number.
-        clause = re.split(r"\b(?:but|sondern|mais)\b", re.sub(r"\bno \d", "", before))[-1]
+        clause = re.split(r"\b(?:but|sondern|mais|and holds?)\b", re.sub(r"\bno \d", "", before))[-1]
         if not says(" ".join(clause.split()[-_DENIED_WORDS:]), "denial"):
             return True
     return False
