@@ -36,6 +36,8 @@ def adopted(office, text, people=()):
         (f"Name | Share\n{ROW}\nBeneficial owner: Gregor Hintermann", True),
         (f"{NELL.name} hält 100 % der Geschäftsanteile treuhänderisch für Gregor Hintermann.", True),
         (f"{HOLDS}. She holds them not for herself but on\nbehalf of Gregor Hintermann.", True),
+        (f"Name | Share | UBO\n{ROW} | Gregor Hintermann", True),
+        (f"Name | Share | UBO | Beneficially held\n{ROW} | {NELL.name} | Yes", False),
         (f"Name | Share | Beneficially held\n{ROW} | No", True),
         (f"{HOLDS}.\nThe beneficial owner of the shares is Gregor Hintermann.", True),
         (f"{HOLDS}.\nBeneficial owner: Same As Above\nNominee shareholder: N/A", False),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kyb.documents.layout import Line
+from kyb.documents.layout import Cell, Line
 from kyb.documents.lists import field_of, runs_on
 from kyb.documents.names import is_company, whole_names
 from kyb.documents.stored import Contents
@@ -44,9 +44,11 @@ def _in_text(contents: Contents, people: Sequence[DeclaredParty]) -> Iterator[st
     lines = [line for at, line in enumerate(contents.lines) if at not in in_tables]
     owners = [entry for entry in people if is_owner(entry)]
     # Behind an organisation there is always somebody else.
-    if all(entry.kind == "person" for entry in owners):
+    if owners and all(entry.kind == "person" for entry in owners):
         names = [entry.name for entry in owners]
-        yield from (line.text for line in lines if names and _names_another_owner(*field_of(line), names))
+        yield from (
+            line.text for line, label, value in _fields(lines) if _names_another_owner(label, value, names)
+        )
     for sentence in _sentences(lines):
         remark = sentence
         for entry in people:
@@ -54,6 +56,19 @@ def _in_text(contents: Contents, people: Sequence[DeclaredParty]) -> Iterator[st
         is_of_holding = (says(remark, "holds") or "%" in remark) and not says(remark, "signed")
         if _affirms(remark, "for_another") or (is_of_holding and _affirms(remark, "in_a_role")):
             yield sentence
+
+
+def _fields(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str]]:
+    """A table with a column of beneficial owners may not have been read as one of holders."""
+    headings: list[Cell] = []
+    for line in lines:
+        yield line, *field_of(line)
+        labels = [cell for cell in line.cells if says(cell.text, "beneficial_owner", "held_for_itself")]
+        if len(line.cells) == 1 or labels:
+            headings = labels if len(line.cells) > 2 else []
+            continue
+        for heading in headings:
+            yield from ((line, heading.text, cell.text) for cell in line.cells if cell.overlap(heading))
 
 
 def _sentences(lines: Sequence[Line]) -> Iterator[str]:
@@ -68,6 +83,7 @@ def _names_another_owner(label: str, value: str, owners: Sequence[str]) -> bool:
         return is_word(value, "denial")
     if not value:
         label, _, value = label.partition(" is ")
+        label = label.rpartition(". ")[2]
     named = whole_names(value)[:1] if says(label, "beneficial_owner") and not says(value, "the_same") else []
     return any(not any(same_person_name(it.text, owner) for owner in owners) for it in named)
 
