@@ -151,7 +151,7 @@ def main() -> None:
 
 def collect_garbage_rarely() -> None:
     """Importing the local stack makes many lasting objects, and walking them again and again is slow."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
 
 
