@@ -35,6 +35,14 @@ def test_a_message_is_read_before_its_run_closes_the_case(office):
     assert open_codes(answered(office, message="We have been sold.")) == {"message_not_read"}
 
 
+def test_a_message_outlasts_the_outage_during_which_it_came(office):
+    office.outside.down = {"tavily"}
+    run = office.check(ALDER, "a")
+    answered(office, message="We have been sold.")
+    office.outside.down = set()
+    assert open_codes(office.customer(office.check_again(run))) == {"message_not_read"}
+
+
 @pytest.mark.parametrize("field", ["description", "source_of_funds"])
 def test_the_business_is_screened(office, field):
     office.publish(XAVER)

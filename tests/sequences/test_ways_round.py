@@ -304,6 +304,7 @@ def test_a_sole_trader_is_told_from_a_namesake_by_the_year_of_birth(office, refe
     [
         ("{} Plumbing", {"entity_kind": "sole_trader"}),
         ("The {} Family Trust", {}),
+        ("{} e.K.", {}),
         ("Quillridge Ltd", {"trading_names": "{} Plumbing"}),
     ],
 )

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party, PartyKind
 from kyb.domain.run.screening import Comparison, Hit, HitStatus, hit_id
 from kyb.domain.value import digest
@@ -51,7 +52,8 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
 
 def kind_of_name(party: Party, name: str) -> PartyKind:
     """A trust or a trade is often called after a person, so its name is compared with people's too."""
-    is_freely_named = party.entity_kind or name != party.name or _OF_A_FAMILY.search(name)
+    is_own_word = party.id == SUBJECT or name != party.name
+    is_freely_named = is_own_word or party.entity_kind or _OF_A_FAMILY.search(name)
     return "other" if party.kind == "company" and is_freely_named and len(name.split()) > 2 else party.kind
 
 

@@ -194,11 +194,12 @@ def _unseen_documents(customer: Customer, run: RunEnded) -> Iterator[Reason]:
 
 
 def _unread_message(customer: Customer, run: RunEnded) -> Iterator[Reason]:
-    """Unless the run finds a concern of the open case again, which brings a person to it anyway."""
+    """Unless the run finds a concern of the open case again that only a person or a document can end."""
     if customer.unread_message is None:
         return
     missed = missed_by(run, customer)
-    if customer.open_case is None or all(concern in missed for concern in customer.unresolved):
+    lasting = (it for it in customer.unresolved if it.kind.nature != "unknown" or it.kind.has(Trait.ASKS))
+    if customer.open_case is None or all(concern in missed for concern in lasting):
         message = "The customer has answered with a message, which nobody has read."
         yield Reason(code=Code.message_not_read, about=str(customer.unread_message), message=message)
 
