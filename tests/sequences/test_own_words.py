@@ -57,3 +57,14 @@ def test_an_amount_that_could_be_a_thousand_times_more_is_refused(office, typed,
         office.post("runs", name=ALDER.name, country="GB", business={"monthly_volume": typed}).status
         == status
     )
+
+
+@pytest.mark.parametrize(("lender", "expected"), [(NELL, set()), (XAVER, {"document_names_listed_party"})])
+def test_a_name_in_the_business_is_watched(office, lender, expected):
+    office.check(ALDER, "a", business={"source_of_funds": f"A loan from {lender.name}"})
+    office.monitor()
+    office.publish(XAVER)
+    for _ in range(2):
+        office.monitor()
+    customer = office.customer("a")
+    assert (open_codes(customer), len(customer["run_ids"])) == (expected, 1 + len(expected))

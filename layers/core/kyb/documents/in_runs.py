@@ -6,9 +6,10 @@ from functools import partial
 
 from kyb.documents import stored
 from kyb.documents.births import with_listed_birth_date
+from kyb.documents.candidates import worth_watching
 from kyb.documents.formats import plain
 from kyb.documents.screening import OutOfTime, hits_on, not_compared
-from kyb.domain.customer.reading import Reading
+from kyb.domain.customer.reading import MAX_WATCHED_EACH, Reading
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.party import party_id
@@ -54,6 +55,13 @@ def with_documents(
             "not_compared": tuple(dict.fromkeys(uncompared)),
         }
     )
+
+
+def names_typed(typed: Mapping[str, str]) -> tuple[str, ...]:
+    """Those to watch between runs."""
+    contents = map(_contents_of, typed.values())
+    names = (name for each in contents for name in worth_watching(each.names, each.lines))
+    return tuple(dict.fromkeys(names))[:MAX_WATCHED_EACH]
 
 
 def _contents_of(text: str) -> stored.Contents:

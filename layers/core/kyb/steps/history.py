@@ -81,6 +81,7 @@ def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
         owners=holders(result) if result.company or bound.verification or customer.imported else {},
         parties=tuple(dict.fromkeys(party.bare() for party in parties)),
         remembered=news.remembered if parties else (),
+        typed_names=news.typed_names,
         also_named=_former_people(folder),
         lists=result.screening.lists,
         researched=result.research.researcher is not None,

@@ -101,13 +101,17 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
     on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
     typed = _typed(customer, lookups.request.business)
+    typed_names: tuple[str, ...] = ()
     if customer.documents or typed:
         # Imported here, since most customers have none.
-        from kyb.documents.in_runs import with_documents
+        from kyb.documents.in_runs import names_typed, with_documents
 
         on_lists = with_documents(on_lists, customer, typed, BucketStore())
+        typed_names = names_typed(typed)
     news = WatchNews(
-        remembered=tuple(map(watching.key_of, remembered)), delisted=_delisted(customer, on_lists)
+        remembered=tuple(map(watching.key_of, remembered)),
+        delisted=_delisted(customer, on_lists),
+        typed_names=typed_names,
     )
     if news != WatchNews():
         folder.put(WATCH_NEWS, news)

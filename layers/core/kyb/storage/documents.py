@@ -17,6 +17,8 @@ class WatchNews(Value):
     """The keys of the parties that it screened although it did not meet them."""
     delisted: tuple[str, ...] = ()
     """The ids of the open hits whose entries have left their lists."""
+    typed_names: tuple[str, ...] = ()
+    """Those in the customer's own words."""
 
 
 RUN = Document("run", Run)

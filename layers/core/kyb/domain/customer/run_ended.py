@@ -49,6 +49,8 @@ class RunEnded(Entry):
     parties: tuple[Party, ...] = ()
     remembered: tuple[str, ...] = ()
     """The keys of the watched parties that it screened although nobody named them this time."""
+    typed_names: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
+    """Those in the customer's own words. They are watched as a document's are."""
     also_named: tuple[str, ...] = ()
     """People in the registers' replies who are no parties, such as officers who left long ago."""
     lists: tuple[ListVersion, ...] = ()
@@ -252,6 +254,7 @@ def _declare(customer: Customer, run: RunEnded, declared: dict[str, object]) -> 
 def _watch(customer: Customer, run: RunEnded) -> None:
     """A run that failed before its screening has no parties, and whom it declared is watched all the same."""
     day = run.at.date()
+    customer.watch_names(run.typed_names)
     watched = watching.with_screened(customer.watched, run.parties, set(run.remembered), day)
     if not run.parties:
         watched = watching.with_declared(watched, run.request.parties, day)

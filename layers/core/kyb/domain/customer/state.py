@@ -12,6 +12,7 @@ from kyb.domain.customer.dismissal import Dismissal, dismissal_of
 from kyb.domain.customer.identity import is_same_company, traders_birth_date
 from kyb.domain.customer.imported import Import
 from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.reading import MAX_WATCHED
 from kyb.domain.customer.reassessment import AppliedPolicy
 from kyb.domain.customer.review import Clearance, Decision, Proposal
 from kyb.domain.customer.true_match import TrueMatch
@@ -336,6 +337,9 @@ class Customer(CustomerDetails):
     def has_document_unseen_by(self, started_at: datetime) -> bool:
         """Whether a run that started then is too old for a document that calls for one."""
         return self.check_due_since is not None and started_at < self.check_due_since
+
+    def watch_names(self, names: Iterable[str]) -> None:
+        self.document_names = tuple(dict.fromkeys((*self.document_names, *names)))[:MAX_WATCHED]
 
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))
