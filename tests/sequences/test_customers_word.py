@@ -185,7 +185,7 @@ def objections(office, text, firm=MULLER, **declaration):
     ("declaration", "proof"),
     [
         ({"people": [NELLS]}, "Gesellschafterin"),
-        ({"people": [DIRECTOR], "ends": "listed"}, "Frankfurter Wertpapierbörse"),
+        ({"people": [DIRECTOR], "ends": "regulated"}, "Unternehmensdatenbank der BaFin"),
         ({"people": [DIRECTOR], "entity_kind": "charity"}, "Satzung"),
         ({"people": [NELLS], "entity_kind": "sole_trader"}, "Gewerbeanmeldung"),
     ],
@@ -195,6 +195,27 @@ def test_an_invoice_bears_out_neither_owners_nor_the_lack_of_them(office, declar
         office, f"Rechnung an Müller GmbH, z.H. {NELL.name}\nZahlung 100 % im Voraus", **declaration
     )
     assert not objections(office, f"Müller GmbH\n{proof}\n{NELL.name} 100 %", **declaration)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "in_passing", "proof"),
+    [
+        ({"ends": "listed"}, "The items listed below are due in 30 days.", "Müller AG is listed on Xetra."),
+        ({"ends": "regulated"}, "Quay Bank plc is regulated by the FCA.", "Status: Authorised"),
+        ({"entity_kind": "charity"}, "1 ticket, charity gala dinner", "Articles of association"),
+    ],
+)
+def test_the_word_that_ends_a_chain_must_be_said_of_the_customer(office, declaration, in_passing, proof):
+    declaration = declaration | {"firm": replace(MULLER, name="Müller AG"), "people": [DIRECTOR]}
+    head = f"Müller AG, {NELL.name}\n"
+    assert "bears out" in objections(office, head + in_passing, **declaration)
+    assert "bears out" in objections(office, f"Invoice\n{head}{proof}", **declaration)
+    assert not objections(office, head + proof, **declaration)
+
+
+def test_a_private_company_is_not_listed_whatever_a_document_says(office):
+    text = f"Müller GmbH is listed on Xetra.\n{NELL.name}"
+    assert "cannot be listed" in objections(office, text, people=[DIRECTOR], ends="listed")
 
 
 @pytest.mark.parametrize(("name", "is_odd"), [("Müller GmbH", True), ("Harrowgate and Company", False)])
@@ -212,6 +233,7 @@ def test_a_deed_must_name_the_declared_people_in_their_roles(office):
     deed = 'The Quay Trust\nThis Deed is made by {} of 4 Mill Lane (the "Settlor")\nTrustee: Mr Cy Dahl\n'
     deed += "Beneficiaries:\nNell Harrowgate, {}"
     assert not objections(office, deed.format(NELL.name, "born 1 May 1983"), **trust)
+    assert not objections(office, deed.format(NELL.name, "her Children and Remoter Issue"), **trust)
     found = objections(office, deed.format("Otto Brandvik", "Petra Brandvik"), **trust)
     assert "Otto Brandvik as settlor" in found
     assert "Petra Brandvik as beneficiary" in found

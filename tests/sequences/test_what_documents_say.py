@@ -40,6 +40,14 @@ def adopted(office, text, people=()):
         (f"Name | Share | UBO | Beneficially held\n{ROW} | {NELL.name} | Yes", False),
         (f"Name | Share | Beneficially held\n{ROW} | No", True),
         (f"{HOLDS}.\nThe beneficial owner of the shares is Gregor Hintermann.", True),
+        (f"{HOLDS}.\nWirtschaftlich Berechtigter ist Gregor Hintermann.", True),
+        (f"{HOLDS}.\nGregor Hintermann is their beneficial owner.", True),
+        (f"{HOLDS}. The beneficial owner of Müller GmbH is {NELL.name}.", False),
+        (f"Name | Share\n{NELL.name}* | 100%\n* Nominee of Gregor Hintermann", True),
+        (f"Name | Anteil | Bemerkung\n{ROW} | Treuhand für Gregor Hintermann", True),
+        (f"{NELL.name}, who is not a director, holds 100% of the shares as nominee for Cy Dahl.", True),
+        (f"{HOLDS} in her own name and not as a nominee.", False),
+        (f"Name;Shares;%;Beneficially held\n{NELL.name};100;100%;No", True),
         (f"{HOLDS}.\nBeneficial owner: Same As Above\nNominee shareholder: N/A", False),
         (f"Name | Share | Beneficial owner\n{ROW} | {NELL.name}", False),
         (f"Name | Share | Beneficial owner | Held as nominee\n{ROW} | Yes | No", False),
@@ -65,6 +73,8 @@ def test_a_stated_nominee_is_not_verified_as_the_owner(office, text, is_nominee)
         ([NELLS], f"Shareholder 1\nName: {NELL.name}\nCountry: Iran\nShares: 100%", "Iran"),
         ([NELLS], f"Name | Share | Born\n{ROW} | 15.01.1950", "1950-01-15"),
         ([NELLS], f"Name | Share | Born | Address\n{ROW} | 15.10.1983, Tehran | 4 Iran Road, Leeds", ""),
+        ([NELLS], f"Name | Share | Place of birth | Residence\n{ROW} | Tehran, Iran | Hamburg", ""),
+        ([NELLS], f"Name | Share | Place of birth | Residence\n{ROW} | Hamburg | Tehran, Iran", "Iran"),
     ],
 )
 def test_a_holders_particulars_are_compared_with_the_declared_ones(office, people, text, objection):

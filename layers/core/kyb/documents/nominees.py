@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from kyb.documents.layout import Cell, Line
-from kyb.documents.lists import field_of, runs_on
+from kyb.documents.lists import field_of, sentences
 from kyb.documents.names import is_company, whole_names
 from kyb.documents.stored import Contents
 from kyb.documents.vocabulary import is_word, says, words_before
@@ -12,15 +13,15 @@ from kyb.domain.customer.declaration import is_owner
 from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.request import DeclaredParty
 
-_SENTENCE_END = re.compile(r"(?<=[a-z%)]{3}|..%)\.\s+|; ")
-# A denial reaches this many words.
-_DENIED_WORDS = 12
+_FOOTNOTE = re.compile(r"[*†]|[(\[]?\d[)\]]")
 
 
-def held_for_others(contents: Contents, people: Sequence[DeclaredParty]) -> Iterator[str]:
+def held_for_others(
+    contents: Contents, company: Sequence[str], people: Sequence[DeclaredParty]
+) -> Iterator[str]:
     """The words that say so. The trustee of a declared trust holds for nobody who is unknown."""
     trustees = [entry.name for entry in people if entry.owns and "trustee" in entry.roles]
-    for text in (*_in_tables(contents), *_in_text(contents, people)):
+    for text in (*_in_tables(contents), *_in_text(contents, company, people)):
         if not any(trustee.casefold() in text.casefold() for trustee in trustees):
             yield text
 
@@ -39,22 +40,26 @@ def _in_tables(contents: Contents) -> Iterator[str]:
                     yield row.text
 
 
-def _in_text(contents: Contents, people: Sequence[DeclaredParty]) -> Iterator[str]:
+def _in_text(contents: Contents, company: Sequence[str], people: Sequence[DeclaredParty]) -> Iterator[str]:
     in_tables = {at for table in contents.tables for at in table.span}
     lines = [line for at, line in enumerate(contents.lines) if at not in in_tables]
     owners = [entry for entry in people if is_owner(entry)]
-    # Behind an organisation there is always somebody else.
-    if owners and all(entry.kind == "person" for entry in owners):
-        names = [entry.name for entry in owners]
-        yield from (
-            line.text for line, label, value in _fields(lines) if _names_another_owner(label, value, names)
-        )
-    for sentence in _sentences(lines):
+    # Behind an organisation, anybody who is declared may be called a beneficial owner.
+    are_people = owners and all(entry.kind == "person" for entry in owners)
+    expected = [*company, *(entry.name for entry in (owners if are_people else people))]
+    for line, label, value in _fields(lines):
+        if _names_another_owner(label, value, expected):
+            yield line.text
+    for sentence in sentences(lines):
         remark = sentence
-        for entry in people:
-            remark = remark.replace(entry.name, "")
-        is_of_holding = (says(remark, "holds") or "%" in remark) and not says(remark, "signed")
-        if _affirms(remark, "for_another") or (is_of_holding and _affirms(remark, "in_a_role")):
+        for name in (*company, *(entry.name for entry in people)):
+            remark = remark.replace(name, "")
+        is_of_holding = says(remark, "holds") or "%" in remark or _FOOTNOTE.match(remark)
+        if (
+            _affirms(remark, "for_another")
+            or (is_of_holding and not says(remark, "signed") and _affirms(remark, "in_a_role"))
+            or (says(sentence, "beneficial_owner") and _names_others(sentence, expected))
+        ):
             yield sentence
 
 
@@ -71,31 +76,30 @@ def _fields(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str]]:
             yield from ((line, heading.text, cell.text) for cell in line.cells if cell.overlap(heading))
 
 
-def _sentences(lines: Sequence[Line]) -> Iterator[str]:
-    text = "".join(
-        f"{' ' if at and runs_on(lines[at - 1], line) else '; '}{line.text}" for at, line in enumerate(lines)
-    )
-    return filter(None, _SENTENCE_END.split(text))
-
-
 def _names_another_owner(label: str, value: str, owners: Sequence[str]) -> bool:
     if says(label, "held_for_itself"):
-        return is_word(value, "denial")
-    if not value:
-        label, _, value = label.partition(" is ")
-        label = label.rpartition(". ")[2]
-    named = whole_names(value)[:1] if says(label, "beneficial_owner") and not says(value, "the_same") else []
-    return any(not any(same_person_name(it.text, owner) for owner in owners) for it in named)
+        return bool(value) and not says(value, "yes")
+    return says(label, "beneficial_owner") and _names_others(value, owners)
+
+
+def _names_others(text: str, expected: Sequence[str]) -> bool:
+    named = (it.text for it in whole_names(text) if not says(it.text, "beneficial_owner", "the_same"))
+    return any(not any(it in name or same_person_name(name, it) for it in expected) for name in named)
 
 
 def _affirms(text: str, *groups: str) -> bool:
-    """A form asks, and its last word answers. Otherwise a denial stands before what it denies."""
-    for before in words_before(text, *groups):
-        answer = text.split()[-1]
-        if is_word(answer, "yes", "denial", "nothing"):
-            return is_word(answer, "yes")
-        # In `no. 4` it is a number.
-        clause = re.split(r"\b(?:but|sondern|mais|and holds?)\b", re.sub(r"\bno \d", "", before))[-1]
-        if not says(" ".join(clause.split()[-_DENIED_WORDS:]), "denial"):
-            return True
-    return False
+    """A form asks, and its last word answers, unless somebody is named."""
+    if not says(text, *groups):
+        return False
+    answer = text.split()[-1]
+    if is_word(answer, "denial", "nothing") and not whole_names(text):
+        return False
+    clauses = re.split(r"[,:(]| [-–] ", text)
+    is_denied = all(_ends_in_denial(before) for clause in clauses for before in words_before(clause, *groups))
+    return is_word(answer, "yes") or not is_denied
+
+
+def _ends_in_denial(text: str) -> bool:
+    """A denial reaches only over words of holding: in `not a director` it denies something else."""
+    backwards = dropwhile(lambda word: is_word(word, "deniable", "holds"), reversed(text.split()))
+    return is_word(next(backwards, ""), "denial")

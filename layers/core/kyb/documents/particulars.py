@@ -75,7 +75,10 @@ def _places(fields: Fields, name: str) -> Iterator[str]:
     """A stated country comes before an address. Neither a birthplace nor a nationality counts."""
     for label, value in sorted(fields, key=lambda field: not says(field[0], "country")):
         is_place = says(label, "country", "address")
-        is_of_person = says(label, "birth", "nationality") and not says(label, "address")
+        # One column may have both the birth and the address, but a place of birth is no address.
+        is_of_person = says(label, "birth", "nationality") and not says(
+            label.lower().replace("place", ""), "address"
+        )
         if is_of_person or not (is_place or not label or name in value):
             continue
         if says(label, "country") and (country := parse_jurisdiction(value)):
