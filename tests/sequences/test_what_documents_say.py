@@ -46,6 +46,7 @@ def adopted(office, text, people=()):
         (f"Name | Share\n{NELL.name}* | 100%\n* Nominee of Gregor Hintermann", True),
         (f"Name | Anteil | Bemerkung\n{ROW} | Treuhand für Gregor Hintermann", True),
         (f"{NELL.name}, who is not a director, holds 100% of the shares as nominee for Cy Dahl.", True),
+        (f"{HOLDS} for Gregor Hintermann.", True),
         (f"{HOLDS} in her own name and not as a nominee.", False),
         (f"Name;Shares;%;Beneficially held\n{NELL.name};100;100%;No", True),
         (f"{HOLDS}.\nBeneficial owner: Same As Above\nNominee shareholder: N/A", False),

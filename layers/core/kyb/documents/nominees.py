@@ -51,14 +51,15 @@ def _in_text(contents: Contents, company: Sequence[str], people: Sequence[Declar
         if _names_another_owner(label, value, expected):
             yield line.text
     for sentence in sentences(lines):
-        remark = sentence
+        remark = re.sub(r"(?i)nominee director", "", sentence)
         for name in (*company, *(entry.name for entry in people)):
             remark = remark.replace(name, "")
         is_of_holding = says(remark, "holds") or "%" in remark or _FOOTNOTE.match(remark)
+        for_whom = " ".join(re.findall(r"\bf[oü]r [A-ZÄÖÜ][^,]*", sentence)) if says(remark, "holds") else ""
         if (
             _affirms(remark, "for_another")
             or (is_of_holding and not says(remark, "signed") and _affirms(remark, "in_a_role"))
-            or (says(sentence, "beneficial_owner") and _names_others(sentence, expected))
+            or _names_others(sentence if says(sentence, "beneficial_owner") else for_whom, expected)
         ):
             yield sentence
 
