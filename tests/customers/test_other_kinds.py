@@ -28,8 +28,11 @@ def answer(office, run, **sent):
 
 
 def verify(office, run):
-    people = office.customer(run)["people"]
-    text = "\n".join(f"{it['name']} holds {it['pct']:g}%" if it["pct"] else it["name"] for it in people)
+    customer = office.customer(run)
+    text = "\n".join(
+        f"{it['name']} holds {it['pct']:g}% of {customer['name']}" if it["pct"] else it["name"]
+        for it in customer["people"]
+    )
     document = office.attach(run, text or "It is widely held.")
     return office.finish(
         office.on_customer(run, "verification", document_id=document["document_id"])["run_id"]

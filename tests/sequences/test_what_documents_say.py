@@ -74,6 +74,10 @@ def test_a_stated_nominee_is_not_verified_as_the_owner(office, text, is_nominee)
         ([NELLS], f"Shareholder 1\nName: {NELL.name}\nCountry: Iran\nShares: 100%", "Iran"),
         ([NELLS], f"Name | Share | Born\n{ROW} | 15.01.1950", "1950-01-15"),
         ([NELLS], f"Name | Share | Born | Address\n{ROW} | 15.10.1983, Tehran | 4 Iran Road, Leeds", ""),
+        ([NELLS], f"Name | Share | Wohnsitz\n{ROW} | Schiras (Iran)", "Iran"),
+        ([NELLS], f"Name | Share | Location\n{ROW} | Tehran, Iran", "Iran"),
+        ([PARENT], f"Name | Share | Contact | Voting\n{ALDER.name} | 100% | Jordan Pike | NO", ""),
+        ([NELLS | {"name": "Karel Erben"}], "Name | Share\nKarel Erben | 100%", ""),
         ([NELLS], f"Name | Share | Place of birth | Residence\n{ROW} | Tehran, Iran | Hamburg", ""),
         ([NELLS], f"Name | Share | Place of birth | Residence\n{ROW} | Hamburg | Tehran, Iran", "Iran"),
     ],
@@ -103,7 +107,8 @@ def test_an_adopted_company_takes_the_place_of_its_declared_namesake(office):
         ("Hintermann Familienstiftung", "request_information"),
         ("Erbengemeinschaft Hintermann", "request_information"),
         ("Familie Hintermann", "request_information"),
-        ("Karel Erben", "clear"),
+        ("Hintermann Erben", "request_information"),
+        ("Karel Erbenich", "clear"),
     ],
 )
 def test_an_organisation_is_not_adopted_as_a_person(office, name, outcome):

@@ -86,16 +86,14 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     if customer.entity_kind == "sole_trader" and not contents.reading.holders:
         # A trade has no shares, so its papers need show none.
         people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-    holders = [described(holder, contents.lines, contents.tables) for holder in contents.reading.holders]
-    risky = _risky({place for holder in holders for place in holder.places})
+    countries = load_country_lists(load_settings().country_risk)
+
+    def is_risky(place: str) -> bool:
+        return countries.level(place) in ("elevated", "high")
+
+    holders = [described(it, contents.lines, contents.tables, is_risky) for it in contents.reading.holders]
+    risky = {place for holder in holders for place in holder.places if is_risky(place)}
     return check(document, contents.reading, holders, contents.text, people, names, doubts, risky)
-
-
-def _risky(places: set[str]) -> set[str]:
-    if not places:
-        return places
-    lists = load_country_lists(load_settings().country_risk)
-    return {place for place in places if lists.level(place) in ("elevated", "high")}
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:

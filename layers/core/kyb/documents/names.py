@@ -84,6 +84,8 @@ def is_company(name: str) -> bool:
     return (
         not is_personal(name)
         or bool(is_dotted)
+        # German for heirs. Somebody with that surname has to be declared, not adopted.
+        or "erben" in words(name)
         or (name.split()[0].isupper() and has_legal_form(name) and name.count(" ") > 2)
     )
 

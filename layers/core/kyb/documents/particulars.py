@@ -1,7 +1,7 @@
 """What a document says of a holder besides its share: where it is, its number and its date of birth."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from kyb.documents.figures import figures
@@ -30,10 +30,12 @@ _NUMBER = re.compile(
 _SMALL_WORD = re.compile(r"\b(?!of\b|and\b)[a-zß-ÿ]\w*")
 
 
-def described(holder: Holder, lines: Sequence[Line], tables: Sequence[Table]) -> DescribedHolder:
+def described(
+    holder: Holder, lines: Sequence[Line], tables: Sequence[Table], is_risky: Callable[[str], bool]
+) -> DescribedHolder:
     """Joint holders share a row, in which a date could be either's."""
     fields = _in_rows(holder, tables) or _in_record(holder, lines) or [("", _after_name(holder))]
-    places = list(_places(fields, holder.name))
+    places = list(_places(fields, holder.name, is_risky))
     number = born = None
     if holder.kind == "company":
         text = "\n".join(f"{label} {value}" for label, value in fields)
@@ -71,15 +73,18 @@ def _after_name(holder: Holder) -> str:
     return ",".join(takewhile(lambda part: not says(part, "represented_by"), text.split(",")))
 
 
-def _places(fields: Fields, name: str) -> Iterator[str]:
-    """A stated country comes before an address. Neither a birthplace nor a nationality counts."""
+def _places(fields: Fields, name: str, is_risky: Callable[[str], bool]) -> Iterator[str]:
+    """A stated country comes before an address. Neither a birthplace nor a nationality counts.
+
+    Under any other label only a risky country counts, since the word may mean something else there.
+    """
     for label, value in sorted(fields, key=lambda field: not says(field[0], "country")):
         is_place = says(label, "country", "address")
         # One column may have both the birth and the address, but a place of birth is no address.
         is_of_person = says(label, "birth", "nationality") and not says(
             label.lower().replace("place", ""), "address"
         )
-        if is_of_person or not (is_place or not label or name in value):
+        if is_of_person or (value in name and not is_place):
             continue
         if says(label, "country") and (country := parse_jurisdiction(value)):
             yield country
@@ -87,6 +92,8 @@ def _places(fields: Fields, name: str) -> Iterator[str]:
         parts = value.replace(name, "").split(",")
         address = ",".join(part for part in parts if not says(part, "birth", "nationality"))
         places = places_of(address if is_place else _SMALL_WORD.sub(",", address))
+        if label and not is_place and name not in value:
+            places = list(filter(is_risky, places))
         # An American address does not tell the state of registration, and its Georgia is no country.
         yield from ("US" if place.startswith("US-") else place for place in places if place != "GE")
 
