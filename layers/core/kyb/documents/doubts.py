@@ -41,7 +41,9 @@ def doubts_about(contents: Contents, company: Sequence[str], declared: Customer)
         for said in islice(held_for_others(contents, company, declared.people), 1):
             yield Doubt("changed", f"It says that shares are held for somebody else: “{said[:MAX_QUOTE]}”")
     endings = []
-    for party, names in ((declared, company), *((entry, [entry.name]) for entry in declared.people)):
+    parties: list[Customer | DeclaredParty] = [declared, *declared.people]
+    for party in parties:
+        names = company if party is declared else [party.name]
         ending = party.ends or kind(party.entity_kind).ends
         if ending is None:
             continue
