@@ -1,3 +1,5 @@
+import gc
+
 from kyb.domain.book.passes import Tally
 from kyb.monitoring.dispatch import Round, dispatch, gather
 from kyb.monitoring.finish import finish
@@ -5,6 +7,9 @@ from kyb.monitoring.plan import plan
 from kyb.monitoring.settle import Settling, settle
 from kyb.monitoring.sweep import Shard, sweep
 from kyb.steps.telemetry import Event, lambda_handler
+
+# A look-up makes many small lists and no cycles. By default, collecting them takes a third of its time.
+gc.set_threshold(50_000)
 
 
 @lambda_handler

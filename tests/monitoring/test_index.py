@@ -133,3 +133,16 @@ def test_an_erasure_leaves_no_index_that_may_hold_the_customer(stack, while_it_i
         assert (timeline.load(gone.customer_id).status, stored_parts()) == ("erased", [])
         book.publish(owner_of(stays))
         assert list_change(stack)[1] == {stays.customer_id}
+
+
+def test_a_look_up_that_runs_out_of_time_counts_each_customer_once(stack, monkeypatch):
+    with watching(stack, [], "[monitoring]\nrecheck_days = 36500") as book:
+        load_book(stack, 4, days=1, review_rate=0, searchable=False)
+        book.publish()
+        swept, _ = list_change(stack)
+        listed = list(customer_index.watched("real"))[1]
+        book.publish(owner_of(listed))
+        monkeypatch.setattr(sweep, "WORK_S", 0)
+        done, found = list_change(stack)
+    assert (done.indexed, found) == (True, {listed.customer_id})
+    assert (done.customers, done.parties) == (swept.customers, swept.parties) == (4, 20)

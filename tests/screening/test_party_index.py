@@ -1,11 +1,14 @@
 """An entry that is looked up in the index of parties finds those whom a full screening would hit."""
 
+import random
+
 import pytest
 
 from kyb.domain.run.party import Party
 from kyb.screening.entry import Entry, Number
 from kyb.screening.hits import find_hits
 from kyb.screening.index import Index
+from kyb.screening.parties import postings
 from kyb.screening.parties.filing import Filing
 from kyb.screening.parties.lookup import Wanted
 from kyb.screening.parties.postings import Postings
@@ -89,3 +92,20 @@ def test_a_hit_that_does_not_come_from_the_party_s_plain_name(details):
     hit, found = hit_and_found(entries, parties)
     assert len(hit) == 1
     assert found == hit
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_postings_give_back_what_was_added_whatever_the_runs_and_blocks(monkeypatch, seed):
+    monkeypatch.setattr(postings, "_MOST_LOOSE_KEYS", 40)
+    rng, new, added = random.Random(seed), postings.NewPostings(), {}
+    words = ["", "a", "ab", 'a"', "a,", "a\t", "a\n", "a\r", "é", "\U0001f600", 1, 10, 11]
+    for _ in range(1500):
+        key, value = tuple(rng.choices(words[1:], k=2)), rng.choice([*words, "x" * 900, ["\t\n", 2]])
+        new.add(key, value)
+        added.setdefault(key, []).append(value)
+    filed = Postings(new.pack())
+    for first in words:
+        own = {second: added[first, second] for second in words if (first, second) in added}
+        assert dict(filed.under(first)) == own
+        assert [filed.get(first, it) for it in words] == [own.get(it, []) for it in words]
+    assert Postings(postings.NewPostings().pack()).get("a") == []

@@ -1,5 +1,6 @@
 """The index that a pass over the whole book builds, so that a list's change need not read the book."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from heapq import merge
@@ -30,7 +31,7 @@ def part_key(built_by: Pass, policy: Policy, after: str) -> str:
 class NewPart:
     def __init__(self, built_by: Pass, policy: Policy, after: str) -> None:
         self._filing, self._reviews = Filing(), policy.reviews
-        self._customers = 0
+        self._customers, self._totals = 0, Counter[tuple[int, int]]()
         self._key, self._started_at = part_key(built_by, policy, after), built_by.started_at
 
     @property
@@ -40,8 +41,10 @@ class NewPart:
     def add(self, watch: Watch) -> None:
         postings, owner = self._filing.postings, self._customers
         self._customers += 1
-        review_on = watch.review_waits_from(self._reviews).toordinal()
-        postings.add(("customers",), (watch.customer_id, watch.party_count, review_on))
+        counted_as = watch.party_count, watch.review_waits_from(self._reviews).toordinal()
+        self._totals[counted_as] += 1
+        postings.add(("owner", owner), watch.customer_id)
+        postings.add(("customer", watch.customer_id), *counted_as)
         for party in watch.parties:
             self._filing.add(party, owner)
         for list_name, entry_id in watch.open_hits:
@@ -49,6 +52,7 @@ class NewPart:
 
     def store(self, last: str) -> None:
         self._filing.postings.add(("last",), last)
+        self._filing.postings.add(("totals",), list(self._totals.items()))
         party_indexes.store(self._key, self._filing.postings.pack())
         # Asked after storing: an erasure either sees the part, or is seen here.
         withdrawn = party_indexes.withdrawn_before()
@@ -61,7 +65,6 @@ class Part:
 
     def __init__(self, packed: bytes) -> None:
         self._postings = Postings(packed)
-        self._customers: list[tuple[str, int, int]] = self._postings.get("customers")
         self._read: set[str] = set()
         self.last: str = self._postings.get("last")[0]
 
@@ -74,7 +77,7 @@ class Part:
         for list_name, entry_id, with_hit in self._postings.under("open hit"):
             if is_delisted(list_name, entry_id):
                 owners.update(with_hit)
-        return {self._customers[owner][0] for owner in owners}
+        return {self._postings.get("owner", owner)[0] for owner in owners}
 
     def watches(self, touched: set[str], rewritten: Iterable[tuple[str, Watch | None]]) -> Iterator[Watch]:
         """The present rows of both, in the order of their ids."""
@@ -86,9 +89,15 @@ class Part:
                 yield watch
 
     def tally_of_unread(self, last: str, rules: ReviewRules, today: date) -> Tally:
-        unread = [it for it in self._customers if it[0] <= last and it[0] not in self._read]
+        """The totals say how many customers have each number of parties and day of review."""
+        left_out = set(self._read)
+        if last < self.last:
+            left_out.update(it for it, _ in self._postings.under("customer") if it > last)
+        totals = Counter({tuple(counted_as): count for counted_as, count in self._postings.get("totals")[0]})
+        unread = totals - Counter(tuple(self._postings.get("customer", it)) for it in left_out)
+        overdue = (n for (_, day), n in unread.items() if rules.is_overdue(date.fromordinal(day), today))
         return Tally(
-            customers=len(unread),
-            parties=sum(parties for _, parties, _ in unread),
-            overdue_reviews=sum(rules.is_overdue(date.fromordinal(day), today) for _, _, day in unread),
+            customers=unread.total(),
+            parties=sum(parties * count for (parties, _), count in unread.items()),
+            overdue_reviews=sum(overdue),
         )

@@ -58,7 +58,7 @@ class Editions:
 
     @cached_property
     def _index(self) -> Index:
-        index = open_edition(self.store, self.name, self.version)
+        index = self.changes.later if self.changes else open_edition(self.store, self.name, self.version)
         if index is None:
             raise KybError(f"The stored copy of {self.name} cannot be read.")
         return index

@@ -23,6 +23,8 @@ class ListChanges:
     """Unchanged, but one of their words became rarer or commoner on the list."""
     touched: Index
     """The added, changed and reweighed entries."""
+    later: Index
+    """The whole of the later edition."""
 
     def hits(self, party: Party) -> list[Hit]:
         """Exactly those that a full screening finds on the added, changed and reweighed entries."""
@@ -51,6 +53,7 @@ def changes_between(
         removed=old_ids - new_ids,
         reweighed=_ids(current, reweighed - new),
         touched=current.only(new | reweighed),
+        later=current,
     )
 
 

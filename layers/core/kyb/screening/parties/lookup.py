@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from rapidfuzz import process
@@ -16,7 +16,7 @@ from kyb.screening.matching.spelling import STEM_LENGTH, consonants
 from kyb.screening.matching.transcription import LONGEST_BEGINNING, stretches
 from kyb.screening.matching.writings import writing_called
 from kyb.screening.parties.filing import ROMANISED
-from kyb.screening.parties.postings import Key, Postings
+from kyb.screening.parties.postings import Key, Postings, encoded
 
 _Place = tuple[str, str, int, Any, list[int]]
 """A way, a word or two neighbours, a position, a context, and the names in which they stand so."""
@@ -44,14 +44,15 @@ class _Search:
     """One finder, run backwards."""
 
     def __init__(self, finder: Finder) -> None:
-        self._finder, self._look_ups = finder, set(_look_ups(finder))
+        self._finder = finder
+        self._look_ups = {encoded((finder.kind, *look_up)) for look_up in _look_ups(finder)}
+        self._wholes = [encoded(("whole", whole)) for whole in finder.wholes]
         # Names repeat their words, and the same words in the same context get the same answer.
         self._parts, self._finds_a_row = cache(self._parts_of), cache(self._is_enough)
 
     def names_in(self, parties: Postings) -> Iterator[int]:
         """At least those for which the finder finds a row."""
-        for whole in self._finder.wholes:
-            yield from parties.get("whole", whole)
+        yield from parties.get_all(self._wholes)
         by_context = defaultdict(list)
         for way, words, position, context, names in self._places(parties):
             by_context[way, tuple(context) if way in ROMANISED else context].append((position, words, names))
@@ -65,8 +66,8 @@ class _Search:
     def _places(self, parties: Postings) -> Iterator[_Place]:
         """Of each word, and each two neighbours, that may reach a row."""
         kind = self._finder.kind
-        found = [it for look_up in self._look_ups for it in parties.get(kind, *look_up)]
-        for way, word in set(map(tuple, (*found, *self._near(parties, "near")))):
+        found = chain(parties.get_all(self._look_ups), self._near(parties, "near"))
+        for way, word in set(map(tuple, found)):
             if self._parts(way, word):
                 for position, context, names in parties.under(kind, "word", way, word):
                     yield way, word, position, context, names
