@@ -148,6 +148,19 @@ def test_a_rating_rises_by_itself_and_a_person_s_choice_holds_until_a_new_factor
     assert "a" in [factor.code for factor in after.factors]
 
 
+def test_an_industrys_words_and_codes_add_to_the_shipped_ones_and_other_lists_replace(tmp_path):
+    own = tmp_path / "policy.toml"
+    own.write_text(
+        '[rating.industries.gambling]\nwords = ["casino", "tombola"]\nnace = ["9329"]\n'
+        '[four_eyes]\nwith_sign_in = ["erase"]'
+    )
+    policy = load_policy(own)
+    gambling = policy.rating.industries["gambling"]
+    assert gambling.words == (*POLICY.rating.industries["gambling"].words, "tombola")
+    assert gambling.nace == ("92", "9329")
+    assert policy.four_eyes.with_sign_in == ("erase",)
+
+
 def test_a_policy_changes_one_factor_and_keeps_the_rest(tmp_path):
     own = tmp_path / "policy.toml"
     own.write_text("[rating.industries.gambling]\npoints = 9")

@@ -237,7 +237,12 @@ def _with_own_factors(own: dict[str, Any]) -> dict[str, Any]:
     return own | {"rating": {"own_factors" if key == "factors" else key: it for key, it in rating.items()}}
 
 
-def _laid_over(shipped: Any, own: Any) -> Any:
+def _laid_over(shipped: Any, own: Any, adds: bool = False) -> Any:
+    """An industry's words and codes are added, so that naming one more never hides the shipped ones."""
+    if adds and isinstance(shipped, list) and isinstance(own, list):
+        return shipped + [each for each in own if each not in shipped]
     if not (isinstance(shipped, dict) and isinstance(own, dict)):
         return own
-    return shipped | {key: _laid_over(shipped.get(key), value) for key, value in own.items()}
+    return shipped | {
+        key: _laid_over(shipped.get(key), value, adds or key == "industries") for key, value in own.items()
+    }
