@@ -181,13 +181,18 @@ def verify_owners(
     as_json: Json = False,
 ) -> None:
     """Vouch for the declared people against a document, and for having read any scan. Then check again."""
-    from kyb.domain.errors import BadInput
+    from kyb.domain.customer.acts.asking import NOT_BORNE_OUT
+    from kyb.domain.errors import BadInput, Conflict, KybError
 
     if withdraw == (document is not None):
         raise BadInput("Give either --document ID to verify, or --withdraw to take a verification back.")
     route = ("verification", "withdrawal") if withdraw else ("verification",)
     body = {"document_id": document, "reason": reason, "despite": despite, "last_entry": last_entry}
-    _start_and_show(customer, route, body, stack, as_json)
+    try:
+        _start_and_show(customer, route, body, stack, as_json)
+    except Conflict as refusal:
+        # What the document says is no fault in the caller's input, so it exits with 1.
+        raise (KybError(str(refusal)) if str(refusal).startswith(NOT_BORNE_OUT) else refusal) from None
 
 
 @asking_app.command()

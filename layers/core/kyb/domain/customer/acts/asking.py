@@ -18,6 +18,7 @@ from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business, DeclaredParty
 from kyb.domain.run.result import Cause
 
+NOT_BORNE_OUT = "The document does not bear the declaration out."
 _IMPORT_LASTS = timedelta(days=1)
 _SCREENED_MESSAGES = 5
 
@@ -216,7 +217,7 @@ class Verified(Act, Verification):
             raise Conflict("The declared people have just changed. Read them, and try again.")
         if self.objections and not self.despite:
             raise Conflict(
-                f"The document does not bear the declaration out. {' '.join(self.objections)} Correct the "
+                f"{NOT_BORNE_OUT} {' '.join(self.objections)} Correct the "
                 "declaration, adopt the document's holders, or say why it stands all the same (`--despite`)."
             )
         return self
