@@ -50,7 +50,9 @@ def test_a_check_in_the_demos_world_is_marked_wherever_it_is_shown(kyb, tmp_path
     result = kyb("check", "Northvane Metals Ltd", "--country", "GB", "--demo", "--json").json
     run_id, dossier = result["run_id"], tmp_path / "case.html"
     assert "invented for the demo" in kyb("show", run_id).out
-    kyb("export", run_id, "--out", str(dossier))
+    assert "Exports" not in kyb("show", run_id).out
+    digest = kyb("export", run_id, "--out", str(dossier), "--json").json["digest"]
+    assert digest[:16] in kyb("show", run_id).out
     assert "Invented for the demo" in dossier.read_text(encoding="utf-8")
     cleared = kyb("clear", run_id, result["screening"]["hits"][0]["id"], "--reason", "A test.")
     assert "the listed party's registration number" in cleared.err

@@ -73,6 +73,9 @@ def _review(review: Review) -> Iterator[RenderableType]:
     rows = [(f"{at:%Y-%m-%d %H:%M}", act, by, " ".join(why.split())) for at, act, by, why in sorted(acts)]
     if rows:
         yield section("Decisions", table(("When (UTC)", "What", "By", "Reason"), rows, unbroken=2))
+    exports = [(f"{each.at:%Y-%m-%d %H:%M}", each.format, each.by, each.digest) for each in review.exports]
+    if exports:
+        yield section("Exports", table(("When (UTC)", "Format", "By", "SHA-256"), exports, unbroken=2))
     if review.next_run_id:
         yield Text(f"A candidate was chosen; this run continues as {review.next_run_id}.")
 
