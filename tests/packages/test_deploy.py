@@ -188,11 +188,11 @@ def read_documents(trial):
     trial.kyb("customers", "adopt", REFERENCE, *document)
     trial.kyb("customers", "verify-owners", REFERENCE, *document, "--reason", "It is the register's copy.")
 
-    # Only the model reads a scan, after the request has been answered.
-    last_run = trial.customer()["latest_run_id"]
+    # Only the model reads a scan, after the request has been answered, so a second run shows its names.
     Image.new("L", (800, 1000), "white").save(trial.folder / "scan.png")
     trial.kyb("customers", "attach", REFERENCE, trial.folder / "scan.png")
-    eventually(lambda: trial.customer()["latest_run_id"] != last_run)
+    eventually(lambda: "document_names_listed_party" in (trial.open_case() or {}).get("reasons", ()))
+    eventually(lambda: all(run.outcome for run in trial.client.runs(REFERENCE)))
     result = trial.client.wait(trial.customer()["latest_run_id"])
     assert (result.cause, [hit.party_name for hit in result.screening.hits]) == ("document", [LISTED_NAME])
 
