@@ -23,7 +23,7 @@ TIME_S = 60
 
 
 def with_documents(
-    screening: Screening, customer: Customer, typed: Mapping[str, str], store: ListStore
+    screening: Screening, customer: Customer, typed: Mapping[str, stored.Contents], store: ListStore
 ) -> Screening:
     """A party that the run knows by the same name has its own hit, which is not raised twice."""
     deadline = time.monotonic() + TIME_S
@@ -33,7 +33,7 @@ def with_documents(
         it.document_id: partial(stored.load, customer.customer_id, it, customer.name)
         for it in customer.documents
     }
-    loaders |= {field: partial(_contents_of, text) for field, text in typed.items()}
+    loaders |= {field: partial(typed.__getitem__, field) for field in typed}
     for document_id, load in loaders.items() if indexes else ():
         try:
             if time.monotonic() > deadline:
@@ -57,14 +57,13 @@ def with_documents(
     )
 
 
-def names_typed(typed: Mapping[str, str]) -> tuple[str, ...]:
+def names_typed(typed: Mapping[str, stored.Contents]) -> tuple[str, ...]:
     """Those to watch between runs."""
-    contents = map(_contents_of, typed.values())
-    names = (name for each in contents for name in worth_watching(each.names, each.lines))
+    names = (name for each in typed.values() for name in worth_watching(each.names, each.lines))
     return tuple(dict.fromkeys(names))[:MAX_WATCHED_EACH]
 
 
-def _contents_of(text: str) -> stored.Contents:
+def contents_of(text: str) -> stored.Contents:
     return stored.Contents(list(plain.read(text)), Reading())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import KYB
-from kyb.domain.book.passes import URGENCY, Errand, Order, PassRun, Tally
+from kyb.domain.book.passes import Errand, Order, PassRun, Tally
 from kyb.domain.value import Value
 from kyb.steps.telemetry import report_failure
 from kyb.storage import aws, customer_index, executions, passes, run_list, timeline
@@ -34,7 +34,7 @@ def gather(pass_id: str, tallies: Iterable[Tally]) -> Round:
     file = passes.file_of(pass_id)
     retries = list(_retries_of_the_rejected(file.require(passes.ORDER)))
     for errand in retries:
-        file.put(passes.ERRAND, errand, URGENCY.index(errand.cause), errand.customer_id)
+        passes.add_errand(file, errand)
     file.put(passes.TALLY, Tally.total([*tallies, Tally(runs=len(retries))]))
     return Round(pass_id=pass_id)
 

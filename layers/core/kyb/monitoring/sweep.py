@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from kyb.domain.book.passes import URGENCY, Errand, Pass, PassRun, Plan, Tally
+from kyb.domain.book.passes import Errand, Pass, PassRun, Plan, Tally
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
@@ -55,7 +55,7 @@ def sweep(shard: Shard) -> Shard:
         if watch.is_review_overdue(policy.reviews, today):
             counts["overdue_reviews"] += 1
         for errand in _errands(watch, plan, lists, policy):
-            file.put(passes.ERRAND, errand, URGENCY.index(errand.cause), errand.customer_id)
+            passes.add_errand(file, errand)
             counts["runs"] += 1
             if errand.cause != "list_change":
                 reads[watch.country] += 1

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kyb.domain.identity.country import within
 from kyb.domain.identity.identifiers import same_number
-from kyb.domain.identity.people import same_person_name, similar_person_name
+from kyb.domain.identity.people import birth_dates_fit, same_person_name, similar_person_name
 from kyb.domain.run.company import Company
 from kyb.domain.run.kinds import EntityKind
 from kyb.domain.run.party import Party, party_id
@@ -90,8 +90,7 @@ def is_declared_as(registered: Party, declared: Party) -> bool:
 
 def _conflict(one: Party, other: Party) -> bool:
     if one.kind == "person":
-        shorter, longer = sorted((one.birth_date or "", other.birth_date or ""), key=len)
-        return not longer.startswith(shorter)
+        return not birth_dates_fit(one.birth_date, other.birth_date)
     if one.lei and other.lei:
         return one.lei != other.lei
     if one.country and other.country and not within(one.country, other.country):

@@ -1,6 +1,7 @@
 """Screens one party against one list."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kyb.domain.run.ownership import SUBJECT
@@ -41,16 +42,23 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
         for number in party.numbers
         for position in index.entries_by_number.get(number_key(number), ())
     }
-    for written in dict.fromkeys((party.name, *party.other_names)):
-        spellings, kind = (written, *original_spellings(written)), kind_of_name(party, written)
-        for place, names in (found for it in spellings for found in index.names.candidates(it, kind)):
+    for written, spelling, kind in searched_names(party):
+        for place, names in index.names.candidates(spelling, kind):
             if (alike := score(names)) >= THRESHOLD:
                 matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())
     return [hit for hit in hits if hit]
 
 
-def kind_of_name(party: Party, name: str) -> PartyKind:
+def searched_names(party: Party) -> Iterator[tuple[str, str, PartyKind]]:
+    """Each name as written, a spelling of it, and its kind. The index of parties files just these."""
+    for written in dict.fromkeys((party.name, *party.other_names)):
+        kind = _kind_of_name(party, written)
+        for spelling in (written, *original_spellings(written)):
+            yield written, spelling, kind
+
+
+def _kind_of_name(party: Party, name: str) -> PartyKind:
     """A trust or a trade is often called after a person, so its name is compared with people's too."""
     is_own_word = party.id == SUBJECT or name != party.name
     is_freely_named = is_own_word or party.entity_kind or _OF_A_FAMILY.search(name)

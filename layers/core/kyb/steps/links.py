@@ -6,6 +6,7 @@ from kyb.domain.customer.linked import Shared, link_reason
 from kyb.domain.customer.state import Customer
 from kyb.steps.flag import flag
 from kyb.storage import tie_index, timeline
+from kyb.storage.linked import barred_sharing
 
 
 def tell_the_linked(barred: Customer) -> None:
@@ -16,10 +17,8 @@ def tell_the_linked(barred: Customer) -> None:
 
 
 def hear_of_the_barred(customer: Customer) -> None:
-    ties = tie_index.stored_ties(customer.customer_id)
-    for other_id, shared in tie_index.sharing(customer, ties, "barred").items():
-        if (other := timeline.load(other_id)).is_barred:
-            _flag_link(customer.customer_id, other, shared)
+    for barred, shared in barred_sharing(customer, tie_index.stored_ties(customer.customer_id)):
+        _flag_link(customer.customer_id, barred, shared)
 
 
 def _flag_link(customer_id: str, barred: Customer, shared: list[Shared]) -> None:

@@ -104,10 +104,11 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     typed_names: tuple[str, ...] = ()
     if customer.documents or typed:
         # Imported here, since most customers have none.
-        from kyb.documents.in_runs import names_typed, with_documents
+        from kyb.documents.in_runs import contents_of, names_typed, with_documents
 
-        on_lists = with_documents(on_lists, customer, typed, BucketStore())
-        typed_names = names_typed(typed)
+        read = {field: contents_of(text) for field, text in typed.items()}
+        on_lists = with_documents(on_lists, customer, read, BucketStore())
+        typed_names = names_typed(read)
     news = WatchNews(
         remembered=tuple(map(watching.key_of, remembered)),
         delisted=_delisted(customer, on_lists),

@@ -1,11 +1,11 @@
 """The customers to which one is linked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kyb.domain.customer.identity import is_same_company
-from kyb.domain.customer.linked import CustomerLink, link_reason, link_to
+from kyb.domain.customer.linked import CustomerLink, Shared, link_reason, link_to
 from kyb.domain.customer.state import Customer, Named
-from kyb.domain.customer.ties import ties_of
+from kyb.domain.customer.ties import Tie, ties_of
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
 from kyb.storage import customer_index, tie_index, timeline
@@ -20,7 +20,14 @@ def links_of(customer: Named) -> tuple[CustomerLink, ...]:
 
 def link_reasons(customer: Customer, subject: Registration, result: Result) -> Iterator[Reason]:
     """The same company under another reference is no link: it has reasons of its own."""
-    for other_id, shared in tie_index.sharing(customer, ties_of(result), "barred").items():
-        other = timeline.load(other_id)
-        if other.is_barred and not is_same_company(other.subject, subject):
+    for other, shared in barred_sharing(customer, ties_of(result)):
+        if not is_same_company(other.subject, subject):
             yield link_reason(other, shared)
+
+
+def barred_sharing(customer: Named, ties: Sequence[Tie]) -> Iterator[tuple[Customer, list[Shared]]]:
+    """The index keeps its mark after an overturn, so each customer is read."""
+    for other_id, shared in tie_index.sharing(customer, ties, "barred").items():
+        other = timeline.load(other_id)
+        if other.is_barred:
+            yield other, shared

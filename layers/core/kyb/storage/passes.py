@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from kyb.domain.book.mass_change import Suspects
-from kyb.domain.book.passes import Errand, Order, Pass, PassRun, Plan, Tally
+from kyb.domain.book.passes import URGENCY, Errand, Order, Pass, PassRun, Plan, Tally
 from kyb.domain.value import Root
 from kyb.storage.folder import Document, Folder
 
@@ -28,6 +28,10 @@ _CLAIM = Document("claim", Root[str])
 
 def file_of(pass_id: str) -> Folder:
     return Folder(f"pass#{pass_id}")
+
+
+def add_errand(file: Folder, errand: Errand) -> None:
+    file.put(ERRAND, errand, URGENCY.index(errand.cause), errand.customer_id)
 
 
 def log(finished: Pass) -> None:

@@ -10,7 +10,7 @@ from kyb.domain.customer.mentions import Mention, mentions
 from kyb.domain.customer.reading import DescribedHolder, Holder, Reading, Seen
 from kyb.domain.identity.country import country_name, country_of
 from kyb.domain.identity.names import compare_company_names
-from kyb.domain.identity.people import same_person_name
+from kyb.domain.identity.people import birth_dates_fit, same_person_name
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.run.result import Registration
 
@@ -158,7 +158,7 @@ def _compared(holder: DescribedHolder, direct: Sequence[DeclaredParty]) -> Compa
 def _conflict(entry: DeclaredParty, holder: DescribedHolder) -> str | None:
     """People move, so only an organisation is told from its namesake by a country."""
     born, stated = entry.birth_date, holder.birth_date
-    if born and stated and not (born.startswith(stated) or stated.startswith(born)):
+    if not birth_dates_fit(born, stated):
         return f"It gives {holder.name} the date of birth {stated}, where {born} is declared."
     countries = [country_of(place) for place in holder.places if holder.kind == "company"]
     if entry.country and countries and country_of(entry.country) not in countries:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from kyb.domain.identity.legal_forms import words
+from kyb.domain.identity.people import birth_dates_fit
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Result
@@ -21,8 +22,7 @@ class Holder(Value):
     def is_same(self, other: "Holder") -> bool:
         if self.number and other.number:
             return self.number == other.number
-        born, other_born = self.birth_date or "", other.birth_date or ""
-        same_birth = born.startswith(other_born) or other_born.startswith(born)
+        same_birth = birth_dates_fit(self.birth_date, other.birth_date)
         return same_birth and sorted(words(self.name)) == sorted(words(other.name))
 
 

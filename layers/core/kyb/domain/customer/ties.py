@@ -7,7 +7,7 @@ from kyb.domain.customer.identity import is_same_company
 from kyb.domain.identity.country import country_of
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.names import name_keys
-from kyb.domain.identity.people import is_personal, name_pairs, name_words, same_person_name
+from kyb.domain.identity.people import birth_dates_fit, is_personal, name_pairs, name_words, same_person_name
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Registration, Result
@@ -41,8 +41,7 @@ class Tie(Value):
             # Where both have a detail, that decides.
             return not (self.detail and other.detail)
         if self.kind == "person":
-            shorter, longer = sorted((str(self.detail), str(other.detail)), key=len)
-            return longer.startswith(shorter) and same_person_name(self.label, other.label)
+            return birth_dates_fit(self.detail, other.detail) and same_person_name(self.label, other.label)
         return True
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date, timedelta
 
 from kyb.domain.identity.identifiers import same_number
+from kyb.domain.identity.people import birth_dates_fit
 from kyb.domain.run.party import Party
 from kyb.domain.value import Value, digest
 
@@ -76,11 +77,11 @@ def _stands_for(fuller: Party, party: Party) -> bool:
 
 
 def _has_birth_date_of(fuller: Party, party: Party) -> bool:
-    """A register may withhold the day. A declared date says nothing of someone whom a register named."""
+    """A declared date says nothing of someone whom a register named."""
     if party.birth_date is None:
         return fuller.birth_date is None or party.is_declared or not fuller.is_declared
-    shorter, longer = sorted((fuller.birth_date or "", party.birth_date or ""), key=len)
-    return bool(shorter) and longer.startswith(shorter)
+    are_dated = bool(fuller.birth_date and party.birth_date)
+    return are_dated and birth_dates_fit(fuller.birth_date, party.birth_date)
 
 
 def _names(party: Party) -> set[str]:

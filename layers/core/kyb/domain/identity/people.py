@@ -32,6 +32,12 @@ def similar_person_name(one: str, other: str) -> bool:
     return _same_given_name(a[0], b[0]) and _is_slip(a[-1], b[-1])
 
 
+def birth_dates_fit(one: str | None, other: str | None) -> bool:
+    """A register may withhold the day or the month. A date that is missing fits any."""
+    shorter, longer = sorted((one or "", other or ""), key=len)
+    return longer.startswith(shorter)
+
+
 def name_words(name: str) -> list[str]:
     """Without titles."""
     return _readings(name)[0]

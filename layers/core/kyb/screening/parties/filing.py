@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kyb.domain.run.party import Party, PartyKind
-from kyb.screening.hits import kind_of_name
+from kyb.screening.hits import searched_names
 from kyb.screening.matching.finder import Finder, bulk_of, same_keys, whole_keys
 from kyb.screening.matching.lexicon import Lexicon
-from kyb.screening.matching.misread import original_spellings
 from kyb.screening.matching.search import Lookup, kinds_of, lookups, other_writings
 from kyb.screening.matching.spelling import STEM_LENGTH, consonants, sound
 from kyb.screening.matching.transcription import Transcription, beginnings
@@ -29,14 +28,12 @@ class Filing:
         """`owner` is what a look-up gives for this party."""
         for number in party.numbers:
             self.postings.add(("number", number_key(number)), owner)
-        for written in dict.fromkeys((party.name, *party.other_names)):
-            own_kind = kind_of_name(party, written)
-            for spelling in (written, *original_spellings(written)):
-                self.postings.add(("name", self.names), spelling, own_kind, owner)
-                for kind in kinds_of(spelling, own_kind):
-                    for key in set(self._keys(spelling, kind)):
-                        self.postings.add(key, self.names)
-                self.names += 1
+        for _, spelling, own_kind in searched_names(party):
+            self.postings.add(("name", self.names), spelling, own_kind, owner)
+            for kind in kinds_of(spelling, own_kind):
+                for key in set(self._keys(spelling, kind)):
+                    self.postings.add(key, self.names)
+            self.names += 1
 
     def _keys(self, written: str, kind: PartyKind) -> Iterator[Key]:
         for lookup in lookups(written, kind):
