@@ -6,13 +6,15 @@ from datetime import timedelta
 import pytest
 
 from kyb.domain.errors import Conflict, KybError
+from kyb.domain.value import now
 from kyb.storage import executions
-from kyb.storage.keys import sources_with_keys
+from kyb.storage.keys import read_key, sources_with_keys
 from kyb_local.calls import aws_error
 from kyb_local.demo import Person, World
 from tests.faults.lag import Lag
 from tests.faults.test_stuck_runs import failing
 from tests.support.acme import ACME, REQUEST
+from tests.support.clock import clock_at
 from tests.support.results import coverage
 from tests.support.watching import owner_managed, watching
 from tests.support.world import inhabit
@@ -42,6 +44,16 @@ def test_all_functions_share_one_description_until_it_is_old(stack, monkeypatch)
     assert sources_with_keys() == {"tavily"}
     monkeypatch.setenv("POWERTOOLS_PARAMETERS_MAX_AGE", "0")
     assert sources_with_keys() == {"companies_house"}
+
+
+def test_a_clock_that_is_set_back_keeps_no_old_key_in_use(stack, monkeypatch):
+    stack.configure({"KYB_TAVILY_API_KEY": "old"})
+    with clock_at(now() + timedelta(days=1)):
+        assert (sources_with_keys(), read_key("tavily")) == ({"tavily"}, "old")
+    stack.configure({"KYB_TAVILY_API_KEY": "new", "KYB_COMPANIES_HOUSE_API_KEY": "added"})
+    assert read_key("tavily") == "new"
+    monkeypatch.delenv("POWERTOOLS_PARAMETERS_MAX_AGE")
+    assert sources_with_keys() == {"tavily", "companies_house"}
 
 
 def test_a_pass_is_followed_to_its_cases_while_executions_lag(stack):

@@ -14,9 +14,9 @@ _last_read: dict[str, tuple[str | None, float]] = {}
 def read_key(source: str) -> str | None:
     name = f"{aws.resource('KYB_KEYS_PATH')}/{source}"
     key, read_at = _last_read.get(name, (None, -math.inf))
-    if time.time() - read_at >= _max_age_s():
+    if time.monotonic() - read_at >= _max_age_s():
         key = _fetch(name)
-        _last_read[name] = key, time.time()
+        _last_read[name] = key, time.monotonic()
     return key
 
 
@@ -40,7 +40,8 @@ def sources_with_keys() -> frozenset[str]:
     """
     known = shared.key_names()
     max_age_s = _max_age_s()
-    if known and time.time() - known.listed_at < max_age_s:
+    # The clock can be set back, and a listing dated in the future is of unknown age.
+    if known and 0 <= time.time() - known.listed_at < max_age_s:
         return known.names
     try:
         names = _describe(aws.resource("KYB_KEYS_PATH"))
