@@ -8,7 +8,7 @@ from typing import Any
 
 from kyb.api.client import EXPORT_SUFFIXES, Client
 from kyb.domain.customer.export import Sample
-from kyb.domain.customer.state import CustomerSummary
+from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.errors import BadInput, Conflict, KybError
 from kyb_cli.commands.customers import world
 from kyb_cli.files import replace_file

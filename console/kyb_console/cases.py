@@ -8,7 +8,7 @@ from werkzeug import Response
 from kyb.api.client import path
 from kyb.domain.customer.forecast import Forecasts
 from kyb.domain.customer.record import CustomerRecord, OfferedClearance
-from kyb.domain.customer.state import Case
+from kyb.domain.customer.summary import Case
 from kyb.dossier.case import open_rows, runs_with_evidence
 from kyb.dossier.standing import Standing
 from kyb_console.desk import current_desk

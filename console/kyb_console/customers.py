@@ -8,7 +8,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from kyb.api.client import path
-from kyb.domain.customer.state import CustomerStatus, CustomerSummary
+from kyb.domain.customer.summary import CustomerStatus, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.dossier.standing import Standing
 from kyb_console.acting import from_page

@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from kyb.domain.customer.identity import id_of_reference
-from kyb.domain.customer.state import CustomerSummary
+from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.customer.ties import Tie, party_ties
 from kyb.domain.run.party import Party
 from kyb.storage.folder import attributes

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from kyb.customers import find
-from kyb.domain.customer.state import Case
+from kyb.domain.customer.summary import Case
 from kyb.dossier.standing import case_wording
 from kyb_local.demo import Firm, Person
 

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 from kyb.domain.customer.record import CustomerRecord
-from kyb.domain.customer.state import Case
+from kyb.domain.customer.summary import Case
 from kyb.domain.run.rating import Rating
 from kyb.domain.run.report import Check, Coverage
 from kyb.domain.run.result import Result

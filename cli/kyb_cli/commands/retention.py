@@ -23,7 +23,7 @@ def erase(
 def expired(demo: DemoOnly = False, stack: Stack = None, as_json: Json = False) -> None:
     """List the customers whose retention has ended."""
     from kyb.api.client import path
-    from kyb.domain.customer.state import CustomerSummary
+    from kyb.domain.customer.summary import CustomerSummary
     from kyb_cli.commands.customers import world
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json

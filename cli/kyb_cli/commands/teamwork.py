@@ -23,7 +23,7 @@ def assign(
 ) -> None:
     """Take a customer's open case, give it to a colleague, or release it."""
     from kyb.api.client import path
-    from kyb.domain.customer.state import Case
+    from kyb.domain.customer.summary import Case
     from kyb.domain.errors import Conflict
     from kyb_cli.connection import connect
     from kyb_cli.output import console, print_json
@@ -63,7 +63,7 @@ def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json:
 @proposals_app.command("list")
 def list_proposals(demo: DemoOnly = False, stack: Stack = None, as_json: Json = False) -> None:
     """List what waits for an approver, oldest first."""
-    from kyb.domain.customer.state import CustomerSummary
+    from kyb.domain.customer.summary import CustomerSummary
     from kyb_cli.connection import connect
     from kyb_cli.output import print_view
     from kyb_cli.views.customers import proposals_view

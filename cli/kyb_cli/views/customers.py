@@ -8,7 +8,7 @@ from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.run_ended import RunEnded
-from kyb.domain.customer.state import Case, CustomerSummary, Named
+from kyb.domain.customer.summary import Case, CustomerSummary, Named
 from kyb_cli.output import plain
 from kyb_cli.views.layout import section, table
 from kyb_cli.views.monitoring import screened_words

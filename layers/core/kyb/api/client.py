@@ -14,7 +14,7 @@ from kyb.domain.customer.export import CustomerExport, Sample
 from kyb.domain.customer.investigation import Investigation, InvestigationPage
 from kyb.domain.customer.record import CustomerRecord, Review, TimelinePage
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
-from kyb.domain.customer.state import Case, CustomerSummary
+from kyb.domain.customer.summary import Case, CustomerSummary
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.logs import Calls, ProviderCall
 from kyb.domain.run.result import Result, RunSummary

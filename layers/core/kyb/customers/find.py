@@ -9,7 +9,8 @@ from kyb.customers.world import own_world
 from kyb.domain.actor import Actor
 from kyb.domain.book.filters import CaseFilter, CustomerFilter
 from kyb.domain.customer.identity import customer_of_case
-from kyb.domain.customer.state import Case, Customer, CustomerSummary
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Case, CustomerSummary
 from kyb.domain.errors import NoSuchRecord
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.request import World

@@ -2,7 +2,8 @@
 
 from kyb.customers.start import launch, new_run, take_up_import
 from kyb.domain.actor import Actor
-from kyb.domain.customer.state import DECLARED_FIELDS, Customer
+from kyb.domain.customer.details import DECLARED_FIELDS
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Cause

@@ -7,7 +7,7 @@ from heapq import merge
 from kyb.domain.actor import KYB
 from kyb.domain.customer.acts.erasure import is_past_retention
 from kyb.domain.customer.review import Reasoned
-from kyb.domain.customer.state import CustomerSummary
+from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.errors import Conflict
 from kyb.domain.run.request import World
 from kyb.domain.value import now

@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from kyb.domain.book.watch import Watch
 from kyb.domain.customer.acts.erasure import Erased, redacted
+from kyb.domain.customer.details import LastScreened
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.naming import in_words
 from kyb.domain.customer.record import CustomerRecord, TimelinePage
-from kyb.domain.customer.state import Customer, LastScreened
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import NoSuchRecord
 from kyb.domain.value import now
 from kyb.storage import customer_index, passes, timeline

@@ -4,7 +4,8 @@ from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.team import Assigned
 from kyb.domain.customer.review import NewAssignment
-from kyb.domain.customer.state import Case, Customer
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Case
 from kyb.domain.errors import Conflict
 
 

@@ -9,7 +9,7 @@ from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Decision
-from kyb.domain.customer.state import Case
+from kyb.domain.customer.summary import Case
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.verdict import Wording, verdict_of

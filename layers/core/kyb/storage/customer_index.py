@@ -25,7 +25,8 @@ from kyb.domain.customer.acts.policy import grounds_of, standing_runs
 from kyb.domain.customer.acts.relationship import ReferenceMoved
 from kyb.domain.customer.history import awaits_approver, undecided_findings
 from kyb.domain.customer.identity import company_keys, id_of_reference
-from kyb.domain.customer.state import Case, Customer, CustomerStatus, CustomerSummary
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Case, CustomerStatus, CustomerSummary
 from kyb.domain.customer.timeline import Step
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.policy import Outcome, Risk

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.linked import CustomerLink, Shared, link_reason, link_to
-from kyb.domain.customer.state import Customer, Named
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Named
 from kyb.domain.customer.ties import Tie, ties_of
 from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result

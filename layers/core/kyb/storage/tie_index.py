@@ -16,7 +16,7 @@ from typing import Literal
 
 from kyb.domain.customer.linked import CROWD, Shared
 from kyb.domain.customer.run_ended import RunEnded
-from kyb.domain.customer.state import Named
+from kyb.domain.customer.summary import Named
 from kyb.domain.customer.ties import Tie, strongest, ties_of
 from kyb.domain.customer.timeline import Step
 from kyb.domain.run.request import World

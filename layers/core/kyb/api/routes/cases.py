@@ -11,7 +11,7 @@ from kyb.customers.find import find_cases, stored_case
 from kyb.customers.teamwork import assign
 from kyb.domain.book.filters import CaseFilter
 from kyb.domain.customer.review import Acceptance, NewAcceptance, NewAssignment
-from kyb.domain.customer.state import Case
+from kyb.domain.customer.summary import Case
 from kyb.domain.value import Value
 
 routes = Area()

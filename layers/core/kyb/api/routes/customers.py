@@ -22,7 +22,7 @@ from kyb.domain.customer.acts.team import Noted
 from kyb.domain.customer.forecast import Forecasts
 from kyb.domain.customer.record import CustomerRecord, TimelinePage
 from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun, Reasoned
-from kyb.domain.customer.state import CustomerSummary
+from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.value import Value
 from kyb.storage import timeline
 

@@ -24,7 +24,7 @@ from kyb.domain.book.overview import (
     TrendUnit,
     band_of,
 )
-from kyb.domain.customer.state import CustomerStatus
+from kyb.domain.customer.summary import CustomerStatus
 from kyb.domain.run.monitoring_policy import RatingLevel, ReviewRules
 from kyb.domain.run.screening import Topic
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from kyb.domain.actor import Actor
 from kyb.domain.book.name_search import as_typed, handle, handles, mentions, search_words
-from kyb.domain.customer.state import Case, CaseState, CustomerStatus, CustomerSummary, Named
+from kyb.domain.customer.summary import Case, CaseState, CustomerStatus, CustomerSummary, Named
 from kyb.domain.run.monitoring_policy import RatingLevel
 from kyb.domain.run.policy import Outcome, Risk
 from kyb.domain.run.request import Jurisdiction, OptionalLine, World

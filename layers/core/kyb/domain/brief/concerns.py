@@ -6,8 +6,8 @@ from kyb.domain.brief import hits
 from kyb.domain.brief.hits import Weighed
 from kyb.domain.customer.asking import wanted
 from kyb.domain.customer.concerns import Concern
+from kyb.domain.customer.details import CustomerDetails
 from kyb.domain.customer.investigation import Suggestion
-from kyb.domain.customer.state import CustomerDetails
 from kyb.domain.run.ownership import Ownership
 from kyb.domain.run.policy import HIGH_RISKS
 from kyb.domain.run.reasons import Code, Trait

@@ -7,7 +7,8 @@ from typing import get_args
 from kyb.domain.customer.concerns import Concern
 from kyb.domain.customer.entry import Act, Entry, Move
 from kyb.domain.customer.identity import case_id
-from kyb.domain.customer.state import Case, CaseConcern, Customer, Named
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Case, CaseConcern, Named
 from kyb.domain.run.policy import HIGH_RISKS, Risk, severity
 from kyb.domain.run.reasons import Code
 

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from kyb.domain.customer import watching
 from kyb.domain.customer.concerns import Concern
+from kyb.domain.customer.details import DECLARED_FIELDS
 from kyb.domain.customer.identity import is_same_company, is_surely_same_company
 from kyb.domain.customer.owners import owner_changes
 from kyb.domain.customer.run_ended import RunEnded, missed_by
-from kyb.domain.customer.state import DECLARED_FIELDS, Customer
+from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
 from kyb.domain.run.ownership import SUBJECT

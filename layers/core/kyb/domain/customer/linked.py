@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kyb.domain.customer.state import CustomerStatus, CustomerSummary
+from kyb.domain.customer.summary import CustomerStatus, CustomerSummary
 from kyb.domain.customer.ties import Tie
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason

@@ -4,13 +4,15 @@ from datetime import date, datetime
 
 from kyb.domain.customer.any_entry import AnyEntry
 from kyb.domain.customer.concerns import CaseReason, Concern
+from kyb.domain.customer.details import CustomerDetails
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement, dismissal_of
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.linked import CustomerLink
 from kyb.domain.customer.naming import in_words, names_behind
 from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.run_ended import RunEnded
-from kyb.domain.customer.state import Case, Customer, CustomerDetails
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import Case
 from kyb.domain.run.reasons import Trait
 from kyb.domain.value import Value
 

@@ -9,12 +9,13 @@ from pydantic.json_schema import SkipJsonSchema
 from kyb.domain.customer import watching
 from kyb.domain.customer.after_import import honour_import
 from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit, distinct
+from kyb.domain.customer.details import LastScreened
 from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.naming import names_behind
 from kyb.domain.customer.owners import Holders
 from kyb.domain.customer.review import Clearance
-from kyb.domain.customer.state import Customer, LastScreened, RunMark, RunMarks
+from kyb.domain.customer.state import Customer, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.verification import Verification
 from kyb.domain.identity.names import compare_company_names

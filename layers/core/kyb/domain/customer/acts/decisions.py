@@ -8,11 +8,12 @@ from pydantic.json_schema import SkipJsonSchema
 
 from kyb.domain.actor import Actor
 from kyb.domain.customer.concerns import CaseReason, Concern, SeenHit
+from kyb.domain.customer.details import CustomerDetails
 from kyb.domain.customer.entry import Act, Move
 from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.review import Decision, ProposedAct
 from kyb.domain.customer.run_ended import RunEnded, known_as
-from kyb.domain.customer.state import Customer, CustomerDetails
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.domain.run.policy import HIGH_RISKS, FourEyesAct, Risk
 from kyb.domain.run.reasons import Code

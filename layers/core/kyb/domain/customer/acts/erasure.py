@@ -6,7 +6,8 @@ from typing import Literal
 
 from kyb.domain.customer.entry import Act, Entry
 from kyb.domain.customer.review import ProposedAct, SecondPerson
-from kyb.domain.customer.state import Customer, CustomerSummary
+from kyb.domain.customer.state import Customer
+from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.run.policy import FourEyesAct, Retention
 
 
