@@ -601,9 +601,11 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: functions/conclude
-      Timeout: 60
+      # As ScreenFunction, since it screens again if a list has changed during the run.
+      MemorySize: 1769
       Policies:
         - !Ref CaseFilePolicy
+        - !Ref ReadListsPolicy
         - !Ref RunIndexPolicy
         - Statement:
             - {Effect: Allow, Action: events:PutEvents, Resource: !GetAtt EventBus.Arn}

@@ -9,7 +9,8 @@ from rich.progress import BarColumn, DownloadColumn
 
 from kyb.domain.errors import BadInput
 from kyb.domain.run.screening import ListVersion
-from kyb.screening.library import install, is_due, lists_in_use, reindex
+from kyb.screening.library import install, is_due, reindex
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.publisher import MAX_FILE_BYTES
 from kyb.screening.publishers import list_name
 from kyb.screening.publishers.official import PUBLISHERS

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
 from kyb.screening.entry import Entry
-from kyb.screening.library import list_versions, lists_in_use
+from kyb.screening.library import list_versions
 from kyb.screening.own_lists import add_own_list, own_name, pack, remove_own_list
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.publisher import MAX_FILE_BYTES, unpacked
 from kyb.screening.readers import ftm
 from kyb.screening.readers.markup import is_json

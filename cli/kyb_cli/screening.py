@@ -12,7 +12,7 @@ from functools import partial
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Hit, Screening
-from kyb.screening.library import lists_in_use
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.publishers import doubts
 from kyb.screening.screen import screen
 from kyb.settings import load_settings

@@ -24,7 +24,7 @@ import json, pathlib, re, sys, time
 import kyb.steps.screen
 from kyb.domain.run.party import Party
 from kyb.domain.sources import LISTS
-from kyb.screening.library import lists_in_use
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.screen import screen
 from kyb.storage.lists import FolderStore
 store = FolderStore(pathlib.Path(sys.argv[1]))

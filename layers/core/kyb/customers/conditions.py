@@ -32,7 +32,8 @@ class Conditions(Value):
 
 def current_conditions() -> Conditions:
     # Imported here, to keep the providers and the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions, lists_in_use
+    from kyb.screening.library import list_versions
+    from kyb.screening.pointers import lists_in_use
     from kyb.sources.availability import sources_in_use
     from kyb.storage.keys import sources_with_keys
 

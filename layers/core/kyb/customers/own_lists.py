@@ -34,7 +34,8 @@ class ListState(Value):
 
 
 def versions_in_use() -> tuple[ListVersion, ...]:
-    from kyb.screening.library import list_versions, lists_in_use
+    from kyb.screening.library import list_versions
+    from kyb.screening.pointers import lists_in_use
 
     return list_versions(BucketStore(), lists_in_use(BucketStore(), load_settings().lists))
 

@@ -33,7 +33,7 @@ class NameToScreen(Value):
 
 def screen_name(actor: Actor, sent: NameToScreen) -> Screening:
     # Imported here, to keep the matcher out of the API's cold start.
-    from kyb.screening.library import lists_in_use
+    from kyb.screening.pointers import lists_in_use
     from kyb.screening.screen import screen
 
     actor.require("viewer")

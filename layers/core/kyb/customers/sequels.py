@@ -56,7 +56,8 @@ def follow(customer: Customer, entry: Entry) -> str | None:
 def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:
     """Nobody watched the customer while it was rejected."""
     # Imported here, to keep the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions, lists_in_use
+    from kyb.screening.library import list_versions
+    from kyb.screening.pointers import lists_in_use
 
     if not customer.is_watched or own_world() != customer.world:
         return None

@@ -19,7 +19,8 @@ from kyb.model.budget import ask_within_day, count_tokens
 from kyb.model.conversation import Conversation
 from kyb.model.endpoint import NoReply
 from kyb.model.turn import Turn, model_failure
-from kyb.screening.library import lists_in_use, open_list
+from kyb.screening.library import open_list
+from kyb.screening.pointers import lists_in_use
 from kyb.settings import load_settings
 from kyb.storage import attachments, timeline
 from kyb.storage.keys import read_key

@@ -9,7 +9,8 @@ from kyb.domain.run.request import World
 from kyb.domain.value import digest, now
 from kyb.monitoring.book_index import part_key
 from kyb.screening.index import matcher_version
-from kyb.screening.library import list_versions, lists_in_use
+from kyb.screening.library import list_versions
+from kyb.screening.pointers import lists_in_use
 from kyb.settings import load_settings
 from kyb.storage import customer_index, party_indexes, passes, upgrade
 from kyb.storage.customer_index import DAYS_OF_COPIES, INDEX_LAG

@@ -3,7 +3,8 @@
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.sources import SourceState
 from kyb.screening.failures import last_failure
-from kyb.screening.library import list_versions, lists_in_use
+from kyb.screening.library import list_versions
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.publishers import list_title
 from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings

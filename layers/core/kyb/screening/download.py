@@ -12,7 +12,8 @@ from kyb import __version__
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.value import digest
 from kyb.screening.failures import note_failure
-from kyb.screening.library import Validators, confirm, install, validators_of
+from kyb.screening.library import confirm, install, validators_of
+from kyb.screening.pointers import Validators
 from kyb.screening.publisher import MAX_FILE_BYTES
 from kyb.screening.publishers.official import PUBLISHERS
 from kyb.settings import Settings

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from kyb.domain.errors import KybError
 from kyb.domain.sources import SourceError
 from kyb.domain.value import now
-from kyb.screening.library import list_folder
+from kyb.screening.pointers import list_folder
 from kyb.storage.lists import ListStore
 
 

@@ -2,58 +2,28 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
-
-from pydantic import AwareDatetime, ValidationError
+from datetime import timedelta
 
 from kyb.domain.errors import BadInput, KybError
 from kyb.domain.run.screening import ListVersion
 from kyb.domain.sources import LISTS
-from kyb.domain.value import Value, now
+from kyb.domain.value import now
 from kyb.release import code_digest
 from kyb.screening.entry import Edition
 from kyb.screening.index import Index
+from kyb.screening.pointers import Pointer, Validators, list_folder, point, pointer_key, pointer_of
 from kyb.screening.publishers import doubts
 from kyb.storage.lists import ListStore
 
-FORMAT = 1
 REFRESH_AFTER = timedelta(hours=6)
 """As often as the stack's schedule."""
-
-_OWN_POINTERS = f"v{FORMAT}/own/current/"
-
-Validators = dict[str, dict[str, str]]
-"""For each file of a download, by a hash of its address, the headers that ask whether it has changed."""
 
 # A warm function screens many runs against one version.
 _opened: dict[str, Index] = {}
 
 
-class _Pointer(Value):
-    version: str
-    published_at: datetime | None
-    refreshed_at: AwareDatetime
-    entries: int
-    names: int
-    lacks_aliases: bool = False
-    read_by: str | None = None
-    """The release that read the files."""
-    imported: bool = False
-    validators: Validators = {}
-
-
-def own_lists(store: ListStore) -> tuple[str, ...]:
-    names = (key.removeprefix(_OWN_POINTERS).partition("/")[0] for key in store.keys(_OWN_POINTERS))
-    return tuple(dict.fromkeys(names))
-
-
-def lists_in_use(store: ListStore, enabled: Iterable[str]) -> tuple[str, ...]:
-    """The firm's own lists contact nobody, so they are on from when they are added."""
-    return (*enabled, *own_lists(store))
-
-
 def list_versions(store: ListStore, names: Iterable[str]) -> tuple[ListVersion, ...]:
-    versions = (_version(name, _pointer(store, name)) for name in names)
+    versions = (_version(name, pointer_of(store, name)) for name in names)
     # Only its entries tell whether a short list is doubtful.
     return tuple(open_list(store, each.list)[0] if any(doubts(each)) else each for each in versions)
 
@@ -61,7 +31,7 @@ def list_versions(store: ListStore, names: Iterable[str]) -> tuple[ListVersion, 
 def open_list(store: ListStore, name: str) -> tuple[ListVersion, Index | None]:
     """A list that cannot be read, for whatever reason, is missing."""
     try:
-        if pointer := _pointer(store, name):
+        if pointer := pointer_of(store, name):
             index = _opened.get(name)
             if index is None or index.version != pointer.version:
                 index = _opened[name] = _load(store, name, pointer.version)
@@ -83,7 +53,7 @@ def open_edition(store: ListStore, name: str, version: str) -> Index | None:
 
 def is_due(store: ListStore, name: str) -> bool:
     """Whether to ask its publisher before screening. An imported copy serves until it is stale."""
-    pointer = _pointer(store, name)
+    pointer = pointer_of(store, name)
     if pointer is None or open_list(store, name)[0].status != "current":
         return True
     return not pointer.imported and now() - pointer.refreshed_at > REFRESH_AFTER
@@ -91,7 +61,7 @@ def is_due(store: ListStore, name: str) -> bool:
 
 def validators_of(store: ListStore, name: str) -> Validators:
     """Empty if the files are needed even unchanged: the copy is damaged, or another release read them."""
-    pointer = _pointer(store, name)
+    pointer = pointer_of(store, name)
     if pointer and pointer.validators and pointer.read_by == code_digest() and open_list(store, name)[1]:
         return pointer.validators
     return {}
@@ -99,9 +69,9 @@ def validators_of(store: ListStore, name: str) -> Validators:
 
 def confirm(store: ListStore, name: str, validators: Validators) -> None:
     """The publisher says that the files are unchanged. Another command may have replaced the copy since."""
-    pointer = _pointer(store, name)
+    pointer = pointer_of(store, name)
     if pointer and pointer.validators == validators:
-        _point(store, name, pointer.model_copy(update={"refreshed_at": now()}))
+        point(store, name, pointer.model_copy(update={"refreshed_at": now()}))
 
 
 def install(
@@ -117,11 +87,11 @@ def install(
     Only a download has `validators`.
     """
     entries, names = len(edition.entries), sum(len(entry.names) for entry in edition.entries)
-    if not force and (last := _pointer(store, name)):
+    if not force and (last := pointer_of(store, name)):
         _refuse_shrunken(name, "entries", last.entries, entries)
         _refuse_shrunken(name, "names", last.names, names)
     index = Index.build(edition.entries)
-    pointer = _Pointer(
+    pointer = Pointer(
         version=index.version,
         published_at=edition.published_at,
         refreshed_at=now(),
@@ -133,13 +103,13 @@ def install(
         validators=validators or {},
     )
     store.put(_index_key(name, index.version), index.dump())
-    _point(store, name, pointer)
+    point(store, name, pointer)
     return _version(name, pointer)
 
 
 def reindex(store: ListStore, name: str) -> None:
     """Stores the index as this release builds it. Until then, every function that opens it builds it anew."""
-    pointer = _pointer(store, name)
+    pointer = pointer_of(store, name)
     if pointer and (index := open_list(store, name)[1]) and index.was_rebuilt:
         store.put(_index_key(name, pointer.version), index.dump())
         _opened[name] = replace(index, was_rebuilt=False)
@@ -147,12 +117,8 @@ def reindex(store: ListStore, name: str) -> None:
 
 def uninstall(store: ListStore, name: str) -> None:
     """With every edition that it has had. The pointer goes last, so that a broken removal can be repeated."""
-    store.delete([*store.keys(list_folder(name)), _pointer_key(name)])
+    store.delete([*store.keys(list_folder(name)), pointer_key(name)])
     _opened.pop(name, None)
-
-
-def list_folder(name: str) -> str:
-    return f"v{FORMAT}/{name}/" if name in LISTS else f"v{FORMAT}/own/editions/{name}/"
 
 
 def _is_invented(index: Index) -> bool:
@@ -174,27 +140,11 @@ def _load(store: ListStore, name: str, version: str) -> Index:
     return Index.load(store.get(_index_key(name, version)) or b"")
 
 
-def _point(store: ListStore, name: str, pointer: _Pointer) -> None:
-    store.put(_pointer_key(name), pointer.model_dump_json().encode())
-
-
-def _pointer(store: ListStore, name: str) -> _Pointer | None:
-    try:
-        return _Pointer.model_validate_json(store.get(_pointer_key(name)) or b"")
-    except ValidationError:
-        return None
-
-
-def _version(name: str, pointer: _Pointer | None) -> ListVersion:
+def _version(name: str, pointer: Pointer | None) -> ListVersion:
     if pointer is None:
         return ListVersion(list=name, status="missing", own=name not in LISTS)
     shown = pointer.model_dump(include=set(ListVersion.model_fields))
     return ListVersion(list=name, status="current", own=name not in LISTS, **shown).as_of(now())
-
-
-def _pointer_key(name: str) -> str:
-    """Those of the firm's own lists lie together, so that one short listing names them all."""
-    return f"{list_folder(name)}current.json" if name in LISTS else f"{_OWN_POINTERS}{name}/current.json"
 
 
 def _index_key(name: str, version: str) -> str:

@@ -11,7 +11,8 @@ from kyb.domain.run.party import Party, party_id
 from kyb.domain.run.screening import Hit, ListVersion, Topic
 from kyb.domain.sources import is_own_list
 from kyb.screening.entry import Edition, Entry
-from kyb.screening.library import install, list_versions, own_lists, uninstall
+from kyb.screening.library import install, list_versions, uninstall
+from kyb.screening.pointers import own_lists
 from kyb.screening.publisher import unpacked
 from kyb.screening.screen import screen
 from kyb.screening.watchlists import topic_of

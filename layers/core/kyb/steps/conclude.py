@@ -14,6 +14,7 @@ from kyb.domain.run.research import Research
 from kyb.domain.run.result import Facts, Result, Run, RunStatus
 from kyb.domain.value import now
 from kyb.research.outcome import research_outcome
+from kyb.screening.pointers import have_changed
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, reasons_from_history, run_entry
 from kyb.steps.links import hear_of_the_barred, tell_the_linked
@@ -24,6 +25,7 @@ from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
 from kyb.storage.belonging import bound_run, customer_id_of
 from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT
 from kyb.storage.folder import Folder
+from kyb.storage.lists import BucketStore
 from kyb.storage.policies import current_policy
 
 
@@ -79,6 +81,11 @@ def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -
     policy, failures = _policy()
     if failure:
         failures.append(_failed(failure))
+    elif facts is not unfinished and have_changed(BucketStore(), facts.screening.lists):
+        # The list's pass may be over, and has not seen this run's parties. Few runs need the matcher here.
+        from kyb.steps.screen import screen_again
+
+        facts = screen_again(run.run_id)
     try:
         research, findings = _research(folder, facts, customer)
         reasons = [*failures, *facts.reasons, *findings]

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from kyb.domain.errors import BadInput
 from kyb.screening.download import refresh
 from kyb.screening.failures import note_failure
-from kyb.screening.library import lists_in_use, reindex
+from kyb.screening.library import reindex
 from kyb.screening.own_lists import UPLOADS, add_own_list, unpack
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.publishers import list_names
 from kyb.settings import load_settings
 from kyb.steps.telemetry import logger

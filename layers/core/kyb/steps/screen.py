@@ -18,7 +18,8 @@ from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.sources import is_own_list
 from kyb.domain.value import now
-from kyb.screening.library import lists_in_use, open_list
+from kyb.screening.library import open_list
+from kyb.screening.pointers import lists_in_use
 from kyb.screening.remote import BACKGROUND_SOURCES, questions, with_matches
 from kyb.screening.screen import screen as screen_lists
 from kyb.settings import load_settings
@@ -75,14 +76,7 @@ def _may_research_meanwhile(context: Context, plan: MatchPlan) -> bool:
 def _screen(context: Context, matched: bool) -> Facts | None:
     """None while there are questions to put to remote matchers."""
     folder = context.folder
-    lookups, setup = stored_lookups(context), folder.get(SETUP)
-    customer_id = str(context.run.customer_id)
-    just_declared = under_way.declared_besides(customer_id, context.run_id)
-    customer = timeline.load(customer_id)
-    plan = folder.require(MATCH_PLAN) if matched else _plan(folder, customer, just_declared, lookups)
-    answers = stored_answers(folder, plan)
-    screened = _apply_clearances(context, customer, with_matches(plan.on_lists, plan.questions, answers))
-    facts = derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
+    plan, screened, facts = _work_out(context, folder.require(MATCH_PLAN) if matched else None)
     if plan.questions and not matched:
         folder.put(INTERIM_FACTS, facts)
         store_plan(folder, plan)
@@ -91,6 +85,24 @@ def _screen(context: Context, matched: bool) -> Facts | None:
     for failure in screened.failures:
         folder.put(UNANSWERED, failure, str(failure.source), "match", failure.status)
     return folder.put(FACTS, facts)
+
+
+def screen_again(run_id: str) -> Facts:
+    """The facts against the lists as they now stand. The remote matchers' answers are kept."""
+    *_, facts = _work_out(Context(run_id), None)
+    return facts
+
+
+def _work_out(context: Context, plan: MatchPlan | None) -> tuple[MatchPlan, Screened, Facts]:
+    folder = context.folder
+    lookups, setup = stored_lookups(context), folder.get(SETUP)
+    customer_id = str(context.run.customer_id)
+    just_declared = under_way.declared_besides(customer_id, context.run_id)
+    customer = timeline.load(customer_id)
+    plan = plan or _plan(folder, customer, just_declared, lookups)
+    answers = stored_answers(folder, plan)
+    screened = _apply_clearances(context, customer, with_matches(plan.on_lists, plan.questions, answers))
+    return plan, screened, derive_facts(lookups, screened, (setup or load_settings()).owner_threshold_pct)
 
 
 def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lookups: Lookups) -> MatchPlan:
