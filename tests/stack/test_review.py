@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from kyb.api.client import path
 from kyb.domain.errors import Conflict
 from kyb_local.demo import Firm, Listed, Person, Stake, World
 from tests.support.world import inhabit
@@ -81,9 +82,10 @@ def test_clearing_an_owner_also_lifts_the_block_through_ownership(stack):
 def test_decisions_are_appended_bound_to_the_result_and_announced(stack):
     result = run(stack, [NAMESAKE])
     seen = stack.client.review(result.run_id).result_hash
+    decisions = path("runs", result.run_id, "decisions")
     with pytest.raises(Conflict, match="result_hash"):
-        stack.client.decide(result.run_id, "approve", "Fine.", "0" * 64)
-    stack.client.decide(result.run_id, "escalate", "Unsure.", seen)
+        stack.client.post(decisions, decision="approve", reason="Fine.", result_hash="0" * 64)
+    stack.client.post(decisions, decision="escalate", reason="Unsure.", result_hash=seen)
     clear(stack, result, result.screening.hits)
     stack.client.decide(result.run_id, "approve", "Passport seen.")
     decisions = stack.client.review(result.run_id).decisions

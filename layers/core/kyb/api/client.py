@@ -121,17 +121,9 @@ class Client:
             )["run_id"]
         )
 
-    def decide(
-        self,
-        run_id: str,
-        decision: str,
-        reason: str,
-        result_hash: str | None = None,
-        last_entry: int | None = None,
-    ) -> Decision:
-        seen = {"result_hash": result_hash, "last_entry": last_entry}
+    def decide(self, run_id: str, decision: str, reason: str, last_entry: int | None = None) -> Decision:
         return Decision.model_validate(
-            self.post(_path(run_id, "decisions"), decision=decision, reason=reason, **seen)
+            self.post(_path(run_id, "decisions"), decision=decision, reason=reason, last_entry=last_entry)
         )
 
     def clear(self, run_id: str, hit_id: str, reason: str, last_entry: int | None = None) -> Clearance:

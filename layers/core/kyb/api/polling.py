@@ -7,10 +7,10 @@ from collections.abc import Iterator
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.05, 2.0
 
 
-def polls(patience_s: float = math.inf) -> Iterator[None]:
+def polls(patience_s: float = math.inf, first_pause_s: float = FIRST_PAUSE_S) -> Iterator[None]:
     """Yields at once, and then after each pause until the patience has run out."""
     started = time.monotonic()
     yield
     while (waited_s := time.monotonic() - started) < patience_s:
-        time.sleep(min(LONGEST_PAUSE_S, FIRST_PAUSE_S + waited_s / 40))
+        time.sleep(min(LONGEST_PAUSE_S, first_pause_s + waited_s / 40))
         yield
