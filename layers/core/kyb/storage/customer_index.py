@@ -9,7 +9,7 @@
 | customer | `written#N` | `WORLD#written#DAY`: a copy of that day's last `watch`, for three days | customer |
 | customer | `held` | `held`, while monitoring holds its case | customer |
 | customer | `unread` | `WORLD#unread`, while it is rejected and its register has not answered | customer |
-| `known#KEY` | customer | | |
+| `known#KEY` | customer | `CUSTOMER#announced`, until its entry is written | the key |
 | `reference#WORLD#ID` | when it was moved | | |
 
 WORLD is `real` or `demo`. `name_index`, `tie_index` and `ledger` have the rest of the table.
@@ -91,7 +91,13 @@ def announce(step: Step) -> None:
     before, customer = step.before.customer, step.after.customer
     flags = _known_flags(customer) | {"has_news": "True"}
     for key in _outdated_keys(before, customer):
-        table.put(f"known#{key}", customer.customer_id, before.last_entry, **flags)
+        listed = {"listing": f"{customer.customer_id}#announced", "place": key}
+        table.put(f"known#{key}", customer.customer_id, before.last_entry, **flags, **listed)
+
+
+def announced_keys(customer_id: str) -> set[str]:
+    """Those whose entry never followed, so that the timeline may not tell of them."""
+    return {row["place"] for row in table.listed([f"{customer_id}#announced"])}
 
 
 def known_keys(customer: Customer) -> set[str]:

@@ -68,6 +68,7 @@ def wipe_party_indexes(before: datetime) -> None:
 
 def _wipe_indexes(customer_id: str, whole: Iterable[Step], runs: Collection[RunEnded]) -> None:
     keys = {key for step in whole for key in customer_index.known_keys(step.after.customer)}
+    keys |= customer_index.announced_keys(customer_id)
     known = ((f"known#{key}", customer_id) for key in keys)
     named = {row for run in runs for row in name_index.rows_of(customer_id, run)}
     own = (item["sk"]["S"] for item in _partition("KYB_CUSTOMERS_TABLE", customer_id))
