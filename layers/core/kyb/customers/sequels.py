@@ -8,6 +8,7 @@ from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.acts.choice import Chosen
 from kyb.domain.customer.acts.decisions import Decided
+from kyb.domain.customer.acts.hits import Undoing
 from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.acts.relationship import Closed, ReferenceMoved
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted
@@ -17,6 +18,7 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
 from kyb.settings import load_settings
 from kyb.steps.links import hear_of_the_barred
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import run_list, timeline
 from kyb.storage.documents import RUN
 from kyb.storage.folder import Folder
@@ -43,6 +45,8 @@ def follow(customer: Customer, entry: Entry) -> str | None:
             spread_restriction(customer)
         case Lifted():
             spread_lifting(customer, entry)
+        case Undoing():
+            tell_the_twins(customer)
         case ReferenceMoved():
             _hand_over(entry)
         case Attached() if not import_waits(customer):

@@ -9,6 +9,7 @@ from kyb.domain.book.watch import HeldCase
 from kyb.domain.customer.acts.monitoring import Released
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import Value, now
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import customer_index, passes, timeline
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
@@ -55,6 +56,7 @@ def _release(file: Folder, order: Order, hold: HeldCase) -> None:
         return Released(**signed(order.actor), reason=order.reason or _ORDINARY, dismissed=order.dismiss)
 
     customer = timeline.append(hold.customer_id, entry)
+    tell_the_twins(customer)
     if case := customer.open_case:
         opened = PassRun(run_id=case.run_ids[-1], customer_id=hold.customer_id, case_id=case.case_id)
         file.put(passes.PASS_RUN, opened, opened.run_id, "released")

@@ -21,6 +21,7 @@ from kyb.steps.links import hear_of_the_barred, tell_the_linked
 from kyb.steps.metrics import count
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import report_failure
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
 from kyb.storage.belonging import bound_run, customer_id_of
 from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT
@@ -71,6 +72,7 @@ def _enter(folder: Folder, failure: str | None) -> Result:
     elif run.cause == "import":
         # A rejected neighbour in the file may have ended between this run's verdict and its entry.
         hear_of_the_barred(customer)
+    tell_the_twins(customer)
     under_way.end(customer_id, run.run_id)
     return folder.require(RESULT)
 

@@ -13,6 +13,7 @@ from kyb.research.subject import Subject
 from kyb.research.transcript import load
 from kyb.steps.flag import flag
 from kyb.steps.telemetry import report_failure
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import aws, investigations, run_list, timeline, under_way
 from kyb.storage.documents import CASE_FILE, FACTS, RUN
 from kyb.storage.folder import Folder
@@ -38,7 +39,7 @@ def _conclude(folder: Folder, failure: str | None) -> Investigation:
     try:
         written = case_outcome(begun, transcript, Subject(folder.require(RUN).request, folder.require(FACTS)))
         for finding in written.findings:
-            timeline.append(begun.customer_id, partial(_join_case, finding))
+            tell_the_twins(timeline.append(begun.customer_id, partial(_join_case, finding)))
     except Exception as error:
         if not failure or isinstance(error, aws.ERRORS):
             raise

@@ -5,6 +5,7 @@ from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.linked import Shared, link_reason
 from kyb.domain.customer.state import Customer
 from kyb.steps.flag import flag
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import tie_index, timeline
 from kyb.storage.linked import barred_sharing
 
@@ -28,4 +29,4 @@ def _flag_link(customer_id: str, barred: Customer, shared: list[Shared]) -> None
         return flag(customer, link_reason(barred, shared))
 
     if any(each.is_strong for each in shared):
-        timeline.append(customer_id, next_entry)
+        tell_the_twins(timeline.append(customer_id, next_entry))

@@ -1,6 +1,6 @@
 """What a customer's past gives a run: whom it inherits, and reasons. History never takes a reason away."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from kyb.domain.customer import watching
@@ -90,7 +90,7 @@ def history_reasons(customer: Customer, run: RunEnded, just_declared: Iterable[P
 
 def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -> Iterator[Reason]:
     """What is known of the same company under other references."""
-    own = {reason.concern_id for reason in run.reasons} | customer.concerns.keys()
+    shown = {reason.concern_id for reason in run.reasons}
     yield from map(true_match_reason, matches_of_twins(customer, twins))
     for twin in twins:
         # A restriction is the graver news, and a restricted customer stays watched for what is new.
@@ -108,15 +108,20 @@ def twin_reasons(customer: Customer, run: RunEnded, twins: Sequence[Customer]) -
         elif twin.was_rated_high and customer.status != "active" and not customer.was_rated_high:
             message = f"A person has rated the same company high as customer {handle}."
             yield Reason(code=Code.earlier_finding_open, about=twin.customer_id, message=message)
-        for concern in undecided_findings(twin):
-            if concern.id not in own and not customer.has_fallen(concern):
-                found = f"what run {concern.run_id} found as customer {handle}"
-                yield Reason(
-                    code=Code.earlier_finding_open,
-                    about=concern.id,
-                    message=f"Nobody has decided on {found}: {concern.message}",
-                    source_url=concern.source_url,
-                )
+        yield from undecided_reasons(twin, customer, shown)
+
+
+def undecided_reasons(twin: Customer, customer: Customer, shown: Collection[str] = ()) -> Iterator[Reason]:
+    """The twin's findings, but for those that the customer has had, or that its run has just `shown`."""
+    for concern in undecided_findings(twin):
+        if not (concern.id in shown or concern.id in customer.concerns or customer.has_fallen(concern)):
+            found = f"what run {concern.run_id} found as customer {twin.reference or twin.customer_id}"
+            yield Reason(
+                code=Code.earlier_finding_open,
+                about=concern.id,
+                message=f"Nobody has decided on {found}: {concern.message}",
+                source_url=concern.source_url,
+            )
 
 
 def correction_reasons(mistaken: Customer) -> Iterator[Reason]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, Self
 
 from kyb.domain.actor import Actor
-from kyb.domain.customer.acts.hits import after_undoing
+from kyb.domain.customer.acts.hits import Undoing
 from kyb.domain.customer.dismissal import Dismissal, Reinstatement, dismissal_of
 from kyb.domain.customer.entry import Act, Move
 from kyb.domain.customer.review import ProposedAct
@@ -41,7 +41,7 @@ class Dismissed(Act, Dismissal):
         customer.reconsider(self.ending)
 
 
-class Reinstated(Act, Reinstatement):
+class Reinstated(Undoing, Reinstatement):
     kind: Literal["reinstatement"] = "reinstatement"
 
     def sentence(self) -> str:
@@ -54,4 +54,4 @@ class Reinstated(Act, Reinstatement):
 
     def apply(self, customer: Customer) -> Move | None:
         customer.dismissals = tuple(each for each in customer.dismissals if not each.covers(self.seen))
-        return after_undoing(customer, self)
+        return self.reopen(customer)

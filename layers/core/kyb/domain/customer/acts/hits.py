@@ -53,7 +53,20 @@ class Cleared(Act, Clearance):
         customer.reconsider(self.ending)
 
 
-class Withdrawn(Act, Withdrawal):
+class Undoing(Act):
+    """What a clearance or a dismissal had settled is in a case again at once, under every reference."""
+
+    @property
+    def has_sequel(self) -> bool:
+        return True
+
+    def reopen(self, customer: Customer) -> Move | None:
+        customer.proposals = ()
+        reopened = customer.reconsider(self.ending)
+        return Move("raised", reopened[0].run_id, reopened[0].cause) if reopened else None
+
+
+class Withdrawn(Undoing, Withdrawal):
     kind: Literal["withdrawal"] = "withdrawal"
     bases: SkipJsonSchema[tuple[str, ...]] = Field((), exclude=True)
     """All that a clearance of this hit can have."""
@@ -69,11 +82,4 @@ class Withdrawn(Act, Withdrawal):
 
     def apply(self, customer: Customer) -> Move | None:
         customer.clearances = tuple(each for each in customer.clearances if each.basis != self.basis)
-        return after_undoing(customer, self)
-
-
-def after_undoing(customer: Customer, act: Act) -> Move | None:
-    """What a clearance or a dismissal had settled is in a case again at once."""
-    customer.proposals = ()
-    reopened = customer.reconsider(act.ending)
-    return Move("raised", reopened[0].run_id, reopened[0].cause) if reopened else None
+        return self.reopen(customer)
