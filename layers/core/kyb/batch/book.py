@@ -1,5 +1,6 @@
 """Turns a spreadsheet's rows into customers to import."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from kyb.batch.book_doubts import missing_columns, refuse_unread_standing
 from kyb.batch.sheet import MAX_ROWS, RowRequest, Sheet, fingerprint, read_sheet
 from kyb.domain.customer.imported import Standing
 from kyb.domain.errors import BadInput, describe
+from kyb.domain.run.request import Request
 from kyb.spreadsheet.standing import FIELDS, read_standing
 from kyb.spreadsheet.table import GivenFile
 
@@ -51,12 +53,24 @@ def _with_standing(rows: Sequence[RowRequest], sheet: Sheet) -> list[RowRequest]
             )
         stated = _together([read_standing(entry.row, sheet.layout.further) for entry in rows])
         documents = tuple(stated.pop("documents", ()))
+        request = _with_metadata(rows[0].request, stated.pop("metadata", None))
         if "status" not in stated and ("status" in sheet.layout.further or "approved_on" not in stated):
             raise BadInput("status: is blank")
         standing = _standing(stated)
     except BadInput as error:
         return [entry.refused(str(error)) for entry in rows]
-    return [replace(entry, standing=standing, documents=documents) for entry in rows]
+    return [replace(entry, request=request, standing=standing, documents=documents) for entry in rows]
+
+
+def _with_metadata(request: Request | None, text: str | None) -> Request | None:
+    if request is None or text is None:
+        return request
+    try:
+        return Request.model_validate(dict(request) | {"metadata": json.loads(text)})
+    except ValidationError as error:
+        raise BadInput(describe(error)) from None
+    except (ValueError, RecursionError):
+        raise BadInput('metadata: is not JSON, such as {"channel": "reseller"}') from None
 
 
 def _together(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:

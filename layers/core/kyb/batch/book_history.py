@@ -1,16 +1,17 @@
 """What a customer's past leaves standing, which its row of the book must not lose."""
 
-from collections.abc import Iterator
+import json
 
-from kyb.domain.customer.acts.asking import Answered
+from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.acts.relationship import LegalHold
 from kyb.domain.customer.imported import ESCALATED, in_short
+from kyb.domain.customer.reading import watched_party
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.run_ended import RunEnded
-from kyb.domain.customer.watching import WATCHED_FOR
 from kyb.domain.run.party import Party
-from kyb.domain.value import now
+from kyb.domain.run.reasons import Code
+from kyb.domain.run.request import DEMO_MARK
 
 
 def open_concerns(customer: CustomerRecord) -> list[str]:
@@ -25,23 +26,32 @@ def open_concerns(customer: CustomerRecord) -> list[str]:
     return still_open
 
 
-def also_watched(customer: CustomerRecord) -> list[str]:
-    """The names that a check of the company, as it is declared and registered today, would not screen."""
+def also_watched(customer: CustomerRecord, *, with_documents: bool) -> list[str]:
+    """The names and numbers that a check of the row, against today's registers, would not screen."""
     latest = customer.runs.get(str(customer.latest_run_id))
     today = (*(latest.parties if latest else ()), *(entry.as_party() for entry in customer.people))
-    screened = {named for party in today for named in _names(party)}
-    with_hits = {hit.party_name.casefold() for concern in customer.concerns for hit in concern.hits}
-    with_hits |= {match.party_name.casefold() for match in customer.true_matches}
-    earlier = (
-        (name, born)
-        for entry in customer.timeline
-        for party in _parties(entry)
-        for name, born in _names(party)
-        if now() - entry.at <= WATCHED_FOR or name.casefold() in with_hits
-    )
-    known = {(name.casefold(), born) for name, born in screened}
-    lost = ((name, born) for name, born in earlier if (name.casefold(), born) not in known)
-    return sorted({f"{name} ({born})" if born else name for name, born in lost})
+    names = {(name.casefold(), it.birth_date) for it in today for name in (it.name, *it.other_names)}
+    numbers = {number for party in today for number in party.numbers}
+    lost = set()
+    for party in _beyond_the_rows_texts(customer, with_documents):
+        born = f" ({party.birth_date})" if party.birth_date else ""
+        former = [number for number in party.numbers if number not in numbers]
+        for number in former:
+            issued_in = f"{party.country}:" if party.country and number == party.number else ""
+            lost.add(f"{party.name}{born} [{issued_in}{number}]")
+        unlisted = party.other_names if former else (party.name, *party.other_names)
+        lost |= {name + born for name in unlisted if (name.casefold(), party.birth_date) not in names}
+    return sorted(lost)
+
+
+def metadata(customer: CustomerRecord) -> str | None:
+    """The last that was given, which every later run has inherited."""
+    for entry in reversed(customer.timeline):
+        if isinstance(entry, Imported | RunEnded):
+            given = {key: value for key, value in entry.request.metadata.items() if key != DEMO_MARK}
+            if given:
+                return json.dumps(given, ensure_ascii=False)
+    return None
 
 
 def legal_hold(customer: CustomerRecord) -> str | None:
@@ -55,14 +65,15 @@ def legal_hold(customer: CustomerRecord) -> str | None:
     return reason
 
 
-def _parties(entry: object) -> Iterator[Party]:
-    if isinstance(entry, RunEnded):
-        yield from entry.parties or entry.request.parties
-    elif isinstance(entry, Answered):
-        yield from (party.as_party() for party in entry.people)
-    elif isinstance(entry, Imported):
-        yield from entry.watched
-
-
-def _names(party: Party) -> list[tuple[str, str | None]]:
-    return [(name, party.birth_date) for name in (party.name, *party.other_names)]
+def _beyond_the_rows_texts(customer: CustomerRecord, with_documents: bool) -> list[Party]:
+    """Whoever is watched or has an open hit in a text, unless the row's business or documents name them."""
+    typed = [named for run in customer.runs.values() for named in run.typed]
+    written = {it.name for it in typed if it.name in (getattr(customer.business, it.field, None) or "")}
+    if with_documents:
+        written.update(name for it in customer.timeline if isinstance(it, Attached) for name in it.names)
+    # A guess is seldom a name, and as a party it would raise false alarms.
+    guesses = {it.name for it in typed} - {it.name for it in typed if it.standing != "guess"}
+    left_out = {watched_party(name).id for name in written | guesses}
+    in_texts = (it for it in customer.unresolved if it.code == Code.document_names_listed_party)
+    with_hits = {hit.party_name for reason in in_texts for hit in reason.hits} - written
+    return [*(it for it in customer.watched if it.id not in left_out), *map(watched_party, with_hits)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from kyb.batch.book_history import also_watched, legal_hold, open_concerns
+from kyb.batch.book_history import also_watched, legal_hold, metadata, open_concerns
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.importing import Imported
 from kyb.domain.customer.concerns import SeenHit
@@ -24,6 +24,8 @@ _IDENTIFIERS = {"LEI": "lei", "VAT": "vat", "IBAN": "iban", "Address": "address"
 def rows_of(customer: CustomerRecord, documents: Sequence[str]) -> Iterator[Row]:
     """`customer` has its whole timeline, and `documents` are the paths of its files."""
     own = _company(customer) | _business(customer.business or Business()) | _standing(customer)
+    own["Also watched"] = also_watched(customer, with_documents=bool(documents))
+    own["Request metadata"] = metadata(customer)
     own["Documents"] = documents
     for first in range(0, len(customer.people) or 1, PEOPLE_PER_ROW):
         cells = dict(own)
@@ -91,7 +93,6 @@ def _standing(customer: CustomerRecord) -> dict[str, object]:
         "Cleared hits": _hits((*filter(customer.is_cleared, hits.values()), *not_seen_yet)),
         "True matches": _hits(customer.true_matches),
         "Open concerns": " | ".join(open_concerns(customer)),
-        "Also watched": also_watched(customer),
         "Legal hold": legal_hold(customer),
     }
 

@@ -174,15 +174,18 @@ def acts_for_two(actor: Actor) -> tuple[FourEyesAct, ...]:
 def _with_second_person(actor: Actor, customer: Customer, act: AnAct) -> AnAct | Proposed:
     """The first person proposes, and an approver confirms by doing the same."""
     # A schedule acts on the policy, which people have agreed to already.
-    if act.proposed_as is None or actor is KYB:
+    if actor is KYB:
         return act
+    demanded = acts_for_two(actor)
+    alone = act.model_copy(update={"is_unseconded": "approve_high_risk" in demanded})
+    if act.proposed_as is None:
+        return alone
     about = act.model_dump(include={"run_id", "hit_id", "finding_id", "reason"})
     matter = matter_of(act.proposed_as, about.get("hit_id") or about.get("finding_id"))
-    demanded = acts_for_two(actor)
     grounds = (*act.grounds(customer), customer.needs_two.get(matter))
     ground = next((ground for ground in grounds if ground in demanded), None)
     if ground is None:
-        return act.model_copy(update={"is_unseconded": "approve_high_risk" in demanded})
+        return alone
     same = (it for it in customer.proposals if (it.matter, it.run_id) == (matter, about.get("run_id")))
     waiting = next(same, None)
     if waiting is None:

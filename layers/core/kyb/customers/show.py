@@ -104,10 +104,11 @@ def _known_at(customer: Customer, moment: datetime) -> Customer:
 
 
 def _last_screened(customer: Customer, until: datetime) -> LastScreened | None:
-    """By a run, or by a pass since the last run."""
+    """By a run, or by a later pass if that screens every name."""
     if customer.ended_on:
         until = datetime.combine(customer.ended_on, time.min, UTC)
-    last = passes.newest(until) if customer.runs and customer.world == "real" else None
+    is_swept = customer.runs and customer.world == "real" and not customer.has_unwatched_names
+    last = passes.newest(until) if is_swept else None
     if last and last.versions and last.started_at > customer.require_runs().last_ended_at:
         return LastScreened(at=last.started_at, pass_id=last.pass_id, lists=last.as_of(until).lists)
     if by_run := customer.last_screened:

@@ -1,7 +1,7 @@
 """Every run screens the names in its customer's documents and own words, against the lists as they stand."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from kyb.documents import stored
@@ -9,7 +9,7 @@ from kyb.documents.births import with_listed_birth_date
 from kyb.documents.candidates import worth_watching
 from kyb.documents.formats import plain
 from kyb.documents.screening import OutOfTime, hits_on, not_compared
-from kyb.domain.customer.reading import MAX_WATCHED_EACH, Reading
+from kyb.domain.customer.reading import Reading, Typed
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.party import party_id
@@ -33,6 +33,7 @@ def with_documents(
         it.document_id: partial(stored.load, customer.customer_id, it, customer.name)
         for it in customer.documents
     }
+    typed = {named.field: contents_of("") for named in customer.typed} | dict(typed)
     loaders |= {field: partial(typed.__getitem__, field) for field in typed}
     for document_id, load in loaders.items() if indexes else ():
         try:
@@ -40,8 +41,10 @@ def with_documents(
                 raise OutOfTime
             contents = load()
             uncompared += not_compared(contents.reading.holders)
+            # A name outlasts the words that it stood in.
+            names = [*contents.names, *(it for it in customer.typed if it.field == document_id)]
             for list_name, index in indexes.items():
-                for named, hit in hits_on(contents.names, list_name, index, deadline):
+                for named, hit in hits_on(names, list_name, index, deadline):
                     quoted = Quoted(document_id=document_id, page=named.page, quote=named.quote)
                     dated = with_listed_birth_date(hit, named, contents.lines)
                     if not _is_raised(dated, quoted, hits):
@@ -57,10 +60,12 @@ def with_documents(
     )
 
 
-def names_typed(typed: Mapping[str, stored.Contents]) -> tuple[str, ...]:
+def names_typed(typed: Mapping[str, stored.Contents]) -> Iterator[Typed]:
     """Those to watch between runs."""
-    names = (name for each in typed.values() for name in worth_watching(each.names, each.lines))
-    return tuple(dict.fromkeys(names))[:MAX_WATCHED_EACH]
+    for field, contents in typed.items():
+        wanted = set(worth_watching(contents.names, contents.lines))
+        named = (it for it in contents.names if it.name in wanted and it.standing != "prose")
+        yield from (Typed(**dict(it), field=field) for it in named)
 
 
 def contents_of(text: str) -> stored.Contents:

@@ -49,12 +49,13 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
     attachments.store(customer_id, sha256, content)
     stored.store(customer_id, sha256, contents)
     screening, listed = _screen(contents.names, deadline)
-    watched = (*listed, *worth_watching(contents.names, file.lines))
+    names = tuple(dict.fromkeys((*listed, *worth_watching(contents.names, file.lines))))
     return Received(
         media_type=file.media_type,
         legibility=file.legibility,
         screening=_as_far_as_read(file, holders, screening),
-        names=tuple(dict.fromkeys(watched))[:MAX_WATCHED_EACH],
+        names=names[:MAX_WATCHED_EACH],
+        unwatched_names=len(names[MAX_WATCHED_EACH:]),
         needs_check=bool(listed) or (screening != "full" and bool(file.lines and load_settings().lists)),
         wants_model=current_policy().documents.model and bool(file.pictured_pages or needs_a_model(holders)),
     )

@@ -17,6 +17,7 @@ from kyb.domain.value import Value, digest
 from kyb.monitoring.book_index import NewPart, Part, part_key
 from kyb.monitoring.editions import Editions, editions_of
 from kyb.monitoring.policy_change import apply_policy
+from kyb.steps.twins import tell_the_twins
 from kyb.storage import customer_index, party_indexes, passes
 from kyb.storage.customer_index import INDEX_LAG
 from kyb.storage.folder import Folder
@@ -49,6 +50,7 @@ def sweep(shard: Shard) -> Shard:
         if reassessed := apply_policy(row, policy):
             counts["reassessed"] += 1
             _note_case(file, reassessed)
+            tell_the_twins(reassessed)
             watch = row.rated(reassessed.rating.level)
         counts["customers"] += 1
         counts["parties"] += watch.party_count
@@ -116,6 +118,8 @@ def _errands(watch: Watch, plan: Plan, lists: Sequence[Editions], policy: Policy
 
 
 def _is_due_for_recheck(watch: Watch, this: Pass, policy: Policy) -> bool:
+    if watch.has_unwatched_names and watch.lists != this.versions:
+        return True
     return this.kind == "recheck" or watch.is_due_for_recheck(policy.monitoring.recheck_days, this.started_at)
 
 

@@ -14,16 +14,19 @@ from kyb.spreadsheet.rows import Row
 DAYS = ("approved_on", "last_review", "next_review", "ended_on")
 HITS = ("cleared_hits", "true_matches")
 FLAGS = ("open_concerns", "legal_hold")
-FIELDS = ("status", "approved_by", "rating", *DAYS, *HITS, *FLAGS, "also_watched", "documents")
+FIELDS = ("status", "approved_by", "rating", *DAYS, *HITS, *FLAGS, "also_watched", "metadata", "documents")
 
 _HIT = re.compile(r"(?P<list>[\w -]+?) ?: ?(?P<entry_id>[^\s()]+) ?(\((?P<party_name>.+)\))?")
 _COMMA_BEFORE_HIT = re.compile(r",\s*(?=[\w -]+:)")
-_WATCHED = re.compile(r"(?P<name>.+?)(\s*\((?P<birth_date>\d{4}(-\d\d){0,2})\))?")
+_WATCHED = re.compile(
+    r"(?P<name>.+?)(\s*\((?P<birth_date>\d{4}(-\d\d){0,2})\))?"
+    r"(\s*\[((?P<country>[A-Z-]{2,6}):)?(?P<number>[^]]*\d[^]]*)\])?"
+)
 _LIST_NAMES = {"ofac": "ofac_sdn", "sdn": "ofac_sdn"}
 
 
 def read_standing(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
-    """The fields of a `Standing` that the row states, and its `documents`."""
+    """The fields of a `Standing` that the row states, with its `documents` and `metadata`."""
     stated = {}
     for field, column in columns.items():
         text = row.text(column)

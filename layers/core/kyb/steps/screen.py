@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from kyb.domain.customer import watching
 from kyb.domain.customer.concerns import SeenHit
 from kyb.domain.customer.imported import COVERED_CAUSES
+from kyb.domain.customer.reading import MAX_WATCHED_EACH, Typed
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
@@ -112,19 +113,19 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
     lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
     on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
-    typed = _typed(customer, lookups.request.business)
-    typed_names: tuple[str, ...] = ()
-    if customer.documents or typed:
+    texts = _own_words(customer, lookups.request.business)
+    typed: tuple[Typed, ...] = ()
+    if customer.documents or customer.typed or texts:
         # Imported here, since most customers have none.
         from kyb.documents.in_runs import contents_of, names_typed, with_documents
 
-        read = {field: contents_of(text) for field, text in typed.items()}
+        read = {field: contents_of(text) for field, text in texts.items()}
         on_lists = with_documents(on_lists, customer, read, BucketStore())
-        typed_names = names_typed(read)
+        typed = tuple(named for named in names_typed(read) if named not in customer.typed)
     news = WatchNews(
         remembered=tuple(map(watching.key_of, remembered)),
         delisted=_delisted(customer, on_lists),
-        typed_names=typed_names,
+        typed=typed[:MAX_WATCHED_EACH],
     )
     if news != WatchNews():
         folder.put(WATCH_NEWS, news)
@@ -132,8 +133,8 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     return MatchPlan(on_lists=on_lists, questions=asked, made_at=now())
 
 
-def _typed(customer: Customer, business: Business | None) -> dict[str, str]:
-    """The customer's own words, by where it wrote them."""
+def _own_words(customer: Customer, business: Business | None) -> dict[str, str]:
+    """By where the customer wrote them."""
     texts = business.model_dump(include={"description", "source_of_funds"}) if business else {}
     texts["message"] = "\n\n".join(customer.messages)
     return {field: text for field, text in texts.items() if text}

@@ -1,6 +1,7 @@
 """The documents of a folder that more than one step reads. A step declares its private ones itself."""
 
 from kyb.domain.customer.investigation import CaseFile
+from kyb.domain.customer.reading import Typed
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.run.logs import GuardRejection, ProviderCall, ToolCall
@@ -17,8 +18,8 @@ class WatchNews(Value):
     """The keys of the parties that it screened although it did not meet them."""
     delisted: tuple[str, ...] = ()
     """The ids of the open hits whose entries have left their lists."""
-    typed_names: tuple[str, ...] = ()
-    """Those in the customer's own words."""
+    typed: tuple[Typed, ...] = ()
+    """The names in the customer's own words that are not watched yet."""
 
 
 RUN = Document("run", Run)

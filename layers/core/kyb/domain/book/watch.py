@@ -52,6 +52,8 @@ class Watch(Value):
     checked_at: datetime
     """When that run, the latest, started."""
     parties: tuple[Party, ...] = ()
+    has_unwatched_names: bool = False
+    """No pass screens those, so a list's change calls for a recheck."""
     lists: dict[str, str] = {}
     """The version of each list against which that run screened every one of these parties."""
     known_hits: tuple[str, ...] = ()
@@ -87,10 +89,8 @@ class Watch(Value):
             written_at=at,
             run_id=marks.latest.run_id,
             checked_at=marks.latest.started_at,
-            parties=(
-                *(it.party for it in customer.watched.values()),
-                *map(watched_party, customer.document_names),
-            ),
+            parties=(*customer.watched_parties, *map(watched_party, customer.document_names)),
+            has_unwatched_names=customer.has_unwatched_names,
             lists=marks.lists if has_screened_all else {},
             known_hits=tuple(sorted(known)),
             open_hits=tuple(sorted(entries)),

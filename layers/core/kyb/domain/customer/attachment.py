@@ -80,6 +80,8 @@ class Attachment(Value):
     legibility: Legibility
     screening: Screened | None = Field(None, exclude_if=lambda screening: screening is None)
     """Absent for a document from before they were screened."""
+    unwatched_names: int = Field(0, exclude_if=lambda count: not count)
+    """How many lie past the limit of those that monitoring watches."""
     by: str
     by_name: str | None = None
     at: datetime
@@ -103,7 +105,8 @@ class Attachment(Value):
 
     @property
     def screening_note(self) -> str:
-        return _SCREENING_NOTES[self.screening]
+        too_many = " It has too many names to watch, so a daily check follows each change of a list."
+        return _SCREENING_NOTES[self.screening] + (too_many if self.unwatched_names else "")
 
     @property
     def file_name(self) -> str:

@@ -84,8 +84,7 @@ class CustomerDetails(CustomerSummary):
     @property
     def was_rated_high(self) -> bool:
         """By a person or an import, for reasons that no run can see."""
-        came_in_high = self.imported is not None and self.imported.rating == "high"
-        return came_in_high or (self.rating.level == "high" and self.rating.set_by is not None)
+        return self.rating.level == "high" and self.rating.set_by is not None
 
     @property
     def is_barred(self) -> bool:

@@ -31,6 +31,8 @@ class Move:
 
 class Entry(Stamp):
     advice: Advice | None = Field(None, exclude_if=is_none)
+    is_unseconded: SkipJsonSchema[bool] = Field(False, exclude=True)
+    """No second person has agreed to it, and accepting a high risk takes two. Only the rules need it."""
 
     @property
     def as_advised(self) -> str:
@@ -66,9 +68,6 @@ class Entry(Stamp):
 
 class Act(Entry):
     """An entry that a person makes."""
-
-    is_unseconded: SkipJsonSchema[bool] = Field(False, exclude=True)
-    """One person does it, where accepting a high risk takes two. Only the rules need it."""
 
     role: ClassVar[Role] = "analyst"
     final_role: ClassVar[Role] = "analyst"

@@ -9,7 +9,7 @@ from kyb.domain.value import Value
 
 MAX_QUOTE = 300
 MAX_WATCHED_EACH, MAX_WATCHED = 300, 1000
-"""Names from one document, and from all of a customer's."""
+"""Names from one document or from the customer's own words, and from all of its documents."""
 
 Standing = Literal["holder", "name", "guess", "prose"]
 """A `name` is set off as one. A `guess` is a stretch of words that could hide one.
@@ -57,6 +57,13 @@ class Named(Value):
         return watched_party(self.name)
 
 
+class Typed(Named):
+    """A name in the customer's own words."""
+
+    field: str
+    """`message`, `description` or `source_of_funds`."""
+
+
 class Reading(Value):
     holders: tuple[Holder, ...] = ()
     seen: tuple[Seen, ...] = ()
@@ -72,6 +79,7 @@ class Received(Value):
     screening: Screened
     names: tuple[str, ...]
     """To be watched."""
+    unwatched_names: int = 0
     needs_check: bool
     wants_model: bool
 

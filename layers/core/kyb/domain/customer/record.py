@@ -13,6 +13,7 @@ from kyb.domain.customer.review import Clearance, Decision, Export, Withdrawal
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.summary import Case
+from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Trait
 from kyb.domain.value import Value
 
@@ -35,6 +36,8 @@ class CustomerRecord(CustomerDetails):
     """The reasons of its open concerns, worst first."""
     concerns: tuple[Concern, ...] = ()
     """The open ones, those that an approval accepts, and those that could come back."""
+    watched: tuple[Party, ...] = ()
+    """Everyone whom monitoring screens, apart from the names in its documents."""
     timeline: tuple[AnyEntry, ...] = ()
     timeline_cursor: str | None = None
     """Set when there are earlier entries. `run_ids` and `cases` reach back only as far as `timeline`."""
@@ -56,6 +59,7 @@ class CustomerRecord(CustomerDetails):
             **{field: getattr(customer, field) for field in CustomerDetails.model_fields},
             unresolved=tuple(customer.unresolved),
             concerns=(*customer.unresolved, *ended),
+            watched=tuple(customer.watched_parties),
             cases=(customer.open_case,) if customer.open_case else (),
             names=names_behind(customer.concerns.values()),
         )

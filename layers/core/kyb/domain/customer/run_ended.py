@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from kyb.domain.customer import watching
 from kyb.domain.customer.after_import import honour_import
@@ -14,6 +13,7 @@ from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.identity import is_same_company, subject_of
 from kyb.domain.customer.naming import names_behind
 from kyb.domain.customer.owners import Holders
+from kyb.domain.customer.reading import MAX_WATCHED_EACH, Typed
 from kyb.domain.customer.review import Clearance
 from kyb.domain.customer.state import Customer, RunMark, RunMarks
 from kyb.domain.customer.true_match import TrueMatch
@@ -50,16 +50,14 @@ class RunEnded(Entry):
     parties: tuple[Party, ...] = ()
     remembered: tuple[str, ...] = ()
     """The keys of the watched parties that it screened although nobody named them this time."""
-    typed_names: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
-    """Those in the customer's own words. They are watched as a document's are."""
+    typed: tuple[Typed, ...] = Field((), exclude_if=lambda names: not names)
+    """The new names in the customer's own words. They are watched as a document's are."""
     also_named: tuple[str, ...] = ()
     """People in the registers' replies who are no parties, such as officers who left long ago."""
     lists: tuple[ListVersion, ...] = ()
     researched: bool = True
     needs_acceptance: bool = False
     """The policy of the day wanted a person to accept every customer."""
-    high_risk_takes_two: SkipJsonSchema[bool] = Field(False, exclude=True)
-    """Under the policy of the day. Only the rules need it, so it is not stored."""
     verification: Verification | None = None
     """The one that stood when it started."""
     rating: Rating = Rating.model_construct()
@@ -228,7 +226,7 @@ def _resolve(customer: Customer, run: RunEnded) -> None:
         elif concern.hits:
             concern.meet("voided", run.ending)
             # One person can take an entry off a list of the firm's own.
-            if run.high_risk_takes_two and any(is_own_list(hit.list) for hit in concern.hits):
+            if run.is_unseconded and any(is_own_list(hit.list) for hit in concern.hits):
                 customer.keep_acceptance_for_two()
         if customer.has_fallen(concern):
             concern.meet("cleared", run.ending)
@@ -255,7 +253,8 @@ def _declare(customer: Customer, run: RunEnded, declared: dict[str, object]) -> 
 def _watch(customer: Customer, run: RunEnded) -> None:
     """A run that failed before its screening has no parties, and whom it declared is watched all the same."""
     day = run.at.date()
-    customer.watch_names(run.typed_names)
+    guesses_last = sorted(dict.fromkeys((*customer.typed, *run.typed)), key=lambda it: it.standing == "guess")
+    customer.typed = tuple(guesses_last[:MAX_WATCHED_EACH])
     watched = watching.with_screened(customer.watched, run.parties, set(run.remembered), day)
     if not run.parties:
         watched = watching.with_declared(watched, run.request.parties, day)

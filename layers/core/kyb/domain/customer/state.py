@@ -7,12 +7,13 @@ from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.concerns import CaseReason, Concern, Ending, Event, distinct
 from kyb.domain.customer.details import CustomerDetails
 from kyb.domain.customer.owners import Holders
-from kyb.domain.customer.reading import MAX_WATCHED
+from kyb.domain.customer.reading import MAX_WATCHED, MAX_WATCHED_EACH, Typed, watched_party
 from kyb.domain.customer.reassessment import AppliedPolicy
 from kyb.domain.customer.summary import Case
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.customer.watching import Watched
 from kyb.domain.errors import Conflict
+from kyb.domain.run.party import Party
 from kyb.domain.run.policy import FourEyesAct, severity
 from kyb.domain.run.reasons import Trait
 from kyb.domain.run.result import Cause, Registration, RunStatus
@@ -61,6 +62,8 @@ class Customer(CustomerDetails):
     watched: dict[str, Watched] = {}
     document_names: tuple[str, ...] = ()
     """Watched too, but a run screens them as part of their documents."""
+    typed: tuple[Typed, ...] = ()
+    """So are these, which a run screens even once the words have been replaced."""
     messages: tuple[str, ...] = ()
     """Those of its last answers, whose names a run screens."""
     unread_message: int | None = None
@@ -109,8 +112,17 @@ class Customer(CustomerDetails):
         """Whether a run that started then is too old for a document that calls for one."""
         return self.check_due_since is not None and started_at < self.check_due_since
 
-    def watch_names(self, names: Iterable[str]) -> None:
-        self.document_names = tuple(dict.fromkeys((*self.document_names, *names)))[:MAX_WATCHED]
+    @property
+    def has_unwatched_names(self) -> bool:
+        """A limit was reached, so only a run screens all of them."""
+        is_full = len(self.document_names) >= MAX_WATCHED or len(self.typed) >= MAX_WATCHED_EACH
+        return is_full or any(document.unwatched_names for document in self.documents)
+
+    @property
+    def watched_parties(self) -> list[Party]:
+        """Without the names in its documents."""
+        typed = dict.fromkeys(named.name for named in self.typed)
+        return [*(it.party for it in self.watched.values()), *map(watched_party, typed)]
 
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))

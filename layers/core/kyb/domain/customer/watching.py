@@ -21,8 +21,8 @@ class Watched(Value):
 
 
 def key_of(party: Party) -> str:
-    """A party that has lost a name is watched as it was, too."""
-    return "w-" + digest(party.id, party.name, sorted(party.other_names))[:12]
+    """A party that has lost a name, an account or its LEI is watched as it was, too."""
+    return "w-" + digest(party.id, party.name, sorted(party.other_names), *_codes(party))[:12]
 
 
 def not_among(parties: Iterable[Party], others: Iterable[Party]) -> list[Party]:
@@ -48,10 +48,12 @@ def with_screened(
 ) -> dict[str, Watched]:
     """After a run that `named` some parties, and screened those with the `remembered` keys as well."""
     following = {}
-    for party in not_among((each.party for each in watched.values()), named):
+    # An earlier release stored some under other keys.
+    by_key = {key_of(each.party): each for each in watched.values()}
+    for party in not_among((each.party for each in by_key.values()), named):
         key = key_of(party)
-        is_screened = watched[key].is_screened or key in remembered
-        following[key] = watched[key].model_copy(update={"is_screened": is_screened})
+        is_screened = by_key[key].is_screened or key in remembered
+        following[key] = by_key[key].model_copy(update={"is_screened": is_screened})
     return following | {key_of(party): Watched(party=party, named_on=day) for party in named}
 
 
@@ -73,6 +75,7 @@ def _stands_for(fuller: Party, party: Party) -> bool:
         and _names(party) <= _names(fuller)
         and _has_birth_date_of(fuller, party)
         and (party.number is None or same_number(party.number, fuller.number or ""))
+        and all(code in _codes(fuller) for code in _codes(party))
     )
 
 
@@ -82,6 +85,10 @@ def _has_birth_date_of(fuller: Party, party: Party) -> bool:
         return fuller.birth_date is None or party.is_declared or not fuller.is_declared
     are_dated = bool(fuller.birth_date and party.birth_date)
     return are_dated and birth_dates_fit(fuller.birth_date, party.birth_date)
+
+
+def _codes(party: Party) -> list[str]:
+    return [code for code in (party.lei, party.iban) if code]
 
 
 def _names(party: Party) -> set[str]:

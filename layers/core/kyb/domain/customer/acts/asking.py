@@ -11,6 +11,7 @@ from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment, check_room
 from kyb.domain.customer.declaration import after_answer
 from kyb.domain.customer.entry import Act
+from kyb.domain.customer.reading import MAX_WATCHED
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import Conflict
@@ -62,7 +63,8 @@ class Attached(Act, Attachment):
             if self.needs_a_reader and self._came_with_import(customer):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
-            customer.watch_names(self.names)
+            names = dict.fromkeys((*customer.document_names, *self.names))
+            customer.document_names = tuple(names)[:MAX_WATCHED]
 
     def _came_with_import(self, customer: Customer) -> bool:
         """The earlier system's approval rested on such papers."""

@@ -34,7 +34,10 @@ class Imported(Act):
 
     @property
     def watched(self) -> list[Party]:
-        return [entry.as_party() for entry in (*self.request.people, *self.standing.also_watched)]
+        former = (entry.as_party() for entry in self.standing.also_watched)
+        # A bare name does not say what it names, and a wrong guess could hide a hit.
+        of_any_kind = (it if it.birth_date else it.model_copy(update={"kind": "other"}) for it in former)
+        return [*self.request.parties, *of_any_kind]
 
     def sentence(self) -> str:
         was = self.standing
@@ -83,8 +86,14 @@ class Imported(Act):
         """The acts that it would stand in for, given what kyb itself has on this company."""
         # An imported rejection rests on no result.
         is_rejected_in_kyb = customer.rejection is not None and bool(customer.rejection.result_hash)
-        if self.standing.status == "active" and (customer.status == "applicant" or is_rejected_in_kyb):
+        was_closed_undecided = (
+            customer.status == "closed" and customer.case and customer.case.closed_as == "closed"
+        )
+        awaits_approval = customer.status == "applicant" or is_rejected_in_kyb or was_closed_undecided
+        if self.standing.status == "active" and awaits_approval:
             yield from approval_grounds(customer)
+            if ground := customer.needs_two.get("approve"):
+                yield ground
         if self._clears_a_hit_of(customer):
             yield "clear_hit"
 

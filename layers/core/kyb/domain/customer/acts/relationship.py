@@ -89,6 +89,8 @@ class Rated(Act):
         return self
 
     def apply(self, customer: Customer) -> None:
+        if self.is_unseconded and customer.rating.level == "high" and self.level != "high":
+            customer.keep_acceptance_for_two()
         chosen = {"level": self.level, "set_by": self.by_name or self.by, "reason": self.reason}
         customer.rating = customer.rating.model_copy(update=chosen)
 
