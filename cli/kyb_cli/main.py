@@ -44,6 +44,8 @@ from kyb_cli.commands import (
     verify,
     webhooks,
 )
+from kyb_local.frames import with_room
+from kyb_local.late_import import leave_out_mocking
 
 customers.customers_app.add_typer(asking.asking_app)
 customers.customers_app.command()(export_book.export)
@@ -138,7 +140,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app = app_for(sys.argv[1] if sys.argv[1:] else None)
-        app(prog_name="kyb")
+        with_room(lambda: app(prog_name="kyb"))
     except Exception as error:
         from kyb.domain.errors import BadInput, KybError
 
@@ -159,6 +161,7 @@ def _skip_library_extras() -> None:
     """pydantic would search every installed package for plugins, and httpx load a command line of its own."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    leave_out_mocking()
 
 
 def _stop(message: str, exit_code: int) -> NoReturn:

@@ -9,11 +9,12 @@ import uuid
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from kyb_local.calls import Call
+from kyb_local.frames import with_room
 from kyb_local.interception import Scope, in_thread
 from kyb_local.intrinsics import name_in
 from kyb_local.template import Function
@@ -111,7 +112,7 @@ def _run(function: Function, event: Any, environ: dict[str, str], serve: Callabl
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=handle, daemon=True).start()
+    threading.Thread(target=with_room, args=[handle], daemon=True).start()
     if not wait([outcome], function.timeout_s).done:
         abandoned.set()
         raise overrun
@@ -127,5 +128,5 @@ def _handler(code: Path) -> Any:
     assert spec
     assert spec.loader
     module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    with_room(partial(spec.loader.exec_module, module))
     return module.handler

@@ -101,4 +101,4 @@ class Resolver:
 
 def name_in(arn: str) -> str:
     """The logical id at the end of an ARN. A plain name is returned as it is."""
-    return re.split("[:/]", arn)[-1]
+    return arn.rpartition(":")[2].rpartition("/")[2]

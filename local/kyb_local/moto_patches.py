@@ -3,7 +3,6 @@
 import json
 import logging
 import pickle
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +15,7 @@ from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.common.retry.jitter_strategy_decl import JitterStrategyDecl
 from moto.stepfunctions.parser.asl.component.eval_component import EvalComponent
 from moto.stepfunctions.parser.asl.component.program.program import Program
+from moto.stepfunctions.parser.asl.component.state.exec import execute_state
 from moto.stepfunctions.parser.asl.component.state.exec.state_map.iteration import inline_iteration_component
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
 from moto.stepfunctions.parser.asl.eval import states
@@ -25,6 +25,7 @@ from moto.stepfunctions.parser.utils import TMP_THREADS
 from kyb.domain.value import digest
 from kyb_local.intrinsics import ACCOUNT, REGION
 from kyb_local.kept import kept
+from kyb_local.late_import import leave_out
 
 BATCH_TASKS = "moto.stepfunctions.parser.asl.component.state.exec.state_task.service.state_task_service_batch"
 
@@ -76,6 +77,8 @@ def patch_engine() -> None:
     patch.object(inline_map, "_eval_body", with_no_idle_workers).start()
     # moto gives each item and each branch one more thread, to watch a time limit that it does not have.
     patch.object(Program, "eval", run).start()
+    # moto does the same for each state. A task's limit never passes here, since its function's comes first.
+    patch.object(execute_state, "Thread", lambda target, daemon: SimpleNamespace(start=target)).start()
     # moto copies a state's input several times over, and pickle does that faster than `deepcopy`.
     patch.object(states, "copy", SimpleNamespace(deepcopy=lambda it: pickle.loads(pickle.dumps(it)))).start()
     # moto logs a failed task, though the state machine handles it, and a path that a Choice only tests for.
@@ -90,7 +93,7 @@ def parse(machine: str, definition: str) -> Any:
 
 def _parse(definition: str) -> Any:
     # moto's Batch tasks would import its model of EC2, which takes longer than a whole run.
-    sys.modules.setdefault(BATCH_TASKS, SimpleNamespace(StateTaskServiceBatch=None))  # type: ignore[arg-type]
+    leave_out(BATCH_TASKS)
     from moto.stepfunctions.parser.asl.parse.asl_parser import AmazonStateLanguageParser
 
     return AmazonStateLanguageParser.parse(definition)[0]

@@ -2,19 +2,24 @@
 
 import json
 import pickle
+from abc import ABCMeta
 from functools import cache, lru_cache
 from typing import Any
 from unittest.mock import patch
 
 from moto.dynamodb.comparisons import ConditionExpressionParser
 from moto.dynamodb.models import dynamo_type
-from moto.dynamodb.parsing import validators
-from moto.dynamodb.parsing.ast_nodes import DepthFirstTraverser  # type: ignore[attr-defined]
+from moto.dynamodb.parsing import ast_nodes, validators
+from moto.dynamodb.parsing.ast_nodes import DepthFirstTraverser, Node  # type: ignore[attr-defined]
 from moto.dynamodb.parsing.expressions import UpdateExpressionParser  # type: ignore[attr-defined]
 
 EXPRESSIONS_KEPT = 256
 
 _parse_condition = ConditionExpressionParser.parse
+
+
+class _NodeKind(ABCMeta):
+    __instancecheck__ = type.__instancecheck__
 
 
 @cache
@@ -31,6 +36,10 @@ def patch_tables() -> None:
     # At every node, each check lists anew the kinds of node that it handles.
     kinds_handled = lru_cache(1)(DepthFirstTraverser.nodes_to_be_processed)
     patch.object(DepthFirstTraverser, "nodes_to_be_processed", kinds_handled).start()
+    # It then asks what kind the node is, which is slow of abstract classes.
+    for kind in vars(ast_nodes).values():
+        if isinstance(kind, ABCMeta) and issubclass(kind, Node):
+            kind.__class__ = _NodeKind
     # moto measures the whole item for each attribute that it sets. `Evaluator` measures it once.
     patch.object(dynamo_type, "LimitedSizeDict", dict).start()
 

@@ -14,7 +14,7 @@ from kyb.domain.errors import KybError
 from kyb_local.calls import aws_error
 from kyb_local.database import Database
 from kyb_local.intrinsics import name_in
-from kyb_local.late_import import importing_moto
+from kyb_local.late_import import importing_moto, leave_out
 from kyb_local.presence import Presence
 
 if TYPE_CHECKING:
@@ -138,6 +138,8 @@ class Workflow:
             "StateMachine": {"Id": machine},
         }
         with importing_moto:
+            # No execution logs to CloudWatch, for which moto would import three more services.
+            leave_out("moto.stepfunctions.parser.asl.eval.event.logging")
             from kyb_local.execution import Execution
 
             return Execution(self._definition(name_in(machine)), context, self._invoke, self.retry_scale)

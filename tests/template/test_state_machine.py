@@ -109,3 +109,12 @@ def test_the_state_stays_small_with_200_parties_and_a_5_mb_reply(stack):
     assert (result.status, len(result.ownership.parties)) == ("completed", 200)
     assert max(len(call.response) for call in stack.calls(result.run_id).provider_calls) > 5_000_000
     assert max(len(state) for _, state in entered(stack, result.run_id)) < 2000
+
+
+def test_a_function_of_a_pass_times_out_before_its_task():
+    """The local stack watches only the function's limit."""
+    timeouts = {function.arn: function.timeout_s for function in TEMPLATE.functions({}).values()}
+    states = dict(all_states(json.loads(TEMPLATE.definition("MonitorStateMachine")))).values()
+    tasks = [state for state in states if state["Type"] == "Task"]
+    assert tasks
+    assert all(timeouts[task["Parameters"]["FunctionName"]] < task["TimeoutSeconds"] for task in tasks)

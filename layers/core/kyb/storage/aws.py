@@ -1,5 +1,6 @@
 """AWS clients, and the names of the stack's resources."""
 
+import json
 import os
 import threading
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
-from botocore.loaders import Loader
+from botocore.loaders import JSONFileLoader, Loader, instance_cache
 from botocore.session import Session
 
 if TYPE_CHECKING:
@@ -67,7 +68,19 @@ _DYNAMODB_CONFIG = Config(parameter_validation=False)
 _LAMBDA_CONFIG = Config(read_timeout=27, retries={"mode": "standard", "total_max_attempts": 1})
 
 
+class _FileLoader(JSONFileLoader):
+    def _load_file(self, full_path: str, open_method: Any) -> Any:
+        """botocore's own makes each object an `OrderedDict`, which takes twice as long."""
+        if not Path(full_path).is_file():
+            return None
+        with open_method(full_path, "rb") as file:
+            return json.load(file)
+
+
 class _Loader(Loader):
+    FILE_LOADER_CLASS = _FileLoader
+
+    @instance_cache
     def list_available_services(self, type_name: str) -> list[str]:
         """botocore's own looks into the folders of 400 services, twice, before it makes the first client."""
         return [folder.name for folder in Path(self.BUILTIN_DATA_PATH).iterdir()]
