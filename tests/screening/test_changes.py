@@ -6,6 +6,7 @@ from kyb.domain.run.party import Party
 from kyb.screening.changes import changes_between
 from kyb.screening.entry import Edition, Entry, Number
 from kyb.screening.hits import find_hits
+from kyb.screening.index import Index
 from kyb.screening.library import install, open_edition
 from kyb.storage.lists import FolderStore
 
@@ -53,12 +54,12 @@ def test_the_changes_give_just_the_hits_that_a_full_screening_would_add_or_alter
 
     changes = changes_between(store, "ofac_sdn", *versions)
 
-    assert (len(changes.removed), len(changes.changed), len(changes.added)) == (3, 5, 6)
-    touched, found = changes.added | changes.changed | changes.reweighed, 0
+    touched, found = {after[position].id for position in changes.positions}, 0
+    assert {entry.id for entry in after[-11:]} <= touched < later.ids()
     for party in [world.party(after) for _ in range(100)]:
         was = {hit.entry_id: hit for hit in find_hits(party, "ofac_sdn", earlier)}
         expected = {hit.entry_id: hit for hit in find_hits(party, "ofac_sdn", later)}
-        kept = {key: hit for key, hit in was.items() if key not in touched | changes.removed}
+        kept = {key: hit for key, hit in was.items() if key in later.ids() - touched}
         new = {hit.entry_id: hit for hit in changes.hits(party)}
         assert kept | new == expected
         found += len(new)
@@ -69,3 +70,19 @@ def test_an_edition_that_cannot_be_read_gives_no_changes(tmp_path):
     store = FolderStore(tmp_path)
     version = install(store, "ofac_sdn", Edition([World(0).entry(1)])).version
     assert changes_between(store, "ofac_sdn", "lost", version) is None
+
+
+def test_a_word_that_becomes_commoner_makes_a_hit_for_a_party_that_lacks_it(tmp_path):
+    store, party = FolderStore(tmp_path), Party(id="p", name="Dravenk Tymu Tymur", kind="person")
+    before = [Entry(id="1", kind="person", names=["DRAVENKO, Tymur Zorvik"])]
+    after = before + [Entry(id=f"n{at}", kind="person", names=[f"Zorvik Other{at}"]) for at in range(11)]
+    earlier, later = (install(store, "un", Edition(entries)).version for entries in (before, after))
+
+    assert not find_hits(party, "un", open_edition(store, "un", earlier))
+    assert [hit.entry_id for hit in changes_between(store, "un", earlier, later).hits(party)] == ["1"]
+
+
+@pytest.mark.parametrize("ids", [[], ["1", 'a,"kind":"person"', "\\", "é\n"]])
+def test_a_stored_list_gives_its_ids_whatever_they_hold(ids):
+    index = Index.build([Entry(id=own, kind="person", names=["Ida Roe"]) for own in ids])
+    assert Index.load(index.dump()).ids() == set(ids)

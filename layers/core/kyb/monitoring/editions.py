@@ -36,7 +36,7 @@ class Editions:
 
     @cached_property
     def entry_ids(self) -> frozenset[str]:
-        return frozenset(self._index.entry(position).id for position in range(len(self._index.lines)))
+        return self._index.ids()
 
     @cached_property
     def changes(self) -> ListChanges | None:
@@ -54,7 +54,7 @@ class Editions:
         """So little that looking the changes up is quicker than reading every customer."""
         if self.changes is None:
             return self.earlier_version == self.version
-        return len(self.changes.added | self.changes.changed | self.changes.reweighed) <= MOST_LOOKED_UP
+        return len(self.changes.positions) <= MOST_LOOKED_UP
 
     @cached_property
     def _index(self) -> Index:

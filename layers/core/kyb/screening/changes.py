@@ -1,6 +1,5 @@
 """What changed between two editions of a list, and whom the change touches."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kyb.domain.run.party import Party
@@ -13,16 +12,15 @@ from kyb.storage.lists import ListStore
 
 @dataclass(frozen=True)
 class ListChanges:
-    """The sets hold entries' ids. On any other entry, every party has just the hits that it had before."""
-
     list_name: str
-    added: frozenset[str]
-    changed: frozenset[str]
-    removed: frozenset[str]
-    reweighed: frozenset[str]
-    """Unchanged, but one of their words became rarer or commoner on the list."""
+    positions: set[int]
+    """Of the entries that were added, changed or reweighed. On the others, every party's hits are as before.
+
+    An entry is reweighed when one of its words becomes rarer or commoner on the list. Either can make a hit:
+    a lighter word costs less when a party's name lacks it.
+    """
     touched: Index
-    """The added, changed and reweighed entries."""
+    """Those entries alone."""
     later: Index
     """The whole of the later edition."""
 
@@ -35,32 +33,12 @@ def changes_between(
     store: ListStore, name: str, earlier_version: str, later_version: str
 ) -> ListChanges | None:
     """None when either edition cannot be read, and only a full screening will do."""
-    current = open_edition(store, name, later_version)
+    later = open_edition(store, name, later_version)
     earlier = open_edition(store, name, earlier_version)
-    if current is None or earlier is None:
+    if later is None or earlier is None:
         return None
-    new, old = _only_in(current, earlier), _only_in(earlier, current)
-    new_ids, old_ids = _ids(current, new), _ids(earlier, old)
+    earlier_lines, earlier_rows, names = set(earlier.lines), set(earlier.names.rows), later.names
+    positions = {position for position, line in enumerate(later.lines) if line not in earlier_lines}
     # A row holds a name's words and their weights, and nothing of the entry's place in the list.
-    earlier_rows, names = set(earlier.names.rows), current.names
-    reweighed = {
-        entry for entry, row in zip(names.entries, names.rows, strict=True) if row not in earlier_rows
-    }
-    return ListChanges(
-        list_name=name,
-        added=new_ids - old_ids,
-        changed=new_ids & old_ids,
-        removed=old_ids - new_ids,
-        reweighed=_ids(current, reweighed - new),
-        touched=current.only(new | reweighed),
-        later=current,
-    )
-
-
-def _only_in(index: Index, other: Index) -> set[int]:
-    known = set(other.lines)
-    return {position for position, line in enumerate(index.lines) if line not in known}
-
-
-def _ids(index: Index, positions: Iterable[int]) -> frozenset[str]:
-    return frozenset(index.entry(position).id for position in positions)
+    positions.update(at for at, row in zip(names.entries, names.rows, strict=True) if row not in earlier_rows)
+    return ListChanges(name, positions, later.only(positions), later)

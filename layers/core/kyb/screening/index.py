@@ -81,6 +81,12 @@ class Index:
     def entry(self, position: int) -> Entry:
         return Entry.model_validate_json(self.lines[position])
 
+    def ids(self) -> frozenset[str]:
+        """Read from the start of each line, where the id stands just before the kind."""
+        return frozenset(
+            from_json(line.partition(b',"kind":')[0] + b"}")["id"] for line in self.lines if line
+        )
+
     def only(self, positions: Collection[int]) -> "Index":
         """Gives the same hits on those entries as the whole index, and none on any other."""
         by_number = {
