@@ -19,7 +19,7 @@ from unittest.mock import patch
 
 from kyb.domain.book.passes import Order, Pass, Plan
 from kyb.domain.value import now
-from kyb.monitoring import dispatch, editions, sweep
+from kyb.monitoring import dispatch, editions
 from kyb.monitoring.editions import Editions
 from kyb.screening.entry import Edition
 from kyb.screening.index import matcher_version
@@ -33,8 +33,6 @@ from tests.support.stack import Stack
 OFAC = "ofac_sdn"
 PLANTED_RATE = 1 / 10_000
 RECHECK_DAYS = 30
-# Here four shards share a core. With a minute each, the machine's load would decide the number of parts.
-SHARED_WORK_S = 4 * sweep.WORK_S
 # What an invocation is taken to last beyond its sweeping, and beyond that for each call to AWS.
 INVOCATION_S, CALL_S = 1, 0.02
 # Dollars on demand in us-east-1.
@@ -148,7 +146,7 @@ def price_a_pass(stack, pass_id, label):
     editions._newest.clear()
     execution = {"stateMachineArn": os.environ["KYB_MONITOR_ARN"], "input": '{"kind": "list_change"}'}
     started = time.process_time()
-    with patch.object(dispatch, "_start", lambda _: {}), patch.object(sweep, "WORK_S", SHARED_WORK_S):
+    with patch.object(dispatch, "_start", lambda _: {}):
         stack.workflow.start_execution(execution | {"name": pass_id})
         stack.workflow.wait()
     cpu_s = time.process_time() - started

@@ -23,8 +23,11 @@ from kyb.storage.customer_index import INDEX_LAG
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
 
-WORK_S = 60
-"""After this long the step hands its place back to the state machine."""
+WORK_S = 180
+"""After this long the step hands its place back to the state machine, two minutes inside its time limit.
+
+Each handing back ends a part of the index, and a list's change is looked up in every part.
+"""
 
 
 class Shard(Value):
