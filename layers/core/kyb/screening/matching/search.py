@@ -40,10 +40,18 @@ class Lookup(NamedTuple):
     """One wording of a written name, as the finder of one kind is asked for it."""
 
     text: str
+    kind: PartyKind
     listed_kind: NameKind
     variants: list[tuple[str, ...]]
     rough: bool
     is_exact: bool
+
+
+class WritingLookup(NamedTuple):
+    """Another script or language in which the name is read, against the listed names of one kind."""
+
+    writing: Writing
+    listed_kind: NameKind
 
 
 @dataclass(frozen=True)
@@ -72,29 +80,26 @@ class ListedNames:
 
     def candidates(self, written: str, kind: PartyKind) -> Iterator[tuple[Place, Alignment]]:
         """The listed names that are worth scoring, each set beside each way to read the written one."""
-        for read_as in kinds_of(written, kind):
-            for lookup in lookups(written, read_as):
-                if rows := self._rows(lookup):
-                    yield from self._romanised(lookup.text, read_as, lookup.listed_kind, rows)
-            for writing, listed_kind in other_writings(written, read_as):
-                yield from self._transcribed(written, listed_kind, writing)
+        for lookup in lookups(written, kind):
+            if isinstance(lookup, WritingLookup):
+                yield from self._transcribed(written, lookup)
+            elif rows := self._rows(lookup):
+                yield from self._romanised(lookup, rows)
 
-    def _transcribed(
-        self, written: str, listed_kind: NameKind, writing: Writing
-    ) -> Iterator[tuple[Place, Alignment]]:
+    def _transcribed(self, written: str, lookup: WritingLookup) -> Iterator[tuple[Place, Alignment]]:
+        writing, listed_kind = lookup
         finder = self.finders[listed_kind]
         transcription = Transcription(written, writing, finder.keys)
         for place, listed in self._names(finder.rows_with(transcription.keys, transcription.one_word_tells)):
             for name in readings(transcription.in_words_of(listed), listed_kind):
                 yield place, align(name, listed)._replace(read_as=writing.title)
 
-    def _romanised(
-        self, text: str, kind: PartyKind, listed_kind: NameKind, rows: set[str]
-    ) -> Iterator[tuple[Place, Alignment]]:
+    def _romanised(self, lookup: Lookup, rows: set[str]) -> Iterator[tuple[Place, Alignment]]:
+        text, listed_kind = lookup.text, lookup.listed_kind
         names = readings(text, listed_kind)
         wholes = whole_names(text) if listed_kind == "company" else ()
         parts = [part for part in dict.fromkeys(wholes) if part not in names]
-        is_expected = _is_expected(text, kind, listed_kind)
+        is_expected = _is_expected(text, lookup.kind, listed_kind)
         for place, listed in self._names(rows):
             # A part of the text counts as a name only if it is of the listed legal form.
             for name in (*names, *[part for part in parts if not has_other_form(part, listed)]):
@@ -116,32 +121,26 @@ class ListedNames:
         return Place(self.entries[row], at), name
 
 
-def kinds_of(written: str, declared: PartyKind) -> tuple[PartyKind, ...]:
-    return ("company", declared) if declared == "person" and is_an_organisation(written) else (declared,)
-
-
 @lru_cache(maxsize=1000)
-def lookups(written: str, kind: PartyKind) -> tuple[Lookup, ...]:
-    """They are the same for every list."""
-    found = []
+def lookups(written: str, declared: PartyKind) -> tuple[Lookup | WritingLookup, ...]:
+    """They are the same for every list. The index of parties files just these."""
+    as_a_company = (
+        _lookups(written, "company") if declared == "person" and is_an_organisation(written) else ()
+    )
+    return *as_a_company, *_lookups(written, declared)
+
+
+def _lookups(written: str, kind: PartyKind) -> Iterator[Lookup | WritingLookup]:
     for text in wordings(written):
         split, rough = split_words(text), scripts.romanises_roughly(text)
         for listed_kind in _KINDS:
             in_syllables = listed_kind == "person" and scripts.is_in_syllables(text)
             is_exact = kind not in (listed_kind, "other") or in_syllables
-            found.append(Lookup(text, listed_kind, search_words(split, listed_kind), rough, is_exact))
-    return tuple(found)
-
-
-@lru_cache(maxsize=1000)
-def other_writings(written: str, kind: PartyKind) -> tuple[tuple[Writing, NameKind], ...]:
-    """The other scripts and languages in which it is read, each with a kind of listed name."""
-    return tuple(
-        (writing, listed_kind)
-        for writing in writings_of(written, may_be_a_person=kind != "company")
-        for listed_kind in (("person",) if writing.people_only else _KINDS)
-        if _is_expected(written, kind, listed_kind)
-    )
+            yield Lookup(text, kind, listed_kind, search_words(split, listed_kind), rough, is_exact)
+    for writing in writings_of(written, may_be_a_person=kind != "company"):
+        for listed_kind in ("person",) if writing.people_only else _KINDS:
+            if _is_expected(written, kind, listed_kind):
+                yield WritingLookup(writing, listed_kind)
 
 
 def _row(at: int, name: Name) -> str:

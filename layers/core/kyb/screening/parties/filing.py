@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kyb.domain.run.party import Party, PartyKind
+from kyb.domain.run.party import Party
 from kyb.screening.hits import searched_names
 from kyb.screening.matching.finder import Finder, bulk_of, same_keys, whole_keys
 from kyb.screening.matching.lexicon import Lexicon
-from kyb.screening.matching.search import Lookup, kinds_of, lookups, other_writings
+from kyb.screening.matching.search import Lookup, WritingLookup, lookups
 from kyb.screening.matching.spelling import STEM_LENGTH, consonants, sound
 from kyb.screening.matching.transcription import Transcription, beginnings
 from kyb.screening.matching.vocabulary import NameKind
@@ -30,21 +30,26 @@ class Filing:
             self.postings.add(("number", number_key(number)), owner)
         for _, spelling, own_kind in searched_names(party):
             self.postings.add(("name", self.names), spelling, own_kind, owner)
-            for kind in kinds_of(spelling, own_kind):
-                for key in set(self._keys(spelling, kind)):
-                    self.postings.add(key, self.names)
+            for key in {
+                key for lookup in lookups(spelling, own_kind) for key in self._keys(spelling, lookup)
+            }:
+                self.postings.add(key, self.names)
             self.names += 1
 
-    def _keys(self, written: str, kind: PartyKind) -> Iterator[Key]:
-        for lookup in lookups(written, kind):
-            for words in lookup.variants:
-                yield from (("whole", whole) for whole in whole_keys(words))
-                if not lookup.is_exact:
-                    yield from self._romanised(lookup, words)
-        for writing, listed_kind in other_writings(written, kind):
-            read = Transcription(written, writing, [])
+    def _keys(self, written: str, lookup: Lookup | WritingLookup) -> Iterator[Key]:
+        if isinstance(lookup, WritingLookup):
+            read = Transcription(written, lookup.writing, [])
             for position, word in enumerate(read.letters):
-                yield *self._word(listed_kind, writing.title, word), position, read.one_word_tells
+                yield (
+                    *self._word(lookup.listed_kind, lookup.writing.title, word),
+                    position,
+                    read.one_word_tells,
+                )
+            return
+        for words in lookup.variants:
+            yield from (("whole", whole) for whole in whole_keys(words))
+            if not lookup.is_exact:
+                yield from self._romanised(lookup, words)
 
     def _romanised(self, lookup: Lookup, words: tuple[str, ...]) -> Iterator[Key]:
         kind, way = lookup.listed_kind, "rough" if lookup.rough else "plain"

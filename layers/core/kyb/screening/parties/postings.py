@@ -82,9 +82,12 @@ class Postings:
         opening = encoded(first)
         start, end = (bisect_right(self._first_keys, it) for it in (opening, opening + b"\xff"))
         for block in range(start - 1, end):
-            for line in self._text(block).split(b"\n" + opening)[1:]:
-                rest, _, values = line.partition(b"\n")[0].partition(b"\t")
-                yield from_json(b"[%b[%b]]" % (rest, values[:-1]))
+            _, *lines = self._text(block).split(b"\n" + opening)
+            if lines:
+                lines[-1] = lines[-1].partition(b"\n")[0]
+                # One array of them all is read far faster than each line alone.
+                arrays = b"]],[".join([line.removesuffix(b",") for line in lines]).replace(b"\t", b"[")
+                yield from from_json(b"[[%b]]]" % arrays)
 
     def _text(self, block: int) -> bytes:
         if block not in self._unpacked:
