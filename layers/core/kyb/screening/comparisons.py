@@ -38,7 +38,7 @@ def compare_country(party: Party, entry: Entry) -> Comparison:
     """Only informs: people hold several passports, and companies have many addresses."""
     is_person = entry.kind == "person" or (entry.kind, party.kind) == ("unknown", "person")
     field, own = ("nationality", party.nationality) if is_person else ("country", party.country)
-    codes, listed = countries_in(own or ""), _country_codes(entry)
+    codes, listed = (countries_in(own), _country_codes(entry)) if own else (frozenset(), set())
     verdict: Verdict = "missing"
     if (codes & listed) - {None}:
         verdict = "agrees"

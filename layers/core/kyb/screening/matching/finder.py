@@ -135,8 +135,8 @@ class Finder:
         key, bulk = sound(word), bulk_of(word, self.kind, rough)
         same = same_keys(word, self.kind)
         sure = self.shares_of(same)
-        shares = self.shares_of(self._alike(word, rough) - same) if bulk else {}
-        shares |= sure
+        misspelt = self.shares_of(self._alike(word, rough) - same) if bulk else {}
+        shares = misspelt | sure if misspelt else sure
         if rough:
             sure = shares
         # A person takes two words, though they may have been run together.

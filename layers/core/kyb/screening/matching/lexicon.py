@@ -1,5 +1,6 @@
 """A list's words and their sounds, arranged so that those like a given one are found without a scan."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ _SHORT, _LONG = 4, 7
 class Lexicon:
     buckets: dict[str, str]
     """Keys that start alike, end alike or have the same consonants. One slip cannot change all three."""
-    _opened: dict[str, list[str]] = field(default_factory=dict)
+    _opened: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def build(cls, keys: Iterable[str]) -> "Lexicon":
@@ -47,7 +48,9 @@ class Lexicon:
         start, stem = _ends(key, 3)[0], key[:STEM_LENGTH]
         if stem not in self.buckets.get(start, ""):
             return []
-        return [other for other in self._bucket(start) if other.startswith(stem) and share_a_stem(key, other)]
+        keys = self._bucket(start)
+        with_stem = keys[bisect_left(keys, stem) : bisect_left(keys, f"{stem}~")]
+        return [other for other in with_stem if share_a_stem(key, other)]
 
     def near(self, key: str, bucket: str, edits: int) -> list[str]:
         if bucket not in self.buckets:
@@ -55,9 +58,9 @@ class Lexicon:
         near = process.extract(key, self._bucket(bucket), scorer=OSA.distance, score_cutoff=edits, limit=None)
         return [other for other, _, _ in near]
 
-    def _bucket(self, name: str) -> list[str]:
+    def _bucket(self, name: str) -> tuple[str, ...]:
         if name not in self._opened:
-            self._opened[name] = self.buckets[name].split()
+            self._opened[name] = tuple(self.buckets[name].split())
         return self._opened[name]
 
 

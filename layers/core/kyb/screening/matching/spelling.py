@@ -62,7 +62,10 @@ def sound(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def sounds(word: str) -> tuple[str, ...]:
     """Its sound in English, then in each other language that would read it differently."""
-    readings = dict.fromkeys([word] + [read(word) for read in _romanisations()])
+    any_rule, readers = _romanisations()
+    if not any_rule.search(word):
+        return (sound(word),)
+    readings = dict.fromkeys([word] + [read(word) for read in readers])
     return tuple(dict.fromkeys(map(sound, readings)))
 
 
@@ -138,9 +141,11 @@ def _outlines(key: str) -> Outlines:
 
 
 @cache
-def _romanisations() -> list[Callable[[str], str]]:
+def _romanisations() -> tuple[re.Pattern[str], list[Callable[[str], str]]]:
+    """What finds any language's rule, and what reads a word in each language."""
     languages = tomllib.loads(Path(__file__).with_name("romanisations.toml").read_text(encoding="utf-8"))
-    return list(map(_reader, languages.values()))
+    rules = dict.fromkeys(rule for own in languages.values() for rule in own)
+    return re.compile("|".join(rules)), list(map(_reader, languages.values()))
 
 
 def _reader(rules: dict[str, str]) -> Callable[[str], str]:

@@ -21,6 +21,7 @@ _GROUPS: dict[str, WordClass] = {
 }
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th|y|i|ya)")
 _PATRONYMIC = re.compile(r"(\w{3,}?)(?:[aeio]|ye)[uvw](?:(i[tc]\w{0,3}|ych|icz)|na)")
+_VOWEL = re.compile("[aeiou]")
 _SHORTEST_CUT = 4
 
 
@@ -99,8 +100,8 @@ def vocabulary(kind: NameKind) -> Vocabulary:
 def _abbreviations(known: dict[str, str]) -> dict[str, str]:
     """Each long word with its vowels left out, as in `srvces`."""
     return {
-        word[0] + re.sub("[aeiou]", "", word[1:], count=count): meaning
+        word[0] + _VOWEL.sub("", word[1:], count): meaning
         for word, meaning in known.items()
-        for count in range(5)
         if len(word) >= 8
+        for count in range(5)
     }
