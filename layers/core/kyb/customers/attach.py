@@ -1,12 +1,13 @@
-"""Attaches documents to a customer, and reads them again."""
+"""Attaches documents to a customer."""
 
 import hashlib
 import json
-import time
 from collections.abc import Callable, Mapping
 from typing import Literal
 
 from kyb.customers.acts import record, signed
+from kyb.customers.contradictions import with_contradictions
+from kyb.customers.documents import checked_document, stored_document
 from kyb.customers.rerun import rerun
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
@@ -14,22 +15,15 @@ from kyb.domain.customer.acts.asking import Attached, VerificationWithdrawn
 from kyb.domain.customer.attachment import (
     AttachedDocument,
     Attachment,
-    DocumentDownload,
     NewDocument,
-    PagePicture,
     Upload,
     check_room,
 )
-from kyb.domain.customer.evidence import CheckedDocument, check
 from kyb.domain.customer.reading import Received
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict, KybError, NoSuchRecord, TooLarge
-from kyb.domain.run.country_risk import load_country_lists
-from kyb.settings import load_settings
 from kyb.storage import attachments, aws, timeline
 
-# A sender must not be able to hold up the case's page with many long texts.
-SEARCH_TIME_S = 5
 _REFUSALS = {error.__name__: error for error in (Conflict, NoSuchRecord, TooLarge)}
 
 
@@ -46,62 +40,6 @@ def attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocum
         return _attach(actor, customer, sent)
     finally:
         attachments.discard_upload(customer.customer_id, sent.upload_id)
-
-
-def stored_document(customer: Customer, document_id: str) -> Attachment:
-    for document in customer.documents:
-        if document.document_id == document_id:
-            return document
-    raise NoSuchRecord(
-        f"This customer has no document {document_id[:64]}; `kyb customers documents` lists them."
-    )
-
-
-def downloadable(customer: Customer, document_id: str) -> DocumentDownload:
-    document = stored_document(customer, document_id)
-    return DocumentDownload(**dict(document), url=attachments.download_url(customer.customer_id, document))
-
-
-def checked_documents(customer: Customer) -> list[CheckedDocument]:
-    """Newest first, each set beside the people who are declared now, for as long as the time allows."""
-    deadline = time.monotonic() + SEARCH_TIME_S
-    return [
-        checked_document(customer, document)
-        if time.monotonic() < deadline
-        else CheckedDocument(**dict(document))
-        for document in reversed(customer.documents)
-    ]
-
-
-def checked_document(customer: Customer, document: Attachment) -> CheckedDocument:
-    # Imported here, to keep the API's cold start short.
-    from kyb.documents import stored
-    from kyb.documents.doubts import doubts_about
-    from kyb.documents.particulars import described
-
-    contents = stored.load(customer.customer_id, document, customer.name)
-    names = (customer.name, *customer.other_names)
-    people = customer.people
-    doubts = tuple(doubts_about(contents, names, customer))
-    if customer.entity_kind == "sole_trader" and not contents.reading.holders:
-        # A trade has no shares, so its papers need show none.
-        people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-    countries = load_country_lists(load_settings().country_risk)
-
-    def is_risky(place: str) -> bool:
-        return countries.level(place) in ("elevated", "high")
-
-    holders = [described(it, contents.lines, contents.tables, is_risky) for it in contents.reading.holders]
-    risky = {place for holder in holders for place in holder.places if is_risky(place)}
-    return check(document, contents.reading, holders, contents.text, people, names, doubts, risky)
-
-
-def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:
-    document = checked_document(customer, stored_document(customer, document_id))
-    if all(seen.page != page for seen in document.seen):
-        raise NoSuchRecord("No model has read anything on that page, so there is no picture of it.")
-    jpeg = attachments.read_part(customer.customer_id, document.sha256, f"{page}.jpg.base64")
-    return PagePicture(jpeg=jpeg.decode())
 
 
 def follow_model(customer_id: str, document_id: str, show: Callable[[str, str, Attachment], bool]) -> None:
@@ -131,17 +69,10 @@ def _attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocu
     read = dict(known or _received(customer, sent, sha256))
     fields = {"document_id": document_id, "name": sent.name, "sha256": sha256, "size": len(content)}
     attached = Attached.model_validate(read | fields | signed(actor))
-    done = record(actor, customer.customer_id, attached, complete=_beside_verification)
+    done = record(actor, customer.customer_id, attached, complete=with_contradictions)
     if read.get("wants_model"):
         _call_reader({"customer_id": customer.customer_id, "document_id": document_id}, "Event")
     return AttachedDocument(**dict(stored_document(done.customer, document_id)), run_id=done.run_id)
-
-
-def _beside_verification(attached: Attached, customer: Customer) -> Attached:
-    if customer.verification is None or not attached.is_new_to(customer):
-        return attached
-    checked = checked_document(customer, Attachment.model_validate(dict(attached)))
-    return attached.model_copy(update={"ends_verification": checked.contradicts})
 
 
 def _received(customer: Customer, sent: NewDocument, sha256: str) -> Received:

@@ -1,8 +1,9 @@
 """A person vouches for the declared people against a document, or adopts its holders. Each starts a run."""
 
 from kyb.customers.acts import record, signed
-from kyb.customers.attach import checked_document, stored_document
+from kyb.customers.contradictions import objections_from_others
 from kyb.customers.decide import refuse_during_correction
+from kyb.customers.documents import checked_document, stored_document
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Adopted, Verified
 from kyb.domain.customer.asking import NewAdoption, NewVerification
@@ -16,10 +17,10 @@ from kyb.domain.errors import Conflict
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:
     actor.require("analyst")
     document = stored_document(customer, sent.document_id)
-    objections = checked_document(customer, document).objections
-    for later in customer.documents[customer.documents.index(document) + 1 :]:
-        if checked_document(customer, later).contradicts:
-            objections += (f"A later document, {later.document_id}, shows other owners.",)
+    objections = (
+        *checked_document(customer, document).objections,
+        *objections_from_others(customer, document),
+    )
     verified = Verified(
         **signed(actor),
         reason=sent.reason,

@@ -7,7 +7,8 @@ from aws_lambda_powertools.event_handler import Response
 from kyb.api.acting import act_on, do
 from kyb.api.routing import Accepted, Area, Caller, Id, accepted
 from kyb.customers.ask import answer, ask
-from kyb.customers.attach import attach, checked_documents, downloadable, page_picture, start_upload
+from kyb.customers.attach import attach, start_upload
+from kyb.customers.documents import checked_documents, downloadable, page_picture
 from kyb.customers.find import stored_customer
 from kyb.customers.verify_owners import adopt, verify_owners
 from kyb.domain.customer.acts.asking import LinkRevoked, VerificationWithdrawn

@@ -71,7 +71,7 @@ class Customer(CustomerDetails):
     check_due_since: datetime | None = None
     """When the last document came that calls for a run."""
     documents_read: tuple[str, ...] = ()
-    """The ids of those that code could not read in full, and for which a person has answered."""
+    """The ids of those for which a person has answered."""
     runs: RunMarks | None = None
     accepted_owners: dict[str, Holders] = {}
     declared_at: dict[str, datetime] = {}

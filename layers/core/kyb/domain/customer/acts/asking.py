@@ -7,10 +7,12 @@ from pydantic import Field
 
 from kyb.domain.actor import Actor
 from kyb.domain.customer import watching
+from kyb.domain.customer.acts.monitoring import raise_between_runs
 from kyb.domain.customer.asking import OpenLink
 from kyb.domain.customer.attachment import Attachment, check_room
+from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.declaration import after_answer
-from kyb.domain.customer.entry import Act
+from kyb.domain.customer.entry import Act, Move
 from kyb.domain.customer.reading import MAX_WATCHED
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
@@ -18,6 +20,7 @@ from kyb.domain.errors import Conflict
 from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import Business, DeclaredParty
 from kyb.domain.run.result import Cause
+from kyb.domain.value import is_none
 
 NOT_BORNE_OUT = "The document does not bear the declaration out."
 _IMPORT_LASTS = timedelta(days=1)
@@ -31,6 +34,8 @@ class Attached(Act, Attachment):
     needs_check: bool = Field(False, exclude_if=lambda needed: not needed)
     ends_verification: bool = Field(False, exclude_if=lambda ends: not ends)
     """It contradicts the verified owners."""
+    discrepancy: CaseReason | None = Field(None, exclude_if=is_none)
+    """It contradicts the register."""
 
     @property
     def has_sequel(self) -> bool:
@@ -39,34 +44,36 @@ class Attached(Act, Attachment):
     def sentence(self) -> str:
         unreadable = f" {self.note}" if self.is_unreadable else ""
         contradicts = " It contradicts the verified owners." if self.ends_verification else ""
-        return f"Attached {self.document_id}.{unreadable}{contradicts}"
+        differs = " It shows other owners than the register does." if self.discrepancy else ""
+        return f"Attached {self.document_id}.{unreadable}{contradicts}{differs}"
 
     def introduces(self) -> dict[str, str]:
         return {self.document_id: self.name}
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         check_room(len(customer.documents))
-        is_unread = self.needs_a_reader and self.is_new_to(customer) and not self._came_with_import(customer)
+        is_unread = self.needs_a_reader and self.is_new_to(customer) and not self.came_with_import(customer)
         needs_check = self.needs_check or (is_unread and customer.is_current)
         return self.model_copy(update={"needs_check": needs_check})
 
     def is_new_to(self, customer: Customer) -> bool:
         return all(known.document_id != self.document_id for known in customer.documents)
 
-    def apply(self, customer: Customer) -> None:
+    def apply(self, customer: Customer) -> Move | None:
         if self.ends_verification:
             customer.end_verification(f"A later document, {self.document_id}, contradicts the owners.")
         # An import's run is older than its documents, and waits for them.
         if self.needs_check and not customer.awaits_first_run:
             customer.check_due_since = self.at
         if self.is_new_to(customer):
-            if self.needs_a_reader and self._came_with_import(customer):
+            if self.needs_a_reader and self.came_with_import(customer):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
             names = dict.fromkeys((*customer.document_names, *self.names))
             customer.document_names = tuple(names)[:MAX_WATCHED]
+        return raise_between_runs(customer, self.discrepancy, self.ending) if self.discrepancy else None
 
-    def _came_with_import(self, customer: Customer) -> bool:
+    def came_with_import(self, customer: Customer) -> bool:
         """The earlier system's approval rested on such papers."""
         imported = customer.imported
         if imported is None or not imported.approval_stands:
@@ -228,7 +235,7 @@ class Verified(Act, Verification):
         customer.verification, customer.lapse = Verification.model_validate(dict(self)), None
         customer.was_verified = True
         # Whoever verifies has the whole file before them, and the form says so.
-        customer.mark_read(*(it.document_id for it in customer.documents if it.needs_a_reader))
+        customer.mark_read(*(it.document_id for it in customer.documents))
 
 
 class VerificationWithdrawn(Act):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kyb.domain.customer.concerns import CaseReason
+from kyb.domain.customer.concerns import CaseReason, Ending
 from kyb.domain.customer.entry import Entry, Move
 from kyb.domain.customer.state import Customer
 
@@ -40,7 +40,10 @@ class Flagged(Entry):
         return self.concern.message
 
     def apply(self, customer: Customer) -> Move | None:
-        known = customer.concerns.get(self.concern.concern_id)
-        customer.raise_concern(self.concern, "request", self.ending, known)
-        customer.proposals = ()
-        return Move("raised", customer.latest_run_id) if customer.unresolved else None
+        return raise_between_runs(customer, self.concern, self.ending)
+
+
+def raise_between_runs(customer: Customer, concern: CaseReason, ending: Ending) -> Move | None:
+    customer.raise_concern(concern, "request", ending, customer.concerns.get(concern.concern_id))
+    customer.proposals = ()
+    return Move("raised", customer.latest_run_id) if customer.unresolved else None
