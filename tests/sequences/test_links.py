@@ -35,13 +35,14 @@ def link_codes(run):
     ("first", "second", "expected"),
     [
         (director(), director(name="HARROWGATE, Nell Mary", birth_date="1983-10-02"), STRONG),
+        (director(), director(name="Nel Harrowgate"), STRONG),
         (director(), director(birth_date="1951-01"), set()),
         (director(), director(birth_date=None), LOOSE),
         (director(), director(roles=[]), LOOSE),
         ({"iban": IBAN}, {"iban": IBAN}, STRONG),
         ({"address": "4 Quay Street, Thornby"}, {"address": "4 QUAY STREET THORNBY"}, LOOSE),
     ],
-    ids=["director", "namesake", "bare name", "no role", "account", "address"],
+    ids=["director", "short name", "namesake", "bare name", "no role", "account", "address"],
 )
 def test_what_is_shared_with_a_rejected_customer_decides_the_reason(office, first, second, expected):
     office.decide(check(office, ALDER, **first), "reject")

@@ -7,7 +7,14 @@ from kyb.domain.customer.identity import is_same_company
 from kyb.domain.identity.country import country_of
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.names import name_keys
-from kyb.domain.identity.people import birth_dates_fit, is_personal, name_pairs, name_words, same_person_name
+from kyb.domain.identity.people import (
+    birth_dates_fit,
+    is_personal,
+    name_pairs,
+    name_words,
+    same_person_name,
+    similar_person_name,
+)
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.result import Registration, Result
@@ -41,7 +48,10 @@ class Tie(Value):
             # Where both have a detail, that decides.
             return not (self.detail and other.detail)
         if self.kind == "person":
-            return birth_dates_fit(self.detail, other.detail) and same_person_name(self.label, other.label)
+            have_months = all("-" in str(it.detail) for it in (self, other))
+            is_alike = have_months and similar_person_name(self.label, other.label)
+            is_named_so = is_alike or same_person_name(self.label, other.label)
+            return is_named_so and birth_dates_fit(self.detail, other.detail)
         return True
 
     @property
@@ -73,7 +83,9 @@ def _person_ties(party: Party, weight: Weight) -> Iterator[Tie]:
     # A register's placeholder or mask names nobody.
     if len(written) < 2 or "*" in party.name or not (born or is_personal(party.name)):
         return
-    for pair in name_pairs(party.name) if born else ():
+    # The start of the given name, for a Gregor who goes by Greg.
+    shortened = (written[0][:3], written[-1])
+    for pair in (*name_pairs(party.name), shortened) if born else ():
         key = _key("person", pair, str(born)[:4])
         yield Tie(key=key, kind="person", label=party.name, weight=weight, detail=born)
     yield Tie(key=_key("name", sorted((written[0], written[-1]))), kind="name", label=party.name, detail=born)
