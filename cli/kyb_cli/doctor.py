@@ -104,10 +104,16 @@ def _webhook(installation: Installation) -> Iterator[Diagnosis]:
 def _last_pass(installation: Installation) -> Iterator[Diagnosis]:
     client = installation.client
     last = Monitoring.model_validate(client.get("/v1/monitoring")).last_pass
-    if last and now() - last.started_at <= PASS_MISSED_AFTER:
+    is_recent = last is not None and now() - last.started_at <= PASS_MISSED_AFTER
+    lists = (it.source for it in client.sources(installation.stack) if it.kind == "list" and it.on)
+    unscreened = [name for name in lists if last and name not in last.versions]
+    if last and is_recent and not unscreened:
         ok, detail = True, f"The book was last screened on {last.started_at:%Y-%m-%d at %H:%M} UTC."
     elif not any(client.customers(limit=1)):
         ok, detail = True, "There is no customer to watch yet."
+    elif is_recent:
+        lacked = f"The last pass did not screen the book against {', '.join(unscreened)}."
+        ok, detail = False, f"{lacked} Run {installation.command('monitor')}."
     else:
         since = f"since {last.started_at.date()}" if last else "yet"
         ok, detail = False, f"No pass has finished {since}. Run {installation.command('monitor')}, and daily."

@@ -68,6 +68,7 @@ def test_an_assistant_works_a_case_in_the_demo_over_stdio(tmp_path):
 
             screened = await call("screen_name", name="Anton Kessimer", kind="person")
             assert (screened["conclusive"], len(screened["hits"])) == (True, 1)
+            assert not (await call("screen_name", name="俄罗斯国防出口公司", kind="company"))["conclusive"]
             assert "ofac_sdn" in {
                 row["source"] for row in (await call("list_sources"))["sources"] if row["on"]
             }

@@ -52,6 +52,18 @@ def test_each_failure_says_what_to_do(kyb, monkeypatch, providers, receiver):
     assert [name for name, words in advice.items() if words not in rows[name]["detail"]] == []
 
 
+def test_a_list_against_which_the_book_was_never_screened_is_a_failure(kyb, providers, tmp_path):
+    def last_pass():
+        return next(row for row in json.loads(kyb("doctor", "--json").out) if row["check"] == "last_pass")
+
+    (tmp_path / "deny.csv").write_text("Name\nBo Birch\n")
+    assert [kyb(*it).code for it in (["check", ACME.name, "--country", "GB"], ["monitor"])] == [0, 0]
+    assert kyb("lists", "add", "deny", str(tmp_path / "deny.csv")).code == 0
+    assert "against deny" in last_pass()["detail"]
+    assert kyb("monitor").code == 0
+    assert last_pass()["ok"]
+
+
 def test_a_bad_setting_is_a_failed_check(kyb, monkeypatch):
     monkeypatch.setenv("KYB_POLICY", "absent.toml")
     finished = kyb("doctor")

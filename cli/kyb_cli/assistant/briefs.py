@@ -118,7 +118,8 @@ class RunBrief(_Brief):
 class ScreeningBrief(_Brief):
     name: str
     conclusive: bool
-    """False if no list is on, or one is missing, stale or doubtful. No hit then clears nobody."""
+    """False if no list is on, if one is missing, stale or doubtful, or if the name is in a script that cannot
+    be compared with theirs. No hit then clears nobody."""
     hits: list[HitBrief]
     lists: list[Coverage]
 
@@ -127,7 +128,7 @@ class ScreeningBrief(_Brief):
         sound = [version.status == "current" and not version.doubtful for version in screening.lists]
         return cls(
             name=name,
-            conclusive=bool(sound) and all(sound),
+            conclusive=bool(sound) and all(sound) and not screening.not_compared,
             hits=[HitBrief.model_validate(hit) for hit in screening.hits],
             lists=list(list_coverage(screening)),
         )
