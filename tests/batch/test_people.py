@@ -180,6 +180,8 @@ def test_a_parent_may_end_its_branch(read):
         ("Expected monthly volume", '"€1.200.000,50"', {"monthly_volume": 1_200_000.5, "currency": "EUR"}),
         ("Monthly turnover", "1.5m GBP", {"monthly_volume": 1_500_000, "currency": "GBP"}),
         ("Nature of business", "Bakes bread", {"description": "Bakes bread"}),
+        ("Industry", "Online gambling", {"description": "Online gambling"}),
+        ("Countries", '"Germany, Crimea"', {"countries": ["DE", "UA-43"]}),
     ],
 )
 def test_the_business_as_people_type_it(read, header, cell, business):
@@ -191,6 +193,32 @@ def test_the_business_as_people_type_it(read, header, cell, business):
 def test_a_country_that_is_not_known_hides_no_other(read):
     sheet = read("Countries", "Narnia; Iran")
     assert (sheet.requests[0].business.countries, "Narnia" in sheet.warnings[0]) == (("IR",), True)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "countries"),
+    [
+        ("Trading address", '"12 Valiasr Street, Tehran"', ("IR",)),
+        ("Director 1,Director 1 Address", 'Ada Quillon,"Tehran, Iran"', ("IR",)),
+        ("City", "Sevastopol", ("UA-40",)),
+        ("Trading address", '"4 Iran Road, Leeds"', None),
+        ("Director 1,Director 1 Country of birth", "Ada Quillon,Iran", None),
+    ],
+)
+def test_a_risky_place_counts_in_any_column_of_addresses(read, header, cell, countries):
+    [request] = read(header, cell).requests
+    assert (request.business and request.business.countries) == countries
+
+
+@pytest.mark.parametrize(("cell", "country"), [("Iran / UAE", "IR"), ("Spain / Portugal", None)])
+def test_of_two_homes_the_risky_one_is_taken(read, cell, country):
+    sheet = read("Director 1,Director 1 Country of residence", f"Ada Quillon,{cell}")
+    assert (people(sheet)[0].get("country"), len(sheet.warnings)) == (country, 1)
+
+
+def test_a_row_with_two_activity_codes_is_refused(read):
+    [entry] = read("MCC", '"5734, 7995"').entries
+    assert (entry.request, "several codes" in entry.error) == (None, True)
 
 
 def test_the_business_need_stand_on_only_one_of_a_companys_rows(read):

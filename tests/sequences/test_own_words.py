@@ -68,3 +68,17 @@ def test_a_name_in_the_business_is_watched(office, lender, expected):
         office.monitor()
     customer = office.customer("a")
     assert (open_codes(customer), len(customer["run_ids"])) == (expected, 1 + len(expected))
+
+
+@pytest.mark.parametrize(
+    ("business", "is_risky"),
+    [
+        ({"description": "We export machine tools to Iran and North Korea."}, True),
+        ({"source_of_funds": "Sale of my flat in Tehran"}, True),
+        ({"description": "Tours of Crimea"}, True),
+        ({"description": "A bar in Cuba Street that serves Shiraz and Kenya coffee"}, False),
+        ({"source_of_funds": "My IRA, and a shop in South Korea"}, False),
+    ],
+)
+def test_a_country_of_high_risk_counts_where_it_is_only_mentioned(office, business, is_risky):
+    assert ("country_high_risk" in codes(office.check(ALDER, business=business))) == is_risky

@@ -17,6 +17,7 @@ from kyb.spreadsheet.doubts import refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
 from kyb.spreadsheet.other_sheets import refuse_unread_sheets
 from kyb.spreadsheet.people import Slot, merged, read_people, slots
+from kyb.spreadsheet.places import unread_place_columns
 from kyb.spreadsheet.rows import Row
 from kyb.spreadsheet.table import GivenFile, Table, read_table
 
@@ -53,6 +54,8 @@ class Layout:
     people: list[Slot]
     further: dict[str, Column]
     """Those that are no part of a request."""
+    places: Sequence[Column] = ()
+    """Further addresses, which are only searched for places that carry a high risk."""
 
     @property
     def columns(self) -> dict[str, Column]:
@@ -111,6 +114,7 @@ def read_sheet(
         people=slots(table.columns),
         further={field: column for field in further if (column := table.one_column(field))},
     )
+    layout = replace(layout, places=unread_place_columns(table, layout.columns.values()))
     if "country" not in (*layout.own, *defaults):
         raise BadInput(f"{source.path} has no country column. Add one, or give --country for all its rows.")
     refuse_unscreened_people(table, layout.columns.values())
@@ -148,7 +152,7 @@ def _fields(row: Row, layout: Layout) -> dict[str, object]:
         for field, column in layout.own.items()
         if (text := row.text(column))
     }
-    fields |= business.read_business(row, layout.business)
+    fields |= business.read_business(row, layout.business, layout.places)
     trading_names = (name for column in layout.trading_names for name in every_name(row.text(column)))
     return fields | {
         "trading_names": [*dict.fromkeys(trading_names)],

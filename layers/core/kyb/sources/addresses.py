@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kyb.domain.identity.country import country_of, english_names
+from kyb.domain.identity.country import country_of, english_names, parse_jurisdiction
 from kyb.sources.companies_house.places import filed_names
 from kyb.sources.country_names import local_names
 
@@ -69,6 +69,18 @@ def places_of(address: str) -> list[str]:
     if "UA" in implied:
         implied.add("RU")
     return [place for place in dict.fromkeys(places) if place not in implied]
+
+
+def places_named(prose: str) -> Iterator[str]:
+    """Without codes and the towns that have namesakes, which in prose are an IRA, a Shiraz or a cub."""
+    words = _words(prose)
+    for mention in _mentions(words):
+        written = " ".join(mention.name)
+        is_short = written.isascii() and len(written) <= 3
+        is_town = "-" not in mention.place and not parse_jurisdiction(written)
+        is_doubtful = is_short or (is_town and mention.name in _gazetteer().namesakes)
+        if not (is_doubtful or _names_a_street(mention, words)):
+            yield mention.place
 
 
 def _is_overruled(mention: _Mention, mentions: Sequence[_Mention], sure: Sequence[_Mention]) -> bool:

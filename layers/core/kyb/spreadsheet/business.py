@@ -1,15 +1,18 @@
 """A row's kind of customer, and what it does. A cell that cannot be read is left out with a note."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pydantic import ValidationError
 
+from kyb.domain.errors import BadInput
 from kyb.domain.identity.country import parse_jurisdiction, split_places
 from kyb.domain.run.kinds import read_ending, read_kind
 from kyb.domain.run.request import Business
 from kyb.spreadsheet.cells import read_identifier
 from kyb.spreadsheet.headers import Column
+from kyb.spreadsheet.places import high_risk_places, riskiest_place
 from kyb.spreadsheet.rows import Row
 
 FIELDS = ("entity_kind", "kind", "ends", *Business.model_fields)
@@ -20,13 +23,14 @@ _AMOUNT = re.compile(
     r"(?P<scale>[KM])? ?(?P<after>[A-Z]{3}|[€£$])?"
 )
 _SCALES = {"K": 1_000, "M": 1_000_000}
+_CODE = re.compile(r"\d\d[.,]?\d\d")
 _CODE_WITH_TITLE = re.compile(r"(\S*\d\w?)[\s:–-]+\D+")
 
 
-def read_business(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
-    """As fields of a request."""
+def read_business(row: Row, columns: Mapping[str, Column], places: Sequence[Column]) -> dict[str, object]:
+    """As fields of a request. `places` are addresses for which a request has no field."""
     fields: dict[str, object] = {}
-    business: dict[str, object] = {}
+    business: dict[str, Any] = {}
     for field, column in columns.items():
         if not (text := " ".join(row.text(column).split())):
             continue
@@ -43,13 +47,16 @@ def read_business(row: Row, columns: Mapping[str, Column]) -> dict[str, object]:
             row.note(column, "cannot be read as one value, so it is left out")
         else:
             business |= stated
+    if risky := list(high_risk_places(row, places)):
+        business["countries"] = list(dict.fromkeys((*business.get("countries", ()), *risky)))
     return fields | ({"business": business} if business else {})
 
 
 def _stated(row: Row, column: Column, field: str, text: str) -> dict[str, object]:
     match field:
         case "countries":
-            places = split_places(row.text(column))
+            written = split_places(row.text(column))
+            places = [it if parse_jurisdiction(it) else riskiest_place(it) or it for it in written]
             if unknown := [place for place in places if not parse_jurisdiction(place)]:
                 row.note(
                     column, f"names {unknown[0][:40]}, which is not a known country, so that is left out"
@@ -63,6 +70,9 @@ def _stated(row: Row, column: Column, field: str, text: str) -> dict[str, object
             return {field: volume} | ({"currency": _SYMBOLS.get(unit, unit)} if unit else {})
         case "currency":
             return {field: _SYMBOLS.get(text, text)}
+        case "mcc" | "nace" if len(set(_CODE.findall(text))) > 1:
+            # Either of them may be the restricted one.
+            raise BadInput(f"{column.title.strip()}: has several codes; keep the one that carries most risk")
         case "mcc" | "nace":
             titled = _CODE_WITH_TITLE.fullmatch(text)
             code = titled[1] if titled else text.lstrip("'")

@@ -20,6 +20,7 @@ from kyb.spreadsheet.cells import (
 )
 from kyb.spreadsheet.doubts import could_be_name
 from kyb.spreadsheet.headers import Column, roles_in
+from kyb.spreadsheet.places import riskiest_place
 from kyb.spreadsheet.rows import Row
 
 Declared = dict[str, Any]
@@ -196,8 +197,12 @@ def _detail(row: Row, cell: _Cell, field: str, may_be_fractions: bool) -> str | 
                 row.note(cell.column, "is not one that kyb knows, so it is left out")
             return ending
         case "country" if not parse_jurisdiction(cell.text):
-            row.note(cell.column, "is not a known country, so it is left out")
-            return None
+            place = riskiest_place(cell.text)
+            if place:
+                row.note(cell.column, f"is not one country's name, so {place} is taken")
+            else:
+                row.note(cell.column, "is not a known country, so it is left out")
+            return place
     return cell.text
 
 

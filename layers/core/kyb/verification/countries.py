@@ -1,30 +1,28 @@
 """The ties of a company and its people to countries that carry a risk. Nationality is no such tie."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from kyb.domain.identity.country import country_name
 from kyb.domain.run.company import Company
-from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level
+from kyb.domain.run.country_risk import CountryLists, CountryRisk, Exposure, Level, Tie
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.request import DeclaredParty, Request
-from kyb.sources.addresses import places_of
-
-_Tie = Literal["registration", "residence", "address", "business"]
+from kyb.sources.addresses import places_named, places_of
 
 _CODES: dict[Level, Code] = {
     "high": Code.country_high_risk,
     "elevated": Code.country_elevated_risk,
     "monitored": Code.country_monitored,
 }
-_VERBS: dict[_Tie, str] = {
+_VERBS: dict[Tie, str] = {
     "registration": "is registered in",
     "residence": "lives in",
     "address": "has an address in",
     "business": "does business with",
+    "mention": "describes its business or its funds with a mention of",
 }
 
 
@@ -33,7 +31,12 @@ def country_risk(
 ) -> tuple[CountryRisk, list[Reason]]:
     """What the customer declares counts even where the register says otherwise."""
     found: dict[tuple[str, str], Exposure] = {}
-    for party, name, tie, place in (*_ties(parties, request.people), *_own_ties(request, company)):
+    ties = (
+        *_ties(parties, request.people),
+        *_own_ties(request, company),
+        *_mentions(request, company, lists),
+    )
+    for party, name, tie, place in ties:
         if place and (level := lists.level(place)):
             named_by = tuple(lists.naming(place))
             exposure = Exposure(party=party, name=name, country=place, tie=tie, lists=named_by, level=level)
@@ -45,7 +48,7 @@ def country_risk(
 
 def _ties(
     parties: Iterable[Party], declared: Iterable[DeclaredParty]
-) -> Iterator[tuple[str | None, str, _Tie, str | None]]:
+) -> Iterator[tuple[str | None, str, Tie, str | None]]:
     for party in parties:
         for home in (party.country, party.residence):
             yield party.id, party.name, _home(party.kind), home
@@ -54,7 +57,7 @@ def _ties(
         yield None, entry.name, _home(entry.kind), entry.country
 
 
-def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, str, _Tie, str]]:
+def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, str, Tie, str]]:
     places = places_of(request.address) if request.address else []
     # A register gives its address's country, but not whether it lies in an embargoed region.
     if company and company.address and (company.address_country or company.country) in ("UA", "RU"):
@@ -65,7 +68,18 @@ def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, 
         yield SUBJECT, (company or request).name, "business", place
 
 
-def _home(kind: str) -> _Tie:
+def _mentions(
+    request: Request, company: Company | None, lists: CountryLists
+) -> Iterator[tuple[str, str, Tie, str]]:
+    """A word proves no dealings, so only the gravest places count."""
+    texts = (request.business.description, request.business.source_of_funds) if request.business else ()
+    for text in filter(None, texts):
+        for place in places_named(text):
+            if lists.level(place) == "high":
+                yield SUBJECT, (company or request).name, "mention", place
+
+
+def _home(kind: str) -> Tie:
     return "residence" if kind == "person" else "registration"
 
 

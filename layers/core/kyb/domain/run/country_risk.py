@@ -1,6 +1,7 @@
 """Which countries carry a risk, as dated data that a user can replace."""
 
 import tomllib
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -48,6 +49,13 @@ class CountryLists(Value):
         levels = (listed.level for listed in self.naming(place).values())
         return max(levels, key=get_args(Level).index, default=None)
 
+    def riskiest(self, places: Iterable[str]) -> str | None:
+        ranks = {place: get_args(Level).index(level) for place in places if (level := self.level(place))}
+        return max(ranks, key=ranks.__getitem__, default=None)
+
+
+Tie = Literal["registration", "residence", "address", "business", "mention"]
+
 
 class Exposure(Value):
     """One party's tie to a listed place."""
@@ -55,7 +63,7 @@ class Exposure(Value):
     party: str | None
     name: str
     country: str
-    tie: Literal["registration", "residence", "address", "business"]
+    tie: Tie
     lists: tuple[str, ...]
     level: Level
 
