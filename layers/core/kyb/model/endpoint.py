@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from kyb.model.conversation import Conversation
 from kyb.model.turn import Turn, model_failure
@@ -27,8 +26,7 @@ _PARAMETER = re.compile(r"[a-z_]{1,32}(\.[a-z_]{1,32}|\.?\[\d{1,4}]){0,6}")
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(NamedTuple):
     """One model at one provider: a wire format, and the way to carry it."""
 
     write: Callable[[Conversation], Json]

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from kyb.domain.identity.people import is_personal
 from kyb.domain.lookup import Missing
@@ -25,8 +25,7 @@ MAX_ASSOCIATES = 1000
 MAX_LOOKUPS = 20
 
 
-@dataclass(frozen=True)
-class Filed:
+class Filed(NamedTuple):
     """What the registers hold on one company of the chain of owners."""
 
     company: Party
@@ -35,8 +34,7 @@ class Filed:
     officers: Officers | Missing | None
 
 
-@dataclass(frozen=True)
-class _Lead:
+class _Lead(NamedTuple):
     """A company that directs another, or that stands behind one that does."""
 
     company: Party

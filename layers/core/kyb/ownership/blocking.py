@@ -1,7 +1,7 @@
 """Whether sanctions reach the subject through its owners, under OFAC's, the UK's and the EU's rules."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.run.ownership import Blocked, SanctionsRegime
 from kyb.ownership.control import Captures, by_majority, grow
@@ -9,8 +9,7 @@ from kyb.ownership.graph import MAX_PATHS, Path, Paths
 from kyb.ownership.stakes import HALF, Reading, Readings, WholeStake
 
 
-@dataclass(frozen=True)
-class FrozenParties:
+class FrozenParties(NamedTuple):
     """The parties on one regime's asset-freeze list."""
 
     confirmed: Collection[str] = ()

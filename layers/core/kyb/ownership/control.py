@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.ownership.stakes import Reading, WholeStake
 
@@ -10,8 +10,7 @@ Captures = Callable[[WholeStake, bool], bool]
 """Whether a combined stake captures a company. The flag is true on the reading that admits doubt."""
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     members: set[str]
     """The founders, and every company that they capture."""
     stakes: dict[str, WholeStake]

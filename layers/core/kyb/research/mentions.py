@@ -1,8 +1,7 @@
 """Finds a name in a sentence, and judges from the words beside it whether it may be a namesake's."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.research.places import countries_in, place_pattern
@@ -18,8 +17,7 @@ _COMPANY_NOUN = r"(?:[a-z]+ ){0,2}(?:company|firm|business|group|[a-z]+(?:er|or)
 _SEATED = "(?:(?:which |that )?(?:is )?(?:based|registered|incorporated|headquartered) in|of)"
 
 
-@dataclass(frozen=True)
-class NameSpan:
+class NameSpan(NamedTuple):
     start: int
     end: int
     """Past the legal form, if one follows."""
@@ -30,8 +28,7 @@ class NameSpan:
     """The countries in which the words that follow place it, as in `Acme, a Canadian lender`."""
 
 
-@dataclass(frozen=True)
-class NamePattern:
+class NamePattern(NamedTuple):
     pattern: re.Pattern[str]
     forms: frozenset[str] = frozenset()
 

@@ -1,8 +1,8 @@
 """All that one address returned in a run, and the sentences in it that keywords find adverse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from kyb.domain.run.research import Evidence
 from kyb.research.reading import read
@@ -13,8 +13,7 @@ CONTEXT_CHARS = 300
 MAX_QUOTES_PER_PAGE = 3
 
 
-@dataclass(frozen=True)
-class SourceText:
+class SourceText(NamedTuple):
     entries: Sequence[Citable]
     text: str
     """Title first."""

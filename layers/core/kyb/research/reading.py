@@ -1,9 +1,8 @@
 """Reads one sentence by keywords: is it adverse to the company, of what category, and at what stage?"""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from kyb.domain.run.finding import CATEGORIES, STAGES, Category, Stage
 from kyb.research.text import stem
@@ -12,8 +11,7 @@ from kyb.research.vocabulary import COMPANY, cue, cue_pairs, fillers, phrases, t
 _ADVERSE_ROLES = ("upheld", "punished", "accused")
 
 
-@dataclass(frozen=True)
-class KeywordReading:
+class KeywordReading(NamedTuple):
     topics: frozenset[str]
     """The categories and stages of the terms that stand against the company."""
     excuse: str | None

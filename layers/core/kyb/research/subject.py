@@ -1,7 +1,7 @@
 """Tells which sentences of a page speak of the company, and which of a namesake or of somebody else."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.identity.country import country_of
 from kyb.domain.run.party import Party
@@ -24,8 +24,7 @@ from kyb.research.vocabulary import COMPANY, common_surnames, phrases
 _SUREST_FIRST: tuple[About, ...] = ("company", "party", "namesake", "maybe_namesake", "nobody")
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(NamedTuple):
     start: int
     end: int
     text: str
@@ -41,8 +40,7 @@ class Sentence:
         return digest(self.text)[:12]
 
 
-@dataclass(frozen=True)
-class _Setting:
+class _Setting(NamedTuple):
     """What a whole page shows of where, and with whom, its story takes place."""
 
     names_company: bool

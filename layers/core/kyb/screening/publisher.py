@@ -4,8 +4,8 @@ import gzip
 import io
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -17,8 +17,7 @@ from kyb.screening.readers.markup import in_file
 MAX_FILE_BYTES = 250_000_000
 
 
-@dataclass(frozen=True)
-class Publisher:
+class Publisher(NamedTuple):
     title: str
     url: str
     reader: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.identity.people import is_personal
 from kyb.domain.lookup import Missing
@@ -18,8 +18,7 @@ from kyb.sources.opensanctions import PARTIES_PER_QUESTION
 from kyb.sources.source import Source
 
 
-@dataclass(frozen=True)
-class Cast:
+class Cast(NamedTuple):
     """Whom a run has found."""
 
     company: Company | None
@@ -35,8 +34,7 @@ class MatchQuestion(Value):
     company: Company | None = None
 
 
-@dataclass(frozen=True)
-class RemoteMatcher:
+class RemoteMatcher(NamedTuple):
     choose: Callable[[Cast, Setup], Sequence[Party]]
     parties_per_question: int = 1
     screens_sanctions: bool = False

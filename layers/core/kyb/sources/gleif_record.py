@@ -1,8 +1,7 @@
 """Reads one of GLEIF's LEI records."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.identifiers import company_number
@@ -29,8 +28,7 @@ _ENDED = ("RETIRED", "MERGED")
 """Of an LEI whose holder has ceased to exist."""
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     lei: str
     company: Company
     links: dict[str, tuple[str, ...]]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import quote, urlencode
 
 from pydantic_core import from_json
@@ -114,8 +114,7 @@ class Source:
         return digest(self.name, str(question))[:24]
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     source: str
     status: int
     text: str

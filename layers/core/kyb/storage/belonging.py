@@ -1,7 +1,7 @@
 """Which customer a run is about. A customer is one company for life."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.customer.history import inherited, is_twin, standing_verification
 from kyb.domain.customer.identity import (
@@ -28,8 +28,7 @@ from kyb.storage.policies import current_policy
 from kyb.storage.under_way import Claim, UnderWay
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A customer that a run might join, which may have no entry yet."""
 
     under_way: UnderWay

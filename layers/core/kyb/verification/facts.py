@@ -1,7 +1,7 @@
 """Derives a run's hard facts from what its lookups and its screening found. It does no I/O."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.customer.review import clearance_bases
 from kyb.domain.lookup import Missing
@@ -26,8 +26,7 @@ from kyb.verification.representative import representative_check
 from kyb.verification.tax import bank_account_check, vat_check
 
 
-@dataclass(frozen=True)
-class Lookups:
+class Lookups(NamedTuple):
     """What the registers said. An answer that the request gave no ground to ask for is not read."""
 
     request: Request

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import quote
 
 from pydantic import ConfigDict, Field
@@ -44,8 +43,7 @@ _SCREENING_NOTES: dict[Screened | None, str] = {
 }
 
 
-@dataclass(frozen=True)
-class FileType:
+class FileType(NamedTuple):
     media_type: str
     suffixes: tuple[str, ...]
     start: bytes

@@ -1,6 +1,6 @@
 """Links between customers, and what a link to a rejected one or to a true match means."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.customer.summary import CustomerStatus, CustomerSummary
 from kyb.domain.customer.ties import Tie
@@ -20,8 +20,7 @@ class CustomerLink(Value):
     through: str
 
 
-@dataclass(frozen=True)
-class Shared:
+class Shared(NamedTuple):
     """One tie, as each of two customers has it."""
 
     own: Tie

@@ -1,8 +1,7 @@
 """What another policy makes of a customer's stored facts. A preview and a pass both ask this."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from kyb.domain.run.appetite import appetite_reasons
 from kyb.domain.run.policy import AssessedReason, Outcome, Policy, Risk
@@ -56,8 +55,7 @@ class Grounds(Value):
     is_applicant: bool = False
 
 
-@dataclass(frozen=True)
-class Reassessment:
+class Reassessment(NamedTuple):
     rulings: Mapping[str, Ruling]
     rating: Rating
     has_case: bool

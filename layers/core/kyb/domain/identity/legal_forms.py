@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -80,8 +81,7 @@ def _combines(part: _Part, following: _Part) -> bool:
     return not part.ambiguous or part.form in _COMBINING or following.words == ["and", "co"]
 
 
-@dataclass(frozen=True)
-class _Spellings:
+class _Spellings(NamedTuple):
     """Spellings are kept with no spaces, so `S. A. de C. V.` and `SA de CV` are one."""
 
     forms: dict[str, str]

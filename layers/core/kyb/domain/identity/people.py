@@ -3,9 +3,9 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -130,8 +130,7 @@ def _is_slip(one: str, other: str) -> bool:
     return max(len(one), len(other)) >= _SHORTEST_MISTYPED_WORD and OSA.distance(one, other) <= 1
 
 
-@dataclass(frozen=True)
-class _Knowledge:
+class _Knowledge(NamedTuple):
     titles: frozenset[str]
     not_personal: frozenset[str]
     not_personal_endings: tuple[str, ...]

@@ -1,7 +1,7 @@
 """Why a person in Wikidata is politically exposed: by an office of their own, or by a relative's."""
 
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from kyb.screening.background.offices import Term, is_within, public_terms
 from kyb.sources.wikidata.client import Wikidata
@@ -23,14 +23,12 @@ _TIES = {
 FAMILY = tuple(_TIES)
 
 
-@dataclass(frozen=True)
-class Ground:
+class Ground(NamedTuple):
     text: str
     counts: bool
 
 
-@dataclass(frozen=True)
-class _Tie:
+class _Tie(NamedTuple):
     relative: Item
     name: str
     ended: str | None

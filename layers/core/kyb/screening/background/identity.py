@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.domain.identity.people import name_words, same_person_name
 from kyb.domain.run.party import Party
@@ -21,8 +21,7 @@ _ANY_LIST = "un"
 _EVERYDAY_SCORE = 0.9
 
 
-@dataclass(frozen=True)
-class NameMatch:
+class NameMatch(NamedTuple):
     written: str
     recorded: str
     score: float

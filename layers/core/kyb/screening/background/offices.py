@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.value import Value
@@ -43,8 +43,7 @@ class _KnownOffices(Value):
     ranks: dict[str, Rank]
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     office: str
     rank: Rank
     held: Statement

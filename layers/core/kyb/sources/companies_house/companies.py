@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from kyb.domain.identity.identifiers import same_number
@@ -54,8 +54,7 @@ _ADDRESS_PARTS = (
 _DEFAULT_ADDRESS = re.compile(r"\b4385\b.*\b(cardiff|cf14 ?8lh)|companies house default address", re.I)
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     number: str
     company: Company
     has_exemptions: bool

@@ -1,9 +1,9 @@
 """Reads a list to its end, page by page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from kyb.domain.lookup import Missing, Provenance
 from kyb.sources.fields import Row, as_rows
@@ -15,8 +15,7 @@ PAGE_SIZE = 100
 MAX_PAGES = 20
 
 
-@dataclass(frozen=True)
-class Rows(Generic[T]):
+class Rows(NamedTuple, Generic[T]):
     values: tuple[T, ...]
     complete: bool
     provenance: Provenance
@@ -24,8 +23,7 @@ class Rows(Generic[T]):
     """Why a later page was not read."""
 
 
-@dataclass(frozen=True)
-class _Page(Generic[T]):
+class _Page(NamedTuple, Generic[T]):
     values: list[T]
     size: int
     unreadable: int

@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -91,8 +91,7 @@ def _place_named(name: str) -> str | None:
     return _place_named(meant) if meant else None
 
 
-@dataclass(frozen=True)
-class _Gazetteer:
+class _Gazetteer(NamedTuple):
     places: dict[str, str]
     often_mistyped: list[str]
 

@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from kyb.domain.lookup import Provenance
 from kyb.domain.run.company import Officers
@@ -29,8 +29,7 @@ _LISTS_IN_A_BODY = {"spolecnik", "spolecnyPodil", "uvolnenyPodil", "clenoveOrgan
 _HIDDEN = "A person whom the register hides"
 
 
-@dataclass(frozen=True)
-class _Engagement:
+class _Engagement(NamedTuple):
     """One entry that ties a party to the company."""
 
     entry: Row

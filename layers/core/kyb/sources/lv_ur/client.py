@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
@@ -40,8 +39,7 @@ INSOLVENCIES = _Dataset("insolvency", "8065ad80-1a4d-4afb-b1d1-d93b9a62b1cc", "d
 LIQUIDATIONS = _Dataset("liquidation", "59e7ec49-f1c6-4410-8ee6-e7737ac5eaee", _OF_COMPANY)
 
 
-@dataclass(frozen=True)
-class _DatasetRows(Generic[T]):
+class _DatasetRows(NamedTuple, Generic[T]):
     values: list[T]
     total: int
     provenance: Provenance

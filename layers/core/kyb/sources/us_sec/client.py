@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from kyb.domain.identity.country import within
 from kyb.domain.identity.names import Likeness, compare_company_names, legal_name
@@ -34,8 +33,7 @@ _NO_FILER = Missing(
 )
 
 
-@dataclass(frozen=True)
-class _Read(Generic[T]):
+class _Read(NamedTuple, Generic[T]):
     values: list[T]
     complete: bool
     failure: Missing | None = None

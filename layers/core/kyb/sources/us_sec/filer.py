@@ -1,8 +1,8 @@
 """Reads what EDGAR knows of one filer, with the list of its filings."""
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from kyb.domain.run.company import Company, Industry
 from kyb.sources.country_names import as_country
@@ -23,8 +23,7 @@ _XML_SINCE = "2024-12-18"
 _ANNUAL_REPORTS_FROM_ABROAD = ("20-F", "40-F")
 
 
-@dataclass(frozen=True)
-class Filer:
+class Filer(NamedTuple):
     cik: int
     company: Company
     exchange: str | None

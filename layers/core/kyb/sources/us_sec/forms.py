@@ -1,8 +1,8 @@
 """Reads holders from Schedules 13D and 13G, and insiders from Forms 3 and 4."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -12,8 +12,7 @@ from kyb.sources.fields import in_office, named_company, named_person
 from kyb.sources.source import Reply
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     filer: str
     holders: list[tuple[Party, Decimal]]
     provenance: Provenance

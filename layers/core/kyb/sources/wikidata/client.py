@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
@@ -70,14 +69,12 @@ WIKIDATA = Source(
 )
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(NamedTuple):
     ids: list[str]
     complete: bool
 
 
-@dataclass(frozen=True)
-class _Refused:
+class _Refused(NamedTuple):
     """One id that never existed spoils a whole call."""
 
     id: object

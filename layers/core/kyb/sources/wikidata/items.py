@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.sources.fields import Row, as_rows
 
@@ -16,16 +16,14 @@ _START, _END = "P580", "P582"
 _YEAR_PRECISION = 9
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     value: str
     """An item's id, or a date. Every date here is `1970`, `1970-05` or `1970-05-21`."""
     start: str | None = None
     end: str | None = None
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     id: str
     label: str
     names: tuple[str, ...]
