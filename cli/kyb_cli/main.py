@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import os
 import sys
 from collections.abc import Callable
 from typing import Annotated, NoReturn
@@ -158,8 +157,7 @@ def collect_garbage_rarely() -> None:
 
 
 def _skip_library_extras() -> None:
-    """pydantic would search every installed package for plugins, and httpx load a command line of its own."""
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    """httpx would load a command line of its own, and moto its mocking."""
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     leave_out_mocking()
 

@@ -1,6 +1,9 @@
-from kyb.domain.customer.investigation import is_investigation
-from kyb.steps.conclude import conclude
-from kyb.steps.telemetry import Event, lambda_handler
+from kyb.steps.start_up import importing
+
+with importing():
+    from kyb.domain.customer.investigation import is_investigation
+    from kyb.steps.conclude import conclude
+    from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

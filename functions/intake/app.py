@@ -1,10 +1,13 @@
 import json
 
-from kyb.customers.start import start_run
-from kyb.domain.actor import Actor
-from kyb.domain.errors import BadInput
-from kyb.domain.run.request import parse_request
-from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
+from kyb.steps.start_up import importing
+
+with importing():
+    from kyb.customers.start import start_run
+    from kyb.domain.actor import Actor
+    from kyb.domain.errors import BadInput
+    from kyb.domain.run.request import parse_request
+    from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
 
 
 @lambda_handler

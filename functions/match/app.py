@@ -1,6 +1,9 @@
-from kyb.steps.asking import AskingContext
-from kyb.steps.match import match
-from kyb.steps.telemetry import Event, lambda_handler
+from kyb.steps.start_up import importing
+
+with importing():
+    from kyb.steps.asking import AskingContext
+    from kyb.steps.match import match
+    from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

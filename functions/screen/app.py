@@ -1,6 +1,9 @@
-from kyb.steps.context import Context
-from kyb.steps.screen import screen
-from kyb.steps.telemetry import Event, lambda_handler
+from kyb.steps.start_up import importing
+
+with importing():
+    from kyb.steps.context import Context
+    from kyb.steps.screen import screen
+    from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

@@ -160,7 +160,7 @@ def _store(runs, rng, policy):
         file.put(RESULT, result)
         run_list.add(run)
         run_list.show_result(result)
-        ran = run_entry(result, Customer(customer_id=run.customer_id), policy)
+        ran = run_entry(Folder(result.run_id), result, Customer(customer_id=run.customer_id), policy)
         ran = ran.model_copy(update={"number": len(entries) + 1})
         entries.append(ran)
         if result.assessment.review_required and (decision := rng.choice([None, "approve", "reject"])):

@@ -125,7 +125,9 @@ def _replay_run(folder: Folder, policy: Policy) -> None:
     def next_entry(customer: Customer) -> Entry | None:
         if timeline.entry_of_run(customer.customer_id, run.run_id):
             return None
-        return run_entry(result, customer, policy).model_copy(update={"needs_acceptance": False})
+        return run_entry(Folder(run.run_id), result, customer, policy).model_copy(
+            update={"needs_acceptance": False}
+        )
 
     _append(str(bound.customer_id), next_entry)
 

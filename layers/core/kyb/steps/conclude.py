@@ -25,7 +25,7 @@ from kyb.steps.twins import tell_the_twins
 from kyb.storage import aws, events, run_list, timeline, under_way, upgrade
 from kyb.storage.belonging import bound_run, customer_id_of
 from kyb.storage.documents import DRAFT_RESULT, FACTS, INTERIM_FACTS, RESULT
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, StepFolder
 from kyb.storage.lists import BucketStore
 from kyb.storage.policies import current_policy
 
@@ -33,8 +33,7 @@ from kyb.storage.policies import current_policy
 def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     """`failure` says why the run is being closed from outside its execution."""
     upgrade.require_done()
-    folder = Folder(run_id)
-    result = _enter(folder, failure)
+    result = _enter(StepFolder(run_id), failure)
     verdict = {
         "status": result.status,
         "outcome": result.assessment.outcome,
@@ -64,7 +63,7 @@ def _enter(folder: Folder, failure: str | None) -> Result:
         result = folder.get(RESULT) or folder.once(
             DRAFT_RESULT, lambda: _result(folder, run, customer, failure), customer.last_entry + 1
         )
-        return run_entry(result, customer, _policy()[0])
+        return run_entry(folder, result, customer, _policy()[0])
 
     customer = timeline.append(customer_id, next_entry)
     if customer.is_barred:
@@ -97,7 +96,7 @@ def _result(folder: Folder, run: Run, customer: Customer, failure: str | None) -
         accepted = {concern.code for concern in customer.concerns.values() if concern.state == "accepted"}
         reasons += appetite_reasons(Profile.of(alone), customer.rating, accepted, policy.rating)
         alone = alone.model_copy(update={"assessment": policy.assess(reasons)})
-        assessment = policy.assess([*reasons, *reasons_from_history(customer, alone, policy)])
+        assessment = policy.assess([*reasons, *reasons_from_history(folder, customer, alone, policy)])
         result = alone.model_copy(update={"assessment": assessment})
         return result.model_copy(update=comparison(customer, result))
     except Exception as error:

@@ -6,7 +6,7 @@ from kyb.domain.customer.investigation import CaseFile, is_investigation
 from kyb.domain.run.result import Facts, Run, Setup
 from kyb.settings import Settings, load_settings
 from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, INTERIM_FACTS, RUN, SETUP
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, StepFolder
 
 
 class Context:
@@ -14,7 +14,7 @@ class Context:
 
     def __init__(self, run_id: str) -> None:
         self.run_id = run_id
-        self.folder = Folder(run_id)
+        self.folder: Folder = StepFolder(run_id)
 
     @cached_property
     def run_as_asked(self) -> Run:

@@ -26,12 +26,12 @@ from kyb.storage.linked import link_reasons
 from kyb.storage.review_documents import CLEARANCE
 
 
-def reasons_from_history(customer: Customer, result: Result, policy: Policy) -> list[Reason]:
-    entry = run_entry(result, customer, policy)
+def reasons_from_history(folder: Folder, customer: Customer, result: Result, policy: Policy) -> list[Reason]:
+    entry = run_entry(folder, result, customer, policy)
     if customer.runs is None:
         customer = customer.model_copy(update={"is_demo": result.request.is_demo})
     just_declared = under_way.declared_besides(customer.customer_id, result.run_id)
-    mistaken_id = Folder(result.run_id).require(RUN).corrects
+    mistaken_id = folder.require(RUN).corrects
     reasons = [
         *(correction_reasons(timeline.load(mistaken_id)) if mistaken_id else ()),
         *history_reasons(customer, entry, just_declared),
@@ -56,8 +56,7 @@ def comparison(customer: Customer, result: Result) -> dict[str, object]:
     return {"compared_with": last.run_id, "changes": changes}
 
 
-def run_entry(result: Result, customer: Customer, policy: Policy) -> RunEnded:
-    folder = Folder(result.run_id)
+def run_entry(folder: Folder, result: Result, customer: Customer, policy: Policy) -> RunEnded:
     run, news = folder.require(RUN), folder.get(WATCH_NEWS) or WatchNews()
     bound, company = folder.get(BOUND_RUN) or run, Registration.of(result.company)
     parties = (*result.ownership.parties, *result.officers, *result.ownership.associates)

@@ -6,6 +6,7 @@ The first write wins, which is what lets every step run twice.
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -145,6 +146,24 @@ class Folder:
             return {"body": {"S": text}}
         # Written before the row that points at it.
         return {"blob": {"S": blobs.store(self.run_id, body, "json")}}
+
+
+class StepFolder(Folder):
+    """For one invocation, which need not read again what it has read or written. It keeps no absence."""
+
+    @cached_property
+    def _known(self) -> dict[str, Any]:
+        return {}
+
+    def get(self, document: Document[T], *key: Key) -> T | None:
+        place = document.sort_key(key)
+        value: T | None = self._known.get(place) or super().get(document, *key)
+        self._known[place] = value
+        return value
+
+    def put(self, document: Document[T], value: T, *key: Key, **index_keys: str) -> T:
+        standing = self._known[document.sort_key(key)] = super().put(document, value, *key, **index_keys)
+        return standing
 
 
 def position(created_at: datetime, run_id: str = "") -> str:

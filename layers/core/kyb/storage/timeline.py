@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased
 from kyb.domain.customer.entry import Entry
-from kyb.domain.customer.migration import work_out_old
 from kyb.domain.customer.run_ended import RunEnded
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Json, Snapshot, Step, work_out
@@ -157,6 +156,9 @@ def _steps_after(snapshot: Snapshot) -> Iterator[Step]:
         if "changes" in stored:
             step = Step(snapshot, _entry_of(stored), stored["changes"], stored.get("is_quiet", False))
         else:
+            # Only the entries of an earlier release need it.
+            from kyb.domain.customer.migration import work_out_old
+
             step = work_out_old(snapshot, _entry_of(stored), run_entry)
         if isinstance(step.entry, RunEnded):
             runs[step.entry.run_id] = step.entry

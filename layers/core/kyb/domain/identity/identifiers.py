@@ -8,8 +8,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from stdnum.exceptions import InvalidChecksum, ValidationError
-
 from kyb.domain.identity.country import country_of
 
 EU_VAT_PREFIXES = frozenset(
@@ -130,6 +128,8 @@ def _comparable(number: str) -> str:
 
 
 def _validated(kind: str, number: str, label: str) -> str:
+    from stdnum.exceptions import InvalidChecksum, ValidationError
+
     try:
         return str(importlib.import_module(f"stdnum.{kind}").validate(number))
     except InvalidChecksum:
