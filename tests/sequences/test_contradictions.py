@@ -61,3 +61,11 @@ def test_the_list_from_before_a_sale_is_no_objection(office):
     office.post(f"customers/{run['customer_id']}/answers", people=[NELLS])
     office.drain()
     assert verify(office, run, after_sale).is_done
+
+
+@pytest.mark.parametrize(("text", "status"), [(NELLS_LIST, "active"), (GREGORS_LIST, "applicant")])
+def test_overruling_a_document_is_no_way_round_an_approval_by_two(office, text, status):
+    office.post("policy", text='[four_eyes]\nalways = ["approve"]', reason="Board.")
+    run = office.check(MULLER, "a", people=[NELLS])
+    office.finish(verify(office, run, office.attach(run, text), despite="I rang her.")["run_id"])
+    assert office.customer("a")["status"] == status

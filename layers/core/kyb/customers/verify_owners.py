@@ -1,6 +1,6 @@
 """A person vouches for the declared people against a document, or adopts its holders. Each starts a run."""
 
-from kyb.customers.acts import record, signed
+from kyb.customers.acts import acts_for_two, record, signed
 from kyb.customers.contradictions import objections_from_others
 from kyb.customers.decide import refuse_during_correction
 from kyb.customers.documents import checked_document, stored_document
@@ -17,19 +17,20 @@ from kyb.domain.errors import Conflict
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:
     actor.require("analyst")
     document = stored_document(customer, sent.document_id)
-    objections = (
-        *checked_document(customer, document).objections,
-        *objections_from_others(customer, document),
-    )
+    checked = checked_document(customer, document)
+    objections = (*checked.objections, *objections_from_others(customer, document))
+    owners = (holder for holder in checked.holders if holder.declared and not holder.conflict)
     verified = Verified(
         **signed(actor),
         reason=sent.reason,
         document_id=document.document_id,
         sha256=document.sha256,
         declaration=fingerprint(customer),
+        particulars=tuple(it for owner in owners for it in (owner.birth_date, owner.number) if it),
         people=customer.people,
         objections=objections,
         despite=sent.despite if objections else None,
+        needs_approval=bool(objections) and "approve" in acts_for_two(actor),
     )
     done = record(actor, customer.customer_id, verified, sent.last_entry, admit=refuse_during_correction)
     return str(done.run_id)

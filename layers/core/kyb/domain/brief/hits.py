@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from kyb.domain.customer.investigation import SuggestedAct
+from kyb.domain.identity.people import birth_dates_fit
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.result import Result
 from kyb.domain.run.screening import Comparison, Hit
@@ -68,7 +69,10 @@ def _is_on_record(identifier: Comparison, hit: Hit, result: Result) -> bool:
     if any(identifier.party in (it.birth_date, it.number) for it in result.officers if it.id == hit.party):
         return True
     if any(identifier.party in (it.birth_date, it.number) for it in result.request.people):
-        return ownership.verification is not None
+        shown = ownership.verification.particulars if ownership.verification else ()
+        if identifier.field == "birth_year":
+            return any(birth_dates_fit(it, identifier.party) for it in shown)
+        return identifier.party in shown
     is_owner = any(it.owner == hit.party and it.basis == "register" for it in ownership.holdings)
     return is_owner or any(it.id == hit.party for it in ownership.associates)
 

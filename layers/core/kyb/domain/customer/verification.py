@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Protocol
 
+from pydantic import Field
+
 from kyb.domain.run.kinds import Ending, EntityKind
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.value import Value, digest
@@ -26,6 +28,8 @@ class Verification(Value):
     document_id: str
     declaration: str
     """The `fingerprint` of what was vouched for."""
+    particulars: tuple[str, ...] = Field((), exclude_if=lambda particulars: not particulars)
+    """The birth dates and numbers that the document itself gives for the declared owners."""
 
     def covers(self, declared: Declares) -> bool:
         return self.declaration == fingerprint(declared)

@@ -209,6 +209,8 @@ class Verified(Act, Verification):
     objections: tuple[str, ...] = Field((), exclude_if=lambda objections: not objections)
     """Where the document does not bear the declaration out."""
     despite: str | None = Field(None, exclude_if=lambda despite: despite is None)
+    needs_approval: bool = Field(False, exclude_if=lambda needed: not needed)
+    """One person has overruled the objections, where an approval takes two."""
 
     starts_run = "answer"
 
@@ -234,6 +236,8 @@ class Verified(Act, Verification):
     def apply(self, customer: Customer) -> None:
         customer.verification, customer.lapse = Verification.model_validate(dict(self)), None
         customer.was_verified = True
+        if self.needs_approval and customer.open_case:
+            customer.needs_two.setdefault("approve", "approve")
         # Whoever verifies has the whole file before them, and the form says so.
         customer.mark_read(*(it.document_id for it in customer.documents))
 
