@@ -235,3 +235,14 @@ def test_accepting_a_shared_director_does_not_accept_the_rejected_company_s_owne
     office.decide(birch, "approve")
     check(office, BIRCH, **director(**declared(YELENA)))
     assert open_codes(office.customer(birch)) >= STRONG
+
+
+def test_a_subsidiary_waits_for_the_decision_on_its_owners_hit(office):
+    office.publish(XAVER)
+    parent = office.check(ALDER, "a", [XAVER])
+    office.outside.register(owned_by(BIRCH, ALDER))
+    run = office.check(BIRCH, "b")
+    assert codes(run) == {"earlier_finding_open"}
+    [hit] = parent["screening"]["hits"]
+    assert office.on_run(parent, "clearances", hit_id=hit["id"]).is_done
+    assert outcome(office.check_again(run)) == "clear"
