@@ -1,7 +1,6 @@
 """The sanctions lists in the local state folder."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -64,7 +63,7 @@ def import_list(folder: Path, name: str, path: Path, *, force: bool = False) -> 
             [read_file(file, MAX_FILE_BYTES) if file else b"" for file in (main, *others)]
         )
         lacks_aliases = bool(others) and others[0] is None
-        version = install(_swept(folder), name, replace(edition, lacks_aliases=lacks_aliases), force=force)
+        version = install(_swept(folder), name, edition._replace(lacks_aliases=lacks_aliases), force=force)
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except BadInput as error:

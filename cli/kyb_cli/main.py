@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from kyb import __version__
+from kyb.steps.start_up import with_room
 from kyb_cli.commands import (
     asking,
     backup,
@@ -43,7 +44,6 @@ from kyb_cli.commands import (
     verify,
     webhooks,
 )
-from kyb_local.frames import with_room
 from kyb_local.late_import import leave_out_mocking
 
 customers.customers_app.add_typer(asking.asking_app)

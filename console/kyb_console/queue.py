@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from kyb.api.client import path
 from kyb.domain.book.passes import Monitoring
-from kyb.domain.customer.review import Acceptance
+from kyb.domain.customer.sent import Acceptance
 from kyb.domain.customer.summary import Case, CustomerSummary
 from kyb.domain.errors import BadInput
 from kyb.domain.run.policy import Risk, load_policy

@@ -1,9 +1,10 @@
-from kyb.steps.start_up import importing
+from kyb.steps.start_up import preload
 
-with importing():
-    from kyb.domain.customer.investigation import is_investigation
-    from kyb.steps.conclude import conclude
-    from kyb.steps.telemetry import Event, lambda_handler
+preload("kyb.steps.conclude")
+
+from kyb.domain.customer.investigation import is_investigation
+from kyb.steps.conclude import conclude
+from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

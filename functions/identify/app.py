@@ -1,11 +1,11 @@
-from kyb.steps.start_up import importing
+from kyb.steps.start_up import preload
 
-with importing():
-    import kyb.storage.belonging  # noqa: F401  Every call binds its run, so this loads with the function.
-    from kyb.steps.asking import AskingContext
-    from kyb.steps.identify import identify
-    from kyb.steps.telemetry import Event, lambda_handler
-    from kyb.storage import upgrade
+preload("kyb.steps.identify", "kyb.storage.belonging")
+
+from kyb.steps.asking import AskingContext
+from kyb.steps.identify import identify
+from kyb.steps.telemetry import Event, lambda_handler
+from kyb.storage import upgrade
 
 
 @lambda_handler

@@ -1,13 +1,14 @@
 import json
 
-from kyb.steps.start_up import importing
+from kyb.steps.start_up import preload
 
-with importing():
-    from kyb.customers.start import start_run
-    from kyb.domain.actor import Actor
-    from kyb.domain.errors import BadInput
-    from kyb.domain.run.request import parse_request
-    from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
+preload("kyb.customers.start")
+
+from kyb.customers.start import start_run
+from kyb.domain.actor import Actor
+from kyb.domain.errors import BadInput
+from kyb.domain.run.request import parse_request
+from kyb.steps.telemetry import Event, lambda_handler, logger, report_failure
 
 
 @lambda_handler

@@ -1,9 +1,10 @@
-from kyb.steps.start_up import importing
+from kyb.steps.start_up import preload
 
-with importing():
-    from kyb.steps.asking import AskingContext
-    from kyb.steps.match import match
-    from kyb.steps.telemetry import Event, lambda_handler
+preload("kyb.steps.match")
+
+from kyb.steps.asking import AskingContext
+from kyb.steps.match import match
+from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

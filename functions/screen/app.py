@@ -1,9 +1,10 @@
-from kyb.steps.start_up import importing
+from kyb.steps.start_up import preload
 
-with importing():
-    from kyb.steps.context import Context
-    from kyb.steps.screen import screen
-    from kyb.steps.telemetry import Event, lambda_handler
+preload("kyb.steps.screen")
+
+from kyb.steps.context import Context
+from kyb.steps.screen import screen
+from kyb.steps.telemetry import Event, lambda_handler
 
 
 @lambda_handler

@@ -7,14 +7,14 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from kyb.steps.start_up import with_room
 from kyb_local.calls import Call
-from kyb_local.frames import with_room
 from kyb_local.interception import Scope, in_thread
 from kyb_local.intrinsics import name_in
 from kyb_local.template import Function
@@ -112,8 +112,10 @@ def _run(function: Function, event: Any, environ: dict[str, str], serve: Callabl
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=with_room, args=[handle], daemon=True).start()
-    if not wait([outcome], function.timeout_s).done:
+    thread = threading.Thread(target=with_room, args=[handle], daemon=True)
+    thread.start()
+    thread.join(function.timeout_s)
+    if not outcome.done():
         abandoned.set()
         raise overrun
     reply = outcome.result()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kyb.customers.decide import decide
 from kyb.domain.actor import Actor
-from kyb.domain.customer.review import NewDecision
+from kyb.domain.customer.sent import NewDecision
 from kyb.domain.errors import Conflict
 from kyb_local.demo import Listed, World
 from tests.support.acme import ACME, ADA, REQUEST

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from kyb.sources.companies_house import CompaniesHouse
+from kyb.sources.companies_house.client import CompaniesHouse
 from kyb_local.demo import Firm, Person, Stake, World, serve
 from tests.support.direct import DirectAsker
 from tests.support.recordings import play_recordings, sample, samples

@@ -3,7 +3,8 @@ from datetime import date
 
 import pytest
 
-from kyb.sources.opencorporates import OpenCorporates, jurisdiction_code
+from kyb.sources.opencorporates.client import OpenCorporates
+from kyb.sources.opencorporates.companies import jurisdiction_code
 from kyb_local.demo import Firm, Person, Stake, World, serve
 from tests.support.direct import DirectAsker
 from tests.support.recordings import play_recordings, sample

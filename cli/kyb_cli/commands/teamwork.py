@@ -42,7 +42,7 @@ def assign(
 
 def accept(reason: Reason, demo: DemoOnly = False, stack: Stack = None, as_json: Json = False) -> None:
     """Approve every open case that is clear, where the policy has a person accept each customer."""
-    from kyb.domain.customer.review import MAX_ACCEPTED, Acceptance
+    from kyb.domain.customer.sent import MAX_ACCEPTED, Acceptance
     from kyb_cli.connection import connect
     from kyb_cli.output import print_sentence, warn
 

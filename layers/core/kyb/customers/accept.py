@@ -7,7 +7,7 @@ from kyb.customers.decide import decide
 from kyb.customers.find import stored_case
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.decisions import Decided
-from kyb.domain.customer.review import Acceptance, NewAcceptance, NewDecision
+from kyb.domain.customer.sent import Acceptance, NewAcceptance, NewDecision
 from kyb.domain.customer.summary import Case
 from kyb.domain.errors import AwaitsSecondPerson, BadInput, BadSetting, Conflict, Forbidden
 from kyb.storage import timeline

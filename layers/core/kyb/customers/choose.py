@@ -7,7 +7,7 @@ from kyb.customers.start import successor_of
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.choice import Chosen
-from kyb.domain.customer.review import Choice
+from kyb.domain.customer.sent import Choice
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict
 from kyb.domain.run.result import Registration, Run

@@ -4,14 +4,8 @@ from kyb.customers.acts import record, record_all
 from kyb.customers.runs import FinishedRun, finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
-from kyb.domain.customer.review import (
-    Clearance,
-    NewClearance,
-    NewClearances,
-    Withdrawal,
-    clearance_bases,
-    clearance_basis,
-)
+from kyb.domain.customer.review import Clearance, Withdrawal, clearance_bases, clearance_basis
+from kyb.domain.customer.sent import NewClearance, NewClearances
 
 
 def clear(actor: Actor, run_id: str, sent: NewClearance) -> Clearance:

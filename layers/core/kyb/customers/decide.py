@@ -4,7 +4,8 @@ from kyb.customers.acts import record
 from kyb.customers.runs import finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.decisions import Decided, listed, uncleared_sanctions
-from kyb.domain.customer.review import Decision, NewDecision
+from kyb.domain.customer.review import Decision
+from kyb.domain.customer.sent import NewDecision
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.storage import under_way

@@ -8,7 +8,8 @@ from kyb.customers.restrict import lift
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.team import Proposed, waiting_proposal
 from kyb.domain.customer.dismissal import NewDismissal
-from kyb.domain.customer.review import NewClearance, NewDecision, Reasoned, SecondPerson
+from kyb.domain.customer.review import Reasoned, SecondPerson
+from kyb.domain.customer.sent import NewClearance, NewDecision
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import NoSuchRecord
 from kyb.storage import timeline

@@ -7,7 +7,7 @@ from kyb.customers.find import stored_customer
 from kyb.customers.rerun import rerun
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.relationship import ReferenceMoved, Reopened
-from kyb.domain.customer.review import NewReferenceMove, NewRun
+from kyb.domain.customer.sent import NewReferenceMove, NewRun
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.storage import timeline

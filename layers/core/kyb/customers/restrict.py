@@ -4,7 +4,8 @@ from kyb.customers.acts import record, record_all, signed
 from kyb.customers.runs import FinishedRun, finished_run
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted
-from kyb.domain.customer.review import NewClearances, Reasoned
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.sent import NewClearances
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import Conflict
 from kyb.storage import timeline

@@ -3,7 +3,7 @@
 from kyb.customers.acts import record, signed
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.team import Assigned
-from kyb.domain.customer.review import NewAssignment
+from kyb.domain.customer.sent import NewAssignment
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.summary import Case
 from kyb.domain.errors import Conflict

@@ -1,6 +1,6 @@
 """Where a customer stands today, which leads every page about it, whatever an older run concluded."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from kyb.domain.customer.acts.decisions import Decided
@@ -66,7 +66,7 @@ class Standing:
             # Nothing hides a rejection or a restriction, but work on it must show too.
             pending = _PROPOSED if customer.proposals else _ESCALATED if customer.is_escalated else None
             if pending:
-                return replace(by_status, headline=f"{by_status.headline}. {pending.headline}")
+                return by_status._replace(headline=f"{by_status.headline}. {pending.headline}")
             return by_status
         if customer.held_since:
             return _HELD

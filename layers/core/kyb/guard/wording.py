@@ -23,6 +23,11 @@ class HostileWording:
             for pattern in listed
         ]
         names = {name.lstrip("!") for _, terms in self._patterns for term in terms for name in term}
+        # Most patterns need a word that the text lacks, so each is filed under one term that it needs.
+        self._needing: dict[str, set[int]] = defaultdict(set)
+        for number, (_, terms) in enumerate(self._patterns):
+            for name in next(filter(_is_needed, terms)):
+                self._needing[name].add(number)
         self._by_first_word: dict[str, list[tuple[str, Phrase]]] = defaultdict(list)
         known: set[str] = set()
         for name in names:
@@ -36,7 +41,8 @@ class HostileWording:
         for cut in self._words.cuts(text):
             words = [FULL_STOP, *cut, FULL_STOP]
             spans = self._spans(words)
-            for rule, terms in self._patterns:
+            for number in sorted({number for name in spans for number in self._needing.get(name, ())}):
+                rule, terms = self._patterns[number]
                 if _matches(terms, spans, words):
                     return rule
         return None
@@ -71,11 +77,13 @@ def _phrases(name: str, vocabularies: Mapping[str, str]) -> set[Phrase]:
     return {tuple(phrase)}
 
 
+def _is_needed(term: list[str]) -> bool:
+    return term[0][0] not in "~!"
+
+
 def _matches(terms: list[list[str]], spans: Spans, words: list[str]) -> bool:
-    present = spans.keys()
-    for term in terms:  # Most patterns need a word that the text lacks.
-        if present.isdisjoint(term) and term[0][0] not in "~!":
-            return False
+    if any(spans.keys().isdisjoint(term) and _is_needed(term) for term in terms):
+        return False
     reached = set(range(len(words)))
     for term in terms:
         reached = set().union(*(_advance(reached, name, spans, words) for name in term))

@@ -1,7 +1,6 @@
 """What a run's research comes to. It can only add reasons for review."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 
 from kyb.domain.customer.dismissal import Dismissal, SeenFinding, dismissal_of
@@ -97,7 +96,7 @@ def judge(
     by_reading = {evidence: it for evidence, it in by_reading.items() if not _overlaps(evidence, known)}
     by_model = [passage(evidence) for evidence in cited if not _overlaps(evidence, by_keywords)]
     by_model += [
-        replace(passage(evidence), category=reading.category, stage=reading.stage)
+        passage(evidence)._replace(category=reading.category, stage=reading.stage)
         for evidence, reading in by_reading.items()
     ]
     unreported = [evidence for evidence in (*by_keywords, *by_reading) if not _overlaps(evidence, cited)]

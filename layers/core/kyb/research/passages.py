@@ -1,8 +1,7 @@
 """One source's telling of a piece of bad news, and whether another tells the same story."""
 
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Self
+from typing import NamedTuple, Self
 
 from kyb.domain.run.finding import STAGES, Category, FindingSource, Stage
 from kyb.research.figures import stated_date
@@ -16,8 +15,7 @@ ROUNDING = Decimal("0.05")
 _VAGUE: tuple[Category, ...] = ("crime", "regulatory", "lawsuit", "other")
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     source: FindingSource
     category: Category
     stage: Stage

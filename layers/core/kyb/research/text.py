@@ -4,7 +4,8 @@ import re
 
 from anyascii import anyascii
 
-_SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7a3]")
+# Slow to compile, and most texts are ASCII.
+_SYLLABLE = "[\u3400-\u9fff\uac00-\ud7a3]"
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "No", "Co", "Sp", "Rs", "vs", "[A-Za-z]")
 _NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 # A legal form's full stop may end the sentence too, which only the next word can show.
@@ -20,7 +21,7 @@ _LATIN_OR_GREEK = re.compile("[A-Za-z\u00c0-\u03ff\u1e00-\u1fff]")
 
 def plain(text: str) -> str:
     """ASCII words with one space between them, in their own case."""
-    spelled = text if text.isascii() else anyascii(_SYLLABLE.sub(r" \g<0> ", text))
+    spelled = text if text.isascii() else anyascii(re.sub(_SYLLABLE, r" \g<0> ", text))
     return " ".join(re.findall("[A-Za-z0-9]+", spelled.replace("&", " and ")))
 
 

@@ -1,9 +1,8 @@
 """A list entry, in one shape whoever published it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -53,8 +52,7 @@ class Entry(Value):
     url: str | None = Field(None, pattern="^https?://")
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(NamedTuple):
     entries: list[Entry]
     published_at: datetime | None = None
     lacks_aliases: bool = False

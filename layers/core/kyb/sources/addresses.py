@@ -4,10 +4,9 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kyb.domain.identity.country import country_of, english_names, parse_jurisdiction
 from kyb.sources.companies_house.places import filed_names
@@ -24,14 +23,12 @@ _LONGEST_NAME_WORDS = 12
 Name = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class _Gazetteer:
+class _Gazetteer(NamedTuple):
     places: dict[Name, str]
     namesakes: set[Name]
 
 
-@dataclass(frozen=True)
-class _Mention:
+class _Mention(NamedTuple):
     place: str
     name: Name
     start: int

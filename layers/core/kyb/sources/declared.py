@@ -22,8 +22,11 @@ def registries_among(names: Collection[str | None]) -> list[type[Registry]]:
 
 @cache
 def _declaration(name: str) -> type[Registry] | Source:
-    """The registry or the plain source that the module of this name holds."""
-    for member in vars(import_module(f"kyb.sources.{name}")).values():
+    """The registry or the plain source that the module of this name holds, or the package's `client`."""
+    module = import_module(f"kyb.sources.{name}")
+    if hasattr(module, "__path__"):
+        module = import_module(".client", module.__name__)
+    for member in vars(module).values():
         if isinstance(member, Source) and member.name == name:
             return member
         if member in Registry.__subclasses__() and member.source.name == name:

@@ -1,13 +1,12 @@
 """How to turn a source on: with environment variables locally, and with parameters and keys in a stack."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kyb.settings import key_variable, url_variable
 from kyb.sources.source import Source
 
 
-@dataclass(frozen=True)
-class Remedies:
+class Remedies(NamedTuple):
     stack: str | None = None
     """The name of a deployed stack."""
 

@@ -18,7 +18,6 @@ from kyb.screening.pointers import have_changed
 from kyb.steps.coverage import coverage
 from kyb.steps.history import comparison, reasons_from_history, run_entry
 from kyb.steps.links import hear_of_the_barred, tell_the_linked
-from kyb.steps.metrics import count
 from kyb.steps.recheck import RESEARCH_STANDS
 from kyb.steps.telemetry import report_failure
 from kyb.steps.twins import tell_the_twins
@@ -45,6 +44,9 @@ def conclude(run_id: str, failure: str | None = None) -> dict[str, object]:
     events.emit("Run Finished", ids | verdict)
     # Last, so that the sweep comes back for a run whose event did not go out.
     run_list.close(run_id)
+    # Not at the top, so that the result and its event do not wait for Powertools.
+    from kyb.steps.metrics import count
+
     count(
         RunsFinished=1, RunsFailed=result.status == "failed", ReviewRequired=result.assessment.review_required
     )

@@ -22,7 +22,6 @@ from typing import NamedTuple, get_args
 
 from kyb.domain.book.watch import HeldCase, Watch
 from kyb.domain.customer.acts.policy import grounds_of, standing_runs
-from kyb.domain.customer.acts.relationship import ReferenceMoved
 from kyb.domain.customer.history import awaits_approver, undecided_findings
 from kyb.domain.customer.identity import company_keys, id_of_reference
 from kyb.domain.customer.state import Customer
@@ -52,6 +51,9 @@ class Known(NamedTuple):
 
 def write_rows(steps: Sequence[Step]) -> None:
     """Every row that these entries may have changed."""
+    # Not at the top, since most steps only look a customer up.
+    from kyb.domain.customer.acts.relationship import ReferenceMoved
+
     states = [steps[0].before.customer, *(step.after.customer for step in steps)]
     customer = states[-1]
     for step in steps:

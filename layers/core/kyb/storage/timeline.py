@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from kyb.domain.customer.acts.decisions import Decided
 from kyb.domain.customer.acts.erasure import Erased
 from kyb.domain.customer.entry import Entry
 from kyb.domain.customer.run_ended import RunEnded
@@ -19,7 +18,7 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.customer.timeline import Json, Snapshot, Step, work_out
 from kyb.domain.errors import Conflict
 from kyb.domain.value import Root
-from kyb.storage import customer_index, erasures, events, run_list
+from kyb.storage import erasures, run_list
 from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder
 
@@ -96,6 +95,8 @@ def append(
 
     An entry that has a sequel stays in the sweep's sight until `finish` is called.
     """
+    from kyb.storage import customer_index
+
     while True:
         current, unpublished = _read(customer_id)
         _publish(unpublished)
@@ -184,6 +185,9 @@ def _refuse_if_erased(customer: Customer, made: Entry) -> None:
 def _publish(unpublished: Sequence[Step]) -> None:
     if not unpublished:
         return
+    from kyb.domain.customer.acts.decisions import Decided
+    from kyb.storage import events
+
     _write_rows(unpublished)
     last = unpublished[-1].after
     folder = Folder(last.customer.customer_id)
@@ -203,7 +207,7 @@ def _publish(unpublished: Sequence[Step]) -> None:
 
 def _write_rows(made: Sequence[Step]) -> None:
     # Not at the top, since many functions only read.
-    from kyb.storage import ledger, name_index, tie_index
+    from kyb.storage import customer_index, ledger, name_index, tie_index
 
     customer_id = made[-1].after.customer.customer_id
     for step in made:

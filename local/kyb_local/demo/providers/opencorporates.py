@@ -1,7 +1,7 @@
 from typing import Any
 from urllib.parse import unquote
 
-from kyb.sources.opencorporates import jurisdiction_code
+from kyb.sources.opencorporates.companies import jurisdiction_code
 from kyb_local.demo.wire import Received, Response
 from kyb_local.demo.world import Firm, Person, Stake, World, days_ago, mentions
 

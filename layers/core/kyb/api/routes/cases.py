@@ -10,7 +10,7 @@ from kyb.customers.accept import accept
 from kyb.customers.find import find_cases, stored_case
 from kyb.customers.teamwork import assign
 from kyb.domain.book.filters import CaseFilter
-from kyb.domain.customer.review import Acceptance, NewAcceptance, NewAssignment
+from kyb.domain.customer.sent import Acceptance, NewAcceptance, NewAssignment
 from kyb.domain.customer.summary import Case
 from kyb.domain.value import Value
 

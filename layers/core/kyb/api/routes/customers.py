@@ -21,7 +21,8 @@ from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated
 from kyb.domain.customer.acts.team import Noted
 from kyb.domain.customer.forecast import Forecasts
 from kyb.domain.customer.record import CustomerRecord, TimelinePage
-from kyb.domain.customer.review import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun, Reasoned
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.sent import NewLegalHold, NewNote, NewRating, NewReferenceMove, NewRun
 from kyb.domain.customer.summary import CustomerSummary
 from kyb.domain.value import Value
 from kyb.storage import timeline

@@ -15,7 +15,8 @@ from kyb.customers.proposals import confirm, require_proposal
 from kyb.domain.book.filters import WorldFilter
 from kyb.domain.customer.acts.team import Declined
 from kyb.domain.customer.record import CustomerRecord
-from kyb.domain.customer.review import NewRefusals, Reasoned
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.sent import NewRefusals
 from kyb.storage import customer_index
 
 routes = Area()

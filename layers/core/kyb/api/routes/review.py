@@ -10,16 +10,8 @@ from kyb.customers.decide import decide
 from kyb.customers.export import export_run
 from kyb.customers.runs import stored_run
 from kyb.domain.customer.record import Review
-from kyb.domain.customer.review import (
-    Choice,
-    Clearance,
-    Decision,
-    NewClearance,
-    NewClearances,
-    NewDecision,
-    NewExport,
-    Withdrawal,
-)
+from kyb.domain.customer.review import Clearance, Decision, Withdrawal
+from kyb.domain.customer.sent import Choice, NewClearance, NewClearances, NewDecision, NewExport
 from kyb.domain.value import Value
 from kyb.storage.review import stored_review
 

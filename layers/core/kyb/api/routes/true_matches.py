@@ -6,7 +6,8 @@ from kyb.customers.find import stored_customer
 from kyb.customers.offers import offered_clearances
 from kyb.customers.restrict import confirm_matches, lift
 from kyb.domain.customer.record import CustomerRecord, OfferedClearance
-from kyb.domain.customer.review import NewClearance, NewClearances, Reasoned
+from kyb.domain.customer.review import Reasoned
+from kyb.domain.customer.sent import NewClearance, NewClearances
 
 routes = Area()
 

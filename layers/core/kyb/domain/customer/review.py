@@ -1,17 +1,14 @@
-"""What analysts append beside a finished run, and what they send to do so."""
+"""What analysts append beside a finished run."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
-from kyb.domain.run.monitoring_policy import RatingLevel
 from kyb.domain.run.policy import FourEyesAct, Verdict
-from kyb.domain.run.request import OptionalLine, OptionalShort, Short
 from kyb.domain.run.screening import Hit, hit_id
 from kyb.domain.value import Value, digest
 
-MAX_ACCEPTED = 100
 MAX_AT_ONCE = 50
 """Acts on one customer that share a reason."""
 
@@ -20,93 +17,17 @@ ExportFormat = Literal["html", "bods", "bundle"]
 Justification = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
 
-class _Sent(Value):
+class Sent(Value):
     model_config = ConfigDict(extra="forbid")
 
 
-class NewAct(_Sent):
+class NewAct(Sent):
     last_entry: int | None = Field(None, ge=0)
     """The customer's `last_entry` as its author saw it. The act is refused if there is a newer one."""
 
 
-class Choice(NewAct):
-    candidate_id: str
-    reason: Justification | None = None
-    """Needed to correct an earlier choice."""
-
-
-class NewDecision(NewAct):
-    decision: Verdict
-    reason: Justification
-    result_hash: str | None = None
-    """Of the result that the analyst saw. The decision is refused if the run's result is another."""
-
-
-class NewClearance(NewAct):
-    hit_id: str
-    reason: Justification
-
-
-class NewClearances(NewAct):
-    hit_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_AT_ONCE)
-    reason: Justification
-
-
-class NewRefusals(NewAct):
-    proposals: tuple[int, ...] = Field(min_length=1, max_length=MAX_AT_ONCE)
-    reason: Justification
-
-
 class Reasoned(NewAct):
     reason: Justification
-
-
-class NewNote(NewAct):
-    text: Justification
-
-
-class NewAssignment(NewAct):
-    assignee: OptionalLine = None
-    """An id or a name, or `me`. Left out, or `none`, it releases the case."""
-    assignee_name: OptionalLine = None
-
-
-class NewRun(_Sent):
-    fresh: bool = False
-    idempotency_key: OptionalShort = None
-    reason: Justification | None = None
-    """Needed to reopen a closed customer."""
-
-
-class NewAcceptance(_Sent):
-    case_ids: tuple[Short, ...] = Field(min_length=1, max_length=MAX_ACCEPTED)
-    last_entries: dict[Short, NonNegativeInt] = Field({}, max_length=MAX_ACCEPTED)
-    """By case: its `last_entry` as the caller saw it. A case that has a newer one is left out."""
-    reason: Justification
-
-
-class Acceptance(Value):
-    approved: tuple[str, ...]
-    refused: dict[str, str]
-    """Why, by case."""
-
-
-class NewReferenceMove(Reasoned):
-    to: Short
-    """The id of the customer that is to have the reference."""
-
-
-class NewRating(Reasoned):
-    level: RatingLevel
-
-
-class NewLegalHold(NewAct):
-    reason: Justification
-    release: bool = False
-
-
-class NewExport(_Sent):
-    format: ExportFormat
 
 
 class Effects(Value):

@@ -1,7 +1,6 @@
 """A run's verdict as people read it, the same in a terminal, in the console and in a dossier."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kyb.domain.run.policy import Outcome
 from kyb.domain.run.result import RunStatus
@@ -9,8 +8,7 @@ from kyb.domain.run.result import RunStatus
 Tone = Literal["good", "warn", "bad", "busy", "plain"]
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     code: str
     headline: str
     tone: Tone

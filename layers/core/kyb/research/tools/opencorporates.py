@@ -12,7 +12,9 @@ from kyb.domain.run.company import Company
 from kyb.research.tool import Arguments, Found, Refused, Tool, Workbench
 from kyb.research.tools.records import company_entries, company_lines, interests_text, line
 from kyb.research.transcript import Citable
-from kyb.sources.opencorporates import ControlStatement, OpenCorporates, jurisdiction_code
+from kyb.sources.opencorporates.client import OpenCorporates
+from kyb.sources.opencorporates.companies import jurisdiction_code
+from kyb.sources.opencorporates.statements import ControlStatement
 
 SOURCE = OpenCorporates.source.name
 NO_STATEMENT = "No statement does not mean no owner."

@@ -1,5 +1,1 @@
 """Greece's general commercial register (GEMI)."""
-
-from kyb.sources.gr_gemi.client import Gemi
-
-__all__ = ["Gemi"]

@@ -1,5 +1,1 @@
 """The SEC's EDGAR, which shows that a US company is listed. It is no register, and knows no legal status."""
-
-from kyb.sources.us_sec.client import Edgar
-
-__all__ = ["Edgar"]
