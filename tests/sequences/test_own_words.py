@@ -81,4 +81,4 @@ def test_a_name_in_the_business_is_watched(office, lender, expected):
     ],
 )
 def test_a_country_of_high_risk_counts_where_it_is_only_mentioned(office, business, is_risky):
-    assert ("country_high_risk" in codes(office.check(ALDER, business=business))) == is_risky
+    assert ("country_mentioned" in codes(office.check(ALDER, business=business))) == is_risky

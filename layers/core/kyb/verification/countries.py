@@ -9,7 +9,7 @@ from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
-from kyb.domain.run.request import DeclaredParty, Request
+from kyb.domain.run.request import Business, DeclaredParty, Request
 from kyb.sources.addresses import places_named, places_of
 
 _CODES: dict[Level, Code] = {
@@ -22,7 +22,6 @@ _VERBS: dict[Tie, str] = {
     "residence": "lives in",
     "address": "has an address in",
     "business": "does business with",
-    "mention": "describes its business or its funds with a mention of",
 }
 
 
@@ -31,18 +30,14 @@ def country_risk(
 ) -> tuple[CountryRisk, list[Reason]]:
     """What the customer declares counts even where the register says otherwise."""
     found: dict[tuple[str, str], Exposure] = {}
-    ties = (
-        *_ties(parties, request.people),
-        *_own_ties(request, company),
-        *_mentions(request, company, lists),
-    )
-    for party, name, tie, place in ties:
+    for party, name, tie, place in (*_ties(parties, request.people), *_own_ties(request, company)):
         if place and (level := lists.level(place)):
             named_by = tuple(lists.naming(place))
             exposure = Exposure(party=party, name=name, country=place, tie=tie, lists=named_by, level=level)
             if party or not any((it.name, it.country) == (name, place) for it in found.values()):
                 found.setdefault((party or name, place), exposure)
     reasons = [_reason(exposure, lists) for exposure in found.values()]
+    reasons += _mentions(request.business, lists) if request.business else ()
     return CountryRisk(edition=str(lists.edition), exposures=tuple(found.values())), reasons
 
 
@@ -68,15 +63,15 @@ def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, 
         yield SUBJECT, (company or request).name, "business", place
 
 
-def _mentions(
-    request: Request, company: Company | None, lists: CountryLists
-) -> Iterator[tuple[str, str, Tie, str]]:
-    """A word proves no dealings, so only the gravest places count."""
-    texts = (request.business.description, request.business.source_of_funds) if request.business else ()
-    for text in filter(None, texts):
-        for place in places_named(text):
-            if lists.level(place) == "high":
-                yield SUBJECT, (company or request).name, "mention", place
+def _mentions(business: Business, lists: CountryLists) -> Iterator[Reason]:
+    """A word proves no dealings, so it leaves the rating alone, and only the gravest places count."""
+    texts = {"description": business.description, "source of funds": business.source_of_funds}
+    for title, text in texts.items():
+        places = [it for it in dict.fromkeys(places_named(text or "")) if lists.level(it) == "high"]
+        if undeclared := [country_name(it) for it in places if it not in business.countries]:
+            message = f"Its {title} mentions {' and '.join(undeclared)}."
+            # Whoever accepted "no trade with Iran" has not accepted other words.
+            yield Reason(code=Code.country_mentioned, about=about(title, text), message=message)
 
 
 def _home(kind: str) -> Tie:

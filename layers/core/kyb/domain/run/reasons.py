@@ -144,6 +144,7 @@ class Code(StrEnum):
     restricted_activity = auto(), "found"
     rating_high = auto(), "found", Trait.HISTORY | Trait.BY_REQUEST
     country_high_risk = auto(), "found"
+    country_mentioned = auto(), "found"
     country_elevated_risk = auto(), "note"
     country_monitored = auto(), "note"
 
