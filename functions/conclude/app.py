@@ -2,9 +2,9 @@ from kyb.steps.start_up import preload
 
 preload("kyb.steps.conclude")
 
-from kyb.domain.customer.investigation import is_investigation
 from kyb.steps.conclude import conclude
 from kyb.steps.telemetry import Event, lambda_handler
+from kyb.storage.folder import is_investigation
 
 
 @lambda_handler

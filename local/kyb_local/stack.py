@@ -17,10 +17,10 @@ from botocore import xform_name
 
 from kyb.api.client import LONGEST_RUN_S
 from kyb.customers.world import DEMO_STACK
-from kyb.domain.customer.investigation import is_investigation
 from kyb.domain.errors import BadSetting, KybError
 from kyb.settings import given_keys, with_source_urls
 from kyb.steps.telemetry import StepFailed
+from kyb.storage.folder import is_investigation
 from kyb_local import tables
 from kyb_local.buckets import Buckets
 from kyb_local.bus import Bus, new_event

@@ -17,13 +17,13 @@ FUNCTIONS = Path(__file__).parents[2] / "functions"
 # In two processes, for speed: in each, a group is imported on top of those before it.
 ASKING_NO_PROVIDER = {
     "upgrade brief close": ["kyb.sources.routing", "aws_lambda_powertools"],
-    "trace intake": ["rapidfuzz", "aws_lambda_powertools"],
+    "trace intake": ["rapidfuzz", "aws_lambda_powertools", "kyb.domain.customer.sent"],
     "conclude retention": ["rapidfuzz", "kyb.research.tools", "kyb.customers.acts"],
     "screen monitor documents": ["httpx", "kyb.screening.background", "kyb.domain.customer.any_entry"],
 }
 THE_OTHERS = {
     "webhook": ["kyb.domain.run.request"],
-    "check lookup": ["rapidfuzz", "kyb.domain.customer.review"],
+    "check lookup": ["rapidfuzz", "kyb.domain.customer.investigation", "kyb.domain.customer.review"],
     "api tool_call model_turn": ["kyb.domain.customer.state", "kyb.screening", "kyb.documents"],
     "identify match probe refresh_lists": ["kyb.domain.customer.any_entry", "kyb.storage.ledger"],
 }
@@ -33,7 +33,9 @@ NEVER_AT_START = [
     "jinja2",
     "openpyxl",
     "aws_lambda_powertools.utilities.parser",
+    "stdnum",
     "kyb.api.routes.runs",
+    "kyb.domain.customer.migration",
     "kyb.screening.publishers.ofac",
 ]
 PROGRAM = """

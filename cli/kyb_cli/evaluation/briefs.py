@@ -12,7 +12,8 @@ from typing import Any
 
 from kyb.api.client import Client, path
 from kyb.api.documents import attach_file
-from kyb.domain.customer.investigation import Investigation, SuggestedAct
+from kyb.domain.customer.investigation import Investigation
+from kyb.domain.run.research import SuggestedAct
 from kyb.domain.value import Value
 from kyb.settings import load_settings
 from kyb_cli.evaluation.scores import model_settings

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 
 from kyb.customers.acts import record, signed
+from kyb.customers.export import CUSTOMER_EXPORT
 from kyb.domain.actor import Actor
 from kyb.domain.book.name_search import without_names
 from kyb.domain.customer.acts.erasure import Erased, obstacle
@@ -19,7 +20,7 @@ from kyb.storage.belonging import run_under_way
 from kyb.storage.documents import RESULT
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
-from kyb.storage.review_documents import CUSTOMER_EXPORT, EXPORT
+from kyb.storage.review_documents import EXPORT
 
 # A customer can have a thousand runs, and the API has 29 seconds.
 RUNS_AT_ONCE = 10

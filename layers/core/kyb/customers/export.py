@@ -17,9 +17,12 @@ from kyb.domain.run.logs import Calls
 from kyb.domain.run.result import Result
 from kyb.storage import blobs, timeline
 from kyb.storage.documents import GUARD_REJECTION, PROVIDER_CALL, TOOL_CALL
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Document, Folder
 from kyb.storage.review import stored_review
-from kyb.storage.review_documents import CUSTOMER_EXPORT, EXPORT
+from kyb.storage.review_documents import EXPORT
+
+CUSTOMER_EXPORT = Document("customer-export", CustomerExport)
+"""In the customer's file."""
 
 
 def export_run(actor: Actor, run_id: str, format: ExportFormat) -> tuple[Export, str]:

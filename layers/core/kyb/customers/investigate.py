@@ -8,16 +8,16 @@ from kyb.customers.case_file import case_file
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
 from kyb.domain.brief.writing import write_brief
-from kyb.domain.customer.investigation import ID_PREFIX, CaseFile, Investigation, InvestigationPage
+from kyb.domain.customer.investigation import CaseFile, Investigation, InvestigationPage
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
 from kyb.domain.run.result import Facts, Run, Setup
 from kyb.domain.value import digest
 from kyb.steps.setup import current_setup
 from kyb.storage import executions, investigations, run_list, timeline, under_way
-from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, RUN, SETUP
-from kyb.storage.folder import Folder
-from kyb.storage.investigations import INVESTIGATION
+from kyb.storage.documents import BOUND_RUN, FACTS, RUN, SETUP
+from kyb.storage.folder import INVESTIGATION_PREFIX, Folder
+from kyb.storage.investigations import CASE_FILE, INVESTIGATION
 
 PAGE = 20
 _NO_MODEL = "No model is set up, so the question was not answered. This is the brief that code writes."
@@ -38,7 +38,7 @@ def investigate(actor: Actor, customer: Customer, question: str | None) -> Inves
 
 def _begin(actor: Actor, customer: Customer, question: str | None, key: str) -> Investigation:
     """The same key gives the same investigation."""
-    investigation_id = ID_PREFIX + digest(key)[:20]
+    investigation_id = INVESTIGATION_PREFIX + digest(key)[:20]
     setup, results = current_setup(), investigations.results_of(customer)
     asked = {"investigation_id": investigation_id, "question": question or None, "asked_by": actor.name}
     brief = write_brief(customer, results).model_copy(update=asked)
@@ -65,7 +65,7 @@ def brief_of(customer: Customer) -> Investigation:
 
 def stored_investigation(customer: Customer, investigation_id: str) -> Investigation:
     _require_on_file(customer)
-    is_id = re.fullmatch(ID_PREFIX + "[0-9a-f]{20}", investigation_id)
+    is_id = re.fullmatch(INVESTIGATION_PREFIX + "[0-9a-f]{20}", investigation_id)
     found = investigations.load(investigation_id) if is_id else None
     if found is None or found.customer_id != customer.customer_id:
         raise NoSuchRecord(f"This customer has no investigation {investigation_id[:80]}.")

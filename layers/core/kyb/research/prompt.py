@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from kyb.domain.customer.investigation import SuggestedAct
 from kyb.domain.run.finding import Activity
+from kyb.domain.run.research import SuggestedAct
 from kyb.domain.value import Value
 
 MAX_FINDINGS = 30

@@ -12,7 +12,6 @@ from pydantic import ValidationError
 from kyb.domain.errors import BadInput, describe
 from kyb.domain.run.ownership import SanctionsRegime
 from kyb.screening.entry import Edition
-from kyb.screening.readers.markup import in_file
 
 MAX_FILE_BYTES = 250_000_000
 
@@ -35,6 +34,8 @@ class Publisher(NamedTuple):
 
     def read(self, files: Sequence[bytes]) -> Edition:
         """Raises `BadInput`, saying why, for anything but a whole list."""
+        from kyb.screening.readers.markup import in_file
+
         read = import_module(f"kyb.screening.publishers.{self.reader}").read
         try:
             contents = []

@@ -2,11 +2,10 @@
 
 from datetime import datetime
 
-from kyb.domain.customer.investigation import is_investigation
 from kyb.steps.telemetry import report_failure
 from kyb.storage import executions, run_list, upgrade
 from kyb.storage.documents import RUN
-from kyb.storage.folder import Folder
+from kyb.storage.folder import Folder, is_investigation
 
 
 def close(run_id: str, execution_status: str) -> None:

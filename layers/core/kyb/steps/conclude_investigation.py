@@ -15,9 +15,9 @@ from kyb.steps.flag import flag
 from kyb.steps.telemetry import report_failure
 from kyb.steps.twins import tell_the_twins
 from kyb.storage import aws, investigations, run_list, timeline, under_way
-from kyb.storage.documents import CASE_FILE, FACTS, RUN
+from kyb.storage.documents import FACTS, RUN
 from kyb.storage.folder import Folder
-from kyb.storage.investigations import INVESTIGATION
+from kyb.storage.investigations import CASE_FILE, INVESTIGATION
 
 
 def conclude_investigation(investigation_id: str, failure: str | None = None) -> dict[str, object]:

@@ -1,12 +1,15 @@
 """What a step starts from."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from kyb.domain.customer.investigation import CaseFile, is_investigation
 from kyb.domain.run.result import Facts, Run, Setup
 from kyb.settings import Settings, load_settings
-from kyb.storage.documents import BOUND_RUN, CASE_FILE, FACTS, INTERIM_FACTS, RUN, SETUP
-from kyb.storage.folder import Folder, StepFolder
+from kyb.storage.documents import BOUND_RUN, FACTS, INTERIM_FACTS, RUN, SETUP
+from kyb.storage.folder import Folder, StepFolder, is_investigation
+
+if TYPE_CHECKING:
+    from kyb.domain.customer.investigation import CaseFile
 
 
 class Context:
@@ -46,9 +49,13 @@ class Context:
         return self.folder.get(FACTS) or self.folder.require(INTERIM_FACTS)
 
     @cached_property
-    def case(self) -> CaseFile | None:
+    def case(self) -> "CaseFile | None":
         """Only an investigation has one."""
-        return self.folder.require(CASE_FILE) if is_investigation(self.run_id) else None
+        if not is_investigation(self.run_id):
+            return None
+        from kyb.storage.investigations import CASE_FILE
+
+        return self.folder.require(CASE_FILE)
 
     @cached_property
     def settings(self) -> Settings:

@@ -1,6 +1,5 @@
 """The documents of a folder that more than one step reads. A step declares its private ones itself."""
 
-from kyb.domain.customer.investigation import CaseFile
 from kyb.domain.customer.reading import Typed
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
@@ -38,8 +37,6 @@ WATCH_NEWS = Document("watch-news", WatchNews)
 DRAFT_RESULT = Document("draft-result", Result)
 """Keyed by the number of the entry for which it was worked out. The one that is entered is the result."""
 RESULT = Document("result", Result)
-CASE_FILE = Document("case-file", CaseFile)
-"""Only in an investigation's folder."""
 
 PROVIDER_CALL = Document("provider", ProviderCall)
 """Keyed by source, fingerprint and attempt."""

@@ -17,6 +17,7 @@ from kyb.storage import aws, blobs
 FORMAT = 1
 # Above this, S3 is the cheaper place, and a query over a run's rows stays small.
 INLINE_BYTES = 32_000
+INVESTIGATION_PREFIX = "i-"
 
 T = TypeVar("T", bound=BaseModel)
 Key = str | int
@@ -164,6 +165,10 @@ class StepFolder(Folder):
     def put(self, document: Document[T], value: T, *key: Key, **index_keys: str) -> T:
         standing = self._known[document.sort_key(key)] = super().put(document, value, *key, **index_keys)
         return standing
+
+
+def is_investigation(folder_id: str) -> bool:
+    return folder_id.startswith(INVESTIGATION_PREFIX)
 
 
 def position(created_at: datetime, run_id: str = "") -> str:

@@ -5,14 +5,16 @@ from itertools import islice
 
 from kyb.domain.brief.concerns import Results
 from kyb.domain.brief.writing import with_model, write_brief
-from kyb.domain.customer.investigation import Investigation
+from kyb.domain.customer.investigation import CaseFile, Investigation
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.result import Result
 from kyb.domain.value import Root
 from kyb.storage import timeline
-from kyb.storage.documents import CASE_FILE, DRAFT_RESULT, RESULT
+from kyb.storage.documents import DRAFT_RESULT, RESULT
 from kyb.storage.folder import Document, Folder, position
 
+CASE_FILE = Document("case-file", CaseFile)
+"""Only in an investigation's folder."""
 INVESTIGATION = Document("investigation", Investigation)
 _LISTED = Document("investigated", Root[str])
 """In the customer's folder, keyed by time: an investigation's id."""

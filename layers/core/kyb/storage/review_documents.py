@@ -1,12 +1,9 @@
 """The documents of a folder that come of what people did."""
 
-from kyb.domain.customer.export import CustomerExport
 from kyb.domain.customer.review import Clearance, Decision, Export
 from kyb.storage.folder import Document
 
 DECISION = Document("decision", Decision)
 EXPORT = Document("export", Export)
-CUSTOMER_EXPORT = Document("customer-export", CustomerExport)
-"""In the customer's file."""
 CLEARANCE = Document("clearance", Clearance)
 """Keyed by basis: a copy in each run that enjoyed it. The first release kept all its clearances so."""

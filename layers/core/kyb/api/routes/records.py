@@ -9,7 +9,7 @@ from kyb.api.routes.customers import CustomersPage
 from kyb.api.routing import Area, Caller, Id
 from kyb.customers import show
 from kyb.customers.erase import erase
-from kyb.customers.export import export_customer
+from kyb.customers.export import CUSTOMER_EXPORT, export_customer
 from kyb.customers.find import stored_customer
 from kyb.customers.retention import past_retention
 from kyb.domain.book.filters import WorldFilter
@@ -17,7 +17,6 @@ from kyb.domain.customer.export import CustomerDownload, CustomerExport, NewCust
 from kyb.domain.customer.record import CustomerRecord
 from kyb.domain.customer.review import Reasoned
 from kyb.storage.folder import Folder
-from kyb.storage.review_documents import CUSTOMER_EXPORT
 
 routes = Area()
 

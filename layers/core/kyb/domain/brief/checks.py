@@ -1,7 +1,8 @@
 """Which act a model may suggest in place of code's. It can ask for more care, and never for less."""
 
-from kyb.domain.customer.investigation import SuggestedAct, Suggestion
+from kyb.domain.customer.investigation import Suggestion
 from kyb.domain.run.reasons import Code, Trait
+from kyb.domain.run.research import SuggestedAct
 
 SETTLING: tuple[SuggestedAct, ...] = ("clear", "dismiss", "accept")
 _GRAVITY: dict[SuggestedAct, int] = {"escalate": 2, "confirm": 3, "reject": 3}

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from kyb.domain.customer.investigation import SuggestedAct
 from kyb.domain.identity.people import birth_dates_fit
 from kyb.domain.run.ownership import SUBJECT
+from kyb.domain.run.research import SuggestedAct
 from kyb.domain.run.result import Result
 from kyb.domain.run.screening import Comparison, Hit
 

@@ -8,27 +8,11 @@ from pydantic import ConfigDict, StringConstraints
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.run.finding import Finding
 from kyb.domain.run.policy import Risk, Verdict
-from kyb.domain.run.research import Ungrounded
+from kyb.domain.run.research import SuggestedAct, Ungrounded
 from kyb.domain.run.screening import Hit
 from kyb.domain.value import Value
 
-ID_PREFIX = "i-"
-
 Author = Literal["code", "model"]
-SuggestedAct = Literal[
-    "clear",
-    "dismiss",
-    "accept",
-    "review",
-    "rerun",
-    "choose",
-    "verify",
-    "ask",
-    "escalate",
-    "confirm",
-    "reject",
-]
-"""`review` suggests nothing: the facts leave it to a person's judgement."""
 
 
 class NewInvestigation(Value):
@@ -132,7 +116,3 @@ class CaseFile(Value):
     """The newest entries, as sentences."""
     documents: tuple[Attachment, ...] = ()
     """Those that have text, if the policy lets a model see them."""
-
-
-def is_investigation(folder_id: str) -> bool:
-    return folder_id.startswith(ID_PREFIX)

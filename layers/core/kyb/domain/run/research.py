@@ -6,6 +6,20 @@ from kyb.domain.run.finding import Finding
 from kyb.domain.value import Value
 
 PageVerdict = Literal["adverse", "not_adverse", "namesake", "not_read"]
+SuggestedAct = Literal[
+    "clear",
+    "dismiss",
+    "accept",
+    "review",
+    "rerun",
+    "choose",
+    "verify",
+    "ask",
+    "escalate",
+    "confirm",
+    "reject",
+]
+"""`review` suggests nothing: the facts leave it to a person's judgement."""
 
 
 class Evidence(Value):
