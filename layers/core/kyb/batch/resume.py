@@ -45,7 +45,6 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: str, max_
     recent = defaultdict(list)
     for summary in takewhile(lambda summary: summary.created_at >= since, client.runs()):
         recent[summary.name.casefold(), summary.reference].append(summary)
-    rejected = _rejected(client)
     plan = Resumption({}, {})
     for request in requests:
         row = fingerprint(request)
@@ -60,8 +59,7 @@ def make_plan(client: Client, requests: Sequence[Request], conditions: str, max_
                 plan.to_run[row] = request.model_copy(update=as_sent)
                 continue
             result = client.result(last.next_run_id) if last.next_run_id else result
-            verdict = _standing_verdict(client, request, result)
-            if verdict and not _misses_a_rejection(result, rejected):
+            if verdict := _standing_verdict(client, request, result):
                 plan.reused[row] = verdict
                 continue
         plan.to_run[row] = _keyed(request, mark, started.date(), last.run_id if last else None)
@@ -77,7 +75,7 @@ def start_or_reuse(client: Client, request: Request, conditions: str, began: dat
         result = client.result(run_id)
         if result.created_at >= began or not result.finished_at:
             return run_id
-        if _standing_verdict(client, request, result) and not _misses_a_rejection(result, _rejected(client)):
+        if _standing_verdict(client, request, result):
             return run_id
 
 
@@ -87,10 +85,6 @@ def _mark(request: Request, conditions: str) -> str:
 
 def _keyed(request: Request, mark: str, day: date, last_run_id: str | None) -> Request:
     return request.model_copy(update={"idempotency_key": mark + digest(day, last_run_id, request.name)[:12]})
-
-
-def _rejected(client: Client) -> set[tuple[str, str | None]]:
-    return {(it.country, it.number) for it in client.customers(status="rejected", demo="show")}
 
 
 def _marked(client: Client, runs: list[RunSummary], mark: str) -> Iterator[tuple[RunSummary, Result]]:
@@ -106,14 +100,6 @@ def _standing_verdict(client: Client, request: Request, result: Result) -> Verdi
         return None
     verdict = Verdict.of(result, customer)
     return None if verdict.met_outage else verdict
-
-
-def _misses_a_rejection(result: Result, rejected: set[tuple[str, str | None]]) -> bool:
-    """The same company may have been rejected since, under another reference."""
-    if result.company is None or result.company.number is None:
-        return False
-    says_so = any(reason.code == "previously_rejected" for reason in result.assessment.reasons)
-    return (result.company.country, result.company.number) in rejected and not says_so
 
 
 def _is_outdated(run: RunEnded, request: Request, customer: CustomerRecord) -> bool:

@@ -3,11 +3,11 @@
 import json
 import re
 
+from kyb.customers.own_lists import versions_in_use
 from kyb.domain.run.country_risk import load_country_lists
 from kyb.domain.value import Value, digest
 from kyb.release import code_digest
 from kyb.settings import load_settings
-from kyb.storage.lists import BucketStore
 from kyb.storage.policies import current_policy
 
 # These set a run's pace or where its events go, or else count by what they stand for.
@@ -31,16 +31,13 @@ class Conditions(Value):
 
 
 def current_conditions() -> Conditions:
-    # Imported here, to keep the providers and the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions
-    from kyb.screening.pointers import lists_in_use
+    # Imported here, to keep the providers out of the API's cold start.
     from kyb.sources.availability import sources_in_use
     from kyb.storage.keys import sources_with_keys
 
     settings, keys = load_settings(), sources_with_keys()
     # The demo's servers take another port each time.
     sources = {name: re.sub(r":\d+", "", settings.url(name) or "") for name in sources_in_use(settings, keys)}
-    lists = list_versions(BucketStore(), lists_in_use(BucketStore(), settings.lists))
     parts = [
         code_digest(),
         current_policy().model_dump(),
@@ -48,7 +45,7 @@ def current_conditions() -> Conditions:
         settings.model_dump(exclude=_LEFT_OUT),
         settings.has_model(keys),
         sources,
-        [(used.list, used.version, used.status, used.doubtful) for used in lists],
+        [(used.list, used.version, used.status, used.doubtful) for used in versions_in_use()],
     ]
     return Conditions(digest=digest(json.dumps(parts, sort_keys=True, default=_in_order)))
 

@@ -1,5 +1,6 @@
 """What follows from an entry beyond its own timeline. Each can run twice, and the sweep finishes any."""
 
+from kyb.customers.own_lists import versions_in_use
 from kyb.customers.rerun import rerun
 from kyb.customers.spread import spread_lifting, spread_rejection, spread_restriction
 from kyb.customers.start import import_waits, launch, launch_import, successor_of
@@ -16,13 +17,11 @@ from kyb.domain.customer.entry import Act, Entry
 from kyb.domain.customer.history import declared_by
 from kyb.domain.customer.state import Customer
 from kyb.domain.value import now
-from kyb.settings import load_settings
 from kyb.steps.links import hear_of_the_barred
 from kyb.steps.twins import tell_the_twins
 from kyb.storage import run_list, timeline
 from kyb.storage.documents import RUN
 from kyb.storage.folder import Folder
-from kyb.storage.lists import BucketStore
 
 
 def follow(customer: Customer, entry: Entry) -> str | None:
@@ -59,15 +58,10 @@ def follow(customer: Customer, entry: Entry) -> str | None:
 
 def _catch_up_with_lists(author: Actor, customer: Customer, overturn: Decided) -> str | None:
     """Nobody watched the customer while it was rejected."""
-    # Imported here, to keep the matcher out of the API's cold start.
-    from kyb.screening.library import list_versions
-    from kyb.screening.pointers import lists_in_use
-
     if not customer.is_watched or own_world() != customer.world:
         return None
     screened = customer.require_runs().lists
-    current = list_versions(BucketStore(), lists_in_use(BucketStore(), load_settings().lists))
-    if all(used.version in (None, screened.get(used.list)) for used in current):
+    if all(used.version in (None, screened.get(used.list)) for used in versions_in_use()):
         return None
     return rerun(author, customer, "list_change", f"overturn {overturn.number}")
 
