@@ -282,3 +282,14 @@ def test_a_true_match_restricts_no_other_courts_firm_but_is_told(office):
     assert office.on_run(run, "true-matches", hit_id=run["screening"]["hits"][0]["id"]).is_done
     assert "true_match" in codes(office.check(other, "b"))
     assert office.customer("b")["status"] == "applicant"
+
+
+@pytest.mark.parametrize(
+    ("address", "is_found"),
+    [(f"c/o {XAVER.name}, 4 Quay Street", True), (f"c/o Ann Lee, 4 {XAVER.name} Street", False)],
+)
+def test_the_party_in_whose_care_the_address_is_is_screened_and_watched(office, address, is_found):
+    first = office.check(ALDER, address=address)
+    office.publish(XAVER)
+    office.monitor()
+    assert ("document_names_listed_party" in open_codes(office.customer(first))) == is_found

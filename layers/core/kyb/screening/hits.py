@@ -1,11 +1,8 @@
 """Screens one party against one list."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from kyb.domain.run.ownership import SUBJECT
-from kyb.domain.run.party import Party, PartyKind
+from kyb.domain.run.party import Party
 from kyb.domain.run.screening import Comparison, Hit, HitStatus, hit_id
 from kyb.domain.value import digest
 from kyb.screening.comparisons import (
@@ -18,13 +15,11 @@ from kyb.screening.entry import Entry
 from kyb.screening.index import Index
 from kyb.screening.matching.alignment import Alignment
 from kyb.screening.matching.explanation import explain
-from kyb.screening.matching.misread import original_spellings
 from kyb.screening.matching.people import is_rare_full_name
 from kyb.screening.matching.scoring import THRESHOLD, score
+from kyb.screening.matching.searched import searched_names
 from kyb.screening.numbers import number_key
 from kyb.screening.publishers.official import PUBLISHERS
-
-_OF_A_FAMILY = re.compile(r"\b(trust|settlement|estate of|foundation|stiftung)\b", re.IGNORECASE)
 
 
 class _NameMatch(NamedTuple):
@@ -48,21 +43,6 @@ def find_hits(party: Party, list_name: str, index: Index) -> list[Hit]:
                 matches.setdefault(place.entry, []).append(_NameMatch(alike, written, place.name, names))
     hits = (_hit(party, list_name, index.entry(position), found) for position, found in matches.items())
     return [hit for hit in hits if hit]
-
-
-def searched_names(party: Party) -> Iterator[tuple[str, str, PartyKind]]:
-    """Each name as written, a spelling of it, and its kind. The index of parties files just these."""
-    for written in dict.fromkeys((party.name, *party.other_names)):
-        kind = _kind_of_name(party, written)
-        for spelling in (written, *original_spellings(written)):
-            yield written, spelling, kind
-
-
-def _kind_of_name(party: Party, name: str) -> PartyKind:
-    """A trust or a trade is often called after a person, so its name is compared with people's too."""
-    is_own_word = party.id == SUBJECT or name != party.name
-    is_freely_named = is_own_word or party.entity_kind or _OF_A_FAMILY.search(name)
-    return "other" if party.kind == "company" and is_freely_named and len(name.split()) > 2 else party.kind
 
 
 def _hit(party: Party, list_name: str, entry: Entry, matches: list[_NameMatch]) -> Hit | None:

@@ -3,6 +3,7 @@
 Every failure before this step is caught into it, so it counts on nothing that an earlier step should store.
 """
 
+import re
 from collections.abc import Sequence
 
 from kyb.domain.customer import watching
@@ -14,7 +15,6 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.customer.true_match import TrueMatch
 from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Code
-from kyb.domain.run.request import Business
 from kyb.domain.run.result import Facts, Identity
 from kyb.domain.run.screening import Screened, Screening
 from kyb.domain.sources import is_own_list
@@ -49,6 +49,8 @@ from kyb.verification.reasons import STEP_FAILED, checked
 _NOT_LOOKED_UP = Identity(
     checks=(checked("registration", "inconclusive", "The company's lookup did not finish.", Code.run_failed),)
 )
+
+_CARE_OF = re.compile(r"\b(?:c/[o-]|c\.o\.|care of|attn|f\.?a\.?o\b|z\. ?hd|chez\b)[^,\n]+", re.IGNORECASE)
 
 
 def screen(context: Context, *, matched: bool) -> dict[str, object]:
@@ -113,7 +115,7 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     remembered = watching.not_among((*watched, *watching.not_among(just_declared, watched)), lookups.parties)
     lists = lists_in_use(BucketStore(), (setup or load_settings()).lists)
     on_lists = screen_lists((*lookups.parties, *remembered), BucketStore(), lists)
-    texts = _own_words(customer, lookups.request.business)
+    texts = _own_words(customer, lookups)
     typed: tuple[Typed, ...] = ()
     if customer.documents or customer.typed or texts:
         # Imported here, since most customers have none.
@@ -133,9 +135,12 @@ def _plan(folder: Folder, customer: Customer, just_declared: Sequence[Party], lo
     return MatchPlan(on_lists=on_lists, questions=asked, made_at=now())
 
 
-def _own_words(customer: Customer, business: Business | None) -> dict[str, str]:
-    """By where the customer wrote them."""
+def _own_words(customer: Customer, lookups: Lookups) -> dict[str, str]:
+    """By where the customer wrote them. Of an address, only the party in whose care it is."""
+    business, company = lookups.request.business, lookups.identity.company
     texts = business.model_dump(include={"description", "source_of_funds"}) if business else {}
+    addresses = filter(None, (lookups.request.address, company and company.address))
+    texts["address"] = "\n".join(dict.fromkeys(_CARE_OF.findall("\n".join(addresses))))
     texts["message"] = "\n\n".join(customer.messages)
     return {field: text for field, text in texts.items() if text}
 

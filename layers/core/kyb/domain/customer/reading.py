@@ -61,7 +61,7 @@ class Typed(Named):
     """A name in the customer's own words."""
 
     field: str
-    """`message`, `description` or `source_of_funds`."""
+    """`message`, `description`, `source_of_funds` or `address`."""
 
 
 class Reading(Value):

@@ -30,7 +30,7 @@ class Comparison(Value):
 
 class Quoted(Value):
     document_id: str
-    """For what the customer typed, it is `message`, `description` or `source_of_funds`."""
+    """For what the customer typed, it is `message`, `description`, `source_of_funds` or `address`."""
     page: int
     quote: str
 

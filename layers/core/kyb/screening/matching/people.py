@@ -100,10 +100,11 @@ def _without_initials(names: Alignment) -> tuple[list[int], list[int], int]:
     extra = [at for at in names.asked_left if word_class(asked.words[at], "person") != "loose"]
     missing = [at for at in names.listed_left if word_class(listed.words[at], "person") != "loose"]
     initials = 0
-    for at in list(extra):
+    # These two are fillers between Iberian surnames, and so are never left over.
+    for at in (*extra, *[at for at, word in enumerate(asked.words) if word in ("e", "y")]):
         for listed_at in missing:
             if _is_initial(asked, at, listed, listed_at) or _is_initial(listed, listed_at, asked, at):
-                extra.remove(at)
+                extra = [other for other in extra if other != at]
                 missing.remove(listed_at)
                 initials += 1
                 break
@@ -111,7 +112,9 @@ def _without_initials(names: Alignment) -> tuple[list[int], list[int], int]:
 
 
 def _is_initial(name: Name, at: int, full: Name, full_at: int) -> bool:
-    return name.words[at] == full.words[full_at][0] and full_at < len(full.words) - 1
+    """Yelena's is E too."""
+    word = full.words[full_at]
+    return name.words[at] in (word[0], "e" if word[:2] == "ye" else "") and full_at < len(full.words) - 1
 
 
 def _first_given(name: Name) -> int:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kyb.domain.run.party import Party
-from kyb.screening.hits import searched_names
 from kyb.screening.matching.finder import Finder, bulk_of, same_keys, whole_keys
 from kyb.screening.matching.lexicon import Lexicon
 from kyb.screening.matching.search import Lookup, WritingLookup, lookups
+from kyb.screening.matching.searched import searched_names
 from kyb.screening.matching.spelling import STEM_LENGTH, consonants, sound
 from kyb.screening.matching.transcription import Transcription, beginnings
 from kyb.screening.matching.vocabulary import NameKind
