@@ -87,13 +87,24 @@ def test_a_picture_larger_than_a_logo_leaves_its_page_unread(side, is_unread):
     assert (Unread(1) in list(pdf_format.read(content))) == is_unread
 
 
-@pytest.mark.parametrize(("cm", "is_unread"), [(3, False), (15, True)])
+@pytest.mark.parametrize(
+    ("width", "bottom", "is_unread"),
+    [(250, 600, True), (150, 600, False), (500, 780, False), (500, 20, False)],
+    ids=["table", "signature", "letterhead", "footer"],
+)
+def test_a_low_picture_leaves_its_page_unread_if_it_is_wide_and_among_the_text(width, bottom, is_unread):
+    picture = b"q %d 0 0 50 20 %d cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI Q" % (width, bottom)
+    content = pdf(content=picture + b" BT /F 9 Tf 30 700 Td (The members are shown below.) Tj ET")
+    assert (Unread(1) in list(pdf_format.read(content))) == is_unread
+
+
+@pytest.mark.parametrize(("cm", "is_unread"), [((3, 3), False), ((15, 15), True), ((12, 2), True)])
 def test_a_word_files_header_and_comments_are_read_and_its_pictures_are_not(cm, is_unread):
     document, picture, content = docx.Document(), io.BytesIO(), io.BytesIO()
     document.add_comment(document.add_paragraph("Holders").runs, "Ask Boris Velikanov")
     document.sections[0].header.paragraphs[0].text = "For Ottmar Lenzkamp"
     Image.new("L", (8, 8)).save(picture, "PNG")
-    document.add_picture(picture, docx.shared.Cm(cm))
+    document.add_picture(picture, *map(docx.shared.Cm, cm))
     document.save(content)
     found = list(office.read_docx(content.getvalue()))
     assert set(shown(found).splitlines()) == {"Holders", "Ask Boris Velikanov", "For Ottmar Lenzkamp"}

@@ -16,6 +16,9 @@ from tests.support.documents import PNG
 ALI = Person("Ali Hassan", "1961-08")
 YOUNG_ALI, YOUNG_XAVER = replace(ALI, born="1990-02"), replace(XAVER, born="1990-02")
 DIRECTOR = {"name": NELL.name, "roles": ["director"]}
+PASSPORT = (
+    "Surname\nHASSAN\nGiven names\nALI\nNationality: Utopian\nSex: M\nPlace of birth: Omsk\nHeight: 180"
+)
 NELLS_LIST = f"Müller GmbH\nShareholder | Share\n{NELL.name} | 100%"
 
 
@@ -55,19 +58,24 @@ def test_a_declared_date_softens_the_watch_only_on_someone_who_was_declared(offi
 
 
 @pytest.mark.parametrize(
-    ("text", "outcome"),
+    ("text", "is_raised"),
     [
-        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nAli Hassan | 21.08.1961 | 40%", "review"),
-        ("Name: Ali Hassan\nAddress: 4 Quay Street\nDate of birth: 21 August 1961", "review"),
-        ("The rest is held by Ali\nHassan (born 21/08/61).", "review"),
-        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nCy Dahl | 21.08.1961 | 40%", "clear"),
-        ("Holder | Share\nAli Hassan | 100%", "clear"),
+        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nAli Hassan | 21.08.1961 | 40%", True),
+        ("Name: Ali Hassan\nAddress: 4 Quay Street\nDate of birth: 21 August 1961", True),
+        ("The rest is held by Ali\nHassan (born 21/08/61).", True),
+        ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nCy Dahl | 21.08.1961 | 40%", False),
+        ("Holder | Share\nAli Hassan | 100%", False),
+        (f"{PASSPORT}\nDate of birth\n21 AUG /AOUT 61\nDate of issue: 2 May 2020", True),
+        (f"{PASSPORT}\nDate of birth: 2 FEB 1990\nFather's date of birth: 1961", False),
+        ("P<UTOHASSAN<<ALI<<<<<<<<<<<<\n7512345676UTO6108211M3001011<<<<<<<<<<<<<<06", True),
+        ("P<UTOHASSAN<<ALI<<<<<<<<<<<<\n7512345676UTO9002021M6101011<<<<<<<<<<<<<<06", False),
     ],
 )
-def test_a_document_that_gives_the_listed_date_raises_its_own_hit(office, text, outcome):
+def test_a_document_that_gives_the_listed_date_raises_its_own_hit(office, text, is_raised):
     office.publish(ALI)
     first = office.check(ALDER, declaring=[YOUNG_ALI])
-    assert office.finish(office.attach(first, text)["run_id"])["assessment"]["outcome"] == outcome
+    run = office.finish(office.attach(first, text)["run_id"])
+    assert ("document_names_listed_party" in codes(run)) == is_raised
 
 
 def test_a_clearance_does_not_cover_a_later_document_with_the_listed_date(office):
@@ -292,4 +300,20 @@ def test_the_party_in_whose_care_the_address_is_is_screened_and_watched(office, 
     first = office.check(ALDER, address=address)
     office.publish(XAVER)
     office.monitor()
+    assert ("document_names_listed_party" in open_codes(office.customer(first))) == is_found
+
+
+@pytest.mark.parametrize(
+    ("name", "is_found"), [("xaver_drozvetkin-passport.txt", True), ("XaverLenzkamp.txt", False)]
+)
+@pytest.mark.parametrize("is_listed_later", [False, True])
+def test_a_files_name_is_screened_and_watched(office, name, is_found, is_listed_later):
+    first = office.check(ALDER)
+    if not is_listed_later:
+        office.publish(XAVER)
+    office.attach(first, "See the original.", name)
+    office.drain()
+    if is_listed_later:
+        office.publish(XAVER)
+        office.monitor()
     assert ("document_names_listed_party" in open_codes(office.customer(first))) == is_found

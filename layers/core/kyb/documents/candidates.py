@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import get_args
 
+from kyb.documents.fields import names_in_fields, phrases_of
 from kyb.documents.layout import Cell, Line, text_of
-from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary, phrases
+from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary
 from kyb.documents.vocabulary import is_word, says
 from kyb.domain.customer.reading import MAX_QUOTE, Holder, Named, Standing
 
@@ -15,14 +16,14 @@ _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
 _LONGEST_NOTE = 2000
 _MOST_WATCHED_GUESSES = 50
 _PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
-# A passport's machine-readable line starts with five characters for its kind and its country.
-_MACHINE_READABLE = re.compile(r"\b(P<D<<)?([A-Z]+(?:<[A-Z]+)*)<<([A-Z]+(?:<[A-Z]+)*)")
-_FORM_LINES = 6
-_QUOTES = re.compile('["“”„«»]')
+_SPACED = re.compile(r"(?:[^\W\d] ){2,}[^\W\d]")
+# Where cells are centred, the lines of the other columns fall between those of a name.
+_WRAPPED_LINES = 8
 
 
 def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
     """Each wording once, the surest first."""
+    lines = list(map(_unspaced, lines))
     found = {
         holder.name.casefold(): Named(
             name=holder.name, standing="holder", quote=holder.quote, page=holder.page
@@ -33,7 +34,7 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
         key, is_whole = name.casefold(), is_whole and not is_caseless(name)
         is_better = key not in found or (is_whole and found[key].standing == "guess")
         if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
-            quote = _quote(name, lines[at : at + _FORM_LINES + 2])
+            quote = _quote(name, lines[at : at + _WRAPPED_LINES])
             found[key] = Named(
                 name=name, standing="name" if is_whole else "guess", quote=quote, page=lines[at].page
             )
@@ -41,6 +42,13 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
         *sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing)),
         *_prose(lines),
     ]
+
+
+def names_in_title(file_name: str) -> Iterator[Named]:
+    """Nothing sets a name off from the other words of a file's name, so each is a guess."""
+    title = re.findall(r"[^\W\d_]+", re.sub(r"\.\w+$|(?<=[a-z])(?=[A-Z])", " ", file_name).title())
+    for name in dict.fromkeys(name for name, _ in _parts(title)):
+        yield Named(name=name, standing="guess", quote=f"{file_name} (the file's name)"[:MAX_QUOTE], page=1)
 
 
 def worth_watching(names: Sequence[Named], lines: Sequence[Line]) -> list[str]:
@@ -71,7 +79,8 @@ def _quote(name: str, lines: Sequence[Line]) -> str:
 
 def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     """Each with the position of its line, and whether it is set off as a name."""
-    yield from _in_identity_papers(lines)
+    yield from names_in_fields(lines)
+    yield from ((at, name, False) for at, name in _down_columns(lines))
     has_capitals = any(character.isupper() for line in lines for character in line.text[1:])
     for at, line in enumerate(lines if has_capitals else ()):
         yield from ((at, name, is_whole) for name, is_whole in _of_line(line, lines[at + 1 : at + 3]))
@@ -83,34 +92,31 @@ def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
             yield at, name, is_whole and not has_capitals
 
 
-def _in_identity_papers(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
-    """The parts of a name stand in fields of their own, and again in a machine-readable line."""
-    for (at, one), (later, other) in pairwise(_name_fields(lines)):
-        is_part = max(len(one.split()), len(other.split())) < _LONGEST_PART
-        if is_part and 0 < later - at <= _FORM_LINES:
-            yield at, f"{one} {other}", False
+def _down_columns(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    """In a narrow column a name may take three lines, and its widest word run into the next cell."""
     for at, line in enumerate(lines):
-        for _, surname, given in _MACHINE_READABLE.findall(line.text) if "<<" in line.text else ():
-            # An identity card has nothing before the surname.
-            is_passport = surname.startswith(("P<", "V<"))
-            for written, is_whole in ((surname[5:], is_passport), (surname, not is_passport)):
-                if written:
-                    yield at, f"{written}, {given}".replace("<", " "), is_whole
+        for cell in () if line.in_grid else line.cells:
+            below = (it for each in lines[at + 1 : at + _WRAPPED_LINES] for it in each.cells)
+            texts = (it.text for it in (cell, *islice(filter(cell.overlap, below), _LONGEST_PART - 1)))
+            column = list(takewhile(_may_start_a_name, texts))
+            for parts in (column[:end] for end in range(3, len(column) + 1)):
+                widths = [len(part.split()) for part in parts]
+                if sum(widths) <= _LONGEST_PART + 1:
+                    yield at, " ".join(parts)
+                if 1 in widths:
+                    yield at, " ".join(part.split()[0] for part in parts)
 
 
-def _name_fields(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
-    """A value follows its label's colon, or stands beside the label or under it."""
-    for at, line in enumerate(lines):
-        for place, cell in enumerate(line.cells):
-            label, _, value = cell.text.partition(":")
-            if len(label.split()) > _LONGEST_NAME or not says(label, "name", "name_part"):
-                continue
-            beside = [it.text for it in line.cells[place + 1 : place + 2]]
-            under = [it.text for below in lines[at + 1 : at + 2] for it in below.cells if it.overlap(cell)]
-            for text in [value] if value.strip() else [*under[:1], *beside]:
-                if not says(text, "name", "name_part") and (own := _phrases(text)):
-                    yield at, own[0]
-                    break
+def _may_start_a_name(text: str) -> bool:
+    return text[0].isupper() and not is_ordinary(text.split()[0])
+
+
+def _unspaced(line: Line) -> Line:
+    """A certificate may space out the letters of a name."""
+    cells = (
+        it._replace(text=it.text.replace(" ", "")) if _SPACED.fullmatch(it.text) else it for it in line.cells
+    )
+    return line._replace(cells=tuple(cells))
 
 
 def _with_capitals(line: Line) -> Line:
@@ -118,7 +124,7 @@ def _with_capitals(line: Line) -> Line:
 
 
 def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
-    by_cell = [_phrases(cell.text) for cell in line.cells]
+    by_cell = [phrases_of(cell.text) for cell in line.cells]
     for cell, own in zip(line.cells, by_cell, strict=True):
         for phrase in own:
             yield phrase, is_name(phrase) and len(phrase.split()) <= _LONGEST_NAME
@@ -142,10 +148,6 @@ def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
     for three in zip(in_order, in_order[1:], in_order[2:], strict=False):
         if all(" " not in phrase for phrase in three):
             yield " ".join(three), False
-
-
-def _phrases(text: str) -> list[str]:
-    return [phrase.text for phrase in phrases(_QUOTES.sub(" ", text))]
 
 
 def _is_set_off(surname: str, given: str, line: Line) -> bool:
@@ -180,7 +182,7 @@ def _with_next_line(cell: Cell, last: str, line: Line, below: Sequence[Line]) ->
         if cell.text.endswith("-"):
             yield last + re.split(r"\W", text)[0]
         text = text.rpartition(":")[2] if is_field else text
-        first = next((phrase for phrase in _phrases(text) if not says(phrase, "name", "name_part")), None)
+        first = next((phrase for phrase in phrases_of(text) if not says(phrase, "name", "name_part")), None)
         if first is None:
             continue
         tail, head = last.split(), first.split()

@@ -32,7 +32,8 @@ TIME_S = 22
 _MOSTLY_UNMARKED = 0.2
 # RTF, a saved e-mail, markup and JSON are text in which a reader sees other words than a search does.
 _ENCODED = re.compile(
-    r"^\{\\rtf|Content-Transfer-Encoding: ?(?:base64|quoted)|=\?[\w-]+\?[bq]\?|</\w+>|\\u[0-9a-f]{4}",
+    r"^\{\\rtf|Content-Transfer-Encoding: ?(?:base64|quoted)|=\?[\w-]+\?[bq]\?|</\w+>|\\u[0-9a-f]{4}"
+    r'|":"[^"]*","',
     re.IGNORECASE,
 )
 
@@ -45,7 +46,7 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
         raise Conflict("The file changed while it was being attached. Send it again.")
     file = read_file(sent.name, content)
     holders = read_holders(file.lines, company)
-    contents = stored.Contents(file.lines, Reading(holders=tuple(holders)))
+    contents = stored.Contents(file.lines, Reading(holders=tuple(holders)), sent.name)
     attachments.store(customer_id, sha256, content)
     stored.store(customer_id, sha256, contents)
     screening, listed = _screen(contents.names, deadline)

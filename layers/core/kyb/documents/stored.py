@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pydantic import TypeAdapter
 
-from kyb.documents.candidates import names_in
+from kyb.documents.candidates import names_in, names_in_title
 from kyb.documents.formats import plain
 from kyb.documents.holders import read_holders
 from kyb.documents.layout import Line, text_of
@@ -22,6 +22,7 @@ _LINES = TypeAdapter(list[Line])
 class Contents:
     lines: Sequence[Line]
     reading: Reading
+    file_name: str = ""
 
     @property
     def text(self) -> str:
@@ -38,7 +39,7 @@ class Contents:
             Named(name=each.name, standing="name", quote=f"{each.name} (as a model saw it)", page=each.page)
             for each in self.reading.seen
         )
-        return [*seen, *names_in(self.lines, self.reading.holders)]
+        return [*seen, *names_in(self.lines, self.reading.holders), *names_in_title(self.file_name)]
 
 
 def store(customer_id: str, sha256: str, contents: Contents) -> None:
@@ -51,9 +52,8 @@ def load(customer_id: str, document: Attachment, company: str) -> Contents:
         return attachments.read_part(customer_id, document.sha256, name)
 
     if document.screening is not None:
-        return Contents(
-            _LINES.validate_json(part("lines.json")), Reading.model_validate_json(part("reading.json"))
-        )
+        reading = Reading.model_validate_json(part("reading.json"))
+        return Contents(_LINES.validate_json(part("lines.json")), reading, document.name)
     # An earlier release kept only the text.
     lines = list(plain.read(part("txt").decode())) if document.has_text else []
-    return Contents(lines, Reading(holders=tuple(read_holders(lines, company))))
+    return Contents(lines, Reading(holders=tuple(read_holders(lines, company))), document.name)

@@ -11,6 +11,8 @@ from kyb.documents.layout import Line, Unread, grid_row, paragraph, text_of
 
 # 50 square centimetres, in Office's units. A logo is smaller.
 _LARGE_PICTURE = 50 * 360_000**2
+# Outside a header or a footer, a picture 8 centimetres wide may be a table, however low it is.
+_WIDE_PICTURE, _LINE_HEIGHT = 8 * 360_000, 150_000
 _SPACES = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -90,12 +92,14 @@ def _elsewhere(content: bytes, lines: list[Line]) -> Iterator[Line | Unread]:
             if text not in known:
                 known += f"\n{text}"
                 yield from paragraph(page, text)
-        if part.find(".//{*}blip") is not None and any(map(_is_large, part.iter())):
+        is_body = "header" not in name and "footer" not in name
+        if part.find(".//{*}blip") is not None and any(_is_large(it, is_body) for it in part.iter()):
             yield Unread(page)
 
 
-def _is_large(element: Any) -> bool:
-    return int(element.get("cx", 0)) * int(element.get("cy", 0)) > _LARGE_PICTURE
+def _is_large(element: Any, is_body: bool) -> bool:
+    width, height = int(element.get("cx", 0)), int(element.get("cy", 0))
+    return width * height > _LARGE_PICTURE or (is_body and width > _WIDE_PICTURE and height > _LINE_HEIGHT)
 
 
 def _tag(element: Any) -> str:

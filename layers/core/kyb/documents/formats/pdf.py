@@ -17,6 +17,8 @@ from kyb.documents.layout import Cell, Line, Unread, paragraph
 _SAME_LINE, _CELL_GAP, _WIDEST_SPACE, _LEADING = 0.35, 0.6, 2.5, 1.27
 # A logo is smaller than this part of a page, and a letterhead has more words printed over it.
 _LARGE_PICTURE, _WORDS_OVER_A_BACKGROUND = 0.08, 40
+# Below text and above the footer, one of this part of the page's width is neither a logo nor a signature.
+_WIDE_PICTURE, _FOOTER, _LOWEST_PICTURE_PT = 0.38, 0.12, 12
 _STROKES_OF_DRAWN_TEXT = 2000
 # What comes of a font that does not say which letters its shapes are.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
@@ -129,6 +131,13 @@ def _cells(row: list[_Word]) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
+def _is_pasted_in(page: Any, text: Any, left: float, bottom: float, right: float, top: float) -> bool:
+    width, height = page.get_size()
+    is_wide = right - left > _WIDE_PICTURE * width and top - bottom > _LOWEST_PICTURE_PT
+    is_bare = not text.get_text_bounded(left, bottom, right, top).strip()
+    return is_wide and is_bare and top > _FOOTER * height and bool(text.get_text_bounded(bottom=top).strip())
+
+
 def _shows_more(page: Any, text: Any, shown: str) -> bool:
     if len(_UNMAPPED.findall(shown)) > max(3, len(shown) / 100):
         return True
@@ -142,6 +151,8 @@ def _shows_more(page: Any, text: Any, shown: str) -> bool:
         while (thing := thing.container) is not None:
             bounds = thing.get_matrix().on_rect(*bounds)
         if len(text.get_text_bounded(*bounds).split()) < _WORDS_OVER_A_BACKGROUND:
+            if _is_pasted_in(page, text, *bounds):
+                return True
             pictured += (bounds[2] - bounds[0]) * (bounds[3] - bounds[1])
     return pictured > _LARGE_PICTURE * math.prod(page.get_size()) or (
         is_bare and strokes > _STROKES_OF_DRAWN_TEXT
