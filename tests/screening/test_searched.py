@@ -11,6 +11,7 @@ ENTRIES = [
     Entry(id="yelena", kind="person", names=["BREGOZHINA, Yelena Yuryevna"]),
     Entry(id="sergei", kind="person", names=["VELKAZHIN, Sergei Arkadyevich"]),
     Entry(id="company", kind="company", names=["Zorvaneft JSC"]),
+    Entry(id="plain", kind="company", names=["Asset Marine LLC"]),
 ]
 
 
@@ -40,6 +41,9 @@ ENTRIES = [
         ("Ann Lee (nominee for Sergei Velkazhin)", "company", "sergei"),
         ("Ann Lee as trustee for Sergei Velkazhin", "person", "sergei"),
         ("Ann Lee (nominee for Sergei Whitlock)", "company", None),
+        ("Representative Office of Asset Marine LLC in Serbia", "company", "plain"),
+        ("Serbian Branch of Asset Marine LLC", "company", "plain"),
+        ("Representative Office of Whitlock Marine LLC in Serbia", "company", None),
         ("Dravenko Holdings Ltd", "company", None),
         ("Irina Dravenko Holdings Ltd", "company", None),
     ],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from kyb.documents.layout import Line
 from kyb.documents.vocabulary import says
@@ -33,26 +34,15 @@ def _years_of(name: str, texts: list[str]) -> Iterator[str]:
     wanted = set(words(name))
     by_line = [wanted.intersection(words(text)) for text in texts]
     for at, own in enumerate(by_line):
-        if own and own.union(*by_line[at + 1 : at + 2]) == wanted:
-            below = texts[at + 1 : at + 1 + _LINES_BELOW]
-            if _YEAR.search(texts[at]):
-                below = [text for text in below if says(text, "birth")]
-            yield from _years(" ".join([texts[at], *below]))
-        if own and own.union(*by_line[at : at + _LINES_OF_A_FORM]) == wanted:
-            yield from _in_a_form(texts, at)
+        if not own or own.union(*by_line[at : at + _LINES_BELOW + 1]) != wanted:
+            continue
+        below, is_dated = texts[at + 1 : at + 1 + _LINES_BELOW], _YEAR.search(texts[at])
+        yield from _years(" ".join([texts[at], *(it for it in below if not is_dated or says(it, "birth"))]))
+        # In a form, it is the first date of birth that follows, beside its label or under it.
+        form = pairwise([*texts[at : at + _LINES_OF_A_FORM], ""]) if not is_dated else ()
+        born = (_years(text) or _years(under) for text, under in form if says(text, "birth"))
+        yield from next(filter(None, born), ())
     yield from (f"19{year}" for text in texts if "<" in text for year in _MACHINE_READABLE.findall(text))
-
-
-def _in_a_form(texts: list[str], name_at: int) -> list[str]:
-    """Beside or under the first label of a birth that follows the name, or else the last one before it."""
-    after = range(name_at, min(len(texts), name_at + _LINES_OF_A_FORM))
-    before = range(name_at - 1, max(-1, name_at - _LINES_OF_A_FORM), -1)
-    # In a table, the year under the heading is the first row's alone.
-    is_dated_row = _YEAR.search(texts[name_at])
-    for at in () if is_dated_row else (*after, *before):
-        if says(texts[at], "birth") and (years := _years(texts[at]) or _years(" ".join(texts[at : at + 2]))):
-            return years
-    return []
 
 
 def _years(text: str) -> list[str]:

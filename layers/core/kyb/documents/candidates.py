@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise, takewhile
+from itertools import filterfalse, islice, pairwise, takewhile
 from typing import get_args
 
-from kyb.documents.fields import names_in_fields, phrases_of
+from kyb.documents.fields import is_label, names_in_fields, phrases_of
 from kyb.documents.layout import Cell, Line, text_of
 from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary
 from kyb.documents.vocabulary import is_word, says
@@ -16,32 +16,22 @@ _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
 _LONGEST_NOTE = 2000
 _MOST_WATCHED_GUESSES = 50
 _PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
-_SPACED = re.compile(r"(?:[^\W\d] ){2,}[^\W\d]")
 # Where cells are centred, the lines of the other columns fall between those of a name.
 _WRAPPED_LINES = 8
 
 
 def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
     """Each wording once, the surest first."""
-    lines = list(map(_unspaced, lines))
-    found = {
-        holder.name.casefold(): Named(
-            name=holder.name, standing="holder", quote=holder.quote, page=holder.page
-        )
-        for holder in holders
-    }
+    held = (Named(name=it.name, standing="holder", quote=it.quote, page=it.page) for it in holders)
+    found = {named.name.casefold(): named for named in held}
     for at, name, is_whole in _wordings(lines):
         key, is_whole = name.casefold(), is_whole and not is_caseless(name)
         is_better = key not in found or (is_whole and found[key].standing == "guess")
         if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
             quote = _quote(name, lines[at : at + _WRAPPED_LINES])
-            found[key] = Named(
-                name=name, standing="name" if is_whole else "guess", quote=quote, page=lines[at].page
-            )
-    return [
-        *sorted(found.values(), key=lambda named: get_args(Standing).index(named.standing)),
-        *_prose(lines),
-    ]
+            standing: Standing = "name" if is_whole else "guess"
+            found[key] = Named(name=name, standing=standing, quote=quote, page=lines[at].page)
+    return sorted([*found.values(), *_prose(lines)], key=lambda it: get_args(Standing).index(it.standing))
 
 
 def names_in_title(file_name: str) -> Iterator[Named]:
@@ -80,7 +70,7 @@ def _quote(name: str, lines: Sequence[Line]) -> str:
 def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     """Each with the position of its line, and whether it is set off as a name."""
     yield from names_in_fields(lines)
-    yield from ((at, name, False) for at, name in _down_columns(lines))
+    yield from _down_columns(lines)
     has_capitals = any(character.isupper() for line in lines for character in line.text[1:])
     for at, line in enumerate(lines if has_capitals else ()):
         yield from ((at, name, is_whole) for name, is_whole in _of_line(line, lines[at + 1 : at + 3]))
@@ -92,31 +82,19 @@ def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
             yield at, name, is_whole and not has_capitals
 
 
-def _down_columns(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+def _down_columns(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     """In a narrow column a name may take three lines, and its widest word run into the next cell."""
     for at, line in enumerate(lines):
         for cell in () if line.in_grid else line.cells:
             below = (it for each in lines[at + 1 : at + _WRAPPED_LINES] for it in each.cells)
             texts = (it.text for it in (cell, *islice(filter(cell.overlap, below), _LONGEST_PART - 1)))
-            column = list(takewhile(_may_start_a_name, texts))
+            column = list(takewhile(lambda text: text[0].isupper() and not is_label(text), texts))
             for parts in (column[:end] for end in range(3, len(column) + 1)):
                 widths = [len(part.split()) for part in parts]
                 if sum(widths) <= _LONGEST_PART + 1:
-                    yield at, " ".join(parts)
+                    yield at, " ".join(parts), False
                 if 1 in widths:
-                    yield at, " ".join(part.split()[0] for part in parts)
-
-
-def _may_start_a_name(text: str) -> bool:
-    return text[0].isupper() and not is_ordinary(text.split()[0])
-
-
-def _unspaced(line: Line) -> Line:
-    """A certificate may space out the letters of a name."""
-    cells = (
-        it._replace(text=it.text.replace(" ", "")) if _SPACED.fullmatch(it.text) else it for it in line.cells
-    )
-    return line._replace(cells=tuple(cells))
+                    yield at, " ".join(part.split()[0] for part in parts), False
 
 
 def _with_capitals(line: Line) -> Line:
@@ -125,6 +103,7 @@ def _with_capitals(line: Line) -> Line:
 
 def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
     by_cell = [phrases_of(cell.text) for cell in line.cells]
+    is_field = says(line.text, "name", "name_part")
     for cell, own in zip(line.cells, by_cell, strict=True):
         for phrase in own:
             yield phrase, is_name(phrase) and len(phrase.split()) <= _LONGEST_NAME
@@ -134,25 +113,21 @@ def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
             words = piece.split()
             if 1 < len(words) <= (_LONGEST_NAME if ends_in_legal_form(piece) else _LONGEST_PART):
                 yield " ".join(words), False
-        if own:
+        if own and (is_field or (not line.in_grid and cell.text.rstrip(",-").endswith(own[-1]))):
             yield from ((joined, False) for joined in _with_next_line(cell, own[-1], line, below))
     # A surname and the given names may be parted by a comma, a column or a label.
-    in_order = [phrase for own in by_cell for phrase in own if not says(phrase, "name", "name_part")]
+    in_order = [phrase for own in by_cell for phrase in own if not is_label(phrase)]
     for first, second in pairwise(in_order):
+        inverted = f"{first}, {second}"
         if max(len(first.split()), len(second.split())) < _LONGEST_PART:
-            is_inverted = f"{first}, {second}" in line.text
-            yield f"{first}{',' * is_inverted} {second}", is_inverted and _is_set_off(first, second, line)
-        if f"{first}, {second}" in line.text:
+            is_set_off = any(cell.text == inverted for cell in line.cells) and is_name(inverted)
+            yield inverted if inverted in line.text else f"{first} {second}", is_set_off
+        if inverted in line.text:
             # The surname may follow a title or a role.
             yield f"{first.split()[-1]}, {second}", False
     for three in zip(in_order, in_order[1:], in_order[2:], strict=False):
         if all(" " not in phrase for phrase in three):
             yield " ".join(three), False
-
-
-def _is_set_off(surname: str, given: str, line: Line) -> bool:
-    written = f"{surname}, {given}"
-    return is_name(written) and any(cell.text == written for cell in line.cells)
 
 
 def _parts(words: list[str]) -> Iterator[tuple[str, bool]]:
@@ -175,17 +150,12 @@ def _with_next_line(cell: Cell, last: str, line: Line, below: Sequence[Line]) ->
     following = [under.text for each in below for under in each.cells if under.overlap(cell)][:1]
     if below and cell is line.cells[-1] and not line.in_grid:
         following.append(below[0].text)
-    is_field = says(line.text, "name", "name_part")
-    if not is_field and (line.in_grid or not cell.text.rstrip(",-").endswith(last)):
-        return
     for text in following:
         if cell.text.endswith("-"):
             yield last + re.split(r"\W", text)[0]
-        text = text.rpartition(":")[2] if is_field else text
-        first = next((phrase for phrase in phrases_of(text) if not says(phrase, "name", "name_part")), None)
-        if first is None:
-            continue
-        tail, head = last.split(), first.split()
-        for before, after in {(len(tail), len(head)), (1, 1), (1, 2), (2, 1), (2, 2)}:
-            if before + after <= _LONGEST_NAME:
-                yield " ".join(tail[-before:] + head[:after])
+        text = text.rpartition(":")[2] if says(line.text, "name", "name_part") else text
+        for first in islice(filterfalse(is_label, phrases_of(text)), 1):
+            tail, head = last.split(), first.split()
+            for before, after in {(len(tail), len(head)), (1, 1), (1, 2), (2, 1), (2, 2)}:
+                if before + after <= _LONGEST_NAME:
+                    yield " ".join(tail[-before:] + head[:after])

@@ -38,7 +38,7 @@ def phrases_of(text: str) -> list[str]:
     return [phrase.text for phrase in phrases(_QUOTES.sub(" ", text))]
 
 
-def _is_label(text: str) -> bool:
+def is_label(text: str) -> bool:
     return len(text.split()) <= _LONGEST_LABEL and says(_JOINED_LABEL.sub(" ", text), "name", "name_part")
 
 
@@ -47,13 +47,13 @@ def _labelled(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
     for at, line in enumerate(lines):
         for place, cell in enumerate(line.cells):
             label, *value = _LABEL_END.split(cell.text, maxsplit=1)
-            if not _is_label(label):
+            if not is_label(label):
                 continue
             beside = [it.text for it in line.cells[place + 1 : place + 2]]
             under = [it.text for below in lines[at + 1 : at + 2] for it in below.cells if it.overlap(cell)]
-            is_filled = any(map(phrases_of, value)) and not _is_label(value[0])
+            is_filled = any(map(phrases_of, value)) and not is_label(value[0])
             for text in value if is_filled else [*under[:1], *beside]:
-                if not _is_label(text) and (own := phrases_of(text)):
+                if not is_label(text) and (own := phrases_of(text)):
                     yield at, own[0]
                     break
 
@@ -62,9 +62,8 @@ def _under_headings(lines: Sequence[Line]) -> Iterator[tuple[int, str, str]]:
     """Other columns may stand between a surname and the given names."""
     headings: list[Cell] = []
     for at, line in enumerate(lines):
-        labels = [cell for cell in line.cells if _is_label(cell.text)]
-        if len(labels) > 1 or len(line.cells) < 2:
-            headings = labels if len(labels) > 1 else []
-            continue
-        parts = [cell.text for cell in line.cells if any(map(cell.overlap, headings))]
+        labels = [cell for cell in line.cells if is_label(cell.text)]
+        if len(labels) > 1:
+            headings = labels
+        parts = [cell.text for cell in line.cells if cell not in labels and any(map(cell.overlap, headings))]
         yield from ((at, *pair) for pair in combinations(parts[:_LONGEST_PART], 2))

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -139,4 +140,6 @@ def _plain(text: str) -> str:
     unseen = {ord(each): None for each in set(text) if unicodedata.category(each) in ("Cf", "Cs")}
     # A raised figure marks a footnote, and must not join the number before it.
     unseen |= dict.fromkeys(map(ord, "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return unicodedata.normalize("NFKC", text.translate(unseen)).strip()
+    text = unicodedata.normalize("NFKC", text.translate(unseen)).strip()
+    # A certificate may space out the letters of a name.
+    return text.replace(" ", "") if re.fullmatch(r"([^\W\d] ){3,}[^\W\d]", text) else text

@@ -32,8 +32,7 @@ TIME_S = 22
 _MOSTLY_UNMARKED = 0.2
 # RTF, a saved e-mail, markup and JSON are text in which a reader sees other words than a search does.
 _ENCODED = re.compile(
-    r"^\{\\rtf|Content-Transfer-Encoding: ?(?:base64|quoted)|=\?[\w-]+\?[bq]\?|</\w+>|\\u[0-9a-f]{4}"
-    r'|":"[^"]*","',
+    r"^\{\\rtf|Content-Transfer-Encoding: ?(?:base64|quoted)|=\?[\w-]+\?[bq]\?|</\w+>|\\u[0-9a-f]{4}",
     re.IGNORECASE,
 )
 

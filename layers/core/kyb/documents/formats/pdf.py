@@ -131,17 +131,11 @@ def _cells(row: list[_Word]) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
-def _is_pasted_in(page: Any, text: Any, left: float, bottom: float, right: float, top: float) -> bool:
-    width, height = page.get_size()
-    is_wide = right - left > _WIDE_PICTURE * width and top - bottom > _LOWEST_PICTURE_PT
-    is_bare = not text.get_text_bounded(left, bottom, right, top).strip()
-    return is_wide and is_bare and top > _FOOTER * height and bool(text.get_text_bounded(bottom=top).strip())
-
-
 def _shows_more(page: Any, text: Any, shown: str) -> bool:
     if len(_UNMAPPED.findall(shown)) > max(3, len(shown) / 100):
         return True
     is_bare = len(shown.split()) < _WORDS_OVER_A_BACKGROUND
+    width, height = page.get_size()
     strokes, pictured = 0, 0.0
     for thing in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
         if thing.type == raw.FPDF_PAGEOBJ_PATH:
@@ -150,10 +144,12 @@ def _shows_more(page: Any, text: Any, shown: str) -> bool:
         bounds = thing.get_bounds()
         while (thing := thing.container) is not None:
             bounds = thing.get_matrix().on_rect(*bounds)
-        if len(text.get_text_bounded(*bounds).split()) < _WORDS_OVER_A_BACKGROUND:
-            if _is_pasted_in(page, text, *bounds):
-                return True
-            pictured += (bounds[2] - bounds[0]) * (bounds[3] - bounds[1])
-    return pictured > _LARGE_PICTURE * math.prod(page.get_size()) or (
-        is_bare and strokes > _STROKES_OF_DRAWN_TEXT
-    )
+        left, bottom, right, top = bounds
+        words_over = len(text.get_text_bounded(*bounds).split())
+        is_wide = right - left > _WIDE_PICTURE * width and top - bottom > _LOWEST_PICTURE_PT
+        is_pasted = is_wide and not words_over and top > _FOOTER * height
+        if is_pasted and text.get_text_bounded(bottom=top).strip():
+            return True
+        if words_over < _WORDS_OVER_A_BACKGROUND:
+            pictured += (right - left) * (top - bottom)
+    return pictured > _LARGE_PICTURE * width * height or (is_bare and strokes > _STROKES_OF_DRAWN_TEXT)

@@ -19,6 +19,7 @@ _FORM_FILLERS = frozenset({"the", "and", "of", "company", "co", "limited", "corp
 _ANOTHER_NAME = re.compile(
     r"[;|\n\t]|\s/\s|\b(?:t/as?|t\.a\.|(?:also )?trading as|doing business as|d/?b/a|dba|d\.b\.a|c/o|"
     r"[afn]/k/a|(?:as )?(?:nominee|trustee|custodian|in trust) (?:for|of)|on behalf of|fbo|a/c|"
+    r"^(?:\w+ )?(?:representative office|branch(?: office)?|subsidiary) of|"
     r"[afn]\.k\.a|aka|fka|alias|n[eé]e|(?:also|formerly|previously|now) known as|formerly|previously|"
     r"(?<=\w )\w+ branch|in (?:\w+ )?(?:liquidation|administration|receivership))\b",
     re.IGNORECASE,

@@ -19,7 +19,7 @@ _SOLE_TRADER = re.compile(r"^(?:IP|ИП|FOP|ФОП|(?i:(?:individual|private|sol
 _HOLDS_WEALTH = re.compile(r" (holding|investments|family|beteiligung)", re.IGNORECASE)
 # One Cyrillic letter may take two Latin ones, and dots are often left off.
 _LETTER = r"(?:[^\W\d_]|Y[aeu]|[CKSZ]h)"
-_INITIALS = re.compile(rf"(?<![\w.]){_LETTER}\.(?:[ -]?{_LETTER}\.|{_LETTER}\b)*")
+_INITIALS = re.compile(rf"(?<![\w.]){_LETTER}\.(?:[ -]?{_LETTER}\.|{_LETTER}\b)* ?")
 _BARE_INITIALS = re.compile(r"(\w[a-zа-я]{5,}) ([A-ZА-Я])([A-ZА-Я])")
 _LONGEST_PERSON = 4
 
@@ -30,8 +30,7 @@ def searched_names(party: Party) -> Iterator[tuple[str, str, PartyKind]]:
         kind = _kind_of_name(party, written)
         for spelling in (written, *original_spellings(written)):
             yield written, spelling, kind
-            for other, other_kind in _other_names(spelling, kind):
-                yield written, other, other_kind
+            yield from ((written, *other) for other in _other_names(spelling, kind))
 
 
 def _kind_of_name(party: Party, name: str) -> PartyKind:
@@ -48,24 +47,18 @@ def _other_names(written: str, kind: PartyKind) -> tuple[tuple[str, PartyKind], 
         return ((written, "company"),)
     if kind == "person" and (bare := _BARE_INITIALS.fullmatch(written)):
         return ((bare.expand(r"\1 \2. \3."), "person"),)
-    apart = _with_initials_apart(_SOLE_TRADER.sub("", written))
-    is_personal = kind == "person" or _SOLE_TRADER.match(written) or _is_surname_with_initials(apart)
-    people = [apart] if is_personal and apart != written else []
+    apart = _INITIALS.sub(_apart, _SOLE_TRADER.sub("", written)).strip()
+    # `Ivanov S.A.` is a Russian, or a Spanish company.
+    is_surname = apart.count(" ") == apart.count(".") == 2
+    may_be_a_person = kind == "person" or is_surname or _SOLE_TRADER.match(written)
+    people = [apart] if may_be_a_person and apart != written else []
     if kind == "company" or (kind == "other" and split_legal_form(written)[1]):
         people += (person for text in wordings(written) for person in _people_in(text))
     return tuple((person, "person") for person in dict.fromkeys(people))
 
 
-def _with_initials_apart(written: str) -> str:
-    def apart(initials: re.Match[str]) -> str:
-        return "".join(f"{anyascii(letter)[:1]}. " for letter in re.findall(r"\w+", initials[0]))
-
-    return " ".join(_INITIALS.sub(apart, written).split()) if _INITIALS.search(written) else written
-
-
-def _is_surname_with_initials(name: str) -> bool:
-    """`Ivanov S. A.` is a Russian, or a Spanish company."""
-    return sorted(map(len, split_words(name)))[:-1] == [1, 1]
+def _apart(initials: re.Match[str]) -> str:
+    return "".join(f"{anyascii(letter)[:1]}. " for letter in re.findall(r"\w+", initials[0]))
 
 
 def _people_in(company: str) -> Iterator[str]:
@@ -81,7 +74,6 @@ def _people_in(company: str) -> Iterator[str]:
             yield person
 
 
-@lru_cache(maxsize=50_000)
 def _may_be_personal(token: str) -> bool:
     return all(
         word_class(word, "person") != "distinctive"
