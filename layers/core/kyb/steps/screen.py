@@ -139,7 +139,7 @@ def _own_words(customer: Customer, lookups: Lookups) -> dict[str, str]:
     """By where the customer wrote them. Of an address, only the party in whose care it is."""
     business, company = lookups.request.business, lookups.identity.company
     texts = business.model_dump(include={"description", "source_of_funds"}) if business else {}
-    addresses = filter(None, (lookups.request.address, company and company.address))
+    addresses = filter(None, (lookups.request.address, company.address if company else None))
     texts["address"] = "\n".join(dict.fromkeys(_CARE_OF.findall("\n".join(addresses))))
     texts["message"] = "\n\n".join(customer.messages)
     return {field: text for field, text in texts.items() if text}
