@@ -83,6 +83,8 @@ def test_which_positions_count(held, expected):
         ("1970-05", "1970-06-21", ""),
         ("1970-05", "1971-05-21", ""),
         ("1970-05", "1970", "hit"),
+        ("1970-04-05", "1970-05-04", "hit"),
+        ("1970-04-05", "1970-05-06", ""),
         ("1970-04", "1970-01-01", "hit"),
         ("1970-01-01", BORN, "hit"),
         ("1970-04", "1970-01-02", ""),
@@ -133,6 +135,33 @@ def test_a_registers_way_of_writing_the_name_finds_the_label(name):
         "https://www.wikidata.org/wiki/Q1",
     )
     assert [row.verdict for row in hit.comparisons] == ["agrees"] * 3
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("Hon. {}", "The Rt Hon Dr {} MP", "H.E. {}", "Dato' Seri {}", "Lt-Gen. {} (Rtd)", "Oloye {}"),
+        *("{} Jr", "{}, MP", "Ing. {}, Ph.D.", "{}, PhD", "Senator {} Lopez", "{}-Smith"),
+    ],
+)
+def test_a_title_or_a_second_surname_hides_nobody(written):
+    minister = human("Q1", NAME, BORN, P39="Q11")
+    assert verdict(screened(minister, name=written.format(NAME))) == "hit"
+    assert verdict(screened(minister, name=written.format("Brenda Quillon"))) == ""
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        ("QUILLON LOPEZ, Ada Mary", NAME),
+        ("Ada Mary Quillon Lopez", NAME),
+        ("QUILLON, Hon Ada Mary", NAME),
+        ("Prince Kofi Quillon", "Prince Quillon"),
+        ("Rt Hon Ada Major", "Ada Major"),
+    ],
+)
+def test_a_name_is_found_whichever_of_its_words_are_titles_or_surnames(written, label):
+    assert verdict(screened(human("Q1", label, BORN, P39="Q11"), name=written)) == "hit"
 
 
 def test_someone_else_whom_the_search_finds_is_no_hit():

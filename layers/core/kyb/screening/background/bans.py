@@ -20,8 +20,8 @@ from kyb.screening.background.identity import (
     match_person,
     names_left_out,
     names_of,
-    short_query,
 )
+from kyb.screening.background.queries import short_query
 from kyb.screening.entry import Entry
 from kyb.sources.companies_house.disqualified import (
     SOURCE,

@@ -1,10 +1,9 @@
-"""How a party is searched for, and whether a record that the search finds is that party's."""
+"""Whether a record that a search finds is the party's."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kyb.domain.identity.people import name_words, same_person_name
+from kyb.domain.identity.people import same_person_name
 from kyb.domain.run.party import Party
 from kyb.domain.run.report import Reason, about
 from kyb.domain.run.screening import Comparison, Verdict
@@ -14,8 +13,6 @@ from kyb.screening.index import Index
 
 MAX_NAMES = 8
 """Of one party."""
-_LONGEST_QUERY = 200
-_JOINERS = "-'’"
 # The matcher wants the name of a sanctions list, which decides only fields that are not read here.
 _ANY_LIST = "un"
 _EVERYDAY_SCORE = 0.9
@@ -43,21 +40,6 @@ def names_left_out(party: Party, names: Sequence[str], register: str) -> list[Re
     return [Reason(code="limit_reached", about=about(register, party.id, sorted(names)), message=message)]
 
 
-def full_query(name: str) -> str:
-    """Given names first, with no title, and nothing that a search could take for an operator."""
-    surname, _, given = name.partition(",")
-    return _query([*_words(given), *_words(surname)])
-
-
-def short_query(name: str) -> str:
-    """The first given name and the surname, since one record has middle names that another lacks."""
-    surname, _, given = name.partition(",")
-    if given_names := _words(given):
-        return _query([given_names[0], *_words(surname)])
-    words = _words(surname)
-    return _query(words[:1] + words[1:][-1:])
-
-
 def match_person(party: Party, recorded: Sequence[str]) -> NameMatch | None:
     """By the name alone, as a sanctions list would be matched, or as two registers' spellings are."""
     if not recorded:
@@ -75,12 +57,14 @@ def match_person(party: Party, recorded: Sequence[str]) -> NameMatch | None:
 
 
 def compare_births(party: Party, recorded: Sequence[str]) -> Comparison:
-    """By year and month, or by year where one side gives no more."""
+    """By year and month, or by year where one side gives no more. A day and a month may be swapped."""
     verdict: Verdict = "missing"
     if party.birth_date and recorded:
         own, months = _month(party.birth_date), map(_month, recorded)
         agrees = any(own.startswith(month) or month.startswith(own) for month in months)
-        verdict = "agrees" if agrees else "conflicts"
+        year, *month_and_day = party.birth_date.split("-")
+        swapped = "-".join((year, *reversed(month_and_day)))
+        verdict = "agrees" if agrees or swapped in recorded else "conflicts"
     entry = "; ".join(recorded) or None
     return Comparison(field="birth_date", party=party.birth_date, entry=entry, verdict=verdict)
 
@@ -88,18 +72,3 @@ def compare_births(party: Party, recorded: Sequence[str]) -> Comparison:
 def _month(born: str) -> str:
     """Whoever knows only the year often writes its 1 January."""
     return born.removesuffix("-01-01")[:7]
-
-
-def _words(text: str) -> list[str]:
-    letters = "".join(
-        character if unicodedata.category(character)[0] in "LM" or character in _JOINERS else " "
-        for character in unicodedata.normalize("NFC", text)
-    )
-    words = [word for part in letters.split() if (word := part.strip(_JOINERS))]
-    # A title can be a surname, as `Lord` is.
-    return [word for word in words if name_words(word)] or words
-
-
-def _query(words: Sequence[str]) -> str:
-    """In one case, so that two spellings share a cached reply, and `OR` is a word."""
-    return " ".join(words).title()[:_LONGEST_QUERY]

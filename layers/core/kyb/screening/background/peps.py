@@ -12,12 +12,11 @@ from kyb.screening.background.identity import (
     MAX_NAMES,
     NameMatch,
     compare_births,
-    full_query,
     match_person,
     names_left_out,
     names_of,
-    short_query,
 )
+from kyb.screening.background.queries import guesses, queries
 from kyb.screening.comparisons import compare_country
 from kyb.screening.entry import Entry
 from kyb.sources.source import Asker
@@ -31,9 +30,11 @@ MAX_UNDATED_NAMESAKES = 5
 def match_peps(asker: Asker, party: Party) -> Matched:
     wikidata, today = Wikidata(asker), asker.asked_at.date()
     names = names_of(party)[:MAX_NAMES]
-    queries = dict.fromkeys(query(name) for name in names for query in (full_query, short_query))
+    asked = [query for name in names for query in queries(name) if query]
+    # Without a birth date, a guess could add only namesakes.
+    guessed = [query for name in names for query in guesses(name)] if party.birth_date else []
     hits, notes, undated = [], [], []
-    for person in wikidata.people_named([query for query in queries if query]):
+    for person in wikidata.people_named(asked, guessed):
         births = compare_births(party, person.values(BORN))
         if births.verdict == "conflicts" or not _may_be_exposed(person, today):
             continue

@@ -91,12 +91,12 @@ class Wikidata:
         self._asker = asker
         self._items: dict[str, Item | None] = {}
 
-    def people_named(self, names: Sequence[str]) -> list[Item]:
-        """Those who held a position come first. A name must hold no operator of the search."""
+    def people_named(self, names: Sequence[str], guesses: Sequence[str]) -> list[Item]:
+        """Office holders come first, and are all that `guesses` find. No name may hold an operator."""
         searches = [
-            *((_among_office_holders(name), _read_full_text) for name in names),
+            *((_among_office_holders(name), _read_full_text) for name in dict.fromkeys((*names, *guesses))),
             # A relative holds no position.
-            *((_by_label(name), _read_labels) for name in names),
+            *((_by_label(name), _read_labels) for name in dict.fromkeys(names)),
         ]
         ids: list[str] = []
         for question, read in searches:
