@@ -99,6 +99,11 @@ def test_a_status_or_rating_is_known_by_its_cells(header, cell, harmless, meant)
         ("Risk override", "Y", "N", "Risk rating"),
         ("Final risk", "3 - H", "M", "Risk rating"),
         ("High risk?", "TRUE", "FALSE", "Risk rating"),
+        ("PEP", "Yes", "No", "Risk rating"),
+        ("PEP status", "Domestic", "Non-PEP", "Risk rating"),
+        ("EDD required", "Y", "Not required", "Risk rating"),
+        ("Due diligence", "EDD", "CDD", "Risk rating"),
+        ("Comments", "Account frozen by court order", "Frozen peas by the ton", "Status"),
         ("Blocked", "Yes", "No", "Status"),
         ("is_frozen", "1", "0", "Status"),
         ("Blocked on", "2024-03-01", "n/a", "Status"),
@@ -184,3 +189,11 @@ def test_another_sheet_of_names_refuses_the_workbook(title, rows, is_refused):
     with pytest.raises(BadInput, match=f"sheet “{title}”") if is_refused else nullcontext():
         read_book(GivenFile(Path("book.xlsx"), content), {})
     assert len(read_book(GivenFile(Path("book.xlsx"), content, copy_only=[title]), {}).entries) == 1
+
+
+@pytest.mark.parametrize(
+    ("next_review", "counts_from"), [("2099-01-01", date(2024, 3, 1)), ("2031-06-30", None)]
+)
+def test_a_next_review_that_means_never_does_not_hide_the_approval(next_review, counts_from):
+    [entry] = read("Approved on,Next review", f"2024-03-01,{next_review}").entries
+    assert entry.standing.reviewed_on(date(2027, 1, 2)) == counts_from

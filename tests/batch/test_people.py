@@ -224,3 +224,40 @@ def test_a_row_with_two_activity_codes_is_refused(read):
 def test_the_business_need_stand_on_only_one_of_a_companys_rows(read):
     [request] = read("Owner,MCC", "Ada Quillon,", "Bo Birch,5462").requests
     assert (len(request.people), request.business.mcc) == (2, "5462")
+
+
+@pytest.mark.parametrize(
+    ("second", "is_the_same"),
+    [
+        (",,,Bo Kessimer", True),
+        ("ditto,ditto,ditto,Bo Kessimer", True),
+        (",GB,a,Bo Kessimer", True),
+        ("ACME LTD,,,Bo Kessimer", True),
+        ("Acme Ltd,GB,a,#REF!", True),
+        (",GB,b,Bo Kessimer", False),
+        ("Birch Ltd,,,Bo Kessimer", False),
+        (",GB,,", False),
+    ],
+)
+def test_a_company_is_not_run_without_the_person_on_a_faulty_row(tmp_path, second, is_the_same):
+    rows = ["Company,Country,Reference,Director", "Acme Ltd,GB,a,Ada Quillon", second, "Fen Ltd,GB,c,Cy Dahl"]
+    (tmp_path / "in").write_text("\n".join(rows))
+    first, faulty, other = read_sheet(spreadsheet_at(tmp_path / "in"), {}).entries
+    assert (bool(faulty.error), other.error) == (True, None)
+    assert ("line 3 names more" in (first.error or "")) == is_the_same
+
+
+@pytest.mark.parametrize(
+    ("role", "is_refused"),
+    [
+        ("Nominee shareholder", True),
+        ("Nominee", True),
+        ("Director and shareholder (on trust)", True),
+        ("Nominee director", False),
+        ("Shareholder", False),
+        ("Other", False),
+    ],
+)
+def test_a_nominee_does_not_pass_for_the_owner(read, role, is_refused):
+    [entry] = read("Person Name,Person Role", f"Ada Quillon,{role}").entries
+    assert ("holds for somebody else" in (entry.error or "")) == is_refused

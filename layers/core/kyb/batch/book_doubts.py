@@ -57,8 +57,9 @@ def _may_raise(title: str, text: str, rating: str, *, is_rival: bool) -> bool:
         is_on_topic or (is_rival and len(text) > 1)
     ):
         return _LEVELS.index(level) > _LEVELS.index(rating)
-    is_set = meaning_of("flags", text) != "no" and not meaning_of("statuses", text)
-    return is_set and rating != "high" and has_word(title, "about_overrides")
+    flag = meaning_of("flags", text)
+    is_set = flag != "no" and not meaning_of("statuses", text) and has_word(title, "about_overrides")
+    return rating != "high" and (is_set or flag == "high")
 
 
 def _may_bar(title: str, text: str, status: str, *, is_rival: bool) -> bool:

@@ -12,11 +12,11 @@ from kyb.domain.errors import BadInput
 from kyb.domain.run.request import Request, parse_request
 from kyb.domain.value import digest
 from kyb.spreadsheet import business
-from kyb.spreadsheet.cells import every_name, read_identifier
+from kyb.spreadsheet.cells import every_name, is_ditto, read_identifier
 from kyb.spreadsheet.doubts import refuse_unscreened_people, warnings_for
 from kyb.spreadsheet.headers import Column
 from kyb.spreadsheet.other_sheets import refuse_unread_sheets
-from kyb.spreadsheet.people import Slot, merged, read_people, slots
+from kyb.spreadsheet.people import Slot, merged, read_people, refuse_nominees, slots
 from kyb.spreadsheet.places import unread_place_columns
 from kyb.spreadsheet.rows import Row
 from kyb.spreadsheet.table import GivenFile, Table, read_table
@@ -119,7 +119,7 @@ def read_sheet(
         raise BadInput(f"{source.path} has no country column. Add one, or give --country for all its rows.")
     refuse_unscreened_people(table, layout.columns.values())
     refuse_unread_sheets(table, companies_too=bool(further))
-    entries = _pooled([_entry(row, layout, defaults) for row in table.rows])
+    entries = _whole_or_not_at_all(_pooled([_entry(row, layout, defaults) for row in table.rows]), layout)
     # To an import, rows that differ under one reference are errors.
     shared = () if further else _shared_references(entries)
     warnings = [*warnings_for(table, layout.columns.values()), *shared]
@@ -137,6 +137,7 @@ def _business_columns(table: Table) -> dict[str, Column]:
 def _entry(row: Row, layout: Layout, defaults: Mapping[str, object]) -> RowRequest:
     try:
         row.check(layout.columns.values())
+        refuse_nominees(row, layout.people)
         return RowRequest(row, _request({**defaults, **_fields(row, layout)}))
     except BadInput as error:
         return RowRequest(row, None, str(error).replace("Field required", "is blank"))
@@ -192,6 +193,30 @@ def _together(requests: Sequence[Request]) -> Request:
             if shared.setdefault(field, body[field]) != body[field]:
                 raise BadInput(f"{field}: differs between them")
     return _request(shared | {"people": people, "trading_names": list(trading_names)})
+
+
+def _whole_or_not_at_all(entries: Sequence[RowRequest], layout: Layout) -> list[RowRequest]:
+    """A company must not be accepted without somebody whom a faulty row of it names."""
+    names = [column for slot in layout.people for column in slot.values() if column.is_name]
+    rows = list(zip(entries, _companies(entries, layout), strict=True))
+    faulty = {company: it.row.line for it, company in rows if it.error and any(map(it.row.text, names))}
+    return [
+        it.refused(f"line {faulty[company]} names more of this company's people, and has an error")
+        if it.request and company in faulty
+        else it
+        for it, company in rows
+    ]
+
+
+def _companies(entries: Sequence[RowRequest], layout: Layout) -> Iterator[frozenset[str]]:
+    """What tells each row's company. A row that tells nothing new is about the one above."""
+    columns = [layout.own[field] for field in ("name", "number", "reference") if field in layout.own]
+    company: frozenset[str] = frozenset()
+    for entry in entries:
+        told = {text.casefold() for text in map(entry.row.text, columns) if text and not is_ditto(text)}
+        if not told <= company:
+            company = frozenset(told)
+        yield company
 
 
 def _shared_references(entries: Sequence[RowRequest]) -> Iterator[str]:

@@ -36,13 +36,17 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
+def is_ditto(text: str) -> bool:
+    return bool(_DITTO.fullmatch(text))
+
+
 def hidden_value(text: str) -> str | None:
     """Why the cell stands for a value that the file does not hold."""
     if text == UNCALCULATED or _FORMULA.match(text):
         return "is a formula with no saved value; open the file in a spreadsheet and save it again"
     if _ERROR_VALUE.fullmatch(text):
         return "holds a spreadsheet's error value"
-    if _DITTO.fullmatch(text):
+    if is_ditto(text):
         return "is a ditto mark; write the value in full"
     return None
 

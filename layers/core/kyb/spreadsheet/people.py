@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kyb.domain.errors import BadInput
 from kyb.domain.identity.country import parse_jurisdiction
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.identity.people import is_personal
@@ -19,7 +20,7 @@ from kyb.spreadsheet.cells import (
     split_list,
 )
 from kyb.spreadsheet.doubts import could_be_name
-from kyb.spreadsheet.headers import Column, roles_in
+from kyb.spreadsheet.headers import Column, has_word, roles_in
 from kyb.spreadsheet.places import riskiest_place
 from kyb.spreadsheet.rows import Row
 
@@ -75,6 +76,16 @@ def read_people(row: Row, people: Sequence[Slot], entity_kind: object = None) ->
     owning = ("parent", "partner") if entity_kind == "partnership" else ("parent",)
     declared = [_declared(row, *person, owning, may_be_fractions=may_be_fractions) for person in named]
     return merged(_in_their_trust(declared) if entity_kind in (None, "company") else declared)
+
+
+def refuse_nominees(row: Row, people: Sequence[Slot]) -> None:
+    """A request has no such role, so a nominee would pass for the owner."""
+    for column in (slot["role"] for slot in people if "role" in slot):
+        if has_word(role := row.text(column), "about_nominees") and roles_in(role) != ["director"]:
+            raise BadInput(
+                f"{column.title.strip()}: “{role[:60]}” holds for somebody else; name that person as "
+                "the owner, and give the nominee the role Other, with no share"
+            )
 
 
 def _in_their_trust(people: list[Declared]) -> list[Declared]:

@@ -22,6 +22,8 @@ MAX_HITS = 200
 MAX_LISTED = 1000
 """Open concerns, and people who are only watched."""
 CONCERN_LENGTH = 300
+_LONGEST_CYCLE = timedelta(days=5 * 366)
+"""A next review that is further off, as in 2099, only stands for "never"."""
 ESCALATED = "escalated"
 """Among the open concerns, it stands for a case that waits for an approver."""
 
@@ -110,10 +112,10 @@ class Standing(Value):
             raise ValueError("a hit is both cleared and a true match; name each one's party in brackets")
         return self
 
-    @property
-    def reviewed_on(self) -> date | None:
+    def reviewed_on(self, imported_on: date) -> date | None:
         """An approval counts as the last review, unless a next one shows that there have been others."""
-        return self.last_review or (None if self.next_review else self.approved_on)
+        shows_others = self.next_review and self.next_review - imported_on <= _LONGEST_CYCLE
+        return self.last_review or (None if shows_others else self.approved_on)
 
     def require_past(self) -> None:
         past = {"approved_on": self.approved_on, "last_review": self.last_review, "ended_on": self.ended_on}

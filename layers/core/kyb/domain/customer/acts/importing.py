@@ -66,7 +66,8 @@ class Imported(Act):
             yield f"says {was.status} where kyb has {customer.status}"
         if was.rating and is_above(was.rating, customer.rating.level):
             yield f"rates it {was.rating} where kyb has {customer.rating.level}"
-        by_policy = was.reviewed_on and policy.reviews.due_on(customer.rating.level, was.reviewed_on)
+        reviewed_on = was.reviewed_on(self.at.date())
+        by_policy = reviewed_on and policy.reviews.due_on(customer.rating.level, reviewed_on)
         if due_on and (earliest := _earliest(was.next_review, by_policy)) and earliest < due_on:
             yield f"has the next review on {earliest} where kyb has {due_on}"
         names = [*customer.other_names, *customer.trading_names, *(party.name for party in customer.people)]
@@ -132,7 +133,9 @@ class Imported(Act):
         if was.rating and not is_above(customer.rating.level, was.rating):
             chosen = {"level": was.rating, "set_by": self.by_name or self.by, "reason": self._reason}
             customer.rating = customer.rating.model_copy(update=chosen)
-        customer.reviewed_on = _earliest(customer.reviewed_on, was.reviewed_on, self.at.date())
+        customer.reviewed_on = _earliest(
+            customer.reviewed_on, was.reviewed_on(self.at.date()), self.at.date()
+        )
         customer.review_by = was.next_review
         if was.legal_hold:
             customer.on_hold = True
