@@ -22,6 +22,7 @@ _VERBS: dict[Tie, str] = {
     "residence": "lives in",
     "address": "has an address in",
     "business": "does business with",
+    "bank_account": "has a bank account in",
 }
 
 
@@ -61,6 +62,8 @@ def _own_ties(request: Request, company: Company | None) -> Iterator[tuple[str, 
         yield SUBJECT, (company or request).name, "address", place
     for place in request.business.countries if request.business else ():
         yield SUBJECT, (company or request).name, "business", place
+    if request.iban:
+        yield SUBJECT, (company or request).name, "bank_account", request.iban[:2]
 
 
 def _mentions(business: Business, lists: CountryLists) -> Iterator[Reason]:

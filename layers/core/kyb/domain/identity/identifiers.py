@@ -13,6 +13,10 @@ from kyb.domain.identity.country import country_of
 EU_VAT_PREFIXES = frozenset(
     "AT BE BG CY CZ DE DK EE EL ES FI FR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK XI".split()  # noqa: SIM905
 )
+# These countries' banks issue IBANs, although the official registry has no format for them.
+_UNREGISTERED_IBAN = re.compile(
+    r"(AO|BF|BJ|CF|CG|CI|CM|CV|DZ|GA|GQ|GW|IR|KM|MA|MG|ML|MZ|NE|SN|TD|TG)[0-9]{2}[0-9A-Z]{21,24}"
+)
 
 # What letterheads print before a number. `NO` alone is a prefix, of Norwegian VAT and of some UK companies.
 _LABEL = re.compile(
@@ -68,6 +72,9 @@ def lei(text: str) -> str:
 
 def iban(text: str, jurisdiction: str) -> str:
     bare = _unlabelled(text).removeprefix("IBAN")
+    if _UNREGISTERED_IBAN.fullmatch(bare):
+        _validated("iso7064.mod_97_10", bare[4:] + bare[:4], "IBAN")
+        return bare
     # Domestic account numbers in Poland are the IBAN without its country.
     domestic = jurisdiction == "PL" and bare.isdigit()
     return _validated("iban", "PL" + bare.zfill(26) if domestic else bare, "IBAN")

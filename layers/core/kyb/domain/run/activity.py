@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.company import Company
@@ -64,14 +65,20 @@ def risky_activities(
         if code := next((it for it in codes if it.digits.startswith(getattr(rule, it.scheme))), None):
             yield RiskyActivity(name, rule, f"Its activity code {code.code} stands for {title}.", code.digits)
         elif phrase := next((it for it in rule.words if has_phrase(description, it)), None):
-            evidence = f"Its description speaks of “{phrase}”, which counts as {title}."
+            evidence = f"Its description speaks of “{phrase.strip('*')}”, which counts as {title}."
             yield RiskyActivity(name, rule, evidence, _spaced(description))
 
 
 def has_phrase(text: str, phrase: str) -> bool:
-    """As whole words, or in the plural. What is `anti-` something is not that thing."""
-    singular, spaced = _spaced(phrase).rstrip(), _spaced(text)
-    return singular in spaced and bool(re.search(rf"(?<! anti){singular}(e?s)? ", spaced))
+    """As whole words, or in the plural. A `*` at either end stands for more letters."""
+    # Such a script has no spaces, and many of its words sound alike.
+    if east_asian_width(phrase[0]) == "W":
+        return phrase in text
+    stem, spaced = _spaced(phrase).strip(), _spaced(text)
+    before = r"(?!anti)\w*" if phrase.startswith("*") else ""
+    after = r"\w*" if phrase.endswith("*") else "(e?s)?"
+    # What is `anti-` something is not that thing.
+    return stem in spaced and bool(re.search(rf"(?<! anti) {before}{stem}{after} ", spaced))
 
 
 @lru_cache(maxsize=2048)

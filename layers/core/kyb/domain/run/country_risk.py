@@ -54,7 +54,7 @@ class CountryLists(Value):
         return max(ranks, key=ranks.__getitem__, default=None)
 
 
-Tie = Literal["registration", "residence", "address", "business"]
+Tie = Literal["registration", "residence", "address", "business", "bank_account"]
 
 
 class Exposure(Value):

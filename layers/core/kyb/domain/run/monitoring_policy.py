@@ -54,7 +54,7 @@ class RiskyIndustry(_PolicyTable):
     restricted: bool = False
     """A customer in it goes to a person, whatever its rating."""
     words: tuple[Annotated[str, Field(pattern=r"\w")], ...] = ()
-    """Whole words or phrases, or their plurals in -s, that show it in a customer's own description."""
+    """Words or phrases that show it in a customer's own description, as `has_phrase` finds them."""
     mcc: CodePrefixes = ()
     nace: CodePrefixes = ()
     uk_sic: CodePrefixes = ()

@@ -81,9 +81,10 @@ def _of_company(profile: Profile, rules: RatingRules) -> Iterator[Factor]:
 
 def _of_request(profile: Profile, rules: RatingRules) -> Iterator[Factor]:
     business = profile.business
-    high = rules.high_volume.get(business.currency or "") if business else None
+    high = rules.high_volume.get(business.currency or "", rules.high_volume.get("USD")) if business else None
     if business and business.monthly_volume and high and business.monthly_volume >= high:
-        message = f"It expects {business.monthly_volume:,.0f} {business.currency} a month."
+        amount = f"{business.monthly_volume:,.0f} {business.currency or ''}".strip()
+        message = f"It expects {amount} a month."
         yield Factor(code="high_volume", message=message, points=rules.factors.high_volume)
     fields = profile.model_dump(mode="json", include={"business", "metadata"}) if rules.own_factors else {}
     for own in rules.own_factors:
