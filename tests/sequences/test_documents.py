@@ -183,3 +183,22 @@ def test_a_scan_reaches_a_model_only_if_the_policy_says_so(is_allowed, tmp_path,
     assert [(type(it.messages[-1]), it.tools) for it in sent] == [(Picture, ())] * is_allowed
     assert [it["name"] for it in document["seen"]] == [XAVER.name] * is_allowed
     assert ("document_names_listed_party" in reasons) == is_allowed
+
+
+@pytest.mark.parametrize(("seen", "has_case"), [(XAVER, True), (NELL, False)])
+def test_a_name_that_a_model_saw_is_watched(seen, has_case, tmp_path, monkeypatch):
+    scan, policy = io.BytesIO(), tmp_path / "policy.toml"
+    reply = json.dumps({"parties": [{"name": seen.name, "holding": "40%", "picture": 1}]})
+    monkeypatch.setattr(receive, "ask_within_day", lambda *_: Turn(text=reply))
+    policy.write_text('version = "test"\n[documents]\nmodel = true')
+    Image.new("L", (40, 40)).save(scan, "TIFF")
+    with Office({"KYB_POLICY": str(policy)}) as office:
+        first = office.check(ALDER, "a")
+        with monkeypatch.context() as patched:
+            patched.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+            office.attach(first, scan.getvalue(), "scan.tif")
+        office.drain()
+        assert office.decide(office.result(office.customer("a")["latest_run_id"]), "approve").is_done
+        office.publish(XAVER)
+        office.monitor()
+        assert (first["customer_id"] in office.queue()) == has_case

@@ -12,6 +12,7 @@ from kyb.customers.rerun import rerun
 from kyb.customers.world import require_own_world
 from kyb.domain.actor import KYB, Actor
 from kyb.domain.customer.acts.asking import Attached, VerificationWithdrawn
+from kyb.domain.customer.acts.model_reading import NamesRead
 from kyb.domain.customer.attachment import (
     AttachedDocument,
     Attachment,
@@ -42,13 +43,18 @@ def attach(actor: Actor, customer: Customer, sent: NewDocument) -> AttachedDocum
         attachments.discard_upload(customer.customer_id, sent.upload_id)
 
 
-def follow_model(customer_id: str, document_id: str, show: Callable[[str, str, Attachment], bool]) -> None:
-    """`show` says whether a name that the model read calls for a check."""
+def follow_model(
+    customer_id: str, document_id: str, show: Callable[[str, str, Attachment], tuple[set[str], bool]]
+) -> None:
+    """`show` gives the names that the model read, and whether one of them calls for a check."""
     customer = timeline.load(customer_id)
     if customer.status == "erased":
         return
     document = stored_document(customer, document_id)
-    if show(customer_id, customer.name, document):
+    names, needs_check = show(customer_id, customer.name, document)
+    if new := sorted(names.difference(customer.document_names)):
+        record(KYB, customer_id, NamesRead(**signed(KYB), document_id=document_id, names=tuple(new)))
+    if needs_check:
         rerun(KYB, customer, "document", f"model {document_id}")
     customer = timeline.load(customer_id)
     is_later = customer.verification is not None and customer.verification.at < document.at

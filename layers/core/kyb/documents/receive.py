@@ -61,11 +61,11 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
     )
 
 
-def show_to_model(customer_id: str, company: str, document: Attachment) -> bool:
-    """Whether the model has read a name that may be a listed party's."""
+def show_to_model(customer_id: str, company: str, document: Attachment) -> tuple[set[str], bool]:
+    """The names that the model has read, and whether one may be a listed party's."""
     settings, before = load_settings(), stored.load(customer_id, document, company)
     if not current_policy().documents.model:
-        return False
+        return set(), False
 
     def is_erased() -> bool:
         """A model takes its time, and nothing may be written after an erasure."""
@@ -91,7 +91,7 @@ def show_to_model(customer_id: str, company: str, document: Attachment) -> bool:
         content = attachments.read(customer_id, document)
         read = read_with_model(read_file(document.name, content), content, company, ask)
         if is_erased():
-            return False
+            return set(), False
         for page, jpeg in read.pictures:
             attachments.store_part(customer_id, document.sha256, f"{page}.jpg.base64", jpeg.encode())
         holders = tuple(read.beside(before.reading.holders))
@@ -102,7 +102,7 @@ def show_to_model(customer_id: str, company: str, document: Attachment) -> bool:
     by_model = {each.name for each in after.reading.seen}
     by_model |= {holder.name for holder in after.reading.holders if holder.read_by == "model"}
     screening, listed = _screen([it for it in after.names if it.name in by_model], time.monotonic() + TIME_S)
-    return bool(listed) or screening == "pending"
+    return by_model, bool(listed) or screening == "pending"
 
 
 def _screen(names: Sequence[Named], deadline: float) -> tuple[Screened, list[str]]:

@@ -124,6 +124,9 @@ class Customer(CustomerDetails):
         typed = dict.fromkeys(named.name for named in self.typed)
         return [*(it.party for it in self.watched.values()), *map(watched_party, typed)]
 
+    def watch_in_documents(self, names: Iterable[str]) -> None:
+        self.document_names = tuple(dict.fromkeys((*self.document_names, *names)))[:MAX_WATCHED]
+
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))
 

@@ -13,7 +13,6 @@ from kyb.domain.customer.attachment import Attachment, check_room
 from kyb.domain.customer.concerns import CaseReason
 from kyb.domain.customer.declaration import after_answer
 from kyb.domain.customer.entry import Act, Move
-from kyb.domain.customer.reading import MAX_WATCHED
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import Verification
 from kyb.domain.errors import Conflict
@@ -69,8 +68,7 @@ class Attached(Act, Attachment):
             if self.needs_a_reader and self.came_with_import(customer):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
-            names = dict.fromkeys((*customer.document_names, *self.names))
-            customer.document_names = tuple(names)[:MAX_WATCHED]
+            customer.watch_in_documents(self.names)
         return raise_between_runs(customer, self.discrepancy, self.ending) if self.discrepancy else None
 
     def came_with_import(self, customer: Customer) -> bool:
