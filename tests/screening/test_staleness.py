@@ -139,6 +139,13 @@ def test_a_pass_against_a_stale_list_fails_and_every_view_says_so(kyb, publisher
     assert kyb("monitor").code == 0
 
 
+def test_a_list_that_is_dated_in_the_future_is_not_taken_for_fresh(kyb, publisher):
+    with clock_at(now() + timedelta(days=365)):
+        kyb(*CHECK)
+        kyb("monitor")
+    assert says_stale(kyb) == [True] * 3
+
+
 def test_a_screening_goes_stale_when_no_pass_follows_it(kyb, publisher):
     kyb(*CHECK)
     kyb("monitor")

@@ -56,7 +56,7 @@ def is_due(store: ListStore, name: str) -> bool:
     pointer = pointer_of(store, name)
     if pointer is None or open_list(store, name)[0].status != "current":
         return True
-    return not pointer.imported and now() - pointer.refreshed_at > REFRESH_AFTER
+    return not pointer.imported and abs(now() - pointer.refreshed_at) > REFRESH_AFTER
 
 
 def validators_of(store: ListStore, name: str) -> Validators:

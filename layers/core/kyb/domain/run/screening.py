@@ -95,7 +95,8 @@ class ListVersion(Value):
 
     def as_of(self, moment: datetime) -> "ListVersion":
         """A copy goes stale with time, and so does a screening against it."""
-        is_stale = self.refreshed_at is not None and moment - self.refreshed_at > STALE_AFTER
+        # One that was dated by a clock that ran ahead is of unknown age.
+        is_stale = self.refreshed_at is not None and abs(moment - self.refreshed_at) > STALE_AFTER
         return self.model_copy(update={"status": "stale"}) if is_stale and not self.own else self
 
 
