@@ -30,7 +30,7 @@ def reasons_from_owners(customer: Customer, result: Result) -> Iterator[Reason]:
     """An owner that is a customer itself may have a hit on somebody whom no register names."""
     raised = {(hit.list, hit.entry_id) for hit in result.screening.hits}
     for party in result.ownership.parties:
-        if party.id == SUBJECT or not (party.number and party.country):
+        if party.id == SUBJECT or party.kind == "person" or party.country is None:
             continue
         subject = Registration(name=party.name, country=party.country, number=party.number)
         for owner in twins(customer, subject, with_news=True):
