@@ -16,10 +16,12 @@ from kyb.screening.matching.vocabulary import word_class
 
 _OF_A_FAMILY = re.compile(r"\b(trust|settlement|estate of|foundation|stiftung)\b", re.IGNORECASE)
 _SOLE_TRADER = re.compile(r"^(?:IP|ИП|FOP|ФОП|(?i:(?:individual|private|sole) (?:entrepreneur|trader))) ")
-_HOLDS_WEALTH = re.compile(r" (holding|investments|family|beteiligung)", re.IGNORECASE)
+_NAMED_AFTER = re.compile(
+    r" \(?(holding|investments|family|beteiligung|t/a|trading as|nominee for)", re.IGNORECASE
+)
 # One Cyrillic letter may take two Latin ones, and dots are often left off.
 _LETTER = r"(?:[^\W\d_]|Y[aeu]|[CKSZ]h)"
-_INITIALS = re.compile(rf"(?<![\w.]){_LETTER}\.(?:[ -]?{_LETTER}\.|{_LETTER}\b)* ?")
+_INITIALS = re.compile(rf"\b(?<!\.){_LETTER}\.(?:[ -]?{_LETTER}\.|{_LETTER}\b)* ?")
 _BARE_INITIALS = re.compile(r"(\w[a-zа-я]{5,}) ([A-ZА-Я])([A-ZА-Я])")
 _LONGEST_PERSON = 4
 
@@ -47,12 +49,13 @@ def _other_names(written: str, kind: PartyKind) -> tuple[tuple[str, PartyKind], 
         return ((written, "company"),)
     if kind == "person" and (bare := _BARE_INITIALS.fullmatch(written)):
         return ((bare.expand(r"\1 \2. \3."), "person"),)
-    apart = _INITIALS.sub(_apart, _SOLE_TRADER.sub("", written)).strip()
+    trader = _SOLE_TRADER.sub("", written)
+    apart = _INITIALS.sub(_apart, trader).strip() if "." in trader else trader
     # `Ivanov S.A.` is a Russian, or a Spanish company.
     is_surname = apart.count(" ") == apart.count(".") == 2
-    may_be_a_person = kind == "person" or is_surname or _SOLE_TRADER.match(written)
-    people = [apart] if may_be_a_person and apart != written else []
-    if kind == "company" or (kind == "other" and split_legal_form(written)[1]):
+    people = [apart] if apart != written and (kind == "person" or is_surname or trader != written) else []
+    is_a_company = kind == "company" or (kind == "other" and split_legal_form(written)[1])
+    if is_a_company and _may_hold_a_person(written):
         people += (person for text in wordings(written) for person in _people_in(text))
     return tuple((person, "person") for person in dict.fromkeys(people))
 
@@ -61,17 +64,17 @@ def _apart(initials: re.Match[str]) -> str:
     return "".join(f"{anyascii(letter)[:1]}. " for letter in re.findall(r"\w+", initials[0]))
 
 
-def _people_in(company: str) -> Iterator[str]:
+def _may_hold_a_person(name: str) -> bool:
     """The search among people is dear, so a name that is plainly a body's needs a sign of a person."""
-    is_a_body = is_an_organisation(company) or split_legal_form(company)[1]
-    for may_be_personal, run in groupby(company.split(), _may_be_personal):
-        person = " ".join(run)
-        if not may_be_personal or not 0 < person.count(" ") < _LONGEST_PERSON:
-            continue
-        classes = {word_class(word, "person") for word in split_words(person)}
-        holds_wealth = _HOLDS_WEALTH.match(company.partition(person)[2])
-        if not is_a_body or holds_wealth or classes & {"generic", "patronymic"}:
-            yield person
+    own = split_words(name)
+    has_a_known_name = any(word_class(word, "person") in ("generic", "patronymic") for word in own[:2])
+    is_a_body = not form_words().isdisjoint(own[-1:]) or is_an_organisation(name)
+    return has_a_known_name or not is_a_body or bool(_NAMED_AFTER.search(name))
+
+
+def _people_in(company: str) -> Iterator[str]:
+    runs = (list(run) for is_personal, run in groupby(company.split(), _may_be_personal) if is_personal)
+    return (" ".join(run) for run in runs if 1 < len(run) <= _LONGEST_PERSON)
 
 
 def _may_be_personal(token: str) -> bool:
