@@ -47,6 +47,16 @@ def owners_above(firm, owns=None):
             yield from owners_above(stake.holder, stake.holder.name)
 
 
+def chart_of(firm, people):
+    lines = [firm.name]
+    for it in people:
+        if "owner" in it["roles"]:
+            lines.append(f"{it['name']} holds {it['pct']}% of {it['owns'] or firm.name}")
+        else:
+            lines.append(f"Director: {it['name']}")
+    return "\n".join(lines)
+
+
 def runs_of(stack, firm, reference, *, with_number):
     """The first run, the one after an answer, and the one after a verification, each only when asked for."""
 
@@ -58,11 +68,7 @@ def runs_of(stack, firm, reference, *, with_number):
     number = firm.number if with_number else None
     yield stack.run({"name": firm.name, "country": firm.country, "number": number, "reference": reference})
     people = [*owners_above(firm), *(declared(officer, roles=["director"]) for officer in firm.officers)]
-    chart = "\n".join(
-        f"{it['name']} {it['pct']}%" if it.get("pct") else f"{it['name']}, who holds or runs it"
-        for it in people
-    )
-    document = attach_file(stack.client, reference, "owners.txt", chart.encode())
+    document = attach_file(stack.client, reference, "owners.txt", chart_of(firm, people).encode())
     yield run_after("answers", people=people)
     yield run_after("verification", document_id=document.document_id, reason="The chart agrees.")
 

@@ -29,11 +29,11 @@ def answer(office, run, **sent):
 
 def verify(office, run):
     customer = office.customer(run)
-    text = "\n".join(
-        f"{it['name']} holds {it['pct']:g}% of {customer['name']}" if it["pct"] else it["name"]
-        for it in customer["people"]
-    )
-    document = office.attach(run, text or "It is widely held.")
+    lines = [f"{customer['name']} is widely held."]
+    for it in customer["people"]:
+        lines.append(f"{it['roles'][0].replace('_', ' ').title()}: {it['name']}")
+        lines += [f"{it['name']} holds {it['pct']:g}%."] if it["pct"] else []
+    document = office.attach(run, "\n".join(lines))
     return office.finish(
         office.on_customer(run, "verification", document_id=document["document_id"])["run_id"]
     )

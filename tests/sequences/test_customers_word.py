@@ -167,7 +167,7 @@ def test_holders_that_a_model_reads_later_end_a_verification_too(office):
         return False
 
     first = verified(office)
-    document = office.attach(first, "Müller GmbH\nAll of the shares went to Otto Brandvik.")
+    document = office.attach(first, "Müller GmbH\nEverything went to Otto Brandvik.")
     assert office.customer(first)["verification"]
     follow_model(first["customer_id"], document["document_id"], show)
     assert office.customer(first)["verification"] is None
@@ -194,7 +194,7 @@ def objections(office, text, firm=MULLER, **declaration):
     [
         ({"people": [NELLS]}, "Gesellschafterin"),
         ({"people": [DIRECTOR], "ends": "regulated"}, "Unternehmensdatenbank der BaFin"),
-        ({"people": [DIRECTOR], "entity_kind": "charity"}, "Satzung"),
+        ({"people": [DIRECTOR], "entity_kind": "charity"}, "Gemeinnützige Satzung"),
         ({"people": [NELLS], "entity_kind": "sole_trader"}, "Gewerbeanmeldung"),
     ],
 )
@@ -210,14 +210,14 @@ def test_an_invoice_bears_out_neither_owners_nor_the_lack_of_them(office, declar
     [
         ({"ends": "listed"}, "The items listed below are due in 30 days.", "Müller AG is listed on Xetra."),
         ({"ends": "regulated"}, "Quay Bank plc is regulated by the FCA.", "Status: Authorised"),
-        ({"entity_kind": "charity"}, "1 ticket, charity gala dinner", "Articles of association"),
+        ({"entity_kind": "charity"}, "1 ticket, charity gala dinner", "Registered charity 4411"),
     ],
 )
 def test_the_word_that_ends_a_chain_must_be_said_of_the_customer(office, declaration, in_passing, proof):
     declaration = declaration | {"firm": replace(MULLER, name="Müller AG"), "people": [DIRECTOR]}
     head = f"Müller AG, {NELL.name}\n"
     assert "bears out" in objections(office, head + in_passing, **declaration)
-    assert "bears out" in objections(office, f"Invoice\n{head}{proof}", **declaration)
+    assert "is an invoice" in objections(office, f"Invoice\n{head}{proof}", **declaration)
     assert not objections(office, head + proof, **declaration)
 
 

@@ -6,8 +6,6 @@ from kyb.domain.customer.attachment import Attachment, DocumentDownload, PagePic
 from kyb.domain.customer.evidence import CheckedDocument, check
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import NoSuchRecord
-from kyb.domain.run.country_risk import load_country_lists
-from kyb.settings import load_settings
 from kyb.storage import attachments
 
 # A sender must not be able to hold up the case's page with many long texts.
@@ -42,24 +40,19 @@ def checked_documents(customer: Customer) -> list[CheckedDocument]:
 def checked_document(customer: Customer, document: Attachment) -> CheckedDocument:
     # Imported here, to keep the API's cold start short.
     from kyb.documents import stored
+    from kyb.documents.borne_out import mention
     from kyb.documents.doubts import doubts_about
-    from kyb.documents.particulars import described
+    from kyb.documents.particulars import described, is_risky
+    from kyb.documents.passages import examine
 
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
-    people = customer.people
     doubts = tuple(doubts_about(contents, names, customer))
-    if customer.entity_kind == "sole_trader" and not contents.reading.holders:
-        # A trade has no shares, so its papers need show none.
-        people = tuple(entry.model_copy(update={"roles": (), "pct": None}) for entry in people)
-    countries = load_country_lists(load_settings().country_risk)
-
-    def is_risky(place: str) -> bool:
-        return countries.level(place) in ("elevated", "high")
-
-    holders = [described(it, contents.lines, contents.tables, is_risky) for it in contents.reading.holders]
+    examined = examine(contents, names, customer.people)
+    found = [mention(entry, examined) for entry in customer.people]
+    holders = [described(it, contents.lines, contents.tables) for it in contents.reading.holders]
     risky = {place for holder in holders for place in holder.places if is_risky(place)}
-    return check(document, contents.reading, holders, contents.text, people, names, doubts, risky)
+    return check(document, contents.reading, holders, customer.people, found, names, doubts, risky)
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:

@@ -11,6 +11,7 @@ from kyb.documents.names import (
     has_legal_form,
     whole_names,
 )
+from kyb.documents.parties import Cast
 from kyb.documents.vocabulary import is_word, says
 from kyb.domain.identity.names import compare_company_names
 
@@ -20,6 +21,9 @@ _NOT_HELD = ("indirect", "ceased", "not_shares", "other_matter")
 def paired(clause: str, company: str) -> Iterator[tuple[str, Figure]]:
     """Names and figures of one unit must take turns, in the one order or the other."""
     counted = [figure for figure in figures(clause) if figure.unit and not _is_nobodys(clause, figure)]
+    if not any(figure.unit == "percent" for figure in counted) and (sole := _sole_holder(clause, company)):
+        yield sole, Figure("100", "percent")
+        return
     if not counted or says(clause, *_NOT_HELD):
         return
     names = [name for name in whole_names(clause) if not _is_held(clause, name, company)]
@@ -42,6 +46,18 @@ def paired(clause: str, company: str) -> Iterator[tuple[str, Figure]]:
         else:
             continue
         yield from ((holder, figure) for holder, figure in zip(holders, own, strict=True) if holder)
+
+
+def _sole_holder(clause: str, company: str) -> str | None:
+    """The one party besides the company, unless it is the party that is held."""
+    if not says(clause, "sole_holder", "wholly_owned") or says(clause, "unsettled", "lapsed", "ceased"):
+        return None
+    named = Cast({company: company}, clause).parties(re.sub(r"(?<=\w\w)\.$", "", clause))
+    others = [party for party in named if party.name != company and not party.is_bystander]
+    if len(others) != 1:
+        return None
+    is_holder = says(others[0].before, "owned") or not (others[0].is_held or says(clause, "owned"))
+    return others[0].name if is_holder else None
 
 
 def _is_nobodys(clause: str, figure: Figure) -> bool:

@@ -165,7 +165,11 @@ def _names_somebody(name: str) -> bool:
         return False
     if ends_in_legal_form(name):
         return True
-    return bool(words(name)) and not describes(name, "crowd") and not all(map(is_ordinary, name.split()))
+    return (
+        any(map(str.isalpha, name))
+        and not describes(name, "crowd")
+        and not all(map(is_ordinary, name.split()))
+    )
 
 
 def name_key(name: str) -> tuple[str, ...]:

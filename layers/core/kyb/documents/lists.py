@@ -19,7 +19,6 @@ from kyb.documents.vocabulary import is_word, says
 MARKER = re.compile(r"(?:[-–•*·▪]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
 _NUMBERED = re.compile(r"(\D{3,30}?) ?(?:N[or°]\.? ?|#)?\d{1,3}\b")
 _CLAUSE_END = re.compile(r";|(?<=[a-zß-ÿ]{5}|..\d %|...\d%)\.\s+(?=[A-Z])")
-_SENTENCE_END = re.compile(r"(?<=[a-z%)]{3}|..%)\.\s+|; ")
 _RECORD_LINES, _PARAGRAPH_LINES = 12, 30
 _CONTEXT_LINES, _TITLE_LINES = 12, 3
 
@@ -53,7 +52,7 @@ def stakes(lines: Sequence[Line], company: str, in_tables: Collection[int]) -> I
     for block in _blocks(lines, in_tables):
         context = lines[max(0, block.start - _CONTEXT_LINES) : block.span.stop]
         title = lines[max(0, block.start - _TITLE_LINES) : block.start + 1]
-        if not any(says(line.text, "holder", "sole_holder", "stock") for line in context):
+        if not any(says(line.text, "holder", "sole_holder", "wholly_owned", "stock") for line in context):
             continue
         if any(says(line.text, "other_matter") for line in title):
             continue
@@ -87,22 +86,14 @@ def _blocks(lines: Sequence[Line], in_tables: Collection[int]) -> list[_Block]:
         if opens or (is_named and (not is_open or label in labels)):
             blocks.append(_Block(at, True))
         elif not is_open and (
-            last.is_record or not 0 < len(last.lines) < _PARAGRAPH_LINES or not _runs_on(last.lines[-1], line)
+            last.is_record or not 0 < len(last.lines) < _PARAGRAPH_LINES or not runs_on(last.lines[-1], line)
         ):
             blocks.append(_Block(at, False))
         blocks[-1].lines.append(line)
     return blocks
 
 
-def sentences(lines: Sequence[Line]) -> list[str]:
-    """A label that stands alone goes with the line below it."""
-    text = lines[0].text if lines else ""
-    for above, line in pairwise(lines):
-        text += f" {line.text}" if above.text.endswith(":") or _runs_on(above, line) else f"; {line.text}"
-    return list(filter(None, _SENTENCE_END.split(text)))
-
-
-def _runs_on(above: Line, line: Line) -> bool:
+def runs_on(above: Line, line: Line) -> bool:
     if (
         line.in_grid
         or MARKER.match(line.text)

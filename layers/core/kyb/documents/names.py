@@ -100,9 +100,15 @@ def is_ordinary(word: str) -> bool:
     return is_word(word, *_ORDINARY)
 
 
+def is_prose(text: str) -> bool:
+    return any(word.isalpha() and word.islower() and not is_word(word, "particle") for word in text.split())
+
+
 def without_titles(name: str) -> str:
     """An initial stays, though `M.` may be Monsieur."""
     kept = name.split()
+    if says(" ".join(kept[1:2]), "conjunction"):
+        return name
     while len(kept) > 2 and is_word(kept[0], "title") and not (is_company(name) and kept[0].isupper()):
         del kept[0]
     return re.sub(r"(?<=, )(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )+", "", " ".join(kept))
@@ -110,7 +116,7 @@ def without_titles(name: str) -> str:
 
 def bare_name(text: str, has_address: bool = False) -> str:
     """A company's name ends with its legal form, and a person's at a bracket or a second comma."""
-    text = re.sub(r"\s*\(\w\w?\)$|\*+$", "", text)
+    text = re.sub(r"\s*\(\w\w?\)$|\*+$|(?<=, Dr\.)(?: [a-z]+\.)+", "", text)
     stops = [found.start() for found in re.finditer(r",| \(| [-–] |$", text)]
     formed = next((stop for stop in stops if ends_in_legal_form(text[:stop])), None)
     if formed and not says(text[:formed].partition("(")[2], "function"):
@@ -138,8 +144,10 @@ def whole_names(text: str) -> list[Phrase]:
 
 
 def joint_names(name: str) -> list[str]:
-    """`Ann Lee and Bo Lee` are two, and `Marks and Spencer` is one."""
+    """`Ann Lee and Bo Lee` are two, as are `Ann and Bo Lee`, and `Marks and Spencer` is one."""
     parts = [without_titles(part) for part in re.split(r" (?:and|AND|und|et|en|&|\+|/) ", name)]
+    if len(parts) == 2 and " " not in parts[0] and " " in parts[1] and not is_word(parts[0], "title"):
+        parts[0] += f" {parts[1].split()[-1]}"
     are_people = all(len(part.split()) > 1 and not is_company(part) for part in parts)
     return parts if are_people else [without_titles(name)]
 

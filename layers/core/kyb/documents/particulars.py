@@ -1,7 +1,7 @@
 """What a document says of a holder besides its share: where it is, its number and its date of birth."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from kyb.documents.figures import figures
@@ -11,7 +11,9 @@ from kyb.documents.tables import Table
 from kyb.documents.vocabulary import says
 from kyb.domain.customer.reading import DescribedHolder, Holder
 from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.run.country_risk import load_country_lists
 from kyb.domain.value import now
+from kyb.settings import load_settings
 from kyb.sources.addresses import places_of
 from kyb.spreadsheet.dates import read_birth_date
 
@@ -30,24 +32,30 @@ _NUMBER = re.compile(
 _SMALL_WORD = re.compile(r"\b(?!of\b|and\b)[a-zß-ÿ]\w*")
 
 
-def described(
-    holder: Holder, lines: Sequence[Line], tables: Sequence[Table], is_risky: Callable[[str], bool]
-) -> DescribedHolder:
+def described(holder: Holder, lines: Sequence[Line], tables: Sequence[Table]) -> DescribedHolder:
     """Joint holders share a row, in which a date could be either's."""
     fields = _in_rows(holder, tables) or _in_record(holder, lines) or [("", _after_name(holder))]
-    places = list(_places(fields, holder.name, is_risky))
+    places = list(_places(fields, holder.name))
     number = born = None
     if holder.kind == "company":
         text = "\n".join(f"{label} {value}" for label, value in fields)
-        if german := _GERMAN_NUMBER.search(text):
-            number, places = german[0], ["DE", *places]
-        elif labelled := _NUMBER.search(text):
-            number = labelled[1]
+        number = number_in(text)
+        if _GERMAN_NUMBER.search(text):
+            places.insert(0, "DE")
     elif not holder.is_joint:
         born = _birth_date(fields)
     return DescribedHolder(
         **dict(holder), places=tuple(dict.fromkeys(places)), number=number, birth_date=born
     )
+
+
+def is_risky(place: str) -> bool:
+    return load_country_lists(load_settings().country_risk).level(place) in ("elevated", "high")
+
+
+def number_in(text: str) -> str | None:
+    german, labelled = _GERMAN_NUMBER.search(text), _NUMBER.search(text)
+    return german[0] if german else labelled[1] if labelled else None
 
 
 def _in_rows(holder: Holder, tables: Sequence[Table]) -> Fields:
@@ -73,7 +81,7 @@ def _after_name(holder: Holder) -> str:
     return ",".join(takewhile(lambda part: not says(part, "represented_by"), text.split(",")))
 
 
-def _places(fields: Fields, name: str, is_risky: Callable[[str], bool]) -> Iterator[str]:
+def _places(fields: Fields, name: str) -> Iterator[str]:
     """A stated country comes before an address. Neither a birthplace nor a nationality counts.
 
     Under any other label only a risky country counts, since the word may mean something else there.

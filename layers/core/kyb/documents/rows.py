@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from kyb.documents.figures import Figure, lone_figure
@@ -24,7 +25,7 @@ class Row:
     has_left: bool = False
     is_nameless: bool = False
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 

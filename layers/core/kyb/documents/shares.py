@@ -1,8 +1,8 @@
 """Works a table's shares out, and gives them only where its figures agree with a total."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kyb.documents.figures import Figure, figures, is_whole
@@ -108,6 +108,31 @@ def shares_of(table: Table, rows: list[Row], stated: Stated) -> Shares | None:
         return _by_percentage(percents, amounts, rows)
     is_selection = says(" ".join([table.title[-200:], *(cell.text for cell in table.headings)]), "selection")
     return _by_amount(amounts, stated, is_selection) if amounts else None
+
+
+def percentages(table: Table, stated: Stated) -> Iterator[tuple[Row, float | None, float]]:
+    """Each row with its holder's share if the table is complete, and its highest of any column, votes too."""
+    rows = holdings(table)
+    columns = _columns(table, rows)
+    printed = [column.values for column in columns if column.is_percent]
+    complete = replace(stated, totals=stated.totals or {column.sum for column in columns})
+    shares = shares_of(table, rows, complete) or (printed[0] if len(printed) == 1 else None)
+    by_holder = _summed(shares, rows) if shares else {}
+    classes = [it.values for it in columns if says(it.heading, "share_class") and not it.is_percent]
+    measures = (
+        [_summed(_in_percent([sum(it, Decimal(0)) for it in zip(*classes, strict=True)]), rows)]
+        if classes
+        else []
+    )
+    for at, heading in enumerate(table.headings):
+        column = _Column(heading.text, [row.figures.get(at, []) for row in rows], set())
+        if column.is_percent and not says(heading.text, "paid"):
+            measures.append(_by_holder(column, rows))
+        elif column.sum and says(heading.text, "votes"):
+            measures.append(_summed(_in_percent(column.values), rows))
+    for row in (*rows, *(row for row in table.rows if row.has_left)):
+        highest = max((measure.get(row.name, 0) for measure in measures), default=0)
+        yield row, float(by_holder.get(row.name, 0)) or None, round(float(highest), 2)
 
 
 def _adds_up(row: Row, above: list[Row]) -> bool:

@@ -6,6 +6,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from kyb.domain.identity.legal_forms import words
+from kyb.domain.run.kinds import Role
+
+ROLES: tuple[Role, ...] = ("settlor", "trustee", "protector", "beneficiary", "founder", "general_partner")
+"""Those that make a beneficial owner without shares. Each is a group."""
 
 
 @lru_cache(maxsize=20_000)

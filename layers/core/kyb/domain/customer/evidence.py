@@ -1,23 +1,23 @@
 """A document set beside the declared people: what it bears out, and what it would put in their place."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple, Self
 
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.identity import is_same_company
-from kyb.domain.customer.mentions import Mention, mentions
 from kyb.domain.customer.reading import DescribedHolder, Holder, Reading, Seen
 from kyb.domain.identity.country import country_name, country_of
-from kyb.domain.identity.names import compare_company_names
-from kyb.domain.identity.people import birth_dates_fit, same_person_name
+from kyb.domain.identity.names import compare_company_names, name_keys
+from kyb.domain.identity.people import birth_dates_fit, name_pairs, name_words, same_person_name
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.run.result import Registration
+from kyb.domain.value import Value
 
 LARGE_HOLDING_PCT = 25
 # A third is often declared as 33.
-_ROUNDING_PCT = 0.5
-_OFFICES = {"director", "applicant", "senior_manager"}
+ROUNDING_PCT = 0.5
 
 
 class Doubt(NamedTuple):
@@ -25,6 +25,38 @@ class Doubt(NamedTuple):
 
     kind: Literal["changed", "unproved", "irrelevant"]
     sentence: str
+
+
+class Mention(Value):
+    name: str
+    pct: float | None
+    """As declared."""
+    name_found: bool
+    share: Literal["found", "differs", "not_found"] | None
+    """None where no share was declared."""
+    shares_beside: tuple[float, ...]
+    """The percentages that it is said to hold."""
+
+    @classmethod
+    def of(cls, entry: DeclaredParty, name_found: bool, shares: Sequence[float]) -> Self:
+        pct = float(entry.pct) if entry.pct else None
+        share: Literal["found", "differs", "not_found"] | None = "not_found" if pct else None
+        if pct and shares:
+            share = "differs" if any(_differ(pct, it) for it in shares) else "found"
+        beside = tuple(dict.fromkeys(round(it, 2) for it in shares))[:5]
+        return cls(name=entry.name, pct=pct, name_found=name_found, share=share, shares_beside=beside)
+
+    @property
+    def about_name(self) -> str:
+        return "In the text" if self.name_found else "Not in the text"
+
+    @property
+    def about_share(self) -> str:
+        if self.share is None:
+            return ""
+        if self.share == "differs":
+            return f"{self.pct:g}% was declared, but the text has {self.shares_beside[0]:g}%"
+        return f"{self.pct:g}% {'is' if self.share == 'found' else 'is not'} shown for the name"
 
 
 class ComparedHolder(DescribedHolder):
@@ -36,10 +68,7 @@ class ComparedHolder(DescribedHolder):
 
     @property
     def differs(self) -> bool:
-        if self.pct is None or self.declared_pct is None:
-            return False
-        crosses = (self.pct > LARGE_HOLDING_PCT) != (self.declared_pct > LARGE_HOLDING_PCT)
-        return crosses or abs(self.pct - self.declared_pct) > _ROUNDING_PCT
+        return self.pct is not None and self.declared_pct is not None and _differ(self.pct, self.declared_pct)
 
 
 class CheckedDocument(Attachment):
@@ -66,27 +95,24 @@ def check(
     document: Attachment,
     reading: Reading,
     described: Sequence[DescribedHolder],
-    text: str,
     people: Sequence[DeclaredParty],
+    mentions: Sequence[Mention],
     company: Sequence[str],
     doubts: Sequence[Doubt],
     risky_places: Collection[str],
 ) -> CheckedDocument:
     """`company` has the names by which the customer goes."""
+    found = dict(zip(people, mentions, strict=True))
     direct = [entry for entry in people if is_owner(entry) and _holds_in(entry, company)]
     own = [holder for holder in described if not _is_further_up(holder, people, direct)]
     holders = tuple(_compared(holder, direct) for holder in own)
-    found = dict(zip(people, mentions(people, text), strict=True))
-    for holder in holders:
-        found |= {entry: _as_read(found[entry], holder) for entry in direct if _is(entry, holder)}
     missing = [entry for entry in direct if holders and not any(_is(entry, holder) for holder in holders)]
+    places = list(_undeclared_places(holders, direct, risky_places))
     objections = [f"{document.note}"] if document.legibility != "text" else []
     if document.has_text:
-        objections += (*_against_holders(holders), *_against_people(found, direct, holders))
-        objections += _undeclared_places(holders, direct, risky_places)
-        objections += (doubt.sentence for doubt in doubts)
+        objections += (*_against_holders(holders), *places, *(doubt.sentence for doubt in doubts))
     kinds = {doubt.kind for doubt in doubts}
-    shows_others = "changed" in kinds or _shows_other_owners(holders, people, direct)
+    shows_others = "changed" in kinds or bool(places) or _shows_other_owners(holders, people, direct)
     return CheckedDocument(
         **dict(document),
         mentions=tuple(found.values()) if document.has_text else (),
@@ -129,11 +155,24 @@ def as_owners(
     return tuple(owners)
 
 
+def _differ(one_pct: float, other_pct: float) -> bool:
+    crosses = (one_pct > LARGE_HOLDING_PCT) != (other_pct > LARGE_HOLDING_PCT)
+    return crosses or abs(one_pct - other_pct) > ROUNDING_PCT
+
+
 def _holds_in(entry: DeclaredParty, company: Sequence[str]) -> bool:
     return entry.owns is None or entry.owns.casefold() in map(str.casefold, company)
 
 
+@lru_cache(maxsize=20_000)
+def keys_of(name: str) -> frozenset[object]:
+    """Names that share none of these need not be compared."""
+    return frozenset((*name_keys(name), *name_pairs(name), tuple(sorted(name_words(name)))))
+
+
 def _is(entry: DeclaredParty, holder: Holder) -> bool:
+    if keys_of(entry.name).isdisjoint(keys_of(holder.name)):
+        return False
     if compare_company_names(entry.name, holder.name) != "different":
         return True
     return entry.kind == holder.kind == "person" and same_person_name(entry.name, holder.name)
@@ -180,14 +219,6 @@ def _undeclared_places(
             yield f"It puts {holder.name} in {country_name(place)}, which is not declared and carries a risk."
 
 
-def _as_read(mention: Mention, holder: ComparedHolder) -> Mention:
-    """A share that was worked out counts as one that stands beside the name."""
-    read: dict[str, object] = {"name_found": True}
-    if holder.pct and mention.pct:
-        read |= {"share": "differs" if holder.differs else "found", "shares_beside": (holder.pct,)}
-    return mention.model_copy(update=read)
-
-
 def _shows_other_owners(
     holders: Sequence[ComparedHolder], people: Sequence[DeclaredParty], direct: Sequence[DeclaredParty]
 ) -> bool:
@@ -196,7 +227,7 @@ def _shows_other_owners(
     unlike = [holder for holder in holders if not any(_agrees(entry, holder) for entry in above)]
     undeclared = [holder.pct or 0 for holder in unlike if not holder.declared]
     room_pct = 100 - float(sum(entry.pct or 0 for entry in direct))
-    if undeclared and (room_pct <= _ROUNDING_PCT or sum(undeclared) > room_pct + _ROUNDING_PCT):
+    if undeclared and (room_pct <= ROUNDING_PCT or sum(undeclared) > room_pct + ROUNDING_PCT):
         return True
     differs = any(holder.differs or holder.conflict for holder in unlike)
     return differs or any(pct >= LARGE_HOLDING_PCT for pct in undeclared)
@@ -204,7 +235,7 @@ def _shows_other_owners(
 
 def _agrees(entry: DeclaredParty, holder: Holder) -> bool:
     gap_pct = abs(float(entry.pct) - holder.pct) if entry.pct and holder.pct else 0
-    return _is(entry, holder) and gap_pct <= _ROUNDING_PCT
+    return _is(entry, holder) and gap_pct <= ROUNDING_PCT
 
 
 def _against_holders(holders: Sequence[ComparedHolder]) -> Iterator[str]:
@@ -217,25 +248,3 @@ def _against_holders(holders: Sequence[ComparedHolder]) -> Iterator[str]:
             yield f"It names {holder.name}, who is not declared, with a share that could not be read."
         elif holder.pct and holder.pct >= LARGE_HOLDING_PCT and not holder.declared:
             yield f"It gives {holder.pct:g}% to {holder.name}, who is not declared as an owner."
-
-
-def _against_people(
-    found: dict[DeclaredParty, Mention], direct: Sequence[DeclaredParty], holders: Sequence[Holder]
-) -> Iterator[str]:
-    """A list of shareholders need not name the directors, unless they are all that is declared."""
-    behind_it = [entry for entry in found if is_owner(entry) or not _OFFICES.issuperset(entry.roles)]
-    has_shares = any(holder.pct for holder in holders)
-    for entry in behind_it or found:
-        mention = found[entry]
-        own = [holder for holder in holders if entry in direct and _is(entry, holder)]
-        if own and own[0].pct:
-            continue
-        if own and not entry.pct:
-            # Until the shares add up, nothing shows that no holder was overlooked.
-            yield f"The share of {entry.name} is not declared, and could not be read."
-        elif not mention.name_found:
-            yield f"It does not name {entry.name}."
-        elif entry in direct and not own and (has_shares or not entry.pct):
-            yield f"It does not show {entry.name} as a holder."
-        elif entry.pct and mention.share != "found":
-            yield f"It does not show that {entry.name} holds {float(entry.pct):g}%."

@@ -62,6 +62,9 @@ def is_personal(name: str) -> bool:
     known, written = _knowledge(), _readings(name)[0]
     if known.not_personal.intersection(written) or known.not_surnames.intersection(written[-1:]):
         return False
+    # As in `Mr and Mrs Lee`.
+    if written[:1] == ["and"]:
+        return False
     if any(word.endswith(known.not_personal_endings) for word in written):
         return False
     # Between two words, only a form that cannot be a name counts: `GmbH` does, and `Sa` does not.
