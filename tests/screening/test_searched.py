@@ -2,6 +2,7 @@
 
 import pytest
 
+from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.party import Party
 from kyb.screening.entry import Entry
 from tests.screening.test_party_index import hit_and_found
@@ -22,6 +23,8 @@ ENTRIES = [
         ("T.O.Dravenko", "person", "tymur"),
         ("Dravenko T.O", "other", "tymur"),
         ("Dravenko TO", "person", "tymur"),
+        ("DRAVENKO TO", "person", "tymur"),
+        ("TO Dravenko", "person", "tymur"),
         ("Дравенко Т.О.", "person", "tymur"),
         ("Брегожина Е.Ю.", "person", "yelena"),
         ("Bregozhina Ye.Yu.", "person", "yelena"),
@@ -51,3 +54,13 @@ ENTRIES = [
 def test_initials_and_names_of_another_kind(name, kind, entry):
     hit, found = hit_and_found(ENTRIES, [Party(id="p", name=name, kind=kind)])
     assert hit == found == ({(entry, 0)} if entry else set())
+
+
+@pytest.mark.parametrize("ending", [" GmbH", " GbR", " & Co", "'s Garage", " Sole Proprietorship LLC"])
+@pytest.mark.parametrize("given", ["Xaver", "Ottmar"])
+def test_the_customers_own_name_is_compared_with_people_whatever_its_form(given, ending):
+    entries = [Entry(id="1", kind="person", names=["DROZVETKIN, Xaver Ottokar"])]
+    hit, found = hit_and_found(
+        entries, [Party(id=SUBJECT, name=f"{given} Drozvetkin{ending}", kind="company")]
+    )
+    assert hit == found == ({("1", 0)} if given == "Xaver" else set())

@@ -66,6 +66,7 @@ def test_a_declared_date_softens_the_watch_only_on_someone_who_was_declared(offi
         ("Holder | Born | Share\nAli Hassan | 02.02.1990 | 60%\nCy Dahl | 21.08.1961 | 40%", False),
         ("Holder | Share\nAli Hassan | 100%", False),
         (f"{PASSPORT}\nDate of birth\n21 AUG /AOUT 61\nDate of issue: 2 May 2020", True),
+        ("Name: Ali Hassan\nBorn: 2 FEB 1990\nName: Cy Dahl\nBorn: 21 August 1961", False),
         (f"{PASSPORT}\nDate of birth: 2 FEB 1990\nFather's date of birth: 1961", False),
         ("P<UTOHASSAN<<ALI<<<<<<<<<<<<\n7512345676UTO6108211M3001011<<<<<<<<<<<<<<06", True),
         ("P<UTOHASSAN<<ALI<<<<<<<<<<<<\n7512345676UTO9002021M6101011<<<<<<<<<<<<<<06", False),

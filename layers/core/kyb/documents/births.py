@@ -37,7 +37,8 @@ def _years_of(name: str, texts: list[str]) -> Iterator[str]:
         if not own or own.union(*by_line[at : at + _LINES_BELOW + 1]) != wanted:
             continue
         below, is_dated = texts[at + 1 : at + 1 + _LINES_BELOW], _YEAR.search(texts[at])
-        yield from _years(" ".join([texts[at], *(it for it in below if not is_dated or says(it, "birth"))]))
+        yield from _years(texts[at])
+        yield from next(filter(None, (_years(it) for it in below if not is_dated or says(it, "birth"))), ())
         # In a form, it is the first date of birth that follows, beside its label or under it.
         form = pairwise([*texts[at : at + _LINES_OF_A_FORM], ""]) if not is_dated else ()
         born = (_years(text) or _years(under) for text, under in form if says(text, "birth"))

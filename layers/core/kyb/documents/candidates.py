@@ -8,7 +8,7 @@ from typing import get_args
 from kyb.documents.fields import is_label, names_in_fields, phrases_of
 from kyb.documents.layout import Cell, Line, text_of
 from kyb.documents.names import ends_in_legal_form, is_caseless, is_name, is_ordinary
-from kyb.documents.vocabulary import is_word, says
+from kyb.documents.vocabulary import is_word
 from kyb.domain.customer.reading import MAX_QUOTE, Holder, Named, Standing
 
 _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
@@ -16,6 +16,8 @@ _LONGEST_PART, _LONGEST_NAME, _MOST_LETTERS = 4, 12, 200
 _LONGEST_NOTE = 2000
 _MOST_WATCHED_GUESSES = 50
 _PUNCTUATION = re.compile(r"[\d,;:()\n]+|\.\s")
+# Whatever the language of its label, it may be a part of a name.
+_ONE_WORD_FIELD = re.compile(r"[^:]+: ?\S+")
 # Where cells are centred, the lines of the other columns fall between those of a name.
 _WRAPPED_LINES = 8
 
@@ -103,7 +105,7 @@ def _with_capitals(line: Line) -> Line:
 
 def _of_line(line: Line, below: Sequence[Line]) -> Iterator[tuple[str, bool]]:
     by_cell = [phrases_of(cell.text) for cell in line.cells]
-    is_field = says(line.text, "name", "name_part")
+    is_field = is_label(line.text) or _ONE_WORD_FIELD.fullmatch(line.text)
     for cell, own in zip(line.cells, by_cell, strict=True):
         for phrase in own:
             yield phrase, is_name(phrase) and len(phrase.split()) <= _LONGEST_NAME
@@ -153,7 +155,7 @@ def _with_next_line(cell: Cell, last: str, line: Line, below: Sequence[Line]) ->
     for text in following:
         if cell.text.endswith("-"):
             yield last + re.split(r"\W", text)[0]
-        text = text.rpartition(":")[2] if says(line.text, "name", "name_part") else text
+        text = text.rpartition(":")[2] if ":" in line.text or is_label(line.text) else text
         for first in islice(filterfalse(is_label, phrases_of(text)), 1):
             tail, head = last.split(), first.split()
             for before, after in {(len(tail), len(head)), (1, 1), (1, 2), (2, 1), (2, 2)}:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 
 from anyascii import anyascii
 
@@ -22,7 +22,7 @@ _NAMED_AFTER = re.compile(
 # One Cyrillic letter may take two Latin ones, and dots are often left off.
 _LETTER = r"(?:[^\W\d_]|Y[aeu]|[CKSZ]h)"
 _INITIALS = re.compile(rf"\b(?<!\.){_LETTER}\.(?:[ -]?{_LETTER}\.|{_LETTER}\b)* ?")
-_BARE_INITIALS = re.compile(r"(\w[a-zа-я]{5,}) ([A-ZА-Я])([A-ZА-Я])")
+_BARE_INITIALS = re.compile(r"^[A-ZА-Я]{2}(?= \w{6,}$)|(?<=\w{6} )[A-ZА-Я]{2}$")
 _LONGEST_PERSON = 4
 
 
@@ -32,7 +32,7 @@ def searched_names(party: Party) -> Iterator[tuple[str, str, PartyKind]]:
         kind = _kind_of_name(party, written)
         for spelling in (written, *original_spellings(written)):
             yield written, spelling, kind
-            yield from ((written, *other) for other in _other_names(spelling, kind))
+            yield from ((written, *other) for other in _other_names(spelling, party.kind, kind))
 
 
 def _kind_of_name(party: Party, name: str) -> PartyKind:
@@ -43,19 +43,20 @@ def _kind_of_name(party: Party, name: str) -> PartyKind:
 
 
 @lru_cache(maxsize=1000)
-def _other_names(written: str, kind: PartyKind) -> tuple[tuple[str, PartyKind], ...]:
+def _other_names(written: str, declared: PartyKind, kind: PartyKind) -> tuple[tuple[str, PartyKind], ...]:
     # A party whose kind is not given is taken for a person, but few people have just one name.
     if kind == "person" and len(split_words(written)) == 1:
         return ((written, "company"),)
-    if kind == "person" and (bare := _BARE_INITIALS.fullmatch(written)):
-        return ((bare.expand(r"\1 \2. \3."), "person"),)
+    bare = kind == "person" and written.count(" ") == 1 and _BARE_INITIALS.search(written)
+    if bare and word_class(bare[0].lower(), "person") != "syllable":
+        return ((_BARE_INITIALS.sub(" ".join(bare[0]), written), "person"),)
     trader = _SOLE_TRADER.sub("", written)
     apart = _INITIALS.sub(_apart, trader).strip() if "." in trader else trader
     # `Ivanov S.A.` is a Russian, or a Spanish company.
     is_surname = apart.count(" ") == apart.count(".") == 2
     people = [apart] if apart != written and (kind == "person" or is_surname or trader != written) else []
-    is_a_company = kind == "company" or (kind == "other" and split_legal_form(written)[1])
-    if is_a_company and _may_hold_a_person(written):
+    is_a_company = declared == "company" or (kind == "other" and split_legal_form(written)[1])
+    if is_a_company and (kind != declared or _may_hold_a_person(written)):
         people += (person for text in wordings(written) for person in _people_in(text))
     return tuple((person, "person") for person in dict.fromkeys(people))
 
@@ -73,8 +74,10 @@ def _may_hold_a_person(name: str) -> bool:
 
 
 def _people_in(company: str) -> Iterator[str]:
-    runs = (list(run) for is_personal, run in groupby(company.split(), _may_be_personal) if is_personal)
-    return (" ".join(run) for run in runs if 1 < len(run) <= _LONGEST_PERSON)
+    """Further on in a name, words resemble people's only by chance."""
+    tokens = re.sub(r"['’]s\b", " for", company).split()
+    runs = (list(run) for is_personal, run in groupby(tokens, _may_be_personal) if is_personal)
+    return (" ".join(run) for run in islice(runs, 1) if 1 < len(run) <= _LONGEST_PERSON)
 
 
 def _may_be_personal(token: str) -> bool:
