@@ -52,6 +52,7 @@ def found(text, **limit):
         ("    Boris       4 Quay Street\n2   Arkadyevich Leeds, West\n    Velikanov   Yorkshire", BORIS),
         ("Фамилия: Великанов\nИмя: Борис\nОтчество: Аркадьевич", BORIS),
         ("Soyadı: Velikanov\nAdı: Boris", BORIS),
+        ("Фамилия Великанов\nИмя Борис", BORIS),
         ("Nom   VELIKANOV   Prénoms   Boris", BORIS),
         ("The rest was taken up by Mr Boris\nVelikanov of Berlin.", BORIS),
         ("The rest was taken up by Boris Veli-\nkanov of Berlin.", BORIS),

@@ -155,7 +155,7 @@ def _with_next_line(cell: Cell, last: str, line: Line, below: Sequence[Line]) ->
     for text in following:
         if cell.text.endswith("-"):
             yield last + re.split(r"\W", text)[0]
-        text = text.rpartition(":")[2] if ":" in line.text or is_label(line.text) else text
+        text = text.rpartition(":")[2] if is_label(line.text) or not last.count(" ") else text
         for first in islice(filterfalse(is_label, phrases_of(text)), 1):
             tail, head = last.split(), first.split()
             for before, after in {(len(tail), len(head)), (1, 1), (1, 2), (2, 1), (2, 2)}:

@@ -13,8 +13,8 @@ _LONGEST_PART, _LONGEST_LABEL, _FORM_LINES = 4, 12, 6
 _MACHINE_READABLE = re.compile(r"\b(P<D<<)?([A-Z]+(?:<[A-Z]+)*)<<([A-Z]+(?:<[A-Z]+)*)")
 _QUOTES = re.compile('["“”„«»]')
 _JOINED_LABEL = re.compile(r"(?<=[a-z])(?=Name)|(?<=\d\.)(?=\w)")
-# A label that has no colon ends where a value in capitals begins.
-_LABEL_END = re.compile(r":|(?<=[a-z)]) (?=[^a-z]{3,}$)")
+# A label that has no colon ends where a value in capitals begins, or in Cyrillic at any capital.
+_LABEL_END = re.compile(r":|(?<=[a-z)]) (?=[^a-z]{3,}$)|(?<=[а-я]) (?=[А-Я])")
 
 
 def names_in_fields(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
