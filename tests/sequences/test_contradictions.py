@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sequences.cast import ALDER, MULLER, NELL
-from tests.sequences.reading import is_unattended, open_codes, outcome
+from tests.sequences.reading import codes, is_unattended, open_codes, outcome
 from tests.sequences.test_documents import NELLS, verify
 
 MEMBERS = "Register of members of Alderquoit Tools Ltd\nName | Share\n"
@@ -16,6 +16,7 @@ NELLS_LIST, GREGORS_LIST = f"{HEAD}{NELL.name} | 100%", f"{HEAD}Gregor Hinterman
     [
         f"{MEMBERS}Gregor Hintermann | 100%",
         f"{MEMBERS}Perpetua Glassbrook | 60%\nGregor Hintermann | 40%",
+        f"{MEMBERS}Perpetua Glassbrook | 40%\nAda Birch | 20%\nBo Cole | 20%\nCy Dahl | 20%",
         "Perpetua Glassbrook holds 100% of Alderquoit Tools Ltd as nominee for Gregor Hintermann.",
     ],
 )
@@ -33,6 +34,8 @@ def test_a_document_against_the_register_stays_open_until_a_person_decides(offic
     "text",
     [
         f"{MEMBERS}Perpetua Glassbrook | 100%",
+        f"{MEMBERS}Mrs P Glassbrook | 100%",
+        "Articles of Alderquoit Tools Ltd\nA member may transfer shares to a nominee, to be held on trust.",
         f"{MEMBERS}Perpetua Glassbrook | 75%\nGregor Hintermann | 25%",
         "Register of members of Nordlicht Trading Ltd\nName | Share\nGregor Hintermann | 100%",
         "Invoice to Alderquoit Tools Ltd from Gregor Hintermann. VAT at 20%.",
@@ -69,3 +72,39 @@ def test_overruling_a_document_is_no_way_round_an_approval_by_two(office, text, 
     run = office.check(MULLER, "a", people=[NELLS])
     office.finish(verify(office, run, office.attach(run, text), despite="I rang her.")["run_id"])
     assert office.customer("a")["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("holder", "reasons"), [("Gregor Hintermann", {"ownership_discrepancy"}), ("Perpetua Glassbrook", set())]
+)
+def test_a_document_that_came_while_the_register_was_down_is_compared_afterwards(office, holder, reasons):
+    office.outside.down.add("companies_house")
+    run = office.check(ALDER, "a")
+    office.attach(run, f"{MEMBERS}{holder} | 100%")
+    office.drain()
+    office.outside.down.clear()
+    office.wait(1)
+    assert codes(office.check_again(run)) == reasons
+
+
+def test_a_later_document_is_set_beside_the_owners_of_an_imported_customer(office):
+    office.move_in(MULLER, "a", people=[NELLS])
+    office.drain()
+    office.wait(2)
+    office.attach(office.customer("a"), NELLS_LIST)
+    assert is_unattended(office.customer("a"))
+    office.attach(office.customer("a"), GREGORS_LIST)
+    assert open_codes(office.customer("a")) == {"ownership_discrepancy"}
+
+
+@pytest.mark.parametrize(
+    ("message", "is_refused"),
+    [
+        (f"{NELL.name} holds the shares as nominee for Gregor Hintermann.", True),
+        ("The list is attached.", False),
+    ],
+)
+def test_a_nominee_in_the_customers_message_is_an_objection(office, message, is_refused):
+    run = office.check(MULLER, "a")
+    office.finish(office.post("customers/a/answers", people=[NELLS], message=message)["run_id"])
+    assert verify(office, run, office.attach(run, NELLS_LIST)).is_refused == is_refused

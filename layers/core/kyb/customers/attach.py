@@ -7,9 +7,10 @@ from typing import Literal
 
 from kyb.customers.acts import record, signed
 from kyb.customers.contradictions import with_contradictions
-from kyb.customers.documents import checked_document, stored_document
+from kyb.customers.documents import stored_document
 from kyb.customers.rerun import rerun
 from kyb.customers.world import require_own_world
+from kyb.documents.checking import checked_document
 from kyb.domain.actor import KYB, Actor
 from kyb.domain.customer.acts.asking import Attached, VerificationWithdrawn
 from kyb.domain.customer.acts.model_reading import NamesRead

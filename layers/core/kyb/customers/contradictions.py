@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from kyb.customers.documents import checked_document
+from kyb.documents.checking import checked_document
 from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.attachment import Attachment
-from kyb.domain.customer.evidence import LARGE_HOLDING_PCT
-from kyb.domain.customer.owners import registered_holders
 from kyb.domain.customer.state import Customer
-from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Reason
-from kyb.domain.run.request import DeclaredParty
+from kyb.steps.discrepancies import discrepancy, knows_owners
 from kyb.steps.flag import flag
-from kyb.storage import timeline
+from kyb.storage.documents import RESULT
+from kyb.storage.folder import Folder
 
 
 def with_contradictions(attached: Attached, customer: Customer) -> Attached:
@@ -20,11 +18,10 @@ def with_contradictions(attached: Attached, customer: Customer) -> Attached:
         return attached
     document = Attachment.model_validate(dict(attached))
     ends_verification = customer.verification is not None and checked_document(customer, document).contradicts
-    flagged = None
-    if not attached.came_with_import(customer) and _contradicts_register(customer, document):
-        message = f"Document {document.document_id} shows other owners than the register does."
-        reason = Reason(code=Code.ownership_discrepancy, about=document.document_id, message=message)
-        flagged = flag(customer, reason)
+    # The earlier system's approval rested on the papers that come with an import.
+    is_news = customer.is_current and not (ends_verification or attached.came_with_import(customer))
+    reason = _against_the_record(customer, document) if is_news else None
+    flagged = flag(customer, reason) if reason else None
     found = {"ends_verification": ends_verification, "discrepancy": flagged.concern if flagged else None}
     return attached.model_copy(update=found)
 
@@ -36,20 +33,27 @@ def objections_from_others(customer: Customer, document: Attachment) -> Iterator
     for other in (*earlier, *customer.documents[place + 1 :]):
         if checked_document(customer, other).contradicts:
             yield f"Another document, {other.document_id}, shows other owners."
+    yield from _objections_from_messages(customer)
 
 
-def _contradicts_register(customer: Customer, document: Attachment) -> bool:
-    # While the owners are being asked for, a document is meant to add to what the register shows.
-    if not customer.is_current or any(it.kind.has(Trait.ASK_OWNERS) for it in customer.unresolved):
-        return False
+def _objections_from_messages(customer: Customer) -> Iterator[str]:
+    """The customer's form has no other place in which to own up to a nominee."""
+    # Imported here, to keep the API's cold start short.
+    from kyb.documents.in_runs import contents_of
+    from kyb.documents.nominees import is_for_another
+    from kyb.documents.passages import examine
+
+    for message in customer.messages:
+        examined = examine(contents_of(message), (customer.name, *customer.other_names), customer.people)
+        for passage in examined.passages:
+            if is_for_another(passage, examined):
+                yield f"The customer wrote that shares are held for somebody else: {passage.quote}"
+
+
+def _against_the_record(customer: Customer, document: Attachment) -> Reason | None:
+    """Where the owners are neither known nor approved, a later run compares the two."""
     completed = customer.runs and customer.runs.completed
-    run = timeline.entry_of_run(customer.customer_id, completed.run_id) if completed else None
-    registered = registered_holders(run.owners) if run else None
-    if registered is None:
-        return False
-    # A register need not name a holder of a quarter or less.
-    holders = checked_document(customer, document).holders
-    small = [it.name for it in holders if it.pct and it.pct <= LARGE_HOLDING_PCT]
-    known = (DeclaredParty(name=name, roles=("owner",)) for name in (*registered, *small))
-    on_record = customer.model_copy(update={"people": (*customer.people, *known)})
-    return checked_document(on_record, document).contradicts
+    result = Folder(completed.run_id).get(RESULT) if completed else None
+    if result and (knows_owners(result) or not customer.unresolved):
+        return discrepancy(customer, document, result.ownership)
+    return None

@@ -2,8 +2,9 @@
 
 import time
 
+from kyb.documents.checking import checked_document
 from kyb.domain.customer.attachment import Attachment, DocumentDownload, PagePicture
-from kyb.domain.customer.evidence import CheckedDocument, check
+from kyb.domain.customer.evidence import CheckedDocument
 from kyb.domain.customer.state import Customer
 from kyb.domain.errors import NoSuchRecord
 from kyb.storage import attachments
@@ -35,24 +36,6 @@ def checked_documents(customer: Customer) -> list[CheckedDocument]:
         else CheckedDocument(**dict(document))
         for document in reversed(customer.documents)
     ]
-
-
-def checked_document(customer: Customer, document: Attachment) -> CheckedDocument:
-    # Imported here, to keep the API's cold start short.
-    from kyb.documents import stored
-    from kyb.documents.borne_out import mention
-    from kyb.documents.doubts import doubts_about
-    from kyb.documents.particulars import described, is_risky
-    from kyb.documents.passages import examine
-
-    contents = stored.load(customer.customer_id, document, customer.name)
-    names = (customer.name, *customer.other_names)
-    doubts = tuple(doubts_about(contents, names, customer))
-    examined = examine(contents, names, customer.people)
-    found = [mention(entry, examined) for entry in customer.people]
-    holders = [described(it, contents.lines, contents.tables) for it in contents.reading.holders]
-    risky = {place for holder in holders for place in holder.places if is_risky(place)}
-    return check(document, contents.reading, holders, customer.people, found, names, doubts, risky)
 
 
 def page_picture(customer: Customer, document_id: str, page: int) -> PagePicture:

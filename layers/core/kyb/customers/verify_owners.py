@@ -3,7 +3,8 @@
 from kyb.customers.acts import acts_for_two, record, signed
 from kyb.customers.contradictions import objections_from_others
 from kyb.customers.decide import refuse_during_correction
-from kyb.customers.documents import checked_document, stored_document
+from kyb.customers.documents import stored_document
+from kyb.documents.checking import checked_document
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Adopted, Verified
 from kyb.domain.customer.asking import NewAdoption, NewVerification

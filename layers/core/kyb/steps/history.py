@@ -18,6 +18,7 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.result import Registration, Result
 from kyb.settings import has_sign_in
 from kyb.sources.declared import registries_among
+from kyb.steps.discrepancies import discrepancies
 from kyb.steps.twins import reasons_from_owners
 from kyb.storage import timeline, under_way
 from kyb.storage.belonging import twins
@@ -38,6 +39,7 @@ def reasons_from_history(folder: Folder, customer: Customer, result: Result, pol
         *history_reasons(customer, entry, just_declared),
         *twin_reasons(customer, entry, twins(customer, entry.subject, with_news=True)),
         *reasons_from_owners(customer, result),
+        *discrepancies(customer, result),
         *link_reasons(customer, entry.subject, result),
     ]
     if customer.imported:

@@ -27,7 +27,10 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
     if move and move.kind == "approved":
         # Unlike other acceptances this one never runs out, since a document does not change.
         accepted = (it for it in customer.concerns.values() if it.state == "accepted")
-        customer.mark_read(*(str(it.about) for it in accepted if it.code == Code.document_not_read))
+        read = {
+            it.about for it in accepted if it.code in (Code.document_not_read, Code.ownership_discrepancy)
+        }
+        customer.mark_read(*(it.document_id for it in customer.documents if it.document_id in read))
     if was_open and was_open is not customer.open_case:
         _show_closed(was_open, customer)
         was_open.closed_as = move.kind if move else None

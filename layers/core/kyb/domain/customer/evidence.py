@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.identity import is_same_company
@@ -83,6 +86,8 @@ class CheckedDocument(Attachment):
     """Why a verification against it needs `despite`."""
     contradicts: bool = False
     """It shows other owners than the declared ones, and does not merely fail to show them."""
+    is_relevant: SkipJsonSchema[bool] = Field(True, exclude=True)
+    """It is about this company's holders."""
 
     @property
     def differs(self) -> bool:
@@ -122,6 +127,7 @@ def check(
         model_note=reading.model_note,
         objections=tuple(objections),
         contradicts=shows_others and "irrelevant" not in kinds,
+        is_relevant="irrelevant" not in kinds,
     )
 
 

@@ -61,13 +61,6 @@ def holders(result: Result) -> dict[str, Holders]:
     }
 
 
-def registered_holders(owners: Mapping[str, Holders]) -> list[str] | None:
-    """The names in every layer. None unless a register has said who holds the company itself."""
-    if f"register {SUBJECT}" not in owners:
-        return None
-    return [it.name for layer in owners.values() if layer.basis == "register" for it in layer.holders]
-
-
 def owner_changes(
     before: Mapping[str, Holders], after: Mapping[str, Holders], *, had_gap: bool, took_its_word: bool
 ) -> list[str]:

@@ -34,7 +34,7 @@ class Attached(Act, Attachment):
     ends_verification: bool = Field(False, exclude_if=lambda ends: not ends)
     """It contradicts the verified owners."""
     discrepancy: CaseReason | None = Field(None, exclude_if=is_none)
-    """It contradicts the register."""
+    """It contradicts the owners on record."""
 
     @property
     def has_sequel(self) -> bool:
@@ -43,7 +43,7 @@ class Attached(Act, Attachment):
     def sentence(self) -> str:
         unreadable = f" {self.note}" if self.is_unreadable else ""
         contradicts = " It contradicts the verified owners." if self.ends_verification else ""
-        differs = " It shows other owners than the register does." if self.discrepancy else ""
+        differs = " It does not fit the owners on record." if self.discrepancy else ""
         return f"Attached {self.document_id}.{unreadable}{contradicts}{differs}"
 
     def introduces(self) -> dict[str, str]:
@@ -65,7 +65,7 @@ class Attached(Act, Attachment):
         if self.needs_check and not customer.awaits_first_run:
             customer.check_due_since = self.at
         if self.is_new_to(customer):
-            if self.needs_a_reader and self.came_with_import(customer):
+            if self.came_with_import(customer):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
             customer.watch_in_documents(self.names)
