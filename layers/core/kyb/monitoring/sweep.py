@@ -23,11 +23,12 @@ from kyb.storage.customer_index import INDEX_LAG
 from kyb.storage.folder import Folder
 from kyb.storage.policies import current_policy
 
-WORK_S = 180
-"""After this long the step hands its place back to the state machine, two minutes inside its time limit.
-
-Each handing back ends a part of the index, and a list's change is looked up in every part.
-"""
+# The step hands its place back to the state machine at the first of these limits. That ends a part of the
+# index, and a list's change is looked up in every part, so waiting alone should seldom bring it about.
+WORK_S = 60
+"""Of its own CPU, with which its memory grows."""
+CLOCK_S = 180
+"""Two minutes inside the function's time limit."""
 
 
 class Shard(Value):
@@ -46,7 +47,8 @@ def sweep(shard: Shard) -> Shard:
     rows, part = _stretch(shard, plan, world, lists, policy)
     new_part = NewPart(plan.this, policy, shard.after) if world == "real" and not plan.this.indexed else None
     counts, reads = Counter[str](), Counter[str]()
-    today, deadline = plan.this.started_at.date(), time.monotonic() + WORK_S
+    today = plan.this.started_at.date()
+    most_work, deadline = time.thread_time() + WORK_S, time.monotonic() + CLOCK_S
     reached = part.last if part else shard.last
     for row in rows:
         watch = row
@@ -66,7 +68,7 @@ def sweep(shard: Shard) -> Shard:
                 reads[watch.country] += 1
         if new_part:
             new_part.add(watch)
-        if time.monotonic() > deadline or (new_part and new_part.is_full):
+        if time.thread_time() > most_work or time.monotonic() > deadline or (new_part and new_part.is_full):
             reached = watch.customer_id
             break
     if new_part:

@@ -188,7 +188,7 @@ class Finder:
         if not listed:
             return {}
         members = ",".join(map(self.shares.__getitem__, sorted(listed)))
-        merged: Shares = from_json(f"{{{members}}}", cache_strings=False)
+        merged: Shares = from_json(f"{{{members}}}")
         return merged
 
 
