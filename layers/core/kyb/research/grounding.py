@@ -36,10 +36,6 @@ def locate_quote(quote: str, text: str) -> tuple[int, int] | None:
     return None
 
 
-def quote_stands(quote: str, text: str) -> bool:
-    return locate_quote(quote, text) is not None
-
-
 def grounded_report(
     transcript: Transcript, subject: Subject, more: Sequence[Reported] = ()
 ) -> tuple[list[Evidence], list[Ungrounded]]:
@@ -90,7 +86,7 @@ def evidence_stands(evidence: Evidence, calls: Calls, opening_message: str = "")
     texts = [text for body in (*bodies, opening_message) for text in _texts_under(evidence.source_url, body)]
     # A quote may run on from one stored part into the next, as from a title into its page.
     return all(
-        any(quote_stands(line, text) for text in texts)
+        any(locate_quote(line, text) for text in texts)
         for line in [it for it in evidence.quote.split("\n") if _letters(it)] or [""]
     )
 

@@ -8,7 +8,7 @@ from kyb.domain.lookup import Missing
 from kyb.domain.run.company import BankAccountMatch, Officers, VatStatus
 from kyb.domain.run.country_risk import CountryLists, CountryRisk
 from kyb.domain.run.party import Party
-from kyb.domain.run.reasons import Code
+from kyb.domain.run.reasons import Code, Trait
 from kyb.domain.run.report import Checked, Reason, Report
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Facts, Identity
@@ -122,7 +122,7 @@ def _unscreened(lookups: Lookups) -> list[Reason]:
         board = Missing(status="not_covered", detail="The verified declaration names nobody who runs it.")
     reasons = [*sanctions.unscreened_officers(board), *walk.unscreened]
     if walk.verification and vouched.names_who_runs_it(walk):
-        return vouched.with_verified_directors(reasons)
+        return [reason for reason in reasons if not reason.kind.has(Trait.DIRECTORS_UNKNOWN)]
     return reasons
 
 

@@ -5,9 +5,8 @@ from kyb.domain.identity.identifiers import same_number
 from kyb.domain.identity.names import legal_name
 from kyb.domain.lookup import Missing
 from kyb.domain.run.company import Candidate, Company, Matches, VatStatus
-from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code
-from kyb.domain.run.report import Check, Checked, CheckStatus, Reason
+from kyb.domain.run.report import Checked, CheckStatus
 from kyb.domain.run.request import Request
 from kyb.domain.run.result import Identity, Run
 from kyb.sources.routing import Registries
@@ -155,13 +154,8 @@ def _beyond_reach(request: Request, missing: Missing, registries: Registries) ->
         advice = advice or [registries.remedy(request.country, "legal_entity_data")]
     summary = " ".join((detail, *advice)).strip()
     action = f"Run the check again with {registers[0].needs}." if registers else None
-    reason = Reason(
-        code=Code.registration_not_covered,
-        about=SUBJECT,
-        message=summary,
-        next_action=action or unregistered.ask_for_proof(request),
-    )
-    return Checked(check=Check(check="registration", status=status, summary=summary), reasons=(reason,))
+    action = action or unregistered.ask_for_proof(request)
+    return checked("registration", status, summary, Code.registration_not_covered, action=action)
 
 
 def _ambiguous(request: Request, companies: list[Company], registries: Registries) -> Identity:

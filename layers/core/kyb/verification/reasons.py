@@ -17,12 +17,12 @@ def checked(
     url: str | None = None,
     *,
     of: object = None,
+    action: str | None = None,
 ) -> Checked:
     """With a `code`, the summary is also the check's one reason, which is `of` the company or of a detail."""
+    topic = about(of) if of else SUBJECT
     reasons = (
-        (Reason(code=code, about=about(of) if of else SUBJECT, message=summary, source_url=url),)
-        if code
-        else ()
+        (Reason(code=code, about=topic, message=summary, source_url=url, next_action=action),) if code else ()
     )
     return Checked(check=Check(check=check, status=status, summary=summary, source_url=url), reasons=reasons)
 

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from kyb.domain.run.company import Company
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code, Trait
-from kyb.domain.run.report import Check, Checked, CheckStatus, Reason, about
+from kyb.domain.run.report import Checked, CheckStatus, Reason, about
 from kyb.sources.declared import source_named
+from kyb.verification.reasons import checked
 
 YEAR = timedelta(days=365)
 
@@ -27,18 +28,12 @@ def registration_check(company: Company, doubts: Sequence[Reason], today: dateti
         Reason(code=it.code, about=about(it.sign), message=it.detail, source_url=url)
         for it in company.red_flags
     ]
-    reasons = (*stated, *flags, *doubts)
     record = f"{company.name} ({' '.join(filter(None, (company.country, company.number)))})"
     standing = f"{record} is active." if company.status == "active" else f"{record} is on record."
-    summary = " ".join((standing, *(reason.message for reason in reasons)))
-    return Checked(
-        check=Check(check="registration", status=_status(reasons), summary=summary, source_url=url),
-        reasons=reasons,
-    )
+    return with_doubts(checked("registration", "pass", standing, url=url), (*stated, *flags, *doubts))
 
 
 def with_doubts(registration: Checked, doubts: Sequence[Reason]) -> Checked:
-    """Adds what came to light after the company was identified."""
     if not doubts:
         return registration
     reasons = (*registration.reasons, *doubts)

@@ -4,11 +4,11 @@ from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.domain.identity.names import legal_name
 from kyb.domain.run.company import Company
 from kyb.domain.run.kinds import kind
-from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code
-from kyb.domain.run.report import Check, Checked, Reason
+from kyb.domain.run.report import Checked
 from kyb.domain.run.request import Request
 from kyb.verification.namesakes import fits, full_name
+from kyb.verification.reasons import checked
 
 
 def may_be_unregistered(request: Request) -> bool:
@@ -26,12 +26,8 @@ def could_be_it(request: Request, row: Company) -> bool:
 def absent(request: Request) -> Checked:
     title = kind(request.entity_kind).title.lower()
     summary = f"The company register has no record of it, and a {title} need have none."
-    reason = Reason(
-        code=Code.registration_not_covered, about=SUBJECT, message=summary, next_action=ask_for_proof(request)
-    )
-    return Checked(
-        check=Check(check="registration", status="not_covered", summary=summary), reasons=(reason,)
-    )
+    action = ask_for_proof(request)
+    return checked("registration", "not_covered", summary, Code.registration_not_covered, action=action)
 
 
 def ask_for_proof(request: Request) -> str | None:

@@ -1,7 +1,5 @@
 """What a person's verification settles beyond the owners, where no register can say."""
 
-from collections.abc import Sequence
-
 from kyb.domain.identity.people import is_personal
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code, Trait
@@ -32,7 +30,3 @@ def names_who_runs_it(walk: Walk) -> bool:
     roles = {holding.role for holding in walk.holdings if holding.owned == SUBJECT}
     has_manager = any(is_personal(manager.name) for manager in walk.declared_managers)
     return has_manager or bool(roles & {"trustee", "general_partner"})
-
-
-def with_verified_directors(unscreened: Sequence[Reason]) -> list[Reason]:
-    return [reason for reason in unscreened if not reason.kind.has(Trait.DIRECTORS_UNKNOWN)]
