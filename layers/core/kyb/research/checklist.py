@@ -29,7 +29,7 @@ def searches(subject: Subject) -> tuple[ToolRequest, ...]:
 
 
 def names_past_the_limit(subject: Subject) -> list[str]:
-    return [*_distinct_names(subject)[MAX_NAMES:], *subject.owners[MAX_OWNERS:]]
+    return [*_distinct_names(subject)[MAX_NAMES:], *subject.beneficial_owners[MAX_OWNERS:]]
 
 
 def _distinct_names(subject: Subject) -> list[str]:

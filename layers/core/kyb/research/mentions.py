@@ -12,6 +12,7 @@ About = Literal["company", "party", "maybe_namesake", "namesake", "nobody"]
 
 ANY_COMPANY = re.compile(r"\b[A-Z]\w* (?:Ltd|Limited|plc|PLC|Inc|LLC|LLP|GmbH|AG|SA|BV|Corp)\b")
 _LEGAL_FORM = re.compile(r"(?: (?:Pty|Pvt|Pte|Private|Co))? (?:[A-Z]\w+|plc|[A-Z] [A-Z])\b")
+_TITLES = re.compile(r"(?i)^(?:(?:mr|mrs|ms|miss|dr|sir|dame|prof|professor)\.? )+")
 _MORE_CAPITALS = re.compile(r"(?: [A-Z]\w+){2,3}")
 _COMPANY_NOUN = r"(?:[a-z]+ ){0,2}(?:company|firm|business|group|[a-z]+(?:er|or))"
 _SEATED = "(?:(?:which |that )?(?:is )?(?:based|registered|incorporated|headquartered) in|of)"
@@ -64,19 +65,14 @@ def company_name(name: str) -> NamePattern:
 
 def person_name(name: str) -> NamePattern:
     """By first name and surname, whatever lies between."""
-    parts = everyday_name(plain(given_name_first(name))).split()
+    parts = everyday_name(", ".join(map(plain, name.split(",", 1)))).split()
     return NamePattern(_whole_words(r" (?:\w+ ){0,2}".join(parts)))
 
 
-def given_name_first(name: str) -> str:
-    """Registers write `SURNAME, Given names`."""
-    surname, _, given = name.partition(",")
-    return f"{given} {surname}".strip()
-
-
 def everyday_name(name: str) -> str:
-    """First name and surname, as the press would write them."""
-    parts = re.sub(r"(?i)^(?:(?:mr|mrs|ms|miss|dr|sir|dame|prof|professor)\.? )+", "", name).split()
+    """First name and surname, as the press would write them. Registers write `SURNAME, Given names`."""
+    surname, _, given = name.partition(",")
+    parts = _TITLES.sub("", f"{given} {surname}".strip()).split()
     return f"{parts[0]} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 

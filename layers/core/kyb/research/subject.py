@@ -4,19 +4,12 @@ import re
 from typing import NamedTuple
 
 from kyb.domain.identity.country import country_of
+from kyb.domain.run.ownership import Ownership
 from kyb.domain.run.party import Party
 from kyb.domain.run.request import DeclaredParty, Request
 from kyb.domain.run.result import Facts
 from kyb.domain.value import digest
-from kyb.research.mentions import (
-    ANY_COMPANY,
-    About,
-    NameSpan,
-    company_name,
-    everyday_name,
-    given_name_first,
-    person_name,
-)
+from kyb.research.mentions import ANY_COMPANY, About, NameSpan, company_name, everyday_name, person_name
 from kyb.research.places import countries_in
 from kyb.research.text import plain, sentence_spans
 from kyb.research.vocabulary import COMPANY, common_surnames, phrases
@@ -61,7 +54,8 @@ class Subject:
         registered = (*facts.company.other_names, *facts.company.former_names) if facts.company else ()
         self.country = country_of(company.country)
         self.names = (company.name, *registered, *request.trading_names)
-        self.owners = _beneficial_owners(request, facts)
+        beneficial, lesser = _owners(request, facts.ownership)
+        self.beneficial_owners, self.owners = _everyday(beneficial), _everyday(beneficial + lesser)
         self._names = [company_name(name) for name in self.names]
         self._owners = {owner: person_name(owner) for owner in self.owners}
         parties: list[Party | DeclaredParty] = [*facts.officers, *facts.ownership.parties, *request.people]
@@ -139,10 +133,18 @@ class Subject:
         return "maybe_namesake" if mention.has_other_form or setting.is_abroad else "company"
 
 
-def _beneficial_owners(request: Request, facts: Facts) -> tuple[str, ...]:
-    """Their everyday names, under any regime's rules or by the customer's own word."""
-    ids = {owner.party for owners in facts.ownership.beneficial_owners.values() for owner in owners}
-    traced = [party.name for party in facts.ownership.parties if party.id in ids and party.kind == "person"]
-    declared = [party.name for party in request.people if party.kind == "person" and "owner" in party.roles]
-    names = (everyday_name(given_name_first(name)).title() for name in (*traced, *declared))
-    return tuple(dict.fromkeys(name for name in names if " " in plain(name)))
+def _owners(request: Request, ownership: Ownership) -> tuple[list[str], list[str]]:
+    """The beneficial owners, by any law or by the customer's word. Then stand-ins and small holders."""
+    ids = ownership.beneficial_owners_by_party()
+    beneficial = [party.name for party in ownership.parties if party.id in ids and party.kind == "person"]
+    lesser = [manager.name for manager in ownership.senior_managers]
+    for entry in request.people:
+        if entry.kind == "person" and "owner" in entry.roles:
+            is_small = entry.pct and entry.pct < ownership.threshold_pct
+            (lesser if is_small else beneficial).append(entry.name)
+    return beneficial, lesser
+
+
+def _everyday(names: list[str]) -> tuple[str, ...]:
+    everyday = (everyday_name(name).title() for name in names)
+    return tuple(dict.fromkeys(name for name in everyday if " " in plain(name)))
