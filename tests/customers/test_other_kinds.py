@@ -103,7 +103,7 @@ def test_a_sole_traders_papers_need_only_name_the_trader(office, named, is_done)
 
 @pytest.mark.parametrize(("directs", "expected"), [("Corvane AG", {"officers_incomplete"}), (None, set())])
 def test_a_parents_director_is_not_the_customers_own(office, directs, expected):
-    parent = {"name": "Corvane AG", "kind": "company", "pct": 100}
+    parent = {"name": "Corvane AG", "kind": "company", "pct": 100, "country": "CH"}
     people = [parent, role(NELL, "owner", pct=100, owns="Corvane AG"), role(YELENA, "director", owns=directs)]
     run = office.check(FUND, "a", people=people)
     document = office.attach(run, "A chart")

@@ -12,11 +12,16 @@ from tests.support.examine import vouch
 
 ALL_ROLES = ["owner", "director", "applicant"]
 GERMAN = {"name": "Falkenried Backwaren GmbH", "country": "DE", "number": None}
-JERSEY = {"name": OFFSHORE.name, "kind": "company", "pct": 100}
+JERSEY = {"name": OFFSHORE.name, "kind": "company", "pct": 100, "country": "JE"}
+STATELESS = {"name": "Quay Bakery Ltd", "kind": "company", "pct": 100}
 
 
 def owner(person, pct=100, **fields):
     return {"name": person.name, "birth_date": person.born, "roles": ["owner"], "pct": pct} | fields
+
+
+def jointly(person, pct):
+    return owner(person, pct, joint_holding="The couple")
 
 
 def founder(person, pct=100):
@@ -91,6 +96,8 @@ def test_a_son_may_bear_his_fathers_name(bakery):
         ([owner(TOM), owner(UNA, 20)], {"ownership_inconsistent"}),
         ([owner(TOM, None), owner(UNA, 20), owner(Person("Bo Birch"), 20)], {"ownership_inconsistent"}),
         ([owner(TOM, 80), owner(UNA, 20)], set()),
+        ([owner(TOM, 80), jointly(UNA, 20), jointly(Person("Bo Birch"), 20)], set()),
+        ([owner(TOM), jointly(UNA, 20)], {"ownership_inconsistent"}),
     ],
 )
 def test_declared_shares_cannot_exceed_the_whole(bakery, people, codes):
@@ -138,6 +145,10 @@ def test_a_verification_fills_the_gaps_that_it_covers(bakery, fields, people, de
     assert found.ownership.beneficial_owners["eu"]
 
 
+def above(parent):
+    return [parent, owner(UNA, owns=parent["name"]), {"name": UNA.name, "roles": ["director"]}]
+
+
 STANDING = {
     "a register contradicts it": ({}, [owner(UNA)], {}, "ownership_discrepancy"),
     "a listed owner": (GERMAN, [founder(VELKAZHNY)], {}, "sanctions_potential"),
@@ -161,6 +172,9 @@ STANDING = {
     "nobody is declared": (GERMAN, [{"name": UNA.name, "roles": ["director"]}], {}, "ownership_gap"),
     "no director is declared": (GERMAN, [owner(UNA)], {}, "officers_incomplete"),
     "it stops at a company": ({}, [JERSEY], {"owners": [Stake(OFFSHORE)]}, "ownership_gap"),
+    "a parent with no country": (GERMAN, above(STATELESS), {}, "ownership_gap"),
+    "a listed one with none": (GERMAN, above(STATELESS | {"ends": "listed"}), {}, "ownership_gap"),
+    "a Ltd called a trust": (GERMAN, above(STATELESS | {"entity_kind": "trust"}), {}, "ownership_gap"),
     "a company passes for a person": (GERMAN, [founder(Person("Merrow GmbH", None))], {}, "ownership_gap"),
 }
 
@@ -170,6 +184,23 @@ def test_what_a_verification_leaves_standing(bakery, fields, people, details, co
     found = bakery(fields | {"people": people}, verified=True, **details)
     assert code in found.codes
     assert found.outcome != "clear"
+
+
+@pytest.mark.parametrize("name", ["N. H.", "Nell", "Mr Ivanov", "O*** D*******", "N/A", "Nell ..."])
+@pytest.mark.parametrize("role", ["owner", "director"])
+def test_a_name_that_cannot_be_screened_leaves_a_gap(name, role):
+    assert [gap.ask_for for gap in gaps_with(name, role)] == ["the full name"]
+
+
+@pytest.mark.parametrize("name", ["Li Na", "J. R. Hartley", "Malcolm X", "王伟", "Nell O'Hara-Ng"])
+def test_a_short_name_is_still_a_name(name):
+    assert gaps_with(name, "owner") == ()
+
+
+def gaps_with(name, role):
+    people = [founder(UNA, 80), {"name": name, "roles": [role]}]
+    request = parse_request(json.dumps(GERMAN | {"people": people}))
+    return walk(request, None, None, (), None, vouch(request)).gaps
 
 
 @pytest.mark.parametrize(

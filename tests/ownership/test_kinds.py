@@ -199,7 +199,7 @@ def test_what_a_verified_kind_or_end_leaves_open(check, known, declared):
 
 def test_a_regulated_trust_need_name_no_beneficiary_and_a_regulated_fund_nobody(check):
     assert check(TRUST | {"people": DEED[:2], "ends": "regulated"}, verified=True).outcome == "clear"
-    fund = entry("Harbour Fund", pct=100, entity_kind="fund", ends="regulated")
+    fund = entry("Harbour Fund", pct=100, entity_kind="fund", ends="regulated", country="LU")
     assert check(GERMAN | {"people": [entry(ada, "director"), fund]}, verified=True).outcome == "clear"
 
 

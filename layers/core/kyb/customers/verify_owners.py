@@ -4,6 +4,7 @@ from kyb.customers.acts import acts_for_two, record, signed
 from kyb.customers.contradictions import objections_from_others
 from kyb.customers.decide import refuse_during_correction
 from kyb.customers.documents import stored_document
+from kyb.customers.layers import looked_through, papers_for_each_layer, undeclared_holders
 from kyb.documents.checking import checked_document
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Adopted, Verified
@@ -13,14 +14,25 @@ from kyb.domain.customer.evidence import as_owners
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import fingerprint
 from kyb.domain.errors import Conflict
+from kyb.domain.run.ownership import Ownership
+from kyb.storage.documents import RESULT
+from kyb.storage.folder import Folder
 
 
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:
     actor.require("analyst")
     document = stored_document(customer, sent.document_id)
     checked = checked_document(customer, document)
-    objections = (*checked.objections, *objections_from_others(customer, document))
     owners = (holder for holder in checked.holders if holder.declared and not holder.conflict)
+    completed = customer.runs and customer.runs.completed
+    traced = Folder(completed.run_id).require(RESULT).ownership if completed else Ownership()
+    papers = papers_for_each_layer(customer, document, traced) if checked.objections else set()
+    unproved = () if papers else checked.objections
+    objections = (
+        *unproved,
+        *objections_from_others(customer, document),
+        *undeclared_holders(customer, traced),
+    )
     verified = Verified(
         **signed(actor),
         reason=sent.reason,
@@ -28,6 +40,8 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
         sha256=document.sha256,
         declaration=fingerprint(customer),
         particulars=tuple(it for owner in owners for it in (owner.birth_date, owner.number) if it),
+        looks_through=tuple(party.name for party in looked_through(customer, traced)),
+        other_documents=tuple(sorted(papers - {document.document_id})),
         people=customer.people,
         objections=objections,
         despite=sent.despite if objections else None,

@@ -15,6 +15,7 @@ class Claim:
     is_kind_declared: bool = False
     roles: set[str] = field(default_factory=set)
     """Those that a person fills, or an organisation that is traced in its turn."""
+    joint_holdings: dict[str, str] = field(default_factory=dict)
 
     @property
     def kind(self) -> Kind:

@@ -5,10 +5,10 @@ from typing import Literal
 
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.verification import Verification
-from kyb.domain.identity.people import is_personal, same_person_name
+from kyb.domain.identity.people import is_full_name, is_personal, same_person_name
 from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
-from kyb.domain.run.ownership import SUBJECT, Holding, SeniorManager, holders_by_company, role_holding
+from kyb.domain.run.ownership import SUBJECT, Gap, Holding, SeniorManager, holders_by_company, role_holding
 from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Code
 from kyb.domain.run.report import Reason, about
@@ -21,12 +21,16 @@ from kyb.ownership.graph import adjacency, reachable
 from kyb.ownership.officers import as_on_register
 from kyb.ownership.roster import is_declared_as
 
+_IN_NO_REGISTER_OF_OWNERS = ("trust", "cooperative", "public_body")
+
 
 class Declaration:
     def __init__(self, request: Request, verification: Verification | None) -> None:
         self.people = _in_order(request)
         self.verification = verification if verification and verification.covers(request) else None
         self.reasons: list[Reason] = []
+        self.gaps: list[Gap] = []
+        """What the declaration itself leaves open, so that no verification fills it."""
         self.misdated: list[str] = []
         self.claims: dict[str, Claim] = {}
         self.parties: set[str] = set()
@@ -49,11 +53,14 @@ class Declaration:
             if namesake:
                 # The declared date is screened too, as either may be the true one.
                 climb.admit(declared, climb.roster.find(declared))
-            mention = as_on_register(entry, _dated_as(namesake, declared), officers)
+            dated = namesake.model_dump(include={"id", "birth_date"}) if namesake else {}
+            mention = as_on_register(entry, declared.model_copy(update=dated), officers)
             party = climb.admit(mention, self._find(mention, entry, climb, owners))
             if entry.kind == "company":
                 self._companies.setdefault(entry.name.casefold(), party)
             self.parties.add(party)
+            if entry.joint_holding:
+                self.claims[company].joint_holdings[party] = entry.joint_holding.casefold()
             if board and not namesake:
                 self._check_office(entry, declared, board)
             if holdings := self._holdings(entry, party, self.claims[company]):
@@ -66,6 +73,7 @@ class Declaration:
                 climb.onward()
             if declared.kind != "person":
                 self._claim(climb, party, entry.name, entry.entity_kind, entry.ends)
+            self._check_details(entry, climb.roster.parties[party], self.claims[company])
             self._note_roles(
                 entry, climb.roster.parties[party], self.claims[company], is_traced=bool(holdings)
             )
@@ -165,6 +173,16 @@ class Declaration:
         self.misdated.append(declared.name)
         return namesake
 
+    def _check_details(self, entry: DeclaredParty, party: Party, body: Claim) -> None:
+        if not party.is_declared or not (entry.roles or is_owner(entry)):
+            return
+        if party.kind == "person" and not is_full_name(party.name):
+            reason = "This is not a full name, so the person cannot be screened."
+            self.gaps.append(Gap(party=party.id, cause="undisclosed", reason=reason, ask_for="the full name"))
+        elif entry.kind == "company" and not party.country and _needs_country(entry, party, body):
+            reason = "Its country is not declared, so its register was not read and its risk is not known."
+            self.gaps.append(Gap(party=party.id, reason=reason, ask_for="its country and its number"))
+
     def _check_office(self, entry: DeclaredParty, declared: Party, board: Officers) -> None:
         directs = "director" in entry.roles and not entry.owns
         if directs and board.complete and not any(is_declared_as(it, declared) for it in board.officers):
@@ -189,13 +207,14 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     return [(entry, entry.as_party()) for entry in entries]
 
 
+def _needs_country(entry: DeclaredParty, party: Party, body: Claim) -> bool:
+    """A trustee or a general partner is taken to be where the body that it runs is."""
+    is_shareholder = is_owner(entry) and set(entry.roles).isdisjoint(body.kind.owning_roles)
+    may_be_registered = party.entity_kind not in _IN_NO_REGISTER_OF_OWNERS or _is_named_as_company(entry.name)
+    return bool(entry.number) or (is_shareholder and may_be_registered)
+
+
 def _is_named_as_company(name: str) -> bool:
     """`Ann Lee and Company` may be one person."""
     last = name.split()[-1]
     return read_kind(last) == "company" and last.casefold() != "company" and not is_personal(name)
-
-
-def _dated_as(namesake: Party | None, declared: Party) -> Party:
-    if namesake is None:
-        return declared
-    return declared.model_copy(update={"id": namesake.id, "birth_date": namesake.birth_date})

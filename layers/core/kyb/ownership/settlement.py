@@ -53,19 +53,22 @@ def settle(
         differences = [] if unread else list(register.differences(shares, declaration.parties, claim))
         settled.reasons += differences
         settled.holdings += [*(shares if unread else map(register.place, shares)), *roles]
-        if register.total_pct(shares) > WHOLE + _ROUNDING_PCT:
+        if register.total_pct(_counted_once(shares, claim)) > WHOLE + _ROUNDING_PCT:
             message = f"The declared shares of {names[company]} come to more than 100%."
             settled.reasons.append(
                 Reason(code=Code.ownership_inconsistent, about=f"{company} declared", message=message)
             )
-        if not claim.is_verified:
+        if not declaration.verification:
             _stand_in(settled, unread, shares, claim)
         elif not differences:
-            covered = register.behind(shares) if shares else {company}
+            behind = register.behind(shares) if shares else {company}
+            named = {company, *(holding.owner for holding in stated)}
+            covered = {it for it in behind if it in named or declaration.verification.reaches(names[it])}
             gaps = [it for it in settled.stops if isinstance(it, Gap) and it.party in covered]
             is_bare = not (shares or roles)
             mended = [it for it in gaps if _is_mended(it, claim, of_bodies, is_bare=is_bare)]
             _stand_in(settled, mended, shares, claim)
+    settled.stops += dict.fromkeys(declaration.gaps)
     return settled
 
 
@@ -91,10 +94,16 @@ def _stand_in(settled: Settled, gaps: Collection[Gap | End], shares: list[Holdin
         settled.stops.append((claim if party == claim.party else looked_through).end())
     if unnamed := claim.unnamed():
         settled.stops.append(unnamed)
-    rest = _unexplained_pct(shares)
+    rest = _unexplained_pct(_counted_once(shares, claim))
     if claim.kind.has_shares and not claim.ends and rest >= _UNREGISTERED_PCT:
         reason = f"The declaration leaves {float(rest):g}% of it unexplained."
         settled.stops.append(gap(claim.party, "no_data", reason))
+
+
+def _counted_once(shares: list[Holding], claim: Claim) -> list[Holding]:
+    """Of those who hold together, only the one with the most."""
+    smallest_first = sorted(shares, key=lambda holding: holding.max_pct or ZERO)
+    return list({claim.joint_holdings.get(it.owner, it): it for it in smallest_first}.values())
 
 
 def _unexplained_pct(declared: list[Holding]) -> Decimal:

@@ -145,6 +145,9 @@ def as_owners(
             if is_clear
             else {"name": holder.name, "kind": holder.kind}
         )
+        rows = set(holder.quote.split(" … "))
+        fellows = (it.name for it in holders if it.is_joint and rows.intersection(it.quote.split(" … ")))
+        known["joint_holding"] = next(fellows) if holder.is_joint else None
         known["birth_date"] = known.get("birth_date") or holder.birth_date
         if holder.places:
             # A number means nothing without its country.

@@ -30,6 +30,11 @@ class Verification(Value):
     """The `fingerprint` of what was vouched for."""
     particulars: tuple[str, ...] = Field((), exclude_if=lambda particulars: not particulars)
     """The birth dates and numbers that the document itself gives for the declared owners."""
+    looks_through: tuple[str, ...] | None = None
+    """The register's holders that the declaration passed over then. Null if any may be passed over."""
+
+    def reaches(self, holder: str) -> bool:
+        return self.looks_through is None or holder in self.looks_through
 
     def covers(self, declared: Declares) -> bool:
         return self.declaration == fingerprint(declared)

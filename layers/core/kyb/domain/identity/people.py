@@ -76,6 +76,16 @@ def is_personal(name: str) -> bool:
     return not (before and stands_out and split_legal_form(f"first {last}")[1])
 
 
+def is_full_name(name: str) -> bool:
+    """False for `N. H.`, `Mr Ivanov` or `O*** D*******`, which could be anybody's."""
+    written = name_words(name)
+    if re.search(r"[*•?_#…]|\.\.\.|(?i:xxx)", name):
+        return False
+    # Some scripts put no space between the names.
+    is_unspaced = any(unicodedata.east_asian_width(character) == "W" for character in name)
+    return is_unspaced or (len(written) > 1 and any(len(word) > 1 for word in written))
+
+
 def fits_mask(name: str, mask: str) -> bool:
     """Whether `Jan Kowalski` can be `J** M**** K*******`. Only a middle name may be left out."""
     hidden = [_shape(word) for word in mask.split()]

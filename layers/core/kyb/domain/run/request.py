@@ -142,6 +142,8 @@ class DeclaredParty(_Strict):
     kind: Literal["person", "company"] = "person"
     roles: tuple[Role, ...] = Field((), max_length=10)
     pct: Annotated[Percent, Field(gt=0, le=100)] | None = None
+    joint_holding: OptionalLine = Field(None, exclude_if=is_none)
+    """Any label, the same for all who hold shares together. The `pct` of each includes those shares."""
     owns: OptionalLine = None
     """The entry in which it holds its share or its roles. By default, the company itself."""
     birth_date: BirthDate = None

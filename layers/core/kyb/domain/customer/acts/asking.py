@@ -203,6 +203,8 @@ class Verified(Act, Verification):
     reason: str
     sha256: str
     """The document's."""
+    other_documents: tuple[str, ...] = Field((), exclude_if=lambda others: not others)
+    """Those that prove the other layers of owners."""
     people: tuple[DeclaredParty, ...]
     objections: tuple[str, ...] = Field((), exclude_if=lambda objections: not objections)
     """Where the document does not bear the declaration out."""
@@ -216,7 +218,8 @@ class Verified(Act, Verification):
         overridden = (
             f" {' '.join(self.objections)} Verified despite that: {self.despite}" if self.objections else ""
         )
-        return f"Verified {_listed(self.people) or 'the declaration'} against {self.document_id}.{overridden}"
+        papers = ", ".join((self.document_id, *self.other_documents))
+        return f"Verified {_listed(self.people) or 'the declaration'} against {papers}.{overridden}"
 
     def vet(self, customer: Customer, actor: Actor) -> Self:
         require_relationship(customer)
