@@ -86,7 +86,8 @@ def is_plain(party: Party) -> bool:
     if figure := next((it for it in figures(party.after) if it.unit), None):
         joint = re.split(r"[,)|]", party.after[: figure.start])[-1]
     else:
-        joint = party.before.partition("%")[2] or re.split(r"[,(|]", party.after)[0]
+        lead = " ".join(re.split(r"[,:|]", party.before)[-1].split()[-4:])
+        joint = f"{re.split(r'[,(|]', party.after)[0]} {party.before.partition('%')[2] or lead}"
     return not joint.startswith(" held") and _has_plain_words(joint)
 
 
@@ -103,7 +104,7 @@ def _shares(passage: Passage, name: str, body: str) -> list[float]:
     text = passage.text
     stated = [it for it in figures(text) if it.unit == "percent"]
     found = [float(it.value) for it in stated if not says(text[it.end : it.end + 25], "one_class", "paid")]
-    if not stated and says(passage.rest, "sole_holder", "wholly_owned"):
+    if not stated and says(passage.rest, "sole_holder", "wholly_owned") and not says(passage.rest, "signed"):
         found = [100]
     holders = [
         it.name for it in passage.parties if it.name == name or not (it.name == body or it.is_bystander)
@@ -117,8 +118,12 @@ def affirms_ending(document: Examined, name: str, ending: Ending) -> bool:
     """It must be said of that party, where no other company could be meant."""
     for passage in document.passages:
         others = [party.name for party in passage.parties if party.name != name]
-        is_subject = any(it.name == name and _has_plain_words(it.before) for it in passage.parties)
-        is_of_it = is_subject or (passage.about == name and not any(map(passage.names, document.bodies)))
+        around = (f"{it.before} {''.join(it.after.split()[:1])}" for it in passage.parties if it.name == name)
+        is_subject = any(map(_has_plain_words, around))
+        # Otherwise it is a heading, or begins with words such as `The Company is`.
+        opening = re.match(r".*? (?:is|are) ", passage.text)
+        is_under_it = passage.about == name and not any(map(passage.names, document.bodies))
+        is_of_it = is_subject or (is_under_it and _has_plain_words(opening[0] if opening else ""))
         if is_of_it and not any(map(ends_in_legal_form, others)) and _affirms(passage, name, ending):
             return True
     return False
@@ -133,6 +138,8 @@ def _affirms(passage: Passage, name: str, ending: Ending) -> bool:
     if ending == "regulated":
         is_title = says(said, "regulator") and not is_prose(passage.rest.replace(" of ", " "))
         return is_title or (says(said, "regulated") and says(said, "regulator", "finance"))
+    if ending == "listed":
+        return says(said, "listed") and says(said, "market")
     # Every company has statutes too.
     has_shares = ends_in_legal_form(name) and not is_word(name.split()[-1], "no_owners")
     return says(said, ending) or (ending == "no_owners" and says(said, "statutes") and not has_shares)

@@ -14,6 +14,7 @@ from kyb.documents.unaccounted import unaccounted
 from kyb.documents.vocabulary import ROLES, says
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.evidence import LARGE_HOLDING_PCT, Doubt
+from kyb.domain.customer.reading import MAX_QUOTE
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.country import country_name
 from kyb.domain.identity.legal_forms import split_legal_form
@@ -68,17 +69,20 @@ def _of_subject(document: Examined, declared: Customer) -> Iterator[Doubt]:
 
 
 def _of_standing(document: Examined, declared: Customer) -> Iterator[str]:
-    """Below the first holder, a number or an address may be somebody else's."""
+    """Below the first holder, a number may be somebody else's."""
     name, known = document.company, {*document.holders, *(entry.name for entry in document.people)}
     own = [it for it in document.passages if it.about == name and not it.fields]
     for passage in takewhile(lambda it: not any(map(it.names, known)), document.passages):
         number = re.sub(r"\D", "", number_in(passage.text) or "").lstrip("0")
         if passage.about == name and declared.number and number not in re.sub(r"\D", "", declared.number):
             yield f"The company's number is {declared.number}, but it says: {passage.quote}"
+    countries = {declared.country, *(entry.country for entry in document.people)}
+    for passage in (it for it in own if not says(it.rest, "birth", "nationality", "denial")):
         # Two capitals may be anything, as in DD/MM.
-        for place in filter(is_risky, places_of(re.sub(r":|\b[A-Z]{2}\b", ",", passage.rest))):
-            if place != declared.country:
-                yield f"It ties {name} to {country_name(place)}, which carries a risk: {passage.quote}"
+        places = places_of(re.sub(r":| in |\b[A-Z]{2}\b", ",", passage.rest[:MAX_QUOTE]))
+        if place := next((it for it in places if it not in countries and is_risky(it)), None):
+            yield f"It names {country_name(place)}, which is not declared and carries a risk: {passage.quote}"
+            break
     ended = (it for it in own if says(it.rest, "wound_up") and not says(it.rest, "denial", "nothing", "rule"))
     yield from (f"It says that {name} may have ended: {it.quote}" for it in islice(ended, 1))
 

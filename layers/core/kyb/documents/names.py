@@ -123,7 +123,9 @@ def bare_name(text: str, has_address: bool = False) -> str:
         return text[:formed]
     name, _, rest = re.split(r" \(| [-–] ", text)[0].partition(",")
     given = rest.split(",")[0].strip()
-    is_given = [phrase.text for phrase in phrases(given)] == [given] and not says(given, "address", "birth")
+    is_given = [phrase.text for phrase in phrases(given)] == [given] and not says(
+        given, "address", "birth", "signatory"
+    )
     is_surname = (
         len([word for word in name.split() if not is_word(word, "particle") and not is_ordinary(word)]) < 2
     )

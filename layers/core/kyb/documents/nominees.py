@@ -16,7 +16,7 @@ def is_for_another(passage: Passage, document: Examined) -> bool:
     is_trustee = any(it.owns and "trustee" in it.roles and passage.names(it.name) for it in document.people)
     if is_trustee or (not passage.parties and says(passage.rest, "rule")):
         return False
-    said = re.sub(r"(?i)nominee director", "", passage.rest)
+    said = re.sub(r"(?i)nominee director|☐ ?\w+|\w+ \[ \]|\[x\]", "", passage.rest).strip()
     is_holding = passage.fields or says(said, "holds") or "%" in said or _FOOTNOTE.match(said)
     groups = ("for_another", "in_a_role") if is_holding and not says(said, "signed") else ("for_another",)
     answers = passage.fields or [(f"{passage.heading} {said}", said.rpartition(" ")[2])]
@@ -27,8 +27,14 @@ def is_for_another(passage: Passage, document: Examined) -> bool:
     )
     return (
         _affirms(said, *groups)
-        or any(says(label, "held_for_itself") and is_word(value, "denial") for label, value in answers)
-        or any(says(label, *groups) and is_word(value, "yes") for label, value in answers)
+        or (says(said, "beneficial_owner") and bool(re.search(r"(?i)owner ?[?:] not?\b(?! appl)", said)))
+        or any(
+            says(label, "held_for_itself") and is_word(value, "denial", "nothing") for label, value in answers
+        )
+        or any(
+            says(label, *groups) and (is_word(value, "yes") or value in ("X", "x", "✓"))
+            for label, value in answers
+        )
         or any(
             _is_behind(it, passage) for it in passage.parties if it.name not in {*expected, document.company}
         )
@@ -48,7 +54,8 @@ def _affirms(text: str, *groups: str) -> bool:
     if not says(text, *groups) or is_word(text.split()[-1], "denial", "nothing"):
         return False
     clauses = re.split(r"[,:(]| [-–] ", text)
-    return not all(_ends_in_denial(before) for clause in clauses for before in words_before(clause, *groups))
+    is_denied = all(_ends_in_denial(before) for clause in clauses for before in words_before(clause, *groups))
+    return not is_denied or " except " in text
 
 
 def _ends_in_denial(text: str) -> bool:

@@ -90,7 +90,8 @@ class Cast:
                 continue
             if last and text[last.end : phrase.start] == ", ":
                 inverted = text[last.start : phrase.end]
-                opens = not last.start and " " not in last.text and self._is_name(inverted.split())
+                is_surname = not last.start and " " not in last.text and not is_word(last.text, "function")
+                opens = is_surname and self._is_name(inverted.split())
                 if opens or (self.known(inverted) and not self.known(last.text)):
                     yield last.start, inverted
             numbered = _NUMBERED.match(text, phrase.end)
@@ -121,16 +122,24 @@ class Cast:
             return is_word(word, "function") and not is_word(word, "particle") and word not in joins
 
         for group in (list(group) for _, group in groupby(words, parts)):
-            name = list(dropwhile(lambda word: is_word(word, *_LABELS), group))
+            name = list(dropwhile(lambda word: is_word(word, *_LABELS) or word == "Company", group))
             is_titled = len(name) == 1 < len(group) and is_word(group[-2], "title")
-            if self._is_name(name) or (is_titled and name[0] not in self._known_words):
+            # A known surname, after a title or initials, is taken for its bearer's.
+            in_full = [word for word in name if len(word.rstrip(".")) > 1]
+            is_known = len(in_full) == 1 and in_full[0] in self._known_words
+            if (self._is_name(name) or is_titled) and not is_known:
                 yield " ".join(name)
 
     def _is_name(self, words: list[str]) -> bool:
         own = [
             word
             for word in words
-            if not (word.islower() or word.lower() in self._small_words or is_ordinary(word))
+            if not (
+                word.islower()
+                or re.search(r"\d", word)
+                or word.lower() in self._small_words
+                or is_ordinary(word)
+            )
             and not is_word(word, *_LABELS, "paper", "other_measure", "body")
         ]
         return len(own) > 1 or bool(

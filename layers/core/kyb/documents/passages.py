@@ -166,7 +166,11 @@ def _sentences(lines: Sequence[Line]) -> Iterator[str]:
 
 def _rows(table: Table, cast: Cast, stated: Stated) -> Iterator[tuple[Row, Passage]]:
     for row, share, highest in percentages(table, stated):
-        fields = table.fields(row)
+        fields = [
+            (label, value)
+            for label, value in table.fields(row)
+            if row.name in value or not says(value, "acquired")
+        ]
         parties = [Party(cast.known(name) or name) for name in joint_names(row.name) if name]
         remarks = ["ceased"] if row.has_left else []
         for label, value in fields:

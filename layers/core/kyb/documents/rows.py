@@ -11,7 +11,8 @@ from kyb.documents.layout import Cell, Line
 from kyb.documents.names import bare_name, ends_in_legal_form, is_name
 from kyb.documents.vocabulary import is_word, says
 
-_MEASURES = ("shares", "capital", "percent")
+_MEASURES = ("shares", "capital", "percent", "votes")
+_YEAR = re.compile(r"\b20[0-3]\d\b")
 _NUMBERING = re.compile(r"^\(?\d{1,3}[.)]? +")
 
 
@@ -118,7 +119,8 @@ def row_of(lines: list[Line], headings: list[Cell], named: list[int]) -> Row:
         for at, cell in by_column(line, headings):
             heading = headings[at].text
             row.birth += cell.text if says(heading, "birth") and at not in named else ""
-            row.has_left |= says(heading, "ceased") and at not in named and bool(re.search(r"\d", cell.text))
+            is_end = says(heading, "ceased") or (is_word(heading, "until") and bool(_YEAR.search(cell.text)))
+            row.has_left |= is_end and at not in named and bool(re.search(r"\d", cell.text))
             row.has_left |= at not in named and is_word(cell.text.split()[0], "ceased")
     row.name = " ".join(filter(None, (_name(lines, headings, column) for column in named)))
     if says(lines[0].cells[0].text, "total") and not row.name:

@@ -111,11 +111,14 @@ def shares_of(table: Table, rows: list[Row], stated: Stated) -> Shares | None:
 
 
 def percentages(table: Table, stated: Stated) -> Iterator[tuple[Row, float | None, float]]:
-    """Each row with its holder's share if the table is complete, and its highest of any column, votes too."""
+    """Each row with its holder's share, and its highest in any column. A list need state no total."""
     rows = holdings(table)
     columns = _columns(table, rows)
     printed = [column.values for column in columns if column.is_percent]
-    complete = replace(stated, totals=stated.totals or {column.sum for column in columns})
+    is_list = says(f"{table.title} {table.headings[0].text}", "holder") and not any(
+        it.is_nameless for it in rows
+    )
+    complete = replace(stated, totals=stated.totals or {column.sum for column in columns if is_list})
     shares = shares_of(table, rows, complete) or (printed[0] if len(printed) == 1 else None)
     by_holder = _summed(shares, rows) if shares else {}
     classes = [it.values for it in columns if says(it.heading, "share_class") and not it.is_percent]

@@ -15,8 +15,10 @@ from kyb.domain.run.kinds import table
 
 # Options make a fully diluted share differ a little.
 _DILUTION_PCT = 5
-# Whatever the sentence is about, it does something to or for the party that follows.
-_TOWARDS = re.compile(r"[a-z] (?:to|of|for|in|with|an|für|von|à|pour)(?: the| M\w+\.?)? $")
+# Whatever the words before it mean, they give a part to the party that follows.
+_TOWARDS = re.compile(
+    r"(?:(?<![Nn]ame):|[a-z] (?:to|of|for|in|with|by|is|ist|est|an|für|von|à|pour))(?: the| M\w+\.?)? $"
+)
 
 
 def unaccounted(passage: Passage, document: Examined) -> Iterator[Doubt]:
@@ -46,14 +48,15 @@ def _strangers(passage: Passage, document: Examined) -> Iterator[Doubt]:
         if is_declared or party.name in document.bodies or party.is_bystander:
             continue
         is_holder = party.name in document.holders or (passage.fields and not party.before)
-        is_given_something = _TOWARDS.search(party.before) and not says(party.name, "paper")
+        acts = party.before[-2:] in ("", ", ") and re.match(r" [a-z]{3}", party.after)
+        has_a_part = (acts or _TOWARDS.search(party.before)) and not says(party.name, "paper")
         if passage.roles:
             role = min(passage.roles, key=lambda role: not says(party.after, role))
             # A payment has a beneficiary too, so only a trust's own papers contradict it.
             is_sure = role != "beneficiary" and any("settlor" in entry.roles for entry in document.people)
             said = f"It names {party.name} as {table().roles[role].lower()}, who is not declared as one"
             yield Doubt("changed" if is_sure else "unproved", f"{said}: {passage.quote}")
-        elif not is_holder and (passage.is_of_holding or (is_given_something and not entries)):
+        elif not is_holder and (passage.is_of_holding or (has_a_part and not entries)):
             yield Doubt("unproved", f"It names {party.name}, whose part is not declared: {passage.quote}")
 
 
