@@ -104,6 +104,7 @@ def test_a_small_holder_may_have_the_votes(votes, expected):
     [
         (100, f"Register of members of Quay Capital plc\n{LIST}", ""),
         (100, f"Register of members of Marrow Capital plc\n{LIST}", "now holds a share of Quay"),
+        (100, "Quay Capital plc is wholly owned by Ann Lee.", ""),
         (None, "Signed: Ann Lee, Director", "could not be read"),
     ],
 )
