@@ -165,7 +165,7 @@ def test_holders_that_a_model_reads_later_end_a_verification_too(office):
         holder = Holder(name="Otto Brandvik", kind="person", pct=100, quote="", page=1, read_by="model")
         lines = stored.load(customer_id, document, company).lines
         stored.store(customer_id, document.sha256, stored.Contents(lines, Reading(holders=(holder,))))
-        return (), False
+        return set(), False
 
     first = verified(office)
     document = office.attach(first, "Müller GmbH\nEverything went to Otto Brandvik.")
