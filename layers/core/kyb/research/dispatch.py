@@ -68,12 +68,15 @@ def dispatch(
 def screen(entries: Iterable[Citable], hop: int | None = None) -> tuple[list[Citable], list[GuardRejection]]:
     """The entries that may be shown, and a rejection for each of the others."""
     passed, rejections = [], []
+    # Many entries share an address and a title.
+    harmless: set[str] = set()
     for entry in entries:
-        texts = (entry.text, entry.title or "", entry.url)
+        texts = [text for text in (entry.text, entry.title or "", entry.url) if text not in harmless]
         if rejection := _reject(f"{entry.source}-result-withheld", texts, hop):
             rejections.append(rejection)
         else:
             passed.append(entry)
+            harmless.update(texts)
     return passed, rejections
 
 
