@@ -2,6 +2,7 @@
 
 import pytest
 
+from kyb.steps import discrepancies
 from tests.sequences.cast import ALDER, MULLER, NELL
 from tests.sequences.reading import codes, is_unattended, open_codes, outcome
 from tests.sequences.test_documents import NELLS, verify
@@ -108,3 +109,13 @@ def test_a_nominee_in_the_customers_message_is_an_objection(office, message, is_
     run = office.check(MULLER, "a")
     office.finish(office.post("customers/a/answers", people=[NELLS], message=message)["run_id"])
     assert verify(office, run, office.attach(run, NELLS_LIST)).is_refused == is_refused
+
+
+def test_a_document_that_a_run_had_no_time_to_compare_waits_for_a_reader(office, monkeypatch):
+    office.outside.down.add("companies_house")
+    run = office.check(ALDER, "a")
+    office.attach(run, f"{MEMBERS}Perpetua Glassbrook | 100%")
+    office.outside.down.clear()
+    office.wait(1)
+    monkeypatch.setattr(discrepancies, "TIME_S", -1)
+    assert codes(office.check_again(run)) == {"document_not_read"}

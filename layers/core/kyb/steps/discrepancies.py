@@ -1,5 +1,6 @@
 """A document set beside the owners on record: those of a register, and those that were declared."""
 
+import time
 from collections.abc import Iterator
 
 from kyb.documents.checking import checked_document
@@ -16,17 +17,25 @@ from kyb.domain.run.report import Reason
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.run.result import Result
 
+# A quarter of the time that the step has.
+TIME_S = 30
+
 
 def discrepancies(customer: Customer, result: Result) -> Iterator[Reason]:
     """For a run that may accept the customer. The owners were perhaps unknown when a document came."""
-    if customer.status == "active" and not customer.unresolved:
+    is_settled = customer.status == "active" and not customer.unresolved
+    if is_settled or not knows_owners(result):
         return
-    if knows_owners(result):
-        for document in customer.documents:
-            is_answered = document.document_id in customer.documents_read
-            # One from before documents were screened was never set beside anybody.
-            if document.screening and not is_answered:
-                yield from filter(None, [discrepancy(customer, document, result.ownership)])
+    deadline = time.monotonic() + TIME_S
+    for document in customer.documents:
+        # One from before documents were screened was never set beside anybody.
+        if document.screening is None or document.document_id in customer.documents_read:
+            continue
+        if time.monotonic() > deadline:
+            message = f"There was no time to compare document {document.document_id} with the owners."
+            yield Reason(code=Code.document_not_read, about=document.document_id, message=message)
+        elif reason := discrepancy(customer, document, result.ownership):
+            yield reason
 
 
 def knows_owners(result: Result) -> bool:
@@ -46,8 +55,8 @@ def discrepancy(customer: Customer, document: Attachment, ownership: Ownership) 
         party = next((it for it in registered if _is(it, holder)), None)
         if party and _is_outside_band(holder, party, ownership):
             unlike.append(holder)
-        # A register need not name a holder of a quarter or less.
-        if party or (holder.pct and holder.pct <= LARGE_HOLDING_PCT):
+        # A register need not name a holder of exactly a quarter.
+        if party or holder.pct == LARGE_HOLDING_PCT:
             known.append(_as_owner(holder.name, party))
     on_record = customer.model_copy(update={"people": (*customer.people, *known)})
     checked = checked_document(on_record, document)
