@@ -75,7 +75,7 @@ def test_one_answer_and_one_verification_clear_a_company_until_it_is_withdrawn(s
     token = ask(stack, "loop")
     assert client.customer("loop").open_case.state == "waiting"
 
-    attach_by_link(stack, token, "Liste.pdf", pdf("Tannwald Uhren GmbH", "Tannwald, Jutta    100 %"))
+    attach_by_link(stack, token, "Liste.pdf", pdf("Tannwald, Jutta    100 %"))
     for _ in range(2):
         by_link(stack, "answer", token, people=[JUTTA])
     assert stack.workflow.wait()

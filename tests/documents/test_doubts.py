@@ -46,7 +46,7 @@ def assert_says(found, expected):
         ("Register of members of Fen Textiles (UK) Ltd", "does not name Fen Textiles Ltd"),
         ("Register of members of Fen Textiles 2 Ltd", "does not name Fen Textiles Ltd"),
         ("Shareholders of Marrow & Fen Textiles Ltd", "does not name Fen Textiles Ltd"),
-        ("Shareholders", "could be about any company"),
+        ("Shareholders", ""),
         (f"Prepared for {FEN}\nShareholders of Nordlicht Trading Ltd", "Nordlicht Trading Ltd"),
         (f"{HEAD}Company number: 123456", "123456"),
         (f"{HEAD}Status: Dissolved on 3 May 2024", "may have ended"),

@@ -147,7 +147,7 @@ def _asking(book):
     book.post("customers/asked/link")
     book.post("customers/asked/link/revocation", reason="Sent to the wrong address.")
     token = book.post("customers/asked/link", message="Who owns it?")["token"]
-    document = book.attach("asked", "owners.pdf", pdf("Tannwäldner Holzbau GmbH", "Irmela Tannwald 100%"))
+    document = book.attach("asked", "owners.pdf", pdf("Gesellschafterliste", "Irmela Tannwald 100%"))
     book.attach("asked", "chart.txt", b"Irmela Tannwald holds 100% of the shares.\n")
     owner = {"name": "Irmela Tannwald", "roles": ["owner", "director"], "pct": 100, "birth_date": "1966-02"}
     book.post("link/answer", token=token, people=[owner])

@@ -118,7 +118,7 @@ def test_adopted_holders_keep_what_was_declared_and_need_no_override(office):
     assert office.finish(verify(office, first, document)["run_id"])["assessment"]["outcome"] == "clear"
 
 
-@pytest.mark.parametrize("title", ["MUELLER GMBH", "Quillfeather Notaries LLP, for Müller GmbH"])
+@pytest.mark.parametrize("title", ["", "MUELLER GMBH", "Quillfeather Notaries LLP, for Müller GmbH"])
 def test_a_list_that_is_not_another_companys_needs_no_override(office, title):
     first = office.check(MULLER, people=[NELLS])
     assert verify(

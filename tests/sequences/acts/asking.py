@@ -62,7 +62,7 @@ class Asking(Sequence):
     @rule(place=places, despite=st.sampled_from(["Seen in the original.", None]), dies=rarely)
     def verify_against_a_document(self, place, despite, dies):
         customer = pick(declaring(self), place)
-        text = "".join(f"{it['name']} holds 100% of {customer['name']}.\n" for it in customer["people"])
+        text = "".join(f"{party['name']} holds 100% of the shares.\n" for party in customer["people"])
         document = self.act(customer, lambda: self.office.attach(customer, text), lambda it: it["documents"])
         if document.is_done:
             self.act(

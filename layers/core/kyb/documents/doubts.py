@@ -60,8 +60,6 @@ def _of_subject(document: Examined, declared: Customer) -> Iterator[Doubt]:
     title = next((it.about for it in passages if it.about not in document.bodies), None)
     if title and not document.naming(name):
         yield Doubt("irrelevant", f"It is headed “{title}”, and does not name {name}.")
-    elif not document.naming(name):
-        yield Doubt("unproved", f"It does not name {name}, so it could be about any company.")
     is_apt = any(it.is_of_holding or it.roles or says(it.rest, "office") for it in passages)
     is_apt |= any(it.parties and it.rest.rstrip(" .").endswith("%") for it in passages)
     if not (is_apt or document.holders or declared.ends or kind(declared.entity_kind).ends):
