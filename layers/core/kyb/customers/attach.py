@@ -13,7 +13,7 @@ from kyb.customers.world import require_own_world
 from kyb.documents.checking import checked_document
 from kyb.domain.actor import KYB, Actor
 from kyb.domain.customer.acts.asking import Attached, VerificationWithdrawn
-from kyb.domain.customer.acts.model_reading import NamesRead
+from kyb.domain.customer.acts.monitoring import NamesRead
 from kyb.domain.customer.attachment import (
     AttachedDocument,
     Attachment,

@@ -19,8 +19,7 @@ from kyb.domain.customer.acts.erasure import Erased, Redacted
 from kyb.domain.customer.acts.findings import Dismissed, Reinstated
 from kyb.domain.customer.acts.hits import Cleared, Withdrawn
 from kyb.domain.customer.acts.importing import Imported
-from kyb.domain.customer.acts.model_reading import NamesRead
-from kyb.domain.customer.acts.monitoring import Flagged, Released
+from kyb.domain.customer.acts.monitoring import Flagged, NamesRead, Released
 from kyb.domain.customer.acts.policy import PolicyApplied
 from kyb.domain.customer.acts.relationship import Closed, LegalHold, Rated, ReferenceMoved, Reopened
 from kyb.domain.customer.acts.restriction import Confirmed, Lifted, Restricted

@@ -1,6 +1,6 @@
 """Finds politically exposed persons in Wikidata."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from kyb.domain.run.party import Party
@@ -52,14 +52,7 @@ def match_peps(asker: Asker, party: Party) -> Matched:
                 f"{party.name} may be {_title(person)}, whose tie to public office is too old, "
                 f"too distant or of uncertain rank: {found[0].text}."
             )
-            notes.append(
-                Reason(
-                    code="pep_distant",
-                    about=about(party.id, person.url),
-                    message=message,
-                    source_url=person.url,
-                )
-            )
+            notes.append(_note("pep_distant", party, person, message))
     notes += _namesakes(wikidata, party, undated[:MAX_UNDATED_NAMESAKES], today)
     notes += names_left_out(party, names_of(party), WIKIDATA.title)
     if _may_have_missed_a_hit(wikidata, party):
@@ -81,23 +74,18 @@ def _may_be_exposed(person: Item, today: date) -> bool:
     return bool(person.stated(POSITION, *FAMILY)) and is_of_our_time(person, today)
 
 
-def _namesakes(wikidata: Wikidata, party: Party, undated: Sequence[Item], today: date) -> list[Reason]:
-    notes = []
+def _namesakes(wikidata: Wikidata, party: Party, undated: Sequence[Item], today: date) -> Iterator[Reason]:
     for person in undated:
         if counting := [ground.text for ground in grounds(wikidata, person, today) if ground.counts]:
             message = (
                 f"{party.name} has the name of {_title(person)}, "
                 f"and there is no birth date to compare: {counting[0]}."
             )
-            notes.append(
-                Reason(
-                    code="pep_namesake",
-                    about=about(party.id, person.url),
-                    message=message,
-                    source_url=person.url,
-                )
-            )
-    return notes
+            yield _note("pep_namesake", party, person, message)
+
+
+def _note(code: str, party: Party, person: Item, message: str) -> Reason:
+    return Reason(code=code, about=about(party.id, person.url), message=message, source_url=person.url)
 
 
 def _title(person: Item) -> str:

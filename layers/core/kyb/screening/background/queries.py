@@ -14,61 +14,43 @@ _JOINERS = "-'’"
 
 def short_query(name: str) -> str:
     """The first given name and the surname, since one record has middle names that another lacks."""
-    return _short(*_parts(name))
+    surname, _, given = name.partition(",")
+    if given_names := _words(given):
+        return _query([given_names[0], *_words(surname)])
+    words = _words(surname)
+    return _query(words[:1] + words[1:][-1:])
 
 
 def queries(name: str) -> list[str]:
-    """In full and in short, as it is written and without the titles of an office."""
-    given, rest = _parts(name)
-    return [
-        query
-        for parts in ((given, rest), _untitled(given, rest))
-        for query in (_query([*parts[0], *parts[1]]), _short(*parts))
-    ]
+    """In full and in short, with and without the titles of an office, since one may be a name."""
+    words = _untitled(name)
+    return [_query(_in_order(name)), _query(words), short_query(name), short_query(" ".join(words))]
 
 
 def guesses(name: str) -> list[str]:
     """Without what may be a second surname, and without a first word that may be an unknown title."""
-    given, rest = _untitled(*_parts(name))
-    if not given:
-        given, rest = rest[:1], rest[1:]
-    later = [part for word in rest for part in word.split("-") if len(part) > 1]
-    if len(later) < 2:
+    surname, comma, _ = name.replace("-", " ").partition(",")
+    words = [word for word in _untitled(name.replace("-", " ")) if len(word) > 1]
+    if len(words) < 3 or (comma and len(_words(surname)) == 1):
         return []
-    found = [_query([given[0], later[-2]])]
-    if len(rest) > 1 and "," not in name:
-        found.append(_query([rest[0], rest[-1]]))
-    return found
+    return [_query([words[0], words[-2]]), _query([words[1], words[-1]])]
 
 
-def _parts(name: str) -> tuple[list[str], list[str]]:
-    """The given names, where a comma tells them as in `QUILLON, Ada`, and the other words."""
+def _in_order(name: str) -> list[str]:
+    """Given names first. Registers write `QUILLON, Ada`."""
     surname, _, given = name.partition(",")
-    return _words(given), _words(surname)
+    return [*_words(given), *_words(surname)]
 
 
-def _untitled(given: list[str], rest: list[str]) -> tuple[list[str], list[str]]:
-    """A given name and a surname always stay. The comma of `Ada Quillon, MP` tells no given name."""
-    while len(given) + len(rest) > 2:
-        if given and _is_title(given[-1], "after"):
-            given = given[:-1]
-        elif given and _is_title(given[0], "before"):
-            given = given[1:]
-        elif len(rest) > 1 and _is_title(rest[-1], "after"):
-            rest = rest[:-1]
-        elif len(rest) > 1 and _is_title(rest[0], "before"):
-            rest = rest[1:]
-        else:
-            break
-    return given, rest
+def _untitled(name: str) -> list[str]:
+    words = [word for word in _in_order(name) if not _is_title(word, "after")]
+    while len(words) > 2 and _is_title(words[0], "before"):
+        del words[0]
+    return words if len(words) > 1 else _in_order(name)
 
 
 def _is_title(word: str, place: str) -> bool:
     return set(name_words(word)) <= set(_titles()[place].split())
-
-
-def _short(given: Sequence[str], rest: Sequence[str]) -> str:
-    return _query([given[0], *rest] if given else [*rest[:1], *rest[1:][-1:]])
 
 
 def _words(text: str) -> list[str]:

@@ -1,9 +1,9 @@
-"""What kyb itself puts before a person, outside a run."""
+"""What kyb itself records, or puts before a person, outside a run."""
 
 from typing import Literal
 
 from kyb.domain.customer.concerns import CaseReason, Ending
-from kyb.domain.customer.entry import Entry, Move
+from kyb.domain.customer.entry import Act, Entry, Move
 from kyb.domain.customer.state import Customer
 
 
@@ -47,3 +47,17 @@ def raise_between_runs(customer: Customer, concern: CaseReason, ending: Ending) 
     customer.raise_concern(concern, "request", ending, customer.concerns.get(concern.concern_id))
     customer.proposals = ()
     return Move("raised", customer.latest_run_id) if customer.unresolved else None
+
+
+class NamesRead(Act):
+    """A model reads a document only after it has been attached."""
+
+    kind: Literal["names_read"] = "names_read"
+    document_id: str
+    names: tuple[str, ...]
+
+    def sentence(self) -> str:
+        return f"The names that a model read in {self.document_id} are watched."
+
+    def apply(self, customer: Customer) -> None:
+        customer.watch_in_documents(self.names)
