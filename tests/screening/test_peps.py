@@ -141,7 +141,16 @@ def test_a_registers_way_of_writing_the_name_finds_the_label(name):
     "written",
     [
         *("Hon. {}", "The Rt Hon Dr {} MP", "H.E. {}", "Dato' Seri {}", "Lt-Gen. {} (Rtd)", "Oloye {}"),
-        *("{} Jr", "{}, MP", "Ing. {}, Ph.D.", "{}, PhD", "Senator {} Lopez", "{}-Smith"),
+        *(
+            "{} Jr",
+            "{}, MP",
+            "Ing. {}, Ph.D.",
+            "{}, PhD",
+            "JUDr. {}, CSc.",
+            "Baroness {} of Leeds",
+            "Senator {} Lopez",
+            "{}-Smith",
+        ),
     ],
 )
 def test_a_title_or_a_second_surname_hides_nobody(written):
