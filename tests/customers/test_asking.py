@@ -25,17 +25,17 @@ WHY = {"reason": "Because."}
 BY_EYE = WHY | {"despite": "It is a photo, which I have read."}
 
 
-@pytest.fixture(scope="module")
-def stack(tmp_path_factory):
+@pytest.fixture
+def stack(tmp_path):
     with (
-        Stack(tmp_path_factory.mktemp("asking")) as stack,
+        Stack(tmp_path) as stack,
         inhabit(stack, World([FIRM], listed=[Listed(LISTED)]), KYB_SOURCES="opencorporates,ofac_sdn"),
     ):
         yield stack
     assert not stack.denied
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def waiting(stack):
     """A customer for the tests that start no run."""
     return check(stack, "waiting").customer_id

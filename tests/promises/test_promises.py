@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from kyb.settings import url_variable
 from kyb_local.demo import World, serve
 from tests.promises.surface import surface
+from tests.support.clock import clock_at
 
 HERE = Path(__file__).parent
 
@@ -62,9 +64,11 @@ def test_a_released_run_is_exported_and_verified(kyb, printed, tmp_path):
     assert kyb("verify", tmp_path / "bundle").code == 0
 
 
-def test_a_released_list_index_is_screened_against(kyb, printed, monkeypatch):
+def test_a_released_list_index_is_screened_against(kyb, printed, monkeypatch, tmp_path):
+    pointer = json.loads((tmp_path / "home/lists/v1/ofac_sdn/current.json").read_text())
+    next_day = datetime.fromisoformat(pointer["refreshed_at"]) + timedelta(days=1)
     monkeypatch.setenv("KYB_SOURCES", "ofac_sdn")
-    with serve(World()) as publisher:
+    with serve(World()) as publisher, clock_at(next_day):
         publisher.override("ofac_sdn", 404)
         monkeypatch.setenv(url_variable("ofac_sdn"), publisher.environment[url_variable("ofac_sdn")])
         [screened] = kyb("screen", "Tymur Dravenko", "--json").json
