@@ -186,6 +186,11 @@ def test_what_a_verification_leaves_standing(bakery, fields, people, details, co
     assert found.outcome != "clear"
 
 
+def test_a_parent_of_the_customers_own_legal_form_needs_no_country(bakery):
+    people = above(STATELESS | {"name": "Orlemann Beteiligungen GmbH"})
+    assert bakery(GERMAN | {"people": people}, verified=True).outcome == "clear"
+
+
 @pytest.mark.parametrize("name", ["N. H.", "Nell", "Mr Ivanov", "O*** D*******", "N/A", "Nell ..."])
 @pytest.mark.parametrize("role", ["owner", "director"])
 def test_a_name_that_cannot_be_screened_leaves_a_gap(name, role):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.verification import Verification
+from kyb.domain.identity.legal_forms import split_legal_form
 from kyb.domain.identity.people import is_full_name, is_personal, same_person_name
 from kyb.domain.run.company import Officers
 from kyb.domain.run.kinds import Ending, EntityKind, kind, read_kind, table
@@ -179,9 +180,22 @@ class Declaration:
         if party.kind == "person" and not is_full_name(party.name):
             reason = "This is not a full name, so the person cannot be screened."
             self.gaps.append(Gap(party=party.id, cause="undisclosed", reason=reason, ask_for="the full name"))
-        elif entry.kind == "company" and not party.country and _needs_country(entry, party, body):
+        elif entry.kind == "company" and not party.country and self._needs_country(entry, party, body):
             reason = "Its country is not declared, so its register was not read and its risk is not known."
             self.gaps.append(Gap(party=party.id, reason=reason, ask_for="its country and its number"))
+
+    def _needs_country(self, entry: DeclaredParty, party: Party, body: Claim) -> bool:
+        """A trustee, a general partner or a GmbH that holds a GmbH is taken to be where the other is."""
+        is_shareholder = is_owner(entry) and set(entry.roles).isdisjoint(body.kind.owning_roles)
+        is_unregistered = party.entity_kind in _IN_NO_REGISTER_OF_OWNERS and not _is_named_as_company(
+            entry.name
+        )
+        own_forms, held_forms = (
+            split_legal_form(it)[1] for it in (entry.name, entry.owns or self._request.name)
+        )
+        # A Ltd may be from anywhere, and most offshore companies are one.
+        has_same_form = bool((own_forms & held_forms) - {"ltd"})
+        return bool(entry.number) or (is_shareholder and not (is_unregistered or has_same_form))
 
     def _check_office(self, entry: DeclaredParty, declared: Party, board: Officers) -> None:
         directs = "director" in entry.roles and not entry.owns
@@ -205,13 +219,6 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     top_down = list(reversed(reachable(owners, [request.name.casefold(), *owners])))
     entries = sorted(request.people, key=lambda entry: -top_down.index(owned(entry)))
     return [(entry, entry.as_party()) for entry in entries]
-
-
-def _needs_country(entry: DeclaredParty, party: Party, body: Claim) -> bool:
-    """A trustee or a general partner is taken to be where the body that it runs is."""
-    is_shareholder = is_owner(entry) and set(entry.roles).isdisjoint(body.kind.owning_roles)
-    may_be_registered = party.entity_kind not in _IN_NO_REGISTER_OF_OWNERS or _is_named_as_company(entry.name)
-    return bool(entry.number) or (is_shareholder and may_be_registered)
 
 
 def _is_named_as_company(name: str) -> bool:
