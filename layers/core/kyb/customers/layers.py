@@ -21,8 +21,7 @@ def papers_for_each_layer(customer: Customer, document: Attachment, traced: Owne
     papers = set()
     for layer in _layers(customer):
         if layer.name.casefold() not in map(str.casefold, on_record):
-            checked = (checked_document(layer, it) for it in (document, *customer.documents))
-            paper = next((it for it in checked if not it.objections), None)
+            paper = next((it for it in (document, *customer.documents) if _proves(it, layer)), None)
             if paper is None:
                 return set()
             papers.add(paper.document_id)
@@ -49,6 +48,12 @@ def undeclared_holders(customer: Customer, traced: Ownership) -> Iterator[str]:
         is_declared = any(same_person_name(entry.name, party.name) for entry in customer.people)
         if party.kind != "person" or (party.id in for_others and not is_declared):
             yield f"The register shows {party.name} as a holder, who is not declared as one."
+
+
+def _proves(document: Attachment, layer: Customer) -> bool:
+    """A list that names no company could be that of any layer."""
+    checked = checked_document(layer, document)
+    return checked.names_company and not checked.objections
 
 
 def _layers(customer: Customer) -> Iterator[Customer]:

@@ -20,4 +20,5 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     found = [mention(entry, examined) for entry in customer.people]
     holders = [described(it, contents.lines, contents.tables) for it in contents.reading.holders]
     risky = {place for holder in holders for place in holder.places if is_risky(place)}
-    return check(document, contents.reading, holders, customer.people, found, names, doubts, risky)
+    checked = check(document, contents.reading, holders, customer.people, found, names, doubts, risky)
+    return checked.model_copy(update={"names_company": bool(examined.naming(examined.company))})

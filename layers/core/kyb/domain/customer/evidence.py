@@ -87,7 +87,8 @@ class CheckedDocument(Attachment):
     contradicts: bool = False
     """It shows other owners than the declared ones, and does not merely fail to show them."""
     is_relevant: SkipJsonSchema[bool] = Field(True, exclude=True)
-    """It is about this company's holders."""
+    """Nothing shows that it is about another company, or about something else than its holders."""
+    names_company: SkipJsonSchema[bool] = Field(False, exclude=True)
 
     @property
     def differs(self) -> bool:
