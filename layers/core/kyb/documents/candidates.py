@@ -26,7 +26,11 @@ def names_in(lines: Sequence[Line], holders: Sequence[Holder]) -> list[Named]:
     """Each wording once, the surest first."""
     held = (Named(name=it.name, standing="holder", quote=it.quote, page=it.page) for it in holders)
     found = {named.name.casefold(): named for named in held}
+    given = dict(_given_names(lines))
     for at, name, is_whole in _wordings(lines):
+        down_the_column = [given.get(row) for row in range(at, at + name.count(" ") + 1)]
+        if " " in name and name.split() == down_the_column and not is_whole and name not in lines[at].text:
+            continue
         key, is_whole = name.casefold(), is_whole and not is_caseless(name)
         is_better = key not in found or (is_whole and found[key].standing == "guess")
         if is_better and len(name) <= _MOST_LETTERS and not all(map(is_ordinary, name.split())):
@@ -82,6 +86,17 @@ def _wordings(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:
     for at, line in enumerate(titled):
         for name, is_whole in _of_line(line, titled[at + 1 : at + 3]):
             yield at, name, is_whole and not has_capitals
+
+
+def _given_names(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    """Under a heading such as `First name`, each line that fills every column is another person's."""
+    for at, line in enumerate(lines):
+        for column, cell in enumerate(line.cells):
+            if len(line.cells) > 1 and is_word(cell.text, "given_name"):
+                for below, row in enumerate(lines[at + 1 :], at + 1):
+                    if len(row.cells) != len(line.cells) or is_label(row.cells[column].text):
+                        break
+                    yield below, row.cells[column].text
 
 
 def _down_columns(lines: Sequence[Line]) -> Iterator[tuple[int, str, bool]]:

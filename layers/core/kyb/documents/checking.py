@@ -15,10 +15,10 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
 
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
-    doubts = tuple(doubts_about(contents, names, customer))
     examined = examine(contents, names, customer.people)
+    doubts = tuple(doubts_about(contents, names, customer, examined))
     found = [mention(entry, examined) for entry in customer.people]
-    holders = [described(it, contents.lines, contents.tables) for it in contents.reading.holders]
+    holders = described(contents.reading.holders, contents.lines, contents.tables)
     risky = {place for holder in holders for place in holder.places if is_risky(place)}
     checked = check(document, contents.reading, holders, customer.people, found, names, doubts, risky)
     return checked.model_copy(update={"names_company": bool(examined.naming(examined.company))})

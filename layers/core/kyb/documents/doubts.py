@@ -6,15 +6,16 @@ from itertools import islice, takewhile
 
 from kyb.documents.borne_out import affirms_ending, unshown
 from kyb.documents.holders import tells_of_change
+from kyb.documents.names import is_ordinary, phrases
 from kyb.documents.nominees import is_for_another
 from kyb.documents.particulars import is_risky, number_in
 from kyb.documents.passages import Examined, examine
 from kyb.documents.stored import Contents
 from kyb.documents.unaccounted import unaccounted
-from kyb.documents.vocabulary import ROLES, says
+from kyb.documents.vocabulary import ROLES, is_word, says
 from kyb.domain.customer.declaration import is_owner
 from kyb.domain.customer.evidence import LARGE_HOLDING_PCT, Doubt
-from kyb.domain.customer.reading import MAX_QUOTE
+from kyb.domain.customer.reading import MAX_QUOTE, Reading
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.country import country_name
 from kyb.domain.identity.legal_forms import split_legal_form
@@ -25,12 +26,16 @@ from kyb.sources.addresses import places_of
 _TITLE_LINES = 5
 # Whoever has read so many knows to read the document.
 _MOST_UNACCOUNTED = 5
+_SERIAL = re.compile(r" \(?(?:No\.? ?)?\d+\)?", re.IGNORECASE)
+_OF_ANY_DEED = ("deed", "body", "paper", "heading")
 _NEVER_LISTED = frozenset({"gmbh", "ug", "sarl", "srl", "sp_zoo", "sro", "aps", "pty", "pvt", "llp"})
 
 
-def doubts_about(contents: Contents, company: Sequence[str], declared: Customer) -> Iterator[Doubt]:
-    """`company` has the names by which the customer goes."""
-    document, people = examine(contents, company, declared.people), declared.people
+def doubts_about(
+    contents: Contents, company: Sequence[str], declared: Customer, examined: Examined | None = None
+) -> Iterator[Doubt]:
+    """`company` has the names by which the customer goes. A caller may have examined the contents already."""
+    document, people = examined or examine(contents, company, declared.people), declared.people
     is_trade = declared.entity_kind == "sole_trader" and not document.holders
     if any(says(line.text, "bill") for line in contents.lines[:_TITLE_LINES]):
         yield Doubt("unproved", "It is an invoice or a receipt, which bears out nothing about owners.")
@@ -45,6 +50,10 @@ def doubts_about(contents: Contents, company: Sequence[str], declared: Customer)
     # A list of shareholders need not name the directors, unless they are all that is declared.
     for entry in [it for it in people if is_owner(it) or {*it.roles} & {*ROLES}] or people:
         yield from (Doubt("unproved", it) for it in unshown(entry, document, has_shares=not is_trade))
+    marked = [line for line in contents.lines if any(cell.mark for cell in line.cells)]
+    unseen = examine(Contents(marked, Reading()), company, people)
+    for passage in islice((it for entry in people for it in unseen.near(entry.name)), 1):
+        yield Doubt("unproved", f"Some of this is struck through or hidden: {passage.quote}")
     if not any(document.holders.values()) and tells_of_change(contents.lines):
         yield Doubt("changed", "It tells of shares changing hands, and who holds them now could not be read.")
     has_holders = kind(declared.entity_kind).has_shares and declared.ends != "listed"
@@ -58,12 +67,25 @@ def doubts_about(contents: Contents, company: Sequence[str], declared: Customer)
 def _of_subject(document: Examined, declared: Customer) -> Iterator[Doubt]:
     name, passages = document.company, document.passages
     title = next((it.about for it in passages if it.about not in document.bodies), None)
+    if not title and not kind(declared.entity_kind).has_shares:
+        title = next(_trusts_named(document), None)
     if title and not document.naming(name):
         yield Doubt("irrelevant", f"It is headed “{title}”, and does not name {name}.")
     is_apt = any(it.is_of_holding or it.roles or says(it.rest, "office") for it in passages)
     is_apt |= any(it.parties and it.rest.rstrip(" .").endswith("%") for it in passages)
     if not (is_apt or document.holders or declared.ends or kind(declared.entity_kind).ends):
         yield Doubt("irrelevant", "It says nothing of holders or shares.")
+
+
+def _trusts_named(document: Examined) -> Iterator[str]:
+    """Trusts and foundations that are given no role. No legal form marks their names."""
+    for passage in document.passages:
+        is_party = passage.roles or any(map(passage.names, document.bodies))
+        for phrase in () if is_party else phrases(_SERIAL.sub("", passage.text)):
+            *others, last = phrase.text.split()
+            own = [it for it in others if not is_ordinary(it) and not is_word(it, *_OF_ANY_DEED)]
+            if own and is_word(last, "body"):
+                yield passage.text[:MAX_QUOTE]
 
 
 def _of_standing(document: Examined, declared: Customer) -> Iterator[str]:

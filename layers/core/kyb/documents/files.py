@@ -132,7 +132,8 @@ def _wrapped(line: Line) -> list[Line]:
     if len(line.text) <= _LONGEST_LINE:
         return [line]
     parts = textwrap.wrap(line.text, _LONGEST_LINE, break_on_hyphens=False)
-    return [Line(line.page, (Cell(part, 0, len(part)),), is_close=True) for part in parts]
+    mark = max(cell.mark for cell in line.cells)
+    return [Line(line.page, (Cell(part, 0, len(part), mark),), is_close=True) for part in parts]
 
 
 def _plain(text: str) -> str:

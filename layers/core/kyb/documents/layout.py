@@ -1,7 +1,11 @@
 """A document as lines of cells, whatever kind of file it came from."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+Mark = Literal["", "struck", "obscured"]
+"""Struck through as a whole, or else hidden or struck through in part."""
 
 
 class Cell(NamedTuple):
@@ -10,6 +14,7 @@ class Cell(NamedTuple):
     text: str
     left: float
     right: float
+    mark: Mark = ""
 
     def overlap(self, other: "Cell") -> float:
         return max(0, min(self.right, other.right) - max(self.left, other.left))
@@ -35,15 +40,16 @@ class Unread(NamedTuple):
     page: int
 
 
-def grid_row(page: int, texts: Iterable[str]) -> Iterator[Line]:
-    cells = tuple(Cell(text.strip(), at, at + 1) for at, text in enumerate(texts) if text.strip())
+def grid_row(page: int, texts: Iterable[str], marks: Iterable[Mark] = ()) -> Iterator[Line]:
+    marked = enumerate(zip_longest(texts, marks))
+    cells = tuple(Cell(text.strip(), at, at + 1, mark or "") for at, (text, mark) in marked if text.strip())
     if cells:
         yield Line(page, cells, in_grid=True)
 
 
-def paragraph(page: int, text: str) -> Iterator[Line]:
+def paragraph(page: int, text: str, mark: Mark = "") -> Iterator[Line]:
     if text.strip():
-        yield Line(page, (Cell(text.strip(), 0, len(text)),))
+        yield Line(page, (Cell(text.strip(), 0, len(text), mark),))
 
 
 def text_of(lines: Sequence[Line]) -> str:

@@ -7,10 +7,12 @@ from itertools import takewhile
 from kyb.documents.figures import figures
 from kyb.documents.layout import Line
 from kyb.documents.lists import field_of
+from kyb.documents.rows import Row
 from kyb.documents.tables import Table
 from kyb.documents.vocabulary import says
 from kyb.domain.customer.reading import DescribedHolder, Holder
 from kyb.domain.identity.country import parse_jurisdiction
+from kyb.domain.identity.legal_forms import words
 from kyb.domain.run.country_risk import load_country_lists
 from kyb.domain.value import now
 from kyb.settings import load_settings
@@ -19,6 +21,7 @@ from kyb.spreadsheet.dates import read_birth_date
 
 Fields = list[tuple[str, str]]
 """Values, each after its label. Running text has no label."""
+_RowsByWord = dict[str, list[tuple[Table, Row]]]
 
 _ADULT_AGE = 18
 # A quote may be cut short, so a row is known by its first characters.
@@ -32,9 +35,20 @@ _NUMBER = re.compile(
 _SMALL_WORD = re.compile(r"\b(?!of\b|and\b)[a-zß-ÿ]\w*")
 
 
-def described(holder: Holder, lines: Sequence[Line], tables: Sequence[Table]) -> DescribedHolder:
+def described(
+    holders: Sequence[Holder], lines: Sequence[Line], tables: Sequence[Table]
+) -> list[DescribedHolder]:
+    by_word: _RowsByWord = {}
+    for table in tables:
+        for row in table.rows:
+            for word in set(words(row.name)):
+                by_word.setdefault(word, []).append((table, row))
+    return [_described(holder, lines, by_word) for holder in holders]
+
+
+def _described(holder: Holder, lines: Sequence[Line], rows: _RowsByWord) -> DescribedHolder:
     """Joint holders share a row, in which a date could be either's."""
-    fields = _in_rows(holder, tables) or _in_record(holder, lines) or [("", _after_name(holder))]
+    fields = _in_rows(holder, rows) or _in_record(holder, lines) or [("", _after_name(holder))]
     places = list(_places(fields, holder.name))
     number = born = None
     if holder.kind == "company":
@@ -58,14 +72,10 @@ def number_in(text: str) -> str | None:
     return german[0] if german else labelled[1] if labelled else None
 
 
-def _in_rows(holder: Holder, tables: Sequence[Table]) -> Fields:
-    return [
-        field
-        for table in tables
-        for row in table.rows
-        if row.name and row.text[:_ROW_START] in holder.quote
-        for field in table.fields(row)
-    ]
+def _in_rows(holder: Holder, rows: _RowsByWord) -> Fields:
+    """Only the rows that have the rarest word of its name are searched."""
+    likely = min((rows[word] for word in words(holder.name) if word in rows), key=len, default=[])
+    return [it for table, row in likely if row.text[:_ROW_START] in holder.quote for it in table.fields(row)]
 
 
 def _in_record(holder: Holder, lines: Sequence[Line]) -> Fields:

@@ -140,7 +140,7 @@ class Cast:
                 or word.lower() in self._small_words
                 or is_ordinary(word)
             )
-            and not is_word(word, *_LABELS, "paper", "other_measure", "body")
+            and not is_word(word, *_LABELS, "paper", "other_measure", "body", "deed")
         ]
         return len(own) > 1 or bool(
             own and own != words[-1:] and (is_word(words[-1], "body") or ends_in_legal_form(" ".join(words)))

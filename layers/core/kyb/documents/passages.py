@@ -78,7 +78,15 @@ class Examined:
         return next(named, self.company)
 
     def naming(self, name: str) -> list[Passage]:
-        return [it for it in self.passages if it.names(name)]
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Passage]]:
+        found: dict[str, list[Passage]] = {}
+        for passage in self.passages:
+            for name in {party.name for party in passage.parties}:
+                found.setdefault(name, []).append(passage)
+        return found
 
     def near(self, name: str) -> list[Passage]:
         """Failing those, any that has its words within a longer name."""

@@ -122,6 +122,8 @@ def row_of(lines: list[Line], headings: list[Cell], named: list[int]) -> Row:
             is_end = says(heading, "ceased") or (is_word(heading, "until") and bool(_YEAR.search(cell.text)))
             row.has_left |= is_end and at not in named and bool(re.search(r"\d", cell.text))
             row.has_left |= at not in named and is_word(cell.text.split()[0], "ceased")
+    marks = {cell.mark for line in lines for at, cell in by_column(line, headings) if at in named}
+    row.has_left |= marks == {"struck"}
     row.name = " ".join(filter(None, (_name(lines, headings, column) for column in named)))
     if says(lines[0].cells[0].text, "total") and not row.name:
         row.name = lines[0].cells[0].text

@@ -115,9 +115,9 @@ def percentages(table: Table, stated: Stated) -> Iterator[tuple[Row, float | Non
     rows = holdings(table)
     columns = _columns(table, rows)
     printed = [column.values for column in columns if column.is_percent]
-    is_list = says(f"{table.title} {table.headings[0].text}", "holder") and not any(
-        it.is_nameless for it in rows
-    )
+    sums = {column.sum for column in columns if len(rows) > 1}
+    has_blank = any(it.is_nameless for it in rows) or any(it.value not in sums for it in table.lone_figures)
+    is_list = says(f"{table.title} {table.headings[0].text}", "holder") and not has_blank
     complete = replace(stated, totals=stated.totals or {column.sum for column in columns if is_list})
     shares = shares_of(table, rows, complete) or (printed[0] if len(printed) == 1 else None)
     by_holder = _summed(shares, rows) if shares else {}

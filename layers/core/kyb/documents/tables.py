@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kyb.documents.figures import lone_figure
+from kyb.documents.figures import Figure, lone_figure
 from kyb.documents.layout import Cell, Line
 from kyb.documents.names import is_name
 from kyb.documents.rows import Row, bands_of, by_column, figures_in, is_measure, row_of
@@ -20,6 +20,8 @@ class Table:
     rows: list[Row]
     span: range
     """The positions of its lines."""
+    lone_figures: list[Figure]
+    """Those that have a line to themselves, in it or just below, as where a name is blanked out."""
 
     def fields(self, row: Row) -> list[tuple[str, str]]:
         """Each heading, with what the row has under it."""
@@ -62,7 +64,10 @@ def _table(lines: Sequence[Line], first: int, floor: int) -> Table | None:
         figure.unit for row in rows for own in row.figures.values() for figure in own
     ):
         return None
-    return Table(title, headings, rows, range(heading.start, body[-1] + 1))
+    alone = (line for line in lines[first : body[-1] + 2] if len(line.cells) == 1)
+    under = (line for line in alone if any(map(line.cells[0].overlap, headings)))
+    lone = [figure for line in under for _, figure in figures_in(line, headings, named)]
+    return Table(title, headings, rows, range(heading.start, body[-1] + 1), lone)
 
 
 def _heading(lines: Sequence[Line], first: int, floor: int) -> range:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kyb.documents.borne_out import has_role
 from kyb.documents.figures import figures
-from kyb.documents.names import is_ordinary
+from kyb.documents.names import ends_in_legal_form, is_ordinary
 from kyb.documents.passages import Examined, Passage
 from kyb.documents.vocabulary import is_word, says
 from kyb.domain.customer.declaration import is_owner
@@ -19,11 +19,21 @@ _DILUTION_PCT = 5
 _TOWARDS = re.compile(
     r"(?:(?<![Nn]ame):|[a-z] (?:to|of|for|in|with|by|is|ist|est|an|für|von|à|pour))(?: the| M\w+\.?)? $"
 )
+# Whole sentences, in plain words. WE stands for the company, and THEY for other companies.
+_OF_SUBSIDIARY = re.compile(
+    r"(?:WE (?:has|owns) |its |WEs? )?(?:(?!of )\w+ ){0,3}subsidiar(?:y|ies) (?:of WE )?(?:is |are )?THEY"
+    r"(?: \d+| which (?:it|WE) (?:wholly )?owns| which is \w+(?: owned)?)?"
+    r"|THEY (?:is|are) (?:\w+ ){0,3}subsidiar(?:y|ies) of WE"
+    r"|WE (?:holds|owns) (?:\d+ |all )+(?:of )?(?:the (?:issued )?(?:shares|share capital) (?:in|of) )?THEY"
+)
 
 
 def unaccounted(passage: Passage, document: Examined) -> Iterator[Doubt]:
+    if _is_of_subsidiary(passage, document):
+        return
     yield from _strangers(passage, document)
-    owners = [entry for entry in document.people if is_owner(entry) and passage.names(entry.name)]
+    named = {party.name for party in passage.parties}
+    owners = [entry for entry in document.people if entry.name in named and is_owner(entry)]
     if owners and (says(passage.rest, "lapsed") or _has_remark(passage)):
         yield Doubt("unproved", f"It says more of {owners[0].name} than a plain holding: {passage.quote}")
     highest, known = passage.highest, float(sum(entry.pct or 0 for entry in owners))
@@ -36,6 +46,18 @@ def unaccounted(passage: Passage, document: Examined) -> Iterator[Doubt]:
     leeway_pct = _DILUTION_PCT if known >= LARGE_HOLDING_PCT else ROUNDING_PCT
     if highest >= max(LARGE_HOLDING_PCT, known + leeway_pct):
         yield Doubt("unproved", f"It has a share of {highest:g}% that is not declared: {passage.quote}")
+
+
+def _is_of_subsidiary(passage: Passage, document: Examined) -> bool:
+    """What the company holds has no bearing on who holds it."""
+    if passage.fields or not passage.parties or passage.about in document.bodies - {document.company}:
+        return False
+    said = words(passage.parties[0].before)
+    for party in passage.parties:
+        other = "THEY" if ends_in_legal_form(party.name) else "?"
+        said += ["WE" if party.name == document.company else other, *words(party.after)]
+    shape = re.sub(r"THEY(?: (?:and )?THEY)+", "THEY", " ".join(said).replace("the company", "WE"))
+    return bool(_OF_SUBSIDIARY.fullmatch(shape))
 
 
 def _strangers(passage: Passage, document: Examined) -> Iterator[Doubt]:

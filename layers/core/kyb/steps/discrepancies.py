@@ -9,7 +9,7 @@ from kyb.domain.customer.evidence import LARGE_HOLDING_PCT, ROUNDING_PCT
 from kyb.domain.customer.reading import Holder
 from kyb.domain.customer.state import Customer
 from kyb.domain.identity.names import compare_company_names
-from kyb.domain.identity.people import same_person_name, similar_person_name
+from kyb.domain.identity.people import fits_initials, same_person_name, similar_person_name
 from kyb.domain.run.ownership import SUBJECT, Ownership
 from kyb.domain.run.party import Party
 from kyb.domain.run.reasons import Code, Trait
@@ -83,7 +83,8 @@ def _as_owner(name: str, party: Party | None) -> DeclaredParty:
 
 def _is(party: Party, holder: Holder) -> bool:
     if party.kind == "person":
-        return same_person_name(party.name, holder.name) or similar_person_name(party.name, holder.name)
+        tests = (same_person_name, similar_person_name, fits_initials)
+        return any(is_alike(holder.name, party.name) for is_alike in tests)
     return any(
         compare_company_names(it, holder.name) != "different" for it in (party.name, *party.other_names)
     )

@@ -1,19 +1,24 @@
 """The lines of Word and Excel files."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 from xml.etree import ElementTree
 
-from kyb.documents.layout import Line, Unread, grid_row, paragraph, text_of
+from kyb.documents.layout import Line, Mark, Unread, grid_row, paragraph, text_of
 
 # 50 square centimetres, in Office's units. A logo is smaller.
 _LARGE_PICTURE = 50 * 360_000**2
 # Outside a header or a footer, a picture 8 centimetres wide may be a table, however low it is.
 _WIDE_PICTURE, _LINE_HEIGHT = 8 * 360_000, 150_000
+_EMPTY: tuple[str, Mark] = ("", "")
+_STRUCK, _OFF = {"strike", "dstrike"}, {"0", "false", "off"}
 _SPACES = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Read row by row, the library does not tell which are hidden.
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row(?=[^<>]*\shidden=["'][1t])[^<>]*\sr=["'](\d+)""")
 
 
 def read_docx(content: bytes) -> Iterator[Line | Unread]:
@@ -24,10 +29,11 @@ def read_docx(content: bytes) -> Iterator[Line | Unread]:
     for block in docx.Document(io.BytesIO(content)).iter_inner_content():
         if isinstance(block, Table):
             for row in block.rows:
-                lines += grid_row(1, _row_texts(row))
+                lines += grid_row(1, *zip(*_row_cells(row), strict=True)) if row._tr.tc_lst else ()
             continue
-        text = _text(block._element)
-        lines += grid_row(1, text.split("\t")) if "\t" in text.strip() else paragraph(1, text)
+        text, mark = _text(block._element), _mark(block._element)
+        parts = text.split("\t")
+        lines += grid_row(1, parts, [mark] * len(parts)) if "\t" in text.strip() else paragraph(1, text, mark)
     yield from lines
     yield from _elsewhere(content, lines)
 
@@ -40,20 +46,31 @@ def read_xlsx(content: bytes) -> Iterator[Line | Unread]:
     for page, sheet in enumerate(book.worksheets, 1):
         # Some programs state a sheet's size wrongly.
         sheet.reset_dimensions()
-        rows = (line for row in sheet.iter_rows() for line in grid_row(page, map(_shown, row)))
+        hidden = set(map(int, _HIDDEN_ROW.findall(sheet._get_source().read())))  # type: ignore[attr-defined]
         yield from paragraph(page, sheet.title)
-        for line in rows:
-            lines.append(line)
-            yield line
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            usual: Mark = "obscured" if number in hidden or sheet.sheet_state != "visible" else ""
+            marks: list[Mark] = ["struck" if it.value and it.font.strike else usual for it in row]
+            for line in grid_row(page, map(_shown, row), marks):
+                lines.append(line)
+                yield line
     yield from _elsewhere(content, lines)
 
 
-def _row_texts(row: Any) -> Iterator[str]:
+def _row_cells(row: Any) -> Iterator[tuple[str, Mark]]:
     """A merged cell's text stands once, so that its figure is counted once."""
-    yield from [""] * row.grid_cols_before
+    yield from [_EMPTY] * row.grid_cols_before
     for cell in row._tr.tc_lst:
-        yield "\n".join(_text(each) for each in cell.iterfind(".//{*}p"))
-        yield from [""] * (cell.grid_span - 1)
+        yield "\n".join(_text(each) for each in cell.iterfind(".//{*}p")), _mark(cell)
+        yield from [_EMPTY] * (cell.grid_span - 1)
+
+
+def _mark(element: Any) -> Mark:
+    runs = (run for run in element.iterfind(".//{*}r") if _text(run).strip())
+    styles = [{_tag(it) for it in run.iterfind("{*}rPr/*") if _OFF.isdisjoint(it.values())} for run in runs]
+    if styles and all(own & _STRUCK for own in styles):
+        return "struck"
+    return "obscured" if any(own & _STRUCK or "vanish" in own for own in styles) else ""
 
 
 def _shown(cell: Any) -> str:

@@ -13,7 +13,13 @@ from kyb.domain.customer.identity import is_same_company
 from kyb.domain.customer.reading import DescribedHolder, Holder, Reading, Seen
 from kyb.domain.identity.country import country_name, country_of
 from kyb.domain.identity.names import compare_company_names, name_keys
-from kyb.domain.identity.people import birth_dates_fit, name_pairs, name_words, same_person_name
+from kyb.domain.identity.people import (
+    birth_dates_fit,
+    fits_initials,
+    name_pairs,
+    name_words,
+    same_person_name,
+)
 from kyb.domain.run.request import DeclaredParty
 from kyb.domain.run.result import Registration
 from kyb.domain.value import Value
@@ -118,7 +124,8 @@ def check(
     if document.has_text:
         objections += (*_against_holders(holders), *places, *(doubt.sentence for doubt in doubts))
     kinds = {doubt.kind for doubt in doubts}
-    shows_others = "changed" in kinds or bool(places) or _shows_other_owners(holders, people, direct)
+    plain = _without_other_forms(holders, missing)
+    shows_others = "changed" in kinds or bool(places) or _shows_other_owners(plain, people, direct)
     return CheckedDocument(
         **dict(document),
         mentions=tuple(found.values()) if document.has_text else (),
@@ -227,6 +234,26 @@ def _undeclared_places(
         declared = {entry.country for entry in direct if _is(entry, holder)}
         for place in (it for it in holder.places if it in risky and it not in declared):
             yield f"It puts {holder.name} in {country_name(place)}, which is not declared and carries a risk."
+
+
+def _without_other_forms(
+    holders: Sequence[ComparedHolder], missing: Sequence[DeclaredParty]
+) -> list[ComparedHolder]:
+    """A missing owner may stand under initials or a longer name, which neither proves nor contradicts."""
+    kept = [(holder, set(name_words(holder.name))) for holder in holders]
+    for entry in (it for it in missing if it.kind == "person"):
+        own = set(name_words(entry.name))
+        alike = (at for at, (holder, written) in enumerate(kept) if own & written and _may_be(entry, holder))
+        if (at := next(alike, None)) is not None:
+            del kept[at]
+    return [holder for holder, _ in kept]
+
+
+def _may_be(entry: DeclaredParty, holder: ComparedHolder) -> bool:
+    differs = entry.pct and holder.pct and _differ(float(entry.pct), holder.pct)
+    if holder.declared or holder.kind != "person" or differs or _conflict(entry, holder):
+        return False
+    return same_person_name(entry.name, holder.name) or fits_initials(holder.name, entry.name)
 
 
 def _shows_other_owners(

@@ -13,6 +13,7 @@ from kyb.domain.identity.legal_forms import split_legal_form, words
 from kyb.domain.identity.names import spellings
 
 _SHORTEST_MISTYPED_WORD = 5
+_INITIAL = re.compile(r"(?<![^\s.,])\w(?![^\s.,])")
 
 
 def same_person_name(one: str, other: str) -> bool:
@@ -30,6 +31,13 @@ def similar_person_name(one: str, other: str) -> bool:
     if a[-1] == b[-1]:
         return a[0].startswith(b[0]) or b[0].startswith(a[0]) or _is_slip(a[0], b[0])
     return _same_given_name(a[0], b[0]) and _is_slip(a[-1], b[-1])
+
+
+def fits_initials(short: str, full: str) -> bool:
+    """Whether `N. J. Lee` or `Lee N` can be `Nell Lee`. It can be her brother too."""
+    initials, surnames = _INITIAL.findall(short), name_words(_INITIAL.sub("", short).replace(",", " "))
+    given, *rest = name_words(full) or [""]
+    return bool(initials and surnames) and set(surnames) <= set(rest) and words(initials[0]) == [given[:1]]
 
 
 def birth_dates_fit(one: str | None, other: str | None) -> bool:
@@ -62,8 +70,7 @@ def is_personal(name: str) -> bool:
     known, written = _knowledge(), _readings(name)[0]
     if known.not_personal.intersection(written) or known.not_surnames.intersection(written[-1:]):
         return False
-    # As in `Mr and Mrs Lee`.
-    if written[:1] == ["and"]:
+    if known.not_given_names.intersection(written[:1]) or known.marks.intersection(name.lower().split()):
         return False
     if any(word.endswith(known.not_personal_endings) for word in written):
         return False
@@ -148,6 +155,8 @@ class _Knowledge(NamedTuple):
     not_personal: frozenset[str]
     not_personal_endings: tuple[str, ...]
     not_surnames: frozenset[str]
+    not_given_names: frozenset[str]
+    marks: frozenset[str]
     everyday_forms: frozenset[tuple[str, str]]
 
 
@@ -160,5 +169,7 @@ def _knowledge() -> _Knowledge:
         not_personal=frozenset(data["not_personal"]),
         not_personal_endings=tuple(data["not_personal_endings"]),
         not_surnames=frozenset(data["not_surnames"]),
+        not_given_names=frozenset(data["not_given_names"]),
+        marks=frozenset(data["marks"]),
         everyday_forms=frozenset((name, form) for name, *forms in lines for form in forms),
     )
