@@ -173,6 +173,12 @@ STANDING = {
     "no director is declared": (GERMAN, [owner(UNA)], {}, "officers_incomplete"),
     "it stops at a company": ({}, [JERSEY], {"owners": [Stake(OFFSHORE)]}, "ownership_gap"),
     "a parent with no country": (GERMAN, above(STATELESS), {}, "ownership_gap"),
+    "an LLC's LLC with none": (
+        {"name": "Blue Heron LLC", "country": "US", "number": None},
+        above(STATELESS | {"name": "OOO Vektor"}),
+        {},
+        "ownership_gap",
+    ),
     "a listed one with none": (GERMAN, above(STATELESS | {"ends": "listed"}), {}, "ownership_gap"),
     "a Ltd called a trust": (GERMAN, above(STATELESS | {"entity_kind": "trust"}), {}, "ownership_gap"),
     "a company passes for a person": (GERMAN, [founder(Person("Merrow GmbH", None))], {}, "ownership_gap"),
@@ -188,7 +194,9 @@ def test_what_a_verification_leaves_standing(bakery, fields, people, details, co
 
 def test_a_parent_of_the_customers_own_legal_form_needs_no_country(bakery):
     people = above(STATELESS | {"name": "Orlemann Beteiligungen GmbH"})
-    assert bakery(GERMAN | {"people": people}, verified=True).outcome == "clear"
+    found = bakery(GERMAN | {"people": people}, verified=True)
+    assert found.outcome == "clear"
+    assert [it.country for it in found.facts.ownership.parties if it.kind == "company"] == ["DE", "DE"]
 
 
 @pytest.mark.parametrize("name", ["N. H.", "Nell", "Mr Ivanov", "O*** D*******", "N/A", "Nell ..."])

@@ -23,6 +23,7 @@ from kyb.ownership.officers import as_on_register
 from kyb.ownership.roster import is_declared_as
 
 _IN_NO_REGISTER_OF_OWNERS = ("trust", "cooperative", "public_body")
+_FORMS_OF_MANY_COUNTRIES = {"ltd", "llc", "llp", "lp", "inc", "corp", "co", "sa", "sarl", "srl", "jsc", "nv"}
 
 
 class Declaration:
@@ -74,7 +75,9 @@ class Declaration:
                 climb.onward()
             if declared.kind != "person":
                 self._claim(climb, party, entry.name, entry.entity_kind, entry.ends)
-            self._check_details(entry, climb.roster.parties[party], self.claims[company])
+            parties = climb.roster.parties
+            parties[party] = _at_home(parties[party], parties[company])
+            self._check_details(entry, parties[party], self.claims[company])
             self._note_roles(
                 entry, climb.roster.parties[party], self.claims[company], is_traced=bool(holdings)
             )
@@ -180,22 +183,9 @@ class Declaration:
         if party.kind == "person" and not is_full_name(party.name):
             reason = "This is not a full name, so the person cannot be screened."
             self.gaps.append(Gap(party=party.id, cause="undisclosed", reason=reason, ask_for="the full name"))
-        elif entry.kind == "company" and not party.country and self._needs_country(entry, party, body):
+        elif entry.kind == "company" and not party.country and _needs_country(entry, party, body):
             reason = "Its country is not declared, so its register was not read and its risk is not known."
             self.gaps.append(Gap(party=party.id, reason=reason, ask_for="its country and its number"))
-
-    def _needs_country(self, entry: DeclaredParty, party: Party, body: Claim) -> bool:
-        """A trustee, a general partner or a GmbH that holds a GmbH is taken to be where the other is."""
-        is_shareholder = is_owner(entry) and set(entry.roles).isdisjoint(body.kind.owning_roles)
-        is_unregistered = party.entity_kind in _IN_NO_REGISTER_OF_OWNERS and not _is_named_as_company(
-            entry.name
-        )
-        own_forms, held_forms = (
-            split_legal_form(it)[1] for it in (entry.name, entry.owns or self._request.name)
-        )
-        # A Ltd may be from anywhere, and most offshore companies are one.
-        has_same_form = bool((own_forms & held_forms) - {"ltd"})
-        return bool(entry.number) or (is_shareholder and not (is_unregistered or has_same_form))
 
     def _check_office(self, entry: DeclaredParty, declared: Party, board: Officers) -> None:
         directs = "director" in entry.roles and not entry.owns
@@ -219,6 +209,21 @@ def _in_order(request: Request) -> list[tuple[DeclaredParty, Party]]:
     top_down = list(reversed(reachable(owners, [request.name.casefold(), *owners])))
     entries = sorted(request.people, key=lambda entry: -top_down.index(owned(entry)))
     return [(entry, entry.as_party()) for entry in entries]
+
+
+def _needs_country(entry: DeclaredParty, party: Party, body: Claim) -> bool:
+    """A trustee or a general partner is taken to be where the body that it runs is."""
+    is_shareholder = is_owner(entry) and set(entry.roles).isdisjoint(body.kind.owning_roles)
+    may_be_registered = party.entity_kind not in _IN_NO_REGISTER_OF_OWNERS or _is_named_as_company(entry.name)
+    return bool(entry.number) or (is_shareholder and may_be_registered)
+
+
+def _at_home(holder: Party, held: Party) -> Party:
+    """A GmbH that holds a GmbH is taken to be in the same country, unless more is said of it."""
+    shared = split_legal_form(holder.name)[1] & split_legal_form(held.name)[1]
+    if holder.is_declared and not (holder.country or holder.number) and shared - _FORMS_OF_MANY_COUNTRIES:
+        return holder.model_copy(update={"country": held.country})
+    return holder
 
 
 def _is_named_as_company(name: str) -> bool:
