@@ -246,3 +246,15 @@ def test_a_subsidiary_waits_for_the_decision_on_its_owners_hit(office):
     [hit] = parent["screening"]["hits"]
     assert office.on_run(parent, "clearances", hit_id=hit["id"]).is_done
     assert outcome(office.check_again(run)) == "clear"
+
+
+def test_approving_a_subsidiary_over_one_hit_of_its_owner_accepts_no_later_one(office):
+    office.publish(XAVER)
+    office.check(ALDER, "a", [XAVER, YELENA])
+    office.outside.register(owned_by(BIRCH, ALDER))
+    run = office.check(BIRCH, "b")
+    assert office.decide(run, "approve").is_done
+    office.publish(XAVER, YELENA)
+    office.monitor()
+    office.check_again(run)
+    assert open_codes(office.customer("b")) == {"earlier_finding_open"}

@@ -9,7 +9,7 @@ from kyb.domain.customer.identity import is_surely_same_company
 from kyb.domain.customer.state import Customer
 from kyb.domain.run.ownership import SUBJECT
 from kyb.domain.run.reasons import Code
-from kyb.domain.run.report import Reason
+from kyb.domain.run.report import Reason, about
 from kyb.domain.run.result import Registration, Result
 from kyb.steps.flag import flag
 from kyb.storage import timeline
@@ -35,10 +35,11 @@ def reasons_from_owners(customer: Customer, result: Result) -> Iterator[Reason]:
         subject = Registration(name=party.name, country=party.country, number=party.number)
         for owner in twins(customer, subject, with_news=True):
             hits = (hit for concern in undecided_findings(owner) for hit in concern.hits)
-            if not owner.is_barred and any((hit.list, hit.entry_id) not in raised for hit in hits):
+            unseen = sorted(hit.hit_id for hit in hits if (hit.list, hit.entry_id) not in raised)
+            if unseen and not owner.is_barred:
                 handle = owner.reference or owner.customer_id
                 message = f"Nobody has decided on a hit of its owner {party.name}, customer {handle}."
-                yield Reason(code=Code.earlier_finding_open, about=owner.customer_id, message=message)
+                yield Reason(code=Code.earlier_finding_open, about=about(*unseen), message=message)
 
 
 def _next_flag(finder: Customer, twin: Customer) -> Flagged | None:
