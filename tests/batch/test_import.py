@@ -101,6 +101,8 @@ def test_a_status_or_rating_is_known_by_its_cells(header, cell, harmless, meant)
         ("High risk?", "TRUE", "FALSE", "Risk rating"),
         ("PEP", "Yes", "No", "Risk rating"),
         ("PEP status", "Domestic", "Non-PEP", "Risk rating"),
+        ("PEP check", "Match", "Passed", "Risk rating"),
+        ("Adverse media", "Yes", "None identified", "Risk rating"),
         ("EDD required", "Y", "Not required", "Risk rating"),
         ("Due diligence", "EDD", "CDD", "Risk rating"),
         ("Comments", "Account frozen by court order", "Frozen peas by the ton", "Status"),

@@ -216,9 +216,11 @@ def test_of_two_homes_the_risky_one_is_taken(read, cell, country):
     assert (people(sheet)[0].get("country"), len(sheet.warnings)) == (country, 1)
 
 
-def test_a_row_with_two_activity_codes_is_refused(read):
-    [entry] = read("MCC", '"5734, 7995"').entries
-    assert (entry.request, "several codes" in entry.error) == (None, True)
+@pytest.mark.parametrize(
+    ("cell", "code"), [("5734; 7995", "7995"), ("5812; 5814", "5812"), ("5812 (2008)", "5812")]
+)
+def test_of_several_activity_codes_the_riskiest_is_taken(read, cell, code):
+    assert read("Industry,MCC", f"Shops,{cell}").requests[0].business.mcc == code
 
 
 def test_the_business_need_stand_on_only_one_of_a_companys_rows(read):

@@ -28,6 +28,7 @@ AWKWARD = {
     "people": [
         {
             "name": "Holdco Ltd",
+            "joint_holding": "A",
             "kind": "company",
             "roles": ["owner"],
             "pct": 33.333,

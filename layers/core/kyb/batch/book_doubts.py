@@ -58,7 +58,9 @@ def _may_raise(title: str, text: str, rating: str, *, is_rival: bool) -> bool:
     ):
         return _LEVELS.index(level) > _LEVELS.index(rating)
     flag = meaning_of("flags", text)
-    is_set = flag != "no" and not meaning_of("statuses", text) and has_word(title, "about_overrides")
+    # `PEP checked` says that somebody looked, and not what they found.
+    is_flag = has_word(title, "about_overrides") and not has_word(title, "about_checks")
+    is_set = is_flag and flag not in ("no", "passed") and not meaning_of("statuses", text)
     return rating != "high" and (is_set or flag == "high")
 
 

@@ -131,6 +131,7 @@ def _person(party: DeclaredParty) -> dict[str, object]:
         "Company number": party.number,
         "Owns": party.owns,
         "Ends": party.ends,
+        "Joint holding": party.joint_holding,
     }
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kyb.domain.errors import BadInput
 from kyb.domain.identity.country import parse_jurisdiction, split_places
+from kyb.domain.run.activity import ActivityCode, risky_activities
 from kyb.domain.run.kinds import read_ending, read_kind
+from kyb.domain.run.policy import load_policy
 from kyb.domain.run.request import Business
 from kyb.spreadsheet.cells import read_identifier
 from kyb.spreadsheet.headers import Column
@@ -24,6 +25,7 @@ _AMOUNT = re.compile(
 )
 _SCALES = {"K": 1_000, "M": 1_000_000}
 _CODE = re.compile(r"\d\d[.,]?\d\d")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _CODE_WITH_TITLE = re.compile(r"(\S*\d\w?)[\s:–-]+\D+")
 
 
@@ -70,11 +72,23 @@ def _stated(row: Row, column: Column, field: str, text: str) -> dict[str, object
             return {field: volume} | ({"currency": _SYMBOLS.get(unit, unit)} if unit else {})
         case "currency":
             return {field: _SYMBOLS.get(text, text)}
-        case "mcc" | "nace" if len(set(_CODE.findall(text))) > 1:
-            # Either of them may be the restricted one.
-            raise BadInput(f"{column.title.strip()}: has several codes; keep the one that carries most risk")
+        case "mcc" | "nace" if len(codes := _CODE.findall(_BRACKETS.sub("", text))) > 1:
+            code = _riskiest_code(field, codes)
+            row.note(column, f"has several codes, so {code} is taken")
+            return {field: code}
         case "mcc" | "nace":
+            text = _BRACKETS.sub("", text).strip()
             titled = _CODE_WITH_TITLE.fullmatch(text)
             code = titled[1] if titled else text.lstrip("'")
             return {field: read_identifier(field, code) if field == "mcc" else code.replace(",", ".")}
     return {field: text}
+
+
+def _riskiest_code(scheme: str, codes: Sequence[str]) -> str:
+    """By the shipped policy, since a stack's own is not at hand where its file is read."""
+
+    def gravity(code: str) -> tuple[bool, int]:
+        found = risky_activities(None, [ActivityCode(scheme, code)], load_policy().rating)
+        return max(((it.rule.restricted, it.rule.points) for it in found), default=(False, 0))
+
+    return max(codes, key=gravity).replace(",", ".")
