@@ -180,3 +180,8 @@ def test_what_is_shown_of_a_declared_person(text, expected):
     entry = DeclaredParty(name="Jürgen Müller", pct=60)
     found = mention(entry, examine(contents(text), [FEN], [entry]))
     assert (found.name_found, found.share) == expected
+
+
+def test_a_legal_form_in_brackets_is_no_remark():
+    holder = DeclaredParty(name="Tannwald UG (haftungsbeschränkt)", kind="company", pct=100)
+    assert_says(doubts(f"{HEAD}Name | Share\n{holder.name} | 100%", (holder,)), "")

@@ -1,8 +1,11 @@
 """A document that shows other owners counts, whether a register or a verification gave the known ones."""
 
+from dataclasses import replace
+
 import pytest
 
 from kyb.steps import discrepancies
+from kyb_local.demo import Stake
 from tests.sequences.cast import ALDER, MULLER, NELL
 from tests.sequences.reading import codes, is_unattended, open_codes, outcome
 from tests.sequences.test_documents import NELLS, verify
@@ -16,6 +19,7 @@ NELLS_LIST, GREGORS_LIST = f"{HEAD}{NELL.name} | 100%", f"{HEAD}Gregor Hinterman
     "text",
     [
         f"{MEMBERS}Gregor Hintermann | 100%",
+        "Alderquoit Tools Ltd\nPerpetua Glassbrook transferred 100 shares to Gregor Hintermann.",
         f"{MEMBERS}Perpetua Glassbrook | 60%\nGregor Hintermann | 40%",
         f"{MEMBERS}Perpetua Glassbrook | 40%\nAda Birch | 20%\nBo Cole | 20%\nCy Dahl | 20%",
         "Perpetua Glassbrook holds 100% of Alderquoit Tools Ltd as nominee for Gregor Hintermann.",
@@ -36,6 +40,8 @@ def test_a_document_against_the_register_stays_open_until_a_person_decides(offic
     [
         f"{MEMBERS}Perpetua Glassbrook | 100%",
         f"{MEMBERS}Mrs P Glassbrook | 100%",
+        "Alderquoit Tools Ltd\nIf the holders of 75% of the shares wish to sell, all must sell.",
+        "Alderquoit Tools Ltd\nGareth Trevelyan transferred 100 shares to Perpetua Glassbrook.",
         "Articles of Alderquoit Tools Ltd\nA member may transfer shares to a nominee, to be held on trust.",
         f"{MEMBERS}Perpetua Glassbrook | 75%\nGregor Hintermann | 25%",
         "Register of members of Nordlicht Trading Ltd\nName | Share\nGregor Hintermann | 100%",
@@ -119,3 +125,12 @@ def test_a_document_that_a_run_had_no_time_to_compare_waits_for_a_reader(office,
     office.wait(1)
     monkeypatch.setattr(discrepancies, "TIME_S", -1)
     assert codes(office.check_again(run)) == {"document_not_read"}
+
+
+def test_the_list_from_before_a_registered_sale_is_no_discrepancy(office):
+    run = office.check(ALDER, "a")
+    office.attach(run, f"{MEMBERS}Perpetua Glassbrook | 100%")
+    office.outside.register(replace(ALDER, owners=[Stake(NELL)]))
+    for _ in range(2):
+        office.check(ALDER, "a", fresh=True)
+    assert open_codes(office.customer("a")) - {"earlier_finding_open"} == {"owners_changed"}

@@ -6,7 +6,7 @@ from kyb.documents.checking import checked_document
 from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.attachment import Attachment
 from kyb.domain.customer.state import Customer
-from kyb.domain.run.report import Reason
+from kyb.domain.run.ownership import Ownership
 from kyb.steps.discrepancies import discrepancy, knows_owners
 from kyb.steps.flag import flag
 from kyb.storage.documents import RESULT
@@ -20,9 +20,14 @@ def with_contradictions(attached: Attached, customer: Customer) -> Attached:
     ends_verification = customer.verification is not None and checked_document(customer, document).contradicts
     # The earlier system's approval rested on the papers that come with an import.
     is_news = customer.is_current and not (ends_verification or attached.came_with_import(customer))
-    reason = _against_the_record(customer, document) if is_news else None
+    ownership = _owners_on_record(customer) if is_news else None
+    reason = discrepancy(customer, document, ownership) if ownership else None
     flagged = flag(customer, reason) if reason else None
-    found = {"ends_verification": ends_verification, "discrepancy": flagged.concern if flagged else None}
+    found = {
+        "ends_verification": ends_verification,
+        "fits_the_record": ownership is not None and reason is None,
+        "discrepancy": flagged.concern if flagged else None,
+    }
     return attached.model_copy(update=found)
 
 
@@ -50,10 +55,10 @@ def _objections_from_messages(customer: Customer) -> Iterator[str]:
                 yield f"The customer wrote that shares are held for somebody else: {passage.quote}"
 
 
-def _against_the_record(customer: Customer, document: Attachment) -> Reason | None:
-    """Where the owners are neither known nor approved, a later run compares the two."""
+def _owners_on_record(customer: Customer) -> Ownership | None:
+    """Where the owners are neither known nor approved, a later run compares a document with them."""
     completed = customer.runs and customer.runs.completed
     result = Folder(completed.run_id).get(RESULT) if completed else None
     if result and (knows_owners(result) or not customer.unresolved):
-        return discrepancy(customer, document, result.ownership)
+        return result.ownership
     return None

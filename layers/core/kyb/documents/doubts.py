@@ -9,7 +9,7 @@ from kyb.documents.holders import tells_of_change
 from kyb.documents.names import is_ordinary, phrases
 from kyb.documents.nominees import is_for_another
 from kyb.documents.particulars import is_risky, number_in
-from kyb.documents.passages import Examined, examine
+from kyb.documents.passages import Examined, Passage, examine
 from kyb.documents.stored import Contents
 from kyb.documents.unaccounted import unaccounted
 from kyb.documents.vocabulary import ROLES, is_word, says
@@ -55,13 +55,28 @@ def doubts_about(
     for passage in islice((it for entry in people for it in unseen.near(entry.name)), 1):
         yield Doubt("unproved", f"Some of this is struck through or hidden: {passage.quote}")
     if not any(document.holders.values()) and tells_of_change(contents.lines):
-        yield Doubt("changed", "It tells of shares changing hands, and who holds them now could not be read.")
+        said = "It tells of shares changing hands, and who holds them now could not be read."
+        yield Doubt("unproved" if _changes_nothing(document) else "changed", said)
     has_holders = kind(declared.entity_kind).has_shares and declared.ends != "listed"
     nominal = next((it for it in document.passages if has_holders and is_for_another(it, document)), None)
     if nominal:
         yield Doubt("changed", f"It says that shares are held for somebody else: {nominal.quote}")
     others = (doubt for it in document.passages if it is not nominal for doubt in unaccounted(it, document))
     yield from islice(others, _MOST_UNACCOUNTED)
+
+
+def _changes_nothing(document: Examined) -> bool:
+    """Articles only allow a sale, and one to a declared owner is how that owner came by the shares."""
+    owners = {entry.name for entry in document.people if is_owner(entry)}
+
+    def is_harmless(passage: Passage) -> bool:
+        known = [party for party in passage.parties if party.name in owners]
+        if known:
+            return all(party.before.endswith((" to ", " an ")) for party in known)
+        return says(passage.rest, "rule")
+
+    changes = [passage for passage in document.passages if says(passage.text, "change")]
+    return bool(changes) and all(map(is_harmless, changes))
 
 
 def _of_subject(document: Examined, declared: Customer) -> Iterator[Doubt]:

@@ -65,7 +65,7 @@ def discrepancy(customer: Customer, document: Attachment, ownership: Ownership) 
     shown = [*unlike, *(it for it in checked.holders if not it.declared or it.differs)]
     shares = "; ".join(f"{it.name} ({it.pct:g}%)" if it.pct else it.name for it in shown[:5])
     message = f"Document {document.document_id} does not fit the owners on record"
-    message += f": it shows {shares}." if shown else "."
+    message += f": it shows {shares}." if shown else f". {' '.join(checked.contradictions)}"
     return Reason(code=Code.ownership_discrepancy, about=document.document_id, message=message)
 
 

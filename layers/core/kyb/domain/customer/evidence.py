@@ -94,6 +94,8 @@ class CheckedDocument(Attachment):
     """It shows other owners than the declared ones, and does not merely fail to show them."""
     is_relevant: SkipJsonSchema[bool] = Field(True, exclude=True)
     """Nothing shows that it is about another company, or about something else than its holders."""
+    contradictions: SkipJsonSchema[tuple[str, ...]] = Field((), exclude=True)
+    """The objections, other than to its holders, for which it `contradicts`."""
     names_company: SkipJsonSchema[bool] = Field(False, exclude=True)
 
     @property
@@ -136,6 +138,7 @@ def check(
         objections=tuple(objections),
         contradicts=shows_others and "irrelevant" not in kinds,
         is_relevant="irrelevant" not in kinds,
+        contradictions=(*places, *(doubt.sentence for doubt in doubts if doubt.kind == "changed")),
     )
 
 

@@ -33,6 +33,8 @@ class Attached(Act, Attachment):
     needs_check: bool = Field(False, exclude_if=lambda needed: not needed)
     ends_verification: bool = Field(False, exclude_if=lambda ends: not ends)
     """It contradicts the verified owners."""
+    fits_the_record: bool = Field(False, exclude_if=lambda fits: not fits)
+    """It was compared with the owners who were known then, so their successors need not fit it."""
     discrepancy: CaseReason | None = Field(None, exclude_if=is_none)
     """It contradicts the owners on record."""
 
@@ -65,7 +67,7 @@ class Attached(Act, Attachment):
         if self.needs_check and not customer.awaits_first_run:
             customer.check_due_since = self.at
         if self.is_new_to(customer):
-            if self.came_with_import(customer):
+            if self.came_with_import(customer) or (self.fits_the_record and not self.needs_a_reader):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
             customer.watch_in_documents(self.names)
