@@ -134,3 +134,21 @@ def test_the_list_from_before_a_registered_sale_is_no_discrepancy(office):
     for _ in range(2):
         office.check(ALDER, "a", fresh=True)
     assert open_codes(office.customer("a")) - {"earlier_finding_open"} == {"owners_changed"}
+
+
+@pytest.mark.parametrize(
+    ("holder", "left"), [("Gregor Hintermann", {"ownership_discrepancy"}), (NELL.name, set())]
+)
+def test_a_document_that_came_during_an_outage_is_set_beside_approved_owners(office, holder, left):
+    office.outside.register(replace(ALDER, owners=[]))
+    run = office.check(ALDER, "a", people=[NELLS | {"roles": ["owner"]}])
+    office.attach(run, f"{MEMBERS}Otto Brandvik | 100%")
+    assert office.decide(run, "approve").is_done
+    office.outside.down.add("tavily")
+    office.check(ALDER, "a", fresh=True)
+    assert "source_unavailable" in open_codes(office.customer("a"))
+    office.attach(run, f"{MEMBERS}{holder} | 100%")
+    office.outside.down.clear()
+    office.wait(1)
+    office.check(ALDER, "a", fresh=True)
+    assert open_codes(office.customer("a")) == left

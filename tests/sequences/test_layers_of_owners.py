@@ -115,3 +115,14 @@ def test_an_adopted_joint_holding_counts_once(office, rest, expected):
     run = office.finish(verify(office, run, document, despite="The others are small.")["run_id"])
     assert outcome(run) == expected
     assert len(run["ownership"]["beneficial_owners"]["uk"]) >= 2
+
+
+def test_a_parents_list_that_a_later_one_has_replaced_proves_nothing(office):
+    run = office.check(MULLER, "a", people=[PARENT, owner(XAVER) | {"owns": PARENT["name"]}])
+    *_, newest = [office.attach(run, members(CORVANE.name, it.name)) for it in (NELL, XAVER)]
+    office.on_customer(run, "verification", document_id=newest["document_id"], despite="The first is old.")
+    office.drain()
+    office.finish(office.post("customers/a/answers", people=[*CHAIN, DIRECTOR])["run_id"])
+    own = office.attach(run, members(MULLER.name, CORVANE.name))
+    refused = office.on_customer(run, "verification", document_id=own["document_id"])
+    assert newest["document_id"] in refused.body["detail"]

@@ -1,6 +1,6 @@
 """What a document means for owners who are already taken as known, by a register or a verification."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kyb.documents.checking import checked_document
 from kyb.domain.customer.acts.asking import Attached
@@ -31,12 +31,17 @@ def with_contradictions(attached: Attached, customer: Customer) -> Attached:
     return attached.model_copy(update=found)
 
 
-def objections_from_others(customer: Customer, document: Attachment) -> Iterator[str]:
-    """Files come in any order, so an earlier one counts too, unless a person has answered for it."""
-    place = customer.documents.index(document)
-    earlier = [it for it in customer.documents[:place] if it.document_id not in customer.documents_read]
-    for other in (*earlier, *customer.documents[place + 1 :]):
-        if checked_document(customer, other).contradicts:
+def objections_from_others(
+    customer: Customer, document: Attachment, papers: Collection[str]
+) -> Iterator[str]:
+    """`papers` prove its other layers. Files come in any order, so one from before all of these counts too,
+    unless a person has answered for it."""
+    relied_on = {document.document_id, *papers}
+    is_later = False
+    for other in customer.documents:
+        is_later |= other.document_id in relied_on
+        counts = other != document and (is_later or other.document_id not in customer.documents_read)
+        if counts and checked_document(customer, other).contradicts:
             yield f"Another document, {other.document_id}, shows other owners."
     yield from _objections_from_messages(customer)
 

@@ -21,7 +21,7 @@ def papers_for_each_layer(customer: Customer, document: Attachment, traced: Owne
     papers = set()
     for layer in _layers(customer):
         if layer.name.casefold() not in map(str.casefold, on_record):
-            paper = next((it for it in (document, *customer.documents) if _proves(it, layer)), None)
+            paper = next((it for it in (document, *reversed(customer.documents)) if _proves(it, layer)), None)
             if paper is None:
                 return set()
             papers.add(paper.document_id)

@@ -30,7 +30,7 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
     unproved = () if papers else checked.objections
     objections = (
         *unproved,
-        *objections_from_others(customer, document),
+        *objections_from_others(customer, document, papers),
         *undeclared_holders(customer, traced),
     )
     verified = Verified(

@@ -24,7 +24,7 @@ TIME_S = 30
 def discrepancies(customer: Customer, result: Result) -> Iterator[Reason]:
     """For a run that may accept the customer. The owners were perhaps unknown when a document came."""
     is_settled = customer.status == "active" and not customer.unresolved
-    if is_settled or not knows_owners(result):
+    if is_settled or not (knows_owners(result) or _stands_on_approval(customer, result)):
         return
     deadline = time.monotonic() + TIME_S
     for document in customer.documents:
@@ -43,6 +43,13 @@ def knows_owners(result: Result) -> bool:
     is_asking = any(Code(it.code).has(Trait.ASK_OWNERS) for it in result.assessment.reasons)
     ownership = result.ownership
     return bool(ownership.holdings or ownership.ends) and not (ownership.gaps or is_asking)
+
+
+def _stands_on_approval(customer: Customer, result: Result) -> bool:
+    """A person or an import has accepted what is unknown of its owners, and every source has answered."""
+    is_asked = any(concern.kind.has(Trait.ASK_OWNERS) for concern in customer.unresolved)
+    has_outage = any(reason.retryable for reason in result.assessment.reasons)
+    return customer.status == "active" and not (is_asked or has_outage)
 
 
 def discrepancy(customer: Customer, document: Attachment, ownership: Ownership) -> Reason | None:

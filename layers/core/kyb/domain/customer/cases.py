@@ -10,7 +10,7 @@ from kyb.domain.customer.identity import case_id
 from kyb.domain.customer.state import Customer
 from kyb.domain.customer.summary import Case, CaseConcern, Named
 from kyb.domain.run.policy import HIGH_RISKS, Risk, severity
-from kyb.domain.run.reasons import Code
+from kyb.domain.run.reasons import Code, Trait
 
 MAX_CASE_RUNS = 100
 MAX_CASE_CONCERNS = 100
@@ -25,12 +25,7 @@ def settle(customer: Customer, entry: Entry, move: Move | None) -> None:
     if customer.true_matches:
         _keep_restricted(customer, entry, move)
     if move and move.kind == "approved":
-        # Unlike other acceptances this one never runs out, since a document does not change.
-        accepted = (it for it in customer.concerns.values() if it.state == "accepted")
-        read = {
-            it.about for it in accepted if it.code in (Code.document_not_read, Code.ownership_discrepancy)
-        }
-        customer.mark_read(*(it.document_id for it in customer.documents if it.document_id in read))
+        _answer_for_documents(customer, entry)
     if was_open and was_open is not customer.open_case:
         _show_closed(was_open, customer)
         was_open.closed_as = move.kind if move else None
@@ -82,6 +77,16 @@ def _keep_restricted(customer: Customer, entry: Entry, move: Move | None) -> Non
     if move and move.kind == "rejected":
         customer.meet("approved", entry.ending)
     customer.status, customer.ended_on = "restricted", None
+
+
+def _answer_for_documents(customer: Customer, approval: Entry) -> None:
+    """Unlike other acceptances this one never runs out, since a document does not change."""
+    accepted = [it for it in customer.concerns.values() if it.state == "accepted"]
+    read = {it.about for it in accepted if it.code in (Code.document_not_read, Code.ownership_discrepancy)}
+    # Whoever accepts a gap in the owners has weighed what the documents say of them.
+    if any(it.kind.has(Trait.ASK_OWNERS) and it.ending == approval.ending for it in accepted):
+        read |= {it.document_id for it in customer.documents if not it.needs_a_reader}
+    customer.mark_read(*(it.document_id for it in customer.documents if it.document_id in read))
 
 
 def _settles_a_concern_alone(entry: Entry, customer: Customer) -> bool:
