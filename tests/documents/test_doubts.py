@@ -29,7 +29,8 @@ def contents(text, company=FEN):
 
 def doubts(text, people=(ANN,), name=FEN, **declared):
     customer = Customer(customer_id="c", name=name, country="IE", number="700007", people=people, **declared)
-    return list(doubts_about(contents(text, name), [name], customer))
+    read = contents(text, name)
+    return list(doubts_about(read, examine(read, [name], customer.people), [name], customer))
 
 
 def assert_says(found, expected):

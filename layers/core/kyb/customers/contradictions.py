@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from kyb.customers.runs import last_completed
 from kyb.documents.checking import checked_document
 from kyb.domain.customer.acts.asking import Attached
 from kyb.domain.customer.attachment import Attachment
@@ -9,8 +10,6 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.run.ownership import Ownership
 from kyb.steps.discrepancies import discrepancy, knows_owners
 from kyb.steps.flag import flag
-from kyb.storage.documents import RESULT
-from kyb.storage.folder import Folder
 
 
 def with_contradictions(attached: Attached, customer: Customer) -> Attached:
@@ -62,8 +61,7 @@ def _objections_from_messages(customer: Customer) -> Iterator[str]:
 
 def _owners_on_record(customer: Customer) -> Ownership | None:
     """Where the owners are neither known nor approved, a later run compares a document with them."""
-    completed = customer.runs and customer.runs.completed
-    result = Folder(completed.run_id).get(RESULT) if completed else None
+    result = last_completed(customer)
     if result and (knows_owners(result) or not customer.unresolved):
         return result.ownership
     return None

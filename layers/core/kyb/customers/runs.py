@@ -8,6 +8,7 @@ from typing import Any
 from kyb.customers.acts import signed
 from kyb.domain.actor import Actor
 from kyb.domain.customer.run_ended import RunEnded
+from kyb.domain.customer.state import Customer
 from kyb.domain.errors import BadInput, Conflict, NoSuchRecord
 from kyb.domain.run.result import Result, Run
 from kyb.domain.run.screening import Hit
@@ -59,3 +60,8 @@ def finished_run(run_id: str) -> FinishedRun:
     if stored is None:
         raise Conflict(f"Run {run_id} has not ended yet.")
     return FinishedRun(run, Result.model_validate_json(stored), hashlib.sha256(stored).hexdigest())
+
+
+def last_completed(customer: Customer) -> Result | None:
+    completed = customer.runs and customer.runs.completed
+    return Folder(completed.run_id).require(RESULT) if completed else None

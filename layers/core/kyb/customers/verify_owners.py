@@ -5,6 +5,7 @@ from kyb.customers.contradictions import objections_from_others
 from kyb.customers.decide import refuse_during_correction
 from kyb.customers.documents import stored_document
 from kyb.customers.layers import looked_through, papers_for_each_layer, undeclared_holders
+from kyb.customers.runs import last_completed
 from kyb.documents.checking import checked_document
 from kyb.domain.actor import Actor
 from kyb.domain.customer.acts.asking import Adopted, Verified
@@ -15,8 +16,6 @@ from kyb.domain.customer.state import Customer
 from kyb.domain.customer.verification import fingerprint
 from kyb.domain.errors import Conflict
 from kyb.domain.run.ownership import Ownership
-from kyb.storage.documents import RESULT
-from kyb.storage.folder import Folder
 
 
 def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> str:
@@ -24,8 +23,8 @@ def verify_owners(actor: Actor, customer: Customer, sent: NewVerification) -> st
     document = stored_document(customer, sent.document_id)
     checked = checked_document(customer, document)
     owners = (holder for holder in checked.holders if holder.declared and not holder.conflict)
-    completed = customer.runs and customer.runs.completed
-    traced = Folder(completed.run_id).require(RESULT).ownership if completed else Ownership()
+    result = last_completed(customer)
+    traced = result.ownership if result else Ownership()
     papers = papers_for_each_layer(customer, document, traced) if checked.objections else set()
     unproved = () if papers else checked.objections
     objections = (

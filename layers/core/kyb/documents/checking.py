@@ -16,7 +16,7 @@ def checked_document(customer: Customer, document: Attachment) -> CheckedDocumen
     contents = stored.load(customer.customer_id, document, customer.name)
     names = (customer.name, *customer.other_names)
     examined = examine(contents, names, customer.people)
-    doubts = tuple(doubts_about(contents, names, customer, examined))
+    doubts = tuple(doubts_about(contents, examined, names, customer))
     found = [mention(entry, examined) for entry in customer.people]
     holders = described(contents.reading.holders, contents.lines, contents.tables)
     risky = {place for holder in holders for place in holder.places if is_risky(place)}

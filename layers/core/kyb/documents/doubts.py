@@ -32,10 +32,10 @@ _NEVER_LISTED = frozenset({"gmbh", "ug", "sarl", "srl", "sp_zoo", "sro", "aps", 
 
 
 def doubts_about(
-    contents: Contents, company: Sequence[str], declared: Customer, examined: Examined | None = None
+    contents: Contents, document: Examined, company: Sequence[str], declared: Customer
 ) -> Iterator[Doubt]:
-    """`company` has the names by which the customer goes. A caller may have examined the contents already."""
-    document, people = examined or examine(contents, company, declared.people), declared.people
+    """`document` is the contents as examined, and `company` has the names by which the customer goes."""
+    people = declared.people
     is_trade = declared.entity_kind == "sole_trader" and not document.holders
     if any(says(line.text, "bill") for line in contents.lines[:_TITLE_LINES]):
         yield Doubt("unproved", "It is an invoice or a receipt, which bears out nothing about owners.")

@@ -185,6 +185,6 @@ def _delisted(customer: Customer, screening: Screening) -> tuple[str, ...]:
     delisted = [hit.hit_id for hit in unseen if is_own_list(hit.list) and hit.list not in in_use]
     for name in in_use & {hit.list for hit in unseen}:
         if index := open_list(BucketStore(), name)[1]:
-            listed = {index.entry(position).id for position in range(len(index.lines))}
+            listed = index.ids()
             delisted += (hit.hit_id for hit in unseen if hit.list == name and hit.entry_id not in listed)
     return tuple(delisted)
