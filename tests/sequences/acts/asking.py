@@ -5,8 +5,12 @@ from hashlib import sha256
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
+from kyb.customers.attach import follow_model
+from kyb.documents import stored
+from kyb.domain.customer.reading import Reading, Seen
 from tests.sequences.acts.base import Sequence, given_any, pick, places, rarely
 from tests.sequences.cast import NELL, XAVER, YELENA, owner
+from tests.support.documents import PNG
 
 
 def asked(machine):
@@ -83,6 +87,25 @@ class Asking(Sequence):
         is_known = any(each["sha256"] == sha256(text.encode()).hexdigest() for each in customer["documents"])
         if not is_known:
             self.act(customer, lambda: self.office.attach(customer, text), lambda it: it["documents"], dies)
+            self.finish_runs()
+
+    @given_any(Sequence.customers)
+    @rule(place=places, person=st.sampled_from([NELL, XAVER, YELENA]))
+    def attach_a_scan_in_which_a_model_sees_a_name(self, place, person):
+        def show(customer_id, company, document):
+            seen = Reading(seen=(Seen(name=person.name, holding="40%", page=1),))
+            stored.store(customer_id, document.sha256, stored.Contents([], seen))
+            return {person.name}, True
+
+        customer = pick(self.customers(), place)
+        # Bytes after a picture's end make it another document.
+        scan = PNG + person.name.encode()
+        document = self.act(
+            customer, lambda: self.office.attach(customer, scan, "scan.png"), lambda it: it["documents"]
+        )
+        if document.is_done:
+            self.office.story.append(f"a model sees {person.name} in it")
+            follow_model(customer["customer_id"], document["document_id"], show)
             self.finish_runs()
 
     @given_any(documented)
