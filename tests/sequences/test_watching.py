@@ -205,3 +205,14 @@ def test_an_erasure_removes_the_hint_of_an_entry_that_was_never_written(office):
     office.drain()
     assert office.on_customer(office.customer("a"), "erasure").is_done
     assert not [key for key, rows in office.tables.partitions.items() if rows and "known#" in str(key)]
+
+
+def test_a_documents_name_is_screened_when_a_list_returns_to_an_earlier_version(office):
+    office.publish(XAVER)
+    office.monitor()
+    run = office.check(ALDER, "a")
+    office.publish()
+    office.attach(run, f"Loan from {XAVER.name}")
+    office.publish(XAVER)
+    office.monitor()
+    assert open_codes(office.customer("a")) == {"document_names_listed_party"}

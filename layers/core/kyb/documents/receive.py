@@ -15,10 +15,12 @@ from kyb.documents.screening import OutOfTime, hits_on, not_compared
 from kyb.domain.customer.attachment import TEXT, Attachment, NewDocument, Screened
 from kyb.domain.customer.reading import MAX_WATCHED_EACH, Holder, Named, Reading, Received
 from kyb.domain.errors import Conflict
+from kyb.domain.run.screening import ListVersion
 from kyb.model.budget import ask_within_day, count_tokens
 from kyb.model.conversation import Conversation
 from kyb.model.endpoint import NoReply
 from kyb.model.turn import Turn, model_failure
+from kyb.screening.index import Index
 from kyb.screening.library import open_list
 from kyb.screening.pointers import lists_in_use
 from kyb.settings import load_settings
@@ -26,6 +28,8 @@ from kyb.storage import attachments, timeline
 from kyb.storage.keys import read_key
 from kyb.storage.lists import BucketStore
 from kyb.storage.policies import current_policy
+
+_Opened = dict[str, tuple[ListVersion, Index | None]]
 
 # The API waits for 27 seconds.
 TIME_S = 22
@@ -48,7 +52,8 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
     contents = stored.Contents(file.lines, Reading(holders=tuple(holders)), sent.name)
     attachments.store(customer_id, sha256, content)
     stored.store(customer_id, sha256, contents)
-    screening, listed = _screen(contents.names, deadline)
+    opened = _open_lists()
+    screening, listed = _screen(contents.names, opened, deadline)
     names = tuple(dict.fromkeys((*listed, *worth_watching(contents.names, file.lines))))
     return Received(
         media_type=file.media_type,
@@ -56,6 +61,7 @@ def receive(customer_id: str, company: str, sent: NewDocument, sha256: str) -> R
         screening=_as_far_as_read(file, holders, screening),
         names=names[:MAX_WATCHED_EACH],
         unwatched_names=len(names[MAX_WATCHED_EACH:]),
+        lists={name: index.version for name, (_, index) in opened.items() if index},
         needs_check=bool(listed) or (screening != "full" and bool(file.lines and load_settings().lists)),
         wants_model=current_policy().documents.model and bool(file.pictured_pages or needs_a_model(holders)),
     )
@@ -101,15 +107,18 @@ def show_to_model(customer_id: str, company: str, document: Attachment) -> tuple
         stored.store(customer_id, document.sha256, after)
     by_model = {each.name for each in after.reading.seen}
     by_model |= {holder.name for holder in after.reading.holders if holder.read_by == "model"}
-    screening, listed = _screen([it for it in after.names if it.name in by_model], time.monotonic() + TIME_S)
+    read_names = [it for it in after.names if it.name in by_model]
+    screening, listed = _screen(read_names, _open_lists(), time.monotonic() + TIME_S)
     return by_model, bool(listed) or screening == "pending"
 
 
-def _screen(names: Sequence[Named], deadline: float) -> tuple[Screened, list[str]]:
+def _open_lists() -> _Opened:
+    store = BucketStore()
+    return {name: open_list(store, name) for name in lists_in_use(store, load_settings().lists)}
+
+
+def _screen(names: Sequence[Named], opened: _Opened, deadline: float) -> tuple[Screened, list[str]]:
     """How far it got, and the names that have hits."""
-    opened = {
-        name: open_list(BucketStore(), name) for name in lists_in_use(BucketStore(), load_settings().lists)
-    }
     listed: list[str] = []
     try:
         for name, (_, index) in opened.items():

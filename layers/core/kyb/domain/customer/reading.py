@@ -80,6 +80,7 @@ class Received(Value):
     names: tuple[str, ...]
     """To be watched."""
     unwatched_names: int = 0
+    lists: dict[str, str] = {}
     needs_check: bool
     wants_model: bool
 

@@ -1,6 +1,6 @@
 """A customer as its timeline leaves it. Only an entry's `apply` changes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from kyb.domain.customer.attachment import Attachment
@@ -124,8 +124,14 @@ class Customer(CustomerDetails):
         typed = dict.fromkeys(named.name for named in self.typed)
         return [*(it.party for it in self.watched.values()), *map(watched_party, typed)]
 
-    def watch_in_documents(self, names: Iterable[str]) -> None:
+    def watch_in_documents(self, names: Iterable[str], screened_on: Mapping[str, str]) -> None:
+        """`screened_on` has the version of each list against which these names were screened."""
         self.document_names = tuple(dict.fromkeys((*self.document_names, *names)))[:MAX_WATCHED]
+        # A list can return to the version that the latest run used, and a pass would then skip the names.
+        if self.runs:
+            self.runs.lists = {
+                name: it for name, it in self.runs.lists.items() if screened_on.get(name) == it
+            }
 
     def mark_read(self, *document_ids: str) -> None:
         self.documents_read = tuple(dict.fromkeys((*self.documents_read, *document_ids)))

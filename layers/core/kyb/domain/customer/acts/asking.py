@@ -30,6 +30,8 @@ class Attached(Act, Attachment):
     kind: Literal["document"] = "document"
     names: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
     """Those in it that are watched from now on."""
+    lists: dict[str, str] = Field({}, exclude_if=lambda lists: not lists)
+    """The version of each list against which it was screened."""
     needs_check: bool = Field(False, exclude_if=lambda needed: not needed)
     ends_verification: bool = Field(False, exclude_if=lambda ends: not ends)
     """It contradicts the verified owners."""
@@ -70,7 +72,7 @@ class Attached(Act, Attachment):
             if self.came_with_import(customer) or (self.fits_the_record and not self.needs_a_reader):
                 customer.mark_read(self.document_id)
             customer.documents = (*customer.documents, Attachment.model_validate(dict(self)))
-            customer.watch_in_documents(self.names)
+            customer.watch_in_documents(self.names, self.lists)
         return raise_between_runs(customer, self.discrepancy, self.ending) if self.discrepancy else None
 
     def came_with_import(self, customer: Customer) -> bool:

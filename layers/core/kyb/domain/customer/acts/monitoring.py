@@ -60,4 +60,4 @@ class NamesRead(Act):
         return f"The names that a model read in {self.document_id} are watched."
 
     def apply(self, customer: Customer) -> None:
-        customer.watch_in_documents(self.names)
+        customer.watch_in_documents(self.names, {})
